@@ -1,0 +1,2 @@
+credence_library(atomspace)
+target_link_libraries(credence_atomspace PRIVATE TBB::tbb Boost::headers fmt::fmt)

@@ -1,0 +1,47 @@
+// A probability with the amount of evidence behind it.
+#pragma once
+
+#include <limits>
+#include <span>
+#include <vector>
+
+namespace credence {
+
+/// The count of a statement with confidence 1.
+inline constexpr double certain = std::numeric_limits<double>::infinity();
+
+/// Stands for Beta(strength * count, (1 - strength) * count). A count of 0 means unknown.
+struct TruthValue {
+  double strength = 0;
+  double count = 0;
+
+  [[nodiscard]] constexpr bool known() const { return count > 0; }
+  friend bool operator==(const TruthValue&, const TruthValue&) = default;
+};
+
+[[nodiscard]] constexpr double confidence_of(double count, double k) {
+  return count == certain ? 1 : count / (count + k);
+}
+
+[[nodiscard]] constexpr double count_of(double confidence, double k) {
+  return confidence == 1 ? certain : k * confidence / (1 - confidence);
+}
+
+/// Pools independent evidence by count. A certain value outweighs any other; two of them meet halfway.
+[[nodiscard]] TruthValue revise(TruthValue first, TruthValue second);
+
+struct Interval {
+  double low = 0;
+  double high = 1;
+};
+
+/// The central `mass` of the Beta with 1/2 added to both parameters, widened to hold the strength.
+[[nodiscard]] Interval credible_interval(TruthValue value, double mass = 0.9);
+
+/// The mass of equal bins over [0, 1]; it sums to 1.
+using Histogram = std::vector<float>;
+
+/// Fills `bins` with the histogram of the Beta that `value` stands for.
+void fill_histogram(TruthValue value, std::span<float> bins);
+
+}  // namespace credence

@@ -1,0 +1,140 @@
+// Who rests on whom: the meeting place of the chainers, which build it, and the sampler, which sweeps it.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "credence/atomspace/column.hpp"
+#include "credence/atomspace/ids.hpp"
+#include "credence/atomspace/truth_value.hpp"
+#include "credence/rules/rule.hpp"
+
+namespace credence {
+
+/// An atom's place in one graph. Node `none` exists, and is certainly false, so a missing rate reads as 0.
+enum class NodeId : std::uint32_t { none = 0 };
+
+/// The operators of an expression. Each is followed by its operands.
+enum class Operator : std::uint8_t { Product, Sum, Complement, Difference, Ratio, Minimum, Maximum };
+
+/// One word of a derivation: mostly a premise, but an expression also holds operators and constants.
+class Input {
+ public:
+  enum class Kind : std::uint8_t { Node, NegatedNode, Operator, Constant };
+  static constexpr std::uint32_t payload_limit = 1U << 30U;
+
+  Input() = default;
+  static Input of(NodeId node, bool negated = false) {
+    return {negated ? Kind::NegatedNode : Kind::Node, static_cast<std::uint32_t>(node)};
+  }
+  static Input of(Operator operation, std::size_t operands) {
+    return {Kind::Operator, static_cast<std::uint32_t>(operands << 3U | index_of(operation))};
+  }
+  /// `value` is not negative, and loses its last bit.
+  static Input constant(float value) { return {Kind::Constant, std::bit_cast<std::uint32_t>(value) >> 1U}; }
+
+  [[nodiscard]] Kind kind() const { return static_cast<Kind>(word_ / payload_limit); }
+  [[nodiscard]] bool is_node() const { return kind() <= Kind::NegatedNode; }
+  [[nodiscard]] NodeId node() const { return NodeId{payload()}; }
+  [[nodiscard]] Operator operation() const { return static_cast<Operator>(payload() & 7U); }
+  [[nodiscard]] std::size_t operands() const { return payload() >> 3U; }
+  [[nodiscard]] float value() const { return std::bit_cast<float>(payload() << 1U); }
+  friend bool operator==(Input, Input) = default;
+
+ private:
+  Input(Kind kind, std::uint32_t payload) : word_(static_cast<std::uint32_t>(kind) * payload_limit + payload) {}
+  [[nodiscard]] std::uint32_t payload() const { return word_ % payload_limit; }
+
+  std::uint32_t word_;
+};
+
+/// What became of a derivation when its conclusion was valued.
+enum class Fate : std::uint8_t {
+  Merged,       ///< it counts
+  Pooled,       ///< another view of the same number: its evidence joined the conclusion's own
+  Unsupported,  ///< a premise is unknown, too weak or too deep
+  Circular,     ///< a premise rests on the conclusion
+  SharedTrail,  ///< a stronger derivation uses one of the same uncertain facts
+  GaveWay,      ///< a narrower class decides
+  Superseded,   ///< an exact or a more direct derivation says the same
+  Crowded,      ///< more informative derivations fill the conclusion's places
+  Overruled,    ///< the conclusion's own evidence is an exception to it
+};
+
+struct Derivation {
+  const Input* first_input;
+  std::uint32_t input_count;
+  NodeId conclusion;
+  float weight;  ///< its confidence relative to the best derivation of the conclusion
+  float worth;   ///< the count that the rule itself deserves, given sure premises
+  RuleId rule;
+  Fate fate;
+
+  [[nodiscard]] std::span<const Input> inputs() const { return {first_input, input_count}; }
+};
+
+/// How the merged derivations of a node become one estimate; see merge.inc.
+enum class Merge : std::uint8_t {
+  None,     ///< nothing counts: the evidence stands
+  Single,   ///< one derivation gives its own value
+  Lift,     ///< against the base rate
+  Vote,     ///< without a base rate
+  Average,  ///< the plain mean, for experiments
+};
+
+/// Which way the estimate may move the evidence.
+enum class Pull : std::uint8_t { Both, Up, Down };
+
+struct Node {
+  AtomId atom;
+  NodeId subject;  ///< for A→C, the base rate of A
+  NodeId base;     ///< the base rate that the estimate is measured against: for A→C, that of C
+  std::uint32_t first_derivation;
+  std::uint32_t derivation_count;  ///< those that are merged come first
+  std::uint16_t merged_count;
+  Merge merge;
+  Pull pull;
+  TruthValue evidence;   ///< its own, pooled with that of its other views
+  TruthValue value;      ///< as chained; unknown where nothing supports it
+  float estimate_count;  ///< m: what the estimate weighs against the evidence
+  float worth;           ///< that of the best derivation; infinite for an exact one
+  std::uint16_t depth;   ///< the fewest rule applications that lead to it; it stops at its maximum
+  Grade grade;
+  bool revised;  ///< whether `value` is anything but the atom's own evidence
+};
+
+class Rulebook;
+
+/// Built by one chainer; after that, any threads may read it.
+class DerivationGraph {
+ public:
+  explicit DerivationGraph(std::shared_ptr<const Rulebook> rules);
+
+  [[nodiscard]] const Rulebook& rules() const { return *rules_; }
+
+  /// Every node's id is below this. A node whose atom is `AtomId::none` is unused.
+  [[nodiscard]] std::size_t node_limit() const { return node_limit_; }
+  [[nodiscard]] const Node& operator[](NodeId node) const { return nodes_[index_of(node)]; }
+  [[nodiscard]] NodeId find(AtomId atom) const;
+
+  /// All that were found for a node, and those of them that count, in an order fixed by content.
+  [[nodiscard]] std::span<const Derivation> derivations(const Node& node) const {
+    return std::span(derivations_).subspan(node.first_derivation, node.derivation_count);
+  }
+  [[nodiscard]] std::span<const Derivation> merged(const Node& node) const {
+    return derivations(node).first(node.merged_count);
+  }
+  /// The number of derivations that count.
+  [[nodiscard]] std::size_t merged_total() const;
+
+ private:
+  std::shared_ptr<const Rulebook> rules_;
+  Column<Node> nodes_;
+  std::size_t node_limit_ = 1;
+  std::vector<Derivation> derivations_;
+};
+
+}  // namespace credence
