@@ -1,0 +1,3 @@
+if(CREDENCE_TESTS)
+  add_subdirectory(bench)
+endif()
