@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <iterator>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,86 +13,165 @@
 
 #include "credence/atomspace/error.hpp"
 #include "credence/atomspace/ids.hpp"
+#include "credence/atomspace/layout.hpp"
 #include "credence/atomspace/truth_value.hpp"
 
 namespace credence {
 
 /// Who brought an atom in. Each tier has its own incoming index, so that millions of conclusions do not
-/// slow a search for what the sources say. A derived atom that is later stated moves up, with its parts.
+/// slow a search for what the sources say. A derived atom that is later stated moves up, with its parts,
+/// and moves down again when nothing stated holds it any more.
 enum class Tier : std::uint8_t { Stated, Derived };
 
 /// Where in a link an atom stands.
 enum class Side : std::uint8_t { First, Later };
 
-/// One source's word on one atom.
+/// One source's word on one atom. With an unknown value it says only that the atom exists.
 struct Statement {
   TruthValue value;
   SourceId source{};
   std::uint32_t line = 0;
 };
 
+/// Where statements came from.
+struct Source {
+  std::string name;     ///< identical statements under one name count once
+  std::string carrier;  ///< the source that was loaded: `name`, or an export or a table that cites `name`
+  std::string file;     ///< the carrier as messages show it
+};
+
 /// Any number of threads may add, read and revise at once. A reader sees a whole truth value, old or new.
 class AtomSpace {
  public:
   explicit AtomSpace(double k = 1);
+  AtomSpace(const AtomSpace&) = delete;
+  AtomSpace& operator=(const AtomSpace&) = delete;
+  ~AtomSpace();
 
-  [[nodiscard]] double k() const;
+  [[nodiscard]] double k() const { return k_; }
 
-  // Types
+  // Types, by their short names: "Concept", "Inheritance".
+  Type add_type(std::string_view name);
   [[nodiscard]] std::optional<Type> find_type(std::string_view name) const;
   [[nodiscard]] std::string_view type_name(Type type) const;
   [[nodiscard]] bool is_unordered(Type type) const;
+  /// Every type's value is below this.
+  [[nodiscard]] std::size_t type_limit() const;
 
   // Atoms. The members of an unordered link are stored in the order of their content hashes.
   AtomId add_node(Type type, std::string_view name, Tier tier = Tier::Stated);
   AtomId add_link(Type type, std::span<const AtomId> children, Tier tier = Tier::Stated);
+  /// `AtomId::none` where there is no such atom, or a child is `none`.
   [[nodiscard]] AtomId find_node(Type type, std::string_view name) const;
   [[nodiscard]] AtomId find_link(Type type, std::span<const AtomId> children) const;
+  /// Saves regrowing the index of atoms on the way to `atoms` in all.
+  void reserve(std::size_t atoms);
 
-  /// Adds atoms for one thread, from blocks of ids of its own.
+  /// Adds atoms for one thread, from blocks of ids of its own. It is cheap to make.
   class Inserter {
    public:
     Inserter(AtomSpace& space, Tier tier);
+    Inserter(Inserter&& other) noexcept;
+    Inserter& operator=(Inserter&&) = delete;
+    ~Inserter();
+
+    AtomId add_node(Type type, std::string_view name);
     AtomId add_link(Type type, std::span<const AtomId> children);
     /// Starts to fetch what `add_link` will touch.
     void prefetch_link(Type type, std::span<const AtomId> children) const;
+    void add_statement(AtomId atom, const Statement& statement, std::span<const float> histogram = {});
+
+   private:
+    friend class AtomSpace;
+    friend class StagedWriter;
+    AtomId add_hashed_node(Type type, std::string_view name, std::uint64_t hash);
+    AtomId add_hashed_link(Type type, std::span<const AtomId> children, std::uint64_t hash);
+    AtomId next_id();
+    void publish(AtomId atom, Type type);
+    const std::uint32_t* pool_copy(std::size_t length, std::span<const std::byte> bytes);
+    void list_incoming(AtomId link, Tier tier);
+    void promote(AtomId atom);
+
+    AtomSpace* space_;
+    layout::Lane* lane_;
+    Tier tier_;
   };
 
-  [[nodiscard]] Type type(AtomId atom) const;
-  [[nodiscard]] bool is_node(AtomId atom) const;
-  [[nodiscard]] std::string_view name(AtomId node) const;
+  [[nodiscard]] Type type(AtomId atom) const { return record(atom).type.load(std::memory_order_acquire); }
+  [[nodiscard]] bool is_node(AtomId atom) const { return record(atom).has(layout::Record::node); }
+  /// Empty for a link. Valid for the life of the space.
+  [[nodiscard]] std::string_view name(AtomId node) const {
+    const layout::Record& found = record(node);
+    if (!found.has(layout::Record::node)) return {};
+    return {reinterpret_cast<const char*>(found.pool + 1), *found.pool};
+  }
   /// Empty for a node. Valid for the life of the space.
-  [[nodiscard]] std::span<const AtomId> children(AtomId atom) const;
+  [[nodiscard]] std::span<const AtomId> children(AtomId atom) const { return record(atom).children(); }
   /// Depends on content alone.
-  [[nodiscard]] std::uint64_t hash(AtomId atom) const;
-  [[nodiscard]] Tier tier(AtomId atom) const;
+  [[nodiscard]] std::uint64_t hash(AtomId atom) const { return record(atom).hash; }
+  [[nodiscard]] Tier tier(AtomId atom) const {
+    return record(atom).has(layout::Record::stated) ? Tier::Stated : Tier::Derived;
+  }
   /// Whether the atom is a Variable or holds one at any depth, bound or free.
-  [[nodiscard]] bool has_variables(AtomId atom) const;
+  [[nodiscard]] bool has_variables(AtomId atom) const { return record(atom).has(layout::Record::variables); }
   /// 0 for a node, else one more than its deepest child; it stops at 255.
-  [[nodiscard]] unsigned height(AtomId atom) const;
-  void prefetch(AtomId atom) const;
+  [[nodiscard]] unsigned height(AtomId atom) const { return record(atom).height; }
+  void prefetch(AtomId atom) const { __builtin_prefetch(&record(atom)); }
 
   /// Every atom's id is below this. Some ids below it are unused: their type is `Type::none`.
-  [[nodiscard]] std::size_t id_limit() const;
+  [[nodiscard]] std::size_t id_limit() const { return id_limit_.load(std::memory_order_acquire); }
+  /// The number of atoms, of both tiers.
+  [[nodiscard]] std::size_t size() const;
 
   // Indexes. Both are forward ranges of AtomId, with `empty()`, in no particular order.
-  class IncomingRange;
+  class IncomingIterator;
+  class TypeIterator;
+  template <class Iterator>
+  struct Range {
+    Iterator first;
+    [[nodiscard]] Iterator begin() const { return first; }
+    [[nodiscard]] Iterator end() const { return {}; }
+    [[nodiscard]] bool empty() const { return first == end(); }
+  };
+  using IncomingRange = Range<IncomingIterator>;
+  using TypeRange = Range<TypeIterator>;
   /// The links of one tier that hold `atom` on that side, each once.
   [[nodiscard]] IncomingRange incoming(AtomId atom, Side side, Tier tier) const;
   /// The atoms of a type, of both tiers.
-  class TypeRange;
   [[nodiscard]] TypeRange atoms_of_type(Type type) const;
   [[nodiscard]] std::size_t count_of_type(Type type) const;
 
-  // Evidence. Inference never writes it.
+  // Sources
+  /// The source that is its own carrier.
   SourceId source(std::string_view name);
-  void add_statement(AtomId atom, const Statement& statement);
+  /// There is one id for each pair of name and carrier.
+  SourceId source(const Source& source);
+  /// Valid for the life of the space.
+  [[nodiscard]] const Source& source_info(SourceId source) const;
+  /// The sources that hold a statement, by name and then carrier.
+  [[nodiscard]] std::vector<SourceId> sources() const;
+  /// Calls `visit(atom, statement, histogram)` for all that the source says, in no particular order.
+  using StatementVisitor = std::function<void(AtomId, const Statement&, std::span<const float>)>;
+  void visit_statements(SourceId source, const StatementVisitor& visit) const;
+  /// Removes the statements of every source with this name or carrier, and forgets what was believed of
+  /// their atoms, which it returns. Other threads may read meanwhile, but not add stated atoms.
+  std::vector<AtomId> retract(std::string_view name);
+
+  // Evidence. Inference never writes it.
+  /// Makes the atom Stated. New evidence is also revised into a stored primary value. A `histogram` gives
+  /// the shape of the value, and sums to 1.
+  void add_statement(AtomId atom, const Statement& statement, std::span<const float> histogram = {});
   /// Whether `evidence(atom)` is known; it reads only the atom's own record.
-  [[nodiscard]] bool has_evidence(AtomId atom) const;
+  [[nodiscard]] bool has_evidence(AtomId atom) const { return record(atom).has(layout::Record::evidence); }
+  /// Whether a source names the atom itself, with or without evidence, and not only as part of another.
+  [[nodiscard]] bool has_statements(AtomId atom) const {
+    return record(atom).first_statement.load(std::memory_order_acquire) != 0;
+  }
   /// All statements revised by count, whatever order they came in.
   [[nodiscard]] TruthValue evidence(AtomId atom) const;
   /// The shape of the evidence where it was given as a histogram; otherwise empty.
   [[nodiscard]] Histogram evidence_histogram(AtomId atom) const;
+  /// The statements that make up `evidence(atom)`, by the name of their source.
   [[nodiscard]] std::vector<Statement> statements(AtomId atom) const;
   [[nodiscard]] Position position(const Statement& statement) const;
   /// Changes whenever evidence does.
@@ -98,11 +180,125 @@ class AtomSpace {
   // Beliefs
   /// What inference last concluded, or else the evidence.
   [[nodiscard]] TruthValue primary(AtomId atom) const;
+  /// What inference last concluded, if anything.
+  [[nodiscard]] std::optional<TruthValue> conclusion(AtomId atom) const;
   /// A chainer's conclusion. It drops the atom's stored histograms.
   void set_primary(AtomId atom, TruthValue value);
-  /// The result of a fold.
+  /// The result of a fold. The two histograms have one size.
   void set_sampled(AtomId atom, TruthValue value, std::span<const float> primary_bins,
                    std::span<const float> instantaneous_bins);
+  /// Copies out what `set_sampled` stored. Returns false, and leaves both alone, where nothing is stored.
+  bool sampled_histograms(AtomId atom, Histogram& primary_bins, Histogram& instantaneous_bins) const;
+  /// Forgets what inference concluded, of one atom or of all.
+  void clear_primary(AtomId atom);
+  void clear_beliefs();
+
+ private:
+  friend class StagedWriter;
+  struct Parts;
+
+  [[nodiscard]] layout::Record& record(AtomId atom) const { return records_[index_of(atom)]; }
+  void demote(std::vector<AtomId> atoms);
+
+  Column<layout::Record> records_;
+  std::array<Column<layout::Incoming>, 2> incoming_;
+  Column<layout::WideEntry> wide_entries_;
+  Column<AtomId> next_of_type_;
+  std::atomic<layout::Lane*> newest_lane_ = nullptr;
+  double k_;
+  std::unique_ptr<Parts> parts_;
+  std::atomic<std::uint32_t> id_limit_ = 1;
 };
+
+/// What the iterators of both indexes share: they stand on an atom, and on `none` at the end.
+template <class Derived>
+class AtomIterator {
+ public:
+  // NOLINTBEGIN(readability-identifier-naming): the standard fixes these names.
+  using iterator_category = std::forward_iterator_tag;
+  using value_type = AtomId;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const AtomId*;
+  using reference = AtomId;
+  // NOLINTEND(readability-identifier-naming)
+
+  AtomId operator*() const { return atom_; }
+  Derived& operator++() {
+    static_cast<Derived*>(this)->advance();
+    return *static_cast<Derived*>(this);
+  }
+  Derived operator++(int) {
+    Derived before = *static_cast<Derived*>(this);
+    ++*this;
+    return before;
+  }
+  friend bool operator==(const Derived& left, const Derived& right) { return *left == *right; }
+
+ private:
+  friend Derived;
+  AtomId atom_ = AtomId::none;
+};
+
+class AtomSpace::IncomingIterator : public AtomIterator<IncomingIterator> {
+ public:
+  IncomingIterator() = default;
+  IncomingIterator(const AtomSpace& space, AtomId atom, Side side, Tier tier)
+      : space_(&space), side_(side), tier_(tier) {
+    if (const layout::Incoming* lists = space.incoming_[index_of(tier)].find(index_of(atom))) {
+      entry_ = lists->head[index_of(side)].load(std::memory_order_acquire);
+      advance();
+    }
+  }
+
+  void advance() {
+    while (entry_ != 0) {
+      if (entry_ < layout::wide_entry) {
+        atom_ = AtomId{entry_};
+        entry_ = space_->incoming_[index_of(tier_)][entry_].next[index_of(side_)];
+      } else {
+        const layout::WideEntry& wide = space_->wide_entries_[entry_ - layout::wide_entry];
+        atom_ = wide.link;
+        entry_ = wide.next;
+      }
+      if (space_->tier(atom_) == tier_) return;
+    }
+    atom_ = AtomId::none;
+  }
+
+ private:
+  const AtomSpace* space_ = nullptr;
+  std::uint32_t entry_ = 0;
+  Side side_{};
+  Tier tier_{};
+};
+
+class AtomSpace::TypeIterator : public AtomIterator<TypeIterator> {
+ public:
+  TypeIterator() = default;
+  TypeIterator(const AtomSpace& space, Type type)
+      : space_(&space), lane_(space.newest_lane_.load(std::memory_order_acquire)), type_(type) {
+    advance();
+  }
+
+  void advance() {
+    if (atom_ != AtomId::none) atom_ = space_->next_of_type_[index_of(atom_)];
+    for (; atom_ == AtomId::none && lane_ != nullptr; lane_ = lane_->older) {
+      if (const layout::TypeList* list = lane_->types.find(index_of(type_))) {
+        atom_ = list->head.load(std::memory_order_acquire);
+      }
+    }
+  }
+
+ private:
+  const AtomSpace* space_ = nullptr;
+  const layout::Lane* lane_ = nullptr;
+  Type type_{};
+};
+
+inline AtomSpace::IncomingRange AtomSpace::incoming(AtomId atom, Side side, Tier tier) const {
+  return {{*this, atom, side, tier}};
+}
+
+inline AtomSpace::TypeRange AtomSpace::atoms_of_type(Type type) const { return {{*this, type}}; }
 
 }  // namespace credence

@@ -16,6 +16,8 @@ enum class Fill : std::uint8_t { Dense, Sparse };
 /// Zeroed memory, aligned to a cache line, that costs nothing until it is touched. Throws std::bad_alloc.
 [[nodiscard]] void* allocate_zeroed(std::size_t bytes, Fill fill);
 void release_zeroed(void* memory, std::size_t bytes) noexcept;
+/// Gives the pages back but keeps them readable: each byte is then as it was, or zero.
+void discard_zeroed(void* memory, std::size_t bytes) noexcept;
 
 /// Up to 2^32 items, in segments that double in size. Every item starts as all-zero bytes.
 /// Any threads may call any members at once; access to one item is theirs to order.

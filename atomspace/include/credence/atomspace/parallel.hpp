@@ -1,8 +1,10 @@
 // The project's door to oneTBB. It keeps those headers out of other files, and small jobs off the pool.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <vector>
 
 namespace credence {
 
@@ -22,6 +24,24 @@ void parallel_each(std::size_t size, std::size_t grain, const Body& body) {
   parallel_ranges(size, grain, [&](std::size_t begin, std::size_t end) {
     for (std::size_t item = begin; item < end; ++item) body(item);
   });
+}
+
+/// Splits at medians until there is a part for each worker, then sorts the parts. It is not stable:
+/// give it a total order where the result must not depend on the number of threads.
+template <class Item, class Less = std::less<>>
+void parallel_sort(std::vector<Item>& items, const Less& less = {}) {
+  constexpr std::size_t smallest_part = 8192;
+  std::size_t parts = 1;
+  const auto edge = [&](std::size_t index, std::size_t of) {
+    return items.begin() + static_cast<std::ptrdiff_t>(items.size() * index / of);
+  };
+  for (; items.size() / parts > 2 * smallest_part && parts < worker_count(); parts *= 2) {
+    parallel_each(parts, 1, [&](std::size_t part) {
+      std::nth_element(edge(part, parts), edge(2 * part + 1, 2 * parts), edge(part + 1, parts), less);
+    });
+  }
+  parallel_each(parts, 1,
+                [&](std::size_t part) { std::sort(edge(part, parts), edge(part + 1, parts), less); });
 }
 
 }  // namespace credence

@@ -1,0 +1,55 @@
+// Where columns get their memory: small segments from the heap, large ones straight from the kernel.
+#include "credence/atomspace/column.hpp"
+
+#include <sys/mman.h>
+
+#include <cstring>
+#include <new>
+
+namespace credence {
+namespace {
+
+constexpr std::size_t smallest_mapping = std::size_t{64} << 10U;
+constexpr std::size_t huge_page = std::size_t{2} << 20U;
+constexpr std::align_val_t cache_line{64};
+
+std::size_t mapped_size(std::size_t bytes) {
+  return bytes < huge_page ? bytes : (bytes + huge_page - 1) & ~(huge_page - 1);
+}
+
+char* map(std::size_t bytes) {
+  void* memory =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  return static_cast<char*>(memory);
+}
+
+}  // namespace
+
+void* allocate_zeroed(std::size_t bytes, Fill fill) {
+  if (bytes < smallest_mapping) return std::memset(::operator new(bytes, cache_line), 0, bytes);
+  const std::size_t size = mapped_size(bytes);
+  if (bytes < huge_page || fill == Fill::Sparse) return map(size);
+
+  // Only aligned stretches get huge pages, so map one more and trim both ends.
+  char* padded = map(size + huge_page);
+  const std::size_t lead = -reinterpret_cast<std::uintptr_t>(padded) & (huge_page - 1);
+  if (lead != 0) munmap(padded, lead);
+  munmap(padded + lead + size, huge_page - lead);
+  madvise(padded + lead, size, MADV_HUGEPAGE);
+  return padded + lead;
+}
+
+void release_zeroed(void* memory, std::size_t bytes) noexcept {
+  if (bytes < smallest_mapping) {
+    ::operator delete(memory, cache_line);
+  } else {
+    munmap(memory, mapped_size(bytes));
+  }
+}
+
+void discard_zeroed(void* memory, std::size_t bytes) noexcept {
+  if (bytes >= smallest_mapping) madvise(memory, mapped_size(bytes), MADV_DONTNEED);
+}
+
+}  // namespace credence

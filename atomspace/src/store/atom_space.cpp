@@ -1,0 +1,290 @@
+// Interning atoms and keeping their indexes.
+#include "credence/atomspace/atom_space.hpp"
+
+#include <algorithm>
+#include <boost/container/small_vector.hpp>
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+#include "credence/atomspace/limits.hpp"
+#include "store/blocks.hpp"
+#include "store/content_hash.hpp"
+#include "store/parts.hpp"
+
+namespace credence {
+namespace {
+
+using layout::Lane;
+using layout::Record;
+using AtomList = boost::container::small_vector<AtomId, 8>;
+
+/// Calls `use(children, hash)` with the children in their stored order.
+template <class Use>
+auto with_stored_order(const AtomSpace& space, const TypeInfo& type, std::span<const AtomId> children,
+                       const Use& use) {
+  const auto hash_of = [&](AtomId child) { return space.hash(child); };
+  if (!type.unordered) return use(children, link_hash(type.hash, children, hash_of));
+  AtomList sorted(children.begin(), children.end());
+  std::sort(sorted.begin(), sorted.end(), [&](AtomId left, AtomId right) {
+    return std::pair(hash_of(left), left) < std::pair(hash_of(right), right);
+  });
+  return use(std::span<const AtomId>(sorted.data(), sorted.size()), link_hash(type.hash, sorted, hash_of));
+}
+
+auto is_node_of(const AtomSpace& space, Type type, std::string_view name) {
+  return [&space, type, name](AtomId atom) {
+    return space.type(atom) == type && space.is_node(atom) && space.name(atom) == name;
+  };
+}
+
+auto is_link_of(const AtomSpace& space, Type type, std::span<const AtomId> children) {
+  return [&space, type, children](AtomId atom) {
+    const auto stored = space.children(atom);
+    return space.type(atom) == type && !space.is_node(atom) &&
+           std::equal(stored.begin(), stored.end(), children.begin(), children.end());
+  };
+}
+
+std::uint8_t listed_in(Tier tier) { return static_cast<std::uint8_t>(Record::listed << index_of(tier)); }
+
+void push_entry(std::atomic<std::uint32_t>& head, std::uint32_t entry, std::uint32_t& next) {
+  std::uint32_t first = head.load(std::memory_order_relaxed);
+  do {
+    next = first;
+  } while (!head.compare_exchange_weak(first, entry, std::memory_order_acq_rel, std::memory_order_relaxed));
+}
+
+Lane* claim_lane(std::atomic<Lane*>& newest) {
+  for (Lane* lane = newest.load(std::memory_order_acquire); lane != nullptr; lane = lane->older) {
+    if (!lane->busy.load(std::memory_order_relaxed) &&
+        !lane->busy.exchange(true, std::memory_order_acquire)) {
+      return lane;
+    }
+  }
+  auto* lane = new Lane;
+  lane->older = newest.load();
+  while (!newest.compare_exchange_weak(lane->older, lane)) {
+  }
+  return lane;
+}
+
+}  // namespace
+
+AtomSpace::AtomSpace(double k) : k_(k), parts_(std::make_unique<Parts>()) {
+  if (!(k > 0) || !std::isfinite(k)) throw Error(Error::Kind::Usage, "k must be a positive number");
+  records_.reach(index_of(AtomId::none));
+}
+
+AtomSpace::~AtomSpace() {
+  for (const Lane* lane = newest_lane_.load(); lane != nullptr;) delete std::exchange(lane, lane->older);
+}
+
+Type AtomSpace::add_type(std::string_view name) { return parts_->types.add(name); }
+std::optional<Type> AtomSpace::find_type(std::string_view name) const { return parts_->types.find(name); }
+std::string_view AtomSpace::type_name(Type type) const { return parts_->types[type].name; }
+bool AtomSpace::is_unordered(Type type) const { return parts_->types[type].unordered; }
+std::size_t AtomSpace::type_limit() const { return parts_->types.limit(); }
+
+AtomId AtomSpace::add_node(Type type, std::string_view name, Tier tier) {
+  return Inserter(*this, tier).add_node(type, name);
+}
+
+AtomId AtomSpace::add_link(Type type, std::span<const AtomId> children, Tier tier) {
+  return Inserter(*this, tier).add_link(type, children);
+}
+
+AtomId AtomSpace::find_node(Type type, std::string_view name) const {
+  return parts_->atoms.find(node_hash(parts_->types[type].hash, name), is_node_of(*this, type, name));
+}
+
+AtomId AtomSpace::find_link(Type type, std::span<const AtomId> children) const {
+  return with_stored_order(*this, parts_->types[type], children, [&](auto stored, std::uint64_t hash) {
+    return parts_->atoms.find(hash, is_link_of(*this, type, stored));
+  });
+}
+
+void AtomSpace::reserve(std::size_t atoms) { parts_->atoms.reserve(std::min(atoms, limits::atoms)); }
+
+std::size_t AtomSpace::count_of_type(Type type) const {
+  std::size_t count = 0;
+  for (const Lane* lane = newest_lane_.load(std::memory_order_acquire); lane != nullptr; lane = lane->older) {
+    if (const auto* list = lane->types.find(index_of(type)))
+      count += list->size.load(std::memory_order_relaxed);
+  }
+  return count;
+}
+
+std::size_t AtomSpace::size() const {
+  std::size_t count = 0;
+  for (std::size_t type = 0; type < type_limit(); ++type) count += count_of_type(static_cast<Type>(type));
+  return count;
+}
+
+void AtomSpace::demote(std::vector<AtomId> atoms) {
+  Inserter inserter(*this, Tier::Derived);
+  // Level by level from the top, so that a hub's incoming list is searched once a level, not once a link.
+  while (!atoms.empty()) {
+    std::vector<AtomId> parts;
+    for (const AtomId atom : atoms) {
+      if (tier(atom) == Tier::Derived || has_statements(atom) ||
+          !incoming(atom, Side::First, Tier::Stated).empty() ||
+          !incoming(atom, Side::Later, Tier::Stated).empty()) {
+        continue;
+      }
+      if (!record(atom).has(listed_in(Tier::Derived))) inserter.list_incoming(atom, Tier::Derived);
+      record(atom).flags.fetch_or(listed_in(Tier::Derived));
+      record(atom).flags.fetch_and(static_cast<std::uint8_t>(~Record::stated));
+      parts.insert(parts.end(), children(atom).begin(), children(atom).end());
+    }
+    std::sort(parts.begin(), parts.end());
+    parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
+    atoms = std::move(parts);
+  }
+}
+
+AtomSpace::Inserter::Inserter(AtomSpace& space, Tier tier)
+    : space_(&space), lane_(claim_lane(space.newest_lane_)), tier_(tier) {}
+
+AtomSpace::Inserter::Inserter(Inserter&& other) noexcept
+    : space_(other.space_), lane_(std::exchange(other.lane_, nullptr)), tier_(other.tier_) {}
+
+AtomSpace::Inserter::~Inserter() {
+  if (lane_ != nullptr) lane_->busy.store(false, std::memory_order_release);
+}
+
+AtomId AtomSpace::Inserter::add_node(Type type, std::string_view name) {
+  if (name.size() > limits::name_bytes) {
+    throw Error(Error::Kind::Limit, "a name is longer than " + std::to_string(limits::name_bytes) + " bytes");
+  }
+  return add_hashed_node(type, name, node_hash(space_->parts_->types[type].hash, name));
+}
+
+AtomId AtomSpace::Inserter::add_link(Type type, std::span<const AtomId> children) {
+  if (children.size() > limits::arity) {
+    throw Error(Error::Kind::Limit, "a link has more than " + std::to_string(limits::arity) + " members");
+  }
+  return with_stored_order(
+      *space_, space_->parts_->types[type], children,
+      [&](auto stored, std::uint64_t hash) { return add_hashed_link(type, stored, hash); });
+}
+
+void AtomSpace::Inserter::prefetch_link(Type type, std::span<const AtomId> children) const {
+  with_stored_order(*space_, space_->parts_->types[type], children,
+                    [&](auto /*stored*/, std::uint64_t hash) { space_->parts_->atoms.prefetch(hash); });
+  for (const AtomId child : children)
+    __builtin_prefetch(space_->incoming_[index_of(tier_)].find(index_of(child)));
+}
+
+AtomId AtomSpace::Inserter::add_hashed_node(Type type, std::string_view name, std::uint64_t hash) {
+  const AtomId atom = space_->parts_->atoms.find_or_add(hash, is_node_of(*space_, type, name), [&] {
+    const AtomId fresh = next_id();
+    Record& record = space_->record(fresh);
+    record.hash = hash;
+    record.pool = pool_copy(name.size(), std::as_bytes(std::span(name)));
+    record.flags.store(Record::node | (type == Type::Variable ? Record::variables : 0) |
+                           (tier_ == Tier::Stated ? Record::stated : 0),
+                       std::memory_order_relaxed);
+    publish(fresh, type);
+    return fresh;
+  });
+  if (tier_ == Tier::Stated && space_->tier(atom) != Tier::Stated) promote(atom);
+  return atom;
+}
+
+AtomId AtomSpace::Inserter::add_hashed_link(Type type, std::span<const AtomId> children, std::uint64_t hash) {
+  const AtomId atom = space_->parts_->atoms.find_or_add(hash, is_link_of(*space_, type, children), [&] {
+    unsigned flags = listed_in(tier_) | (tier_ == Tier::Stated ? Record::stated : 0U);
+    unsigned deepest = 0;
+    for (const AtomId child : children) {
+      const Record& part = space_->record(child);
+      if (part.has(Record::variables)) flags |= Record::variables;
+      if (tier_ == Tier::Stated && !part.has(Record::stated)) promote(child);
+      deepest = std::max<unsigned>(deepest, part.height);
+    }
+    const AtomId fresh = next_id();
+    Record& record = space_->record(fresh);
+    record.hash = hash;
+    record.height = static_cast<std::uint8_t>(std::min(deepest + 1, 255U));
+    if (children.size() < Record::pooled) {
+      record.pair = {children.empty() ? AtomId::none : children.front(),
+                     children.empty() ? AtomId::none : children.back()};
+    } else {
+      record.pool = pool_copy(children.size(), std::as_bytes(children));
+    }
+    flags |= static_cast<unsigned>(std::min<std::size_t>(children.size(), Record::pooled));
+    record.flags.store(static_cast<std::uint8_t>(flags), std::memory_order_relaxed);
+    publish(fresh, type);
+    list_incoming(fresh, tier_);
+    return fresh;
+  });
+  if (tier_ == Tier::Stated && space_->tier(atom) != Tier::Stated) promote(atom);
+  return atom;
+}
+
+AtomId AtomSpace::Inserter::next_id() {
+  return AtomId{take_position(lane_->ids, space_->id_limit_, space_->records_, space_->next_of_type_)};
+}
+
+void AtomSpace::Inserter::publish(AtomId atom, Type type) {
+  layout::TypeList& list = lane_->types.reach(index_of(type));
+  space_->record(atom).type.store(type, std::memory_order_release);
+  space_->next_of_type_[index_of(atom)] = list.head.load(std::memory_order_relaxed);
+  list.head.store(atom, std::memory_order_release);
+  list.size.store(list.size.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+}
+
+const std::uint32_t* AtomSpace::Inserter::pool_copy(std::size_t length, std::span<const std::byte> bytes) {
+  const std::size_t words = 1 + (bytes.size() + 3) / 4;
+  if (words > lane_->pool.size()) {
+    lane_->pool_words = std::clamp<std::size_t>(2 * lane_->pool_words, 256, 16384);
+    lane_->pool = space_->parts_->pool.allocate(std::max(words, lane_->pool_words));
+  }
+  std::uint32_t* copy = lane_->pool.data();
+  lane_->pool = lane_->pool.subspan(words);
+  *copy = static_cast<std::uint32_t>(length);
+  if (!bytes.empty()) std::memcpy(copy + 1, bytes.data(), bytes.size());
+  return copy;
+}
+
+void AtomSpace::Inserter::list_incoming(AtomId link, Tier tier) {
+  const std::span<const AtomId> children = space_->children(link);
+  if (children.empty()) return;
+  Column<layout::Incoming>& lists = space_->incoming_[index_of(tier)];
+  layout::Incoming& own = lists.reach(index_of(link));
+  for (std::size_t side = 0; side < std::min<std::size_t>(children.size(), 2); ++side) {
+    push_entry(lists.reach(index_of(children[side])).head[side], static_cast<std::uint32_t>(link),
+               own.next[side]);
+  }
+  if (children.size() <= 2) return;
+
+  AtomList rest(children.begin() + 2, children.end());
+  std::sort(rest.begin(), rest.end());
+  rest.erase(std::unique(rest.begin(), rest.end()), rest.end());
+  for (const AtomId child : rest) {
+    if (child == children[1]) continue;
+    const std::uint32_t index =
+        take_position(lane_->wide_entries, space_->parts_->wide_entry_limit, space_->wide_entries_);
+    layout::WideEntry& entry = space_->wide_entries_[index];
+    entry.link = link;
+    push_entry(lists.reach(index_of(child)).head[index_of(Side::Later)], layout::wide_entry + index,
+               entry.next);
+  }
+}
+
+void AtomSpace::Inserter::promote(AtomId atom) {
+  for (AtomList pending{atom}; !pending.empty();) {
+    const AtomId next = pending.back();
+    pending.pop_back();
+    Record& record = space_->record(next);
+    if (record.has(Record::stated)) continue;
+    // Of the threads that promote one link at once, only the first lists it.
+    if ((record.flags.fetch_or(listed_in(Tier::Stated)) & listed_in(Tier::Stated)) == 0) {
+      list_incoming(next, Tier::Stated);
+    }
+    record.flags.fetch_or(Record::stated);
+    pending.insert(pending.end(), record.children().begin(), record.children().end());
+  }
+}
+
+}  // namespace credence

@@ -1,0 +1,132 @@
+// The evidence side of AtomSpace: it keeps records, tiers and beliefs in step with the ledger.
+#include <algorithm>
+
+#include "credence/atomspace/atom_space.hpp"
+#include "store/parts.hpp"
+
+namespace credence {
+namespace {
+
+using layout::Record;
+
+/// Adds `weight` times `shape` to `bins`, spreading each of its bins evenly over those that it overlaps.
+void add_rebinned(std::span<const float> shape, double weight, std::vector<double>& bins) {
+  // Positions are in units of 1 / (shape.size() * bins.size()).
+  for (std::size_t at = 0; at < shape.size() * bins.size();) {
+    const std::size_t from = at / bins.size();
+    const std::size_t to = at / shape.size();
+    const std::size_t end = std::min((from + 1) * bins.size(), (to + 1) * shape.size());
+    bins[to] += weight * shape[from] * static_cast<double>(end - at) / static_cast<double>(bins.size());
+    at = end;
+  }
+}
+
+}  // namespace
+
+SourceId AtomSpace::source(std::string_view name) {
+  const std::string text(name);
+  return source(Source{text, text, text});
+}
+
+SourceId AtomSpace::source(const Source& source) { return parts_->ledger.add_source(source); }
+const Source& AtomSpace::source_info(SourceId source) const { return parts_->ledger.source(source); }
+std::vector<SourceId> AtomSpace::sources() const { return parts_->ledger.sources(); }
+
+void AtomSpace::visit_statements(SourceId source, const StatementVisitor& visit) const {
+  parts_->ledger.visit(source, visit);
+}
+
+std::vector<AtomId> AtomSpace::retract(std::string_view name) {
+  Ledger& ledger = parts_->ledger;
+  const std::vector<SourceId> sources = ledger.sources_named_or_carried_by(name);
+  std::vector<AtomId> atoms;
+  for (const SourceId source : sources) {
+    ledger.visit(source,
+                 [&](AtomId atom, const Statement& /*statement*/, std::span<const float> /*histogram*/) {
+                   atoms.push_back(atom);
+                   Record& stated = record(atom);
+                   ledger.remove(stated.first_statement, sources);
+                   if (!ledger.pooled(stated.first_statement).known()) {
+                     stated.flags.fetch_and(static_cast<std::uint8_t>(~Record::evidence));
+                   }
+                   clear_primary(atom);
+                 });
+    ledger.close(source);
+  }
+  demote(atoms);
+  return atoms;
+}
+
+void AtomSpace::add_statement(AtomId atom, const Statement& statement, std::span<const float> histogram) {
+  Inserter(*this, Tier::Stated).add_statement(atom, statement, histogram);
+}
+
+void AtomSpace::Inserter::add_statement(AtomId atom, const Statement& statement,
+                                        std::span<const float> histogram) {
+  const TruthValue value = statement.value;
+  if (!(value.strength >= 0 && value.strength <= 1 && value.count >= 0)) {
+    throw Error(Error::Kind::Usage, "a strength must lie in [0, 1], and a count must not be negative");
+  }
+  const Ledger::Entry entry = value.known() ? Ledger::Entry{statement, histogram}
+                                            : Ledger::Entry{{{}, statement.source, statement.line}, {}};
+  Record& record = space_->record(atom);
+  if (!record.has(Record::stated)) promote(atom);
+  const bool news = space_->parts_->ledger.add(atom, record.first_statement, entry, lane_->statements);
+  if (!value.known()) return;
+  if (!record.has(Record::evidence)) record.flags.fetch_or(Record::evidence);
+  if (!news) return;
+  space_->parts_->beliefs.revise_with(atom, value);
+  lane_->statements_added.store(lane_->statements_added.load() + 1, std::memory_order_release);
+}
+
+TruthValue AtomSpace::evidence(AtomId atom) const {
+  return parts_->ledger.pooled(record(atom).first_statement);
+}
+
+Histogram AtomSpace::evidence_histogram(AtomId atom) const {
+  if (!parts_->ledger.has_histograms()) return {};
+  const std::vector<Ledger::Entry> entries = parts_->ledger.distinct(record(atom).first_statement);
+  const bool any_certain = evidence(atom).count == certain;
+  const auto weight_of = [&](const Ledger::Entry& entry) {
+    const double count = entry.statement.value.count;
+    return any_certain ? static_cast<double>(count == certain) : count;
+  };
+  std::size_t size = 0;
+  double total = 0;
+  for (const Ledger::Entry& entry : entries) {
+    if (weight_of(entry) > 0) size = std::max(size, entry.histogram.size());
+    total += weight_of(entry);
+  }
+  if (size == 0) return {};
+
+  // The mixture by count, which has the mean that revision gives.
+  std::vector<double> mixture(size);
+  Histogram beta(size);
+  for (const Ledger::Entry& entry : entries) {
+    if (entry.histogram.empty()) fill_histogram(entry.statement.value, beta);
+    add_rebinned(entry.histogram.empty() ? beta : entry.histogram, weight_of(entry) / total, mixture);
+  }
+  return {mixture.begin(), mixture.end()};
+}
+
+std::vector<Statement> AtomSpace::statements(AtomId atom) const {
+  std::vector<Statement> found;
+  for (const Ledger::Entry& entry : parts_->ledger.distinct(record(atom).first_statement)) {
+    found.push_back(entry.statement);
+  }
+  return found;
+}
+
+Position AtomSpace::position(const Statement& statement) const {
+  return {.file = source_info(statement.source).file, .line = statement.line};
+}
+
+std::uint64_t AtomSpace::evidence_version() const {
+  std::uint64_t version = parts_->ledger.closings();
+  for (const auto* lane = newest_lane_.load(std::memory_order_acquire); lane != nullptr; lane = lane->older) {
+    version += lane->statements_added.load(std::memory_order_acquire);
+  }
+  return version;
+}
+
+}  // namespace credence

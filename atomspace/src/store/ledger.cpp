@@ -1,0 +1,188 @@
+// Adds, pools and removes statements.
+#include "store/ledger.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "store/blocks.hpp"
+
+namespace credence {
+namespace {
+
+/// How far `add` looks for a repeat. Reading drops those that it misses, so a long list costs it nothing.
+constexpr int repeat_window = 8;
+
+template <class Beyond>
+void push_bound(std::atomic<std::uint32_t>& bound, std::uint32_t value, Beyond beyond) {
+  std::uint32_t seen = bound.load(std::memory_order_relaxed);
+  while (beyond(value, seen) && !bound.compare_exchange_weak(seen, value)) {
+  }
+}
+
+bool say_the_same(const Ledger::Entry& left, const Ledger::Entry& right) {
+  return left.statement.value == right.statement.value &&
+         std::equal(left.histogram.begin(), left.histogram.end(), right.histogram.begin(),
+                    right.histogram.end());
+}
+
+}  // namespace
+
+SourceId Ledger::add_source(const Source& source) {
+  const std::lock_guard guard(mutex_);
+  if (const auto found = by_name_.find({source.name, source.carrier}); found != by_name_.end())
+    return found->second;
+  const auto id = static_cast<SourceId>(accounts_.size());
+  Account& fresh = accounts_.emplace_back();
+  fresh.source = source;
+  account_of_.reach(index_of(id)) = &fresh;
+  by_name_.insert({{fresh.source.name, fresh.source.carrier}, id});
+  by_carrier_.emplace(fresh.source.carrier, id);
+  return id;
+}
+
+std::vector<SourceId> Ledger::sources() const {
+  const std::lock_guard guard(mutex_);
+  std::vector<SourceId> ids;
+  for (const auto& [key, id] : by_name_) {
+    if (account(id).end_cell != 0) ids.push_back(id);
+  }
+  return ids;
+}
+
+std::vector<SourceId> Ledger::sources_named_or_carried_by(std::string_view name) const {
+  const std::lock_guard guard(mutex_);
+  std::vector<SourceId> ids;
+  for (auto at = by_name_.lower_bound({name, {}}); at != by_name_.end() && at->first.first == name; ++at) {
+    if (at->first.second != name) ids.push_back(at->second);
+  }
+  for (auto [at, end] = by_carrier_.equal_range(name); at != end; ++at) ids.push_back(at->second);
+  std::erase_if(ids, [&](SourceId id) { return account(id).end_cell == 0; });
+  std::sort(ids.begin(), ids.end());
+  return ids;
+}
+
+Ledger::Entry Ledger::entry(std::uint32_t cell) const {
+  const Cell& found = cells_[cell];
+  const auto* histogram = histograms_.find(cell);
+  return {{found.value, found.source, found.line.load(std::memory_order_relaxed)},
+          histogram != nullptr ? *histogram : std::span<const float>()};
+}
+
+bool Ledger::add(AtomId atom, List& list, const Entry& entry, layout::Block& block) {
+  const Statement& statement = entry.statement;
+  std::uint32_t first = list.load(std::memory_order_acquire);
+  bool repeat = false;
+  std::uint32_t at = first;
+  for (int step = 0; at != 0 && step < repeat_window; ++step, at = cells_[at].next.load()) {
+    if (!say_the_same(this->entry(at), entry)) continue;
+    if (cells_[at].source == statement.source) {
+      push_bound(cells_[at].line, statement.line, std::less());
+      return false;
+    }
+    // The same word by another carrier is kept, so that it outlasts the retraction of either.
+    repeat = repeat || source(cells_[at].source).name == source(statement.source).name;
+  }
+
+  const std::uint32_t index = take_position(block, cell_limit_, cells_);
+  if (!entry.histogram.empty()) {
+    const std::span<float> bins = bins_.allocate(entry.histogram.size());
+    std::copy(entry.histogram.begin(), entry.histogram.end(), bins.begin());
+    histograms_.reach(index) = bins;
+    has_histograms_ = true;
+  }
+  // Rounding the end up spares the writers of a large source a shared write for every statement.
+  Account& owner = account(statement.source);
+  push_bound(owner.first_cell, index, std::less());
+  push_bound(owner.end_cell, index - owner.first_cell < block.size ? index + 1 : block.end, std::greater());
+
+  Cell& cell = cells_[index];
+  cell.value = statement.value;
+  cell.source = statement.source;
+  cell.line.store(statement.line, std::memory_order_relaxed);
+  cell.atom.store(atom, std::memory_order_release);
+  do {
+    cell.next.store(first, std::memory_order_relaxed);
+  } while (!list.compare_exchange_weak(first, index, std::memory_order_acq_rel));
+  return !repeat;
+}
+
+void Ledger::remove(List& list, std::span<const SourceId> sources) {
+  // A removed cell keeps its link and is never reused, so a reader that stands on it walks on.
+  for (List* link = &list; link->load() != 0;) {
+    Cell& cell = cells_[link->load()];
+    if (std::binary_search(sources.begin(), sources.end(), cell.source)) {
+      cell.atom = AtomId::none;
+      link->store(cell.next.load());
+    } else {
+      link = &cell.next;
+    }
+  }
+}
+
+void Ledger::close(SourceId source) {
+  account(source).end_cell = 0;
+  account(source).first_cell = ~0U;
+  ++closings_;
+}
+
+std::vector<Ledger::Entry> Ledger::distinct(const List& list) const {
+  std::vector<Entry> entries;
+  for (std::uint32_t at = list.load(std::memory_order_acquire); at != 0; at = cells_[at].next.load()) {
+    if (cells_[at].value.known()) entries.push_back(entry(at));
+  }
+  const auto content = [&](const Entry& item) {
+    const Statement& statement = item.statement;
+    return std::tie(source(statement.source).name, statement.value.strength, statement.value.count);
+  };
+  // Of equal statements, the first-hand one comes first and is kept.
+  const auto place = [&](const Entry& item) {
+    const Source& from = source(item.statement.source);
+    return std::tuple(from.carrier != from.name, std::string_view(from.carrier), item.statement.line);
+  };
+  std::sort(entries.begin(), entries.end(), [&](const Entry& left, const Entry& right) {
+    if (const auto order = content(left) <=> content(right); std::is_neq(order)) return std::is_lt(order);
+    if (say_the_same(left, right)) return place(left) < place(right);
+    return std::lexicographical_compare(left.histogram.begin(), left.histogram.end(), right.histogram.begin(),
+                                        right.histogram.end());
+  });
+  const auto same = [&](const Entry& left, const Entry& right) {
+    return say_the_same(left, right) && content(left) == content(right);
+  };
+  entries.erase(std::unique(entries.begin(), entries.end(), same), entries.end());
+  return entries;
+}
+
+TruthValue Ledger::pooled(const List& list) const {
+  const std::uint32_t first = list.load(std::memory_order_acquire);
+  if (first == 0) return {};
+  if (cells_[first].next.load() == 0) return cells_[first].value;
+
+  std::vector<TruthValue> values;
+  for (const Entry& item : distinct(list)) values.push_back(item.statement.value);
+  // In the order of the values, so that not even rounding depends on what the sources are called.
+  std::sort(values.begin(), values.end(), [](TruthValue left, TruthValue right) {
+    return std::tie(left.count, left.strength) < std::tie(right.count, right.strength);
+  });
+  TruthValue uncertain;
+  TruthValue certainties;  // counts each as one observation, to give their plain mean
+  for (const TruthValue value : values) {
+    if (value.count == certain) {
+      certainties = revise(certainties, {value.strength, 1});
+    } else {
+      uncertain = revise(uncertain, value);
+    }
+  }
+  return certainties.known() ? TruthValue{certainties.strength, certain} : uncertain;
+}
+
+void Ledger::visit(SourceId source, const AtomSpace::StatementVisitor& visitor) const {
+  const std::uint32_t end = account(source).end_cell;
+  for (std::uint32_t at = account(source).first_cell; at < end; ++at) {
+    const AtomId atom = cells_[at].atom.load(std::memory_order_acquire);
+    if (atom == AtomId::none || cells_[at].source != source) continue;
+    const Entry found = entry(at);
+    visitor(atom, found.statement, found.histogram);
+  }
+}
+
+}  // namespace credence

@@ -1,0 +1,83 @@
+// The record of who said what. Each atom has a list of statements that readers walk without a lock.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "credence/atomspace/atom_space.hpp"
+#include "store/arena.hpp"
+
+namespace credence {
+
+/// Any threads may call any members at once, except that `remove` must not overlap `add`.
+class Ledger {
+ public:
+  /// The head of an atom's list; 0 ends a list.
+  using List = std::atomic<std::uint32_t>;
+
+  struct Entry {
+    Statement statement;
+    std::span<const float> histogram;
+  };
+
+  SourceId add_source(const Source& source);
+  [[nodiscard]] const Source& source(SourceId id) const { return account(id).source; }
+  /// Those that hold a statement, by name and then carrier.
+  [[nodiscard]] std::vector<SourceId> sources() const;
+  [[nodiscard]] std::vector<SourceId> sources_named_or_carried_by(std::string_view name) const;
+
+  /// Returns false for a mere repeat, of which only the earlier line is kept.
+  bool add(AtomId atom, List& list, const Entry& entry, layout::Block& block);
+  /// Takes out of `list` what `sources`, which are sorted, have said.
+  void remove(List& list, std::span<const SourceId> sources);
+  /// Once all of a source's statements are removed.
+  void close(SourceId source);
+
+  /// The known statements of a list, each once, in an order that depends on content alone.
+  [[nodiscard]] std::vector<Entry> distinct(const List& list) const;
+  [[nodiscard]] TruthValue pooled(const List& list) const;
+  void visit(SourceId source, const AtomSpace::StatementVisitor& visitor) const;
+  [[nodiscard]] std::uint64_t closings() const { return closings_.load(); }
+  [[nodiscard]] bool has_histograms() const { return has_histograms_.load(); }
+
+ private:
+  struct Cell {
+    TruthValue value;
+    std::atomic<AtomId> atom;  ///< written last; `none` in a cell that is unused or removed
+    SourceId source;
+    std::atomic<std::uint32_t> line;
+    std::atomic<std::uint32_t> next;
+  };
+
+  struct Account {
+    Source source;
+    // The source's cells lie between these, so that it is found without reading the whole ledger.
+    std::atomic<std::uint32_t> first_cell = ~0U;
+    std::atomic<std::uint32_t> end_cell = 0;
+  };
+
+  [[nodiscard]] Account& account(SourceId id) const { return *account_of_[index_of(id)]; }
+  [[nodiscard]] Entry entry(std::uint32_t cell) const;
+
+  Column<Cell> cells_;
+  Column<std::span<const float>> histograms_{Fill::Sparse};
+  Column<Account*> account_of_;
+  Arena<float> bins_;
+  std::atomic<std::uint32_t> cell_limit_ = 1;
+  std::atomic<std::uint64_t> closings_ = 0;
+  std::atomic<bool> has_histograms_ = false;
+
+  mutable std::mutex mutex_;
+  std::deque<Account> accounts_;
+  std::map<std::pair<std::string_view, std::string_view>, SourceId> by_name_;
+  std::multimap<std::string_view, SourceId> by_carrier_;
+};
+
+}  // namespace credence

@@ -1,0 +1,25 @@
+// The members of AtomSpace that no inline accessor needs.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "credence/atomspace/atom_space.hpp"
+#include "store/arena.hpp"
+#include "store/beliefs.hpp"
+#include "store/intern_table.hpp"
+#include "store/ledger.hpp"
+#include "store/type_registry.hpp"
+
+namespace credence {
+
+struct AtomSpace::Parts {
+  InternTable atoms;
+  TypeRegistry types;
+  Arena<std::uint32_t> pool;
+  Ledger ledger;
+  Beliefs beliefs;
+  std::atomic<std::uint32_t> wide_entry_limit = 0;
+};
+
+}  // namespace credence
