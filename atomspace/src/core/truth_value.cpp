@@ -130,6 +130,15 @@ class Beta {
 
 }  // namespace
 
+double written_confidence(double count, double k) {
+  const double computed = confidence_of(count, k);
+  for (const double candidate : {std::round(computed * 1e14) / 1e14, computed, std::nextafter(computed, 0.0),
+                                 std::nextafter(computed, 1.0)}) {
+    if (count_of(candidate, k) == count) return candidate;
+  }
+  return computed;
+}
+
 TruthValue revise(TruthValue first, TruthValue second) {
   if (!second.known()) return first;
   if (!first.known()) return second;

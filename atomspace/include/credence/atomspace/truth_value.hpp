@@ -27,6 +27,9 @@ struct TruthValue {
   return confidence == 1 ? certain : k * confidence / (1 - confidence);
 }
 
+/// As `confidence_of`, but free of rounding: for the count of a confidence of 0.9 it gives exactly 0.9.
+[[nodiscard]] double written_confidence(double count, double k);
+
 /// Pools independent evidence by count. A certain value outweighs any other; two of them meet halfway.
 [[nodiscard]] TruthValue revise(TruthValue first, TruthValue second);
 

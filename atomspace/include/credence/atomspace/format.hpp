@@ -1,0 +1,21 @@
+// The file formats, and how a file's name picks one.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace credence {
+
+enum class Format : std::uint8_t { Atomese, Metta, Tsv, Csv, NTriples, Turtle, JsonLines, Protobuf, Store };
+
+/// The usual extension, without its dot: "scm", "metta", "tsv", "csv", "nt", "ttl", "jsonl", "pb" or "kb".
+[[nodiscard]] std::string_view extension_of(Format format);
+
+/// The format with this extension, in any letter case.
+[[nodiscard]] std::optional<Format> format_named(std::string_view extension);
+
+/// By the path's extension, looking past a final ".gz".
+[[nodiscard]] std::optional<Format> format_of(std::string_view path);
+
+}  // namespace credence

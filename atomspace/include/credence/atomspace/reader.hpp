@@ -1,0 +1,81 @@
+// Brings files and texts into a space, whole or not at all.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "credence/atomspace/atom_space.hpp"
+#include "credence/atomspace/batch.hpp"
+#include "credence/atomspace/format.hpp"
+#include "credence/atomspace/run_control.hpp"
+
+namespace credence {
+
+struct ReadOptions {
+  /// For facts that state none.
+  double default_confidence = 0.9;
+  /// By default the extension decides, or without a known one the content. A text is Atomese.
+  std::optional<Format> format;
+  /// In tables and RDF, the link type that a relation stands for: {"isa", "Inheritance"}.
+  std::map<std::string, std::string, std::less<>> relation_types;
+  /// The line on which a text starts, for one that continues a stream.
+  std::uint32_t first_line = 1;
+  RunControl control;
+};
+
+struct Conclusion {
+  AtomId atom{};
+  TruthValue value;
+};
+
+struct LoadReport {
+  std::string source;  ///< the name by which it can be retracted
+  /// The atom of each statement, in the order of the text, repeats included.
+  std::vector<AtomId> stated;
+  /// The atoms of the statements that this load replaced.
+  std::vector<AtomId> retracted;
+  /// What an export marks as concluded. The atoms are Derived, and no belief is set.
+  std::vector<Conclusion> conclusions;
+  /// The file's own queries.
+  std::vector<AtomId> questions;
+  std::vector<Warning> warnings;
+  /// Set where `control` stopped the load, of which nothing is then kept.
+  std::optional<StopReason> stopped;
+};
+
+/// The name of the source that a file is: its absolute path, so that every spelling of it is one source.
+[[nodiscard]] std::string source_name_of(const std::string& path);
+
+/// Remembers what `define` has named. One thread at a time may use a reader; others may read the space
+/// meanwhile. A call that throws an Error has changed nothing.
+class Reader {
+ public:
+  explicit Reader(AtomSpace& space);
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
+  ~Reader();
+
+  /// Loads a file, or standard input for "-", in place of what it said before.
+  LoadReport load_file(const std::string& path, const ReadOptions& options = {});
+  /// Loads a text in place of what `source` said before.
+  LoadReport load_text(std::string_view text, const std::string& source, const ReadOptions& options = {});
+  /// Adds to what `source` has said.
+  LoadReport tell(std::string_view text, const std::string& source, const ReadOptions& options = {});
+  LoadReport tell(Batch batch, const std::string& source);
+
+  /// One atom for each Atomese expression, at Tier::Derived unless it is there already. Nothing is asserted,
+  /// and free variables keep their names. `origin` stands for the file in messages.
+  [[nodiscard]] std::vector<AtomId> parse_questions(std::string_view text, const std::string& origin);
+  [[nodiscard]] std::vector<AtomId> read_questions(const std::string& path);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace credence
