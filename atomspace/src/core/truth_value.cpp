@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "credence/atomspace/error.hpp"
+
 namespace credence {
 namespace {
 
@@ -137,6 +139,11 @@ double written_confidence(double count, double k) {
     if (count_of(candidate, k) == count) return candidate;
   }
   return computed;
+}
+
+void check_value(TruthValue value) {
+  if (value.strength >= 0 && value.strength <= 1 && value.count >= 0) return;
+  throw Error(Error::Kind::Input, "a strength must lie in [0, 1], and a count must not be negative");
 }
 
 TruthValue revise(TruthValue first, TruthValue second) {

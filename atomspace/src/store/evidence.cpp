@@ -36,25 +36,51 @@ void AtomSpace::visit_statements(SourceId source, const StatementVisitor& visit)
   parts_->ledger.visit(source, visit);
 }
 
-std::vector<AtomId> AtomSpace::retract(std::string_view name) {
-  Ledger& ledger = parts_->ledger;
-  const std::vector<SourceId> sources = ledger.sources_named_or_carried_by(name);
+void AtomSpace::visit_statements(AtomId atom, const StatementVisitor& visit) const {
+  for (const Ledger::Entry& entry : parts_->ledger.distinct(record(atom).first_statement)) {
+    visit(atom, entry.statement, entry.histogram);
+  }
+}
+
+std::size_t AtomSpace::count_statements(SourceId source) const {
+  std::size_t count = 0;
+  visit_statements(source, [&](const auto&... /*statement*/) { ++count; });
+  return count;
+}
+
+std::vector<SourceId> AtomSpace::find_sources(std::string_view name) const {
+  return parts_->ledger.sources_named_or_carried_by(name);
+}
+
+std::vector<AtomId> AtomSpace::retract(std::vector<SourceId> sources) {
+  std::sort(sources.begin(), sources.end());
+  const std::function<bool(SourceId)> doomed = [&](SourceId source) {
+    return std::binary_search(sources.begin(), sources.end(), source);
+  };
   std::vector<AtomId> atoms;
   for (const SourceId source : sources) {
-    ledger.visit(source,
-                 [&](AtomId atom, const Statement& /*statement*/, std::span<const float> /*histogram*/) {
-                   atoms.push_back(atom);
-                   Record& stated = record(atom);
-                   ledger.remove(stated.first_statement, sources);
-                   if (!ledger.pooled(stated.first_statement).known()) {
-                     stated.flags.fetch_and(static_cast<std::uint8_t>(~Record::evidence));
-                   }
-                   clear_primary(atom);
-                 });
-    ledger.close(source);
+    visit_statements(source,
+                     [&](AtomId atom, const Statement& /*statement*/, std::span<const float> /*bins*/) {
+                       atoms.push_back(atom);
+                       remove_statements(atom, doomed);
+                     });
+    parts_->ledger.close(source);
   }
   demote(atoms);
   return atoms;
+}
+
+void AtomSpace::retract_atom(AtomId atom) {
+  remove_statements(atom, [](SourceId /*source*/) { return true; });
+  demote({atom});
+}
+
+void AtomSpace::remove_statements(AtomId atom, const std::function<bool(SourceId)>& doomed) {
+  Record& stated = record(atom);
+  if (!parts_->ledger.remove(stated.first_statement, doomed)) {
+    stated.flags.fetch_and(static_cast<std::uint8_t>(~Record::evidence));
+  }
+  clear_primary(atom);
 }
 
 void AtomSpace::add_statement(AtomId atom, const Statement& statement, std::span<const float> histogram) {
@@ -64,9 +90,7 @@ void AtomSpace::add_statement(AtomId atom, const Statement& statement, std::span
 void AtomSpace::Inserter::add_statement(AtomId atom, const Statement& statement,
                                         std::span<const float> histogram) {
   const TruthValue value = statement.value;
-  if (!(value.strength >= 0 && value.strength <= 1 && value.count >= 0)) {
-    throw Error(Error::Kind::Usage, "a strength must lie in [0, 1], and a count must not be negative");
-  }
+  check_value(value);
   const Ledger::Entry entry = value.known() ? Ledger::Entry{statement, histogram}
                                             : Ledger::Entry{{{}, statement.source, statement.line}, {}};
   Record& record = space_->record(atom);
@@ -103,6 +127,7 @@ Histogram AtomSpace::evidence_histogram(AtomId atom) const {
   std::vector<double> mixture(size);
   Histogram beta(size);
   for (const Ledger::Entry& entry : entries) {
+    if (weight_of(entry) == 0) continue;
     if (entry.histogram.empty()) fill_histogram(entry.statement.value, beta);
     add_rebinned(entry.histogram.empty() ? beta : entry.histogram, weight_of(entry) / total, mixture);
   }
@@ -112,7 +137,7 @@ Histogram AtomSpace::evidence_histogram(AtomId atom) const {
 std::vector<Statement> AtomSpace::statements(AtomId atom) const {
   std::vector<Statement> found;
   for (const Ledger::Entry& entry : parts_->ledger.distinct(record(atom).first_statement)) {
-    found.push_back(entry.statement);
+    if (entry.statement.value.known()) found.push_back(entry.statement);
   }
   return found;
 }
@@ -122,7 +147,7 @@ Position AtomSpace::position(const Statement& statement) const {
 }
 
 std::uint64_t AtomSpace::evidence_version() const {
-  std::uint64_t version = parts_->ledger.closings();
+  std::uint64_t version = parts_->ledger.removals();
   for (const auto* lane = newest_lane_.load(std::memory_order_acquire); lane != nullptr; lane = lane->older) {
     version += lane->statements_added.load(std::memory_order_acquire);
   }

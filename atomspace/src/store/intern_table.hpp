@@ -54,6 +54,11 @@ class InternTable {
     __builtin_prefetch(table(generation, shard_of(hash)) + home(generation, hash));
   }
 
+  /// The atom that probably has this hash, found without reading any record.
+  [[nodiscard]] AtomId guess(std::uint64_t hash) const {
+    return probe(generation_of(hash), hash, [](AtomId /*atom*/) { return true; }).atom;
+  }
+
   void reserve(std::size_t atoms);
 
  private:

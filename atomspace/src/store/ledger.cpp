@@ -44,7 +44,7 @@ std::vector<SourceId> Ledger::sources() const {
   const std::lock_guard guard(mutex_);
   std::vector<SourceId> ids;
   for (const auto& [key, id] : by_name_) {
-    if (account(id).end_cell != 0) ids.push_back(id);
+    if (holds_statements(id)) ids.push_back(id);
   }
   return ids;
 }
@@ -56,7 +56,7 @@ std::vector<SourceId> Ledger::sources_named_or_carried_by(std::string_view name)
     if (at->first.second != name) ids.push_back(at->second);
   }
   for (auto [at, end] = by_carrier_.equal_range(name); at != end; ++at) ids.push_back(at->second);
-  std::erase_if(ids, [&](SourceId id) { return account(id).end_cell == 0; });
+  std::erase_if(ids, [&](SourceId id) { return !holds_statements(id); });
   std::sort(ids.begin(), ids.end());
   return ids;
 }
@@ -106,29 +106,41 @@ bool Ledger::add(AtomId atom, List& list, const Entry& entry, layout::Block& blo
   return !repeat;
 }
 
-void Ledger::remove(List& list, std::span<const SourceId> sources) {
+bool Ledger::remove(List& list, const std::function<bool(SourceId)>& doomed) {
+  bool evidence_left = false;
   // A removed cell keeps its link and is never reused, so a reader that stands on it walks on.
   for (List* link = &list; link->load() != 0;) {
     Cell& cell = cells_[link->load()];
-    if (std::binary_search(sources.begin(), sources.end(), cell.source)) {
-      cell.atom = AtomId::none;
-      link->store(cell.next.load());
+    if (doomed(cell.source)) {
+      cell.atom.store(AtomId::none, std::memory_order_release);
+      link->store(cell.next.load(), std::memory_order_release);
     } else {
+      evidence_left = evidence_left || cell.value.known();
       link = &cell.next;
     }
   }
+  ++removals_;
+  return evidence_left;
 }
 
 void Ledger::close(SourceId source) {
   account(source).end_cell = 0;
   account(source).first_cell = ~0U;
-  ++closings_;
+}
+
+bool Ledger::holds_statements(SourceId source) const {
+  const std::uint32_t end = account(source).end_cell;
+  for (std::uint32_t at = account(source).first_cell; at < end; ++at) {
+    if (cells_[at].atom.load(std::memory_order_acquire) != AtomId::none && cells_[at].source == source)
+      return true;
+  }
+  return false;
 }
 
 std::vector<Ledger::Entry> Ledger::distinct(const List& list) const {
   std::vector<Entry> entries;
   for (std::uint32_t at = list.load(std::memory_order_acquire); at != 0; at = cells_[at].next.load()) {
-    if (cells_[at].value.known()) entries.push_back(entry(at));
+    entries.push_back(entry(at));
   }
   const auto content = [&](const Entry& item) {
     const Statement& statement = item.statement;

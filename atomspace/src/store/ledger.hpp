@@ -35,16 +35,16 @@ class Ledger {
 
   /// Returns false for a mere repeat, of which only the earlier line is kept.
   bool add(AtomId atom, List& list, const Entry& entry, layout::Block& block);
-  /// Takes out of `list` what `sources`, which are sorted, have said.
-  void remove(List& list, std::span<const SourceId> sources);
+  /// Returns whether any evidence is left in the list.
+  bool remove(List& list, const std::function<bool(SourceId)>& doomed);
   /// Once all of a source's statements are removed.
   void close(SourceId source);
 
-  /// The known statements of a list, each once, in an order that depends on content alone.
+  /// The statements of a list, each once, in an order that depends on content alone.
   [[nodiscard]] std::vector<Entry> distinct(const List& list) const;
   [[nodiscard]] TruthValue pooled(const List& list) const;
   void visit(SourceId source, const AtomSpace::StatementVisitor& visitor) const;
-  [[nodiscard]] std::uint64_t closings() const { return closings_.load(); }
+  [[nodiscard]] std::uint64_t removals() const { return removals_.load(); }
   [[nodiscard]] bool has_histograms() const { return has_histograms_.load(); }
 
  private:
@@ -64,6 +64,7 @@ class Ledger {
   };
 
   [[nodiscard]] Account& account(SourceId id) const { return *account_of_[index_of(id)]; }
+  [[nodiscard]] bool holds_statements(SourceId source) const;
   [[nodiscard]] Entry entry(std::uint32_t cell) const;
 
   Column<Cell> cells_;
@@ -71,7 +72,7 @@ class Ledger {
   Column<Account*> account_of_;
   Arena<float> bins_;
   std::atomic<std::uint32_t> cell_limit_ = 1;
-  std::atomic<std::uint64_t> closings_ = 0;
+  std::atomic<std::uint64_t> removals_ = 0;
   std::atomic<bool> has_histograms_ = false;
 
   mutable std::mutex mutex_;

@@ -3,6 +3,8 @@
 
 #include <atomic>
 #include <cstdint>
+#include <mutex>
+#include <unordered_map>
 
 #include "credence/atomspace/atom_space.hpp"
 #include "store/arena.hpp"
@@ -20,6 +22,9 @@ struct AtomSpace::Parts {
   Ledger ledger;
   Beliefs beliefs;
   std::atomic<std::uint32_t> wide_entry_limit = 0;
+  std::mutex rules_mutex;
+  /// By a hash that leaves out the names of variables.
+  std::unordered_map<std::uint64_t, AtomId> rules;
 };
 
 }  // namespace credence

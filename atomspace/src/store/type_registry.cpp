@@ -59,6 +59,8 @@ std::optional<Type> find_builtin_type(std::string_view name) {
   return static_cast<Type>(found - builtin_names.begin());
 }
 
+std::span<const std::string_view> builtin_type_names() { return builtin_names; }
+
 TypeRegistry::TypeRegistry() : limit_(builtin_names.size()) {
   for (std::size_t type = 0; type < builtin_names.size(); ++type) {
     infos_.reach(type) = describe_type(builtin_names[type]);

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,15 @@ struct TypeInfo {
 
 [[nodiscard]] TypeInfo describe_type(std::string_view name);
 [[nodiscard]] std::optional<Type> find_builtin_type(std::string_view name);
+[[nodiscard]] std::span<const std::string_view> builtin_type_names();
+
+[[nodiscard]] constexpr bool is_builtin_node(Type type) { return type != Type::none && type < Type::List; }
+
+/// Whether a link of this type that holds variables says the same under any names for them.
+[[nodiscard]] constexpr bool is_rule_type(Type type) {
+  return type == Type::Implication || type == Type::Equivalence || type == Type::ImplicationScope ||
+         type == Type::ForAll || type == Type::Exists || type == Type::Lambda;
+}
 
 /// Any threads may call any members at once.
 class TypeRegistry {

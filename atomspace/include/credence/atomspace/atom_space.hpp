@@ -64,6 +64,11 @@ class AtomSpace {
   /// `AtomId::none` where there is no such atom, or a child is `none`.
   [[nodiscard]] AtomId find_node(Type type, std::string_view name) const;
   [[nodiscard]] AtomId find_link(Type type, std::span<const AtomId> children) const;
+  /// The stated rule that equals `rule` up to the names of its variables, or else `rule`, which from then on
+  /// stands for its kind. Readers put every statement about a rule there. Any other atom is its own answer.
+  AtomId adopt_rule(AtomId rule);
+  /// The same, but it changes nothing.
+  [[nodiscard]] AtomId find_rule(AtomId rule) const;
   /// Saves regrowing the index of atoms on the way to `atoms` in all.
   void reserve(std::size_t atoms);
 
@@ -83,7 +88,7 @@ class AtomSpace {
 
    private:
     friend class AtomSpace;
-    friend class StagedWriter;
+    friend class BatchWriter;
     AtomId add_hashed_node(Type type, std::string_view name, std::uint64_t hash);
     AtomId add_hashed_link(Type type, std::span<const AtomId> children, std::uint64_t hash);
     AtomId next_id();
@@ -153,9 +158,18 @@ class AtomSpace {
   /// Calls `visit(atom, statement, histogram)` for all that the source says, in no particular order.
   using StatementVisitor = std::function<void(AtomId, const Statement&, std::span<const float>)>;
   void visit_statements(SourceId source, const StatementVisitor& visit) const;
-  /// Removes the statements of every source with this name or carrier, and forgets what was believed of
-  /// their atoms, which it returns. Other threads may read meanwhile, but not add stated atoms.
-  std::vector<AtomId> retract(std::string_view name);
+  /// The same for all that is said of one atom, each statement once.
+  void visit_statements(AtomId atom, const StatementVisitor& visit) const;
+  [[nodiscard]] std::size_t count_statements(SourceId source) const;
+  /// The sources with this name or carrier that hold a statement.
+  [[nodiscard]] std::vector<SourceId> find_sources(std::string_view name) const;
+
+  // Retraction removes statements and forgets what was believed of their atoms, which it returns.
+  // Other threads may read meanwhile, but not add stated atoms.
+  std::vector<AtomId> retract(std::string_view name) { return retract(find_sources(name)); }
+  std::vector<AtomId> retract(std::vector<SourceId> sources);
+  /// Whatever any source says of the atom.
+  void retract_atom(AtomId atom);
 
   // Evidence. Inference never writes it.
   /// Makes the atom Stated. New evidence is also revised into a stored primary value. A `histogram` gives
@@ -194,11 +208,13 @@ class AtomSpace {
   void clear_beliefs();
 
  private:
-  friend class StagedWriter;
+  friend class BatchWriter;
   struct Parts;
 
   [[nodiscard]] layout::Record& record(AtomId atom) const { return records_[index_of(atom)]; }
+  /// Moves down those of `atoms`, and of their parts, that nothing stated holds.
   void demote(std::vector<AtomId> atoms);
+  void remove_statements(AtomId atom, const std::function<bool(SourceId)>& doomed);
 
   Column<layout::Record> records_;
   std::array<Column<layout::Incoming>, 2> incoming_;

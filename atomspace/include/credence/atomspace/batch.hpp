@@ -60,6 +60,7 @@ class Batch {
   std::uint32_t cite(std::string_view source);
   std::uint32_t keep(Histogram histogram);
   [[nodiscard]] std::vector<Claim>& claims() { return claims_; }
+  [[nodiscard]] const std::vector<Claim>& claims() const { return claims_; }
 
  private:
   friend class BatchWriter;
@@ -75,6 +76,7 @@ class Batch {
     std::uint16_t depth : 11;
     Kind kind : 2;
     bool node : 1;
+    bool variables : 1;
     bool stated : 1;
   };
 
@@ -90,6 +92,9 @@ class Batch {
     bool unordered;
   };
 
+  /// Bounds what one batch holds, since its positions are 32 bits wide.
+  static constexpr std::size_t capacity = std::size_t{1} << 31U;
+
   Ref add(const Item& item);
   Ref add_node(Type type, std::string_view name);
   Ref add_link(Type type, std::span<const Ref> members);
@@ -103,6 +108,7 @@ class Batch {
   std::vector<Histogram> histograms_;
   std::vector<Traits> traits_;
   std::vector<Ref> recent_nodes_;
+  bool shares_ = false;
   // Behind pointers, so that moving a batch never throws or copies.
   std::unique_ptr<Names> types_ = std::make_unique<Names>();
   std::unique_ptr<Names> citations_ = std::make_unique<Names>();

@@ -30,6 +30,9 @@ struct TruthValue {
 /// As `confidence_of`, but free of rounding: for the count of a confidence of 0.9 it gives exactly 0.9.
 [[nodiscard]] double written_confidence(double count, double k);
 
+/// Throws an Error unless the strength lies in [0, 1] and the count is not negative.
+void check_value(TruthValue value);
+
 /// Pools independent evidence by count. A certain value outweighs any other; two of them meet halfway.
 [[nodiscard]] TruthValue revise(TruthValue first, TruthValue second);
 

@@ -1,0 +1,46 @@
+// Reads Atomese. Nothing in it is executed.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "formats/atomese_heads.hpp"
+#include "load/parsing.hpp"
+
+namespace credence {
+
+/// A truth value as it is written. With masses, the strength is their mean.
+struct WrittenValue {
+  TruthValue value;
+  std::vector<double> masses;
+};
+
+/// Another name for the symbol that opens a form.
+struct Alias {
+  std::string symbol;
+};
+
+using Definition = std::variant<std::shared_ptr<Batch::Shared>, WrittenValue, Alias>;
+using Definitions = std::map<std::string, Definition, std::less<>>;
+
+struct AtomeseScope {
+  enum class Purpose : std::uint8_t {
+    Statements,
+    Questions,
+    MettaQuestions,  ///< as well, a bare symbol is a Concept or a variable, and any head a type
+  };
+
+  const Definitions& earlier;
+  Purpose purpose = Purpose::Statements;
+  /// Of this text. They join the earlier ones once it is loaded.
+  Definitions fresh;
+  /// The sources that an export has numbered.
+  std::map<std::string, std::string, std::less<>> sources;
+};
+
+[[nodiscard]] Parsed parse_atomese(const Document& document, AtomeseScope& scope);
+
+}  // namespace credence

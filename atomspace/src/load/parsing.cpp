@@ -1,0 +1,174 @@
+// Parses a text in pieces, and checks the numbers that every format holds.
+#include "load/parsing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "credence/atomspace/limits.hpp"
+#include "credence/atomspace/parallel.hpp"
+#include "text/numbers.hpp"
+#include "text/unicode.hpp"
+
+namespace credence {
+namespace {
+
+constexpr std::size_t piece_bytes = std::size_t{256} << 10U;
+constexpr std::size_t most_warnings = 20;
+
+class PieceRunner {
+ public:
+  PieceRunner(const Document& document, std::size_t begin, const std::function<Piece(const Stretch&)>& parse)
+      : document_(document), parse_(parse), at_(begin), line_(document.locate(begin).line) {}
+
+  Parsed run() {
+    const RunControl& control = document_.options.control;
+    // The number of guesses to make next. It grows while they come true, so little work is ever wasted.
+    std::size_t guesses = 0;
+    while (at_ < document_.text.size()) {
+      parsed_.stopped = control.should_stop();
+      if (parsed_.stopped) break;
+      if (guesses == 0) {
+        guesses = parse_in_order() ? 0 : worker_count();
+      } else {
+        guesses = parse_guesses(guesses) ? std::min(2 * guesses, 32 * worker_count()) : 0;
+      }
+      control.report({"reading", at_, document_.text.size()});
+    }
+    return std::move(parsed_);
+  }
+
+ private:
+  /// Returns whether the piece defined something.
+  bool parse_in_order() {
+    try {
+      Piece piece = parse_({at_, std::min(at_ + piece_bytes, document_.text.size())});
+      const bool defines = piece.defines;
+      opening_ = piece.opening;
+      keep(std::move(piece));
+      return defines;
+    } catch (const Fault& fault) {
+      throw Error(fault.remark.kind, fault.remark.message, document_.locate(fault.remark.offset));
+    }
+  }
+
+  /// Returns whether all of them came true.
+  bool parse_guesses(std::size_t count) {
+    const std::string_view text = document_.text;
+    std::vector<std::size_t> edges{at_};
+    while (edges.size() <= count && edges.back() < text.size()) {
+      const std::size_t from = std::min(edges.back() + piece_bytes, text.size());
+      const std::size_t found = text.substr(from, piece_bytes).find(opening_);
+      if (found == std::string_view::npos && from + piece_bytes < text.size()) break;
+      edges.push_back(found == std::string_view::npos ? text.size() : from + found + 1);
+    }
+    std::vector<std::optional<Piece>> pieces(edges.size() - 1);
+    parallel_each(pieces.size(), 1, [&](std::size_t index) {
+      try {
+        pieces[index] = parse_({edges[index], edges[index + 1], true});
+      } catch (const Fault&) {  // a true fault comes up again when this text is parsed in order
+      }
+    });
+    for (std::optional<Piece>& piece : pieces) {
+      if (!piece) return false;
+      keep(std::move(*piece));
+    }
+    return pieces.size() == count;
+  }
+
+  void keep(Piece&& piece) {
+    for (Batch::Claim& claim : piece.batch.claims()) claim.line += line_;
+    for (const Remark& remark : piece.warnings) {
+      if (warned_.size() < most_warnings && warned_.insert(remark.message).second) {
+        parsed_.warnings.push_back({remark.message, document_.locate(remark.offset)});
+      }
+    }
+    at_ = piece.end;
+    line_ += piece.lines;
+    parsed_.batches.push_back(std::move(piece.batch));
+  }
+
+  const Document& document_;
+  const std::function<Piece(const Stretch&)>& parse_;
+  std::size_t at_;
+  std::uint32_t line_;
+  std::string opening_;
+  std::set<std::string> warned_;
+  Parsed parsed_;
+};
+
+[[noreturn]] void refuse_number(std::string_view text, std::string_view what, std::string_view range) {
+  const bool comma = text.find(',') != std::string_view::npos;
+  throw Error(Error::Kind::Input,
+              parse_number(text) ? fmt::format("the {} {} {}", what, quoted_for_message(text), range)
+                                 : fmt::format("the {} {} is not a number{}", what, quoted_for_message(text),
+                                               comma ? "; write it with a decimal point, and no comma" : ""));
+}
+
+}  // namespace
+
+Position Document::locate(std::size_t offset) const {
+  offset = std::min(offset, text.size());
+  const std::string_view before = text.substr(0, offset);
+  const std::size_t start = before.rfind('\n') + 1;
+  // Only so much of an endless line is worth copying.
+  std::string_view excerpt = text.substr(start, std::min(text.find('\n', offset), offset + 1024) - start);
+  if (excerpt.ends_with('\r')) excerpt.remove_suffix(1);
+  const auto column = std::count_if(before.begin() + start, before.end(), [](char byte) {
+    return boost::locale::utf::utf_traits<char>::is_lead(byte);
+  });
+  return {file,
+          options.first_line + static_cast<std::uint32_t>(std::count(before.begin(), before.end(), '\n')),
+          static_cast<std::uint32_t>(column + 1), std::string(excerpt)};
+}
+
+Parsed parse_in_pieces(const Document& document, std::size_t begin,
+                       const std::function<Piece(const Stretch&)>& parse) {
+  return PieceRunner(document, begin, parse).run();
+}
+
+double parse_probability(std::string_view text, std::string_view what) {
+  const std::optional<double> value = parse_number(text);
+  if (!value || *value < 0 || *value > 1) refuse_number(text, what, "is outside [0, 1]");
+  return *value;
+}
+
+double parse_amount(std::string_view text, std::string_view what) {
+  const std::optional<double> value = parse_number(text);
+  if (!value || *value < 0) refuse_number(text, what, "is negative");
+  if (*value > limits::count)
+    refuse_number(text, what, fmt::format("is above the limit of {:g}", limits::count));
+  return *value;
+}
+
+void check_masses(std::span<const double> masses) {
+  if (masses.size() > limits::histogram_bins) {
+    throw Error(Error::Kind::Limit,
+                fmt::format("a histogram has more than the limit of {} bins", limits::histogram_bins));
+  }
+  const double total = std::accumulate(masses.begin(), masses.end(), 0.0);
+  if (!(total > 0 && std::isfinite(total)) || *std::min_element(masses.begin(), masses.end()) < 0) {
+    throw Error(Error::Kind::Input, "the bins of a histogram must sum to a positive mass");
+  }
+}
+
+void shape_claim(Batch& batch, Batch::Claim& claim, std::span<const double> masses) {
+  check_masses(masses);
+  const double total = std::accumulate(masses.begin(), masses.end(), 0.0);
+  // Masses that were scaled before stay as they are, so that an export reads back bit for bit.
+  const double divisor = std::abs(total - 1) < 1e-6 ? 1 : total;
+  Histogram bins;
+  double kept = 0;
+  double moment = 0;
+  for (const double mass : masses) {
+    bins.push_back(static_cast<float>(mass / divisor));
+    kept += bins.back();
+    moment += bins.back() * (static_cast<double>(bins.size()) - 0.5);
+  }
+  claim.value.strength = moment / kept / static_cast<double>(bins.size());
+  claim.histogram = batch.keep(std::move(bins));
+}
+
+}  // namespace credence

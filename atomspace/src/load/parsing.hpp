@@ -1,0 +1,85 @@
+// What all parsers take and give, and how a large text is parsed in parallel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "credence/atomspace/batch.hpp"
+#include "credence/atomspace/error.hpp"
+#include "credence/atomspace/reader.hpp"
+
+namespace credence {
+
+struct Document {
+  std::string_view text;
+  std::string file;
+  const ReadOptions& options;
+  double k = 1;
+
+  [[nodiscard]] Position locate(std::size_t offset) const;
+  /// The value of a fact that states none.
+  [[nodiscard]] TruthValue default_value() const { return {1, count_of(options.default_confidence, k)}; }
+};
+
+/// A fault or a warning at a byte of the text. Its line is worked out only if the user is to see it.
+struct Remark {
+  std::size_t offset = 0;
+  std::string message;
+  Error::Kind kind = Error::Kind::Input;
+};
+
+/// Thrown by parsers, and turned into an Error by `parse_in_pieces`.
+struct Fault : std::exception {
+  explicit Fault(Remark found) : remark(std::move(found)) {}
+  [[nodiscard]] const char* what() const noexcept override { return remark.message.c_str(); }
+  Remark remark;
+};
+
+struct Parsed {
+  std::vector<Batch> batches;
+  std::vector<Warning> warnings;
+  std::optional<StopReason> stopped;
+};
+
+/// A run of whole statements. The lines of its claims count from 0.
+struct Piece {
+  Batch batch;
+  std::size_t end = 0;
+  std::uint32_t lines = 0;
+  /// Whether it defined something that later text may depend on.
+  bool defines = false;
+  /// What the start of a statement looks like here: a line end, and what follows it.
+  std::string opening = "\n";
+  std::vector<Remark> warnings;
+};
+
+/// A stretch of text to parse. Unless it is a guess, a statement starts at `begin`, and the parser goes on to
+/// the first one that starts at or after `end`. A guess runs beside others, so it must define nothing; and it
+/// must not read past `end`. It throws a Fault where it would have to.
+struct Stretch {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  bool guess = false;
+};
+
+/// Guesses where statements start, and parses the stretches between in parallel. A guess is kept only if all
+/// text before it ended exactly there, so the result is always that of parsing from start to end.
+[[nodiscard]] Parsed parse_in_pieces(const Document& document, std::size_t begin,
+                                     const std::function<Piece(const Stretch&)>& parse);
+
+/// Throws an Error unless `text` is a number in [0, 1]. `what` is "strength" or the like.
+[[nodiscard]] double parse_probability(std::string_view text, std::string_view what);
+/// The same for a number that is not negative.
+[[nodiscard]] double parse_amount(std::string_view text, std::string_view what);
+
+/// Throws an Error unless `masses` can be a histogram.
+void check_masses(std::span<const double> masses);
+/// Scales `masses` to sum to 1, unless they do, and gives the claim that shape and its mean.
+void shape_claim(Batch& batch, Batch::Claim& claim, std::span<const double> masses);
+
+}  // namespace credence

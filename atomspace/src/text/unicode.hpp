@@ -1,0 +1,54 @@
+// UTF-8, which all names are.
+#pragma once
+
+#include <algorithm>
+#include <boost/locale/utf.hpp>
+#include <iterator>
+#include <string>
+#include <string_view>
+
+namespace credence {
+
+[[nodiscard]] inline bool is_utf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  unsigned all_bits = 0;
+  for (const char byte : text) all_bits |= static_cast<unsigned char>(byte);
+  if (all_bits < 0x80) return true;
+  for (const auto* at = text.begin(); at != text.end();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, text.end()))) return false;
+  }
+  return true;
+}
+
+/// Returns false for a value that is no character.
+inline bool append_character(std::string& out, char32_t character) {
+  namespace utf = boost::locale::utf;
+  if (!utf::is_valid_codepoint(character)) return false;
+  utf::utf_traits<char>::encode(character, std::back_inserter(out));
+  return true;
+}
+
+/// Only ASCII letters change.
+[[nodiscard]] inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+/// A short, printable form of the user's text, in quotes, for a message.
+[[nodiscard]] inline std::string quoted_for_message(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::size_t size = std::min(text.size(), longest);
+  while (size > 0 && size < text.size() && boost::locale::utf::utf_traits<char>::is_trail(text[size])) --size;
+  std::string shown(text.substr(0, size));
+  const bool valid = is_utf8(shown);
+  for (char& byte : shown) {
+    const auto code = static_cast<unsigned char>(byte);
+    if (code < ' ' || code == 0x7F || (!valid && code > 0x7F)) byte = '?';
+  }
+  return "'" + shown + (size < text.size() ? "...'" : "'");
+}
+
+}  // namespace credence
