@@ -22,14 +22,6 @@ T fraction(T part, T whole) {
   return clamp_between(part / max(whole, T(tiny)), T(0), T(1));
 }
 
-/// P(B|A) pulled inside the bounds that P(A) and P(B) set.
-template <class T>
-T feasible(T a, T b, T ab) {
-  const T per_a = T(1) / max(a, T(tiny));
-  const T high = if_positive(a - b, b * per_a, T(1));
-  return clamp_between(ab, max(T(0), (a - (T(1) - b)) * per_a), high);
-}
-
 /// P(A|B) from P(B|A).
 template <class T>
 T inverse(T a, T b, T ab) {
@@ -63,6 +55,9 @@ struct Argument {
 
   [[nodiscard]] T value() const { return cover * given + (T(1) - cover) * otherwise; }
 };
+
+template <class T>
+Argument(T, T, T) -> Argument<T>;
 
 template <class T>
 Argument<T> outright(T value) {

@@ -1,8 +1,10 @@
 // Who rests on whom: the meeting place of the chainers, which build it, and the sampler, which sweeps it.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <span>
 #include <vector>
@@ -10,6 +12,7 @@
 #include "credence/atomspace/column.hpp"
 #include "credence/atomspace/ids.hpp"
 #include "credence/atomspace/truth_value.hpp"
+#include "credence/atomspace/zeroed_array.hpp"
 #include "credence/rules/rule.hpp"
 
 namespace credence {
@@ -65,13 +68,14 @@ enum class Fate : std::uint8_t {
 };
 
 struct Derivation {
-  const Input* first_input;
+  Input* first_input;
   std::uint32_t input_count;
   NodeId conclusion;
   float weight;  ///< its confidence relative to the best derivation of the conclusion
   float worth;   ///< the count that the rule itself deserves, given sure premises
   RuleId rule;
   Fate fate;
+  Grade grade;
 
   [[nodiscard]] std::span<const Input> inputs() const { return {first_input, input_count}; }
 };
@@ -85,9 +89,6 @@ enum class Merge : std::uint8_t {
   Average,  ///< the plain mean, for experiments
 };
 
-/// Which way the estimate may move the evidence.
-enum class Pull : std::uint8_t { Both, Up, Down };
-
 struct Node {
   AtomId atom;
   NodeId subject;  ///< for A→C, the base rate of A
@@ -99,30 +100,53 @@ struct Node {
   Pull pull;
   TruthValue evidence;   ///< its own, pooled with that of its other views
   TruthValue value;      ///< as chained; unknown where nothing supports it
-  float estimate_count;  ///< m: what the estimate weighs against the evidence
+  float estimate;        ///< what the derivations say by themselves
+  float estimate_count;  ///< m: what the estimate weighs against the evidence; it may be infinite
+  float low;             ///< with `high`, the strengths that the base rates leave open
+  float high;
   float worth;           ///< that of the best derivation; infinite for an exact one
   std::uint16_t depth;   ///< the fewest rule applications that lead to it; it stops at its maximum
   Grade grade;
   bool revised;  ///< whether `value` is anything but the atom's own evidence
+
+  /// The strength that other derivations read: pulled inside the bounds of probability.
+  [[nodiscard]] double lent_strength() const { return std::clamp<double>(value.strength, low, high); }
 };
 
 class Rulebook;
 
-/// Built by one chainer; after that, any threads may read it.
+/// Stable storage for the inputs of derivations. Each thread fills one of its own.
+class InputPool {
+ public:
+  [[nodiscard]] std::span<Input> allocate(std::size_t count);
+
+ private:
+  std::vector<std::vector<Input>> blocks_;
+};
+
+/// One thread at a time builds it, by `add` and then `seal`; after it is valued, any threads may read it.
 class DerivationGraph {
  public:
-  explicit DerivationGraph(std::shared_ptr<const Rulebook> rules);
+  /// `fill` says whether the graph will hold most atoms of the space.
+  explicit DerivationGraph(std::shared_ptr<const Rulebook> rules, Fill fill = Fill::Sparse);
 
   [[nodiscard]] const Rulebook& rules() const { return *rules_; }
 
-  /// Every node's id is below this. A node whose atom is `AtomId::none` is unused.
+  /// Every node's id is below this.
   [[nodiscard]] std::size_t node_limit() const { return node_limit_; }
   [[nodiscard]] const Node& operator[](NodeId node) const { return nodes_[index_of(node)]; }
-  [[nodiscard]] NodeId find(AtomId atom) const;
+  [[nodiscard]] Node& operator[](NodeId node) { return nodes_[index_of(node)]; }
+  [[nodiscard]] NodeId find(AtomId atom) const {
+    const NodeId* node = node_of_atom_.find(index_of(atom));
+    return node != nullptr ? *node : NodeId::none;
+  }
 
   /// All that were found for a node, and those of them that count, in an order fixed by content.
   [[nodiscard]] std::span<const Derivation> derivations(const Node& node) const {
-    return std::span(derivations_).subspan(node.first_derivation, node.derivation_count);
+    return {grouped_.data() + node.first_derivation, node.derivation_count};
+  }
+  [[nodiscard]] std::span<Derivation> derivations(const Node& node) {
+    return {grouped_.data() + node.first_derivation, node.derivation_count};
   }
   [[nodiscard]] std::span<const Derivation> merged(const Node& node) const {
     return derivations(node).first(node.merged_count);
@@ -130,11 +154,24 @@ class DerivationGraph {
   /// The number of derivations that count.
   [[nodiscard]] std::size_t merged_total() const;
 
+  /// The atom's node, made with nothing known of it if it is new.
+  NodeId add(AtomId atom);
+  /// The inputs must lie in a pool of this graph.
+  void add(const Derivation& derivation);
+  [[nodiscard]] InputPool& new_pool() { return pools_.emplace_back(); }
+  [[nodiscard]] std::size_t added_total() const { return added_count_; }
+  /// Groups all derivations added so far by conclusion, as they were added.
+  void seal();
+
  private:
   std::shared_ptr<const Rulebook> rules_;
   Column<Node> nodes_;
   std::size_t node_limit_ = 1;
-  std::vector<Derivation> derivations_;
+  Column<NodeId> node_of_atom_;
+  std::deque<InputPool> pools_;
+  Column<Derivation> added_;
+  std::size_t added_count_ = 0;
+  ZeroedArray<Derivation> grouped_;
 };
 
 }  // namespace credence

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -20,10 +21,13 @@ namespace credence {
 inline std::vector<LinkFamily> conditional_links() {
   return {{"Inheritance", "Similarity"}, {"Subset", "ExtensionalSimilarity"}, {"Implication", "Equivalence"}};
 }
-inline Premise rate(std::string term) { return {std::move(term), Grade::Direct, Premise::Role::Rate}; }
+inline Premise rate(std::string term) { return {std::move(term), Grade::Defined, Premise::Role::Rate}; }
 inline Premise optional_rate(std::string term) {
-  return {std::move(term), Grade::Direct, Premise::Role::OptionalRate};
+  return {std::move(term), Grade::Defined, Premise::Role::OptionalRate};
 }
+
+/// The rule that argues against X where `rule` would conclude (Not X).
+[[nodiscard]] Rule denial_of(Rule rule);
 
 namespace scalar {
 

@@ -1,0 +1,56 @@
+// What one derivation says by itself, and how much it is worth.
+#pragma once
+
+#include <vector>
+
+#include "credence/rules/derivation_graph.hpp"
+#include "credence/rules/formulas.hpp"
+
+namespace credence {
+
+/// The factor `w` in each heuristic rule's worth.
+class Worths {
+ public:
+  /// What a rule is worth until it can be fitted.
+  static constexpr double unfitted = 2;
+
+  [[nodiscard]] double of(RuleId rule) const {
+    return index_of(rule) < factors_.size() ? factors_[index_of(rule)] : unfitted;
+  }
+  void set(RuleId rule, double factor);
+
+ private:
+  std::vector<double> factors_;
+};
+
+/// The base rates around a conclusion, as in Node.
+struct Frame {
+  NodeId subject = NodeId::none;
+  NodeId base = NodeId::none;
+};
+
+[[nodiscard]] inline Frame frame_of(const Node& node) { return {node.subject, node.base}; }
+
+/// The base rate of a frame, or the prior.
+[[nodiscard]] double base_rate(const DerivationGraph& graph, Frame frame);
+
+/// The rule's formula on the present strengths of the premises.
+[[nodiscard]] scalar::Argument<double> argument_of(const DerivationGraph& graph, const Derivation& derivation,
+                                                   Frame frame);
+
+struct Appraisal {
+  scalar::Argument<double> argument;
+  double count;
+  double worth;
+
+  [[nodiscard]] TruthValue value() const { return {argument.value(), count}; }
+};
+
+/// It only reads the graph, so any threads may call it.
+[[nodiscard]] Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, Frame frame,
+                                 const Worths& worths);
+
+/// The merge of a node's merged derivations, on the present strengths of their premises.
+[[nodiscard]] double estimate_of(const DerivationGraph& graph, const Node& node);
+
+}  // namespace credence

@@ -1,0 +1,37 @@
+// The bounds that two base rates set on a link between their terms.
+#pragma once
+
+#include <optional>
+
+#include "credence/atomspace/atom_space.hpp"
+
+namespace credence {
+
+/// Inheritance, Subset or Implication: P(B|A).
+[[nodiscard]] constexpr bool is_conditional(Type type) {
+  return type == Type::Inheritance || type == Type::Subset || type == Type::Implication;
+}
+
+/// Similarity, ExtensionalSimilarity or Equivalence: P(A and B) / P(A or B).
+[[nodiscard]] constexpr bool is_symmetric(Type type) {
+  return type == Type::Similarity || type == Type::ExtensionalSimilarity || type == Type::Equivalence;
+}
+
+/// The strengths that such a link can have if its terms have base rates within these intervals.
+[[nodiscard]] Interval feasible_range(Type link, Interval first_rate, Interval second_rate);
+
+/// The range that a link with `count` is pulled into. It widens to [0, 1] as the base rates become
+/// less well known than the link, since then it is they that should give.
+[[nodiscard]] Interval pulled_range(Type link, double count, TruthValue first_rate, TruthValue second_rate);
+
+/// If the evidence on `atom` breaks the bounds by more than its own uncertainty and that of the asserted
+/// base rates, the range that it should lie in.
+[[nodiscard]] std::optional<Interval> broken_bounds(const AtomSpace& space, AtomId atom);
+
+/// The probability that two values of one quantity differ by this much or more.
+[[nodiscard]] double chance_of_gap(TruthValue first, TruthValue second);
+
+/// Evidence that is less probable than this under an estimate is an exception to it.
+inline constexpr double exception_chance = 0.01;
+
+}  // namespace credence

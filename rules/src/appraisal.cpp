@@ -1,0 +1,129 @@
+#include "credence/rules/appraisal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "credence/atomspace/error.hpp"
+#include "credence/rules/rulebook.hpp"
+#include "doubtful.hpp"
+
+namespace credence {
+namespace {
+
+struct Strengths {
+  const DerivationGraph& graph;
+  double operator()(NodeId node) const { return graph[node].lent_strength(); }
+};
+
+/// Calls `use` with what the derivation's formula reads.
+template <class Use>
+auto with_premises(const DerivationGraph& graph, const Derivation& derivation, Frame frame, const Use& use) {
+  const Strengths strengths{graph};
+  const double subject = strengths(frame.subject);
+  const double base = base_rate(graph, frame);
+  return use(scalar::Premises<double, Strengths>{derivation.inputs(), strengths, subject, base});
+}
+
+double added_formula(const DerivationGraph& graph, const Derivation& derivation) {
+  const Rule& rule = graph.rules()[derivation.rule];
+  std::vector<double> strengths;
+  for (const Input input : derivation.inputs()) strengths.push_back(graph[input.node()].lent_strength());
+  const double strength = rule.formula(strengths);
+  if (std::isnan(strength)) throw Error(Error::Kind::Usage, fmt::format("the formula of '{}' gave NaN", rule.name));
+  return std::clamp(strength, 0.0, 1.0);
+}
+
+double share_of_count(const DerivationGraph& graph, const Derivation& derivation, Frame frame) {
+  return scalar::with_rule(
+      derivation.rule,
+      [&]<class BuiltIn>(BuiltIn) {
+        if constexpr (requires(scalar::Premises<double, Strengths> in) { BuiltIn::share_of_count(in); }) {
+          return with_premises(graph, derivation, frame, [](const auto& in) { return BuiltIn::share_of_count(in); });
+        }
+        return 1.0;
+      },
+      [] { return 1.0; });
+}
+
+/// One over the count of an expression: no less than that of its best-known premise.
+double doubt_by_sensitivity(const DerivationGraph& graph, const Derivation& derivation) {
+  double least = certain;
+  const auto source = [&](NodeId node) {
+    least = std::min(least, 1 / graph[node].value.count);
+    return Doubtful(graph[node].lent_strength(), 1 / graph[node].value.count);
+  };
+  const Doubtful unused(0);
+  std::size_t place = 0;
+  const scalar::Premises<Doubtful, decltype(source)> in{derivation.inputs(), source, unused, unused};
+  const double doubt = scalar::evaluate_expression(in, place).doubt;
+  return std::max(doubt, least);
+}
+
+double total_count(const DerivationGraph& graph, const Derivation& derivation) {
+  double total = 0;
+  for (const Input input : derivation.inputs()) total += input.is_node() ? graph[input.node()].value.count : 0;
+  return total;
+}
+
+}  // namespace
+
+void Worths::set(RuleId rule, double factor) {
+  factors_.resize(std::max(factors_.size(), index_of(rule) + 1), unfitted);
+  factors_[index_of(rule)] = factor;
+}
+
+double base_rate(const DerivationGraph& graph, Frame frame) {
+  return frame.base != NodeId::none ? graph[frame.base].lent_strength() : scalar::prior_rate;
+}
+
+scalar::Argument<double> argument_of(const DerivationGraph& graph, const Derivation& derivation, Frame frame) {
+  return with_premises(graph, derivation, frame, [&](const auto& in) {
+    return scalar::argue(derivation.rule, in, [&] { return scalar::outright(added_formula(graph, derivation)); });
+  });
+}
+
+Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, Frame frame, const Worths& worths) {
+  const Rule& rule = graph.rules()[derivation.rule];
+  const scalar::Argument<double> argument = argument_of(graph, derivation, frame);
+  double worth = derivation.worth;
+  if (rule.counting == Rule::Counting::Tally) {
+    return {argument, std::min(worth, total_count(graph, derivation)), worth};
+  }
+
+  double doubt = 0;  // one over the count
+  std::size_t rates = 0;
+  std::size_t known_rates = 0;
+  if (rule.counting == Rule::Counting::Sensitivity) {
+    doubt = doubt_by_sensitivity(graph, derivation);
+  } else {
+    for (std::size_t place = 0; place < derivation.input_count; ++place) {
+      const NodeId premise = derivation.inputs()[place].node();
+      const Premise::Role role = rule.role_of(place);
+      if (role != Premise::Role::OptionalRate) doubt += 1 / graph[premise].value.count;
+      if (role != Premise::Role::Fact) ++rates;
+      if (role != Premise::Role::Fact && premise != NodeId::none) ++known_rates;
+    }
+  }
+
+  double share = share_of_count(graph, derivation, frame);
+  if (rule.voice != Voice::Exact) {
+    worth = worths.of(derivation.rule) / (1 - argument.cover * std::max(argument.given, 1 - argument.given));
+    // Outside its cover, an argument without base rates rests on a prior that carries no confidence.
+    const bool grounded = rates > 0 && known_rates == rates && (frame.base != NodeId::none || rates > 1);
+    if (!grounded) share *= argument.cover;
+  }
+  return {argument, share > 0 ? share / (doubt + 1 / worth) : 0, worth};
+}
+
+double estimate_of(const DerivationGraph& graph, const Node& node) {
+  const Frame frame = frame_of(node);
+  if (node.merge == Merge::Single) return argument_of(graph, graph.merged(node).front(), frame).value();
+  return scalar::merged_estimate(node.merge, base_rate(graph, frame), [&](auto& merge) {
+    for (const Derivation& derivation : graph.merged(node)) {
+      merge.add(argument_of(graph, derivation, frame), graph.rules()[derivation.rule].voice, derivation.weight);
+    }
+  });
+}
+
+}  // namespace credence

@@ -1,0 +1,68 @@
+#include "credence/rules/derivation_graph.hpp"
+
+#include <limits>
+#include <utility>
+
+#include "credence/atomspace/error.hpp"
+
+namespace credence {
+
+std::span<Input> InputPool::allocate(std::size_t count) {
+  constexpr std::size_t smallest_block = 256;
+  constexpr std::size_t largest_block = std::size_t{1} << 16U;
+  if (blocks_.empty() || blocks_.back().capacity() - blocks_.back().size() < count) {
+    const std::size_t wanted = blocks_.empty() ? smallest_block : 2 * blocks_.back().capacity();
+    blocks_.emplace_back().reserve(std::max(count, std::min(wanted, largest_block)));
+  }
+  std::vector<Input>& block = blocks_.back();
+  block.resize(block.size() + count);
+  return std::span(block).last(count);
+}
+
+DerivationGraph::DerivationGraph(std::shared_ptr<const Rulebook> rules, Fill fill)
+    : rules_(std::move(rules)), node_of_atom_(fill) {
+  nodes_.reach(0) = {.value = {0, certain}, .high = 1};
+}
+
+std::size_t DerivationGraph::merged_total() const {
+  std::size_t total = 0;
+  for (std::size_t node = 1; node < node_limit_; ++node) total += nodes_[node].merged_count;
+  return total;
+}
+
+NodeId DerivationGraph::add(AtomId atom) {
+  NodeId& node = node_of_atom_.reach(index_of(atom));
+  if (node != NodeId::none) return node;
+  if (node_limit_ == Input::payload_limit) throw Error(Error::Kind::Limit, "one run can touch at most 2^30 atoms");
+  nodes_.reach(node_limit_) = {.atom = atom,
+                               .high = 1,
+                               .depth = std::numeric_limits<std::uint16_t>::max(),
+                               .grade = Grade::Asked};
+  node = static_cast<NodeId>(node_limit_++);
+  return node;
+}
+
+void DerivationGraph::add(const Derivation& derivation) {
+  if (added_count_ == std::numeric_limits<std::uint32_t>::max()) {
+    throw Error(Error::Kind::Limit, "one run can hold at most 2^32 derivations");
+  }
+  added_.reach(added_count_++) = derivation;
+}
+
+void DerivationGraph::seal() {
+  // A counting sort. The counts have an array of their own, which unlike the nodes stays in the cache.
+  const ZeroedArray<std::uint32_t> next(node_limit_);
+  for (std::size_t item = 0; item < added_count_; ++item) ++next[index_of(added_[item].conclusion)];
+  std::uint32_t total = 0;
+  for (std::size_t node = 0; node < node_limit_; ++node) {
+    nodes_[node].first_derivation = total;
+    nodes_[node].derivation_count = next[node];
+    total += std::exchange(next[node], total);
+  }
+  grouped_ = ZeroedArray<Derivation>(added_count_);
+  for (std::size_t item = 0; item < added_count_; ++item) {
+    grouped_[next[index_of(added_[item].conclusion)]++] = added_[item];
+  }
+}
+
+}  // namespace credence

@@ -1,0 +1,168 @@
+#include "loop_order.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <queue>
+#include <tuple>
+
+#include "credence/rules/rulebook.hpp"
+#include "strata.hpp"
+
+namespace credence {
+namespace {
+
+class LoopCutter {
+ public:
+  LoopCutter(DerivationGraph& graph, const AtomSpace& space, std::span<const NodeId> ids,
+             const ValuationSettings& settings)
+      : graph_(graph), space_(space), settings_(settings) {
+    members_.reserve(ids.size());
+    for (const NodeId id : ids) {
+      places_.emplace_back(id, static_cast<std::uint32_t>(members_.size()));
+      members_.push_back({.id = id, .best = graph[id].evidence});
+    }
+    std::ranges::sort(places_);
+  }
+
+  LoopOrder run() && {
+    for (Member& member : members_) await_premises(member);
+    for (Member& member : members_) {
+      if (member.best.known()) enqueue(member);
+    }
+    for (Wait& wait : waits_) {
+      if (wait.missing == 0) offer(wait);
+    }
+    while (!queue_.empty()) {
+      Member& member = *std::get<Member*>(queue_.top());
+      queue_.pop();
+      if (member.rank == unranked) settle(member);
+    }
+    for (Member& member : members_) cut(member);
+    for (const NodeId follower : order_.followers) graph_[follower].value = graph_[follower].evidence;
+    return std::move(order_);
+  }
+
+ private:
+  static constexpr std::uint32_t unranked = std::numeric_limits<std::uint32_t>::max();
+
+  struct Member {
+    NodeId id;
+    TruthValue best;            ///< its evidence, or a better argument from inside the loop
+    bool is_overtaken = false;  ///< `best` is such an argument
+    std::uint32_t rank = unranked;
+    std::vector<std::uint32_t> feeds;  ///< the waits that it ends
+  };
+
+  struct Wait {
+    const Derivation* derivation;
+    Member* conclusion;
+    std::uint32_t missing;
+    bool needs_follower = false;
+  };
+
+  Member* find(NodeId id) {
+    const auto place = std::ranges::lower_bound(places_, id, {}, &std::pair<NodeId, std::uint32_t>::first);
+    return place != places_.end() && place->first == id ? &members_[place->second] : nullptr;
+  }
+
+  static bool is_anchor(const Member& member) { return member.rank != unranked && !member.is_overtaken; }
+
+  template <class Visit>
+  void for_each_needed(const Derivation& derivation, const Visit& visit) {
+    const Rule& rule = graph_.rules()[derivation.rule];
+    for (std::size_t place = 0; place < derivation.input_count; ++place) {
+      const Input input = derivation.inputs()[place];
+      if (input.is_node() && rule.role_of(place) != Premise::Role::OptionalRate) visit(input.node());
+    }
+  }
+
+  void await_premises(Member& member) {
+    for (const Derivation& derivation : graph_.derivations(graph_[member.id])) {
+      if (derivation.fate != Fate::Merged) continue;
+      Wait wait{&derivation, &member, 0};
+      for_each_needed(derivation, [&](NodeId id) {
+        if (Member* premise = find(id)) {
+          premise->feeds.push_back(static_cast<std::uint32_t>(waits_.size()));
+          ++wait.missing;
+        } else if (!graph_[id].value.known()) {
+          ++wait.missing;
+        }
+      });
+      waits_.push_back(wait);
+    }
+  }
+
+  void enqueue(Member& member) {
+    const Node& node = graph_[member.id];
+    queue_.emplace(member.best.count, -node.depth, space_.hash(node.atom), &member);
+  }
+
+  void offer(const Wait& wait) {
+    Member& member = *wait.conclusion;
+    const Node& node = graph_[member.id];
+    // Whatever rests only on anchors, an anchor can take as well.
+    if (member.rank != unranked || (node.evidence.known() && !wait.needs_follower)) return;
+    const auto if_known = [&](NodeId rate) { return graph_[rate].value.known() ? rate : NodeId::none; };
+    const Frame frame{if_known(node.subject), if_known(node.base)};
+    const TruthValue value = appraise(graph_, *wait.derivation, frame, settings_.worths).value();
+    if (std::pair(value.count, value.strength) <= std::pair(member.best.count, member.best.strength)) return;
+    if (value.count <= node.evidence.count || value.count < settings_.min_count) return;
+    member.best = value;
+    member.is_overtaken = true;
+    enqueue(member);
+  }
+
+  void settle(Member& member) {
+    member.rank = static_cast<std::uint32_t>(order_.followers.size());
+    (member.is_overtaken ? order_.followers : order_.anchors).push_back(member.id);
+    graph_[member.id].value = member.best;
+    for (const std::uint32_t fed : member.feeds) {
+      Wait& wait = waits_[fed];
+      wait.needs_follower = wait.needs_follower || member.is_overtaken;
+      if (--wait.missing == 0) offer(wait);
+    }
+  }
+
+  void cut(const Member& member) {
+    const auto is_ahead = [&](NodeId id) {
+      const Member* premise = find(id);
+      return premise == nullptr || is_anchor(*premise) || (!is_anchor(member) && premise->rank < member.rank);
+    };
+    Node& node = graph_[member.id];
+    for (NodeId* rate : {&node.subject, &node.base}) {
+      if (!is_ahead(*rate)) *rate = NodeId::none;
+    }
+    for (Derivation& derivation : graph_.derivations(node)) {
+      if (derivation.fate != Fate::Merged) continue;
+      const Rule& rule = graph_.rules()[derivation.rule];
+      for (std::size_t place = 0; place < derivation.input_count; ++place) {
+        Input& input = derivation.first_input[place];
+        if (!input.is_node() || is_ahead(input.node())) continue;
+        if (rule.role_of(place) == Premise::Role::OptionalRate) {
+          input = Input::of(NodeId::none);
+        } else {
+          derivation.fate = Fate::Circular;
+        }
+      }
+      if (member.rank == unranked && derivation.fate == Fate::Merged) derivation.fate = Fate::Unsupported;
+    }
+  }
+
+  DerivationGraph& graph_;
+  const AtomSpace& space_;
+  const ValuationSettings& settings_;
+  std::vector<Member> members_;
+  std::vector<std::pair<NodeId, std::uint32_t>> places_;
+  std::vector<Wait> waits_;
+  std::priority_queue<std::tuple<double, int, std::uint64_t, Member*>> queue_;
+  LoopOrder order_;
+};
+
+}  // namespace
+
+LoopOrder cut_loop(DerivationGraph& graph, const AtomSpace& space, std::span<const NodeId> members,
+                   const ValuationSettings& settings) {
+  return LoopCutter(graph, space, members, settings).run();
+}
+
+}  // namespace credence

@@ -1,0 +1,23 @@
+// Cuts a circle of derivations so that no atom without evidence feeds what it rests on.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "credence/rules/valuation.hpp"
+
+namespace credence {
+
+struct LoopOrder {
+  /// Atoms that are best known from their own evidence. They may feed each other.
+  std::vector<NodeId> anchors;
+  /// The rest, best known first. Each rests only on anchors and on those before it.
+  std::vector<NodeId> followers;
+};
+
+/// Ranks the members of one strong component by the count of their best argument, as Dijkstra's algorithm
+/// would, and marks as circular each derivation that runs against the ranking.
+[[nodiscard]] LoopOrder cut_loop(DerivationGraph& graph, const AtomSpace& space, std::span<const NodeId> members,
+                                 const ValuationSettings& settings);
+
+}  // namespace credence

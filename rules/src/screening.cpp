@@ -1,0 +1,87 @@
+#include "screening.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "credence/atomspace/hash.hpp"
+#include "credence/rules/feasibility.hpp"
+#include "credence/rules/rulebook.hpp"
+#include "strata.hpp"
+
+namespace credence {
+namespace {
+
+std::uint64_t content_hash(const DerivationGraph& graph, const AtomSpace& space, const Derivation& derivation) {
+  std::uint64_t hash = index_of(derivation.rule);
+  for (const Input input : derivation.inputs()) {
+    const bool has_atom = input.is_node() && input.node() != NodeId::none;
+    hash = mix_hash(hash, has_atom ? space.hash(graph[input.node()].atom) + index_of(input.kind())
+                                   : std::bit_cast<std::uint32_t>(input));
+  }
+  return hash;
+}
+
+void sort_and_deduplicate(DerivationGraph& graph, const AtomSpace& space, Node& node) {
+  const std::span<Derivation> derivations = graph.derivations(node);
+  std::vector<std::pair<std::uint64_t, Derivation>> keyed;
+  keyed.reserve(derivations.size());
+  for (const Derivation& derivation : derivations) keyed.emplace_back(content_hash(graph, space, derivation), derivation);
+  std::ranges::sort(keyed, {}, [](const auto& item) { return std::pair(item.first, item.second.grade); });
+  node.derivation_count = 0;
+  for (std::size_t item = 0; item < keyed.size(); ++item) {
+    if (item == 0 || keyed[item].first != keyed[item - 1].first) derivations[node.derivation_count++] = keyed[item].second;
+  }
+}
+
+/// Only what is asserted, or follows from it by an identity, is a base rate.
+void drop_unfit_rates(const DerivationGraph& graph, Derivation& derivation) {
+  const Rule& rule = graph.rules()[derivation.rule];
+  for (std::size_t place = derivation.input_count; place-- > 0 && rule.role_of(place) == Premise::Role::OptionalRate;) {
+    Input& input = derivation.first_input[place];
+    if (graph[input.node()].grade > Grade::Defined) input = Input::of(NodeId::none);
+  }
+}
+
+}  // namespace
+
+void screen_derivations(DerivationGraph& graph, const AtomSpace& space, NodeId id) {
+  Node& node = graph[id];
+  for (Derivation& derivation : graph.derivations(node)) drop_unfit_rates(graph, derivation);
+  if (node.derivation_count > 1) sort_and_deduplicate(graph, space, node);
+  for (Derivation& derivation : graph.derivations(node)) {
+    if (derivation.grade >= Grade::Final && derivation.grade > node.grade) derivation.fate = Fate::Superseded;
+    for_each_premise(derivation, [&](NodeId premise) {
+      if (premise == id) derivation.fate = Fate::Circular;
+    });
+  }
+}
+
+TruthValue pool_views(DerivationGraph& graph, NodeId id) {
+  const Node& node = graph[id];
+  TruthValue pooled = node.evidence;
+  for (Derivation& derivation : graph.derivations(node)) {
+    const Rule& rule = graph.rules()[derivation.rule];
+    const bool restates = derivation.grade == Grade::Defined || derivation.grade == Grade::View;
+    if (derivation.fate != Fate::Merged || rule.voice != Voice::Exact || !restates) continue;
+
+    // Any other restatement of an asserted atom is a guess, or only repeats a view that is pooled.
+    derivation.fate = Fate::Superseded;
+    std::size_t facts = 0;
+    bool all_asserted = true;
+    for (std::size_t place = 0; place < derivation.input_count; ++place) {
+      const Input input = derivation.inputs()[place];
+      if (!input.is_node()) continue;
+      if (rule.role_of(place) == Premise::Role::Fact) ++facts;
+      all_asserted = all_asserted && graph[input.node()].evidence.known();
+    }
+    if (facts != 1 || !all_asserted) continue;
+
+    const TruthValue view = appraise(graph, derivation, {}, {}).value();
+    const bool is_exception = chance_of_gap(node.evidence, view) < exception_chance;
+    derivation.fate = is_exception ? Fate::Overruled : Fate::Pooled;
+    if (!is_exception) pooled = revise(pooled, view);
+  }
+  return pooled;
+}
+
+}  // namespace credence

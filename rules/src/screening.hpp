@@ -1,0 +1,16 @@
+// What can be decided about a node's derivations before any premise has a value.
+#pragma once
+
+#include "credence/rules/valuation.hpp"
+
+namespace credence {
+
+/// Puts the derivations in an order fixed by content and removes repeats. Sets aside those that rest on
+/// their own conclusion and the last resorts that are not needed. It touches no other node.
+void screen_derivations(DerivationGraph& graph, const AtomSpace& space, NodeId id);
+
+/// Marks the derivations that only restate other asserted atoms, and returns the node's evidence pooled
+/// with theirs. It reads the values of other nodes, which must still be their own evidence.
+[[nodiscard]] TruthValue pool_views(DerivationGraph& graph, NodeId id);
+
+}  // namespace credence

@@ -1,0 +1,207 @@
+#include "credence/rules/valuation.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+
+#include "credence/atomspace/parallel.hpp"
+#include "credence/rules/feasibility.hpp"
+#include "loop_order.hpp"
+#include "screening.hpp"
+#include "selection.hpp"
+#include "strata.hpp"
+#include "trails.hpp"
+
+namespace credence {
+namespace {
+
+constexpr std::size_t nodes_per_task = 1024;
+
+/// The loop's strengths are those of a contraction, so this is rarely reached.
+constexpr int most_iterations = 100;
+constexpr double settled = 1e-9;
+
+/// How much of an argument's count the evidence gains. One that may only raise the evidence, and falls
+/// well short of it, adds nothing: it is no reason to be surer of the higher strength.
+double agreement(const Node& node) {
+  const double told = node.pull == Pull::Up ? node.evidence.strength : 1 - node.evidence.strength;
+  const double argued = node.pull == Pull::Up ? node.estimate : 1 - node.estimate;
+  constexpr double near = 0.8;
+  return node.pull == Pull::Both || argued >= told ? 1 : std::max(0.0, (argued / told - near) / (1 - near));
+}
+
+class Valuation {
+ public:
+  Valuation(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings)
+      : graph_(graph), space_(space), settings_(settings), trails_(graph, space), selections_(worker_count()) {}
+
+  void run() {
+    for_each_node([&](NodeId id) { reset(id); });
+    pool_evidence();
+    for (const Stratum& stratum : stratify(graph_)) {
+      parallel_each(stratum.nodes.size(), nodes_per_task, [&](std::size_t item) { value(stratum.nodes[item]); });
+      parallel_each(stratum.loops.size(), 1, [&](std::size_t item) { value_loop(stratum.loops[item]); });
+    }
+  }
+
+ private:
+  template <class Visit>
+  void for_each_node(const Visit& visit) {
+    parallel_each(graph_.node_limit() - 1, nodes_per_task,
+                  [&](std::size_t item) { visit(static_cast<NodeId>(item + 1)); });
+  }
+
+  void reset(NodeId id) {
+    Node& node = graph_[id];
+    node.value = node.evidence;
+    node.merged_count = 0;
+    node.merge = Merge::None;
+    node.estimate_count = 0;
+    node.revised = false;
+    node.low = 0;
+    node.high = 1;
+    screen_derivations(graph_, space_, id);
+    trails_.start(id);
+  }
+
+  void pool_evidence() {
+    std::vector<std::vector<std::pair<NodeId, TruthValue>>> pooled(worker_count());
+    std::vector<std::vector<NodeId>> asserted(worker_count());
+    for_each_node([&](NodeId id) {
+      if (!graph_[id].evidence.known()) return;
+      asserted[worker_index()].push_back(id);
+      const TruthValue value = pool_views(graph_, id);
+      if (value != graph_[id].evidence) pooled[worker_index()].emplace_back(id, value);
+    });
+    for (const auto& some : pooled) {
+      for (const auto& [id, value] : some) {
+        graph_[id].evidence = graph_[id].value = value;
+        graph_[id].revised = true;
+      }
+    }
+    for (const auto& some : asserted) {
+      parallel_each(some.size(), nodes_per_task, [&](std::size_t item) {
+        Node& node = graph_[some[item]];
+        set_bounds(node, node.evidence.count, {});
+      });
+    }
+  }
+
+  void set_bounds(Node& node, double count, Frame frame) const {
+    const Type type = space_.type(node.atom);
+    const std::span<const AtomId> terms = space_.children(node.atom);
+    if ((!is_conditional(type) && !is_symmetric(type)) || terms.size() != 2) return;
+    const auto rate = [&](AtomId term, NodeId derived) {
+      if (space_.has_evidence(term)) return space_.evidence(term);
+      return derived != NodeId::none ? graph_[derived].value : TruthValue{};
+    };
+    const TruthValue second = rate(terms[1], frame.base);
+    const TruthValue first = second.known() ? rate(terms[0], frame.subject) : TruthValue{};
+    if (!first.known()) return;
+    const Interval range = pulled_range(type, count, first, second);
+    node.low = static_cast<float>(range.low);
+    node.high = static_cast<float>(range.high);
+  }
+
+  /// Selects the node's derivations and returns their estimate. It leaves the node's value as it is.
+  double weigh(Node& node) {
+    std::unique_ptr<Selection>& selection = selections_[worker_index()];
+    if (!selection) selection = std::make_unique<Selection>(graph_, space_, settings_, trails_);
+    selection->select(node);
+    if (node.merge == Merge::None) return 0;
+    if (!node.evidence.known()) set_bounds(node, node.estimate_count, frame_of(node));
+    const double estimate = bounded_estimate(node);
+    node.estimate = static_cast<float>(estimate);
+    if (node.evidence.known()) confront_evidence(node);
+    return estimate;
+  }
+
+  [[nodiscard]] double bounded_estimate(const Node& node) const {
+    return std::clamp<double>(estimate_of(graph_, node), node.low, node.high);
+  }
+
+  /// Lets the evidence stand alone where the estimate has nothing to add, or is very unlikely to be right.
+  void confront_evidence(Node& node) {
+    const auto stand = [&](Fate fate) {
+      for (Derivation& derivation : graph_.derivations(node).first(node.merged_count)) derivation.fate = fate;
+      node.merged_count = 0;
+      node.merge = Merge::None;
+    };
+    const double agreed = agreement(node);
+    node.estimate_count = agreed > 0 ? static_cast<float>(node.estimate_count * agreed) : 0;
+    if (agreed == 0) return stand(Fate::Superseded);
+    const TruthValue told{node.lent_strength(), node.evidence.count};
+    if (chance_of_gap(told, {node.estimate, node.estimate_count}) < exception_chance) return stand(Fate::Overruled);
+    if (node.evidence.count == certain) stand(Fate::Superseded);
+  }
+
+  static void conclude(Node& node, double estimate) {
+    const double count = node.evidence.count + node.estimate_count;
+    if (node.evidence.known()) {
+      estimate = scalar::blend(node.evidence.strength, estimate, 1 - node.evidence.count / count, node.pull);
+    }
+    node.value = {std::clamp<double>(estimate, node.low, node.high), count};
+    node.revised = true;
+  }
+
+  void value(NodeId id) {
+    Node& node = graph_[id];
+    const double estimate = weigh(node);
+    if (node.merge == Merge::None) return;
+    conclude(node, estimate);
+    trails_.extend(id);
+  }
+
+  void value_loop(std::span<const NodeId> members) {
+    LoopOrder order = cut_loop(graph_, space_, members, settings_);
+    // Every anchor is weighed before any is revised, so each lends the others only its evidence.
+    for (const NodeId anchor : order.anchors) weigh(graph_[anchor]);
+    std::erase_if(order.anchors, [&](NodeId anchor) { return graph_[anchor].merge == Merge::None; });
+    double change = 1;
+    for (int iteration = 0; iteration < most_iterations && change > settled; ++iteration) {
+      change = 0;
+      for (const NodeId anchor : order.anchors) {
+        Node& node = graph_[anchor];
+        const double before = node.value.strength;
+        conclude(node, bounded_estimate(node));
+        change = std::max(change, std::abs(node.value.strength - before));
+      }
+    }
+    for (const NodeId follower : order.followers) value(follower);
+  }
+
+  DerivationGraph& graph_;
+  const AtomSpace& space_;
+  const ValuationSettings& settings_;
+  Trails trails_;
+  std::vector<std::unique_ptr<Selection>> selections_;
+};
+
+}  // namespace
+
+void value_graph(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings) {
+  Valuation(graph, space, settings).run();
+}
+
+void average_everything(DerivationGraph& graph) {
+  parallel_each(graph.node_limit() - 1, nodes_per_task, [&](std::size_t item) {
+    Node& node = graph[static_cast<NodeId>(item + 1)];
+    if (!node.value.known()) return;
+    const std::span<Derivation> derivations = graph.derivations(node);
+    node.merged_count = 0;
+    for (Derivation& derivation : derivations) {
+      bool is_supported = node.merged_count < std::numeric_limits<std::uint16_t>::max();
+      for_each_premise(derivation, [&](NodeId premise) { is_supported = is_supported && graph[premise].value.known(); });
+      derivation.fate = is_supported ? Fate::Merged : Fate::Unsupported;
+      derivation.weight = 1;
+      if (is_supported) std::swap(derivation, derivations[node.merged_count++]);
+    }
+    if (node.merged_count == 0) return;
+    node.merge = Merge::Average;
+    node.pull = Pull::Both;
+    node.revised = true;
+    if (!(node.worth > 0)) node.worth = static_cast<float>(Worths::unfitted);
+  });
+}
+
+}  // namespace credence
