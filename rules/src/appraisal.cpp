@@ -30,7 +30,8 @@ double added_formula(const DerivationGraph& graph, const Derivation& derivation)
   std::vector<double> strengths;
   for (const Input input : derivation.inputs()) strengths.push_back(graph[input.node()].lent_strength());
   const double strength = rule.formula(strengths);
-  if (std::isnan(strength)) throw Error(Error::Kind::Usage, fmt::format("the formula of '{}' gave NaN", rule.name));
+  if (std::isnan(strength))
+    throw Error(Error::Kind::Usage, fmt::format("the formula of '{}' gave NaN", rule.name));
   return std::clamp(strength, 0.0, 1.0);
 }
 
@@ -39,7 +40,8 @@ double share_of_count(const DerivationGraph& graph, const Derivation& derivation
       derivation.rule,
       [&]<class BuiltIn>(BuiltIn) {
         if constexpr (requires(scalar::Premises<double, Strengths> in) { BuiltIn::share_of_count(in); }) {
-          return with_premises(graph, derivation, frame, [](const auto& in) { return BuiltIn::share_of_count(in); });
+          return with_premises(graph, derivation, frame,
+                               [](const auto& in) { return BuiltIn::share_of_count(in); });
         }
         return 1.0;
       },
@@ -62,7 +64,8 @@ double doubt_by_sensitivity(const DerivationGraph& graph, const Derivation& deri
 
 double total_count(const DerivationGraph& graph, const Derivation& derivation) {
   double total = 0;
-  for (const Input input : derivation.inputs()) total += input.is_node() ? graph[input.node()].value.count : 0;
+  for (const Input input : derivation.inputs())
+    total += input.is_node() ? graph[input.node()].value.count : 0;
   return total;
 }
 
@@ -77,13 +80,16 @@ double base_rate(const DerivationGraph& graph, Frame frame) {
   return frame.base != NodeId::none ? graph[frame.base].lent_strength() : scalar::prior_rate;
 }
 
-scalar::Argument<double> argument_of(const DerivationGraph& graph, const Derivation& derivation, Frame frame) {
+scalar::Argument<double> argument_of(const DerivationGraph& graph, const Derivation& derivation,
+                                     Frame frame) {
   return with_premises(graph, derivation, frame, [&](const auto& in) {
-    return scalar::argue(derivation.rule, in, [&] { return scalar::outright(added_formula(graph, derivation)); });
+    return scalar::argue(derivation.rule, in,
+                         [&] { return scalar::outright(added_formula(graph, derivation)); });
   });
 }
 
-Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, Frame frame, const Worths& worths) {
+Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, Frame frame,
+                   const Worths& worths) {
   const Rule& rule = graph.rules()[derivation.rule];
   const scalar::Argument<double> argument = argument_of(graph, derivation, frame);
   double worth = derivation.worth;
@@ -121,7 +127,8 @@ double estimate_of(const DerivationGraph& graph, const Node& node) {
   if (node.merge == Merge::Single) return argument_of(graph, graph.merged(node).front(), frame).value();
   return scalar::merged_estimate(node.merge, base_rate(graph, frame), [&](auto& merge) {
     for (const Derivation& derivation : graph.merged(node)) {
-      merge.add(argument_of(graph, derivation, frame), graph.rules()[derivation.rule].voice, derivation.weight);
+      merge.add(argument_of(graph, derivation, frame), graph.rules()[derivation.rule].voice,
+                derivation.weight);
     }
   });
 }

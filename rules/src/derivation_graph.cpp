@@ -33,11 +33,10 @@ std::size_t DerivationGraph::merged_total() const {
 NodeId DerivationGraph::add(AtomId atom) {
   NodeId& node = node_of_atom_.reach(index_of(atom));
   if (node != NodeId::none) return node;
-  if (node_limit_ == Input::payload_limit) throw Error(Error::Kind::Limit, "one run can touch at most 2^30 atoms");
-  nodes_.reach(node_limit_) = {.atom = atom,
-                               .high = 1,
-                               .depth = std::numeric_limits<std::uint16_t>::max(),
-                               .grade = Grade::Asked};
+  if (node_limit_ == Input::payload_limit)
+    throw Error(Error::Kind::Limit, "one run can touch at most 2^30 atoms");
+  nodes_.reach(node_limit_) = {
+      .atom = atom, .high = 1, .depth = std::numeric_limits<std::uint16_t>::max(), .grade = Grade::Asked};
   node = static_cast<NodeId>(node_limit_++);
   return node;
 }

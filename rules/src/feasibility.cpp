@@ -51,7 +51,8 @@ std::optional<Interval> broken_bounds(const AtomSpace& space, AtomId atom) {
   const Type type = space.type(atom);
   if (!is_conditional(type) && !is_symmetric(type)) return std::nullopt;
   const std::span<const AtomId> terms = space.children(atom);
-  if (terms.size() != 2 || !space.has_evidence(terms[0]) || !space.has_evidence(terms[1])) return std::nullopt;
+  if (terms.size() != 2 || !space.has_evidence(terms[0]) || !space.has_evidence(terms[1]))
+    return std::nullopt;
 
   const TruthValue link = space.evidence(atom);
   const TruthValue first = space.evidence(terms[0]);
@@ -60,7 +61,8 @@ std::optional<Interval> broken_bounds(const AtomSpace& space, AtomId atom) {
   if (!are_apart(point(link), range)) return std::nullopt;
 
   constexpr double mass = 1 - exception_chance;
-  const Interval widest = feasible_range(type, credible_interval(first, mass), credible_interval(second, mass));
+  const Interval widest =
+      feasible_range(type, credible_interval(first, mass), credible_interval(second, mass));
   return are_apart(credible_interval(link, mass), widest) ? std::optional(range) : std::nullopt;
 }
 

@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "credence/rules/rulebook.hpp"
-#include "strata.hpp"
 
 namespace credence {
 namespace {

@@ -17,7 +17,7 @@ struct LoopOrder {
 
 /// Ranks the members of one strong component by the count of their best argument, as Dijkstra's algorithm
 /// would, and marks as circular each derivation that runs against the ranking.
-[[nodiscard]] LoopOrder cut_loop(DerivationGraph& graph, const AtomSpace& space, std::span<const NodeId> members,
-                                 const ValuationSettings& settings);
+[[nodiscard]] LoopOrder cut_loop(DerivationGraph& graph, const AtomSpace& space,
+                                 std::span<const NodeId> members, const ValuationSettings& settings);
 
 }  // namespace credence

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "credence/rules/feasibility.hpp"
 
@@ -12,7 +13,8 @@ namespace {
 constexpr std::size_t enough_superclasses = 256;
 
 bool is_inclusion(const AtomSpace& space, AtomId link) {
-  if (!is_conditional(space.type(link)) || space.children(link).size() != 2 || !space.has_evidence(link)) return false;
+  if (!is_conditional(space.type(link)) || space.children(link).size() != 2 || !space.has_evidence(link))
+    return false;
   const TruthValue evidence = space.evidence(link);
   return evidence.strength >= 0.9 && evidence.count >= 1;
 }

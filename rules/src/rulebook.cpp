@@ -28,7 +28,8 @@ Rule denial_of(Rule rule) {
   rule.formula_text = "the same, with 1 − sAB for sAB";
   if (rule.scope == Rule::Scope::Special) rule.conclusion = "what its consequence negates";
   for (Premise& premise : rule.premises) {
-    const std::size_t place = rule.consequence.empty() ? std::string::npos : premise.pattern.find(rule.consequence);
+    const std::size_t place =
+        rule.consequence.empty() ? std::string::npos : premise.pattern.find(rule.consequence);
     if (place != std::string::npos) {
       premise.pattern.replace(place, rule.consequence.size(), "(Not " + rule.consequence + ")");
     }
@@ -38,7 +39,8 @@ Rule denial_of(Rule rule) {
 }
 
 Rulebook::Rulebook()
-    : rules_(std::apply([](auto... rule) { return std::vector<Rule>{rule.declare()...}; }, scalar::BuiltInRules())),
+    : rules_(std::apply([](auto... rule) { return std::vector<Rule>{rule.declare()...}; },
+                        scalar::BuiltInRules())),
       choices_(rules_.size(), Choice::On) {}
 
 RuleId Rulebook::add(Rule rule) {
@@ -68,7 +70,8 @@ void Rulebook::choose(std::span<const std::string> names) {
   for (const Rule& rule : rules_) known.insert(known.end(), {rule.name, rule.set});
   for (const std::string& name : names) {
     if (name.empty() || std::ranges::find(known, name) == known.end()) {
-      throw Error(Error::Kind::Usage, fmt::format("no rule or set is named '{}'{}", name, did_you_mean(name, known)));
+      throw Error(Error::Kind::Usage,
+                  fmt::format("no rule or set is named '{}'{}", name, did_you_mean(name, known)));
     }
     for (std::size_t rule = 0; rule < rules_.size(); ++rule) {
       if (is_named(rules_[rule], name) || rules_[rule].set == name) choices[rule] = Choice::ByName;

@@ -6,12 +6,12 @@
 #include "credence/atomspace/hash.hpp"
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/rulebook.hpp"
-#include "strata.hpp"
 
 namespace credence {
 namespace {
 
-std::uint64_t content_hash(const DerivationGraph& graph, const AtomSpace& space, const Derivation& derivation) {
+std::uint64_t content_hash(const DerivationGraph& graph, const AtomSpace& space,
+                           const Derivation& derivation) {
   std::uint64_t hash = index_of(derivation.rule);
   for (const Input input : derivation.inputs()) {
     const bool has_atom = input.is_node() && input.node() != NodeId::none;
@@ -25,18 +25,21 @@ void sort_and_deduplicate(DerivationGraph& graph, const AtomSpace& space, Node& 
   const std::span<Derivation> derivations = graph.derivations(node);
   std::vector<std::pair<std::uint64_t, Derivation>> keyed;
   keyed.reserve(derivations.size());
-  for (const Derivation& derivation : derivations) keyed.emplace_back(content_hash(graph, space, derivation), derivation);
+  for (const Derivation& derivation : derivations)
+    keyed.emplace_back(content_hash(graph, space, derivation), derivation);
   std::ranges::sort(keyed, {}, [](const auto& item) { return std::pair(item.first, item.second.grade); });
   node.derivation_count = 0;
   for (std::size_t item = 0; item < keyed.size(); ++item) {
-    if (item == 0 || keyed[item].first != keyed[item - 1].first) derivations[node.derivation_count++] = keyed[item].second;
+    if (item == 0 || keyed[item].first != keyed[item - 1].first)
+      derivations[node.derivation_count++] = keyed[item].second;
   }
 }
 
 /// Only what is asserted, or follows from it by an identity, is a base rate.
 void drop_unfit_rates(const DerivationGraph& graph, Derivation& derivation) {
   const Rule& rule = graph.rules()[derivation.rule];
-  for (std::size_t place = derivation.input_count; place-- > 0 && rule.role_of(place) == Premise::Role::OptionalRate;) {
+  for (std::size_t place = derivation.input_count;
+       place-- > 0 && rule.role_of(place) == Premise::Role::OptionalRate;) {
     Input& input = derivation.first_input[place];
     if (graph[input.node()].grade > Grade::Defined) input = Input::of(NodeId::none);
   }
@@ -77,6 +80,7 @@ TruthValue pool_views(DerivationGraph& graph, NodeId id) {
     if (facts != 1 || !all_asserted) continue;
 
     const TruthValue view = appraise(graph, derivation, {}, {}).value();
+    derivation.count = static_cast<float>(view.count);
     const bool is_exception = chance_of_gap(node.evidence, view) < exception_chance;
     derivation.fate = is_exception ? Fate::Overruled : Fate::Pooled;
     if (!is_exception) pooled = revise(pooled, view);

@@ -60,6 +60,7 @@ void Selection::gather(Node& node) {
     derivation.fate = Fate::Unsupported;
     if (!settle_premises(graph_, rule, derivation)) continue;
     const Appraisal appraisal = appraise(graph_, derivation, frame_of(node), settings_.worths);
+    derivation.count = static_cast<float>(appraisal.count);
     if (appraisal.count <= 0 || appraisal.count < settings_.min_count) continue;
     derivation.fate = Fate::Merged;
     candidates_.push_back({&derivation, &rule, appraisal});
@@ -72,7 +73,8 @@ void Selection::drop(Fate fate, const Loses& loses) {
   for (const Candidate& candidate : candidates_) {
     if (loses(candidate)) candidate.derivation->fate = fate;
   }
-  std::erase_if(candidates_, [](const Candidate& candidate) { return candidate.derivation->fate != Fate::Merged; });
+  std::erase_if(candidates_,
+                [](const Candidate& candidate) { return candidate.derivation->fate != Fate::Merged; });
 }
 
 void Selection::let_exact_stand_alone() {
@@ -81,13 +83,15 @@ void Selection::let_exact_stand_alone() {
   const Candidate& best = *std::ranges::max_element(candidates_, {}, [&](const Candidate& candidate) {
     return candidate.confidence() * (is_exact(candidate) ? 2 : 1);
   });
-  drop(Fate::Superseded,
-       [&](const Candidate& candidate) { return is_exact(best) ? &candidate != &best : is_exact(candidate); });
+  drop(Fate::Superseded, [&](const Candidate& candidate) {
+    return is_exact(best) ? &candidate != &best : is_exact(candidate);
+  });
 }
 
 void Selection::keep_one_per_middle_term() {
   for (Candidate& candidate : candidates_) {
-    if (candidate.rule->has_middle_term) candidate.middle = middle_term(graph_, space_, *candidate.derivation);
+    if (candidate.rule->has_middle_term)
+      candidate.middle = middle_term(graph_, space_, *candidate.derivation);
   }
   const auto group = [&](const Candidate& candidate) {
     const std::uint64_t middle = candidate.middle != AtomId::none ? space_.hash(candidate.middle) : 0;
@@ -96,9 +100,10 @@ void Selection::keep_one_per_middle_term() {
   // Within a group, the premises that lie nearest to the evidence come first.
   std::ranges::sort(candidates_, {}, [&](const Candidate& candidate) {
     const std::span<const Input> inputs = candidate.derivation->inputs();
-    const std::size_t distance = candidate.middle == AtomId::none ? 0
-                                                                  : index_of(graph_[inputs[0].node()].grade) +
-                                                                        index_of(graph_[inputs[1].node()].grade);
+    const std::size_t distance =
+        candidate.middle == AtomId::none
+            ? 0
+            : index_of(graph_[inputs[0].node()].grade) + index_of(graph_[inputs[1].node()].grade);
     return std::tuple(group(candidate), distance, candidate.derivation->rule, candidate.derivation);
   });
   drop(Fate::Superseded, [&](const Candidate& candidate) {
@@ -111,12 +116,14 @@ void Selection::let_narrower_classes_decide() {
   const auto given = [](const Candidate& candidate) { return candidate.appraisal.argument.given; };
   const auto cover = [](const Candidate& candidate) { return candidate.appraisal.argument.cover; };
   // Classes that say the same thing for certain leave nothing to decide.
-  if (std::ranges::all_of(candidates_, [&](const Candidate& candidate) { return given(candidate) == 1; })) return;
+  if (std::ranges::all_of(candidates_, [&](const Candidate& candidate) { return given(candidate) == 1; }))
+    return;
 
   std::ranges::sort(candidates_, {}, [&](const Candidate& candidate) {
     return std::pair(-candidate.confidence() * cover(candidate), candidate.derivation);
   });
-  const std::span<const Candidate> rivals = std::span(candidates_).first(std::min(candidates_.size(), most_compared));
+  const std::span<const Candidate> rivals =
+      std::span(candidates_).first(std::min(candidates_.size(), most_compared));
   drop(Fate::GaveWay, [&](const Candidate& wide) {
     return wide.middle != AtomId::none && std::ranges::any_of(rivals, [&](const Candidate& narrow) {
              // A class that holds less of the subject, or is barely believed, cannot speak for all of it.
@@ -132,8 +139,11 @@ void Selection::keep_independent(const Node& node) {
   for (Candidate& candidate : candidates_) {
     const scalar::Argument<double>& argument = candidate.appraisal.argument;
     const Voice voice = candidate.rule->voice;
-    const double claim = voice == Voice::For ? argument.given : voice == Voice::Against ? 1 - argument.given : 1;
-    const double movement = node.base != NodeId::none ? std::abs(argument.value() - base) : argument.cover * claim;
+    const double claim = voice == Voice::For       ? argument.given
+                         : voice == Voice::Against ? 1 - argument.given
+                                                   : 1;
+    const double movement =
+        node.base != NodeId::none ? std::abs(argument.value() - base) : argument.cover * claim;
     candidate.importance = candidate.confidence() * movement;
   }
   std::ranges::sort(candidates_, {}, [](const Candidate& candidate) {
@@ -151,8 +161,8 @@ void Selection::keep_independent(const Node& node) {
 }
 
 void Selection::summarise(Node& node) {
-  const Candidate& best =
-      *std::ranges::max_element(candidates_, {}, [](const Candidate& candidate) { return candidate.appraisal.count; });
+  const Candidate& best = *std::ranges::max_element(
+      candidates_, {}, [](const Candidate& candidate) { return candidate.appraisal.count; });
   node.pull = best.rule->pull;
   for (const Candidate& candidate : candidates_) {
     candidate.derivation->weight = static_cast<float>(candidate.confidence() / best.confidence());

@@ -12,7 +12,8 @@ namespace credence {
 /// The working memory of one thread.
 class Selection {
  public:
-  Selection(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings, const Trails& trails);
+  Selection(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings,
+            const Trails& trails);
 
   /// Decides the fates of the node's derivations, whose premises have their values, and moves those that
   /// count to the front. Sets the node's merge, pull, estimate count and worth.

@@ -95,7 +95,8 @@ class Stratifier {
 
     // Tarjan's algorithm numbers a component after all that it reaches.
     std::vector<Vertex> component(waiting.size());
-    const Vertex count = boost::strong_components(rests_on, component.data());
+    const Vertex count = boost::strong_components(
+        rests_on, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, rests_on)));
     std::vector<std::vector<NodeId>> components(count);
     for (std::size_t vertex = 0; vertex < waiting.size(); ++vertex) {
       components[component[vertex]].push_back(waiting[vertex]);

@@ -1,20 +1,11 @@
 // The order in which nodes can be valued: premises before conclusions, and each loop as one piece.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "credence/rules/derivation_graph.hpp"
 
 namespace credence {
-
-/// Calls `visit` with the premises of a derivation, base rates included.
-template <class Visit>
-void for_each_premise(const Derivation& derivation, const Visit& visit) {
-  for (const Input input : derivation.inputs()) {
-    if (input.is_node() && input.node() != NodeId::none) visit(input.node());
-  }
-}
 
 /// Whatever the nodes of one stratum rest on lies in an earlier one, or in the same loop.
 struct Stratum {

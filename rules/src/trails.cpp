@@ -1,6 +1,7 @@
 #include "trails.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "credence/rules/rulebook.hpp"
 
@@ -39,7 +40,8 @@ std::uint64_t Trails::signature_of(const Derivation& derivation) const {
 void Trails::start(NodeId id) {
   const Node& node = graph_[id];
   if (!node.evidence.known() || is_near_certain(node.evidence) || space_.has_variables(node.atom)) return;
-  trails_[index_of(id)] = {.signature = std::uint64_t{1} << (space_.hash(node.atom) % 64), .is_uncertain_fact = true};
+  trails_[index_of(id)] = {.signature = std::uint64_t{1} << (space_.hash(node.atom) % 64),
+                           .is_uncertain_fact = true};
 }
 
 void Trails::extend(NodeId id) {
@@ -64,7 +66,8 @@ bool Trails::Claims::walk(const Derivation& derivation, std::uint64_t wanted, co
   stack_.clear();
   const auto push = [&](NodeId node) {
     if ((trails_.trails_[index_of(node)].signature & wanted) == 0) return;
-    if (std::exchange(marks_.reach(index_of(node)).walked, walk_stamp_) != walk_stamp_) stack_.push_back(node);
+    if (std::exchange(marks_.reach(index_of(node)).walked, walk_stamp_) != walk_stamp_)
+      stack_.push_back(node);
   };
   trails_.for_each_fact(derivation, push);
   for (std::size_t steps = 0; !stack_.empty(); ++steps) {
@@ -73,7 +76,8 @@ bool Trails::Claims::walk(const Derivation& derivation, std::uint64_t wanted, co
     const Trail& trail = trails_.trails_[index_of(node)];
     if (steps == longest_walk || (trail.is_uncertain_fact && !visit(marks_[index_of(node)]))) return false;
     if (!trail.is_extended) continue;
-    for (const Derivation& below : trails_.graph_.merged(trails_.graph_[node])) trails_.for_each_fact(below, push);
+    for (const Derivation& below : trails_.graph_.merged(trails_.graph_[node]))
+      trails_.for_each_fact(below, push);
   }
   return true;
 }
@@ -83,12 +87,13 @@ bool Trails::Claims::claim(const Derivation& derivation) {
   if (const std::uint64_t overlap = signature & signature_; overlap != 0) {
     for (const Derivation* earlier : unmarked_) {
       too_long_ = too_long_ || !walk(*earlier, ~std::uint64_t{0}, [&](Mark& mark) {
-        mark.claimed = claim_stamp_;
-        return true;
-      });
+                    mark.claimed = claim_stamp_;
+                    return true;
+                  });
     }
     unmarked_.clear();
-    if (too_long_ || !walk(derivation, overlap, [&](const Mark& mark) { return mark.claimed != claim_stamp_; })) {
+    if (too_long_ ||
+        !walk(derivation, overlap, [&](const Mark& mark) { return mark.claimed != claim_stamp_; })) {
       return false;
     }
   }

@@ -6,6 +6,7 @@
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/rules/feasibility.hpp"
+#include "credence/rules/rulebook.hpp"
 #include "loop_order.hpp"
 #include "screening.hpp"
 #include "selection.hpp"
@@ -33,13 +34,18 @@ double agreement(const Node& node) {
 class Valuation {
  public:
   Valuation(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings)
-      : graph_(graph), space_(space), settings_(settings), trails_(graph, space), selections_(worker_count()) {}
+      : graph_(graph),
+        space_(space),
+        settings_(settings),
+        trails_(graph, space),
+        selections_(worker_count()) {}
 
   void run() {
     for_each_node([&](NodeId id) { reset(id); });
     pool_evidence();
     for (const Stratum& stratum : stratify(graph_)) {
-      parallel_each(stratum.nodes.size(), nodes_per_task, [&](std::size_t item) { value(stratum.nodes[item]); });
+      parallel_each(stratum.nodes.size(), nodes_per_task,
+                    [&](std::size_t item) { value(stratum.nodes[item]); });
       parallel_each(stratum.loops.size(), 1, [&](std::size_t item) { value_loop(stratum.loops[item]); });
     }
   }
@@ -109,7 +115,8 @@ class Valuation {
     if (!selection) selection = std::make_unique<Selection>(graph_, space_, settings_, trails_);
     selection->select(node);
     if (node.merge == Merge::None) return 0;
-    if (!node.evidence.known()) set_bounds(node, node.estimate_count, frame_of(node));
+    const bool is_exact = graph_.rules()[graph_.merged(node).front().rule].voice == Voice::Exact;
+    if (!node.evidence.known() && !is_exact) set_bounds(node, node.estimate_count, frame_of(node));
     const double estimate = bounded_estimate(node);
     node.estimate = static_cast<float>(estimate);
     if (node.evidence.known()) confront_evidence(node);
@@ -131,7 +138,8 @@ class Valuation {
     node.estimate_count = agreed > 0 ? static_cast<float>(node.estimate_count * agreed) : 0;
     if (agreed == 0) return stand(Fate::Superseded);
     const TruthValue told{node.lent_strength(), node.evidence.count};
-    if (chance_of_gap(told, {node.estimate, node.estimate_count}) < exception_chance) return stand(Fate::Overruled);
+    if (chance_of_gap(told, {node.estimate, node.estimate_count}) < exception_chance)
+      return stand(Fate::Overruled);
     if (node.evidence.count == certain) stand(Fate::Superseded);
   }
 
@@ -191,7 +199,8 @@ void average_everything(DerivationGraph& graph) {
     node.merged_count = 0;
     for (Derivation& derivation : derivations) {
       bool is_supported = node.merged_count < std::numeric_limits<std::uint16_t>::max();
-      for_each_premise(derivation, [&](NodeId premise) { is_supported = is_supported && graph[premise].value.known(); });
+      for_each_premise(derivation,
+                       [&](NodeId premise) { is_supported = is_supported && graph[premise].value.known(); });
       derivation.fate = is_supported ? Fate::Merged : Fate::Unsupported;
       derivation.weight = 1;
       if (is_supported) std::swap(derivation, derivations[node.merged_count++]);

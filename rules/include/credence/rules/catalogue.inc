@@ -14,13 +14,13 @@
 
 /// A rule's place here is its RuleId. The commonest come first.
 using BuiltInRules =
-    std::tuple<Deduction, Induction, Abduction, ReverseDeduction, Instantiation, Inversion, Membership, Predication,
-               ModusPonens, FullDeduction, TotalProbability, EquivalenceInstantiation, AndElimination,
-               Denial<Instantiation>, Denial<EquivalenceInstantiation>, Denial<Predication>, Denial<ModusPonens>,
-               Denial<AndElimination>, TransitiveSimilarity, SimilarityToInheritance, InheritanceToSimilarity,
-               SimilarityFromRates, Contraposition, ConditionNegation, TermProbability, Negation, OutOfContext,
-               IntoContext, Connectives, OrIntroduction, Quantifiers, DirectIntroduction, CountedRate, Attraction,
-               Intensional>;
+    std::tuple<Deduction, Induction, Abduction, ReverseDeduction, Instantiation, Inversion, Membership,
+               Predication, ModusPonens, FullDeduction, TotalProbability, EquivalenceInstantiation,
+               AndElimination, Denial<Instantiation>, Denial<EquivalenceInstantiation>, Denial<Predication>,
+               Denial<ModusPonens>, Denial<AndElimination>, TransitiveSimilarity, SimilarityToInheritance,
+               InheritanceToSimilarity, SimilarityFromRates, Contraposition, ConditionNegation,
+               TermProbability, Negation, OutOfContext, IntoContext, Connectives, OrIntroduction, Quantifiers,
+               DirectIntroduction, CountedRate, Attraction, Intensional>;
 
 template <class BuiltIn, std::size_t place = 0>
 constexpr RuleId id_of() {
@@ -45,5 +45,6 @@ auto with_rule(RuleId rule, const Visit& visit, const Added& added) {
 /// What a derivation by `rule` says. `argue_added()` answers for a rule that an embedder added.
 template <class In, class ArgueAdded>
 Argument<typename In::Number> argue(RuleId rule, const In& in, const ArgueAdded& argue_added) {
-  return with_rule(rule, [&]<class BuiltIn>(BuiltIn) { return BuiltIn::argue(in); }, argue_added);
+  return with_rule(
+      rule, [&]<class BuiltIn>(BuiltIn) { return BuiltIn::argue(in); }, argue_added);
 }

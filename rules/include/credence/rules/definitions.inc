@@ -11,13 +11,26 @@ T evaluate_expression(const In& in, std::size_t& place) {
   for (std::size_t rest = head.operands() - 1; rest > 0; --rest) {
     const T operand = evaluate_expression(in, place);
     switch (head.operation()) {
-      case Operator::Product: result = result * operand; break;
-      case Operator::Sum: result = result + operand; break;
-      case Operator::Difference: result = max(result - operand, T(0)); break;
-      case Operator::Ratio: result = fraction(result, operand); break;
-      case Operator::Minimum: result = min(result, operand); break;
-      case Operator::Maximum: result = max(result, operand); break;
-      case Operator::Complement: break;
+      case Operator::Product:
+        result = result * operand;
+        break;
+      case Operator::Sum:
+        result = result + operand;
+        break;
+      case Operator::Difference:
+        result = max(result - operand, T(0));
+        break;
+      case Operator::Ratio:
+        result = fraction(result, operand);
+        break;
+      case Operator::Minimum:
+        result = min(result, operand);
+        break;
+      case Operator::Maximum:
+        result = max(result, operand);
+        break;
+      case Operator::Complement:
+        break;
     }
   }
   return head.operation() == Operator::Complement ? T(1) - result : result;

@@ -48,7 +48,8 @@ class Input {
   friend bool operator==(Input, Input) = default;
 
  private:
-  Input(Kind kind, std::uint32_t payload) : word_(static_cast<std::uint32_t>(kind) * payload_limit + payload) {}
+  Input(Kind kind, std::uint32_t payload)
+      : word_(static_cast<std::uint32_t>(kind) * payload_limit + payload) {}
   [[nodiscard]] std::uint32_t payload() const { return word_ % payload_limit; }
 
   std::uint32_t word_;
@@ -72,13 +73,22 @@ struct Derivation {
   std::uint32_t input_count;
   NodeId conclusion;
   float weight;  ///< its confidence relative to the best derivation of the conclusion
-  float worth;   ///< the count that the rule itself deserves, given sure premises
+  float worth;   ///< for an exact rule, the most that its count can be: the size of what it counted
+  float count;   ///< what it is worth by itself; 0 if it was never weighed
   RuleId rule;
   Fate fate;
   Grade grade;
 
   [[nodiscard]] std::span<const Input> inputs() const { return {first_input, input_count}; }
 };
+
+/// Calls `visit` with the premises of a derivation, base rates included.
+template <class Visit>
+void for_each_premise(const Derivation& derivation, const Visit& visit) {
+  for (const Input input : derivation.inputs()) {
+    if (input.is_node() && input.node() != NodeId::none) visit(input.node());
+  }
+}
 
 /// How the merged derivations of a node become one estimate; see merge.inc.
 enum class Merge : std::uint8_t {
@@ -104,8 +114,8 @@ struct Node {
   float estimate_count;  ///< m: what the estimate weighs against the evidence; it may be infinite
   float low;             ///< with `high`, the strengths that the base rates leave open
   float high;
-  float worth;           ///< that of the best derivation; infinite for an exact one
-  std::uint16_t depth;   ///< the fewest rule applications that lead to it; it stops at its maximum
+  float worth;          ///< that of the best derivation; infinite for an exact one
+  std::uint16_t depth;  ///< the fewest rule applications that lead to it; it stops at its maximum
   Grade grade;
   bool revised;  ///< whether `value` is anything but the atom's own evidence
 
@@ -160,6 +170,8 @@ class DerivationGraph {
   void add(const Derivation& derivation);
   [[nodiscard]] InputPool& new_pool() { return pools_.emplace_back(); }
   [[nodiscard]] std::size_t added_total() const { return added_count_; }
+  /// The derivation that was added when `added_total()` was `place`.
+  [[nodiscard]] Derivation& added(std::size_t place) { return added_[place]; }
   /// Groups all derivations added so far by conclusion, as they were added.
   void seal();
 

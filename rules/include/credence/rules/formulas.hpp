@@ -1,5 +1,6 @@
 // The built-in rules and the merge on single strengths.
-// For vectors, include this file, then catalogue.inc again in a namespace that defines the vector's functions.
+// For vectors, include this file, then catalogue.inc again in a namespace that defines the vector's
+// functions.
 #pragma once
 
 #include <algorithm>

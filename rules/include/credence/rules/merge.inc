@@ -16,10 +16,15 @@ class LiftMerge {
  public:
   explicit LiftMerge(T base) : base_(base) {}
 
-  void add(const Argument<T>& argument, Voice /*voice*/, T weight) {
+  /// Positive for the conclusion, and negative against it.
+  [[nodiscard]] T evidence_of(const Argument<T>& argument, T weight) const {
     const T lift = weight * (argument.value() - base_);
     const T value = base_ + lift;
-    const T evidence = lift / max(if_positive(lift, T(1) - value, value), T(least_doubt));
+    return lift / max(if_positive(lift, T(1) - value, value), T(least_doubt));
+  }
+
+  void add(const Argument<T>& argument, Voice /*voice*/, T weight) {
+    const T evidence = evidence_of(argument, weight);
     const T raises = max(evidence, T(0));
     const T lowers = min(evidence, T(0));
     for_squared_ = for_squared_ + raises * raises;

@@ -19,7 +19,9 @@ struct TotalProbability {
   static Rule declare() {
     return {.name = "total-probability",
             .set = "application",
-            .premises = {{"$a"}, {"(Implication $a $b)", Grade::Direct}, {"(Implication (Not $a) $b)", Grade::Direct}},
+            .premises = {{"$a"},
+                         {"(Implication $a $b)", Grade::Direct},
+                         {"(Implication (Not $a) $b)", Grade::Direct}},
             .conclusion = "$b",
             .voice = Voice::Exact,
             .formula_text = "sA·sAB + (1 − sA)·q, with q from the third premise"};
@@ -32,7 +34,9 @@ struct Membership {
     return {.name = "membership",
             .set = "application",
             .links = {{"Inheritance", ""}, {"Subset", ""}},
-            .premises = {{"(Member $x $a)", Grade::Direct}, {"(Link $a $b)", Grade::Chained}, optional_rate("$a")},
+            .premises = {{"(Member $x $a)", Grade::Direct},
+                         {"(Link $a $b)", Grade::Chained},
+                         optional_rate("$a")},
             .conclusion = "(Member $x $b)",
             .voice = Voice::Class,
             .pull = Pull::Up,
@@ -48,7 +52,8 @@ struct Predication {
   static Rule declare() {
     return {.name = "predication",
             .set = "application",
-            .premises = {{"(Evaluation $p $x)", Grade::Direct}, {"(Implication $p $r)", Grade::Chained},
+            .premises = {{"(Evaluation $p $x)", Grade::Direct},
+                         {"(Implication $p $r)", Grade::Chained},
                          optional_rate("$p")},
             .conclusion = "(Evaluation $r $x)",
             .voice = Voice::For,

@@ -2,16 +2,17 @@
 
 struct Deduction {
   static Rule declare() {
-    return {.name = "deduction",
-            .set = "syllogisms",
-            .links = conditional_links(),
-            .premises = {{"(Link $a $b)", Grade::Direct}, {"(Link $b $c)", Grade::Chained}, optional_rate("$b")},
-            .conclusion = "(Link $a $c)",
-            .voice = Voice::Class,
-            .grade = Grade::Chained,
-            .has_middle_term = true,
-            .formula_text = "sAB·sBC + (1 − sAB)·(sC − sB·sBC) / (1 − sB)",
-            .assumption = "A and C are independent given B and given not B"};
+    return {
+        .name = "deduction",
+        .set = "syllogisms",
+        .links = conditional_links(),
+        .premises = {{"(Link $a $b)", Grade::Direct}, {"(Link $b $c)", Grade::Chained}, optional_rate("$b")},
+        .conclusion = "(Link $a $c)",
+        .voice = Voice::Class,
+        .grade = Grade::Chained,
+        .has_middle_term = true,
+        .formula_text = "sAB·sBC + (1 − sAB)·(sC − sB·sBC) / (1 − sB)",
+        .assumption = "A and C are independent given B and given not B"};
   }
   static auto argue(const auto& in) { return through(in[2], in.base, in[0], in[1]); }
 };
@@ -21,8 +22,11 @@ struct Induction {
     return {.name = "induction",
             .set = "syllogisms",
             .links = conditional_links(),
-            .premises = {{"(Link $b $a)", Grade::Asserted}, {"(Link $b $c)", Grade::Asserted},
-                         rate("$b"), rate("$a"), rate("$c")},
+            .premises = {{"(Link $b $a)", Grade::Asserted},
+                         {"(Link $b $c)", Grade::Asserted},
+                         rate("$b"),
+                         rate("$a"),
+                         rate("$c")},
             .conclusion = "(Link $a $c)",
             .voice = Voice::Class,
             .grade = Grade::Chained,
@@ -30,7 +34,9 @@ struct Induction {
             .formula_text = "invert the first premise, then deduce",
             .assumption = "as deduction"};
   }
-  static auto argue(const auto& in) { return through(in[2], in.base, inverse(in[2], in.subject, in[0]), in[1]); }
+  static auto argue(const auto& in) {
+    return through(in[2], in.base, inverse(in[2], in.subject, in[0]), in[1]);
+  }
 };
 
 struct Abduction {
@@ -38,8 +44,10 @@ struct Abduction {
     return {.name = "abduction",
             .set = "syllogisms",
             .links = conditional_links(),
-            .premises = {{"(Link $a $b)", Grade::Asserted}, {"(Link $c $b)", Grade::Asserted},
-                         rate("$b"), rate("$c")},
+            .premises = {{"(Link $a $b)", Grade::Asserted},
+                         {"(Link $c $b)", Grade::Asserted},
+                         rate("$b"),
+                         rate("$c")},
             .conclusion = "(Link $a $c)",
             .voice = Voice::Class,
             .grade = Grade::Chained,
@@ -55,8 +63,11 @@ struct ReverseDeduction {
     return {.name = "reverse-deduction",
             .set = "syllogisms",
             .links = conditional_links(),
-            .premises = {{"(Link $b $a)", Grade::Asserted}, {"(Link $c $b)", Grade::Asserted},
-                         rate("$b"), rate("$a"), rate("$c")},
+            .premises = {{"(Link $b $a)", Grade::Asserted},
+                         {"(Link $c $b)", Grade::Asserted},
+                         rate("$b"),
+                         rate("$a"),
+                         rate("$c")},
             .conclusion = "(Link $a $c)",
             .voice = Voice::Class,
             .grade = Grade::Chained,
@@ -74,7 +85,8 @@ struct FullDeduction {
     return {.name = "full-deduction",
             .set = "syllogisms",
             .links = conditional_links(),
-            .premises = {{"(Link $a $b)", Grade::Direct}, {"(Link (And $a $b) $c)", Grade::Direct},
+            .premises = {{"(Link $a $b)", Grade::Direct},
+                         {"(Link (And $a $b) $c)", Grade::Direct},
                          {"(Link (And $a (Not $b)) $c)", Grade::Direct}},
             .conclusion = "(Link $a $c)",
             .voice = Voice::Exact,
@@ -89,8 +101,11 @@ struct TransitiveSimilarity {
     return {.name = "transitive-similarity",
             .set = "similarity",
             .links = conditional_links(),
-            .premises = {{"(Symmetric $a $b)", Grade::Direct}, {"(Symmetric $b $c)", Grade::Chained},
-                         optional_rate("$a"), optional_rate("$b"), optional_rate("$c")},
+            .premises = {{"(Symmetric $a $b)", Grade::Direct},
+                         {"(Symmetric $b $c)", Grade::Chained},
+                         optional_rate("$a"),
+                         optional_rate("$b"),
+                         optional_rate("$c")},
             .conclusion = "(Symmetric $a $c)",
             .voice = Voice::Class,
             .grade = Grade::Chained,

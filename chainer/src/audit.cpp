@@ -1,0 +1,141 @@
+#include "audit.hpp"
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "credence/rules/appraisal.hpp"
+#include "credence/rules/feasibility.hpp"
+#include "credence/rules/rulebook.hpp"
+
+namespace credence {
+namespace {
+
+/// From this confidence on a statement is meant as certain, and an exception to it is a contradiction.
+constexpr double sure_confidence = 0.999;
+
+class Auditor {
+ public:
+  Auditor(const AtomSpace& space, const DerivationGraph& graph)
+      : space_(space), graph_(graph), sure_count_(count_of(sure_confidence, space.k()) * (1 - 1e-6)) {}
+
+  Audit run() && {
+    for (std::size_t id = 1; id < graph_.node_limit(); ++id) {
+      const Node& node = graph_[static_cast<NodeId>(id)];
+      if (node.evidence.known()) {
+        check_statements(node);
+        check_estimate(node);
+      }
+      check_sure_derivations(node);
+    }
+    const auto hash = [&](AtomId atom) { return space_.hash(atom); };
+    std::ranges::sort(audit_.surprises, {}, [&](const Surprise& surprise) {
+      return std::tuple(surprise.probability,
+                        -std::abs(surprise.evidence.strength - surprise.estimate.strength),
+                        hash(surprise.atom));
+    });
+    std::ranges::stable_sort(audit_.conflicts, {},
+                             [&](const Conflict& conflict) { return hash(conflict.atom); });
+    // Each statement of a contradiction is contradicted by the others, which is still one conflict.
+    std::set<std::set<AtomId>> seen;
+    std::erase_if(audit_.conflicts, [&](const Conflict& conflict) {
+      return !seen.emplace(conflict.statements.begin(), conflict.statements.end()).second;
+    });
+    return std::move(audit_);
+  }
+
+ private:
+  [[nodiscard]] bool contradict(TruthValue first, TruthValue second) const {
+    return first.count >= sure_count_ && second.count >= sure_count_ &&
+           chance_of_gap(first, second) < exception_chance;
+  }
+
+  void check_statements(const Node& node) {
+    if (const std::optional<Interval> range = broken_bounds(space_, node.atom)) {
+      const std::span<const AtomId> terms = space_.children(node.atom);
+      audit_.conflicts.push_back({node.atom, {node.atom, terms[0], terms[1]}, *range});
+    }
+    if (node.evidence.count < sure_count_) return;
+    std::vector<Statement> statements = space_.statements(node.atom);
+    std::erase_if(statements,
+                  [&](const Statement& statement) { return statement.value.count < sure_count_; });
+    if (statements.empty()) return;
+    const auto [low, high] = std::ranges::minmax(
+        statements, {}, [](const Statement& statement) { return statement.value.strength; });
+    if (contradict(low.value, high.value))
+      audit_.conflicts.push_back({node.atom, {node.atom}, credible_interval(low.value)});
+  }
+
+  void check_estimate(const Node& node) {
+    std::optional<Surprise> worst;
+    const auto compare = [&](TruthValue evidence, TruthValue estimate, bool stands) {
+      const double chance = chance_of_gap(evidence, estimate);
+      if (!worst || chance < worst->probability) worst = {node.atom, evidence, estimate, chance, stands};
+    };
+    const std::span<const Derivation> derivations = graph_.derivations(node);
+    const bool stands =
+        node.merge == Merge::None && std::ranges::count(derivations, Fate::Overruled, &Derivation::fate) > 0;
+    if (node.estimate_count > 0) compare(node.evidence, {node.estimate, node.estimate_count}, stands);
+    for (const Derivation& derivation : derivations) {
+      const bool is_exact = graph_.rules()[derivation.rule].voice == Voice::Exact;
+      if (!is_exact || (derivation.fate != Fate::Pooled && derivation.fate != Fate::Overruled)) continue;
+      compare(space_.evidence(node.atom), value_of(node, derivation), derivation.fate == Fate::Overruled);
+    }
+    if (worst) audit_.surprises.push_back(*worst);
+  }
+
+  void check_sure_derivations(const Node& node) {
+    const Derivation* first = nullptr;
+    for (const Derivation& derivation : graph_.derivations(node)) {
+      if (derivation.count < sure_count_ ||
+          (derivation.fate != Fate::Merged && derivation.fate != Fate::Overruled))
+        continue;
+      const TruthValue value = value_of(node, derivation);
+      if (derivation.fate == Fate::Overruled && contradict(space_.evidence(node.atom), value)) {
+        return add_conflict(node, {&derivation});
+      }
+      // Reasons that merely differ in strength can both be true.
+      if (first != nullptr && std::abs(value_of(node, *first).strength - value.strength) > 0.5) {
+        return add_conflict(node, {first, &derivation});
+      }
+      if (first == nullptr) first = &derivation;
+    }
+  }
+
+  [[nodiscard]] TruthValue value_of(const Node& node, const Derivation& derivation) const {
+    return {argument_of(graph_, derivation, frame_of(node)).value(), derivation.count};
+  }
+
+  void add_conflict(const Node& node, std::initializer_list<const Derivation*> derivations) {
+    const scalar::Argument<double> argument = argument_of(graph_, **derivations.begin(), frame_of(node));
+    const bool is_exact = graph_.rules()[(*derivations.begin())->rule].voice == Voice::Exact;
+    const double least = is_exact ? argument.value() : argument.cover * argument.given;
+    Conflict conflict{node.atom, {node.atom}, {least, is_exact ? least : least + 1 - argument.cover}};
+
+    std::vector<NodeId> stack;
+    std::unordered_set<NodeId> seen;
+    const auto push = [&](NodeId premise) {
+      if (seen.insert(premise).second) stack.push_back(premise);
+    };
+    for (const Derivation* derivation : derivations) for_each_premise(*derivation, push);
+    while (!stack.empty()) {
+      const Node& premise = graph_[stack.back()];
+      stack.pop_back();
+      if (premise.evidence.known() && premise.atom != node.atom) conflict.statements.push_back(premise.atom);
+      if (premise.evidence.count >= sure_count_) continue;
+      for (const Derivation& below : graph_.merged(premise)) for_each_premise(below, push);
+    }
+    audit_.conflicts.push_back(std::move(conflict));
+  }
+
+  const AtomSpace& space_;
+  const DerivationGraph& graph_;
+  double sure_count_;
+  Audit audit_;
+};
+
+}  // namespace
+
+Audit audit(const AtomSpace& space, const DerivationGraph& graph) { return Auditor(space, graph).run(); }
+
+}  // namespace credence

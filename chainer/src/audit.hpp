@@ -1,0 +1,12 @@
+// What cannot hold together, and what the rest of the base contradicts.
+#pragma once
+
+#include "credence/atomspace/atom_space.hpp"
+#include "credence/chainer/explanation.hpp"
+
+namespace credence {
+
+/// `graph` is valued, and holds every asserted atom.
+[[nodiscard]] Audit audit(const AtomSpace& space, const DerivationGraph& graph);
+
+}  // namespace credence

@@ -1,0 +1,68 @@
+#include "credence/chainer/chainer.hpp"
+
+#include "audit.hpp"
+#include "near_misses.hpp"
+#include "questions.hpp"
+#include "search/forward.hpp"
+
+namespace credence {
+namespace {
+
+void run_to_the_end(Search& search) {
+  do {
+    search.saturate();
+  } while (search.conclude());
+}
+
+}  // namespace
+
+struct Chainer::Compiled {
+  Compiled(AtomSpace& space, std::shared_ptr<const Rulebook> rules) : program(space, std::move(rules)) {}
+
+  Program program;
+  Worths worths;
+};
+
+Chainer::Chainer(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
+    : compiled_(std::make_unique<Compiled>(space, std::move(rules))) {}
+
+Chainer::~Chainer() = default;
+
+std::span<const Warning> Chainer::warnings() const { return compiled_->program.warnings(); }
+
+Inference Chainer::forward(const ChainSettings& settings, const RunControl& control) const {
+  ForwardSearch search(compiled_->program, settings, compiled_->worths, control);
+  run_to_the_end(search);
+  return search.findings().publish();
+}
+
+Inference Chainer::backward(std::span<const AtomId> questions, const ChainSettings& settings,
+                            const RunControl& control) const {
+  for (bool in_content_order = false;; in_content_order = true) {
+    BackwardSearch search(compiled_->program, settings, compiled_->worths, control, in_content_order);
+    std::vector<Matches> answers = answer(search, questions, control);
+    // What a spent budget keeps depends on the order of the search, so that is done again in a fixed order.
+    if (search.findings().stop_reason() == StopReason::AtomBudget && !in_content_order &&
+        !control.should_stop())
+      continue;
+    Inference inference = search.findings().publish();
+    inference.answers = std::move(answers);
+    return inference;
+  }
+}
+
+std::vector<NearMiss> Chainer::why_not(AtomId question, const ChainSettings& settings,
+                                       const RunControl& control) const {
+  BackwardSearch search(compiled_->program, settings, compiled_->worths, control, true);
+  return find_near_misses(search, question);
+}
+
+Audit Chainer::check(const ChainSettings& settings, const RunControl& control) const {
+  ForwardSearch search(compiled_->program, settings, compiled_->worths, control);
+  run_to_the_end(search);
+  Audit result = audit(compiled_->program.space(), search.findings().graph());
+  result.stop = search.findings().stop_reason();
+  return result;
+}
+
+}  // namespace credence

@@ -1,0 +1,192 @@
+#include "definitions/definitions.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "search/search.hpp"
+
+namespace credence {
+namespace {
+
+using scalar::id_of;
+
+constexpr std::array class_links{Type::Subset, Type::ExtensionalSimilarity, Type::Attraction,
+                                 Type::IntensionalInheritance, Type::IntensionalSimilarity};
+constexpr std::array other_definable{Type::Concept, Type::And,    Type::Or,
+                                     Type::Not,     Type::ForAll, Type::Exists};
+
+}  // namespace
+
+Definitions::Definitions(Search& search, Findings& findings, const RunControl& control)
+    : search_(search),
+      findings_(findings),
+      program_(findings.program()),
+      space_(program_.space()),
+      control_(control),
+      classes_(space_, *this),
+      pool_(findings.graph().new_pool()) {}
+
+bool Definitions::is_chosen_by_name(RuleId rule) const {
+  return program_.rules()->choice(rule) == Rulebook::Choice::ByName &&
+         (*program_.rules())[rule].grade != Grade::Final;
+}
+
+Grade Definitions::grade_of(AtomId atom, RuleId rule) const {
+  if (space_.type(atom) == Type::Not && space_.has_evidence(atom)) return Grade::Defined;
+  return space_.tier(atom) == Tier::Stated || is_chosen_by_name(rule) ? program_.grade_of(rule)
+                                                                      : Grade::Asked;
+}
+
+bool Definitions::fits(AtomId atom, RuleId rule) const {
+  // A definition assumes independence or a closed world, and evidence knows better. A Not assumes nothing.
+  const bool may_revise = space_.type(atom) == Type::Not ||
+                          (rule == id_of<scalar::DirectIntroduction>() && is_chosen_by_name(rule));
+  if ((space_.has_evidence(atom) && !may_revise) || has_free_variables(space_, atom)) return false;
+  if (rule == id_of<scalar::CountedRate>()) return classes_.has_members(atom);
+  if (rule == id_of<scalar::Connectives>()) return is_connective(space_, atom);
+  if (rule == id_of<scalar::Quantifiers>()) return as_binder(space_, atom)->body.size() == 1;
+  return space_.children(atom).size() == 2;
+}
+
+bool Definitions::enqueue(AtomId atom, std::optional<RuleId> rule) {
+  if (!rule || !fits(atom, *rule)) return false;
+  if (requested_.insert(atom).second) {
+    open_.push_back(&requests_.emplace_back(Request{atom, *rule}));
+    findings_.spend(2);
+  }
+  return true;
+}
+
+bool Definitions::request(AtomId atom) { return enqueue(atom, program_.definition_of(space_.type(atom))); }
+
+bool Definitions::request_stated(AtomId atom, Grade grade) {
+  const std::optional<RuleId> rule = program_.definition_of(space_.type(atom));
+  return rule && grade_of(atom, *rule) <= grade && enqueue(atom, rule);
+}
+
+void Definitions::request_all_that_exist() {
+  const auto request_type = [&](Type type) {
+    if (!program_.definition_of(type)) return;
+    Pattern any;
+    any.end_link(any.begin_link(type, true), true);
+    AccessPath(space_, any.root(), {}, Tier::Stated).each(true, [&](AtomId atom) {
+      request(atom);
+      return true;
+    });
+  };
+  std::ranges::for_each(other_definable, request_type);
+  for (const Type type : class_links) {
+    request_type(type);
+    const std::optional<RuleId> rule = program_.definition_of(type);
+    if (rule && is_chosen_by_name(*rule)) request_pairs(type, AtomId::none, AtomId::none);
+  }
+}
+
+std::vector<AtomId> Definitions::request_goal(const Cell* goal, Grade grade) {
+  const std::optional<RuleId> rule = program_.definition_of(goal->type);
+  if (!rule || (grade != Grade::Asked && (!is_chosen_by_name(*rule) || program_.grade_of(*rule) > grade)))
+    return {};
+  if (goal->is_ground(0)) {
+    AtomSpace::Inserter inserter(space_, Tier::Derived);
+    const AtomId atom = add_instance(inserter, goal, {});
+    return request(atom) ? std::vector{atom} : std::vector<AtomId>{};
+  }
+  if (std::ranges::count(class_links, goal->type) == 0 || goal->arity() != 2) return {};
+  const auto known = [&](const Cell* part) {
+    return part->is_ground(0) ? find_instance(space_, part, {}) : AtomId::none;
+  };
+  std::vector<AtomId> links =
+      request_pairs(goal->type, known(goal->first_child()), known(goal->first_child()->next()));
+  std::erase_if(links, [&](AtomId link) { return !matches(space_, goal, link); });
+  return links;
+}
+
+/// Either term may be none, for any.
+std::vector<AtomId> Definitions::request_pairs(Type type, AtomId first, AtomId second) {
+  const Side side = second != AtomId::none ? Side::Later : Side::First;
+  const AtomId given = side == Side::First ? first : second;
+  std::vector<AtomId> links;
+  for (const AtomId term : given != AtomId::none ? std::vector{given} : classes_.all()) {
+    if (is_over()) break;
+    for (const AtomId partner : classes_.partners(type, term, side)) {
+      const AtomId link = space_.add_link(
+          type, side == Side::First ? std::array{term, partner} : std::array{partner, term}, Tier::Derived);
+      if (request(link)) links.push_back(link);
+    }
+  }
+  return links;
+}
+
+bool Definitions::is_over() {
+  if (const std::optional<StopReason> reason = control_.should_stop()) findings_.stop(*reason);
+  return findings_.is_over();
+}
+
+NodeId Definitions::obtain(AtomId atom) {
+  // What one definition needs of another is built even if the other was not chosen.
+  if (!space_.has_evidence(atom)) enqueue(atom, program_.any_definition_of(space_.type(atom)));
+  const NodeId node = findings_.node_for(atom);
+  search_.want(atom, Grade::Asked);
+  return findings_.serves(node, space_.has_evidence(atom) ? Grade::Asserted : Grade::Asked) ? node
+                                                                                            : NodeId::none;
+}
+
+std::optional<Defined> Definitions::read(Request& request) {
+  if (request.rule == id_of<scalar::Connectives>()) return define_connective(space_, *this, request.atom);
+  if (request.rule == id_of<scalar::Quantifiers>()) return read_quantifier(request);
+  if (request.rule == id_of<scalar::DirectIntroduction>()) return classes_.define_overlap(request.atom);
+  if (request.rule == id_of<scalar::CountedRate>()) return classes_.define_rate(request.atom);
+  if (request.rule == id_of<scalar::Attraction>()) return classes_.define_attraction(request.atom);
+  return classes_.define_intensional(request.atom);
+}
+
+std::optional<Defined> Definitions::read_quantifier(Request& request) {
+  if (!request.body) {
+    const Binder binder = *as_binder(space_, request.atom);
+    request.body = std::make_unique<OpenFormula>(program_, binder.declaration, binder.body[0]);
+    for (const Clause& clause : request.body->clauses()) search_.want(clause);
+  }
+  return define_quantifier(space_, *this, space_.type(request.atom),
+                           request.body->instances(findings_, control_));
+}
+
+/// Returns whether the derivation is new or different.
+bool Definitions::record(Request& request, const Defined& defined) {
+  Derivation* earlier = request.place ? &findings_.graph().added(*request.place) : nullptr;
+  if (earlier != nullptr && std::ranges::equal(earlier->inputs(), defined.expression)) return false;
+  const std::span<Input> inputs = pool_.allocate(defined.expression.size());
+  std::ranges::copy(defined.expression, inputs.begin());
+  findings_.spend(inputs.size() / 32);
+  Draft draft{.derivation = {.first_input = inputs.data(),
+                             .input_count = static_cast<std::uint32_t>(inputs.size()),
+                             .worth = static_cast<float>(defined.worth),
+                             .rule = defined.rule,
+                             .grade = grade_of(request.atom, request.rule)},
+              .atom = request.atom};
+  if (!findings_.appraise(draft)) return false;
+  const std::size_t place = findings_.graph().added_total();
+  const Findings::Outcome outcome = findings_.commit(draft, earlier);
+  if (outcome.node == NodeId::none) return false;
+  if (earlier == nullptr) request.place = place;
+  search_.want(request.atom, draft.derivation.grade);
+  if (outcome.is_news) search_.announce(outcome.node);
+  return true;
+}
+
+bool Definitions::update() {
+  bool has_news = false;
+  // Reading one request may add others.
+  for (std::size_t item = 0; item < open_.size() && (item % 64 != 0 || !is_over()); ++item) {
+    Request& request = *open_[item];
+    const std::optional<Defined> defined = read(request);
+    // The first reading asks for premises, which chaining has yet to find.
+    has_news = !std::exchange(request.was_read, true) || has_news;
+    if (!defined) continue;
+    has_news = record(request, *defined) || has_news;
+    request.is_final = defined->is_final;
+  }
+  std::erase_if(open_, [](const Request* request) { return request->is_final; });
+  return has_news;
+}
+
+}  // namespace credence

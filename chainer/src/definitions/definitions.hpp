@@ -1,0 +1,68 @@
+// The rules that would build without end, and so work only on atoms that exist or are asked for.
+// They read whole sets of premises, so they wait until chaining has come to rest, and are read again each
+// time that it does.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <unordered_set>
+#include <vector>
+
+#include "definitions/classes.hpp"
+#include "definitions/logic.hpp"
+
+namespace credence {
+
+class Search;
+
+class Definitions final : private Workshop {
+ public:
+  Definitions(Search& search, Findings& findings, const RunControl& control);
+
+  /// Also every link between classes that a rule chosen by name can tell something about.
+  void request_all_that_exist();
+  /// Returns whether a definition concludes the atom at that grade.
+  bool request_stated(AtomId atom, Grade grade);
+  /// Returns the matches of the goal, existing or not, that a definition concludes at that grade.
+  std::vector<AtomId> request_goal(const Cell* goal, Grade grade);
+  /// Returns whether a definition applies to the atom.
+  bool request(AtomId atom);
+
+  /// Defines what it can. Returns whether chaining has anything new to go on from.
+  bool update();
+
+ private:
+  struct Request {
+    AtomId atom;
+    RuleId rule;
+    bool was_read = false;
+    bool is_final = false;
+    std::optional<std::size_t> place;  ///< of its derivation in the graph
+    std::unique_ptr<OpenFormula> body;
+  };
+
+  NodeId obtain(AtomId atom) override;
+  [[nodiscard]] bool fits(AtomId atom, RuleId rule) const;
+  [[nodiscard]] bool is_chosen_by_name(RuleId rule) const;
+  [[nodiscard]] Grade grade_of(AtomId atom, RuleId rule) const;
+  bool is_over();
+  bool enqueue(AtomId atom, std::optional<RuleId> rule);
+  std::vector<AtomId> request_pairs(Type type, AtomId first, AtomId second);
+  std::optional<Defined> read(Request& request);
+  std::optional<Defined> read_quantifier(Request& request);
+  bool record(Request& request, const Defined& defined);
+
+  Search& search_;
+  Findings& findings_;
+  const Program& program_;
+  AtomSpace& space_;
+  const RunControl& control_;
+  Classes classes_;
+  InputPool& pool_;
+  std::deque<Request> requests_;
+  std::vector<Request*> open_;
+  std::unordered_set<AtomId> requested_;
+};
+
+}  // namespace credence

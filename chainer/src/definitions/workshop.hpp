@@ -1,0 +1,30 @@
+// What a definition works with, and what it hands back.
+#pragma once
+
+#include <limits>
+#include <optional>
+
+#include "definitions/expression.hpp"
+#include "search/findings.hpp"
+
+namespace credence {
+
+struct Defined {
+  RuleId rule;
+  Expression expression;
+  double worth = std::numeric_limits<double>::infinity();
+  bool is_final = true;  ///< no atom that becomes known later can change it
+};
+
+class Workshop {
+ public:
+  Workshop() = default;
+  Workshop(const Workshop&) = delete;
+  Workshop& operator=(const Workshop&) = delete;
+  virtual ~Workshop() = default;
+
+  /// Asks for the atom to be derived or defined. Returns its node if it is known already, or else none.
+  virtual NodeId obtain(AtomId atom) = 0;
+};
+
+}  // namespace credence

@@ -1,0 +1,54 @@
+#include "credence/chainer/explanation.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "credence/rules/appraisal.hpp"
+#include "credence/rules/rulebook.hpp"
+
+namespace credence {
+namespace {
+
+/// The term that the derivation adds to its merge's sum, up to a common factor.
+double influence(const DerivationGraph& graph, const Node& node, const Derivation& derivation) {
+  const scalar::Argument<double> argument = argument_of(graph, derivation, frame_of(node));
+  const Voice voice = graph.rules()[derivation.rule].voice;
+  const double cover = derivation.weight * argument.cover;
+  double evidence = 0;
+  if (node.merge == Merge::Lift) {
+    evidence =
+        scalar::LiftMerge<double>(base_rate(graph, frame_of(node))).evidence_of(argument, derivation.weight);
+  } else if (node.merge == Merge::Vote && (voice == Voice::For || voice == Voice::Against)) {
+    evidence = scalar::odds(cover * (voice == Voice::For ? argument.given : 1 - argument.given));
+  } else {
+    return node.merge == Merge::Vote ? cover : derivation.weight;
+  }
+  return evidence * evidence + scalar::tiny;
+}
+
+}  // namespace
+
+std::vector<Reason> reasons_for(const DerivationGraph& graph, NodeId id) {
+  const Node& node = graph[id];
+  std::vector<Reason> reasons;
+  double total = 0;
+  for (const Derivation& derivation : graph.derivations(node)) {
+    Reason& reason = reasons.emplace_back(Reason{derivation.rule, derivation.fate});
+    std::unordered_set<NodeId> seen{NodeId::none};
+    const auto mention = [&](NodeId premise) {
+      if (seen.insert(premise).second) reason.premises.push_back(premise);
+    };
+    for_each_premise(derivation, mention);
+    if (graph.rules()[derivation.rule].voice != Voice::Exact) mention(node.base);
+    if (derivation.count > 0)
+      reason.value = {argument_of(graph, derivation, frame_of(node)).value(), derivation.count};
+    if (derivation.fate == Fate::Merged) reason.share = influence(graph, node, derivation);
+    total += reason.share;
+  }
+  for (Reason& reason : reasons) reason.share = total > 0 ? reason.share / total : 0;
+  std::ranges::stable_sort(reasons, {},
+                           [](const Reason& reason) { return std::pair(reason.fate, -reason.share); });
+  return reasons;
+}
+
+}  // namespace credence

@@ -1,0 +1,14 @@
+// Why a question has no answer.
+#pragma once
+
+#include <vector>
+
+#include "credence/chainer/explanation.hpp"
+#include "search/backward.hpp"
+
+namespace credence {
+
+/// The few clauses that would conclude the question and lack the least, each with its best partial match.
+[[nodiscard]] std::vector<NearMiss> find_near_misses(BackwardSearch& search, AtomId question);
+
+}  // namespace credence

@@ -1,0 +1,33 @@
+// A formula as the alternative conjunctions that would make it known.
+#pragma once
+
+#include <vector>
+
+#include "program/clause.hpp"
+
+namespace credence {
+
+struct Literal {
+  Pattern pattern;
+  bool is_negated = false;
+};
+
+using Conjunction = std::vector<Literal>;
+using Alternatives = std::vector<Conjunction>;
+
+/// Every way to pair a conjunction of each. Throws a limit error if they are too many or too long.
+[[nodiscard]] Alternatives conjoin(const Alternatives& first, const Alternatives& second);
+
+/// The disjunctive normal form of a nest of And, Or and Not. An Exists in it gives variables of its own.
+[[nodiscard]] Alternatives conditions_of(const AtomSpace& space, PatternCompiler& compiler, AtomId formula);
+
+/// A clause with these terms and nothing else.
+[[nodiscard]] Clause clause_of(const Conjunction& conditions, Grade grade);
+
+[[nodiscard]] inline bool is_connective(const AtomSpace& space, AtomId atom) {
+  const Type type = space.type(atom);
+  const std::size_t arity = space.children(atom).size();
+  return type == Type::Not ? arity == 1 : (type == Type::And || type == Type::Or) && arity > 0;
+}
+
+}  // namespace credence

@@ -1,0 +1,216 @@
+#include "program/program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "credence/rules/feasibility.hpp"
+#include "credence/rules/formulas.hpp"
+#include "program/declared_rules.hpp"
+#include "program/user_rules.hpp"
+
+namespace credence {
+namespace {
+
+/// Where a source states the atom, or else an atom that holds it.
+Position position_of(const AtomSpace& space, AtomId atom) {
+  while (!space.has_statements(atom)) {
+    AtomId holder = AtomId::none;
+    for (const Side side : {Side::First, Side::Later}) {
+      for (const AtomId link : space.incoming(atom, side, Tier::Stated)) {
+        if (holder == AtomId::none || space.hash(link) < space.hash(holder)) holder = link;
+      }
+    }
+    if (holder == AtomId::none) return {};
+    atom = holder;
+  }
+  const std::vector<Statement> statements = space.statements(atom);
+  return statements.empty() ? Position{} : space.position(statements.front());
+}
+
+/// The predicate of an Evaluation, or a Lambda of one, whose arguments are all variables.
+AtomId predicate_of_open_formula(const AtomSpace& space, AtomId atom) {
+  if (const std::optional<Binder> binder = as_binder(space, atom);
+      binder && space.type(atom) == Type::Lambda) {
+    if (binder->body.size() == 1) atom = binder->body[0];
+  }
+  const std::span<const AtomId> parts = space.children(atom);
+  const auto is_variable = [&](AtomId argument) { return space.type(argument) == Type::Variable; };
+  const bool is_open = space.type(atom) == Type::Evaluation && parts.size() == 2 &&
+                       std::ranges::all_of(space.children(parts[1]), is_variable);
+  return is_open ? parts[0] : AtomId::none;
+}
+
+}  // namespace
+
+Program::Program(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
+    : space_(space),
+      rules_(std::move(rules)),
+      survey_(credence::survey(space)),
+      clauses_(compile_declared_rules(space, *rules_)) {
+  for (const AtomId link : survey_.malformed) {
+    const std::size_t required = required_arity(space.type(link));
+    warn(link, fmt::format("this {} has {} instead of {} {}, so no rule will fire on it",
+                           space.type_name(space.type(link)), space.children(link).size(), required,
+                           required == 1 ? "part" : "parts"));
+  }
+  read_atoms_with_variables();
+  std::ranges::stable_sort(warnings_, {}, [](const Warning& warning) {
+    return std::tie(warning.position.file, warning.position.line);
+  });
+  const auto is_asserted_term = [](const Occurrence& type) { return type.as_term && type.asserted; };
+  const RuleId counted_rate = scalar::id_of<scalar::CountedRate>();
+  has_rates_ = survey_.has_asserted_nodes || !open_rates_.empty() ||
+               std::ranges::any_of(survey_.types, is_asserted_term) ||
+               (survey_.of(Type::Member).asserted && grade_of(counted_rate) == Grade::Defined);
+  keep_clauses_that_can_fire();
+}
+
+void Program::warn(AtomId atom, std::string message) {
+  warnings_.push_back({std::move(message), position_of(space_, atom)});
+}
+
+void Program::read_atoms_with_variables() {
+  for (const AtomId atom : survey_.with_variables) {
+    if (is_user_rule(space_, atom)) {
+      const std::size_t before = clauses_.size();
+      const std::string problem = compile_user_rule(space_, *rules_, atom, clauses_);
+      if (problem.empty()) continue;
+      warn(atom, fmt::format("{} will not fire: {}",
+                             clauses_.size() > before ? "part of this rule" : "this rule", problem));
+    } else if (const AtomId predicate = predicate_of_open_formula(space_, atom); predicate != AtomId::none) {
+      open_rates_.try_emplace(predicate, atom);
+    }
+  }
+}
+
+void Program::keep_clauses_that_can_fire() {
+  type_exists_.resize(space_.type_limit());
+  for (std::size_t type = 0; type < type_exists_.size(); ++type) {
+    type_exists_[type] = survey_.of(static_cast<Type>(type)).stated;
+  }
+  std::vector<Clause*> live;
+  std::vector<Clause*> waiting;
+  for (Clause& clause : clauses_) waiting.push_back(&clause);
+  const auto wake = [&](Clause* clause) {
+    for (std::size_t term = 0; term < clause->terms.size(); ++term) {
+      if (!can_match(clause->terms[term], clause->needs[term])) return false;
+    }
+    live.push_back(clause);
+    by_conclusion_.add(space_, clause->conclusion.root(), clause);
+    for (const Cell& cell : clause->conclusion.cells()) {
+      if (clause->grade != Grade::Asked) type_exists_[index_of(cell.type)] = true;
+    }
+    return true;
+  };
+  while (std::erase_if(waiting, wake) > 0) continue;
+  for (Clause* clause : live) {
+    plan(*clause);
+    if (clause->grade != Grade::Asked) index_terms(*clause);
+  }
+}
+
+bool Program::can_match(const Term& term, const Need& need) const {
+  const Cell* root = term.pattern.root();
+  if (root->kind == Cell::Kind::Variable) {
+    return need.grade > Grade::Counted || has_rates_ ||
+           (need.grade == Grade::Counted && survey_.of(Type::Member).asserted);
+  }
+  for (const Cell& cell : term.pattern.cells()) {
+    if (cell.kind == Cell::Kind::Link && &cell != root && !type_exists_[index_of(cell.type)]) return false;
+  }
+  const Occurrence occurrence = survey_.of(root->type);
+  if (need.kind == Need::Kind::Unasserted) return occurrence.unasserted;
+  if (need.kind == Need::Kind::Stated) return occurrence.unasserted || occurrence.asserted;
+  return occurrence.asserted || is_derivable(root, need.grade);
+}
+
+bool Program::is_built(const Cell* pattern, Grade grade) const {
+  bool found = false;
+  by_conclusion_.visit(space_, pattern,
+                       [&](const Clause* clause) { found = found || clause->grade <= grade; });
+  if (found || pattern->type == Type::none) return found;
+  const std::optional<RuleId> definition = definition_of(pattern->type);
+  if (!definition || grade_of(*definition) > grade) return false;
+  return grade == Grade::Asked || survey_.of(pattern->type).stated ||
+         rules_->choice(*definition) == Rulebook::Choice::ByName;
+}
+
+bool Program::may_be_term(const Cell* pattern) const {
+  if (pattern->type == Type::none || survey_.of(pattern->type).as_term) return true;
+  return pattern->kind == Cell::Kind::Constant && space_.is_node(pattern->atom());
+}
+
+bool Program::is_derivable(const Cell* pattern, Grade grade) const {
+  if (grade == Grade::Asserted) return false;
+  if (pattern->type == Type::none || is_built(pattern, grade)) return true;
+  return may_be_term(pattern) && std::ranges::any_of(by_conclusion_.untyped(), [&](const Clause* clause) {
+           return clause->grade <= grade;
+         });
+}
+
+std::optional<RuleId> Program::any_definition_of(Type type) const {
+  using namespace scalar;
+  std::optional<RuleId> rule;
+  const bool has_members = survey_.of(Type::Member).asserted;
+  if (type == Type::And || type == Type::Or || type == Type::Not) rule = id_of<Connectives>();
+  if (type == Type::ForAll || type == Type::Exists) rule = id_of<Quantifiers>();
+  if (has_members && (type == Type::Subset || type == Type::ExtensionalSimilarity))
+    rule = id_of<DirectIntroduction>();
+  if (has_members && type == Type::Concept) rule = id_of<CountedRate>();
+  if (type == Type::Attraction) rule = id_of<scalar::Attraction>();
+  if (type == Type::IntensionalInheritance || type == Type::IntensionalSimilarity)
+    rule = id_of<Intensional>();
+  return rule;
+}
+
+std::optional<RuleId> Program::definition_of(Type type) const {
+  const std::optional<RuleId> rule = any_definition_of(type);
+  return rule && rules_->choice(*rule) != Rulebook::Choice::Off ? rule : std::nullopt;
+}
+
+Grade Program::grade_of(RuleId definition) const {
+  const Grade grade = (*rules_)[definition].grade;
+  return grade == Grade::Counted && rules_->choice(definition) == Rulebook::Choice::ByName ? Grade::Defined
+                                                                                           : grade;
+}
+
+void Program::plan(Clause& clause) const {
+  for (std::size_t place = 0; place < clause.terms.size(); ++place) {
+    Term& term = clause.terms[place];
+    Need& need = clause.needs[place];
+    need.is_derivable = need.is_premise() && is_derivable(term.pattern.root(), need.grade);
+    term.deepest = need.is_derivable ? Tier::Derived : Tier::Stated;
+    // Few stated atoms say nothing of how many will be derived.
+    term.breadth = breadth_of(space_, term.pattern) + (need.is_derivable ? 64 : 0);
+  }
+}
+
+void Program::index_terms(const Clause& clause) {
+  std::optional<std::size_t> lead;
+  for (std::size_t term = 0; term < clause.terms.size(); ++term) {
+    if (!clause.needs[term].is_premise()) continue;
+    if (clause.needs[term].is_derivable)
+      derivable_terms_.add(space_, clause.terms[term].pattern.root(), {&clause, term});
+    if (!lead || cost_of(clause.terms[term], 0) < cost_of(clause.terms[*lead], 0)) lead = term;
+  }
+  if (lead) {
+    leading_terms_.add(space_, clause.terms[*lead].pattern.root(), {&clause, *lead});
+  } else {
+    unconditional_.push_back(&clause);
+  }
+}
+
+FrameTerms Program::frame_terms(AtomId atom) const {
+  const std::span<const AtomId> parts = space_.children(atom);
+  if (!has_rates_ || parts.size() != 2) return {};
+  const Type type = space_.type(atom);
+  if (is_conditional(type)) return {parts[0], parts[1]};
+  if (type == Type::Member) return {.base = parts[1]};
+  if (type != Type::Evaluation) return {};
+  const auto open = space_.has_evidence(parts[0]) ? open_rates_.end() : open_rates_.find(parts[0]);
+  return {.base = open != open_rates_.end() ? open->second : parts[0]};
+}
+
+}  // namespace credence

@@ -1,0 +1,89 @@
+// All rules, compiled for the evidence as it stands. Clauses that can never fire on it are left out.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "credence/rules/rulebook.hpp"
+#include "program/clause.hpp"
+#include "program/pattern_index.hpp"
+#include "program/survey.hpp"
+
+namespace credence {
+
+/// The terms whose base rates stand around an atom; see Node.
+struct FrameTerms {
+  AtomId subject = AtomId::none;
+  AtomId base = AtomId::none;
+};
+
+/// A term of a clause, which a newly known atom may set off.
+struct Trigger {
+  const Clause* clause;
+  std::size_t term;
+};
+
+/// Read-only once it is made, so any threads may use it.
+class Program {
+ public:
+  Program(AtomSpace& space, std::shared_ptr<const Rulebook> rules);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program() = default;
+
+  [[nodiscard]] AtomSpace& space() const { return space_; }
+  [[nodiscard]] const std::shared_ptr<const Rulebook>& rules() const { return rules_; }
+  [[nodiscard]] const Survey& survey() const { return survey_; }
+  [[nodiscard]] std::span<const Warning> warnings() const { return warnings_; }
+
+  /// Those that cannot fire too.
+  [[nodiscard]] std::span<const Clause> all_clauses() const { return clauses_; }
+  [[nodiscard]] const PatternIndex<const Clause*>& by_conclusion() const { return by_conclusion_; }
+  /// One term of each clause, through which the asserted atoms find all of its first matches.
+  [[nodiscard]] const PatternIndex<Trigger>& leading_terms() const { return leading_terms_; }
+  /// The clauses that have no such term, because they have no premise.
+  [[nodiscard]] std::span<const Clause* const> unconditional() const { return unconditional_; }
+  [[nodiscard]] const PatternIndex<Trigger>& derivable_terms() const { return derivable_terms_; }
+
+  /// Whether any base rate is, or may become, known.
+  [[nodiscard]] bool has_rates() const { return has_rates_; }
+  [[nodiscard]] FrameTerms frame_terms(AtomId atom) const;
+
+  /// Whether a rule may conclude a match of the pattern at this grade or a nearer one.
+  [[nodiscard]] bool is_derivable(const Cell* pattern, Grade grade) const;
+  /// Whether a clause whose conclusion is a bare variable may conclude a match of the pattern.
+  [[nodiscard]] bool may_be_term(const Cell* pattern) const;
+  /// The definition that builds atoms of this type, and the same if it is chosen.
+  [[nodiscard]] std::optional<RuleId> any_definition_of(Type type) const;
+  [[nodiscard]] std::optional<RuleId> definition_of(Type type) const;
+  /// The grade of what a definition concludes about an atom that exists.
+  [[nodiscard]] Grade grade_of(RuleId definition) const;
+
+  /// Fills in how each term of the clause is to be searched.
+  void plan(Clause& clause) const;
+
+ private:
+  void read_atoms_with_variables();
+  void warn(AtomId atom, std::string message);
+  void keep_clauses_that_can_fire();
+  [[nodiscard]] bool can_match(const Term& term, const Need& need) const;
+  [[nodiscard]] bool is_built(const Cell* pattern, Grade grade) const;
+  void index_terms(const Clause& clause);
+
+  AtomSpace& space_;
+  std::shared_ptr<const Rulebook> rules_;
+  Survey survey_;
+  std::vector<Warning> warnings_;
+  std::vector<Clause> clauses_;
+  PatternIndex<const Clause*> by_conclusion_;
+  PatternIndex<Trigger> leading_terms_;
+  PatternIndex<Trigger> derivable_terms_;
+  std::vector<const Clause*> unconditional_;
+  std::vector<bool> type_exists_;
+  std::unordered_map<AtomId, AtomId> open_rates_;  ///< a predicate, and the open formula with its base rate
+  bool has_rates_ = false;
+};
+
+}  // namespace credence

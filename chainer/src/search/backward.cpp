@@ -1,0 +1,233 @@
+#include "search/backward.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "credence/atomspace/hash.hpp"
+#include "search/goals.hpp"
+
+namespace credence {
+
+BackwardSearch::BackwardSearch(const Program& program, const ChainSettings& settings, const Worths& worths,
+                               const RunControl& control, bool in_content_order)
+    : Search(program, settings, worths, control, Fill::Sparse),
+      in_content_order_(in_content_order),
+      join_(space_, *this, in_content_order),
+      inserter_(space_, Tier::Derived),
+      pool_(findings_.graph().new_pool()),
+      pulse_(control) {}
+
+BackwardSearch::TableId BackwardSearch::ask(const Cell* pattern, const Bindings& bindings, Grade grade) {
+  make_goal(space_, pattern, bindings, goal_);
+  return table_for_goal(grade, findings_.settings().depth);
+}
+
+void BackwardSearch::want(AtomId atom, Grade grade) {
+  if (space_.has_evidence(atom)) return complete(findings_.node_for(atom));
+  make_goal(space_, atom, goal_);
+  table_for_goal(grade, findings_.settings().depth);
+}
+
+void BackwardSearch::want(const Clause& clause) { wanted_clauses_.push_back(&clause); }
+
+BackwardSearch::TableId BackwardSearch::table_for_goal(Grade grade, std::uint32_t depth) {
+  const std::uint64_t hash = mix_hash(hash_of(goal_), std::uint64_t{depth} << 8U | index_of(grade));
+  for (auto [entry, end] = table_ids_.equal_range(hash); entry != end; ++entry) {
+    const Table& table = tables_[index_of(entry->second)];
+    if (table.grade == grade && table.depth == depth && table.goal == goal_) return entry->second;
+  }
+  findings_.spend(2);
+  tables_.push_back({goal_, grade, depth});
+  return table_ids_.emplace(hash, static_cast<TableId>(tables_.size() - 1))->second;
+}
+
+void BackwardSearch::chain() {
+  // Answers flow before new goals open, so that a run which is cut short has something to show.
+  while (tick()) {
+    if (!ready_waiters_.empty()) {
+      const std::uint32_t waiter = ready_waiters_.front();
+      ready_waiters_.pop_front();
+      resume(waiter);
+    } else if (opened_ < tables_.size()) {
+      open(static_cast<TableId>(opened_++));
+    } else if (!wanted_clauses_.empty()) {
+      task_ = {wanted_clauses_.back(), TableId::none};
+      wanted_clauses_.pop_back();
+      join_.start(task_.clause->terms);
+      join_.extend();
+    } else {
+      break;
+    }
+  }
+}
+
+bool BackwardSearch::tick() {
+  if (!pulse_.beat()) findings_.stop(*pulse_.reason());
+  if (pulse_.has_just_looked()) control_.report({"chaining", findings_.conclusions()});
+  return !findings_.is_over();
+}
+
+void BackwardSearch::open(TableId id) {
+  const Table& table = tables_[index_of(id)];
+  const Cell* goal = table.goal.root();
+  AccessPath(space_, goal, {}, Tier::Stated).each(in_content_order_, [&](AtomId atom) {
+    if (matches(space_, goal, atom)) open_stated(id, atom);
+    return tick();
+  });
+  if (table.depth == 0) {
+    if (program_.is_derivable(goal, table.grade)) findings_.stop(StopReason::DepthLimit);
+    return;
+  }
+  for (const AtomId atom : definitions_.request_goal(goal, table.grade)) list(id, findings_.node_for(atom));
+  program_.by_conclusion().visit(space_, goal, [&](const Clause* clause) { apply(*clause, id, goal); });
+}
+
+void BackwardSearch::open_stated(TableId id, AtomId atom) {
+  const Table& table = tables_[index_of(id)];
+  const bool may_derive = table.depth > 0 && space_.tier(atom) == Tier::Stated;
+  if ((may_derive && definitions_.request_stated(atom, table.grade)) || space_.has_evidence(atom)) {
+    list(id, findings_.node_for(atom));
+  }
+  // A rule that concludes a bare variable takes it from a link, so it concludes only atoms that are stated.
+  const Cell itself{
+      .kind = Cell::Kind::Constant, .type = space_.type(atom), .value = static_cast<std::uint32_t>(atom)};
+  if (!may_derive || !program_.may_be_term(&itself)) return;
+  for (const Clause* clause : program_.by_conclusion().untyped()) apply(*clause, id, &itself);
+}
+
+void BackwardSearch::apply(const Clause& clause, TableId table, const Cell* goal) {
+  if (clause.grade > tables_[index_of(table)].grade) return;
+  task_ = {&clause, table};
+  join_.start(clause.terms);
+  const auto extend = [&] {
+    if (allows(join_.bindings)) join_.extend();
+  };
+  bind_to_goal(space_, clause.conclusion.root(), goal, join_.bindings, std::cref(extend));
+}
+
+bool BackwardSearch::admits(std::size_t term, AtomId atom) {
+  const Need& need = task_.clause->needs[term];
+  if (need.is_premise() && space_.has_evidence(atom)) findings_.node_for(atom);
+  return findings_.meets(atom, need);
+}
+
+bool BackwardSearch::defers(std::size_t term, const Join<BackwardSearch>& join) {
+  const Clause& clause = *task_.clause;
+  const Need& need = clause.needs[term];
+  if (!need.is_derivable) return false;
+  const Cell* pattern = clause.terms[term].pattern.root();
+  // An asserted base rate is at hand; `found` sees to whatever may revise it.
+  if (pattern->kind == Cell::Kind::Variable && join.bindings.has(pattern->slot()) &&
+      space_.has_evidence(join.bindings.values[pattern->slot()])) {
+    return false;
+  }
+  make_goal(space_, pattern, join.bindings, goal_);
+  std::uint32_t depth = findings_.settings().depth;
+  if (depth != ChainSettings::any_depth && task_.table != TableId::none)
+    depth = tables_[index_of(task_.table)].depth - 1;
+  const TableId source = table_for_goal(need.grade, depth);
+
+  Table& table = tables_[index_of(source)];
+  const auto waiter = static_cast<std::uint32_t>(waiters_.size());
+  waiters_.push_back({task_, source, static_cast<std::uint32_t>(term), 0, !table.answers.empty(),
+                      join.bindings.bound, saved_.size()});
+  saved_.insert(saved_.end(), join.bindings.values.begin(),
+                join.bindings.values.begin() + std::ssize(clause.variables));
+  saved_.insert(saved_.end(), join.matched.begin(), join.matched.end());
+  table.waiters.push_back(waiter);
+  if (!table.answers.empty()) ready_waiters_.push_back(waiter);
+  findings_.spend(1);
+  return true;
+}
+
+void BackwardSearch::resume(std::uint32_t id) {
+  const Waiter waiter = waiters_[id];
+  const Clause& clause = *waiter.task.clause;
+  task_ = waiter.task;
+  join_.start(clause.terms);
+  join_.bindings.bound = waiter.bound;
+  const AtomId* saved = saved_.data() + waiter.saved;
+  std::copy_n(saved, clause.variables.size(), join_.bindings.values.begin());
+  std::copy_n(saved + clause.variables.size(), clause.terms.size(), join_.matched.begin());
+
+  const Table& source = tables_[index_of(waiter.source)];
+  std::uint32_t seen = waiter.answers_seen;
+  while (seen < source.answers.size() && tick())
+    join_.offer(waiter.term, findings_.graph()[source.answers[seen++]].atom);
+  waiters_[id].answers_seen = seen;
+  waiters_[id].is_queued = false;
+}
+
+bool BackwardSearch::found(const Join<BackwardSearch>& join) {
+  const Clause& clause = *task_.clause;
+  if (task_.table == TableId::none) {
+    for (const AtomId atom : join.matched) complete(findings_.graph().find(atom));
+    return tick();
+  }
+  if (!clause.conclusion.root()->is_ground(join.bindings.bound)) return true;
+  const AtomId atom = add_instance(inserter_, clause.conclusion.root(), join.bindings);
+  if (!matches(space_, tables_[index_of(task_.table)].goal.root(), atom)) return true;
+
+  if (clause.statement != AtomId::none) findings_.node_for(clause.statement);
+  for (const std::size_t slot : clause.optional_rates) want_rate(join.bindings.values[slot]);
+  const FrameTerms frame = program_.frame_terms(atom);
+  want_rate(frame.subject);
+  want_rate(frame.base);
+
+  std::optional<Draft> draft = findings_.draft(clause, join.matched, join.bindings, pool_);
+  if (!draft) return true;
+  draft->atom = atom;
+  if (!findings_.appraise(*draft)) return true;
+  const Findings::Outcome outcome = findings_.commit(*draft);
+  if (outcome.is_news) announce(outcome.node);
+  if (outcome.node != NodeId::none) {
+    list(task_.table, outcome.node);
+    // The value of a premise takes all of its derivations, also those that this goal has no use for.
+    for (const Input input : draft->derivation.inputs()) complete(input.node());
+  }
+  return tick();
+}
+
+void BackwardSearch::want_rate(AtomId term) {
+  if (term != AtomId::none && program_.has_rates()) complete(findings_.node_for(term));
+}
+
+void BackwardSearch::complete(NodeId id) {
+  if (id == NodeId::none || std::exchange(progress(id).is_complete, true)) return;
+  const Node& node = findings_.graph()[id];
+  if (has_free_variables(space_, node.atom)) return;
+  // Last resorts count only for an atom that has nothing better.
+  const Grade grade = node.value.known() ? std::max(node.grade, Grade::Chained) : Grade::Chained;
+  make_goal(space_, node.atom, goal_);
+  if (program_.is_derivable(goal_.root(), grade)) table_for_goal(grade, findings_.settings().depth);
+}
+
+BackwardSearch::Progress& BackwardSearch::progress(NodeId node) {
+  if (progress_.size() <= index_of(node)) progress_.resize(index_of(node) + 1);
+  return progress_[index_of(node)];
+}
+
+void BackwardSearch::list(TableId id, NodeId node) {
+  Progress& listed = progress(node);
+  if (std::ranges::find(listed.tables, id) != listed.tables.end()) return;
+  listed.tables.push_back(id);
+  const Table& table = tables_[index_of(id)];
+  listed.is_complete =
+      listed.is_complete || (table.grade >= Grade::Chained && table.depth == findings_.settings().depth);
+  add_answer(id, node);
+}
+
+void BackwardSearch::announce(NodeId node) {
+  for (const TableId table : progress(node).tables) add_answer(table, node);
+}
+
+void BackwardSearch::add_answer(TableId id, NodeId node) {
+  Table& table = tables_[index_of(id)];
+  if (!findings_.serves(node, table.grade) || findings_.graph()[node].depth > table.depth) return;
+  table.answers.push_back(node);
+  for (const std::uint32_t waiter : table.waiters) {
+    if (!std::exchange(waiters_[waiter].is_queued, true)) ready_waiters_.push_back(waiter);
+  }
+}
+
+}  // namespace credence

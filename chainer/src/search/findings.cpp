@@ -1,0 +1,260 @@
+#include "search/findings.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "credence/atomspace/parallel.hpp"
+#include "credence/rules/feasibility.hpp"
+
+namespace credence {
+namespace {
+
+constexpr std::size_t nodes_per_task = 4096;
+
+/// A conclusion may be so much taller than any stated atom, and then have so many parts in all.
+constexpr unsigned most_growth = 64;
+constexpr std::size_t most_parts = 4096;
+
+/// Generous, since sampling and printing come on top of chaining.
+constexpr std::size_t bytes_per_conclusion = 1024;
+
+std::size_t memory_size() {
+  const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  rlimit cap{};
+  return getrlimit(RLIMIT_AS, &cap) == 0 ? std::min<std::size_t>(physical, cap.rlim_cur) : physical;
+}
+
+bool has_at_most(const AtomSpace& space, AtomId atom, std::size_t& parts) {
+  if (parts == 0) return false;
+  --parts;
+  return std::ranges::all_of(space.children(atom),
+                             [&](AtomId child) { return has_at_most(space, child, parts); });
+}
+
+/// Whether a node is a class or a predicate of individuals, so that its strength is a base rate.
+bool is_applied(const AtomSpace& space, AtomId node) {
+  const auto holds = [&](Side side, Type type) {
+    return std::ranges::any_of(space.incoming(node, side, Tier::Stated),
+                               [&](AtomId link) { return space.type(link) == type; });
+  };
+  return holds(Side::First, Type::Evaluation) || holds(Side::Later, Type::Member);
+}
+
+}  // namespace
+
+Findings::Findings(const Program& program, const ChainSettings& settings, const Worths& worths, Fill fill)
+    : program_(program),
+      space_(program.space()),
+      settings_(settings),
+      valuation_{count_of(settings.min_confidence, space_.k()), worths},
+      graph_(std::make_shared<DerivationGraph>(program.rules(), fill)),
+      reach_{out_of_reach} {
+  // A small base that fills the memory has run away, so it stops sooner.
+  const std::size_t fitting = memory_size() / bytes_per_conclusion;
+  max_atoms_ = settings.max_atoms != 0 ? settings.max_atoms
+                                       : std::min(fitting, fitting / 4 + 4 * program.survey().atoms);
+  max_derivations_ = std::max(max_atoms_, std::min(4 * fitting, fitting + 16 * program.survey().atoms));
+}
+
+NodeId Findings::add_node(AtomId atom) {
+  const NodeId node = graph_->add(atom);
+  if (index_of(node) == reach_.size()) reach_.push_back(out_of_reach);
+  return node;
+}
+
+void Findings::read_evidence(NodeId id) {
+  Node& node = (*graph_)[id];
+  if (!space_.has_evidence(node.atom)) return;
+  node.value = node.evidence = space_.evidence(node.atom);
+  node.grade = Grade::Asserted;
+  node.depth = 0;
+  if (space_.has_variables(node.atom) && has_free_variables(space_, node.atom)) return;
+  // A premise that is set aside still answers a question about itself.
+  reach_[index_of(id)] =
+      program_.has_rates() && broken_bounds(space_, node.atom) ? Grade::Asked : Grade::Asserted;
+}
+
+NodeId Findings::node_for(AtomId atom) {
+  const std::size_t first_new = reach_.size();
+  const NodeId node = add_node(atom);
+  if (index_of(node) == first_new) read_evidence(node);
+  return node;
+}
+
+std::vector<NodeId> Findings::add_all_asserted() {
+  for (std::size_t id = 1, limit = space_.id_limit(); id < limit; ++id) {
+    const auto atom = static_cast<AtomId>(id);
+    if (space_.type(atom) == Type::none || space_.tier(atom) != Tier::Stated) continue;
+    const bool may_be_rate =
+        program_.has_rates() && (space_.is_node(atom) || program_.survey().of(space_.type(atom)).as_term);
+    if (may_be_rate || space_.has_evidence(atom)) add_node(atom);
+  }
+  parallel_each(reach_.size() - 1, nodes_per_task,
+                [&](std::size_t item) { read_evidence(static_cast<NodeId>(item + 1)); });
+  std::vector<NodeId> facts;
+  for (std::size_t node = 1; node < reach_.size(); ++node) {
+    if (reach_[node] == Grade::Asserted) facts.push_back(static_cast<NodeId>(node));
+  }
+  return facts;
+}
+
+bool Findings::is_mentioned(AtomId atom, const Need& need) const {
+  return space_.tier(atom) == Tier::Stated && !has_free_variables(space_, atom) &&
+         (need.kind == Need::Kind::Stated || !space_.has_evidence(atom));
+}
+
+std::optional<Draft> Findings::draft(const Clause& clause, std::span<const AtomId> matched,
+                                     const Bindings& bindings, InputPool& pool) const {
+  const bool is_users = clause.statement != AtomId::none;
+  const std::span<Input> inputs =
+      pool.allocate((is_users ? 1 : 0) + matched.size() + clause.optional_rates.size());
+  auto end = inputs.begin();
+  if (is_users) *end++ = Input::of(graph_->find(clause.statement));
+  for (std::size_t term = 0; term < matched.size(); ++term) {
+    const Need& need = clause.needs[term];
+    if (need.is_premise())
+      *end++ = Input::of(graph_->find(matched[term]), need.kind == Need::Kind::KnownFalse);
+  }
+  for (const std::size_t slot : clause.optional_rates) {
+    *end++ = Input::of(program_.has_rates() ? graph_->find(bindings.values[slot]) : NodeId::none);
+  }
+  if (is_users) {
+    // An atom that meets two conditions is one condition, and their order is no part of the argument.
+    const auto conditions = inputs.begin() + 1;
+    std::ranges::sort(conditions, end, {},
+                      [&](Input input) { return space_.hash((*graph_)[input.node()].atom); });
+    end = std::unique(conditions, end);
+    if (std::ranges::adjacent_find(conditions, end, {}, &Input::node) != end) return std::nullopt;
+  }
+  return Draft{.derivation = {.first_input = inputs.data(),
+                              .input_count = static_cast<std::uint32_t>(end - inputs.begin()),
+                              .worth = std::numeric_limits<float>::infinity(),
+                              .rule = clause.rule,
+                              .grade = clause.grade}};
+}
+
+Frame Findings::frame_of(AtomId atom) const {
+  const auto rate = [&](AtomId term) {
+    const NodeId node = term != AtomId::none ? graph_->find(term) : NodeId::none;
+    return (*graph_)[node].grade <= Grade::Defined ? node : NodeId::none;
+  };
+  const FrameTerms terms = program_.frame_terms(atom);
+  return {rate(terms.subject), rate(terms.base)};
+}
+
+bool Findings::appraise(Draft& draft) const {
+  const Derivation& derivation = draft.derivation;
+  if (space_.is_node(draft.atom) && graph_->rules()[derivation.rule].voice != Voice::Exact &&
+      space_.has_evidence(draft.atom) && is_applied(space_, draft.atom)) {
+    return false;
+  }
+  draft.depth = 1;
+  const Rule& rule = graph_->rules()[derivation.rule];
+  for (std::size_t place = 0; place < derivation.input_count; ++place) {
+    const Input input = derivation.inputs()[place];
+    if (!input.is_node() || rule.role_of(place) == Premise::Role::OptionalRate) continue;
+    draft.depth = std::max<std::uint32_t>(draft.depth, (*graph_)[input.node()].depth + 1);
+  }
+  const TruthValue value =
+      credence::appraise(*graph_, derivation, frame_of(draft.atom), valuation_.worths).value();
+  draft.strength = static_cast<float>(value.strength);
+  draft.count = static_cast<float>(value.count);
+  draft.derivation.conclusion = graph_->find(draft.atom);
+  return true;
+}
+
+bool Findings::is_overgrown(AtomId atom) const {
+  const unsigned tallest = std::max(program_.survey().tallest, 4U);
+  const unsigned height = space_.height(atom);
+  if (height <= tallest) return false;
+  std::size_t parts = most_parts;
+  return height > tallest + most_growth || height == std::numeric_limits<std::uint8_t>::max() ||
+         !has_at_most(space_, atom, parts);
+}
+
+Findings::Outcome Findings::commit(Draft draft, Derivation* replaced) {
+  NodeId& id = draft.derivation.conclusion;
+  if (id == NodeId::none) id = graph_->find(draft.atom);
+  const bool is_new = id == NodeId::none || (*graph_)[id].depth == std::numeric_limits<std::uint16_t>::max();
+  const auto refuse = [&](StopReason reason) {
+    stop(reason);
+    return Outcome{};
+  };
+  if (draft.depth > settings_.depth) return refuse(StopReason::DepthLimit);
+  if (derivations_left() == 0 || (is_new && atoms_left() == 0)) return refuse(StopReason::AtomBudget);
+  if (is_new && draft.derivation.grade != Grade::Asked && is_overgrown(draft.atom))
+    return refuse(StopReason::TermDepth);
+  if (is_new) ++conclusions_;
+  if (id == NodeId::none) id = node_for(draft.atom);
+  if (replaced != nullptr) {
+    *replaced = draft.derivation;
+  } else {
+    graph_->add(draft.derivation);
+  }
+
+  Node& node = (*graph_)[id];
+  if (node.grade == Grade::Asserted) return {id, false};
+  const auto depth = static_cast<std::uint16_t>(
+      std::min<std::uint32_t>(draft.depth, std::numeric_limits<std::uint16_t>::max() - 1));
+  const bool is_shallower = depth < node.depth && settings_.depth != ChainSettings::any_depth;
+  node.depth = std::min(node.depth, depth);
+  node.grade = std::min(node.grade, draft.derivation.grade);
+  if (std::pair<double, double>(draft.count, draft.strength) >
+      std::pair(node.value.count, node.value.strength)) {
+    node.value = {draft.strength, draft.count};
+  }
+  Grade& reach = reach_[index_of(id)];
+  if (reach == out_of_reach && (!node.value.known() || node.value.count < valuation_.min_count))
+    return {id, false};
+  return {id, std::exchange(reach, node.grade) != node.grade || is_shallower};
+}
+
+void Findings::spend(std::size_t units) {
+  overhead_ += units;
+  if (derivations_left() == 0) stop(StopReason::AtomBudget);
+}
+
+void Findings::stop(StopReason reason) {
+  if (is_over_) return;
+  is_over_ = reason != StopReason::DepthLimit && reason != StopReason::TermDepth;
+  if (reason != StopReason::DepthLimit || stop_ == StopReason::Complete) stop_ = reason;
+}
+
+std::vector<NodeId> Findings::conclude() {
+  graph_->seal();
+  parallel_each(reach_.size() - 1, nodes_per_task, [&](std::size_t item) {
+    Node& node = (*graph_)[static_cast<NodeId>(item + 1)];
+    if (node.derivation_count == 0) return;
+    const Frame frame = frame_of(node.atom);
+    node.subject = frame.subject;
+    node.base = frame.base;
+    if (node.revised && node.evidence.known()) node.evidence = space_.evidence(node.atom);
+  });
+  value_graph(*graph_, space_, valuation_);
+
+  std::vector<NodeId> woken;
+  for (std::size_t item = 1; item < reach_.size(); ++item) {
+    const auto id = static_cast<NodeId>(item);
+    if (reach_[item] != out_of_reach || !(*graph_)[id].value.known() || (*graph_)[id].evidence.known())
+      continue;
+    reach_[item] = (*graph_)[id].grade;
+    woken.push_back(id);
+  }
+  return woken;
+}
+
+Inference Findings::publish() const {
+  if (settings_.plain) average_everything(*graph_);
+  std::atomic<std::size_t> set_aside = 0;
+  parallel_each(reach_.size() - 1, nodes_per_task, [&](std::size_t item) {
+    const Node& node = (*graph_)[static_cast<NodeId>(item + 1)];
+    if (node.revised) space_.set_primary(node.atom, node.value);
+    if (node.grade == Grade::Asserted && reach_[item + 1] == Grade::Asked) ++set_aside;
+  });
+  return {.graph = graph_, .stop = stop_, .set_aside = set_aside};
+}
+
+}  // namespace credence

@@ -1,0 +1,203 @@
+#include "search/forward.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "credence/atomspace/parallel.hpp"
+#include "search/pulse.hpp"
+
+namespace credence {
+
+/// How much one round may draft. Nothing is committed until it ends, so its outcome has no order.
+struct ForwardSearch::Quota {
+  std::size_t most_unseen;
+  std::size_t most_drafts;
+  std::atomic<std::size_t> unseen = 0;  ///< drafts whose conclusion has no node yet
+  std::atomic<std::size_t> drafts = 0;
+
+  [[nodiscard]] bool is_spent() const { return unseen > most_unseen || drafts > most_drafts; }
+};
+
+/// Joins some of a round's news on one thread.
+class ForwardSearch::Worker {
+ public:
+  Worker(ForwardSearch& search, Quota& quota, bool in_content_order)
+      : search_(search),
+        space_(search.space_),
+        findings_(search.findings_),
+        quota_(quota),
+        pool_(*search.pools_[worker_index()]),
+        drafts_(search.drafts_[worker_index()]),
+        inserter_(search.space_, Tier::Derived),
+        join_(search.space_, *this, in_content_order),
+        pulse_(search.control_) {}
+
+  void join_news(std::span<const NodeId> news) {
+    const Program& program = search_.program_;
+    const PatternIndex<Trigger>& triggers =
+        search_.round_ == 0 ? program.leading_terms() : program.derivable_terms();
+    for (std::size_t item = 0; item < news.size() && tick(); ++item) {
+      const NodeId node = news[item];
+      const AtomId atom = findings_.graph()[node].atom;
+      const auto fire = [&](const Trigger& trigger) {
+        if (!findings_.serves(node, trigger.clause->needs[trigger.term].grade)) return;
+        start(*trigger.clause, search_.round_ == 0 ? 0 : trigger.term);
+        join_.offer(trigger.term, atom);
+      };
+      triggers.visit(space_, atom, fire);
+      std::ranges::for_each(triggers.untyped(), fire);
+    }
+    flush();
+  }
+
+  void join_unconditional(const Clause& clause) {
+    start(clause, 0);
+    join_.extend();
+    flush();
+  }
+
+  // The visitor of the join.
+
+  bool tick() { return pulse_.beat() && has_quota_; }
+  [[nodiscard]] bool allows(const Bindings& bindings) const { return clause_->allows(space_, bindings); }
+  static bool defers(std::size_t /*term*/, const Join<Worker>& /*join*/) { return false; }
+
+  [[nodiscard]] bool admits(std::size_t term, AtomId atom) const {
+    const Need& need = clause_->needs[term];
+    if (!findings_.meets(atom, need)) return false;
+    // A match with news for several terms belongs to the first of them.
+    return term >= first_news_ || !need.is_derivable || !search_.is_news(findings_.graph().find(atom));
+  }
+
+  bool found(const Join<Worker>& join) {
+    const std::optional<Draft> draft = findings_.draft(*clause_, join.matched, join.bindings, pool_);
+    if (!draft) return true;
+    Pending& pending = pending_[pending_count_++];
+    pending.draft = *draft;
+    const Cell* root = clause_->conclusion.root();
+    if (root->kind == Cell::Kind::Link && root->arity() == 2) {
+      pending.type = root->type;
+      pending.parts = {add_instance(inserter_, root->first_child(), join.bindings),
+                       add_instance(inserter_, root->first_child()->next(), join.bindings)};
+      inserter_.prefetch_link(pending.type, pending.parts);
+    } else {
+      pending.draft.atom = add_instance(inserter_, root, join.bindings);
+    }
+    if (pending_count_ == pending_.size()) flush();
+    return tick();
+  }
+
+ private:
+  /// A conclusion waits here while its place in the index of atoms is fetched.
+  struct Pending {
+    Draft draft;
+    Type type;
+    std::array<AtomId, 2> parts;
+  };
+
+  void start(const Clause& clause, std::size_t first_news) {
+    clause_ = &clause;
+    first_news_ = first_news;
+    join_.start(clause.terms);
+  }
+
+  void flush() {
+    std::size_t unseen = 0;
+    for (auto& [draft, type, parts] : std::span(pending_).first(pending_count_)) {
+      if (draft.atom == AtomId::none) draft.atom = inserter_.add_link(type, parts);
+      if (!findings_.appraise(draft)) continue;
+      drafts_.push_back(draft);
+      unseen += draft.derivation.conclusion == NodeId::none ? 1 : 0;
+    }
+    quota_.unseen += unseen;
+    quota_.drafts += std::exchange(pending_count_, 0);
+    has_quota_ = !quota_.is_spent();
+  }
+
+  const ForwardSearch& search_;
+  const AtomSpace& space_;
+  const Findings& findings_;
+  Quota& quota_;
+  InputPool& pool_;
+  std::deque<Draft>& drafts_;
+  AtomSpace::Inserter inserter_;
+  Join<Worker> join_;
+  Pulse pulse_;
+  const Clause* clause_ = nullptr;
+  std::size_t first_news_ = 0;
+  std::array<Pending, 64> pending_;
+  std::size_t pending_count_ = 0;
+  bool has_quota_ = !quota_.is_spent();
+};
+
+ForwardSearch::ForwardSearch(const Program& program, const ChainSettings& settings, const Worths& worths,
+                             const RunControl& control)
+    : Search(program, settings, worths, control, Fill::Dense),
+      news_(findings_.add_all_asserted()),
+      drafts_(worker_count()) {
+  while (pools_.size() < worker_count()) pools_.push_back(&findings_.graph().new_pool());
+  definitions_.request_all_that_exist();
+}
+
+ForwardSearch::~ForwardSearch() = default;
+
+void ForwardSearch::announce(NodeId node) {
+  if (round_of_.size() <= index_of(node)) round_of_.resize(2 * index_of(node));
+  if (std::exchange(round_of_[index_of(node)], round_) != round_) news_.push_back(node);
+}
+
+void ForwardSearch::chain() {
+  while ((round_ == 0 || !news_.empty()) && !findings_.is_over()) {
+    control_.report({"chaining", findings_.conclusions()});
+    std::vector<NodeId> news = std::exchange(news_, {});
+    const bool is_whole = join_round(news);
+    ++round_;
+    commit_round();
+    if (!is_whole) findings_.stop(StopReason::AtomBudget);
+    if (const std::optional<StopReason> reason = control_.should_stop()) findings_.stop(*reason);
+  }
+}
+
+bool ForwardSearch::join_round(std::vector<NodeId>& news) {
+  const std::span<const Clause* const> unconditional =
+      round_ == 0 ? program_.unconditional() : std::span<const Clause*>();
+  // Many drafts share a conclusion, so a round may draft more than the budget has room for.
+  const std::size_t room = std::min(findings_.atoms_left(), findings_.derivations_left());
+  Quota quota{8 * room + 4096, findings_.derivations_left()};
+  for (const Clause* clause : unconditional) Worker(*this, quota, false).join_unconditional(*clause);
+  parallel_ranges(news.size(), 256, [&](std::size_t begin, std::size_t end) {
+    Worker(*this, quota, false).join_news(std::span(news).subspan(begin, end - begin));
+  });
+  if (!quota.is_spent()) return true;
+
+  // Which part of the round got done depends on the threads. Do as much as fits again, in a fixed order.
+  for (std::deque<Draft>& drafts : drafts_) drafts.clear();
+  std::ranges::sort(news, {}, [&](NodeId node) { return space_.hash(findings_.graph()[node].atom); });
+  Quota last{room, findings_.derivations_left()};
+  for (const Clause* clause : unconditional) Worker(*this, last, true).join_unconditional(*clause);
+  Worker(*this, last, true).join_news(news);
+  return false;
+}
+
+void ForwardSearch::commit_round() {
+  std::size_t total = 0;
+  for (const std::deque<Draft>& drafts : drafts_) total += drafts.size();
+  if (total > findings_.atoms_left()) {
+    // The budget may run out, and which conclusions it keeps must not depend on the threads.
+    std::deque<Draft>& all = drafts_.front();
+    for (std::deque<Draft>& drafts : std::span(drafts_).subspan(1)) {
+      all.insert(all.end(), drafts.begin(), drafts.end());
+      drafts.clear();
+    }
+    std::ranges::sort(all, {}, [&](const Draft& draft) { return space_.hash(draft.atom); });
+  }
+  for (std::deque<Draft>& drafts : drafts_) {
+    for (const Draft& draft : drafts) {
+      if (const Findings::Outcome outcome = findings_.commit(draft); outcome.is_news) announce(outcome.node);
+    }
+    drafts.clear();
+  }
+}
+
+}  // namespace credence

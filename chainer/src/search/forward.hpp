@@ -1,0 +1,40 @@
+// Everything that follows, in parallel rounds that each join only what the last one found.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "search/search.hpp"
+
+namespace credence {
+
+class ForwardSearch final : public Search {
+ public:
+  ForwardSearch(const Program& program, const ChainSettings& settings, const Worths& worths,
+                const RunControl& control);
+  ~ForwardSearch() override;
+
+  void want(AtomId /*atom*/, Grade /*grade*/) override {}
+  void want(const Clause& /*clause*/) override {}
+  void announce(NodeId node) override;
+
+ private:
+  class Worker;
+  struct Quota;
+
+  void chain() override;
+  /// Returns false if the round does not fit the budget.
+  bool join_round(std::vector<NodeId>& news);
+  [[nodiscard]] bool is_news(NodeId node) const {
+    return index_of(node) < round_of_.size() && round_of_[index_of(node)] == round_;
+  }
+  void commit_round();
+
+  std::vector<NodeId> news_;             ///< for the next round
+  std::vector<std::uint32_t> round_of_;  ///< by node: the round in which it is news
+  std::uint32_t round_ = 0;
+  std::vector<InputPool*> pools_;          ///< by worker
+  std::vector<std::deque<Draft>> drafts_;  ///< by worker
+};
+
+}  // namespace credence

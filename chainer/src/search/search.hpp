@@ -1,0 +1,59 @@
+// What the two chainers share: the way from the first fact to the final values.
+#pragma once
+
+#include <vector>
+
+#include "definitions/definitions.hpp"
+#include "search/findings.hpp"
+
+namespace credence {
+
+class Search {
+ public:
+  Search(const Program& program, const ChainSettings& settings, const Worths& worths,
+         const RunControl& control, Fill fill)
+      : space_(program.space()),
+        program_(program),
+        control_(control),
+        findings_(program, settings, worths, fill),
+        definitions_(*this, findings_, control) {}
+  Search(const Search&) = delete;
+  Search& operator=(const Search&) = delete;
+  virtual ~Search() = default;
+
+  /// Sees to it that the atom is derived, if it can be.
+  virtual void want(AtomId atom, Grade grade) = 0;
+  /// Sees to it that every match of the clause's terms is derived. The clause must outlive the search.
+  virtual void want(const Clause& clause) = 0;
+  /// Goes on from a node that can now serve where it could not before.
+  virtual void announce(NodeId node) = 0;
+
+  [[nodiscard]] Findings& findings() { return findings_; }
+
+  /// Runs the rules and the definitions until nothing more follows.
+  void saturate() {
+    do {
+      chain();
+    } while (!findings_.is_over() && definitions_.update());
+  }
+
+  /// Values what was found. Returns whether that gives more to go on from.
+  bool conclude() {
+    control_.report({"valuing"});
+    const std::vector<NodeId> woken = findings_.conclude();
+    for (const NodeId node : woken) announce(node);
+    return !woken.empty() && !findings_.is_over();
+  }
+
+ protected:
+  /// Runs the rules that have patterns until nothing more follows from them.
+  virtual void chain() = 0;
+
+  AtomSpace& space_;
+  const Program& program_;
+  const RunControl& control_;
+  Findings findings_;
+  Definitions definitions_;
+};
+
+}  // namespace credence
