@@ -1,0 +1,2 @@
+credence_library(induction)
+target_link_libraries(credence_induction PUBLIC credence_rules PRIVATE Boost::headers fmt::fmt)
