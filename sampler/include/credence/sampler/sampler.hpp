@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -75,14 +77,23 @@ struct SampleReport {
   std::vector<Unsettled> unsettled;  ///< the worst few, worst first
 };
 
+/// Sees all that is written with `AtomSpace::set_sampled`; a later call for a node replaces an earlier one.
+/// Many threads call it at once, but never for the same node.
+using FoldObserver = std::function<void(NodeId, TruthValue, std::span<const float> primary_bins,
+                                        std::span<const float> instantaneous_bins)>;
+
 /// Samples the revised nodes of `graph` and writes them with `AtomSpace::set_sampled`. Other atoms are left
 /// as they are. Short of a stop, the result depends only on the graph's content and the settings.
 SampleReport sample(const DerivationGraph& graph, AtomSpace& space, const SampleSettings& settings,
-                    const RunControl& control);
+                    const RunControl& control, const FoldObserver& observer = {});
+
+namespace sampling {
+class Memory;
+}
 
 /// Samples one graph after another as knowledge changes. An atom is swept again only if something that it
 /// rests on has changed or its last run was cut short; otherwise its last result is written back. Under
-/// revision and dual, each atom goes on from the value and the count that it had reached.
+/// revision and dual, each atom goes on from the values that it had reached, until its own evidence changes.
 ///
 /// One thread at a time may run it, while others tell, chain and ask on the same space.
 class Sampler {
@@ -91,13 +102,13 @@ class Sampler {
   Sampler(AtomSpace& space, SampleSettings settings);
   ~Sampler();
 
-  SampleReport run(const DerivationGraph& graph, const RunControl& control);
+  SampleReport run(const DerivationGraph& graph, const RunControl& control,
+                   const FoldObserver& observer = {});
 
  private:
-  struct Memory;
   AtomSpace& space_;
   SampleSettings settings_;
-  std::unique_ptr<Memory> memory_;
+  std::unique_ptr<sampling::Memory> memory_;
 };
 
 }  // namespace credence

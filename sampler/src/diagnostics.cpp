@@ -1,0 +1,99 @@
+// An analysis of variance over the halves of the chains, and the limits that it is held to.
+#include "diagnostics.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace credence {
+namespace sampling {
+namespace {
+
+constexpr double greatest_r_hat = 1.1;
+constexpr double fine_r_hat = 1.02;
+constexpr double greatest_error = 0.01;
+constexpr double fine_error = 0.0025;
+/// Of the distance to 0 or 1, so that the spread of a rare event is seen too.
+constexpr double fine_relative_error = 0.05;
+/// Chains whose means are this close agree, however still each one is.
+constexpr double negligible_gap = 0.005;
+/// A chain is stuck if its own variance is this share of that between the chains, or less.
+constexpr double stuck_share = 1e-3;
+/// Rounding alone moves a float by this much.
+constexpr double rounding = 1e-6;
+
+}  // namespace
+
+Pieces::Pieces(const ChainSums& sums, double centre, std::uint32_t sweeps) {
+  if (sweeps == 0) return;
+  double distances = 0;
+  double squares = 0;
+  double squared_totals = 0;
+  for (std::size_t lane = 0; lane < chain_count; ++lane) {
+    const double total = sums.distances.lanes[lane];
+    distances += total;
+    squared_totals += total * total;
+    squares += sums.squares.lanes[lane];
+  }
+  count = chain_count;
+  const double draws = count * sweeps;
+  const double shift = centre * (2 * distances + draws * centre);
+  moments = {draws, distances + draws * centre, squares + shift};
+  explained = squared_totals / sweeps + shift;
+}
+
+void Pieces::add(const Pieces& other) {
+  moments.add(other.moments);
+  count += other.count;
+  explained += other.explained;
+}
+
+Diagnosis diagnose(const Pieces& halves, double draws, bool lags) {
+  const Moments& all = halves.moments;
+  const double at_mean = all.sum * all.mean();
+  const double variance = std::max(0.0, all.squares - at_mean) / (all.count - 1);
+  if (!lags || all.count == halves.count) return {.error = std::sqrt(variance / draws)};
+
+  // The pieces are batches, so the variance between them allows for the correlation within each.
+  const double between = std::max(0.0, halves.explained - at_mean) / (halves.count - 1);
+  const double within = (all.squares - halves.explained) / (all.count - halves.count);
+  const double length = all.count / halves.count;
+  Diagnosis diagnosis{.error = std::sqrt(std::max(between, variance) / draws)};
+  if (between / length < negligible_gap * negligible_gap) return diagnosis;
+  diagnosis.r_hat = within < stuck_share * between / length
+                        ? std::numeric_limits<double>::infinity()
+                        : std::sqrt((length - 1 + between / within) / length);
+  return diagnosis;
+}
+
+bool Diagnosis::disagrees() const { return r_hat > greatest_r_hat; }
+
+std::optional<Unsettled::State> Diagnosis::fault() const {
+  if (std::isinf(r_hat)) return Unsettled::State::Stuck;
+  if (disagrees()) return Unsettled::State::Mixing;
+  if (error > greatest_error) return Unsettled::State::Noisy;
+  return std::nullopt;
+}
+
+bool Diagnosis::is_fine(double mean) const {
+  const double relative = fine_relative_error * std::min(mean, 1 - mean);
+  return r_hat <= fine_r_hat && error <= std::clamp(relative, rounding, fine_error);
+}
+
+}  // namespace sampling
+
+std::string describe(const Unsettled& unsettled) {
+  if (unsettled.state == Unsettled::State::Stuck) {
+    return "has chains that are stuck at different values, and more sweeps are unlikely to help; "
+           "sample it with the gibbs dynamics, or give the atoms of its loop more evidence";
+  }
+  if (unsettled.state == Unsettled::State::Mixing) {
+    return fmt::format("has chains that do not agree yet (R-hat {:.2f}); give it more sweeps, or focus on it",
+                       unsettled.r_hat);
+  }
+  return fmt::format("has a sampling error of {:.3f}; four times the sweeps would halve it", unsettled.error);
+}
+
+}  // namespace credence

@@ -1,0 +1,215 @@
+// The visit of a batch of atoms. Highway compiles this file once for each instruction set, and the rules with
+// it.
+#include "kernel.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numbers>
+#include <utility>
+#include <vector>
+
+#include "credence/atomspace/hash.hpp"
+#include "credence/rules/formulas.hpp"
+#include "fetcher.hpp"
+
+// That leaves AVX-512, AVX2, NEON and a portable fallback. SVE's vectors cannot be members of a class.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace credence::sampling::HWY_NAMESPACE {
+
+// clang-format off
+#include "lanes.inc"
+#include "credence/rules/catalogue.inc"
+#include "functions.inc"
+#include "random.inc"
+#include "beta.inc"
+// clang-format on
+
+/// Reads a slot's draws for the formulas.
+struct Source {
+  const Draws* draws;
+  HWY_INLINE Lanes operator()(Slot slot) const { return Lanes(draws[index_of(slot)]); }
+};
+
+template <class BuiltIn>
+HWY_NOINLINE HWY_FLATTEN Argument<Lanes> argue_out_of_line(Premises<Lanes, Source> premises) {
+  return BuiltIn::argue(premises);
+}
+
+/// Only the commonest rules are copied into each merge. All of them would crowd the registers.
+template <class BuiltIn>
+HWY_INLINE Argument<Lanes> argue_by(const Premises<Lanes, Source>& premises) {
+  constexpr std::size_t inlined_rules = 5;
+  if constexpr (index_of(id_of<BuiltIn>()) < inlined_rules) {
+    return BuiltIn::argue(premises);
+  } else {
+    return argue_out_of_line<BuiltIn>(premises);
+  }
+}
+
+class Visitor {
+ public:
+  Visitor(const Plan& plan, const ChainArrays& chains, const Pass& pass)
+      : plan_(plan), chains_(chains), pass_(pass) {}
+
+  /// Each phase runs over the whole batch, so that the processor can overlap the work of several atoms.
+  void visit(std::span<const std::uint32_t> batch, Fetcher fetch) {
+    for (std::size_t item = 0; item < batch.size(); ++item) {
+      fetch();
+      condition(batch[item], fresh_[item]);
+    }
+    betas_.draw(fetch);
+    fetch.finish();
+    for (std::size_t item = 0; item < batch.size(); ++item) replace(batch[item], fresh_[item]);
+    if (pass_.tally) count_in_bins(batch);
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t key_of(const Step& step) const { return mix_hash(pass_.key, step.key); }
+
+  /// Finds the step's Beta on each chain, and asks for its draws.
+  HWY_INLINE void condition(std::uint32_t index, Draws& fresh) {
+    const Step& step = plan_.steps[index];
+    const TruthValue* start = pass_.starts != nullptr ? &pass_.starts[index] : nullptr;
+    const Lanes mean = start != nullptr ? Lanes(start->strength) : conditional_mean(step);
+    const float count = start != nullptr ? static_cast<float>(start->count) : step.conditional.count;
+    if (pass_.tally && step.tallied) {
+      ChainSums& sums = chains_.sums[index];
+      const Lanes distance = mean - Lanes(chains_.centres[index]);
+      (Lanes(sums.distances) + distance).write(sums.distances);
+      (Lanes(sums.squares) + distance * distance).write(sums.squares);
+    }
+    if (count < exact_count) {
+      betas_.add(mean, count, key_of(step), fresh);
+    } else {
+      mean.write(fresh);
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Lanes conditional_mean(const Step& step) const {
+    const Lanes told = step.edge_count > 0 ? Lanes(draw_from_shape(step)) : Lanes(step.conditional.told);
+    if (step.term_count == 0) return told;
+    return bounded(step,
+                   blend(told, bounded(step, estimate(step)), Lanes(step.conditional.share), step.pull));
+  }
+
+  HWY_INLINE static Lanes bounded(const Step& step, const Lanes& strength) {
+    return clamp_between(strength, Lanes(step.low), Lanes(step.high));
+  }
+
+  [[nodiscard]] HWY_FLATTEN Lanes estimate(const Step& step) const {
+    const Source source{chains_.draws};
+    const Lanes subject = source(step.subject);
+    const Lanes base = source(step.base);
+    return merged_estimate(step.merge, base, [&](auto& merge) HWY_ATTR {
+      const Input* next = plan_.inputs.data() + step.first_input;
+      for (const Term& term : std::span(plan_.terms).subspan(step.first_term, step.term_count)) {
+        const std::span inputs(next, term.input_count);
+        next += term.input_count;
+        const Premises<Lanes, Source> premises{inputs, source, subject, base};
+        const auto built_in = [&]<class BuiltIn>(BuiltIn) HWY_ATTR { return argue_by<BuiltIn>(premises); };
+        const auto added = [&]() HWY_ATTR { return outright(Lanes(run_formula(term.rule, inputs))); };
+        merge.add(with_rule(term.rule, built_in, added), term.voice, Lanes(term.weight));
+      }
+    });
+  }
+
+  /// An embedder's rule, one chain at a time.
+  [[nodiscard]] HWY_NOINLINE Draws run_formula(RuleId rule, std::span<const Input> inputs) const {
+    std::vector<double> strengths(inputs.size());
+    Draws result;
+    for (std::size_t lane = 0; lane < chain_count; ++lane) {
+      for (std::size_t place = 0; place < inputs.size(); ++place) {
+        strengths[place] = chains_.draws[index_of(inputs[place].node())].lanes[lane];
+      }
+      const double value = plan_.rules[index_of(rule)].formula(strengths);
+      result.lanes[lane] = value > 0 ? static_cast<float>(std::min(value, 1.0)) : 0;  // NaN too is 0
+    }
+    return result;
+  }
+
+  /// Draws from the histogram that the evidence was given as, which is flat within each bin.
+  [[nodiscard]] HWY_NOINLINE Draws draw_from_shape(const Step& step) const {
+    const auto edges = std::span(plan_.edges).subspan(step.first_edge, step.edge_count);
+    Draws draws = uniform_draws(key_of(step), ForShape);
+    for (float& draw : draws.lanes) {
+      const float mass = draw * edges.back();
+      const auto bin =
+          static_cast<std::size_t>(std::lower_bound(edges.begin(), edges.end(), mass) - edges.begin());
+      const float before = bin > 0 ? edges[bin - 1] : 0;
+      draw = (static_cast<float>(bin) + (mass - before) / (edges[bin] - before)) /
+             static_cast<float>(edges.size());
+    }
+    return draws;
+  }
+
+  HWY_INLINE void replace(std::uint32_t index, const Draws& fresh) const {
+    const Step& step = plan_.steps[index];
+    Lanes next = bounded(step, Lanes(fresh));
+    if (chains_.kept != nullptr && pass_.starts == nullptr) {
+      const Lanes luck(uniform_draws(key_of(step), ForKeeping));
+      next = if_positive(Lanes(chains_.kept[index]) - luck, Lanes(chains_.draws[index]), next);
+    }
+    next.write(chains_.draws[index]);
+  }
+
+  /// The atoms take turns, because an atom's draws often share a bin and would wait for each other.
+  void count_in_bins(std::span<const std::uint32_t> batch) const {
+    alignas(64) std::array<std::array<std::int32_t, chain_count>, BetaBatch::capacity> places;
+    std::array<std::uint32_t*, BetaBatch::capacity> histograms;
+    std::size_t size = 0;
+    const auto bin_count = static_cast<float>(chains_.bin_count);
+    for (std::size_t item = 0; item < batch.size(); ++item) {
+      if (!plan_.steps[batch[item]].tallied) continue;
+      for (std::size_t lane = 0; lane < chain_count; lane += width) {
+        const Floats scaled = load(fresh_[item], lane) * splat(bin_count);
+        const auto bins = hn::ConvertTo(integers, hn::Min(scaled, splat(bin_count - 1)));
+        hn::Store(hn::Max(bins, hn::Zero(integers)), integers, &places[size][lane]);
+      }
+      histograms[size++] = chains_.bins + std::size_t{batch[item]} * chains_.bin_count;
+    }
+    for (std::size_t lane = 0; lane < chain_count; ++lane) {
+      for (std::size_t item = 0; item < size; ++item) ++histograms[item][places[item][lane]];
+    }
+  }
+
+  const Plan& plan_;
+  ChainArrays chains_;
+  Pass pass_;
+  BetaBatch betas_;
+  std::array<Draws, BetaBatch::capacity> fresh_;
+};
+
+void visit_batches(const Plan& plan, const ChainArrays& chains, const Pass& pass,
+                   std::span<const std::uint32_t> steps) {
+  Visitor visitor(plan, chains, pass);
+  const auto first_batch = [&] { return steps.first(std::min(BetaBatch::capacity, steps.size())); };
+  Fetcher(plan, chains.draws, first_batch()).finish();
+  while (!steps.empty()) {
+    const auto batch = first_batch();
+    steps = steps.subspan(batch.size());
+    visitor.visit(batch, Fetcher(plan, chains.draws, first_batch()));
+  }
+}
+
+}  // namespace credence::sampling::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace credence::sampling {
+
+HWY_EXPORT(visit_batches);
+
+void visit_steps(const Plan& plan, const ChainArrays& chains, const Pass& pass,
+                 std::span<const std::uint32_t> steps) {
+  HWY_DYNAMIC_DISPATCH(visit_batches)(plan, chains, pass, steps);
+}
+
+}  // namespace credence::sampling
+#endif

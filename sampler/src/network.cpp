@@ -1,0 +1,93 @@
+// Strong components and colouring, by Boost.Graph.
+#include "network.hpp"
+
+#include <algorithm>
+// The adaptor must be declared before the algorithms that use it.
+#include <boost/graph/vector_as_graph.hpp>
+
+#include <boost/graph/sequential_vertex_coloring.hpp>
+#include <boost/graph/strong_components.hpp>
+#include <boost/range/iterator_range.hpp>
+
+namespace credence::sampling {
+namespace {
+
+/// Boost.Graph takes a vector of ranges as an adjacency list, so the edges are not copied.
+auto as_graph(const Lists& neighbours) {
+  std::vector<boost::iterator_range<const std::uint32_t*>> graph;
+  graph.reserve(neighbours.size());
+  for (std::size_t vertex = 0; vertex < neighbours.size(); ++vertex) {
+    graph.emplace_back(std::to_address(neighbours[vertex].begin()),
+                       std::to_address(neighbours[vertex].end()));
+  }
+  return graph;
+}
+
+Lists list_premises(const DerivationGraph& graph) {
+  return {graph.node_limit(), [&](const auto& add) {
+            for (std::uint32_t index = 1; index < graph.node_limit(); ++index) {
+              const auto reads = [&](NodeId premise) {
+                if (premise != NodeId::none) add(index, static_cast<std::uint32_t>(premise));
+              };
+              const Node& node = graph[NodeId{index}];
+              const auto derivations = derivations_run(graph, node);
+              if (derivations.empty()) continue;
+              reads(node.subject);
+              reads(node.base);
+              for (const Derivation& derivation : derivations) {
+                for (const Input input : derivation.inputs()) {
+                  if (input.is_node()) reads(input.node());
+                }
+              }
+            }
+          }};
+}
+
+}  // namespace
+
+std::span<const Derivation> derivations_run(const DerivationGraph& graph, const Node& node) {
+  if (node.merge == Merge::None || !node.value.known()) return {};
+  return graph.merged(node);
+}
+
+Network::Network(const DerivationGraph& graph) : premises_(list_premises(graph)), groups_(premises_.size()) {
+  // Tarjan's algorithm closes a component only after all that it reaches, which is the order that we want.
+  const std::size_t count = boost::strong_components(as_graph(premises_), groups_.data());
+  members_ = Lists(count, [&](const auto& add) {
+    for (std::uint32_t node = 0; node < groups_.size(); ++node) add(groups_[node], node);
+  });
+}
+
+bool Network::is_loop(std::size_t group) const {
+  const auto nodes = members(group);
+  return nodes.size() > 1 || std::ranges::count(premises(nodes[0]), nodes[0]) > 0;
+}
+
+void Network::mark_supports(std::vector<bool>& groups) const {
+  for (std::size_t group = group_count(); group-- > 0;) {
+    if (groups[group]) for_each_support(group, [&](std::uint32_t support) { groups[support] = true; });
+  }
+}
+
+std::vector<std::uint32_t> Network::colours(std::span<const std::uint32_t> order) const {
+  std::vector<std::uint32_t> colours(node_count());
+  if (order.empty()) return colours;
+
+  std::vector<std::uint32_t> turns(node_count());
+  for (std::uint32_t turn = 0; turn < order.size(); ++turn) turns[order[turn]] = turn;
+  // A greedy colouring looks only at the neighbours that chose before.
+  const Lists earlier(order.size(), [&](const auto& add) {
+    for (std::uint32_t node = 0; node < node_count(); ++node) {
+      for (const std::uint32_t premise : premises(node)) {
+        if (premise == node || groups_[premise] != groups_[node]) continue;
+        add(std::max(turns[node], turns[premise]), std::min(turns[node], turns[premise]));
+      }
+    }
+  });
+  std::vector<std::uint32_t> chosen(order.size());
+  boost::sequential_vertex_coloring(as_graph(earlier), chosen.data());
+  for (std::size_t turn = 0; turn < order.size(); ++turn) colours[order[turn]] = chosen[turn];
+  return colours;
+}
+
+}  // namespace credence::sampling

@@ -1,0 +1,80 @@
+// The shape of a derivation graph: who reads whom, where the loops are, and in what order to go.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "credence/rules/derivation_graph.hpp"
+
+namespace credence::sampling {
+
+/// Numbered lists of numbers, in one array.
+class Lists {
+ public:
+  Lists() = default;
+
+  /// `generate(add)` runs twice, and calls `add(list, item)` for the same items each time.
+  template <class Generate>
+  Lists(std::size_t count, const Generate& generate) : ends_(count + 1) {
+    generate([&](std::size_t list, std::uint32_t /*item*/) { ++ends_[list + 1]; });
+    items_.resize(std::reduce(ends_.begin(), ends_.end()));
+    std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), std::size_t{0});
+    generate([&](std::size_t list, std::uint32_t item) { items_[ends_[list + 1]++] = item; });
+  }
+
+  [[nodiscard]] std::size_t size() const { return ends_.size() - 1; }
+  [[nodiscard]] std::span<const std::uint32_t> items() const { return items_; }
+  [[nodiscard]] std::span<const std::uint32_t> operator[](std::size_t list) const {
+    return items().subspan(ends_[list], ends_[list + 1] - ends_[list]);
+  }
+
+ private:
+  std::vector<std::size_t> ends_{0};
+  std::vector<std::uint32_t> items_;
+};
+
+/// The derivations that a visit of `node` runs.
+[[nodiscard]] std::span<const Derivation> derivations_run(const DerivationGraph& graph, const Node& node);
+
+/// Nodes are named by the index of their ids. A group is a strong component: one loop, or one node outside
+/// any. Groups are numbered so that each comes after all that it reads.
+class Network {
+ public:
+  explicit Network(const DerivationGraph& graph);
+
+  [[nodiscard]] std::size_t node_count() const { return premises_.size(); }
+  [[nodiscard]] std::size_t group_count() const { return members_.size(); }
+  [[nodiscard]] std::uint32_t group_of(std::uint32_t node) const { return groups_[node]; }
+  [[nodiscard]] std::span<const std::uint32_t> members(std::size_t group) const { return members_[group]; }
+  [[nodiscard]] bool is_loop(std::size_t group) const;
+
+  /// What a visit of `node` reads, base rates included. A premise may be listed more than once.
+  [[nodiscard]] std::span<const std::uint32_t> premises(std::uint32_t node) const { return premises_[node]; }
+
+  /// Calls `visit` with each other group that `group` reads, perhaps more than once.
+  template <class Visit>
+  void for_each_support(std::size_t group, const Visit& visit) const {
+    for (const std::uint32_t member : members(group)) {
+      for (const std::uint32_t premise : premises(member)) {
+        if (groups_[premise] != group) visit(groups_[premise]);
+      }
+    }
+  }
+
+  /// Also marks every group that a marked one rests on.
+  void mark_supports(std::vector<bool>& groups) const;
+
+  /// Colours the members of loops, so that none reads another of its own colour. Nodes choose in the order
+  /// given, which must hold whole loops. All others get colour 0.
+  [[nodiscard]] std::vector<std::uint32_t> colours(std::span<const std::uint32_t> order) const;
+
+ private:
+  Lists premises_;
+  std::vector<std::uint32_t> groups_;
+  Lists members_;
+};
+
+}  // namespace credence::sampling

@@ -1,0 +1,191 @@
+// Orders the nodes that are to be swept into stages, and lays them out as a Plan.
+#include "plan.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <unordered_map>
+#include <utility>
+
+#include "credence/atomspace/parallel.hpp"
+#include "credence/rules/formulas.hpp"
+#include "credence/rules/rulebook.hpp"
+#include "selection.hpp"
+
+namespace credence::sampling {
+namespace {
+
+constexpr std::size_t grain = 2048;
+constexpr Slot no_slot{std::numeric_limits<std::uint32_t>::max()};
+
+class Compiler {
+ public:
+  Compiler(const DerivationGraph& graph, const AtomSpace& space, const Network& network, const Choice& choice,
+           Dynamics dynamics)
+      : graph_(graph), space_(space), network_(network), choice_(choice), dynamics_(dynamics) {}
+
+  Plan compile() && {
+    choose_groups();
+    order_steps();
+    assign_slots();
+    lay_out_steps();
+    parallel_each(plan_.steps.size(), grain, [&](std::size_t step) { fill_terms(step); });
+    plan_.rules = graph_.rules().all();
+    return std::move(plan_);
+  }
+
+ private:
+  void choose_groups() {
+    std::vector<bool> needed = choice_.wanted;
+    network_.mark_supports(needed);
+    for (std::uint32_t group = 0; group < needed.size(); ++group) {
+      if (needed[group]) (choice_.varying[group] ? swept_ : fixed_).push_back(group);
+    }
+  }
+
+  /// The members of loops by content hash, since the order of ids differs from run to run.
+  [[nodiscard]] std::vector<std::uint32_t> colouring_order() const {
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> hashed;
+    for (const std::uint32_t group : swept_) {
+      if (network_.members(group).size() == 1) continue;
+      for (const std::uint32_t node : network_.members(group)) {
+        hashed.emplace_back(space_.hash(graph_[NodeId{node}].atom), node);
+      }
+    }
+    parallel_sort(hashed);
+    std::vector<std::uint32_t> order(hashed.size());
+    std::ranges::transform(hashed, order.begin(), [](const auto& entry) { return entry.second; });
+    return order;
+  }
+
+  /// A group starts in the stage after the last of all that it reads, and a loop takes one for each colour.
+  void order_steps() {
+    std::vector<std::uint32_t> stages = network_.colours(colouring_order());
+    std::vector<std::uint32_t> ends(network_.group_count());
+    lags_.resize(network_.group_count());
+    for (const std::uint32_t group : swept_) {
+      std::uint32_t start = 0;
+      bool lags = network_.is_loop(group);
+      network_.for_each_support(group, [&](std::uint32_t support) {
+        start = std::max(start, ends[support]);
+        lags = lags || lags_[support];
+      });
+      lags_[group] = lags;
+      for (const std::uint32_t node : network_.members(group)) {
+        stages[node] += start;
+        ends[group] = std::max(ends[group], stages[node] + 1);
+      }
+    }
+
+    std::vector<bool> is_swept(network_.group_count());
+    for (const std::uint32_t group : swept_) is_swept[group] = true;
+    const Lists staged(std::ranges::max(ends), [&](const auto& add) {
+      for (std::uint32_t node = 0; node < stages.size(); ++node) {
+        if (is_swept[network_.group_of(node)]) add(stages[node], node);
+      }
+    });
+    plan_.nodes.reserve(staged.items().size());
+    for (std::size_t stage = 0; stage < staged.size(); ++stage) {
+      for (const std::uint32_t node : staged[stage]) plan_.nodes.push_back(NodeId{node});
+      plan_.stage_ends.push_back(static_cast<std::uint32_t>(plan_.nodes.size()));
+    }
+  }
+
+  Slot constant_slot(double value) {
+    const auto [place, is_new] =
+        constants_.try_emplace(static_cast<float>(value), static_cast<Slot>(plan_.slot_count()));
+    if (is_new) plan_.constants.push_back(place->first);
+    return place->second;
+  }
+
+  void assign_slots() {
+    plan_.steps.resize(plan_.nodes.size());
+    slots_.resize(network_.node_count(), no_slot);
+    for (std::uint32_t step = 0; step < plan_.nodes.size(); ++step) {
+      slots_[index_of(plan_.nodes[step])] = Slot{step};
+    }
+    slots_[index_of(NodeId::none)] = constant_slot(0);
+    prior_slot_ = constant_slot(scalar::prior_rate);
+    for (const std::uint32_t group : fixed_) {
+      for (const std::uint32_t member : network_.members(group)) {
+        slots_[member] = constant_slot(graph_[NodeId{member}].lent_strength());
+      }
+    }
+  }
+
+  void lay_out_steps() {
+    std::size_t term_count = 0;
+    std::size_t input_count = 0;
+    for (std::size_t index = 0; index < plan_.steps.size(); ++index) {
+      const Node& node = graph_[plan_.nodes[index]];
+      const auto derivations = derivations_run(graph_, node);
+      const std::uint32_t group = network_.group_of(static_cast<std::uint32_t>(plan_.nodes[index]));
+      const bool forgets = dynamics_ == Dynamics::Plain && !derivations.empty();
+      const bool keeps = revises(dynamics_) && !derivations.empty();
+      const Histogram shape = forgets ? Histogram{} : evidence_shape(node, space_);
+      std::uint32_t own_inputs = 0;
+      for (const Derivation& derivation : derivations) own_inputs += derivation.input_count;
+      plan_.steps[index] = {.key = space_.hash(node.atom),
+                            .first_input = input_count,
+                            .input_count = own_inputs,
+                            .first_term = static_cast<std::uint32_t>(term_count),
+                            .first_edge = static_cast<std::uint32_t>(plan_.edges.size()),
+                            .subject = slots_[index_of(node.subject)],
+                            .base = node.base == NodeId::none ? prior_slot_ : slots_[index_of(node.base)],
+                            .conditional = conditional_of(node, dynamics_, !shape.empty()),
+                            .low = node.low,
+                            .high = node.high,
+                            .term_count = static_cast<std::uint16_t>(derivations.size()),
+                            .edge_count = static_cast<std::uint16_t>(shape.size()),
+                            .merge = node.merge,
+                            .pull = forgets || !node.evidence.known() ? Pull::Both : node.pull,
+
+                            .tallied = choice_.wanted[group] && is_conclusion(node),
+                            .carries = keeps || (lags_[group] && network_.is_loop(group)),
+                            .lags = keeps || lags_[group]};
+      std::partial_sum(shape.begin(), shape.end(), std::back_inserter(plan_.edges));
+      term_count += derivations.size();
+      input_count += own_inputs;
+    }
+    plan_.terms.resize(term_count);
+    plan_.inputs.resize(input_count);
+  }
+
+  void fill_terms(std::size_t index) {
+    const Step& step = plan_.steps[index];
+    std::size_t next_term = step.first_term;
+    std::size_t next_input = step.first_input;
+    for (const Derivation& derivation : derivations_run(graph_, graph_[plan_.nodes[index]])) {
+      plan_.terms[next_term++] = {derivation.weight, derivation.input_count, derivation.rule,
+                                  graph_.rules()[derivation.rule].voice};
+      for (const Input input : derivation.inputs()) {
+        const bool negated = input.kind() == Input::Kind::NegatedNode;
+        plan_.inputs[next_input++] =
+            input.is_node() ? Input::of(slots_[index_of(input.node())], negated) : input;
+      }
+    }
+  }
+
+  const DerivationGraph& graph_;
+  const AtomSpace& space_;
+  const Network& network_;
+  const Choice& choice_;
+  Dynamics dynamics_;
+
+  std::vector<std::uint32_t> swept_;  ///< groups, each after all that it reads
+  std::vector<std::uint32_t> fixed_;  ///< the constant groups that they rest on
+  std::vector<bool> lags_;            ///< for each group
+  std::vector<Slot> slots_;           ///< for each node
+  std::unordered_map<float, Slot> constants_;
+  Slot prior_slot_ = no_slot;
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan compile(const DerivationGraph& graph, const AtomSpace& space, const Network& network,
+             const Choice& choice, Dynamics dynamics) {
+  return Compiler(graph, space, network, choice, dynamics).compile();
+}
+
+}  // namespace credence::sampling
