@@ -22,13 +22,16 @@ Chains::Chains(const Plan& plan, const DerivationGraph& graph, const SampleSetti
       settings_(settings),
       k_(k),
       starts_(plan.steps.size()),
-      centres_(plan.steps.size()),
       kept_(revises(settings.dynamics) ? plan.steps.size() : 0),
       draws_(plan.slot_count()),
-      sums_(plan.steps.size()),
+      distances_(plan.steps.size()),
+      deviations_(plan.steps.size()),
       tallies_(plan.steps.size()),
-      window_bins_(plan.steps.size() * settings.bins),
-      folded_bins_(plan.steps.size() * settings.bins) {
+      window_bins_(plan.steps.size() * settings.bins) {
+  if (folds_often()) {
+    folded_ = ZeroedArray<Folded>(plan.steps.size());
+    folded_bins_ = ZeroedArray<float>(plan.steps.size() * settings.bins);
+  }
   if (keeps_start()) {
     start_bins_ = ZeroedArray<float>(plan.steps.size() * settings.bins);
   }
@@ -49,7 +52,7 @@ Chains::Chains(const Plan& plan, const DerivationGraph& graph, const SampleSetti
 
 void Chains::start_from(std::uint32_t step, const Belief& start) {
   starts_[step] = start.value;
-  centres_[step] = static_cast<float>(start.value.strength);
+  deviations_[step].centre = static_cast<float>(start.value.strength);
   if (!keeps_start() || !plan_.steps[step].tallied) return;
   if (start.bins.empty()) {
     fill_histogram(start.value, bins_of(start_bins_, step));
@@ -60,8 +63,8 @@ void Chains::start_from(std::uint32_t step, const Belief& start) {
 
 ChainArrays Chains::arrays() const {
   return {.draws = draws_.data(),
-          .sums = sums_.data(),
-          .centres = centres_.data(),
+          .distances = distances_.data(),
+          .deviations = deviations_.data(),
           .kept = kept_.empty() ? nullptr : kept_.data(),
           .bins = window_bins_.data(),
           .bin_count = settings_.bins};
@@ -78,13 +81,13 @@ void Chains::sweep(const Schedule& schedule, const Pass& pass) {
 
 void Chains::cut(std::uint32_t step, std::uint32_t pending) {
   if (pending == 0) return;
-  const Pieces pieces(sums_[step], centres_[step], pending);
+  const Pieces pieces(distances_[step], deviations_[step], pending);
   Tally& tally = tallies_[step];
   tally.round.add(pieces);
   tally.window.add(pieces.moments);
   tally.cut_draws += pieces.moments.count;
-  sums_[step] = {};
-  centres_[step] = static_cast<float>(pieces.moments.mean());
+  distances_[step] = {};
+  deviations_[step] = {.centre = static_cast<float>(pieces.moments.mean())};
 }
 
 void Chains::judge(std::uint32_t step) {
@@ -96,41 +99,31 @@ void Chains::judge(std::uint32_t step) {
 
 void Chains::discard(std::uint32_t step) {
   tallies_[step] = {.diagnosis = tallies_[step].diagnosis};
+  if (folds_often()) folded_[step] = {};
   std::ranges::fill(bins_of(window_bins_, step), 0);
 }
 
-void Chains::fold(std::uint32_t step, std::uint32_t pending) {
+TruthValue Chains::fold(std::uint32_t step, std::uint32_t pending, std::uint32_t sweeps,
+                        std::span<float> bins) {
   Tally& tally = tallies_[step];
-  const Moments uncut = Pieces(sums_[step], centres_[step], pending).moments;
+  const Moments uncut = Pieces(distances_[step], deviations_[step], pending).moments;
   Moments window = tally.window;
   window.add(uncut);
-  if (window.count == 0) return;
   // The next cut will add the uncut draws to the window again.
   tally.window = {};
   tally.window.add(uncut, -1);
 
-  double weight = window.count;
-  if (settings_.fold_weight) {
-    // A last window that is shorter than the others weighs less.
-    const double windows = settings_.fold_every > 0 ? window.count / chain_count / settings_.fold_every : 1;
-    weight = 1 - std::pow(1 - *settings_.fold_weight, windows);
-    tally.weight *= 1 - weight;
-  }
-  tally.weight += weight;
-  const double share = tally.weight > 0 ? weight / tally.weight : 1;
-
-  Moments folded;
-  folded.add(tally.folded, 1 - share);
-  folded.add(window, share / window.count);
-  tally.folded = folded;
-  tally.folded_draws += window.count;
+  Folded only_fold{};
+  Folded& folded = folds_often() ? folded_[step] : only_fold;
+  const double share = folded.add(window, settings_);
   const auto counts = bins_of(window_bins_, step);
-  const auto bins = bins_of(folded_bins_, step);
+  const auto averaged = folds_often() ? bins_of(folded_bins_, step) : bins;
   const double per_draw = share / window.count;
   for (std::size_t bin = 0; bin < bins.size(); ++bin) {
-    bins[bin] = static_cast<float>((1 - share) * bins[bin] + per_draw * counts[bin]);
+    bins[bin] = averaged[bin] = static_cast<float>((1 - share) * averaged[bin] + per_draw * counts[bin]);
   }
   std::ranges::fill(counts, 0);
+  return primary(step, folded, sweeps, bins);
 }
 
 bool Chains::window(std::uint32_t step, std::span<float> bins) const {
@@ -141,7 +134,7 @@ bool Chains::window(std::uint32_t step, std::span<float> bins) const {
   return true;
 }
 
-double Chains::mean(std::uint32_t step) const { return centres_[step]; }
+double Chains::mean(std::uint32_t step) const { return deviations_[step].centre; }
 
 double Chains::count_cap(std::uint32_t step) const {
   const double chained = graph_[plan_.nodes[step]].value.count;
@@ -149,18 +142,18 @@ double Chains::count_cap(std::uint32_t step) const {
   return revises(settings_.dynamics) ? decayed_count(chained, k_, settings_.decay) : chained;
 }
 
-TruthValue Chains::primary(std::uint32_t step, std::uint32_t sweeps, std::span<float> bins) const {
-  const Tally& tally = tallies_[step];
-  std::ranges::copy(bins_of(folded_bins_, step), bins.begin());
-  Spread spread = Spread::around(tally.folded, plan_.steps[step].conditional.count);
-  double strength = settle_strength(graph_[plan_.nodes[step]].value.strength, spread.mean, tally);
+TruthValue Chains::primary(std::uint32_t step, const Folded& folded, std::uint32_t sweeps,
+                           std::span<float> bins) const {
+  Spread spread = Spread::around(folded.moments, plan_.steps[step].conditional.count);
+  double strength = settle_strength(graph_[plan_.nodes[step]].value.strength, spread.mean,
+                                    tallies_[step].diagnosis.error, folded.draws);
   if (keeps_start()) {
     const double unrevised = kept_.empty() ? 0 : std::pow(kept_[step], sweeps);
-    const double share = 1 - (settings_.fold_weight ? tally.weight : 1) * (1 - unrevised);
+    const double share = 1 - (settings_.fold_weight ? folded.weight : 1) * (1 - unrevised);
     spread = spread.mixed_with(Spread::of(starts_[step]), share);
     strength = std::lerp(strength, starts_[step].strength, share);
-    std::ranges::transform(bins, bins_of(start_bins_, step), bins.begin(), [&](float folded, float start) {
-      return std::lerp(folded, start, static_cast<float>(share));
+    std::ranges::transform(bins, bins_of(start_bins_, step), bins.begin(), [&](float mass, float start) {
+      return std::lerp(mass, start, static_cast<float>(share));
     });
   }
   return {strength, spread.count(count_cap(step))};

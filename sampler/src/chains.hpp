@@ -38,19 +38,23 @@ class Chains {
   void judge(std::uint32_t step);
   /// Treats all that was gathered as burn-in.
   void discard(std::uint32_t step);
-  /// Averages the draws since the last fold, if there are any, into the primary value.
-  void fold(std::uint32_t step, std::uint32_t pending);
+  /// Averages the draws since the last fold, of which there are some, into the primary value, and gives that.
+  /// The step has had `sweeps` in all.
+  TruthValue fold(std::uint32_t step, std::uint32_t pending, std::uint32_t sweeps, std::span<float> bins);
 
   [[nodiscard]] const Tally& tally(std::uint32_t step) const { return tallies_[step]; }
   [[nodiscard]] double mean(std::uint32_t step) const;
-  /// The primary value after a fold, when the step has had `sweeps` in all.
-  [[nodiscard]] TruthValue primary(std::uint32_t step, std::uint32_t sweeps, std::span<float> bins) const;
   /// The histogram of the draws since the last fold; false if there are none.
   bool window(std::uint32_t step, std::span<float> bins) const;
 
  private:
   /// Whether the start keeps a share of the primary value.
   [[nodiscard]] bool keeps_start() const { return revises(settings_.dynamics) || settings_.fold_weight; }
+  /// Otherwise a step is folded only once, and keeps no average.
+  [[nodiscard]] bool folds_often() const { return settings_.fold_every > 0; }
+  /// `bins` come as those of `folded`.
+  [[nodiscard]] TruthValue primary(std::uint32_t step, const Folded& folded, std::uint32_t sweeps,
+                                   std::span<float> bins) const;
   [[nodiscard]] ChainArrays arrays() const;
   [[nodiscard]] double count_cap(std::uint32_t step) const;
   template <class Item>
@@ -64,12 +68,13 @@ class Chains {
   double k_;
 
   std::vector<TruthValue> starts_;
-  std::vector<float> centres_;
   std::vector<float> kept_;  ///< empty unless the dynamics revise
   ZeroedArray<Draws> draws_;
-  ZeroedArray<ChainSums> sums_;
+  ZeroedArray<Draws> distances_;
+  ZeroedArray<Deviation> deviations_;
   ZeroedArray<Tally> tallies_;
   ZeroedArray<std::uint32_t> window_bins_;
+  ZeroedArray<Folded> folded_;  ///< with its bins, only if `folds_often()`
   ZeroedArray<float> folded_bins_;
   ZeroedArray<float> start_bins_;  ///< only if `keeps_start()`
 };

@@ -26,21 +26,19 @@ constexpr double rounding = 1e-6;
 
 }  // namespace
 
-Pieces::Pieces(const ChainSums& sums, double centre, std::uint32_t sweeps) {
+Pieces::Pieces(const Draws& chain_distances, Deviation deviation, std::uint32_t sweeps) {
   if (sweeps == 0) return;
   double distances = 0;
-  double squares = 0;
   double squared_totals = 0;
-  for (std::size_t lane = 0; lane < chain_count; ++lane) {
-    const double total = sums.distances.lanes[lane];
+  for (const double total : chain_distances.lanes) {
     distances += total;
     squared_totals += total * total;
-    squares += sums.squares.lanes[lane];
   }
+  const double centre = deviation.centre;
   count = chain_count;
   const double draws = count * sweeps;
   const double shift = centre * (2 * distances + draws * centre);
-  moments = {draws, distances + draws * centre, squares + shift};
+  moments = {draws, distances + draws * centre, deviation.squares + shift};
   explained = squared_totals / sweeps + shift;
 }
 

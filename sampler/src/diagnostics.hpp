@@ -31,7 +31,7 @@ struct Pieces {
 
   Pieces() = default;
   /// One piece of each chain, `sweeps` long.
-  Pieces(const ChainSums& sums, double centre, std::uint32_t sweeps);
+  Pieces(const Draws& chain_distances, Deviation deviation, std::uint32_t sweeps);
   void add(const Pieces& other);
 };
 

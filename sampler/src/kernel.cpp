@@ -80,10 +80,10 @@ class Visitor {
     const Lanes mean = start != nullptr ? Lanes(start->strength) : conditional_mean(step);
     const float count = start != nullptr ? static_cast<float>(start->count) : step.conditional.count;
     if (pass_.tally && step.tallied) {
-      ChainSums& sums = chains_.sums[index];
-      const Lanes distance = mean - Lanes(chains_.centres[index]);
-      (Lanes(sums.distances) + distance).write(sums.distances);
-      (Lanes(sums.squares) + distance * distance).write(sums.squares);
+      Deviation& deviation = chains_.deviations[index];
+      const Lanes distance = mean - Lanes(deviation.centre);
+      (Lanes(chains_.distances[index]) + distance).write(chains_.distances[index]);
+      deviation.squares += (distance * distance).total();
     }
     if (count < exact_count) {
       betas_.add(mean, count, key_of(step), fresh);

@@ -15,17 +15,17 @@ struct alignas(64) Draws {
   std::array<float, chain_count> lanes;
 };
 
-/// Each chain's conditional means, summed as distances from a centre so that floats keep a narrow spread.
-struct ChainSums {
-  Draws distances;
-  Draws squares;
+/// Conditional means are summed as distances from a centre, so that floats keep a narrow spread.
+struct Deviation {
+  float centre;
+  float squares;  ///< of the distances, over all chains
 };
 
 /// What the kernel reads and writes. All but `draws` have an entry for each step.
 struct ChainArrays {
-  Draws* draws;  ///< for each slot
-  ChainSums* sums;
-  const float* centres;
+  Draws* draws;      ///< for each slot
+  Draws* distances;  ///< each chain's sum
+  Deviation* deviations;
   const float* kept;    ///< the share of the chains that a visit leaves as they are; null for none
   std::uint32_t* bins;  ///< `bin_count` counts of draws
   std::uint32_t bin_count;

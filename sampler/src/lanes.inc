@@ -31,6 +31,12 @@ class Lanes {
     for (std::size_t part = 0; part < part_count; ++part) store(parts_[part], draws, part * width);
   }
 
+  [[nodiscard]] HWY_INLINE float total() const {
+    Floats sum = parts_[0];
+    for (std::size_t part = 1; part < part_count; ++part) sum = sum + parts_[part];
+    return hn::GetLane(hn::SumOfLanes(floats, sum));
+  }
+
   /// Applies `operation` to the matching vectors of each operand.
   template <class Operation, class... Operands>
   HWY_INLINE static Lanes map(const Operation& operation, const Operands&... operands) {

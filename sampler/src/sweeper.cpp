@@ -199,8 +199,7 @@ class Sweeper {
         if (!std::ranges::all_of(layers_, has_draws)) continue;
         for (Chains& chains : layers_) {
           Belief& belief = &chains == &layers_.front() ? outcome.primary : outcome.instantaneous;
-          chains.fold(step, pending_);
-          belief.value = chains.primary(step, report_.sweeps, belief.bins);
+          belief.value = chains.fold(step, pending_, report_.sweeps, belief.bins);
         }
         exchange_.publish(plan_.nodes[step], outcome, done);
       }

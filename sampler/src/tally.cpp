@@ -6,6 +6,22 @@
 
 namespace credence::sampling {
 
+double Folded::add(const Moments& window, const SampleSettings& settings) {
+  double added = window.count;
+  if (settings.fold_weight) {
+    // A last window that is shorter than the others weighs less.
+    const double windows = settings.fold_every > 0 ? window.count / chain_count / settings.fold_every : 1;
+    added = 1 - std::pow(1 - *settings.fold_weight, windows);
+    weight *= 1 - added;
+  }
+  weight += added;
+  const double share = weight > 0 ? added / weight : 1;
+  moments.add(moments, -share);
+  moments.add(window, share / window.count);
+  draws += window.count;
+  return share;
+}
+
 Spread Spread::of(TruthValue value) {
   return around({1, value.strength, value.strength * value.strength}, value.count);
 }
@@ -28,8 +44,8 @@ double Spread::count(double cap) const {
   return std::min(std::max((mean - square) / variance, least_count), cap);
 }
 
-double settle_strength(double chained, double sampled, const Tally& tally) {
-  const double noise = 2 * tally.diagnosis.error + 1 / tally.folded_draws;
+double settle_strength(double chained, double sampled, double error, double draws) {
+  const double noise = 2 * error + 1 / draws;
   return std::abs(sampled - chained) <= noise ? chained : sampled;
 }
 

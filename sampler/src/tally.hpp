@@ -12,11 +12,18 @@ namespace credence::sampling {
 struct Tally {
   Pieces round;    ///< the halves of the chains that are to be judged next
   Moments window;  ///< since the last fold
-  Moments folded;  ///< the weighted average of the windows, as of one draw
-  double weight;   ///< that of all the windows in the average
   double cut_draws;
-  double folded_draws;
   Diagnosis diagnosis;
+};
+
+/// The weighted average of the windows that have been folded. It starts as all-zero bytes.
+struct Folded {
+  Moments moments;  ///< as of one draw
+  double weight;    ///< that of all the windows together
+  double draws;
+
+  /// Takes a window in, and gives its share of the new average.
+  double add(const Moments& window, const SampleSettings& settings);
 };
 
 /// The mean and the mean square of a distribution on [0, 1].
@@ -36,7 +43,7 @@ struct Spread {
 
 /// The chained strength, unless the draws show that the mean lies elsewhere. So a formula's exact value
 /// survives sampling, and so does a probability too small for any draw to have met.
-[[nodiscard]] double settle_strength(double chained, double sampled, const Tally& tally);
+[[nodiscard]] double settle_strength(double chained, double sampled, double error, double draws);
 
 /// The count at which revision settles, if the kept part loses the share `decay` of its count in each sweep
 /// and the new part brings `count`.
