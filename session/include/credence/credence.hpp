@@ -1,0 +1,7 @@
+// All that an embedder needs. Start at KnowledgeBase.
+#pragma once
+
+#include "credence/session/background_sweep.hpp"
+#include "credence/session/knowledge_base.hpp"
+#include "credence/session/output.hpp"
+#include "credence/session/term.hpp"

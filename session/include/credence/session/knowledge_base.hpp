@@ -1,0 +1,104 @@
+// The one object that embedders use. The command line uses nothing that they cannot.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "credence/atomspace/census.hpp"
+#include "credence/atomspace/format.hpp"
+#include "credence/atomspace/run_control.hpp"
+#include "credence/rules/rule.hpp"
+#include "credence/session/answers.hpp"
+#include "credence/session/options.hpp"
+#include "credence/session/reports.hpp"
+
+namespace credence {
+
+struct Loaded {
+  std::size_t statements = 0;
+  std::vector<Warning> warnings;
+  std::optional<StopReason> stopped;  ///< set where the load was stopped, and so nothing of it was kept
+};
+
+/// Whose word a text is.
+struct Origin {
+  std::string source = "told";  ///< identical statements from one source count once
+  std::uint32_t line = 1;       ///< where the text starts, for one that continues a stream
+};
+
+/// Questions in Atomese: those of `texts`, then those of `files`. With neither, the loaded files' own.
+struct Questions {
+  std::vector<std::string> texts;
+  std::vector<std::string> files;
+};
+
+/// Evidence, rules, and what follows from them.
+///
+/// Any threads may call any members at once, and each run sees the evidence of one moment. A change waits
+/// for the runs that are chaining, but not for those that are sampling. A call that throws an Error has
+/// changed nothing. Results own their data.
+class KnowledgeBase {
+ public:
+  explicit KnowledgeBase(const BaseOptions& options = {});
+  KnowledgeBase(KnowledgeBase&& other) noexcept;
+  KnowledgeBase& operator=(KnowledgeBase&& other) noexcept;
+  ~KnowledgeBase();
+
+  // Evidence
+
+  /// Loads a file, or standard input for "-", in place of what it said before.
+  Loaded load(const std::string& path, const RunControl& control = {});
+  /// Asserts each expression of an Atomese text.
+  Loaded tell(std::string_view atomese, const Origin& origin = {});
+  Loaded tell(std::string_view atom, Belief belief, const Origin& origin = {});
+  /// Takes back all that a source or a file said, and returns how many atoms that touched.
+  /// Throws a usage error if there is no such source.
+  std::size_t retract(const std::string& source);
+
+  // Rules
+
+  /// The rule takes part in both chainers and the sampler from the next run on.
+  void add_rule(Rule rule);
+  [[nodiscard]] std::vector<Rule> rules() const;
+
+  // Inference. Each is a function of the evidence, the rules and the options alone.
+
+  /// Chains forward and samples. The answers are the atoms that are new or changed.
+  Answers infer(const Options& options = {}, const RunControl& control = {});
+  /// Chains backward, and samples only what bears on the questions.
+  Answers ask(std::string_view questions, const Options& options = {}, const RunControl& control = {});
+  Answers ask(const Questions& questions, const Options& options = {}, const RunControl& control = {});
+  Explanation explain(std::string_view questions, const Options& options = {},
+                      const RunControl& control = {});
+  Explanation explain(const Questions& questions, const Options& options = {},
+                      const RunControl& control = {});
+  CheckReport check(const Options& options = {}, const RunControl& control = {});
+
+  /// As `infer`, but it goes on from the last `sweep` with the same options: only atoms whose support has
+  /// changed are sampled again. Such calls take turns.
+  Answers sweep(const Options& options = {}, const RunControl& control = {});
+
+  // The base as a whole
+
+  [[nodiscard]] Census stats() const;
+
+  /// Writes all evidence, with its sources, and the conclusions that the loaded files carried or else those
+  /// given. The file appears whole or not at all. By default its extension picks the format.
+  void save(const std::string& path, std::optional<Format> format = {}, const Answers* conclusions = nullptr);
+  /// The same, piece by piece and in order.
+  void save(const std::function<void(std::string_view)>& sink, Format format,
+            const Answers* conclusions = nullptr);
+
+ private:
+  friend class BackgroundSweep;
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace credence

@@ -1,0 +1,58 @@
+// Turns results into text, for people or for programs. Any threads may write at once.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "credence/atomspace/census.hpp"
+#include "credence/rules/rule.hpp"
+#include "credence/session/answers.hpp"
+#include "credence/session/reports.hpp"
+
+namespace credence {
+
+/// `Table` is the one for people; for an explanation it is an indented tree.
+enum class OutputFormat : std::uint8_t { Table, Jsonl, Tsv, Scm, Json, Dot };
+
+[[nodiscard]] std::string_view name_of(OutputFormat format);
+
+/// Throws a usage error, with a suggestion, unless `name` is among `offered`.
+[[nodiscard]] OutputFormat output_format_named(std::string_view name, std::span<const OutputFormat> offered);
+
+/// The formats that each result can be written in.
+inline constexpr OutputFormat answer_formats[] = {OutputFormat::Table, OutputFormat::Jsonl, OutputFormat::Tsv,
+                                                  OutputFormat::Scm};
+inline constexpr OutputFormat report_formats[] = {OutputFormat::Table, OutputFormat::Jsonl,
+                                                  OutputFormat::Tsv};
+inline constexpr OutputFormat explanation_formats[] = {OutputFormat::Table, OutputFormat::Json,
+                                                       OutputFormat::Jsonl, OutputFormat::Dot};
+
+struct Output {
+  /// Takes the text piece by piece, in order. Any thread may call it, but never two at once.
+  std::function<void(std::string_view)> sink;
+  OutputFormat format = OutputFormat::Table;
+  /// A table is fitted to these, and says what it hides. 0 means no limit. No other format is ever cut.
+  std::size_t width = 0;
+  std::size_t rows = 0;
+};
+
+/// Each throws a usage error for a format that it does not offer. As Atomese, answers are marked as
+/// conclusions, and come with the statements that their atoms have at the time of writing.
+void write(const Answers& answers, const Output& output);
+void write(const Explanation& explanation, const Output& output);
+void write(const CheckReport& report, const Output& output);
+void write(const Census& census, const Output& output);
+void write(std::span<const Rule> rules, const Output& output);
+
+/// One JSON object and a line break.
+[[nodiscard]] std::string to_json(const Summary& summary);
+
+/// Why a run stopped short and what to do about it; empty if it was complete.
+[[nodiscard]] std::string describe(StopReason stop);
+
+}  // namespace credence

@@ -1,0 +1,95 @@
+// Expands the compact rows of an AnswerTable into Answers.
+#include "credence/session/answers.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "answer_table.hpp"
+#include "credence/atomspace/atomese.hpp"
+
+namespace credence {
+
+void Folds::record(NodeId node, TruthValue value, std::span<const float> primary,
+                   std::span<const float> instantaneous) {
+  values_[index_of(node)] = value;
+  float* masses = masses_.data() + index_of(node) * 2 * bins_;
+  std::ranges::copy(instantaneous, std::ranges::copy(primary, masses).out);
+}
+
+void rebin(std::span<const float> from, std::span<float> to) {
+  std::ranges::fill(to, 0.0F);
+  // In steps of 1 / (from.size() * to.size()), every edge is a whole number.
+  for (std::size_t at = 0; at < from.size() * to.size();) {
+    const std::size_t source = at / to.size();
+    const std::size_t target = at / from.size();
+    const std::size_t next = std::min((source + 1) * to.size(), (target + 1) * from.size());
+    to[target] += from[source] * (static_cast<float>(next - at) / static_cast<float>(to.size()));
+    at = next;
+  }
+}
+
+void AnswerTable::read_numbers(const AnswerRow& row, Answer& answer) const {
+  const RowDetail& detail = details[row.detail];
+  answer.strength = row.value.strength;
+  answer.confidence = belief_of(*space, row.value).confidence;
+  answer.count = row.value.count;
+  answer.interval = credible_interval(row.value);
+  answer.asserted =
+      detail.evidence.known() ? std::optional(belief_of(*space, detail.evidence)) : std::nullopt;
+  if (!folds) return;
+
+  if (was_sampled(row)) {
+    const auto masses = folds->masses(row.node);
+    answer.histogram.assign(masses.data(), masses.data() + folds->bins());
+    answer.instantaneous.assign(masses.data() + folds->bins(), masses.data() + masses.size());
+    return;
+  }
+  answer.histogram.resize(folds->bins());
+  if (detail.shape.empty()) {
+    fill_histogram(row.value, answer.histogram);
+  } else {
+    rebin(detail.shape, answer.histogram);
+  }
+  answer.instantaneous = answer.histogram;
+}
+
+bool AnswerTable::same_numbers(const AnswerRow& first, const AnswerRow& second) const {
+  const auto has_own_bins = [&](const AnswerRow& row) {
+    return was_sampled(row) || !details[row.detail].shape.empty();
+  };
+  return first.value == second.value && details[first.detail].evidence == details[second.detail].evidence &&
+         !has_own_bins(first) && !has_own_bins(second);
+}
+
+std::size_t Answers::size() const { return table_->group_ends.empty() ? 0 : table_->group_ends.back(); }
+
+Answer Answers::operator[](std::size_t index) const {
+  if (index >= size()) throw std::out_of_range("there are not so many answers");
+  const auto end = std::ranges::upper_bound(table_->group_ends, index);
+  Answer answer{.query = static_cast<std::size_t>(end - table_->group_ends.begin())};
+  const AnswerGroup& group = table_->groups[answer.query];
+  const AnswerRow& row = group.rows[group.rows.size() - (*end - index)];
+
+  const AtomSpace& space = *table_->space;
+  answer.atom = to_atomese(space, row.atom);
+  for (std::size_t place = 0; place < group.variables.size(); ++place) {
+    answer.bindings.push_back({std::string(space.name(group.variables[place])),
+                               to_atomese(space, table_->details[row.detail].values[place])});
+  }
+  table_->read_numbers(row, answer);
+  return answer;
+}
+
+std::vector<Unanswered> Answers::unanswered() const {
+  std::vector<Unanswered> found;
+  for (std::size_t query = 0; query < table_->groups.size(); ++query) {
+    const AnswerGroup& group = table_->groups[query];
+    if (group.is_unanswered())
+      found.push_back({query, to_atomese(*table_->space, group.question), group.reason});
+  }
+  return found;
+}
+
+const Summary& Answers::summary() const { return table_->summary; }
+
+}  // namespace credence

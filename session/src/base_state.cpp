@@ -1,0 +1,108 @@
+// The locking and the caching behind a KnowledgeBase.
+#include "base_state.hpp"
+
+#include <fmt/core.h>
+
+namespace credence {
+namespace {
+
+constexpr std::string_view assumed_source = "<assumed>";
+
+ReadOptions read_options_of(const BaseOptions& options) {
+  validate(Settings{options, {}});
+  ReadOptions read{.default_confidence = options.default_confidence,
+                   .format = format_named(options.input_format)};
+  for (const std::string& relation : options.relations) {
+    const std::size_t sign = relation.rfind('=');
+    if (sign == std::string::npos || sign == 0 || sign + 1 == relation.size()) {
+      throw Error(Error::Kind::Usage,
+                  fmt::format("relation must be NAME=TYPE, such as isa=Inheritance, not '{}'", relation));
+    }
+    read.relation_types[relation.substr(0, sign)] = relation.substr(sign + 1);
+  }
+  return read;
+}
+
+}  // namespace
+
+KnowledgeBase::State::State(const BaseOptions& options)
+    : space(std::make_shared<GuardedSpace>(options.k)),
+      read_options(read_options_of(options)),
+      reader(*space) {}
+
+void KnowledgeBase::State::change(const std::function<void()>& change) {
+  {
+    const std::scoped_lock alone(space->evidence_mutex);
+    change();
+    chainer_.reset();
+  }
+  const std::scoped_lock lock(changes.mutex);
+  ++changes.count;
+  changes.advanced.notify_all();
+}
+
+std::shared_ptr<const Chainer> KnowledgeBase::State::chainer_for(const std::vector<std::string>& rule_names) {
+  const std::scoped_lock lock(chainer_mutex_);
+  if (!chainer_ || chainer_rules_ != rule_names) {
+    auto rules = std::make_shared<Rulebook>(rulebook);
+    rules->choose(rule_names);
+    chainer_ = std::make_shared<Chainer>(*space, std::move(rules));
+    chainer_rules_ = rule_names;
+  }
+  return chainer_;
+}
+
+KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const RunControl& control)
+    : state_(state), writing_beliefs_(state.beliefs_mutex) {
+  validate(Settings{{}, options});
+  if (options.assume.empty()) {
+    reading_ = std::shared_lock(state.space->evidence_mutex);
+  } else {
+    assuming_ = std::unique_lock(state.space->evidence_mutex);
+  }
+  try {
+    ReadOptions read{.default_confidence = state.read_options.default_confidence};
+    for (const std::string& assumption : options.assume) {
+      state.chainer_.reset();
+      state.reader.tell(assumption, std::string(assumed_source), read);
+      ++read.first_line;
+    }
+    run_.emplace(state.space, state.chainer_for(options.rules), options, control);
+    if (!options.focus.empty()) run_->focus_on(parse({.texts = options.focus}));
+  } catch (...) {
+    drop_assumptions();
+    throw;
+  }
+}
+
+KnowledgeBase::State::Moment::~Moment() { drop_assumptions(); }
+
+std::vector<AtomId> KnowledgeBase::State::Moment::parse(const Questions& questions) {
+  std::vector<AtomId> atoms;
+  const auto add = [&](const std::vector<AtomId>& more) {
+    atoms.insert(atoms.end(), more.begin(), more.end());
+  };
+  const std::scoped_lock lock(state_.reader_mutex);
+  for (const std::string& text : questions.texts) add(state_.reader.parse_questions(text, "<question>"));
+  for (const std::string& path : questions.files) add(state_.reader.read_questions(path));
+  if (questions.texts.empty() && questions.files.empty()) {
+    for (const auto& [source, own] : state_.own_questions) add(own);
+  }
+  if (atoms.empty() && questions.files.empty()) {
+    throw Error(Error::Kind::Usage,
+                R"(there is no question; give one such as (Inheritance (Concept "cat") (Variable "$x")))");
+  }
+  return atoms;
+}
+
+void KnowledgeBase::State::Moment::release_evidence() {
+  if (reading_) reading_.unlock();
+}
+
+void KnowledgeBase::State::Moment::drop_assumptions() {
+  if (!assuming_) return;
+  state_.space->retract(assumed_source);
+  state_.chainer_.reset();
+}
+
+}  // namespace credence

@@ -1,0 +1,89 @@
+// What a KnowledgeBase holds, and the locks that let any threads share it.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <shared_mutex>
+#include <string>
+#include <vector>
+
+#include "credence/atomspace/reader.hpp"
+#include "credence/rules/rulebook.hpp"
+#include "credence/session/knowledge_base.hpp"
+#include "guarded_space.hpp"
+#include "run.hpp"
+
+namespace credence {
+
+/// Counts changes, for those who wait for the next.
+struct ChangeCounter {
+  std::mutex mutex;
+  std::condition_variable_any advanced;
+  std::uint64_t count = 0;
+};
+
+/// Locks are taken in the order of their declaration, with the space's `evidence_mutex` after
+/// `beliefs_mutex`.
+class KnowledgeBase::State {
+ public:
+  explicit State(const BaseOptions& options);
+
+  /// Keeps the evidence still for one run, with the run's assumptions in it.
+  class Moment {
+   public:
+    Moment(State& state, const Options& options, const RunControl& control);
+    Moment(const Moment&) = delete;
+    Moment& operator=(const Moment&) = delete;
+    ~Moment();
+
+    [[nodiscard]] Run& run() { return *run_; }
+    [[nodiscard]] std::vector<AtomId> parse(const Questions& questions);
+    /// Lets changes in again, unless the run rests on assumptions.
+    void release_evidence();
+
+   private:
+    void drop_assumptions();
+
+    State& state_;
+    std::shared_lock<FairSharedMutex> writing_beliefs_;
+    std::shared_lock<FairSharedMutex> reading_;
+    std::unique_lock<FairSharedMutex> assuming_;
+    std::optional<Run> run_;
+  };
+
+  /// Runs `change` alone, then drops all that was compiled for the evidence before it.
+  void change(const std::function<void()>& change);
+  /// The evidence must be held still.
+  [[nodiscard]] std::shared_ptr<const Chainer> chainer_for(const std::vector<std::string>& rule_names);
+
+  std::shared_ptr<GuardedSpace> space;
+
+  std::mutex sweep_mutex;
+  Options sweep_options;
+  std::unique_ptr<Sampler> sweeper;
+
+  /// Shared by runs, which leave their results in the space, and held alone to export those of one run.
+  FairSharedMutex beliefs_mutex;
+
+  // These change only under `change`.
+  Rulebook rulebook;
+  ReadOptions read_options;
+  std::map<std::string, std::vector<AtomId>> own_questions;  ///< by source
+  std::map<std::string, std::vector<Conclusion>> carried;    ///< by source
+
+  std::mutex reader_mutex;
+  Reader reader;
+
+  ChangeCounter changes;
+
+ private:
+  std::mutex chainer_mutex_;
+  std::vector<std::string> chainer_rules_;
+  std::shared_ptr<const Chainer> chainer_;
+};
+
+}  // namespace credence

@@ -1,0 +1,81 @@
+// The verbs of a KnowledgeBase that reason.
+#include <limits>
+
+#include "base_state.hpp"
+#include "credence/atomspace/parallel.hpp"
+#include "explaining.hpp"
+
+namespace credence {
+namespace {
+
+template <class Work>
+auto with_threads_of(const Options& options, const Work& work) {
+  std::optional<decltype(work())> result;
+  with_threads(static_cast<unsigned>(options.threads.value_or(0)), [&] { result.emplace(work()); });
+  return *std::move(result);
+}
+
+}  // namespace
+
+Answers KnowledgeBase::infer(const Options& options, const RunControl& control) {
+  return with_threads_of(options, [&] {
+    State::Moment moment(*state_, options, control);
+    moment.run().chain_forward();
+    moment.release_evidence();
+    return moment.run().finish();
+  });
+}
+
+Answers KnowledgeBase::sweep(const Options& options, const RunControl& control) {
+  const std::scoped_lock turn(state_->sweep_mutex);
+  return with_threads_of(options, [&] {
+    State::Moment moment(*state_, options, control);
+    moment.run().chain_forward();
+    moment.release_evidence();
+    // What a focus matches changes with the evidence, so a focused sweeper is never kept.
+    if (!state_->sweeper || state_->sweep_options != options || !options.focus.empty()) {
+      state_->sweeper = std::make_unique<Sampler>(*state_->space, moment.run().sample_settings());
+      state_->sweep_options = options;
+    }
+    return moment.run().finish(state_->sweeper.get());
+  });
+}
+
+Answers KnowledgeBase::ask(std::string_view questions, const Options& options, const RunControl& control) {
+  return ask(Questions{.texts = {std::string(questions)}}, options, control);
+}
+
+Answers KnowledgeBase::ask(const Questions& questions, const Options& options, const RunControl& control) {
+  return with_threads_of(options, [&] {
+    State::Moment moment(*state_, options, control);
+    moment.run().chain_backward(moment.parse(questions));
+    moment.release_evidence();
+    return moment.run().finish();
+  });
+}
+
+Explanation KnowledgeBase::explain(std::string_view questions, const Options& options,
+                                   const RunControl& control) {
+  return explain(Questions{.texts = {std::string(questions)}}, options, control);
+}
+
+Explanation KnowledgeBase::explain(const Questions& questions, const Options& options,
+                                   const RunControl& control) {
+  return with_threads_of(options, [&] {
+    State::Moment moment(*state_, options, control);
+    moment.run().chain_backward(moment.parse(questions));
+    return explain_answers(moment.run(), moment.run().finish());
+  });
+}
+
+CheckReport KnowledgeBase::check(const Options& options, const RunControl& control) {
+  return with_threads_of(options, [&] {
+    State::Moment moment(*state_, options, control);
+    CheckReport report = report_audit(*state_->space, moment.run().audit(),
+                                      options.limit.value_or(std::numeric_limits<std::size_t>::max()));
+    report.summary = moment.run().summary();
+    return report;
+  });
+}
+
+}  // namespace credence

@@ -1,0 +1,74 @@
+// Spells atoms briefly. Like append_atom, it runs once for each of millions of rows.
+#include "output/brief.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "ordering.hpp"
+
+namespace credence {
+namespace {
+
+constexpr auto breaks_a_word = [] {
+  std::array<bool, 256> table{};
+  for (std::size_t byte = 0; byte <= ' '; ++byte) table[byte] = true;
+  for (const char byte : std::string_view("(),\"\\\x7f")) table[static_cast<unsigned char>(byte)] = true;
+  return table;
+}();
+
+void append_name(std::string& out, std::string_view name) {
+  bool broken = name.empty();
+  for (const char byte : name) broken |= breaks_a_word[static_cast<unsigned char>(byte)];
+  if (broken) {
+    fmt::format_to(std::back_inserter(out), "{:?}", name);
+  } else {
+    out += name;
+  }
+}
+
+void append_arguments(std::string& out, const AtomSpace& space, std::span<const AtomId> arguments) {
+  out += '(';
+  for (const AtomId& argument : arguments) {
+    if (&argument != arguments.data()) out += ", ";
+    append_brief(out, space, argument);
+  }
+  out += ')';
+}
+
+bool goes_without_saying(Type type) {
+  return type == Type::Concept || type == Type::Predicate || type == Type::Variable || type == Type::Number;
+}
+
+}  // namespace
+
+void append_brief(std::string& out, const AtomSpace& space, AtomId atom) {
+  const Type type = space.type(atom);
+  if (space.is_node(atom)) {
+    if (!goes_without_saying(type)) out.append(space.type_name(type)).push_back(':');
+    return append_name(out, space.name(atom));
+  }
+
+  const auto children = space.children(atom);
+  if (type == Type::Evaluation && children.size() == 2 && space.is_node(children[0]) &&
+      space.type(children[1]) == Type::List) {
+    append_brief(out, space, children[0]);
+    return append_arguments(out, space, space.children(children[1]));
+  }
+
+  out += space.type_name(type);
+  if (!space.is_unordered(type)) return append_arguments(out, space, children);
+  std::vector<AtomId> members(children.begin(), children.end());
+  std::ranges::sort(members, [&](AtomId first, AtomId second) { return reads_before(space, first, second); });
+  append_arguments(out, space, members);
+}
+
+std::string to_brief(const AtomSpace& space, AtomId atom) {
+  std::string text;
+  append_brief(text, space, atom);
+  return text;
+}
+
+}  // namespace credence

@@ -1,0 +1,113 @@
+// Numbers, cells and columns as text.
+#include "output/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "credence/atomspace/suggest.hpp"
+
+namespace credence {
+
+std::string_view name_of(OutputFormat format) {
+  constexpr std::array<std::string_view, 6> names{"table", "jsonl", "tsv", "scm", "json", "dot"};
+  return names[static_cast<std::size_t>(format)];
+}
+
+OutputFormat output_format_named(std::string_view name, std::span<const OutputFormat> offered) {
+  std::vector<std::string> names;
+  for (const OutputFormat format : offered) {
+    if (name_of(format) == name) return format;
+    names.emplace_back(name_of(format));
+  }
+  throw Error(Error::Kind::Usage, fmt::format("format must be one of {}, not '{}'{}", fmt::join(names, ", "),
+                                              name, did_you_mean(name, names)));
+}
+
+void require_format(const Output& output, std::span<const OutputFormat> offered) {
+  static_cast<void>(output_format_named(name_of(output.format), offered));
+}
+
+std::string show_probability(double value) {
+  if (value > 0 && value < 0.001) return value < 1e-99 ? "<.001" : fmt::format("{:.0e}", value);
+  if (value >= 0.9995 && value < 1) return ">.999";
+  return fmt::format("{:.3f}", value);
+}
+
+std::string show_interval(Interval interval) {
+  return show_probability(interval.low) + "–" + show_probability(interval.high);
+}
+
+std::string show_belief(Belief belief) {
+  return fmt::format("{} (confidence {})", show_probability(belief.strength),
+                     show_probability(belief.confidence));
+}
+
+std::string show_place(const Citation& citation) {
+  const std::string file = printable(citation.file);
+  return citation.line == 0 ? file : fmt::format("{}:{}", file, citation.line);
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char byte : text) {
+    const auto code = static_cast<unsigned char>(byte);
+    shown += code < ' ' || code == 0x7f ? fmt::format("\\x{:02x}", code) : std::string(1, byte);
+  }
+  return shown;
+}
+
+std::size_t display_width(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return text.size();
+  // No text is wider than it is long, so padding it to its length shows how much narrower it is.
+  return 2 * text.size() - fmt::formatted_size("{:<{}}", text, text.size());
+}
+
+std::string cut_to(std::string_view text, std::size_t width) {
+  if (width == 0 || display_width(text) <= width) return std::string(text);
+  for (std::size_t characters = width - 1;; --characters) {
+    std::string cut = fmt::format("{:.{}}…", text, characters);
+    if (display_width(cut) <= width) return cut;
+  }
+}
+
+std::string text_cell(std::string_view text) {
+  const bool reads_as_formula = text.find_first_of("=+-@\"'") == 0;
+  return (reads_as_formula ? "'" : "") + printable(text);
+}
+
+std::string note_hidden(std::size_t shown, std::size_t total) {
+  if (shown == total) return "";
+  return fmt::format("… {} hidden; --limit N shows N, and a pipe or a file gets all\n",
+                     counted(total - shown, "more row"));
+}
+
+void write_columns(std::span<const std::vector<std::string>> rows, const Output& output) {
+  const std::size_t total = rows.size() - 1;
+  const std::size_t shown = output.rows == 0 ? total : std::min(total, output.rows);
+  rows = rows.first(shown + 1);
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const auto& row : rows) {
+    for (std::size_t column = 0; column + 1 < row.size(); ++column) {
+      widths[column] = std::max(widths[column], display_width(row[column]));
+    }
+  }
+
+  std::string text;
+  for (const auto& row : rows) {
+    std::string line;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      line += fmt::format("{:<{}}  ", row[column], widths[column]);
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    text.append(cut_to(line, output.width)).push_back('\n');
+  }
+  output.sink(text + note_hidden(shown, total));
+}
+
+}  // namespace credence

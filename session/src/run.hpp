@@ -1,0 +1,57 @@
+// One run from options to answers: chain, list the rows, sample, sort.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "answer_table.hpp"
+#include "credence/chainer/chainer.hpp"
+#include "credence/sampler/sampler.hpp"
+#include "credence/session/options.hpp"
+
+namespace credence {
+
+/// In the order of `Dynamics`.
+[[nodiscard]] std::span<const std::string> dynamics_names();
+
+/// It reads values only from its own graph and folds, never from the beliefs of the space, so runs with
+/// different options may overlap. The evidence must stand still until `finish`.
+class Run {
+ public:
+  Run(std::shared_ptr<GuardedSpace> space, std::shared_ptr<const Chainer> chainer, const Options& options,
+      RunControl control);
+
+  /// Call it before chaining. Throws a usage error if the patterns match nothing.
+  void focus_on(std::span<const AtomId> patterns);
+
+  void chain_forward();
+  void chain_backward(std::span<const AtomId> questions);
+  [[nodiscard]] Audit audit();
+  [[nodiscard]] std::vector<NearMiss> why_not(AtomId question) const;
+
+  /// Samples, with `sampler` if one is given, and sorts. Call it once.
+  [[nodiscard]] Answers finish(Sampler* sampler = nullptr);
+
+  [[nodiscard]] const SampleSettings& sample_settings() const { return sample_settings_; }
+  [[nodiscard]] const DerivationGraph& graph() const { return *graph_; }
+  [[nodiscard]] const Summary& summary() const { return table_->summary; }
+
+ private:
+  void take(const Inference& inference);
+  [[nodiscard]] AnswerRow make_row(AtomId atom, NodeId node, TruthValue value,
+                                   std::vector<AtomId> values = {});
+  void sample_graph(Sampler* sampler);
+  void warn(std::string message);
+
+  std::shared_ptr<GuardedSpace> space_;
+  std::shared_ptr<const Chainer> chainer_;
+  Options options_;
+  RunControl control_;
+  ChainSettings chain_settings_;
+  SampleSettings sample_settings_;
+  std::shared_ptr<const DerivationGraph> graph_;
+  std::shared_ptr<AnswerTable> table_ = std::make_shared<AnswerTable>();
+};
+
+}  // namespace credence

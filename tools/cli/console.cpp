@@ -1,0 +1,79 @@
+// Progress and warnings on standard error.
+#include "console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+namespace credence::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t warnings_shown = 10;
+constexpr std::string_view erase_line = "\r\x1b[K";
+
+/// There is nowhere to report that standard error has failed.
+void say(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+}  // namespace
+
+void print_message(std::string_view kind, std::string_view text) { say(fmt::format("{}: {}\n", kind, text)); }
+
+RunControl Console::control() {
+  RunControl control{.stop = interrupts_.fresh_token()};
+  started_ = std::chrono::steady_clock::now();
+  next_shown_ = started_ + 400ms;
+  if (isatty(STDERR_FILENO) != 0) control.on_progress = [this](const Progress& progress) { show(progress); };
+  return control;
+}
+
+void Console::show(const Progress& progress) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_shown_) return;
+  next_shown_ = now + 100ms;
+  showing_progress_ = true;
+  const std::string amount = progress.total == 0 ? fmt::format("{}", progress.done)
+                                                 : fmt::format("{}%", 100 * progress.done / progress.total);
+  say(fmt::format("{}{} {} ({} s; Ctrl-C stops)", erase_line, progress.stage, amount, (now - started_) / 1s));
+}
+
+void Console::clear_progress() {
+  if (std::exchange(showing_progress_, false)) say(erase_line);
+}
+
+void Console::warn(std::span<const Warning> warnings, bool all) {
+  clear_progress();
+  // A long list of faulty lines must not bury the warnings about the run as a whole.
+  std::size_t placed = 0;
+  for (const auto& [message, position] : warnings) {
+    if (position.line == 0 || ++placed <= warnings_shown || all)
+      print_message("warning", describe(position, message));
+  }
+  if (placed > warnings_shown && !all) {
+    print_message("warning",
+                  fmt::format("{} more lines have warnings; `check` shows all", placed - warnings_shown));
+  }
+}
+
+Exit Console::conclude(const Summary& summary, bool all_warnings) {
+  warn(summary.warnings, all_warnings);
+  if (summary.stop != StopReason::Complete) {
+    print_message(summary.finished() ? "note" : "stopped early", describe(summary.stop));
+  }
+  return summary.finished() ? Exit::Done : Exit::StoppedEarly;
+}
+
+bool Console::load(KnowledgeBase& base, std::span<const std::string> files, bool all_warnings) {
+  const RunControl loading = control();
+  return std::ranges::all_of(files, [&](const std::string& file) {
+    const Loaded loaded = base.load(file, loading);
+    warn(loaded.warnings, all_warnings);
+    return !loaded.stopped && !loading.should_stop();
+  });
+}
+
+}  // namespace credence::cli

@@ -1,0 +1,43 @@
+// What the program says on standard error, and how it hears Ctrl-C.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "command.hpp"
+#include "interrupts.hpp"
+
+namespace credence::cli {
+
+/// Such as "warning: ...".
+void print_message(std::string_view kind, std::string_view text);
+
+/// One thread at a time may use it.
+class Console {
+ public:
+  ~Console() { clear_progress(); }
+
+  /// For one piece of work: it stops on Ctrl-C, and shows progress on a terminal once it has taken a while.
+  [[nodiscard]] RunControl control();
+  void clear_progress();
+
+  /// Shows the first few, or all.
+  void warn(std::span<const Warning> warnings, bool all = false);
+  /// Shows a run's warnings, and why it stopped if that was early.
+  Exit conclude(const Summary& summary, bool all_warnings = false);
+
+  /// Loads each file and shows its warnings. Returns false if Ctrl-C stopped that.
+  [[nodiscard]] bool load(KnowledgeBase& base, std::span<const std::string> files, bool all_warnings = false);
+
+ private:
+  void show(const Progress& progress);
+
+  Interrupts interrupts_;
+  std::chrono::steady_clock::time_point started_;
+  std::chrono::steady_clock::time_point next_shown_;
+  bool showing_progress_ = false;
+};
+
+}  // namespace credence::cli

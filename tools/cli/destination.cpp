@@ -1,0 +1,73 @@
+// Picks the format and the sink of a command's results.
+#include "destination.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+
+namespace credence::cli {
+namespace {
+
+constexpr std::size_t rows_on_a_terminal = 40;
+
+OutputFormat format_of_file(std::filesystem::path path, std::span<const OutputFormat> offered) {
+  const std::string shown = path;
+  if (path.extension() == ".gz") path.replace_extension();
+  std::string extension = path.extension();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  if (extension.empty() || extension == ".txt") return offered.front();
+  try {
+    return output_format_named(extension.substr(1), offered);
+  } catch (const Error& error) {
+    throw Error(Error::Kind::Usage, error.message() + " (--format overrides the extension)", {shown});
+  }
+}
+
+void check_standard_output() {
+  if (std::ferror(stdout) == 0) return;
+  throw Error(Error::Kind::System, fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+}
+
+}  // namespace
+
+Destination::Destination(const Invocation& invocation) {
+  const auto offered = invocation.command->formats;
+  const std::string path = invocation.value("output").value_or("-");
+  const auto format = invocation.value("format");
+  output_.format = format ? output_format_named(*format, offered) : format_of_file(path, offered);
+  if (path == "-") {
+    use_standard_output(invocation.settings);
+  } else {
+    output_.sink = [&file = file_.emplace(path)](std::string_view text) { file.write(text); };
+  }
+}
+
+Destination::Destination(OutputFormat format, const Options& options) : output_{.format = format} {
+  use_standard_output(options);
+}
+
+void Destination::use_standard_output(const Options& options) {
+  output_.sink = [](std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    check_standard_output();
+  };
+  winsize size{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return;
+  output_.width = size.ws_col;
+  output_.rows = options.limit ? 0 : rows_on_a_terminal;
+}
+
+void Destination::commit() {
+  if (file_) return file_->commit();
+  std::fflush(stdout);
+  check_standard_output();
+}
+
+}  // namespace credence::cli

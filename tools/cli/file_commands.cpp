@@ -1,0 +1,73 @@
+// The commands that infer nothing: stats, convert and rules.
+#include <fmt/core.h>
+
+#include "console.hpp"
+#include "destination.hpp"
+
+namespace credence::cli {
+namespace {
+
+Exit with_files_loaded(const Invocation& invocation, const std::function<void(KnowledgeBase&)>& use) {
+  KnowledgeBase base(invocation.settings);
+  Console console;
+  if (!console.load(base, invocation.files)) return console.conclude({.stop = StopReason::Interrupted});
+  use(base);
+  return Exit::Done;
+}
+
+Exit stats(const Invocation& invocation) {
+  Destination destination(invocation);
+  return with_files_loaded(invocation, [&](KnowledgeBase& base) { destination.deliver(base.stats()); });
+}
+
+Exit convert(const Invocation& invocation) {
+  const auto name = invocation.value("format");
+  const std::string path = invocation.value("output").value_or("-");
+  if (!name && !invocation.has("output"))
+    throw Error(Error::Kind::Usage, "`credence convert` needs -o FILE or --format NAME");
+  const auto format = name ? format_named(*name) : path == "-" ? Format::Atomese : format_of(path);
+  if (!format) {
+    throw Error(Error::Kind::Usage,
+                fmt::format("'{}' names no format: use scm, tsv, csv, jsonl, pb or kb", name.value_or(path)));
+  }
+  return with_files_loaded(invocation, [&](KnowledgeBase& base) {
+    if (path != "-") return base.save(path, format);
+    Destination standard_output(OutputFormat::Scm, {});
+    base.save(standard_output.output().sink, *format);
+    standard_output.commit();
+  });
+}
+
+Exit list_rules(const Invocation& invocation) {
+  Destination(invocation).deliver(KnowledgeBase().rules());
+  return Exit::Done;
+}
+
+}  // namespace
+
+std::vector<Command> file_commands() {
+  return {
+      {.name = "stats",
+       .summary = "Count atoms and statements",
+       .example = "credence stats examples/animals.scm",
+       .stages = {Setting::Stage::Loading},
+       .formats = report_formats,
+       .run = stats},
+      {.name = "convert",
+       .summary = "Change the format, without inference",
+       .example = "credence convert examples/animals.scm -o animals.kb",
+       .stages = {Setting::Stage::Loading},
+       .flags = {{"output", "FILE", "Write there; the extension picks the format", Flag::Takes::OutputFile,
+                  'o'},
+                 {"format", "NAME", "One of scm, tsv, csv, jsonl, pb, kb"}},
+       .run = convert},
+      {.name = "rules",
+       .summary = "List the rules of inference, with their formulas",
+       .example = "credence rules",
+       .files = Command::Files::None,
+       .formats = report_formats,
+       .run = list_rules},
+  };
+}
+
+}  // namespace credence::cli
