@@ -1,6 +1,7 @@
 #include "credence/chainer/chainer.hpp"
 
 #include "audit.hpp"
+#include "calibrate.hpp"
 #include "near_misses.hpp"
 #include "questions.hpp"
 #include "search/forward.hpp"
@@ -17,10 +18,11 @@ void run_to_the_end(Search& search) {
 }  // namespace
 
 struct Chainer::Compiled {
-  Compiled(AtomSpace& space, std::shared_ptr<const Rulebook> rules) : program(space, std::move(rules)) {}
+  Compiled(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
+      : program(space, std::move(rules)), calibration(calibrate(program)) {}
 
   Program program;
-  Worths worths;
+  Calibration calibration;
 };
 
 Chainer::Chainer(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
@@ -28,10 +30,12 @@ Chainer::Chainer(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
 
 Chainer::~Chainer() = default;
 
+const Calibration& Chainer::calibration() const { return compiled_->calibration; }
+
 std::span<const Warning> Chainer::warnings() const { return compiled_->program.warnings(); }
 
 Inference Chainer::forward(const ChainSettings& settings, const RunControl& control) const {
-  ForwardSearch search(compiled_->program, settings, compiled_->worths, control);
+  ForwardSearch search(compiled_->program, settings, compiled_->calibration, control);
   run_to_the_end(search);
   return search.findings().publish();
 }
@@ -39,7 +43,7 @@ Inference Chainer::forward(const ChainSettings& settings, const RunControl& cont
 Inference Chainer::backward(std::span<const AtomId> questions, const ChainSettings& settings,
                             const RunControl& control) const {
   for (bool in_content_order = false;; in_content_order = true) {
-    BackwardSearch search(compiled_->program, settings, compiled_->worths, control, in_content_order);
+    BackwardSearch search(compiled_->program, settings, compiled_->calibration, control, in_content_order);
     std::vector<Matches> answers = answer(search, questions, control);
     // What a spent budget keeps depends on the order of the search, so that is done again in a fixed order.
     if (search.findings().stop_reason() == StopReason::AtomBudget && !in_content_order &&
@@ -53,12 +57,12 @@ Inference Chainer::backward(std::span<const AtomId> questions, const ChainSettin
 
 std::vector<NearMiss> Chainer::why_not(AtomId question, const ChainSettings& settings,
                                        const RunControl& control) const {
-  BackwardSearch search(compiled_->program, settings, compiled_->worths, control, true);
+  BackwardSearch search(compiled_->program, settings, compiled_->calibration, control, true);
   return find_near_misses(search, question);
 }
 
 Audit Chainer::check(const ChainSettings& settings, const RunControl& control) const {
-  ForwardSearch search(compiled_->program, settings, compiled_->worths, control);
+  ForwardSearch search(compiled_->program, settings, compiled_->calibration, control);
   run_to_the_end(search);
   Audit result = audit(compiled_->program.space(), search.findings().graph());
   result.stop = search.findings().stop_reason();

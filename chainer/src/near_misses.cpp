@@ -1,7 +1,8 @@
 #include "near_misses.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <string>
 #include <tuple>
 
 #include "program/conditions.hpp"
@@ -72,7 +73,7 @@ class PartialMatcher {
       const AtomId named = clause_.variables[slot].atom;
       bindings.bind(slot, named != AtomId::none
                               ? named
-                              : inserter.add_node(Type::Variable, "$" + std::to_string(slot + 1)));
+                              : inserter.add_node(Type::Variable, fmt::format("${}", slot + 1)));
     }
     NearMiss& miss = best_.emplace(NearMiss{clause_.rule, clause_.statement});
     const Rule& rule = (*search_.findings().program().rules())[clause_.rule];

@@ -62,6 +62,35 @@ double doubt_by_sensitivity(const DerivationGraph& graph, const Derivation& deri
   return std::max(doubt, least);
 }
 
+/// What the premises of a derivation lend it.
+struct Support {
+  double doubt = 0;  ///< one over the count
+  double trust = 1;
+  std::size_t rates = 0;
+  bool lacks_rate = false;
+};
+
+/// A noisy premise is read as if revised with `prior_count` observations of its base rate.
+Support harmonic_support(const DerivationGraph& graph, const Rule& rule, const Derivation& derivation,
+                         double prior_count) {
+  Support support;
+  for (std::size_t place = 0; place < derivation.input_count; ++place) {
+    const NodeId id = derivation.inputs()[place].node();
+    const Premise::Role role = rule.role_of(place);
+    if (role != Premise::Role::Fact) {
+      ++support.rates;
+      support.lacks_rate = support.lacks_rate || id == NodeId::none;
+    }
+    if (role == Premise::Role::OptionalRate) continue;
+    const Node& premise = graph[id];
+    const double added = premise.is_noisy ? prior_count : 0;
+    const double doubt = 1 / (premise.value.count + added);
+    support.doubt += doubt;
+    if (added > 0) support.trust *= 1 - added * doubt;
+  }
+  return support;
+}
+
 double total_count(const DerivationGraph& graph, const Derivation& derivation) {
   double total = 0;
   for (const Input input : derivation.inputs())
@@ -70,11 +99,6 @@ double total_count(const DerivationGraph& graph, const Derivation& derivation) {
 }
 
 }  // namespace
-
-void Worths::set(RuleId rule, double factor) {
-  factors_.resize(std::max(factors_.size(), index_of(rule) + 1), unfitted);
-  factors_[index_of(rule)] = factor;
-}
 
 double base_rate(const DerivationGraph& graph, Frame frame) {
   return frame.base != NodeId::none ? graph[frame.base].lent_strength() : scalar::prior_rate;
@@ -89,7 +113,7 @@ scalar::Argument<double> argument_of(const DerivationGraph& graph, const Derivat
 }
 
 Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, Frame frame,
-                   const Worths& worths) {
+                   const Calibration& calibration) {
   const Rule& rule = graph.rules()[derivation.rule];
   const scalar::Argument<double> argument = argument_of(graph, derivation, frame);
   double worth = derivation.worth;
@@ -97,29 +121,20 @@ Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, F
     return {argument, std::min(worth, total_count(graph, derivation)), worth};
   }
 
-  double doubt = 0;  // one over the count
-  std::size_t rates = 0;
-  std::size_t known_rates = 0;
-  if (rule.counting == Rule::Counting::Sensitivity) {
-    doubt = doubt_by_sensitivity(graph, derivation);
-  } else {
-    for (std::size_t place = 0; place < derivation.input_count; ++place) {
-      const NodeId premise = derivation.inputs()[place].node();
-      const Premise::Role role = rule.role_of(place);
-      if (role != Premise::Role::OptionalRate) doubt += 1 / graph[premise].value.count;
-      if (role != Premise::Role::Fact) ++rates;
-      if (role != Premise::Role::Fact && premise != NodeId::none) ++known_rates;
-    }
-  }
-
+  const bool is_heuristic = rule.voice != Voice::Exact;
+  const double prior_count = is_heuristic && frame.base != NodeId::none ? calibration.base_rate_count : 0;
+  const Support support = rule.counting == Rule::Counting::Sensitivity
+                              ? Support{doubt_by_sensitivity(graph, derivation)}
+                              : harmonic_support(graph, rule, derivation, prior_count);
   double share = share_of_count(graph, derivation, frame);
-  if (rule.voice != Voice::Exact) {
-    worth = worths.of(derivation.rule) / (1 - argument.cover * std::max(argument.given, 1 - argument.given));
+  if (is_heuristic) {
+    const double slack = 1 - argument.cover * std::max(argument.given, 1 - argument.given);
+    worth = calibration.worth_of(derivation.rule) / slack;
     // Outside its cover, an argument without base rates rests on a prior that carries no confidence.
-    const bool grounded = rates > 0 && known_rates == rates && (frame.base != NodeId::none || rates > 1);
-    if (!grounded) share *= argument.cover;
+    const bool has_frame = frame.base != NodeId::none || support.rates > 1;
+    if (support.rates == 0 || support.lacks_rate || !has_frame) share *= argument.cover;
   }
-  return {argument, share > 0 ? share / (doubt + 1 / worth) : 0, worth};
+  return {argument, share > 0 ? share / (support.doubt + 1 / worth) : 0, worth, support.trust};
 }
 
 double estimate_of(const DerivationGraph& graph, const Node& node) {

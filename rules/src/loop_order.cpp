@@ -103,7 +103,7 @@ class LoopCutter {
     if (member.rank != unranked || (node.evidence.known() && !wait.needs_follower)) return;
     const auto if_known = [&](NodeId rate) { return graph_[rate].value.known() ? rate : NodeId::none; };
     const Frame frame{if_known(node.subject), if_known(node.base)};
-    const TruthValue value = appraise(graph_, *wait.derivation, frame, settings_.worths).value();
+    const TruthValue value = appraise(graph_, *wait.derivation, frame, settings_.calibration).value();
     if (std::pair(value.count, value.strength) <= std::pair(member.best.count, member.best.strength)) return;
     if (value.count <= node.evidence.count || value.count < settings_.min_count) return;
     member.best = value;

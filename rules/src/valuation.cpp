@@ -41,8 +41,7 @@ class Valuation {
         selections_(worker_count()) {}
 
   void run() {
-    for_each_node([&](NodeId id) { reset(id); });
-    pool_evidence();
+    start();
     for (const Stratum& stratum : stratify(graph_)) {
       parallel_each(stratum.nodes.size(), nodes_per_task,
                     [&](std::size_t item) { value(stratum.nodes[item]); });
@@ -50,7 +49,17 @@ class Valuation {
     }
   }
 
+  void weigh_all() {
+    start();
+    for_each_node([&](NodeId id) { estimate(graph_[id]); });
+  }
+
  private:
+  void start() {
+    for_each_node([&](NodeId id) { reset(id); });
+    pool_evidence();
+  }
+
   template <class Visit>
   void for_each_node(const Visit& visit) {
     parallel_each(graph_.node_limit() - 1, nodes_per_task,
@@ -64,6 +73,7 @@ class Valuation {
     node.merge = Merge::None;
     node.estimate_count = 0;
     node.revised = false;
+    node.is_noisy = false;
     node.low = 0;
     node.high = 1;
     screen_derivations(graph_, space_, id);
@@ -89,8 +99,18 @@ class Valuation {
       parallel_each(some.size(), nodes_per_task, [&](std::size_t item) {
         Node& node = graph_[some[item]];
         set_bounds(node, node.evidence.count, {});
+        node.is_noisy = may_be_noise(node);
       });
     }
+  }
+
+  /// Whether the evidence on a link is no exception to how closely links keep to their base rates.
+  [[nodiscard]] bool may_be_noise(const Node& node) const {
+    const double count = settings_.calibration.base_rate_count;
+    const std::span<const AtomId> terms = space_.children(node.atom);
+    if (count == 0 || !is_conditional(space_.type(node.atom)) || terms.size() != 2) return false;
+    const TruthValue base = space_.evidence(terms[1]);
+    return base.known() && chance_of_gap(node.evidence, {base.strength, count}) >= exception_chance;
   }
 
   void set_bounds(Node& node, double count, Frame frame) const {
@@ -110,17 +130,22 @@ class Valuation {
   }
 
   /// Selects the node's derivations and returns their estimate. It leaves the node's value as it is.
-  double weigh(Node& node) {
+  double estimate(Node& node) {
     std::unique_ptr<Selection>& selection = selections_[worker_index()];
     if (!selection) selection = std::make_unique<Selection>(graph_, space_, settings_, trails_);
     selection->select(node);
     if (node.merge == Merge::None) return 0;
     const bool is_exact = graph_.rules()[graph_.merged(node).front().rule].voice == Voice::Exact;
     if (!node.evidence.known() && !is_exact) set_bounds(node, node.estimate_count, frame_of(node));
-    const double estimate = bounded_estimate(node);
-    node.estimate = static_cast<float>(estimate);
-    if (node.evidence.known()) confront_evidence(node);
-    return estimate;
+    const double strength = bounded_estimate(node);
+    node.estimate = static_cast<float>(strength);
+    return strength;
+  }
+
+  double weigh(Node& node) {
+    const double strength = estimate(node);
+    if (node.merge != Merge::None && node.evidence.known()) confront_evidence(node);
+    return strength;
   }
 
   [[nodiscard]] double bounded_estimate(const Node& node) const {
@@ -143,21 +168,24 @@ class Valuation {
     if (node.evidence.count == certain) stand(Fate::Superseded);
   }
 
-  static void conclude(Node& node, double estimate) {
+  static void conclude(Node& node, double strength) {
     const double count = node.evidence.count + node.estimate_count;
     if (node.evidence.known()) {
-      estimate = scalar::blend(node.evidence.strength, estimate, 1 - node.evidence.count / count, node.pull);
+      strength = scalar::blend(node.evidence.strength, strength, 1 - node.evidence.count / count, node.pull);
     }
-    node.value = {std::clamp<double>(estimate, node.low, node.high), count};
+    node.value = {std::clamp<double>(strength, node.low, node.high), count};
     node.revised = true;
   }
 
   void value(NodeId id) {
     Node& node = graph_[id];
-    const double estimate = weigh(node);
+    const double strength = weigh(node);
     if (node.merge == Merge::None) return;
-    conclude(node, estimate);
+    conclude(node, strength);
     trails_.extend(id);
+    // A view of a link is as noisy as the link.
+    if (node.grade == Grade::View)
+      node.is_noisy = graph_[graph_.merged(node).front().inputs()[0].node()].is_noisy;
   }
 
   void value_loop(std::span<const NodeId> members) {
@@ -191,6 +219,10 @@ void value_graph(DerivationGraph& graph, const AtomSpace& space, const Valuation
   Valuation(graph, space, settings).run();
 }
 
+void weigh_on_evidence(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings) {
+  Valuation(graph, space, settings).weigh_all();
+}
+
 void average_everything(DerivationGraph& graph) {
   parallel_each(graph.node_limit() - 1, nodes_per_task, [&](std::size_t item) {
     Node& node = graph[static_cast<NodeId>(item + 1)];
@@ -209,7 +241,7 @@ void average_everything(DerivationGraph& graph) {
     node.merge = Merge::Average;
     node.pull = Pull::Both;
     node.revised = true;
-    if (!(node.worth > 0)) node.worth = static_cast<float>(Worths::unfitted);
+    if (!(node.worth > 0)) node.worth = static_cast<float>(Calibration::unfitted_worth);
   });
 }
 

@@ -8,9 +8,10 @@
 
 namespace credence {
 
-BackwardSearch::BackwardSearch(const Program& program, const ChainSettings& settings, const Worths& worths,
-                               const RunControl& control, bool in_content_order)
-    : Search(program, settings, worths, control, Fill::Sparse),
+BackwardSearch::BackwardSearch(const Program& program, const ChainSettings& settings,
+                               const Calibration& calibration, const RunControl& control,
+                               bool in_content_order)
+    : Search(program, settings, calibration, control, Fill::Sparse),
       in_content_order_(in_content_order),
       join_(space_, *this, in_content_order),
       inserter_(space_, Tier::Derived),
@@ -106,9 +107,7 @@ void BackwardSearch::apply(const Clause& clause, TableId table, const Cell* goal
 }
 
 bool BackwardSearch::admits(std::size_t term, AtomId atom) {
-  const Need& need = task_.clause->needs[term];
-  if (need.is_premise() && space_.has_evidence(atom)) findings_.node_for(atom);
-  return findings_.meets(atom, need);
+  return findings_.admits(atom, task_.clause->needs[term]);
 }
 
 bool BackwardSearch::defers(std::size_t term, const Join<BackwardSearch>& join) {
@@ -168,12 +167,7 @@ bool BackwardSearch::found(const Join<BackwardSearch>& join) {
   const AtomId atom = add_instance(inserter_, clause.conclusion.root(), join.bindings);
   if (!matches(space_, tables_[index_of(task_.table)].goal.root(), atom)) return true;
 
-  if (clause.statement != AtomId::none) findings_.node_for(clause.statement);
-  for (const std::size_t slot : clause.optional_rates) want_rate(join.bindings.values[slot]);
-  const FrameTerms frame = program_.frame_terms(atom);
-  want_rate(frame.subject);
-  want_rate(frame.base);
-
+  findings_.add_context(clause, join.bindings, atom, [&](NodeId rate) { complete(rate); });
   std::optional<Draft> draft = findings_.draft(clause, join.matched, join.bindings, pool_);
   if (!draft) return true;
   draft->atom = atom;
@@ -186,10 +180,6 @@ bool BackwardSearch::found(const Join<BackwardSearch>& join) {
     for (const Input input : draft->derivation.inputs()) complete(input.node());
   }
   return tick();
-}
-
-void BackwardSearch::want_rate(AtomId term) {
-  if (term != AtomId::none && program_.has_rates()) complete(findings_.node_for(term));
 }
 
 void BackwardSearch::complete(NodeId id) {

@@ -18,7 +18,7 @@ class BackwardSearch final : public Search {
   enum class TableId : std::uint32_t { none = 0 };
 
   /// `in_content_order` makes what a spent budget keeps independent of how the atoms were added.
-  BackwardSearch(const Program& program, const ChainSettings& settings, const Worths& worths,
+  BackwardSearch(const Program& program, const ChainSettings& settings, const Calibration& calibration,
                  const RunControl& control, bool in_content_order);
 
   TableId ask(const Cell* pattern, const Bindings& bindings, Grade grade);
@@ -79,7 +79,6 @@ class BackwardSearch final : public Search {
   void list(TableId table, NodeId node);
   void add_answer(TableId table, NodeId node);
   void complete(NodeId node);
-  void want_rate(AtomId term);
   Progress& progress(NodeId node);
 
   std::deque<Table> tables_{1};

@@ -45,11 +45,12 @@ bool is_applied(const AtomSpace& space, AtomId node) {
 
 }  // namespace
 
-Findings::Findings(const Program& program, const ChainSettings& settings, const Worths& worths, Fill fill)
+Findings::Findings(const Program& program, const ChainSettings& settings, const Calibration& calibration,
+                   Fill fill)
     : program_(program),
       space_(program.space()),
       settings_(settings),
-      valuation_{count_of(settings.min_confidence, space_.k()), worths},
+      valuation_{count_of(settings.min_confidence, space_.k()), calibration},
       graph_(std::make_shared<DerivationGraph>(program.rules(), fill)),
       reach_{out_of_reach} {
   // A small base that fills the memory has run away, so it stops sooner.
@@ -159,7 +160,7 @@ bool Findings::appraise(Draft& draft) const {
     draft.depth = std::max<std::uint32_t>(draft.depth, (*graph_)[input.node()].depth + 1);
   }
   const TruthValue value =
-      credence::appraise(*graph_, derivation, frame_of(draft.atom), valuation_.worths).value();
+      credence::appraise(*graph_, derivation, frame_of(draft.atom), valuation_.calibration).value();
   draft.strength = static_cast<float>(value.strength);
   draft.count = static_cast<float>(value.count);
   draft.derivation.conclusion = graph_->find(draft.atom);
@@ -223,7 +224,7 @@ void Findings::stop(StopReason reason) {
   if (reason != StopReason::DepthLimit || stop_ == StopReason::Complete) stop_ = reason;
 }
 
-std::vector<NodeId> Findings::conclude() {
+void Findings::seal() {
   graph_->seal();
   parallel_each(reach_.size() - 1, nodes_per_task, [&](std::size_t item) {
     Node& node = (*graph_)[static_cast<NodeId>(item + 1)];
@@ -233,6 +234,10 @@ std::vector<NodeId> Findings::conclude() {
     node.base = frame.base;
     if (node.revised && node.evidence.known()) node.evidence = space_.evidence(node.atom);
   });
+}
+
+std::vector<NodeId> Findings::conclude() {
+  seal();
   value_graph(*graph_, space_, valuation_);
 
   std::vector<NodeId> woken;

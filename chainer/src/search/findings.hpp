@@ -25,7 +25,7 @@ struct Draft {
 /// Const members may run on many threads at once, while no other member runs.
 class Findings {
  public:
-  Findings(const Program& program, const ChainSettings& settings, const Worths& worths, Fill fill);
+  Findings(const Program& program, const ChainSettings& settings, const Calibration& calibration, Fill fill);
 
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const ChainSettings& settings() const { return settings_; }
@@ -46,6 +46,23 @@ class Findings {
   /// Whether an atom, which has a node if it is asserted, may stand for a term.
   [[nodiscard]] bool meets(AtomId atom, const Need& need) const {
     return need.is_premise() ? serving(atom, need.grade) != NodeId::none : is_mentioned(atom, need);
+  }
+
+  /// The same for a search that reads evidence as it goes.
+  bool admits(AtomId atom, const Need& need) {
+    if (need.is_premise() && space_.has_evidence(atom)) node_for(atom);
+    return meets(atom, need);
+  }
+  /// Makes nodes for all that a match reads besides its terms, and calls `visit` with the base rates.
+  template <class Visit>
+  void add_context(const Clause& clause, const Bindings& bindings, AtomId conclusion, const Visit& visit) {
+    if (clause.statement != AtomId::none) node_for(clause.statement);
+    if (!program_.has_rates()) return;
+    for (const std::size_t slot : clause.optional_rates) visit(node_for(bindings.values[slot]));
+    const FrameTerms frame = program_.frame_terms(conclusion);
+    for (const AtomId term : {frame.subject, frame.base}) {
+      if (term != AtomId::none) visit(node_for(term));
+    }
   }
 
   /// The derivation for a whole match, less its conclusion. Empty if its conditions contradict each other.
@@ -77,6 +94,8 @@ class Findings {
   /// Whether the search has to end now. Limits of depth only prune it.
   [[nodiscard]] bool is_over() const { return is_over_; }
 
+  /// Readies the graph to be valued.
+  void seal();
   /// Values the graph. Returns the nodes that turn out to be better known than their best derivation alone
   /// suggested, and that the search should now go on from.
   std::vector<NodeId> conclude();

@@ -131,9 +131,9 @@ class ForwardSearch::Worker {
   bool has_quota_ = !quota_.is_spent();
 };
 
-ForwardSearch::ForwardSearch(const Program& program, const ChainSettings& settings, const Worths& worths,
-                             const RunControl& control)
-    : Search(program, settings, worths, control, Fill::Dense),
+ForwardSearch::ForwardSearch(const Program& program, const ChainSettings& settings,
+                             const Calibration& calibration, const RunControl& control)
+    : Search(program, settings, calibration, control, Fill::Dense),
       news_(findings_.add_all_asserted()),
       drafts_(worker_count()) {
   while (pools_.size() < worker_count()) pools_.push_back(&findings_.graph().new_pool());

@@ -10,7 +10,7 @@ namespace credence {
 
 class ForwardSearch final : public Search {
  public:
-  ForwardSearch(const Program& program, const ChainSettings& settings, const Worths& worths,
+  ForwardSearch(const Program& program, const ChainSettings& settings, const Calibration& calibration,
                 const RunControl& control);
   ~ForwardSearch() override;
 

@@ -10,12 +10,12 @@ namespace credence {
 
 class Search {
  public:
-  Search(const Program& program, const ChainSettings& settings, const Worths& worths,
+  Search(const Program& program, const ChainSettings& settings, const Calibration& calibration,
          const RunControl& control, Fill fill)
       : space_(program.space()),
         program_(program),
         control_(control),
-        findings_(program, settings, worths, fill),
+        findings_(program, settings, calibration, fill),
         definitions_(*this, findings_, control) {}
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;

@@ -41,8 +41,9 @@ class Join {
   Join(const AtomSpace& space, Visitor& visitor, bool in_content_order = false)
       : space_(space), visitor_(visitor), in_content_order_(in_content_order) {}
 
-  void start(std::span<const Term> terms) {
+  void start(std::span<const Term> terms, Tier deepest = Tier::Derived) {
     terms_ = terms;
+    deepest_ = deepest;
     bindings.bound = 0;
     matched.assign(terms.size(), AtomId::none);
   }
@@ -52,7 +53,8 @@ class Join {
     const std::size_t term = cheapest_term();
     if (term == terms_.size()) return visitor_.found(*this);
     if (visitor_.defers(term, *this)) return true;
-    const AccessPath path(space_, terms_[term].pattern.root(), bindings, terms_[term].deepest);
+    const AccessPath path(space_, terms_[term].pattern.root(), bindings,
+                          std::min(deepest_, terms_[term].deepest));
     return path.each(in_content_order_, [&](AtomId atom) { return visitor_.tick() && offer(term, atom); });
   }
 
@@ -88,6 +90,7 @@ class Join {
   Visitor& visitor_;
   bool in_content_order_;
   std::span<const Term> terms_;
+  Tier deepest_ = Tier::Derived;
 };
 
 }  // namespace credence

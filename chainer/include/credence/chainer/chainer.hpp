@@ -11,6 +11,7 @@
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/atomspace/run_control.hpp"
 #include "credence/chainer/explanation.hpp"
+#include "credence/rules/calibration.hpp"
 #include "credence/rules/derivation_graph.hpp"
 #include "credence/rules/rulebook.hpp"
 
@@ -55,6 +56,9 @@ class Chainer {
 
   /// The users' rules and links that will not fire, and why.
   [[nodiscard]] std::span<const Warning> warnings() const;
+
+  /// What was fitted to the base.
+  [[nodiscard]] const Calibration& calibration() const;
 
   [[nodiscard]] Inference forward(const ChainSettings& settings, const RunControl& control) const;
 

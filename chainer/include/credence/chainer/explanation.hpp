@@ -14,7 +14,8 @@ struct Reason {
   RuleId rule;
   Fate fate;
   TruthValue value;              ///< what it says by itself
-  double share = 0;              ///< of the merge; the merged derivations of an atom sum to 1
+  double weight = 0;  ///< how much of its lift over the base rate, or of its vote, the merge takes
+ double share = 0;              ///< of the merge; the merged derivations of an atom sum to 1
   std::vector<NodeId> premises;  ///< facts and base rates, each once
 };
 

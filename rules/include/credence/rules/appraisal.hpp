@@ -1,27 +1,11 @@
 // What one derivation says by itself, and how much it is worth.
 #pragma once
 
-#include <vector>
-
+#include "credence/rules/calibration.hpp"
 #include "credence/rules/derivation_graph.hpp"
 #include "credence/rules/formulas.hpp"
 
 namespace credence {
-
-/// The factor `w` in each heuristic rule's worth.
-class Worths {
- public:
-  /// What a rule is worth until it can be fitted.
-  static constexpr double unfitted = 2;
-
-  [[nodiscard]] double of(RuleId rule) const {
-    return index_of(rule) < factors_.size() ? factors_[index_of(rule)] : unfitted;
-  }
-  void set(RuleId rule, double factor);
-
- private:
-  std::vector<double> factors_;
-};
 
 /// The base rates around a conclusion, as in Node.
 struct Frame {
@@ -42,13 +26,14 @@ struct Appraisal {
   scalar::Argument<double> argument;
   double count;
   double worth;
+  double trust = 1;  ///< the part of its lift over the base rate that is not noise in its premises
 
   [[nodiscard]] TruthValue value() const { return {argument.value(), count}; }
 };
 
 /// It only reads the graph, so any threads may call it.
 [[nodiscard]] Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, Frame frame,
-                                 const Worths& worths);
+                                 const Calibration& calibration);
 
 /// The merge of a node's merged derivations, on the present strengths of their premises.
 [[nodiscard]] double estimate_of(const DerivationGraph& graph, const Node& node);

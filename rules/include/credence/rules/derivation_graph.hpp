@@ -72,7 +72,7 @@ struct Derivation {
   Input* first_input;
   std::uint32_t input_count;
   NodeId conclusion;
-  float weight;  ///< its confidence relative to the best derivation of the conclusion
+  float weight;  ///< its confidence relative to the conclusion's best derivation, times its trust
   float worth;   ///< for an exact rule, the most that its count can be: the size of what it counted
   float count;   ///< what it is worth by itself; 0 if it was never weighed
   RuleId rule;
@@ -117,7 +117,8 @@ struct Node {
   float worth;          ///< that of the best derivation; infinite for an exact one
   std::uint16_t depth;  ///< the fewest rule applications that lead to it; it stops at its maximum
   Grade grade;
-  bool revised;  ///< whether `value` is anything but the atom's own evidence
+  bool revised : 1;   ///< whether `value` is anything but the atom's own evidence
+  bool is_noisy : 1;  ///< its distance from its base rate may be chance; see Calibration
 
   /// The strength that other derivations read: pulled inside the bounds of probability.
   [[nodiscard]] double lent_strength() const { return std::clamp<double>(value.strength, low, high); }

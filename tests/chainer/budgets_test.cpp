@@ -1,0 +1,94 @@
+// A run that cannot finish says so, keeps what it has, and is repeatable.
+#include "base.hpp"
+#include "catch.hpp"
+#include "credence/atomspace/parallel.hpp"
+
+namespace credence::testing {
+namespace {
+
+std::string chain_of(int links) {
+  std::string text;
+  for (int step = 0; step < links; ++step) text += told(isa(std::to_string(step), std::to_string(step + 1)));
+  return text;
+}
+
+std::string cubic_program(int things) {
+  const std::string all = fmt::format("(And {} {} {})", holds("p", {"$x"}), holds("p", {"$y"}), holds("p", {"$z"}));
+  std::string text = rule(all, holds("triple", {"$x", "$y", "$z"}));
+  for (int thing = 0; thing < things; ++thing) text += told(holds("p", {std::to_string(thing)}));
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("depth counts rule applications") {
+  Base base(chain_of(6));
+  base.settings.depth = 2;
+  CHECK(base.ask(isa("0", "$x")).size() == 3);
+  CHECK(base.last.stop == StopReason::DepthLimit);
+  CHECK(base.infer().size() == 6 + 5 + 4);
+  CHECK(base.last.stop == StopReason::DepthLimit);
+  CHECK(base.ask(isa("0", "6")).empty());
+  CHECK_THAT(base.last.answers[0].reason, ContainsSubstring("depth"));
+}
+
+TEST_CASE("a rule that builds ever deeper terms stops, and the rest is complete") {
+  const std::string next = GENERATE("(Set (Variable \"$x\"))", "(List (Variable \"$x\") (Variable \"$x\"))");
+  Base base(rule(holds("n", {"$x"}), holds("n", {next})) + told(holds("n", {"zero"})) + chain_of(100));
+  CHECK(base.infer().contains(isa("0", "100")));
+  CHECK(base.last.stop == StopReason::TermDepth);
+  CHECK(base.ask(holds("n", {"$y"})).size() > 8);
+  CHECK(base.last.stop == StopReason::TermDepth);
+}
+
+TEST_CASE("a cubic rule meets the atom budget, with the same results on any number of threads") {
+  std::vector<Beliefs> results;
+  for (const unsigned threads : {1, 4}) {
+    with_threads(threads, [&] {
+      Base base(cubic_program(2000));
+      base.settings.max_atoms = 500;
+      results.push_back(base.infer());
+      CHECK(base.last.stop == StopReason::AtomBudget);
+      CHECK(base.ask(holds("triple", {"$a", "$b", "$c"})).size() == 500);
+      CHECK(base.last.stop == StopReason::AtomBudget);
+      CHECK(base.value(holds("triple", {"1", "2", "3"})).known());
+      CHECK(base.last.stop == StopReason::Complete);
+    });
+  }
+  CHECK(results[0].size() == 2500);
+  CHECK((results[0] == results[1]));
+}
+
+TEST_CASE("a stop request or a deadline ends the run") {
+  Base base(cubic_program(2000));
+  const bool by_request = GENERATE(true, false);
+  const std::stop_source source;
+  source.request_stop();
+  if (by_request) {
+    base.control.stop = source.get_token();
+  } else {
+    base.control.deadline = std::chrono::steady_clock::now();
+  }
+  const StopReason expected = by_request ? StopReason::Interrupted : StopReason::Timeout;
+  CHECK(base.infer().size() >= 2000);
+  CHECK(base.last.stop == expected);
+  base.ask(holds("triple", {"$a", "$b", "$c"}));
+  CHECK(base.last.stop == expected);
+}
+
+TEST_CASE("a question touches only what bears on it") {
+  const auto touched = [](int distractors) {
+    std::string text = chain_of(8);
+    for (int other = 0; other < distractors; ++other) {
+      const std::string name = fmt::format("other{}", other);
+      const std::string step = std::to_string(other % 9);
+      text += other % 2 == 0 ? told(isa(name, step)) : told(isa(step, name));
+    }
+    Base base(text);
+    CHECK(base.value(isa("0", "8")).strength == 1);
+    return base.last.graph->node_limit();
+  };
+  CHECK(touched(1000) == touched(0));
+}
+
+}  // namespace credence::testing

@@ -1,0 +1,78 @@
+// Rules as users write them, in Atomese and in C++.
+#include "base.hpp"
+#include "catch.hpp"
+
+namespace credence::testing {
+
+TEST_CASE("the three styles of a rule say the same") {
+  const std::string barks = holds("barks", {"$x"});
+  const std::string dog = isa("$x", "dog");
+  const std::string style = GENERATE_COPY(
+      link("Implication", barks, dog), fmt::format("(ImplicationScope {} {} {})", term("$x"), barks, dog),
+      link("ForAll", "$x", link("Implication", barks, dog)));
+  Base base(told(style, 0.8) + told(holds("barks", {"rex"})));
+  CHECK(base.value(isa("rex", "dog")).strength == Approx(0.8));
+  CHECK(base.infer().at(isa("rex", "dog")).strength == Approx(0.8));
+}
+
+TEST_CASE("a typed variable stands only for atoms of its type") {
+  const std::string declaration = link("TypedVariable", "$x", "(Type \"ConceptNode\")");
+  Base base(told(fmt::format("(ImplicationScope {} {} {})", declaration, holds("p", {"$x"}), holds("q", {"$x"}))) +
+            told(holds("p", {"a"})) + told(holds("p", {"(Number \"3\")"})));
+  CHECK(base.ask(holds("q", {"$y"})).size() == 1);
+  CHECK(!base.infer().contains(holds("q", {"(Number \"3\")"})));
+}
+
+TEST_CASE("a consequence may be an And, a Not or another rule") {
+  const auto of = [](const char* predicate, const char* who) { return holds(predicate, {who}); };
+  Base base(rule(of("p", "$x"), link("And", of("q", "$x"), fmt::format("(Not {})", of("r", "$x"))), 0.9) +
+            rule(of("q", "$x"), link("Implication", of("s", "$y"), holds("t", {"$x", "$y"}))) +
+            told(of("p", "a")) + told(of("s", "b")));
+  CHECK(base.value(of("q", "a")).strength == Approx(0.9));
+  CHECK(base.value(of("r", "a")).strength == Approx(0.1));
+  CHECK_THAT(base.value(holds("t", {"a", "b"})).strength, WithinAbs(0.9, 0.01));
+}
+
+TEST_CASE("a question's variables are not those of the rule") {
+  Base base(rule(holds("parent", {"$x", "$y"}), holds("child", {"$y", "$x"})) + told(holds("parent", {"a", "b"})));
+  CHECK(base.ask(holds("child", {"$x", "$y"})).contains(holds("child", {"b", "a"})));
+  CHECK(base.ask(holds("child", {"$x", "$x"})).empty());
+}
+
+TEST_CASE("a negated condition needs the fact to be known") {
+  const std::string is_sound = fmt::format("(Not {})", holds("injured", {"$x"}));
+  Base base(rule(link("And", holds("bird", {"$x"}), is_sound), holds("flies", {"$x"})) +
+            told(holds("bird", {"a"})) + told(holds("injured", {"a"}), 0) + told(holds("bird", {"b"})));
+  CHECK(base.value(holds("flies", {"a"})).strength == 1);
+  CHECK(!base.value(holds("flies", {"b"})).known());
+}
+
+TEST_CASE("a rule or link that cannot fire is named with its line, and the rest works") {
+  Base base(rule(holds("p", {"$x"}), holds("q", {"$x", "$loose"})) + told("(Inheritance (Concept \"a\"))") +
+            rule(holds("p", {"$x"}), holds("r", {"$x"})) + told(holds("p", {"a"})));
+  const std::span<const Warning> warnings = base.chainer().warnings();
+  REQUIRE(warnings.size() == 2);
+  CHECK(warnings[0].position.line == 1);
+  CHECK_THAT(warnings[0].message, ContainsSubstring("$loose"));
+  CHECK(warnings[1].position.line == 2);
+  CHECK(base.value(holds("r", {"a"})).known());
+}
+
+TEST_CASE("only the chosen rules fire") {
+  const std::string text = told(isa("a", "b")) + told(isa("b", "c")) + told(link("Member", "x", "a"));
+  CHECK(Base(text, {"syllogisms"}).infer().size() == 4);
+  CHECK(Base(text, {"membership"}).infer().size() == 5);
+  CHECK_THROWS_WITH(Base(text, {"dedcution"}), ContainsSubstring("deduction"));
+}
+
+TEST_CASE("an embedder's rule works in both directions") {
+  Base base(told(link("Near", "a", "b"), 0.9) + told(link("Near", "b", "c"), 0.7) + told(link("Near", "c", "d"), 0.8));
+  base.rules->add({.name = "nearness",
+                   .premises = {{"(Near $a $b)", Grade::Asserted}, {"(Near $b $c)"}},
+                   .conclusion = "(Near $a $c)",
+                   .formula = [](std::span<const double> in) { return std::min(in[0], in[1]); }});
+  CHECK(base.value(link("Near", "a", "d")).strength == Approx(0.7));
+  CHECK(base.infer().size() == 6);
+}
+
+}  // namespace credence::testing
