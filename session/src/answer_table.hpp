@@ -16,6 +16,8 @@
 
 namespace credence {
 
+inline constexpr std::size_t rows_per_task = 16384;
+
 struct AnswerRow {
   TruthValue value;
   AtomId atom;

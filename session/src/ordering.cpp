@@ -10,7 +10,6 @@ namespace credence {
 namespace {
 
 constexpr std::size_t rows_worth_ranking = 1024;
-constexpr std::size_t rows_per_task = 16384;
 
 std::span<const AtomId> ranked_children(const AtomSpace& space, const AnswerRow& row) {
   const auto children = space.children(row.atom);

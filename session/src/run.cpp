@@ -14,8 +14,6 @@
 namespace credence {
 namespace {
 
-constexpr std::size_t rows_per_task = 16384;
-
 /// The options have been held to their ranges, so each fits its narrower type.
 SampleSettings sample_settings_of(const Options& options) {
   const auto names = dynamics_names();

@@ -1,5 +1,5 @@
-// Spells a Term so that no name can be read as anything but a name.
-#include "credence/session/term.hpp"
+// Spells an AtomText so that no name can be read as anything but a name.
+#include "credence/session/atom_text.hpp"
 
 #include <iomanip>
 #include <sstream>
@@ -18,14 +18,14 @@ std::string opening(std::string_view type) {
 
 }  // namespace
 
-Term::Term(std::string_view type, std::string_view name) {
+AtomText::AtomText(std::string_view type, std::string_view name) {
   std::ostringstream text;
   text << opening(type) << ' ' << std::quoted(name) << ')';
   text_ = std::move(text).str();
 }
 
-Term::Term(std::string_view type, std::span<const Term> children) : text_(opening(type)) {
-  for (const Term& child : children) text_.append(" ").append(child.text());
+AtomText::AtomText(std::string_view type, std::span<const AtomText> children) : text_(opening(type)) {
+  for (const AtomText& child : children) text_.append(" ").append(child.text());
   text_ += ')';
 }
 
