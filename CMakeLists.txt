@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(credence VERSION 0.1.0 DESCRIPTION "Reasoning over uncertain knowledge" LANGUAGES CXX)
 
+option(CREDENCE_PROGRAM "Build the command line" ON)
 option(CREDENCE_TESTS "Build the tests, and offer the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/CredenceTargets.cmake)

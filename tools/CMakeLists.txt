@@ -1,4 +1,6 @@
-add_subdirectory(cli)
+if(CREDENCE_PROGRAM)
+  add_subdirectory(cli)
+endif()
 
 if(CREDENCE_TESTS)
   add_subdirectory(bench)
