@@ -25,14 +25,14 @@ bool is_atom(Form form) { return form <= Form::NodeOrLink || form == Form::SetVa
 
 class Parser {
  public:
-  Parser(const Document& document, AtomeseScope& scope, const Stretch& stretch)
+  Parser(const Document& document, AtomeseScope& scope, const Stretch& stretch, Piece& piece)
       : document_(document),
         scope_(scope),
         stretch_(stretch),
-        lexer_(stretch.guess ? document.text.substr(0, stretch.end) : document.text, stretch.begin,
-               Lexer::Dialect::Scheme) {}
+        lexer_(document.text_of(stretch), stretch.begin, Lexer::Dialect::Scheme),
+        piece_(piece) {}
 
-  Piece run() {
+  void run() {
     std::size_t last_open = stretch_.begin;
     try {
       for (Token token = lexer_.peek_or_mark(); token != Token::End && lexer_.offset() < stretch_.end;
@@ -46,7 +46,14 @@ class Parser {
     piece_.end = lexer_.offset();
     piece_.lines = lexer_.line();
     piece_.opening = opening_like(document_.text, last_open);
-    return std::move(piece_);
+  }
+
+  Ref parse_lone_atom() {
+    const std::size_t claims = batch().claims().size();
+    const Ref atom = parse_atom_argument(0, 0);
+    if (lexer_.peek() != Token::End) Lexer::fail(lexer_.offset(), "expected only one atom");
+    if (batch().claims().size() != claims) Lexer::fail(0, "give the truth value beside the atom, not in it");
+    return atom;
   }
 
  private:
@@ -127,7 +134,7 @@ class Parser {
     const Type type = batch().type(head->type);
     if (type >= Type::first_registered && new_types_.insert(type).second) {
       if (const std::string hint = suggest_type(head->type); !hint.empty()) {
-        piece_.warnings.push_back({blame_, fmt::format("no rule knows the type '{}'{}", head->type, hint)});
+        piece_.warn(blame_, fmt::format("no rule knows the type '{}'{}", head->type, hint));
       }
     }
     return {symbol, head->form, type};
@@ -349,7 +356,7 @@ class Parser {
   AtomeseScope& scope_;
   Stretch stretch_;
   Lexer lexer_;
-  Piece piece_;
+  Piece& piece_;
   std::vector<Ref> members_;  ///< of all the links that are open
   std::array<Opened, 61> recent_heads_{};
   std::unordered_set<Type> new_types_;
@@ -359,8 +366,25 @@ class Parser {
 }  // namespace
 
 Parsed parse_atomese(const Document& document, AtomeseScope& scope) {
-  return parse_in_pieces(document, 0,
-                         [&](const Stretch& stretch) { return Parser(document, scope, stretch).run(); });
+  return parse_in_pieces(document, 0, [&](const Stretch& stretch) {
+    Piece piece;
+    Parser(document, scope, stretch, piece).run();
+    return piece;
+  });
+}
+
+Ref parse_lone_atom(const Document& document, std::string_view text, std::size_t offset, Piece& piece) {
+  const Definitions none;
+  AtomeseScope scope{none};
+  const Document inner{text, {}, {}, document.options, document.k};
+  const std::size_t warnings = piece.warnings.size();
+  try {
+    const Ref atom = Parser(inner, scope, {0, text.size()}, piece).parse_lone_atom();
+    for (Remark& warning : std::span(piece.warnings).subspan(warnings)) warning.offset = offset;
+    return atom;
+  } catch (const Fault& fault) {
+    throw Error(fault.remark.kind, fault.remark.message);
+  }
 }
 
 }  // namespace credence

@@ -43,4 +43,9 @@ struct AtomeseScope {
 
 [[nodiscard]] Parsed parse_atomese(const Document& document, AtomeseScope& scope);
 
+/// An atom without truth values that another format holds as text, at `offset` of its document.
+/// Throws an Error without a position.
+[[nodiscard]] Batch::Ref parse_lone_atom(const Document& document, std::string_view text, std::size_t offset,
+                                         Piece& piece);
+
 }  // namespace credence

@@ -7,7 +7,6 @@
 #include <charconv>
 
 #include "credence/atomspace/atomese.hpp"
-#include "credence/atomspace/limits.hpp"
 #include "text/unicode.hpp"
 
 namespace credence {
@@ -210,11 +209,6 @@ std::string opening_like(std::string_view text, std::size_t open) {
   const std::size_t start = text.substr(0, open).find_last_not_of(" \t") + 1;
   const bool starts_line = start == 0 || text[start - 1] == '\n';
   return fmt::format("\n{}(", starts_line ? text.substr(start, open - start) : "");
-}
-
-void refuse_nesting(std::size_t offset) {
-  throw Fault({offset, fmt::format("links are nested deeper than the limit of {}", limits::nesting),
-               Error::Kind::Limit});
 }
 
 void append_quoted(std::string& out, std::string_view name) {

@@ -117,8 +117,6 @@ class Lexer {
 /// What `Piece::opening` should be, for statements that are indented like the one at `open`.
 [[nodiscard]] std::string opening_like(std::string_view text, std::size_t open);
 
-[[noreturn]] void refuse_nesting(std::size_t offset);
-
 /// The atom that a bare symbol stands for in MeTTa.
 [[nodiscard]] inline Batch::Ref metta_symbol(Batch& batch, std::string_view symbol) {
   return batch.node(symbol.starts_with('$') ? Type::Variable : Type::Concept, symbol);

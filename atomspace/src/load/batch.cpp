@@ -46,12 +46,10 @@ void append_normal_number(std::string& out, std::string_view text) {
 /// A Number may hold a vector, its items set apart by blanks.
 std::string normal_numbers(std::string_view text) {
   std::string normal;
-  for (std::size_t at = 0; (at = text.find_first_not_of(' ', at)) != std::string_view::npos;) {
-    const std::string_view item = text.substr(at, text.find(' ', at) - at);
+  for_each_word(text, [&](std::string_view item) {
     if (!normal.empty()) normal += ' ';
     append_normal_number(normal, item);
-    at += item.size();
-  }
+  });
   return normal;
 }
 

@@ -16,7 +16,6 @@ namespace credence {
 namespace {
 
 constexpr std::size_t piece_bytes = std::size_t{256} << 10U;
-constexpr std::size_t most_warnings = 20;
 
 class PieceRunner {
  public:
@@ -50,7 +49,7 @@ class PieceRunner {
       keep(std::move(piece));
       return defines;
     } catch (const Fault& fault) {
-      throw Error(fault.remark.kind, fault.remark.message, document_.locate(fault.remark.offset));
+      throw document_.error_of(fault);
     }
   }
 
@@ -122,6 +121,18 @@ Position Document::locate(std::size_t offset) const {
   return {file,
           options.first_line + static_cast<std::uint32_t>(std::count(before.begin(), before.end(), '\n')),
           static_cast<std::uint32_t>(column + 1), std::string(excerpt)};
+}
+
+void Piece::warn(std::size_t offset, std::string_view message) {
+  const auto same = [&](const Remark& remark) { return remark.message == message; };
+  if (warnings.size() < most_warnings && std::none_of(warnings.begin(), warnings.end(), same)) {
+    warnings.push_back({offset, std::string(message)});
+  }
+}
+
+void refuse_nesting(std::size_t offset) {
+  throw Fault({offset, fmt::format("links are nested deeper than the limit of {}", limits::nesting),
+               Error::Kind::Limit});
 }
 
 Parsed parse_in_pieces(const Document& document, std::size_t begin,

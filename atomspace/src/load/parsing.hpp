@@ -1,6 +1,7 @@
 // What all parsers take and give, and how a large text is parsed in parallel.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -15,16 +16,7 @@
 
 namespace credence {
 
-struct Document {
-  std::string_view text;
-  std::string file;
-  const ReadOptions& options;
-  double k = 1;
-
-  [[nodiscard]] Position locate(std::size_t offset) const;
-  /// The value of a fact that states none.
-  [[nodiscard]] TruthValue default_value() const { return {1, count_of(options.default_confidence, k)}; }
-};
+inline constexpr std::size_t most_warnings = 20;
 
 /// A fault or a warning at a byte of the text. Its line is worked out only if the user is to see it.
 struct Remark {
@@ -56,6 +48,9 @@ struct Piece {
   /// What the start of a statement looks like here: a line end, and what follows it.
   std::string opening = "\n";
   std::vector<Remark> warnings;
+
+  /// Drops a warning that the piece has already, or that is too many to be read.
+  void warn(std::size_t offset, std::string_view message);
 };
 
 /// A stretch of text to parse. Unless it is a guess, a statement starts at `begin`, and the parser goes on to
@@ -66,6 +61,31 @@ struct Stretch {
   std::size_t end = 0;
   bool guess = false;
 };
+
+struct Document {
+  std::string_view text;
+  std::string file;
+  std::string source;
+  const ReadOptions& options;
+  double k = 1;
+
+  [[nodiscard]] Position locate(std::size_t offset) const;
+  [[nodiscard]] Error error_of(const Fault& fault) const {
+    return {fault.remark.kind, fault.remark.message, locate(fault.remark.offset)};
+  }
+  /// All that the parser of a stretch may look at.
+  [[nodiscard]] std::string_view text_of(const Stretch& stretch) const {
+    return stretch.guess ? text.substr(0, stretch.end) : text;
+  }
+  /// The start of the line after the one that holds `offset`, or the end of the text.
+  [[nodiscard]] std::size_t next_line(std::size_t offset) const {
+    return std::min(text.find('\n', offset), text.size() - 1) + 1;
+  }
+  /// The value of a fact that states none.
+  [[nodiscard]] TruthValue default_value() const { return {1, count_of(options.default_confidence, k)}; }
+};
+
+[[noreturn]] void refuse_nesting(std::size_t offset);
 
 /// Guesses where statements start, and parses the stretches between in parallel. A guess is kept only if all
 /// text before it ended exactly there, so the result is always that of parsing from start to end.

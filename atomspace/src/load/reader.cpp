@@ -7,6 +7,7 @@
 #include <set>
 
 #include "formats/atomese_parser.hpp"
+#include "formats/parsers.hpp"
 #include "load/batch_writer.hpp"
 #include "load/originals.hpp"
 #include "text/input.hpp"
@@ -57,7 +58,8 @@ struct Reader::State {
       throw Error(Error::Kind::Usage, "the default confidence must lie in [0, 1]");
     }
     AtomeseScope scope{definitions};
-    Parsed parsed = parse({without_byte_order_mark(text), source.file, options, space.k()}, format, scope);
+    Parsed parsed =
+        parse({without_byte_order_mark(text), source.file, source.name, options, space.k()}, format, scope);
     if (parsed.stopped) return {.source = source.name, .stopped = parsed.stopped};
     buffer = Buffer();
     LoadReport report = apply(std::move(parsed), source, effect);
@@ -67,11 +69,20 @@ struct Reader::State {
   }
 
   static Parsed parse(const Document& document, Format format, AtomeseScope& scope) {
-    if (format != Format::Atomese) {
-      throw Error(Error::Kind::Usage, fmt::format(".{} files cannot be read", extension_of(format)),
-                  {document.file});
+    switch (format) {
+      case Format::Metta:
+        return parse_metta(document);
+      case Format::Tsv:
+      case Format::Csv:
+        return parse_table(document);
+      case Format::NTriples:
+      case Format::Turtle:
+        return parse_rdf(document, format);
+      case Format::JsonLines:
+        return parse_json_lines(document);
+      default:
+        return parse_atomese(document, scope);
     }
-    return parse_atomese(document, scope);
   }
 
   LoadReport apply(Parsed parsed, const Source& source, Effect effect) {
@@ -107,7 +118,8 @@ LoadReport Reader::load_file(const std::string& path, const ReadOptions& options
   const Source source{name, name, shown_name(path)};
   Buffer buffer = decode_text(read_input(path), source.file);
   const std::string_view text = buffer.view();
-  const Format format = options.format.value_or(format_of(path).value_or(Format::Atomese));
+  const Format format =
+      options.format.value_or(format_of(path).value_or(format_of_content(without_byte_order_mark(text))));
   return state_->load(text, std::move(buffer), source, format, options, Effect::Replace);
 }
 
@@ -133,7 +145,8 @@ std::vector<AtomId> Reader::parse_questions(std::string_view text, const std::st
   const ReadOptions options;
   AtomeseScope scope{state_->definitions,
                      state_->has_read_metta ? Purpose::MettaQuestions : Purpose::Questions};
-  Parsed parsed = parse_atomese({without_byte_order_mark(text), origin, options, state_->space.k()}, scope);
+  Parsed parsed =
+      parse_atomese({without_byte_order_mark(text), origin, origin, options, state_->space.k()}, scope);
   return state_->apply(std::move(parsed), {}, Effect::Add).questions;
 }
 

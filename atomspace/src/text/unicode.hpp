@@ -37,18 +37,35 @@ inline bool append_character(std::string& out, char32_t character) {
   return lower;
 }
 
-/// A short, printable form of the user's text, in quotes, for a message.
-[[nodiscard]] inline std::string quoted_for_message(std::string_view text) {
-  constexpr std::size_t longest = 60;
-  std::size_t size = std::min(text.size(), longest);
-  while (size > 0 && size < text.size() && boost::locale::utf::utf_traits<char>::is_trail(text[size])) --size;
-  std::string shown(text.substr(0, size));
+/// Calls `visit` with each of the words that blanks set apart.
+template <class Visit>
+void for_each_word(std::string_view text, const Visit& visit) {
+  for (std::size_t at = 0; (at = text.find_first_not_of(' ', at)) != std::string_view::npos;) {
+    const std::string_view word = text.substr(at, text.find(' ', at) - at);
+    visit(word);
+    at += word.size();
+  }
+}
+
+/// With '?' for each byte that could upset a terminal.
+[[nodiscard]] inline std::string printable(std::string_view text) {
+  std::string shown(text);
   const bool valid = is_utf8(shown);
   for (char& byte : shown) {
     const auto code = static_cast<unsigned char>(byte);
     if (code < ' ' || code == 0x7F || (!valid && code > 0x7F)) byte = '?';
   }
-  return "'" + shown + (size < text.size() ? "...'" : "'");
+  return shown;
+}
+
+/// A short, printable form of the user's text, in quotes, for a message.
+[[nodiscard]] inline std::string quoted_for_message(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::size_t size = std::min(text.size(), longest);
+  while (size > 0 && size < text.size() && boost::locale::utf::utf_traits<char>::is_trail(text[size])) --size;
+  return std::string(1, '\'')
+      .append(printable(text.substr(0, size)))
+      .append(size < text.size() ? "...'" : "'");
 }
 
 }  // namespace credence

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/atomspace/format.hpp"
+#include "credence/atomspace/stored.hpp"
 
 namespace credence {
 
@@ -18,7 +20,13 @@ struct ExportOptions {
   Format format = Format::Atomese;
   /// Also writes each belief that differs from the atom's evidence, marked as a conclusion.
   bool conclusions = true;
+  /// Only .pb and .kb hold these.
+  StoredSettings settings;
+  std::span<const StoredDerivation> derivations;
 };
+
+/// What the format cannot hold of this base, as sentences to show before it is written.
+[[nodiscard]] std::vector<std::string> export_losses(const AtomSpace& space, const ExportOptions& options);
 
 /// All statements with their sources, in the order of source and line. The bytes depend on content alone.
 /// Nothing may write to the space meanwhile. Throws an Error for a format that is only read.

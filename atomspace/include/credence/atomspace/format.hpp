@@ -18,4 +18,7 @@ enum class Format : std::uint8_t { Atomese, Metta, Tsv, Csv, NTriples, Turtle, J
 /// By the path's extension, looking past a final ".gz".
 [[nodiscard]] std::optional<Format> format_of(std::string_view path);
 
+/// By how the bytes begin, for input whose name does not tell. In doubt it is Atomese.
+[[nodiscard]] Format format_of_content(std::string_view bytes);
+
 }  // namespace credence

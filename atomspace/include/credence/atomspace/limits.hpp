@@ -10,6 +10,8 @@ inline constexpr std::size_t arity = std::size_t{1} << 24U;
 inline constexpr std::size_t nesting = 1000;
 /// Of one atom in print. Shared parts could otherwise make a short file stand for an endless text.
 inline constexpr std::size_t atom_bytes = std::size_t{1} << 28U;
+/// Of one row of a table.
+inline constexpr std::size_t row_bytes = std::size_t{64} << 20U;
 inline constexpr std::size_t input_bytes = std::size_t{16} << 30U;
 /// Compressed input may unpack to this many bytes, plus `unpacked_ratio` times its own size.
 inline constexpr std::size_t unpacked_bytes = std::size_t{256} << 20U;

@@ -13,8 +13,11 @@
 #include "credence/atomspace/batch.hpp"
 #include "credence/atomspace/format.hpp"
 #include "credence/atomspace/run_control.hpp"
+#include "credence/atomspace/stored.hpp"
 
 namespace credence {
+
+class StoreFile;
 
 struct ReadOptions {
   /// For facts that state none.
@@ -26,11 +29,8 @@ struct ReadOptions {
   /// The line on which a text starts, for one that continues a stream.
   std::uint32_t first_line = 1;
   RunControl control;
-};
-
-struct Conclusion {
-  AtomId atom{};
-  TruthValue value;
+  /// Keeps the statements out of an attached file, as befits an assumption. Give them a source of their own.
+  bool transient = false;
 };
 
 struct LoadReport {
@@ -41,6 +41,9 @@ struct LoadReport {
   std::vector<AtomId> retracted;
   /// What an export marks as concluded. The atoms are Derived, and no belief is set.
   std::vector<Conclusion> conclusions;
+  /// Of a stored base.
+  std::vector<StoredDerivation> derivations;
+  StoredSettings settings;
   /// The file's own queries.
   std::vector<AtomId> questions;
   std::vector<Warning> warnings;
@@ -67,6 +70,15 @@ class Reader {
   /// Adds to what `source` has said.
   LoadReport tell(std::string_view text, const std::string& source, const ReadOptions& options = {});
   LoadReport tell(Batch batch, const std::string& source);
+
+  /// Takes back what the sources with this name or carrier said, and returns the atoms that they named.
+  std::vector<AtomId> retract(std::string_view source);
+  /// Takes back what any source said of the atom.
+  void retract_atom(AtomId atom);
+
+  /// Restores the file's evidence, under its own sources, into a space that has none. From then on each
+  /// change through this reader is in the file before it is in the space. The file must outlive those calls.
+  LoadReport attach(StoreFile& file);
 
   /// One atom for each Atomese expression, at Tier::Derived unless it is there already. Nothing is asserted,
   /// and free variables keep their names. `origin` stands for the file in messages.

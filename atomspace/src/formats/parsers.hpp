@@ -1,0 +1,15 @@
+// The parsers of the text formats beside Atomese. Each throws an Error with the place of the first fault.
+#pragma once
+
+#include "load/parsing.hpp"
+
+namespace credence {
+
+/// TSV and CSV alike: the separator is found from the text.
+[[nodiscard]] Parsed parse_table(const Document& document);
+[[nodiscard]] Parsed parse_json_lines(const Document& document);
+[[nodiscard]] Parsed parse_metta(const Document& document);
+/// `format` is NTriples or Turtle.
+[[nodiscard]] Parsed parse_rdf(const Document& document, Format format);
+
+}  // namespace credence

@@ -1,0 +1,61 @@
+// Splits the rows of a table into cells with libcsv, and keeps track of where they are in the text.
+#pragma once
+
+#include <csv.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace credence {
+
+/// One thread at a time may use it.
+class CellReader {
+ public:
+  CellReader(std::string_view text, std::size_t begin, char separator);
+  CellReader(const CellReader&) = delete;
+  CellReader& operator=(const CellReader&) = delete;
+  ~CellReader();
+
+  /// Moves to the next row that holds anything, unless that starts at or after `end`. Throws a Fault.
+  bool next_row(std::size_t end);
+
+  /// Up to the last cell that is not empty.
+  [[nodiscard]] std::size_t size() const { return ends_.size(); }
+  /// Without its quotes and the blanks around it. Empty past the end of the row.
+  [[nodiscard]] std::string_view operator[](std::size_t cell) const {
+    if (cell >= size()) return {};
+    const std::size_t begin = cell == 0 ? 0 : ends_[cell - 1];
+    return {cells_.data() + begin, ends_[cell] - begin};
+  }
+  [[nodiscard]] std::size_t row_offset() const { return row_; }
+  [[nodiscard]] std::size_t cell_offset(std::size_t cell) const;
+  /// How many line ends lie before the row, and before `offset()`.
+  [[nodiscard]] std::uint32_t row_line() const { return row_line_; }
+  [[nodiscard]] std::uint32_t line() const { return line_; }
+  /// Where the next row may start.
+  [[nodiscard]] std::size_t offset() const { return at_; }
+
+ private:
+  void split_row();
+  /// Returns how many bytes were well formed.
+  std::size_t feed(std::string_view bytes);
+  void restart(bool quotes);
+  std::string_view take_line();
+  [[nodiscard]] bool opens_a_quoted_cell(std::string_view line) const;
+
+  std::string_view text_;
+  std::size_t at_;
+  char separator_;
+  std::size_t row_ = 0;
+  std::uint32_t line_ = 0;
+  std::uint32_t row_line_ = 0;
+  csv_parser parser_{};
+  bool quotes_ = false;
+  bool row_ended_ = false;
+  std::string cells_;
+  std::vector<std::size_t> ends_;
+};
+
+}  // namespace credence

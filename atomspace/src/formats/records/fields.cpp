@@ -1,0 +1,60 @@
+// The names of fields.
+#include "formats/records/fields.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "credence/atomspace/suggest.hpp"
+#include "text/unicode.hpp"
+
+namespace credence {
+namespace {
+
+/// In the order of `Field`. The first name of each is the one that exports use.
+constexpr std::array<std::array<std::string_view, 8>, field_count> field_names{{
+    {"head", "subject", "from", "headentity", "entity1", "node1", "subj"},
+    {"relation", "predicate", "relationship", "property", "edge", "rel", "pred"},
+    {"tail", "object", "to", "tailentity", "entity2", "node2", "obj", "target"},
+    {"strength", "score", "probability", "prob", "weight"},
+    {"confidence", "conf"},
+    {"source"},
+    {"count"},
+    {"linktype"},
+    {"atom"},
+    {"histogram"},
+    {"conclusion"},
+}};
+
+std::string letters_and_digits(std::string_view name) {
+  std::string plain = lower_case(name);
+  std::erase_if(plain, [](char byte) { return (byte < 'a' || byte > 'z') && (byte < '0' || byte > '9'); });
+  return plain;
+}
+
+}  // namespace
+
+std::string_view name_of(Field field) { return field_names[index_of(field)].front(); }
+
+std::optional<Field> field_named(std::string_view name) {
+  const std::string plain = letters_and_digits(name);
+  for (std::size_t field = 0; field < field_count && !plain.empty(); ++field) {
+    if (std::find(field_names[field].begin(), field_names[field].end(), plain) != field_names[field].end()) {
+      return static_cast<Field>(field);
+    }
+  }
+  return std::nullopt;
+}
+
+bool marks_answers(std::string_view name) {
+  return name == "interval" || name == "low" || name == "asserted" || name == "query";
+}
+
+std::string unknown_field_warning(std::string_view kind, std::string_view name) {
+  std::vector<std::string> known;
+  for (const auto& names : field_names) known.emplace_back(names.front());
+  return fmt::format("the {} {} is ignored{}", kind, quoted_for_message(name), did_you_mean(name, known));
+}
+
+}  // namespace credence

@@ -1,0 +1,48 @@
+// The fields of a statement in a table or in JSON Lines, and the names that people give them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "credence/atomspace/ids.hpp"
+
+namespace credence {
+
+/// A table without a header has the first six, in this order.
+enum class Field : std::uint8_t {
+  Head,
+  Relation,
+  Tail,
+  Strength,
+  Confidence,
+  Source,
+  Count,
+  Link,
+  Atom,
+  Bins,
+  Conclusion
+};
+
+inline constexpr std::size_t field_count = index_of(Field::Conclusion) + 1;
+
+/// The name that exports use.
+[[nodiscard]] std::string_view name_of(Field field);
+/// By any usual name, whatever its letter case, blanks and punctuation.
+[[nodiscard]] std::optional<Field> field_named(std::string_view name);
+/// Whether only the answers of a run have a column or key of this name.
+[[nodiscard]] bool marks_answers(std::string_view name);
+/// The warning for a column or key that is no field.
+[[nodiscard]] std::string unknown_field_warning(std::string_view kind, std::string_view name);
+
+/// The text of each field; an absent one is empty.
+struct Fields {
+  std::array<std::string_view, field_count> texts{};
+
+  std::string_view& operator[](Field field) { return texts[index_of(field)]; }
+  std::string_view operator[](Field field) const { return texts[index_of(field)]; }
+};
+
+}  // namespace credence

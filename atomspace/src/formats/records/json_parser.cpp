@@ -1,0 +1,117 @@
+// Reads JSON Lines: one object a line, with the fields of a table's row as its keys.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "credence/atomspace/limits.hpp"
+#include "formats/parsers.hpp"
+#include "formats/records/record_reader.hpp"
+#include "text/numbers.hpp"
+#include "text/unicode.hpp"
+
+namespace credence {
+namespace {
+
+/// Gathers the fields of one object as text, without building a tree of it.
+class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
+ public:
+  explicit JsonFields(std::size_t offset) : offset_(offset) {}
+
+  [[nodiscard]] Fields fields() const {
+    Fields fields;
+    std::copy(texts_.begin(), texts_.end(), fields.texts.begin());
+    return fields;
+  }
+  [[nodiscard]] bool is_answer() const { return answer_ && fields()[Field::Source].empty(); }
+  [[nodiscard]] const std::vector<std::string>& unknown_keys() const { return unknown_keys_; }
+
+  bool null() override { return depth_ > 0 || not_an_object(); }
+  bool boolean(bool value) override { return add(value ? "true" : "false"); }
+  bool number_integer(number_integer_t value) override { return add(std::to_string(value)); }
+  bool number_unsigned(number_unsigned_t value) override { return add(std::to_string(value)); }
+  bool number_float(number_float_t value, const string_t& /*spelling*/) override {
+    std::string text;
+    append_number(text, value);
+    return add(text);
+  }
+  bool string(string_t& value) override { return add(value); }
+  bool binary(binary_t& /*value*/) override { return false; }
+  bool start_object(std::size_t /*size*/) override { return open(false); }
+  bool start_array(std::size_t /*size*/) override { return depth_ > 0 ? open(true) : not_an_object(); }
+  bool end_object() override { return --depth_ >= 0; }
+  bool end_array() override { return --depth_ >= 0; }
+
+  bool key(string_t& name) override {
+    if (depth_ > 1) return true;
+    field_ = field_named(name);
+    answer_ = answer_ || marks_answers(name);
+    if (!field_ && unknown_keys_.size() < most_warnings) unknown_keys_.push_back(name);
+    if (field_ && !texts_[index_of(*field_)].empty())
+      throw Fault({offset_, fmt::format("the {} is given twice", name_of(*field_))});
+    return true;
+  }
+
+  bool parse_error(std::size_t position, const std::string& /*token*/,
+                   const nlohmann::json::exception& /*error*/) override {
+    throw Fault({offset_ + position - 1, "this is not valid JSON; each line must hold one whole object"});
+  }
+
+ private:
+  bool not_an_object() const { throw Fault({offset_, "each line must hold one JSON object"}); }
+
+  bool open(bool array) {
+    if (field_ && !(array && depth_ == 1 && field_ == Field::Bins)) {
+      throw Fault({offset_, fmt::format("the {} must be a single value", name_of(*field_))});
+    }
+    if (++depth_ > static_cast<int>(limits::nesting)) refuse_nesting(offset_);
+    return true;
+  }
+
+  bool add(std::string_view value) {
+    if (depth_ == 0) return not_an_object();
+    if (field_) texts_[index_of(*field_)].append(value).append(depth_ > 1 ? " " : "");
+    return true;
+  }
+
+  std::size_t offset_;
+  int depth_ = 0;
+  std::optional<Field> field_;
+  bool answer_ = false;
+  std::array<std::string, field_count> texts_;
+  std::vector<std::string> unknown_keys_;
+};
+
+Piece parse_objects(const Document& document, const Stretch& stretch) {
+  Piece piece{.end = stretch.begin};
+  RecordReader records(document, piece, false);
+  for (; piece.end < stretch.end; ++piece.lines) {
+    const RecordReader::Place place{piece.end, piece.lines};
+    piece.end = document.next_line(place.offset);
+    const std::string_view line = document.text.substr(place.offset, piece.end - place.offset);
+    if (line.find_first_not_of(" \t\r\n") == std::string_view::npos) continue;
+    JsonFields object(place.offset);
+    nlohmann::json::sax_parse(line.substr(0, line.find_last_not_of("\r\n") + 1), &object);
+    try {
+      if (object.is_answer()) {
+        records.read_answer(object.fields(), place);
+        continue;
+      }
+      records.read(object.fields(), place);
+    } catch (const Error& error) {
+      const std::size_t key = line.find(fmt::format("\"{}\"", name_of(records.blamed())));
+      throw Fault({place.offset + (key == std::string_view::npos ? 0 : key), error.message(), error.kind()});
+    }
+    for (const std::string& key : object.unknown_keys())
+      piece.warn(place.offset, unknown_field_warning("key", key));
+  }
+  return piece;
+}
+
+}  // namespace
+
+Parsed parse_json_lines(const Document& document) {
+  return parse_in_pieces(document, 0,
+                         [&](const Stretch& stretch) { return parse_objects(document, stretch); });
+}
+
+}  // namespace credence

@@ -1,0 +1,143 @@
+// Tries each separator on the first rows, and looks among them for a header.
+#include "formats/records/table_layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/records/cells.hpp"
+#include "text/unicode.hpp"
+
+namespace credence {
+namespace {
+
+constexpr std::size_t sample_rows = 30;
+constexpr std::size_t most_columns = 1U << 16U;
+constexpr std::array triple_fields{Field::Head, Field::Relation, Field::Tail};
+
+struct SampleRow {
+  std::size_t offset = 0;
+  std::size_t end = 0;
+  std::vector<std::string> cells;
+
+  [[nodiscard]] std::size_t filled() const {
+    return cells.size() - std::count(cells.begin(), cells.end(), "");
+  }
+  [[nodiscard]] bool could_be_a_fact() const { return filled() >= triple_fields.size(); }
+};
+
+std::vector<SampleRow> sample_of(std::string_view text, std::size_t begin, char separator) {
+  std::vector<SampleRow> rows;
+  try {
+    for (CellReader cells(text, begin, separator);
+         rows.size() < sample_rows && cells.next_row(text.size());) {
+      SampleRow& row = rows.emplace_back(SampleRow{cells.row_offset(), cells.offset()});
+      for (std::size_t cell = 0; cell < std::min(cells.size(), most_columns); ++cell)
+        row.cells.emplace_back(cells[cell]);
+    }
+  } catch (const Fault&) {  // under the right separator, a true fault comes up again when the rows are read
+  }
+  return rows;
+}
+
+TableLayout layout_under(const SampleRow& header, char separator) {
+  TableLayout layout{.separator = separator, .first_row = header.end, .header = header.cells};
+  for (const std::string& name : header.cells) layout.columns.push_back(field_named(name));
+  // An edge list calls its ends source and target.
+  if (!layout.has(Field::Head) && layout.has(Field::Tail) && layout.has(Field::Source)) {
+    layout.columns[layout.column_of(Field::Source)] = Field::Head;
+  }
+  layout.answers = layout.has(Field::Atom) && !layout.has(Field::Source) &&
+                   std::any_of(header.cells.begin(), header.cells.end(), marks_answers);
+  return layout;
+}
+
+std::size_t triple_columns(const TableLayout& layout) {
+  return std::count_if(triple_fields.begin(), triple_fields.end(),
+                       [&](Field field) { return layout.has(field); });
+}
+
+bool names_atoms(const TableLayout& layout) {
+  return triple_columns(layout) == triple_fields.size() ||
+         (layout.has(Field::Atom) && layout.has(Field::Strength));
+}
+
+void check_columns(TableLayout& layout, std::size_t offset) {
+  for (std::size_t column = 0; column < layout.columns.size(); ++column) {
+    const std::optional<Field> field = layout.columns[column];
+    const std::string& name = layout.header[column];
+    if (field && layout.column_of(*field) != column) {
+      throw Fault({offset, fmt::format("the columns {} and {} both name the {}; rename one",
+                                       quoted_for_message(layout.header[layout.column_of(*field)]),
+                                       quoted_for_message(name), name_of(*field))});
+    }
+    if (!field && !name.empty() && !layout.answers)
+      layout.warnings.push_back({offset, unknown_field_warning("column", name)});
+  }
+}
+
+std::optional<TableLayout> layout_with_header(const std::vector<SampleRow>& rows, char separator) {
+  for (auto row = rows.begin(); row != rows.end(); ++row) {
+    TableLayout layout = layout_under(*row, separator);
+    if (!names_atoms(layout)) continue;
+    check_columns(layout, row->offset);
+    const auto wide = std::find_if(rows.begin(), row, std::mem_fn(&SampleRow::could_be_a_fact));
+    if (wide != row) layout.warnings.push_back({wide->offset, "the rows above the header are skipped"});
+    return layout;
+  }
+  return std::nullopt;
+}
+
+TableLayout layout_without_header(const std::vector<SampleRow>& rows, char separator, std::size_t begin) {
+  TableLayout layout{.separator = separator, .first_row = begin};
+  for (std::size_t field = 0; field <= index_of(Field::Source); ++field)
+    layout.columns.emplace_back(static_cast<Field>(field));
+  const auto first =
+      std::find_if(rows.begin(), rows.end(), [](const SampleRow& row) { return row.filled() > 1; });
+  if (first == rows.end()) return layout;
+  layout.first_row = first->offset;
+  if (first != rows.begin())
+    layout.warnings.push_back({rows.front().offset, "this is taken as a title, and skipped"});
+
+  const TableLayout named = layout_under(*first, separator);
+  if (triple_columns(named) == 2) {
+    const Field missing = *std::find_if(triple_fields.begin(), triple_fields.end(),
+                                        [&](Field field) { return !named.has(field); });
+    throw Fault({first->offset,
+                 fmt::format("this looks like a header, but no column is named '{}'", name_of(missing))});
+  }
+  return layout;
+}
+
+}  // namespace
+
+std::size_t TableLayout::column_of(Field field) const {
+  return static_cast<std::size_t>(std::find(columns.begin(), columns.end(), field) - columns.begin());
+}
+
+TableLayout find_layout(std::string_view text) {
+  // Commas come after semicolons, since a row with decimal commas splits under both.
+  std::string_view separators = "\t;,|";
+  std::size_t begin = 0;
+  if (text.starts_with("sep=") && text.find_first_of("\r\n") == 5) {  // as Excel declares it
+    separators = text.substr(4, 1);
+    begin = 5;
+  }
+  char best = separators.front();
+  std::ptrdiff_t best_facts = -1;
+  std::vector<SampleRow> best_rows;
+  for (const char separator : separators) {
+    std::vector<SampleRow> rows = sample_of(text, begin, separator);
+    if (std::optional<TableLayout> layout = layout_with_header(rows, separator)) return *std::move(layout);
+    const std::ptrdiff_t facts =
+        std::count_if(rows.begin(), rows.end(), std::mem_fn(&SampleRow::could_be_a_fact)) +
+        std::count_if(rows.begin(), rows.end(), [](const SampleRow& row) { return row.filled() > 1; });
+    if (facts <= best_facts) continue;
+    best = separator;
+    best_facts = facts;
+    best_rows = std::move(rows);
+  }
+  return layout_without_header(best_rows, best, begin);
+}
+
+}  // namespace credence

@@ -1,0 +1,29 @@
+// Works out from the top of a table how it is laid out: its separator, its title and its columns.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/records/fields.hpp"
+#include "load/parsing.hpp"
+
+namespace credence {
+
+struct TableLayout {
+  char separator = '\t';
+  std::size_t first_row = 0;  ///< the offset of the first row of facts
+  std::vector<std::optional<Field>> columns;
+  std::vector<std::string> header;  ///< empty where there is none
+  bool answers = false;             ///< whether a run printed the table as its answers
+  std::vector<Remark> warnings;
+
+  /// `columns.size()` where the table lacks it.
+  [[nodiscard]] std::size_t column_of(Field field) const;
+  [[nodiscard]] bool has(Field field) const { return column_of(field) < columns.size(); }
+};
+
+/// Throws a Fault where the top of the text is no table of facts.
+[[nodiscard]] TableLayout find_layout(std::string_view text);
+
+}  // namespace credence

@@ -1,0 +1,83 @@
+// Reads the rows of a TSV or CSV table, whose layout is known, in parallel.
+#include <fmt/core.h>
+
+#include "credence/atomspace/spreadsheet.hpp"
+#include "formats/parsers.hpp"
+#include "formats/records/cells.hpp"
+#include "formats/records/record_reader.hpp"
+#include "formats/records/table_layout.hpp"
+
+namespace credence {
+namespace {
+
+/// Tables that were joined end to end repeat their header.
+bool repeats_header(const CellReader& cells, const TableLayout& layout) {
+  if (cells.size() != layout.header.size()) return false;
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    if (cells[cell] != layout.header[cell]) return false;
+  }
+  return true;
+}
+
+Fields fields_of(const CellReader& cells, const TableLayout& layout) {
+  if (cells.size() > layout.columns.size()) {
+    throw Fault(
+        {cells.cell_offset(layout.columns.size()),
+         layout.header.empty()
+             ? "too many cells; without a header, a row is head, relation, tail, and then strength, "
+               "confidence and source"
+             : "this cell has no column in the header; a cell that holds the separator needs quotes"});
+  }
+  Fields fields;
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    if (const std::optional<Field> field = layout.columns[cell]) fields[*field] = text_of_cell(cells[cell]);
+  }
+  return fields;
+}
+
+Piece parse_rows(const Document& document, const TableLayout& layout, const Stretch& stretch) {
+  Piece piece;
+  RecordReader records(document, piece, layout.separator == ';');
+  CellReader cells(document.text_of(stretch), stretch.begin, layout.separator);
+  const bool expects_strength = !layout.header.empty() && layout.has(Field::Strength);
+  try {
+    while (cells.next_row(stretch.end)) {
+      if (repeats_header(cells, layout)) continue;
+      const Fields fields = fields_of(cells, layout);
+      const RecordReader::Place place{cells.row_offset(), cells.row_line()};
+      if (layout.answers) {
+        records.read_answer(fields, place);
+        continue;
+      }
+      records.read(fields, place);
+      if (expects_strength && fields[Field::Strength].empty())
+        piece.warn(place.offset, "a row without a strength is taken as true");
+    }
+  } catch (const Error& error) {
+    throw Fault({cells.cell_offset(layout.column_of(records.blamed())), error.message(), error.kind()});
+  }
+  piece.end = cells.offset();
+  piece.lines = cells.line();
+  return piece;
+}
+
+}  // namespace
+
+Parsed parse_table(const Document& document) {
+  TableLayout layout;
+  try {
+    layout = find_layout(document.text);
+  } catch (const Fault& fault) {
+    throw document.error_of(fault);
+  }
+  Parsed parsed = parse_in_pieces(document, layout.first_row, [&](const Stretch& stretch) {
+    return parse_rows(document, layout, stretch);
+  });
+  layout.warnings.resize(std::min(layout.warnings.size(), most_warnings));
+  auto next = parsed.warnings.begin();
+  for (const Remark& remark : layout.warnings)
+    next = parsed.warnings.insert(next, {remark.message, document.locate(remark.offset)}) + 1;
+  return parsed;
+}
+
+}  // namespace credence
