@@ -156,7 +156,11 @@ TruthValue Chains::primary(std::uint32_t step, const Folded& folded, std::uint32
       return std::lerp(mass, start, static_cast<float>(share));
     });
   }
-  return {strength, spread.count(count_cap(step))};
+  const double cap = count_cap(step);
+  const TruthValue value{strength, spread.count(cap)};
+  // The draws know nothing of the decay, so where it sets the count they are too narrow to show the value.
+  if (value.count == cap && cap < graph_[plan_.nodes[step]].value.count) fill_histogram(value, bins);
+  return value;
 }
 
 }  // namespace credence::sampling

@@ -72,9 +72,4 @@ struct Choice {
 [[nodiscard]] Plan compile(const DerivationGraph& graph, const AtomSpace& space, const Network& network,
                            const Choice& choice, Dynamics dynamics);
 
-/// Whether a visit keeps part of what the atom held.
-[[nodiscard]] constexpr bool revises(Dynamics dynamics) {
-  return dynamics == Dynamics::Revision || dynamics == Dynamics::Dual;
-}
-
 }  // namespace credence::sampling

@@ -14,7 +14,7 @@ namespace credence::sampling {
 namespace {
 
 constexpr std::size_t grain = 512;
-constexpr std::size_t most_named = 10;
+constexpr std::size_t most_named = 5;
 
 /// The two k of dual dynamics, as multiples of the base's own.
 constexpr double conservative = 0.1;

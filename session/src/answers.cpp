@@ -8,6 +8,19 @@
 #include "credence/atomspace/atomese.hpp"
 
 namespace credence {
+namespace {
+
+/// The central 90% of a histogram that is flat within each bin, widened to hold the strength.
+Interval central_interval(std::span<const float> bins, double strength) {
+  const auto quantile = [&](double mass) {
+    std::size_t bin = 0;
+    for (; bin + 1 < bins.size() && bins[bin] < mass; ++bin) mass -= bins[bin];
+    return (static_cast<double>(bin) + mass / bins[bin]) / static_cast<double>(bins.size());
+  };
+  return {std::min(quantile(0.05), strength), std::max(quantile(0.95), strength)};
+}
+
+}  // namespace
 
 void Folds::record(NodeId node, TruthValue value, std::span<const float> primary,
                    std::span<const float> instantaneous) {
@@ -33,7 +46,9 @@ void AnswerTable::read_numbers(const AnswerRow& row, Answer& answer) const {
   answer.strength = row.value.strength;
   answer.confidence = belief_of(*space, row.value).confidence;
   answer.count = row.value.count;
-  answer.interval = credible_interval(row.value);
+  answer.interval = detail.shape.empty() || was_sampled(row)
+                        ? credible_interval(row.value)
+                        : central_interval(detail.shape, row.value.strength);
   answer.asserted =
       detail.evidence.known() ? std::optional(belief_of(*space, detail.evidence)) : std::nullopt;
   if (!folds) return;

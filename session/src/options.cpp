@@ -134,7 +134,7 @@ std::span<const Setting> all_settings() {
        "Use at most N threads; by default, one per core", {1, 65536}},
 
       {"sweeps", "N", Sampling, &Settings::sweeps,
-       "Exactly N sweeps, or 0 for none; by default, until the error is small", {0, billion}},
+       "Exactly N sweeps, or 0 for none; by default, until the error is small", {0, billion / 10}},
       {"seed", "N", Sampling, &Settings::seed,
        "Seeds the random draws"},
       {"bins", "K", Sampling, &Settings::bins,

@@ -68,6 +68,9 @@ Run::Run(std::shared_ptr<GuardedSpace> space, std::shared_ptr<const Chainer> cha
         "the plain dynamics are for experiments: they count evidence twice and wash it out, which breaks the "
         "laws");
   }
+  if (options.decay > 0 && !revises(sample_settings_.dynamics)) {
+    warn("decay has no effect unless the dynamics are revision or dual");
+  }
 }
 
 void Run::focus_on(std::span<const AtomId> patterns) {

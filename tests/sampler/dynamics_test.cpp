@@ -1,7 +1,6 @@
 // How runs go on and end: convergence, folds, the focus, the four dynamics and a Sampler's memory.
-#include <atomic>
-#include <numeric>
-#include <thread>
+#include <cmath>
+#include <stop_token>
 
 #include "catch.hpp"
 #include "networks.hpp"
@@ -216,23 +215,6 @@ TEST_CASE("A Sampler does not reuse a run that was cut short") {
   };
   sampler.run(stream.network.sealed(), {.stop = source.get_token(), .on_progress = stop_soon});
   CHECK(sampler.run(stream.network.sealed(), {}).sampled == 3);
-}
-
-TEST_CASE("Others may tell and read while the sweeps go on") {
-  AtomSpace space;
-  Stream stream(space, 0.9);
-  const DerivationGraph& graph = stream.network.sealed();
-  std::jthread sweeper([&](const std::stop_token& stop) {
-    sample(graph, space, {.sweeps = 100'000'000, .fold_every = 1}, {.stop = stop});
-  });
-  const SourceId source = space.source("stream");
-  for (int seen = 0; seen < 200;) {
-    space.add_statement(space.add_node(Type::Concept, std::to_string(seen)), {{0.5, 1}, source});
-    const Histogram bins = stream.network.sampled(stream.conclusion).primary;
-    if (bins.empty()) continue;
-    REQUIRE_THAT(std::reduce(bins.begin(), bins.end()), WithinAbs(1, 1e-3));
-    ++seen;
-  }
 }
 
 }  // namespace

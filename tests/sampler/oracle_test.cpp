@@ -94,7 +94,7 @@ TEST_CASE("A ring settles into the stationary distribution of its Markov matrix"
   }
 }
 
-TEST_CASE("An acyclic network with shared premises agrees with JAGS") {
+TEST_CASE("An acyclic network with shared premises agrees with JAGS", "[slow]") {
   constexpr std::string_view model = R"(model {
     b ~ dbeta(0.3 * 50, 0.7 * 50)
     c ~ dbeta(0.4 * 50, 0.6 * 50)

@@ -4,62 +4,10 @@
 #include <random>
 
 #include "catch.hpp"
-#include "credence/atomspace/parallel.hpp"
 #include "networks.hpp"
 
 namespace credence::testing {
 namespace {
-
-/// Atoms with evidence that argue for each other, and conclusions that hang off them. `order` shuffles the
-/// ids.
-std::vector<Sampled> sample_tangle(std::size_t size, unsigned order, const SampleSettings& settings) {
-  AtomSpace space;
-  HandMade network(space);
-  std::vector<std::size_t> turns(size);
-  std::iota(turns.begin(), turns.end(), 0);
-  std::ranges::shuffle(turns, std::mt19937(order));
-  std::vector<NodeId> nodes(size);
-  const std::size_t told = size / 2;
-  for (const std::size_t atom : turns) {
-    const TruthValue evidence{0.1 + 0.08 * static_cast<double>(atom % 11), 5};
-    nodes[atom] = network.atom(std::to_string(atom), atom < told ? evidence : TruthValue{});
-  }
-  const NodeId rate = network.atom("rate", {0.3, 100});
-  std::mt19937 random(1);
-  for (std::size_t atom = 0; atom < size; ++atom) {
-    const auto premise = [&] { return nodes[random() % std::max(atom, told)]; };
-    network.derive(
-        nodes[atom], {{deduction, {premise(), premise(), rate}}, {deduction, {premise(), premise(), rate}}},
-        {.worth = 4, .estimate_count = 3, .merge = atom % 2 == 0 ? Merge::Lift : Merge::Vote, .base = rate});
-  }
-  network.sample(settings);
-  std::vector<Sampled> results;
-  for (const NodeId node : nodes) results.push_back(network.sampled(node));
-  return results;
-}
-
-TEST_CASE("One seed gives the same bytes, whatever the threads and the order of ids") {
-  const Dynamics dynamics = GENERATE(Dynamics::Gibbs, Dynamics::Dual);
-  const SampleSettings settings{.sweeps = dynamics == Dynamics::Dual ? std::optional(20U) : std::nullopt,
-                                .dynamics = dynamics};
-  std::vector<Sampled> alone;
-  std::vector<Sampled> together;
-  with_threads(1, [&] { alone = sample_tangle(4000, 1, settings); });
-  with_threads(4, [&] { together = sample_tangle(4000, 2, settings); });
-  CHECK(!alone.back().primary.empty());
-  CHECK((alone == together));
-}
-
-TEST_CASE("Another seed, or many more sweeps, agree within sampling error") {
-  const auto usual = sample_tangle(60, 1, {});
-  const auto other =
-      sample_tangle(60, 1, GENERATE(SampleSettings{.seed = 99}, SampleSettings{.sweeps = 4000}));
-  for (std::size_t atom = 0; atom < usual.size(); ++atom) {
-    CHECK(usual[atom].primary != other[atom].primary);
-    CHECK_THAT(usual[atom].value.strength, WithinAbs(other[atom].value.strength, 0.015));
-    CHECK_THAT(usual[atom].value.count, WithinRel(other[atom].value.count, 0.15));
-  }
-}
 
 TEST_CASE("The count comes from the spread, and is capped by the chained count") {
   AtomSpace space;

@@ -26,6 +26,11 @@ enum class Dynamics : std::uint8_t {
   Plain,     ///< evidence is only the starting point; give it a graph that was chained as `plain`
 };
 
+/// Whether a visit keeps part of what the atom held.
+[[nodiscard]] constexpr bool revises(Dynamics dynamics) {
+  return dynamics == Dynamics::Revision || dynamics == Dynamics::Dual;
+}
+
 struct SampleSettings {
   /// Exactly so many, burn-in included. Without it, each atom is swept until its sampling error is small.
   std::optional<std::uint32_t> sweeps;
