@@ -4,4 +4,5 @@ endif()
 
 if(CREDENCE_TESTS)
   add_subdirectory(bench)
+  add_subdirectory(experiments)
 endif()
