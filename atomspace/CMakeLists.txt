@@ -1,9 +1,29 @@
-find_package(ZLIB REQUIRED)
+find_package(ZLIB REQUIRED GLOBAL)
+find_package(Protobuf REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(SERD_LIBRARY serd-0 REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_path(SERD_INCLUDE_DIR serd/serd.h PATH_SUFFIXES serd-0 REQUIRED)
 
+set(schema ${CMAKE_CURRENT_SOURCE_DIR}/proto/credence.proto)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+add_custom_command(
+  OUTPUT ${generated}/credence.pb.h ${generated}/credence.pb.cc
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR}/proto --cpp_out=${generated} ${schema}
+  DEPENDS ${schema})
+add_custom_target(credence_schema DEPENDS ${generated}/credence.pb.h)
+add_dependencies(generated_sources credence_schema)
+set_source_files_properties(${generated}/credence.pb.cc PROPERTIES COMPILE_OPTIONS -w)
+
 credence_library(atomspace)
-target_include_directories(credence_atomspace SYSTEM PRIVATE ${SERD_INCLUDE_DIR})
-target_link_libraries(credence_atomspace PRIVATE TBB::tbb Boost::headers fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB
-                                                 ${CSV_LIBRARY} ${SERD_LIBRARY})
+add_dependencies(credence_atomspace credence_schema)
+target_sources(credence_atomspace PRIVATE ${generated}/credence.pb.cc)
+target_include_directories(credence_atomspace SYSTEM PRIVATE ${generated} ${SERD_INCLUDE_DIR} ${Protobuf_INCLUDE_DIRS}
+                                                             ${SQLite3_INCLUDE_DIRS})
+target_link_libraries(
+  credence_atomspace PRIVATE TBB::tbb Boost::headers fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB ${CSV_LIBRARY}
+                             ${SERD_LIBRARY} ${Protobuf_LITE_LIBRARIES} ${SQLite3_LIBRARIES} ${ZSTD_LIBRARY})
+
+install(FILES ${schema} DESTINATION share/credence)

@@ -40,14 +40,19 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 std::string did_you_mean(std::string_view word, std::span<const std::string> known) {
   if (word.size() > longest_word) return "";
+  const auto rank = [&](std::string_view candidate) {
+    return std::pair(
+        word.end() - std::mismatch(word.begin(), word.end(), candidate.begin(), candidate.end()).first,
+        candidate);
+  };
   const std::string* nearest = nullptr;
   std::size_t least = std::min<std::size_t>((word.size() + 1) / 3, 3);
   for (const std::string& candidate : known) {
     if (candidate == word || candidate.size() > word.size() + least || word.size() > candidate.size() + least)
       continue;
     const std::size_t distance = edit_distance(word, candidate);
-    // Ties go by the alphabet, so that the order of `known` does not matter.
-    if (distance < least || (distance == least && (nearest == nullptr || candidate < *nearest))) {
+    // Ties go to the longer common start and then by the alphabet, so the order of `known` does not matter.
+    if (distance < least || (distance == least && (nearest == nullptr || rank(candidate) < rank(*nearest)))) {
       nearest = &candidate;
       least = distance;
     }

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "credence/atomspace/error.hpp"
+#include "credence/atomspace/limits.hpp"
 
 namespace credence {
 namespace {
@@ -142,7 +143,10 @@ double written_confidence(double count, double k) {
 }
 
 void check_value(TruthValue value) {
-  if (value.strength >= 0 && value.strength <= 1 && value.count >= 0) return;
+  if (value.strength >= 0 && value.strength <= 1 && value.count >= 0) {
+    if (value.count <= limits::count || value.count == certain) return;
+    throw Error(Error::Kind::Limit, "a count is above the limit; give a certain statement confidence 1");
+  }
   throw Error(Error::Kind::Input, "a strength must lie in [0, 1], and a count must not be negative");
 }
 

@@ -7,8 +7,8 @@
 
 namespace credence {
 
-std::vector<Row> list_rows(const AtomSpace& space, bool conclusions) {
-  std::vector<Row> rows;
+std::vector<ExportRow> list_statements(const AtomSpace& space) {
+  std::vector<ExportRow> rows;
   const AtomSpace::StatementVisitor add = [&](AtomId atom, const Statement& statement,
                                               std::span<const float> bins) {
     rows.push_back({atom, false, statement, bins});
@@ -16,23 +16,21 @@ std::vector<Row> list_rows(const AtomSpace& space, bool conclusions) {
   for (std::size_t id = 1; id < space.id_limit(); ++id) {
     const auto atom = static_cast<AtomId>(id);
     if (space.has_statements(atom)) space.visit_statements(atom, add);
-    const std::optional<TruthValue> belief = conclusions ? space.conclusion(atom) : std::nullopt;
-    if (belief && belief->known() && *belief != space.evidence(atom)) rows.push_back({atom, true, {*belief}});
   }
 
-  std::vector<std::size_t> rank_of_source(1);
+  std::vector<std::size_t> rank_of_source;
   std::size_t rank = 0;
   for (const SourceId source : space.sources()) {
     rank_of_source.resize(std::max(rank_of_source.size(), index_of(source) + 1));
     rank_of_source[index_of(source)] = rank++;
   }
-  const auto place = [&](const Row& row) {
-    return std::tuple(row.concluded, rank_of_source[index_of(row.statement.source)], row.statement.line);
+  const auto place = [&](const ExportRow& row) {
+    return std::tuple(rank_of_source[index_of(row.statement.source)], row.statement.line);
   };
-  const auto content = [&](const Row& row) {
+  const auto content = [&](const ExportRow& row) {
     return std::tuple(space.hash(row.atom), row.statement.value.strength, row.statement.value.count);
   };
-  parallel_sort(rows, [&](const Row& left, const Row& right) {
+  parallel_sort(rows, [&](const ExportRow& left, const ExportRow& right) {
     if (place(left) != place(right)) return place(left) < place(right);
     if (content(left) != content(right)) return content(left) < content(right);
     return std::lexicographical_compare(left.histogram.begin(), left.histogram.end(), right.histogram.begin(),
@@ -41,8 +39,24 @@ std::vector<Row> list_rows(const AtomSpace& space, bool conclusions) {
   return rows;
 }
 
-void print_rows(std::span<const Row> rows, const std::function<void(std::string&, const Row&)>& print,
-                const Sink& sink) {
+std::vector<ExportRow> list_conclusions(const AtomSpace& space) {
+  std::vector<std::pair<std::uint64_t, AtomId>> by_hash;
+  for (std::size_t id = 1; id < space.id_limit(); ++id) {
+    const auto atom = static_cast<AtomId>(id);
+    const std::optional<TruthValue> belief = space.conclusion(atom);
+    if (belief && belief->known() && *belief != space.evidence(atom))
+      by_hash.emplace_back(space.hash(atom), atom);
+  }
+  parallel_sort(by_hash);
+  std::vector<ExportRow> rows(by_hash.size());
+  std::transform(by_hash.begin(), by_hash.end(), rows.begin(), [&](const auto& item) {
+    return ExportRow{item.second, true, {space.primary(item.second)}};
+  });
+  return rows;
+}
+
+void print_rows(std::span<const ExportRow> rows,
+                const std::function<void(std::string&, const ExportRow&)>& print, const Sink& sink) {
   constexpr std::size_t rows_per_text = 4096;
   std::vector<std::string> texts;
   while (!rows.empty()) {

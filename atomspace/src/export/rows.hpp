@@ -11,18 +11,20 @@
 
 namespace credence {
 
-struct Row {
+struct ExportRow {
   AtomId atom{};
   bool concluded = false;  ///< then only the value of the statement has a meaning
   Statement statement;
   std::span<const float> histogram;
 };
 
-/// Each statement once, by source and line; then, if wanted, each belief that differs from its evidence.
-[[nodiscard]] std::vector<Row> list_rows(const AtomSpace& space, bool conclusions);
+/// Each statement once, by source and line.
+[[nodiscard]] std::vector<ExportRow> list_statements(const AtomSpace& space);
+/// Each belief that differs from its evidence.
+[[nodiscard]] std::vector<ExportRow> list_conclusions(const AtomSpace& space);
 
 /// Prints rows in parallel, and hands the text to the sink in order.
-void print_rows(std::span<const Row> rows, const std::function<void(std::string&, const Row&)>& print,
-                const Sink& sink);
+void print_rows(std::span<const ExportRow> rows,
+                const std::function<void(std::string&, const ExportRow&)>& print, const Sink& sink);
 
 }  // namespace credence

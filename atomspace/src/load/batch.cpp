@@ -57,7 +57,6 @@ std::string normal_numbers(std::string_view text) {
 
 std::uint32_t Batch::Names::add(std::string_view name) {
   if (const auto found = index.find(name); found != index.end()) return found->second;
-  check_name(name);
   const auto position = static_cast<std::uint32_t>(list.size());
   index.emplace(list.emplace_back(name), position);
   return position;
@@ -65,6 +64,7 @@ std::uint32_t Batch::Names::add(std::string_view name) {
 
 Type Batch::type(std::string_view name) {
   if (const auto builtin = find_builtin_type(name)) return *builtin;
+  check_name(name);
   // Every atom must be fit to print as Atomese.
   const bool printable = std::none_of(name.begin(), name.end(), [](char byte) {
     return static_cast<unsigned char>(byte) <= ' ' ||
@@ -204,7 +204,18 @@ Type Batch::builtin_type(Ref atom) const {
   return std::min(items_[index_of(atom)].type, Type::first_registered);
 }
 
-std::uint32_t Batch::cite(std::string_view source) { return citations_->add(source) + 1; }
+std::uint32_t Batch::cite(std::string_view source, std::string_view file) {
+  const std::uint32_t position = citations_->add(source);
+  if (position == cited_files_.size()) cited_files_.emplace_back(file);
+  return position + 1;
+}
+
+void Batch::reserve(const Sizes& sizes) {
+  items_.reserve(sizes.atoms);
+  names_.reserve(sizes.name_bytes);
+  members_.reserve(sizes.members);
+  claims_.reserve(sizes.claims);
+}
 
 std::uint32_t Batch::keep(Histogram histogram) {
   histograms_.push_back(std::move(histogram));

@@ -13,6 +13,7 @@ namespace {
 using Role = Batch::Role;
 
 constexpr std::size_t lookahead = 12;
+constexpr std::size_t grain = 32768;
 
 bool is_statement(const Batch::Claim& claim) {
   return claim.role != Role::Concluded && claim.role != Role::Asked;
@@ -29,10 +30,14 @@ BatchWriter::BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Sou
       part.types.push_back(static_cast<Type>(type));
     }
     for (const std::string& name : part.batch.types_->list) part.types.push_back(space.add_type(name));
-    part.sources.push_back(space.source(carrier));
-    for (const std::string& name : part.batch.citations_->list) {
-      part.sources.push_back(space.source({name, carrier.carrier, carrier.file}));
+    // Citations go first, since one of them may be the carrier itself and know its file better.
+    part.sources.resize(1);
+    for (std::size_t cited = 0; cited < part.batch.cited_files_.size(); ++cited) {
+      const std::string& file = part.batch.cited_files_[cited];
+      part.sources.push_back(space.source(
+          {part.batch.citations_->list[cited], carrier.carrier, file.empty() ? carrier.file : file}));
     }
+    part.sources[0] = space.source(carrier);
   }
   // A part that shares atoms goes first, since any later one may hold them.
   std::vector<Part*> independent;
@@ -54,28 +59,59 @@ BatchWriter::~BatchWriter() {
 
 void BatchWriter::add_atoms(Part& part) {
   Batch& batch = part.batch;
-  // Taken out of the batch, so that their memory goes as the space grows.
-  std::vector<Batch::Item> items = std::move(batch.items_);
-  const std::vector<Batch::Ref> members = std::move(batch.members_);
-  const std::string names = std::move(batch.names_);
-  const auto members_of = [&](const Batch::Item& link) {
-    return std::span(members).subspan(link.first, link.size);
+  std::vector<Batch::Item>& items = batch.items_;
+  mark_stated(batch);
+  std::vector<AtomId> ids(items.size());
+  const auto shallower = [](const Batch::Item& left, const Batch::Item& right) {
+    return left.depth < right.depth;
   };
+  if (items.size() > grain && batch.shared_.empty() &&
+      std::is_sorted(items.begin(), items.end(), shallower)) {
+    // A stored block comes so. It repeats no atom, and those of one depth do not hold each other.
+    space_.reserve(items.size());
+    for (auto level = items.begin(); level != items.end();) {
+      const auto first = static_cast<std::size_t>(level - items.begin());
+      level = std::upper_bound(level, items.end(), *level, shallower);
+      parallel_ranges(
+          static_cast<std::size_t>(level - items.begin()) - first, grain,
+          [&](std::size_t begin, std::size_t end) { intern(part, first + begin, first + end, ids); });
+    }
+  } else {
+    intern(part, 0, items.size(), ids);
+  }
 
+  part.atoms.reserve(batch.claims_.size());
+  for (const Batch::Claim& claim : batch.claims_) {
+    const Batch::Item& item = items[index_of(claim.atom)];
+    part.atoms.push_back(ids[index_of(claim.atom)]);
+    part.rules.push_back(item.variables && is_rule_type(item.type));
+    part.overrides = part.overrides || claim.role == Role::Overriding;
+  }
+  // Their memory goes as the space grows.
+  items = std::vector<Batch::Item>();
+  batch.members_ = std::vector<Batch::Ref>();
+  std::string().swap(batch.names_);
+}
+
+void BatchWriter::mark_stated(Batch& batch) {
+  std::vector<Batch::Item>& items = batch.items_;
   for (const Batch::Claim& claim : batch.claims_) {
     if (is_statement(claim)) items[index_of(claim.atom)].stated = true;
   }
   for (auto item = items.rbegin(); item != items.rend(); ++item) {
     if (!item->stated || item->node || item->kind != Batch::Kind::New) continue;
-    for (const Batch::Ref member : members_of(*item)) items[index_of(member)].stated = true;
+    for (const Batch::Ref member : batch.members_of(*item)) items[index_of(member)].stated = true;
   }
+}
 
+void BatchWriter::intern(const Part& part, std::size_t begin, std::size_t end, std::vector<AtomId>& ids) {
+  const Batch& batch = part.batch;
+  const std::span<const Batch::Item> items = batch.items_;
   AtomSpace::Inserter inserter(space_, Tier::Stated);
   const InternTable& table = space_.parts_->atoms;
-  std::vector<AtomId> ids(items.size());
   std::vector<AtomId> children;
-  for (std::size_t at = 0; at < items.size(); ++at) {
-    if (at + 2 * lookahead < items.size()) {
+  for (std::size_t at = begin; at < end; ++at) {
+    if (at + 2 * lookahead < end) {
       table.prefetch(items[at + 2 * lookahead].hash);
       if (const AtomId likely = table.guess(items[at + lookahead].hash); likely != AtomId::none) {
         space_.prefetch(likely);
@@ -95,21 +131,21 @@ void BatchWriter::add_atoms(Part& part) {
       ids[at] = batch.shared_[item.first]->atom;
     } else if (item.node) {
       ids[at] = inserter.add_hashed_node(part.types[index_of(item.type)],
-                                         {names.data() + item.first, item.size}, item.hash);
+                                         {batch.names_.data() + item.first, item.size}, item.hash);
     } else {
       children.clear();
-      for (const Batch::Ref member : members_of(item)) children.push_back(ids[index_of(member)]);
+      for (const Batch::Ref member : batch.members_of(item)) children.push_back(ids[index_of(member)]);
       ids[at] = inserter.add_hashed_link(part.types[index_of(item.type)], children, item.hash);
     }
   }
+}
 
-  part.atoms.reserve(batch.claims_.size());
-  for (const Batch::Claim& claim : batch.claims_) {
-    const Batch::Item& item = items[index_of(claim.atom)];
-    part.atoms.push_back(ids[index_of(claim.atom)]);
-    part.rules.push_back(item.variables && is_rule_type(item.type));
-    part.overrides = part.overrides || claim.role == Role::Overriding;
-  }
+std::vector<SourceId> BatchWriter::cited_sources() const {
+  std::vector<SourceId> cited;
+  for (const Part& part : parts_) cited.insert(cited.end(), part.sources.begin() + 1, part.sources.end());
+  std::sort(cited.begin(), cited.end());
+  cited.erase(std::unique(cited.begin(), cited.end()), cited.end());
+  return cited;
 }
 
 void BatchWriter::drop_overridden() {
@@ -146,12 +182,14 @@ void BatchWriter::add_statements(LoadReport& report) {
   finished_ = true;
   parallel_each(parts_.size(), 1, [&](std::size_t index) {
     const Part& part = parts_[index];
-    AtomSpace::Inserter inserter(space_, Tier::Stated);
-    for (std::size_t at = 0; at < part.atoms.size(); ++at) {
-      if (at + lookahead < part.atoms.size()) space_.prefetch(part.atoms[at + lookahead]);
-      if (!part.rules[at])
-        visit_claim(part, at, [&](const auto&... said) { inserter.add_statement(said...); });
-    }
+    parallel_ranges(part.atoms.size(), grain, [&](std::size_t begin, std::size_t end) {
+      AtomSpace::Inserter inserter(space_, Tier::Stated);
+      for (std::size_t at = begin; at < end; ++at) {
+        if (at + lookahead < end) space_.prefetch(part.atoms[at + lookahead]);
+        if (!part.rules[at])
+          visit_claim(part, at, [&](const auto&... said) { inserter.add_statement(said...); });
+      }
+    });
   });
   add_rules();
 

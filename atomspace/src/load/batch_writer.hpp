@@ -20,6 +20,7 @@ class BatchWriter {
   BatchWriter& operator=(const BatchWriter&) = delete;
   ~BatchWriter();
 
+  [[nodiscard]] std::vector<SourceId> cited_sources() const;
   /// The statements to come, in the order of the text.
   void visit_statements(const AtomSpace::StatementVisitor& visit) const;
   /// Adds the statements, and fills in the atoms of the report.
@@ -36,6 +37,8 @@ class BatchWriter {
   };
 
   void add_atoms(Part& part);
+  static void mark_stated(Batch& batch);
+  void intern(const Part& part, std::size_t begin, std::size_t end, std::vector<AtomId>& ids);
   void drop_overridden();
   void add_rules();
   template <class Visit>

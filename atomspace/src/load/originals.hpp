@@ -3,13 +3,17 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "credence/atomspace/reader.hpp"
+#include "load/batch_writer.hpp"
 
 namespace credence {
 
-/// After `loaded` was loaded: retracts the cited copies of files that are present themselves, and warns where
-/// a copy said something that its file does not.
-void prefer_originals(AtomSpace& space, const std::string& loaded, LoadReport& report);
+/// The sources, old or new, that will be mere copies once `writer` has added what `carrier` says. Sorted.
+[[nodiscard]] std::vector<SourceId> superseded_copies(const AtomSpace& space, const BatchWriter& writer,
+                                                      const std::string& carrier);
+
+/// Retracts them, and warns where a copy said something that its file does not.
+void drop_copies(AtomSpace& space, const std::vector<SourceId>& copies, LoadReport& report);
 
 }  // namespace credence

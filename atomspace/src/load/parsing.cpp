@@ -123,6 +123,14 @@ Position Document::locate(std::size_t offset) const {
           static_cast<std::uint32_t>(column + 1), std::string(excerpt)};
 }
 
+void Parsed::append(Parsed later) {
+  move_to_end(batches, later.batches);
+  move_to_end(warnings, later.warnings);
+  move_to_end(sampled_histograms, later.sampled_histograms);
+  move_to_end(derivations, later.derivations);
+  if (later.stopped) stopped = later.stopped;
+}
+
 void Piece::warn(std::size_t offset, std::string_view message) {
   const auto same = [&](const Remark& remark) { return remark.message == message; };
   if (warnings.size() < most_warnings && std::none_of(warnings.begin(), warnings.end(), same)) {
@@ -165,20 +173,26 @@ void check_masses(std::span<const double> masses) {
   }
 }
 
-void shape_claim(Batch& batch, Batch::Claim& claim, std::span<const double> masses) {
+Histogram scaled_histogram(std::span<const double> masses) {
   check_masses(masses);
   const double total = std::accumulate(masses.begin(), masses.end(), 0.0);
   // Masses that were scaled before stay as they are, so that an export reads back bit for bit.
   const double divisor = std::abs(total - 1) < 1e-6 ? 1 : total;
   Histogram bins;
-  double kept = 0;
+  bins.reserve(masses.size());
+  for (const double mass : masses) bins.push_back(static_cast<float>(mass / divisor));
+  return bins;
+}
+
+void shape_claim(Batch& batch, Batch::Claim& claim, std::span<const double> masses) {
+  Histogram bins = scaled_histogram(masses);
+  double total = 0;
   double moment = 0;
-  for (const double mass : masses) {
-    bins.push_back(static_cast<float>(mass / divisor));
-    kept += bins.back();
-    moment += bins.back() * (static_cast<double>(bins.size()) - 0.5);
+  for (std::size_t bin = 0; bin < bins.size(); ++bin) {
+    total += bins[bin];
+    moment += bins[bin] * (static_cast<double>(bin) + 0.5);
   }
-  claim.value.strength = moment / kept / static_cast<double>(bins.size());
+  claim.value.strength = moment / total / static_cast<double>(bins.size());
   claim.histogram = batch.keep(std::move(bins));
 }
 

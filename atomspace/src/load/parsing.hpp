@@ -36,7 +36,23 @@ struct Parsed {
   std::vector<Batch> batches;
   std::vector<Warning> warnings;
   std::optional<StopReason> stopped;
+  Format format = Format::Atomese;
+
+  // Of a stored base.
+  StoredSettings settings;
+  /// The primary and the instantaneous histogram of each Concluded claim.
+  std::vector<std::pair<Histogram, Histogram>> sampled_histograms;
+  /// Their atoms are yet to be filled in: the Asked claims are the conclusion and premises of each in turn.
+  std::vector<StoredDerivation> derivations;
+
+  void append(Parsed later);
 };
+
+template <class Item>
+void move_to_end(std::vector<Item>& to, std::vector<Item>& from) {
+  if (to.empty()) return to.swap(from);
+  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+}
 
 /// A run of whole statements. The lines of its claims count from 0.
 struct Piece {
@@ -99,7 +115,9 @@ struct Document {
 
 /// Throws an Error unless `masses` can be a histogram.
 void check_masses(std::span<const double> masses);
-/// Scales `masses` to sum to 1, unless they do, and gives the claim that shape and its mean.
+/// Checks `masses`, and scales them to sum to 1 unless they do.
+[[nodiscard]] Histogram scaled_histogram(std::span<const double> masses);
+/// Gives the claim that shape, and its mean.
 void shape_claim(Batch& batch, Batch::Claim& claim, std::span<const double> masses);
 
 }  // namespace credence

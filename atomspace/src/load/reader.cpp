@@ -1,24 +1,22 @@
-// Picks the parser for an input, and applies what it says in place of what it said before.
+// Parses an input, and hands what it says to the editor.
 #include "credence/atomspace/reader.hpp"
-
-#include <fmt/core.h>
 
 #include <filesystem>
 #include <set>
 
-#include "formats/atomese_parser.hpp"
-#include "formats/parsers.hpp"
-#include "load/batch_writer.hpp"
-#include "load/originals.hpp"
+#include "credence/atomspace/store_file.hpp"
+#include "load/dispatch.hpp"
+#include "load/editor.hpp"
 #include "text/input.hpp"
 
 namespace credence {
 namespace {
 
-enum class Effect : bool { Add, Replace };
+using Effect = Editor::Effect;
 
-std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+Source source_named(const std::string& name) {
+  if (name.empty()) throw Error(Error::Kind::Usage, "a source needs a name");
+  return {name, name, name};
 }
 
 /// Whether a variable of the atom is declared nowhere in it, and so asks for a value.
@@ -35,7 +33,7 @@ bool has_free_variables(const AtomSpace& space, AtomId atom) {
       declared.insert(children.begin(), children.end());
     } else if (type == Type::TypedVariable || type == Type::ForAll || type == Type::Exists ||
                type == Type::Lambda || type == Type::ImplicationScope) {
-      declared.insert(children.front());
+      if (!children.empty()) declared.insert(children.front());
     }
     pending.insert(pending.end(), children.begin(), children.end());
   }
@@ -48,53 +46,37 @@ bool has_free_variables(const AtomSpace& space, AtomId atom) {
 
 struct Reader::State {
   AtomSpace& space;
+  Editor editor{space};
   Definitions definitions;
   bool has_read_metta = false;
 
-  /// `buffer` holds the text, and is released as soon as it is parsed.
-  LoadReport load(std::string_view text, Buffer buffer, const Source& source, Format format,
-                  const ReadOptions& options, Effect effect) {
+  /// Applies what `parse(document, scope)` gives.
+  template <class Parse>
+  LoadReport load(const Source& source, const ReadOptions& options, Effect effect, const Parse& parse) {
     if (!(options.default_confidence >= 0 && options.default_confidence <= 1)) {
       throw Error(Error::Kind::Usage, "the default confidence must lie in [0, 1]");
     }
     AtomeseScope scope{definitions};
-    Parsed parsed =
-        parse({without_byte_order_mark(text), source.file, source.name, options, space.k()}, format, scope);
+    Parsed parsed = parse(Document{{}, source.file, source.name, options, space.k()}, scope);
     if (parsed.stopped) return {.source = source.name, .stopped = parsed.stopped};
-    buffer = Buffer();
+    const bool metta = parsed.format == Format::Metta;
+    if (options.transient) editor.mark_transient(source.name);
     LoadReport report = apply(std::move(parsed), source, effect);
     for (auto& [name, definition] : scope.fresh) definitions.insert_or_assign(name, std::move(definition));
-    has_read_metta = has_read_metta || format == Format::Metta;
+    has_read_metta = has_read_metta || metta;
     return report;
   }
 
-  static Parsed parse(const Document& document, Format format, AtomeseScope& scope) {
-    switch (format) {
-      case Format::Metta:
-        return parse_metta(document);
-      case Format::Tsv:
-      case Format::Csv:
-        return parse_table(document);
-      case Format::NTriples:
-      case Format::Turtle:
-        return parse_rdf(document, format);
-      case Format::JsonLines:
-        return parse_json_lines(document);
-      default:
-        return parse_atomese(document, scope);
-    }
+  LoadReport load_text(std::string_view text, const std::string& source, const ReadOptions& options,
+                       Effect effect) {
+    return load(source_named(source), options, effect, [&](Document document, AtomeseScope& scope) {
+      document.text = text;
+      return parse_document(std::move(document), options.format.value_or(Format::Atomese), scope);
+    });
   }
 
   LoadReport apply(Parsed parsed, const Source& source, Effect effect) {
-    LoadReport report{.source = source.name, .warnings = std::move(parsed.warnings)};
-    BatchWriter writer(space, std::move(parsed.batches), source);
-    if (effect == Effect::Replace) {
-      std::vector<SourceId> replaced = space.find_sources(source.name);
-      std::erase_if(replaced, [&](SourceId old) { return space.source_info(old).carrier != source.name; });
-      report.retracted = space.retract(replaced);
-    }
-    writer.add_statements(report);
-    prefer_originals(space, source.name, report);
+    LoadReport report = editor.apply(std::move(parsed), source, effect);
     for (AtomId& question : report.questions) {
       if (!has_free_variables(space, question)) question = space.find_rule(question);
     }
@@ -115,38 +97,40 @@ Reader::~Reader() = default;
 
 LoadReport Reader::load_file(const std::string& path, const ReadOptions& options) {
   const std::string name = source_name_of(path);
-  const Source source{name, name, shown_name(path)};
-  Buffer buffer = decode_text(read_input(path), source.file);
-  const std::string_view text = buffer.view();
-  const Format format =
-      options.format.value_or(format_of(path).value_or(format_of_content(without_byte_order_mark(text))));
-  return state_->load(text, std::move(buffer), source, format, options, Effect::Replace);
+  return state_->load(
+      {name, name, shown_name(path)}, options, Effect::Replace,
+      [&](Document document, AtomeseScope& scope) { return parse_file(path, std::move(document), scope); });
 }
 
 LoadReport Reader::load_text(std::string_view text, const std::string& source, const ReadOptions& options) {
-  return state_->load(text, {}, {source, source, source}, options.format.value_or(Format::Atomese), options,
-                      Effect::Replace);
+  return state_->load_text(text, source, options, Effect::Replace);
 }
 
 LoadReport Reader::tell(std::string_view text, const std::string& source, const ReadOptions& options) {
-  return state_->load(text, {}, {source, source, source}, options.format.value_or(Format::Atomese), options,
-                      Effect::Add);
+  return state_->load_text(text, source, options, Effect::Add);
 }
 
 LoadReport Reader::tell(Batch batch, const std::string& source) {
   for (const Batch::Claim& claim : batch.claims()) check_value(claim.value);
   Parsed parsed;
   parsed.batches.push_back(std::move(batch));
-  return state_->apply(std::move(parsed), {source, source, source}, Effect::Add);
+  return state_->apply(std::move(parsed), source_named(source), Effect::Add);
 }
+
+std::vector<AtomId> Reader::retract(std::string_view source) {
+  return state_->editor.retract(state_->space.find_sources(source));
+}
+
+void Reader::retract_atom(AtomId atom) { state_->editor.retract_atom(atom); }
+
+LoadReport Reader::attach(StoreFile& file) { return state_->editor.attach(*file.database_); }
 
 std::vector<AtomId> Reader::parse_questions(std::string_view text, const std::string& origin) {
   using Purpose = AtomeseScope::Purpose;
   const ReadOptions options;
   AtomeseScope scope{state_->definitions,
                      state_->has_read_metta ? Purpose::MettaQuestions : Purpose::Questions};
-  Parsed parsed =
-      parse_atomese({without_byte_order_mark(text), origin, origin, options, state_->space.k()}, scope);
+  Parsed parsed = parse_document({text, origin, origin, options, state_->space.k()}, Format::Atomese, scope);
   return state_->apply(std::move(parsed), {}, Effect::Add).questions;
 }
 

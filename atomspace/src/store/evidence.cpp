@@ -48,6 +48,15 @@ std::size_t AtomSpace::count_statements(SourceId source) const {
   return count;
 }
 
+std::vector<SourceId> AtomSpace::sources_of(AtomId atom) const {
+  std::vector<SourceId> found;
+  for (const Ledger::Entry& entry : parts_->ledger.entries(record(atom).first_statement))
+    found.push_back(entry.statement.source);
+  std::sort(found.begin(), found.end());
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
+}
+
 std::vector<SourceId> AtomSpace::find_sources(std::string_view name) const {
   return parts_->ledger.sources_named_or_carried_by(name);
 }
@@ -109,7 +118,7 @@ TruthValue AtomSpace::evidence(AtomId atom) const {
 
 Histogram AtomSpace::evidence_histogram(AtomId atom) const {
   if (!parts_->ledger.has_histograms()) return {};
-  const std::vector<Ledger::Entry> entries = parts_->ledger.distinct(record(atom).first_statement);
+  const Ledger::Entries entries = parts_->ledger.distinct(record(atom).first_statement);
   const bool any_certain = evidence(atom).count == certain;
   const auto weight_of = [&](const Ledger::Entry& entry) {
     const double count = entry.statement.value.count;

@@ -137,11 +137,16 @@ bool Ledger::holds_statements(SourceId source) const {
   return false;
 }
 
-std::vector<Ledger::Entry> Ledger::distinct(const List& list) const {
-  std::vector<Entry> entries;
-  for (std::uint32_t at = list.load(std::memory_order_acquire); at != 0; at = cells_[at].next.load()) {
-    entries.push_back(entry(at));
-  }
+Ledger::Entries Ledger::entries(const List& list) const {
+  Entries found;
+  for (std::uint32_t at = list.load(std::memory_order_acquire); at != 0; at = cells_[at].next.load())
+    found.push_back(entry(at));
+  return found;
+}
+
+Ledger::Entries Ledger::distinct(const List& list) const {
+  Entries entries = this->entries(list);
+  if (entries.size() < 2) return entries;
   const auto content = [&](const Entry& item) {
     const Statement& statement = item.statement;
     return std::tie(source(statement.source).name, statement.value.strength, statement.value.count);

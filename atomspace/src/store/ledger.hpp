@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -27,6 +28,8 @@ class Ledger {
     std::span<const float> histogram;
   };
 
+  using Entries = boost::container::small_vector<Entry, 2>;
+
   SourceId add_source(const Source& source);
   [[nodiscard]] const Source& source(SourceId id) const { return account(id).source; }
   /// Those that hold a statement, by name and then carrier.
@@ -40,8 +43,9 @@ class Ledger {
   /// Once all of a source's statements are removed.
   void close(SourceId source);
 
+  [[nodiscard]] Entries entries(const List& list) const;
   /// The statements of a list, each once, in an order that depends on content alone.
-  [[nodiscard]] std::vector<Entry> distinct(const List& list) const;
+  [[nodiscard]] Entries distinct(const List& list) const;
   [[nodiscard]] TruthValue pooled(const List& list) const;
   void visit(SourceId source, const AtomSpace::StatementVisitor& visitor) const;
   [[nodiscard]] std::uint64_t removals() const { return removals_.load(); }

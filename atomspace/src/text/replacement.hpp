@@ -8,6 +8,9 @@
 
 namespace credence {
 
+/// Keeps other writers from the file until it is closed. Throws an Error if one holds it.
+void lock_for_writing(const Descriptor& file, const std::string& path);
+
 /// Without `commit`, nothing is left of it. A device or a pipe cannot be replaced, and is written directly.
 class Replacement {
  public:
@@ -23,6 +26,7 @@ class Replacement {
   std::string path_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;
+  Descriptor old_file_;  ///< locked, so that no session writes to a file that is about to go
   Descriptor file_;
 };
 

@@ -161,6 +161,8 @@ class AtomSpace {
   /// The same for all that is said of one atom, each statement once.
   void visit_statements(AtomId atom, const StatementVisitor& visit) const;
   [[nodiscard]] std::size_t count_statements(SourceId source) const;
+  /// Those that hold a statement about the atom, even one that only repeats another.
+  [[nodiscard]] std::vector<SourceId> sources_of(AtomId atom) const;
   /// The sources with this name or carrier that hold a statement.
   [[nodiscard]] std::vector<SourceId> find_sources(std::string_view name) const;
 

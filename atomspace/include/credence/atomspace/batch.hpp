@@ -41,6 +41,16 @@ class Batch {
     Role role = Role::Stated;
   };
 
+  struct Sizes {
+    std::size_t atoms = 0;
+    std::size_t name_bytes = 0;
+    std::size_t members = 0;
+    std::size_t claims = 0;
+  };
+
+  void reserve(const Sizes& sizes);
+  void prefetch(Ref atom) const { __builtin_prefetch(&items_[index_of(atom)]); }
+
   /// The type with this short name. Beyond the built-in ones, the value has a meaning only in this batch.
   Type type(std::string_view name);
   /// The name must be UTF-8. A Number's name is normalised.
@@ -57,7 +67,8 @@ class Batch {
   /// `Type::first_registered` for any type that is not built in.
   [[nodiscard]] Type builtin_type(Ref atom) const;
 
-  std::uint32_t cite(std::string_view source);
+  /// `file` is where the lines of its claims count, if not in the text that is being loaded.
+  std::uint32_t cite(std::string_view source, std::string_view file = {});
   std::uint32_t keep(Histogram histogram);
   [[nodiscard]] std::vector<Claim>& claims() { return claims_; }
   [[nodiscard]] const std::vector<Claim>& claims() const { return claims_; }
@@ -99,6 +110,9 @@ class Batch {
   Ref add_node(Type type, std::string_view name);
   Ref add_link(Type type, std::span<const Ref> members);
   [[nodiscard]] const Traits& traits(Type type);
+  [[nodiscard]] std::span<const Ref> members_of(const Item& link) const {
+    return {members_.data() + link.first, link.size};
+  }
 
   std::vector<Item> items_;
   std::string names_;
@@ -106,6 +120,7 @@ class Batch {
   std::vector<Claim> claims_;
   std::vector<std::shared_ptr<Shared>> shared_;
   std::vector<Histogram> histograms_;
+  std::vector<std::string> cited_files_;
   std::vector<Traits> traits_;
   std::vector<Ref> recent_nodes_;
   bool shares_ = false;

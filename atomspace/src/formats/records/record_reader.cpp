@@ -59,7 +59,7 @@ void RecordReader::read_answer(Fields fields, Place place) {
               "these are the answers of a run, which are no evidence; `convert` writes a file that keeps the "
               "evidence");
   if (fields[Field::Strength].empty()) return;
-  fields[Field::Bins] = {};
+  fields[Field::Count] = fields[Field::Bins] = {};
   fields[Field::Conclusion] = "yes";
   read(fields, place);
 }

@@ -70,13 +70,13 @@ Parsed parse_table(const Document& document) {
   } catch (const Fault& fault) {
     throw document.error_of(fault);
   }
-  Parsed parsed = parse_in_pieces(document, layout.first_row, [&](const Stretch& stretch) {
-    return parse_rows(document, layout, stretch);
-  });
+  Parsed parsed;
   layout.warnings.resize(std::min(layout.warnings.size(), most_warnings));
-  auto next = parsed.warnings.begin();
   for (const Remark& remark : layout.warnings)
-    next = parsed.warnings.insert(next, {remark.message, document.locate(remark.offset)}) + 1;
+    parsed.warnings.push_back({remark.message, document.locate(remark.offset)});
+  parsed.append(parse_in_pieces(document, layout.first_row, [&](const Stretch& stretch) {
+    return parse_rows(document, layout, stretch);
+  }));
   return parsed;
 }
 

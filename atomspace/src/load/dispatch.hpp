@@ -1,0 +1,17 @@
+// From a path or a text to batches: which format it is, and which parser reads it.
+#pragma once
+
+#include <string>
+
+#include "formats/atomese_parser.hpp"
+#include "load/parsing.hpp"
+
+namespace credence {
+
+/// `scope` serves Atomese alone.
+[[nodiscard]] Parsed parse_document(Document document, Format format, AtomeseScope& scope);
+
+/// `document` gives all but the text. The text is released as soon as it is parsed.
+[[nodiscard]] Parsed parse_file(const std::string& path, Document document, AtomeseScope& scope);
+
+}  // namespace credence

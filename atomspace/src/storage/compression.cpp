@@ -1,0 +1,40 @@
+// The calls to zstd.
+#include "storage/compression.hpp"
+
+#include <zstd.h>
+
+#include <memory>
+
+#include "storage/header.hpp"
+
+namespace credence {
+
+void compress(std::string& record) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  if (!context) throw std::bad_alloc();
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  Buffer frame;
+  const std::span<char> room = frame.room(ZSTD_compressBound(record.size()));
+  const std::size_t size =
+      ZSTD_compress2(context.get(), room.data(), room.size(), record.data(), record.size());
+  if (ZSTD_isError(size) != 0) throw std::bad_alloc();  // with room for the bound, nothing else can fail
+  record = std::string(room.data(), size);
+}
+
+std::size_t unpacked_size(std::string_view frame) {
+  const unsigned long long size = ZSTD_getFrameContentSize(frame.data(), frame.size());
+  if (size == ZSTD_CONTENTSIZE_ERROR || size == ZSTD_CONTENTSIZE_UNKNOWN)
+    refuse_damaged("a record is no zstd frame");
+  check_unpacked_size(frame.size(), size, {});
+  return size;
+}
+
+std::string_view decompress(std::string_view frame, Buffer& buffer) {
+  const std::size_t size = unpacked_size(frame);
+  char* bytes = buffer.room(size).data();
+  if (ZSTD_decompress(bytes, size, frame.data(), frame.size()) != size) refuse_damaged("a checksum is wrong");
+  return {bytes, size};
+}
+
+}  // namespace credence

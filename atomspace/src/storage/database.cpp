@@ -1,0 +1,208 @@
+// The tables of a .kb file. SQLite makes commits atomic, zstd checks each record, and a digest of all rows
+// shows when one is lost, moved or out of date.
+#include "storage/database.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "credence/atomspace/parallel.hpp"
+#include "storage/block_decoder.hpp"
+#include "storage/block_encoder.hpp"
+#include "storage/compression.hpp"
+#include "storage/header.hpp"
+#include "store/content_hash.hpp"
+#include "text/replacement.hpp"
+
+namespace credence {
+namespace {
+
+constexpr std::int64_t application_id = 0x43726564;  // "Cred"
+constexpr std::string_view inference_carrier;
+
+std::uint64_t digest_of(std::int64_t id, std::string_view carrier, std::string_view record) {
+  return mix_hash(mix_hash(text_hash(carrier), text_hash(record)), id);
+}
+
+std::string_view carrier_of(const AtomSpace& space, const ExportRow& row) {
+  return row.concluded ? inference_carrier : space.source_info(row.statement.source).carrier;
+}
+
+struct StoredRun {
+  std::string carrier;
+  std::vector<std::string> records;
+};
+
+/// The rows in order, joined while their carrier stays the same.
+std::vector<StoredRun> read_runs(Connection& connection) {
+  std::vector<StoredRun> runs;
+  std::uint64_t total = 0;
+  std::size_t packed = 0;
+  std::size_t unpacked = 0;
+  for (SqlQuery rows(connection, "SELECT id, carrier, digest, record FROM blocks ORDER BY id");
+       rows.step();) {
+    const std::string_view carrier = rows.bytes(1);
+    const std::string_view record = rows.bytes(3);
+    const std::uint64_t digest = digest_of(rows.number(0), carrier, record);
+    if (digest != static_cast<std::uint64_t>(rows.number(2))) refuse_damaged("a checksum is wrong");
+    total += digest;
+    check_unpacked_size(packed += record.size(), unpacked += unpacked_size(record), {});
+    if (runs.empty() || runs.back().carrier != carrier) runs.push_back({std::string(carrier)});
+    runs.back().records.emplace_back(record);
+  }
+  if (total != static_cast<std::uint64_t>(connection.number("SELECT digest FROM base")))
+    refuse_damaged("some of its rows are missing");
+  return runs;
+}
+
+}  // namespace
+
+Database Database::for_session(const std::string& path) {
+  Descriptor lock(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (!lock.is_open()) throw_system_error("open", path);
+  lock_for_writing(lock, path);
+  return in_file(path, [&] {
+    Database database(path, Connection::to_file(path), std::move(lock));
+    // A commit ends by deleting the journal, which only EXTRA waits for.
+    database.connection_.execute("PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON");
+    if (database.connection_.number("PRAGMA page_count") == 0 &&
+        lseek(database.lock_.number(), 0, SEEK_END) == 0)
+      database.create_tables();
+    database.read_header();
+    return database;
+  });
+}
+
+Database Database::for_reading(const std::string& path) {
+  return in_file(path, [&] {
+    Database database(path, Connection::to_file(path));
+    database.read_header();
+    return database;
+  });
+}
+
+Database Database::of_image(std::string_view image, const std::string& file) {
+  return in_file(file, [&] {
+    Database database(file, Connection::to_image(image));
+    database.read_header();
+    return database;
+  });
+}
+
+void Database::write_image(const AtomSpace& space, std::vector<ExportRow> rows, const ExportOptions& options,
+                           const Sink& sink) {
+  const auto by_carrier = [&](const ExportRow& left, const ExportRow& right) {
+    return left.concluded != right.concluded ? right.concluded
+                                             : left.statement.source != right.statement.source &&
+                                                   carrier_of(space, left) < carrier_of(space, right);
+  };
+  if (!std::is_sorted(rows.begin(), rows.end(), by_carrier))
+    std::stable_sort(rows.begin(), rows.end(), by_carrier);
+  Database database({}, Connection::in_memory());
+  database.create_tables();
+  database.save_settings(options.settings);
+  database.commit(space, {.rows = std::move(rows), .derivations = options.derivations});
+  database.connection_.serialise(sink);
+}
+
+void Database::create_tables() {
+  connection_.transact("BEGIN IMMEDIATE", [&] {
+    connection_.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {};"
+                                    "CREATE TABLE base (header BLOB NOT NULL, digest INTEGER NOT NULL);"
+                                    "CREATE TABLE blocks (id INTEGER PRIMARY KEY, carrier BLOB NOT NULL, "
+                                    "digest INTEGER NOT NULL, record BLOB NOT NULL);"
+                                    "CREATE INDEX blocks_by_carrier ON blocks (carrier);"
+                                    "INSERT INTO base VALUES (x'', 0)",
+                                    application_id, format_version)
+                            .c_str());
+    write_header({});
+  });
+}
+
+void Database::read_header() {
+  if (connection_.number("PRAGMA application_id") != application_id) {
+    throw Error(Error::Kind::Input, "this is not a stored base, or it is damaged");
+  }
+  check_version(connection_.number("PRAGMA user_version"));
+  SqlQuery row(connection_, "SELECT header FROM base");
+  if (!row.step()) refuse_damaged("it has no header");
+  Buffer buffer;
+  settings_ = decode_header(decompress(row.bytes(0), buffer));
+}
+
+void Database::write_header(const StoredSettings& settings) {
+  std::string record = encode_header(settings);
+  compress(record);
+  SqlQuery(connection_, "UPDATE base SET header = ?").with(record).step();
+}
+
+void Database::save_settings(const StoredSettings& settings) {
+  StoredSettings merged = settings;
+  if (const auto k = settings_.find("k"); k != settings_.end()) merged["k"] = k->second;
+  in_file(file_, [&] { write_header(merged); });
+  settings_ = std::move(merged);
+}
+
+std::vector<Database::Part> Database::read(const RunControl& control) {
+  return in_file(file_, [&] {
+    std::vector<StoredRun> runs;
+    connection_.transact("BEGIN", [&] { runs = read_runs(connection_); });
+    std::vector<Part> parts(runs.size());
+    parallel_each(runs.size(), 1, [&](std::size_t at) {
+      const std::vector<std::string_view> records(runs[at].records.begin(), runs[at].records.end());
+      parts[at] = {runs[at].carrier, decode_blocks(records, control, decompress)};
+    });
+    return parts;
+  });
+}
+
+void Database::commit(const AtomSpace& space, const Change& change) {
+  std::vector<StoredRun> runs;
+  for (std::span<const ExportRow> rest = change.rows; !rest.empty();) {
+    const std::string_view carrier = carrier_of(space, rest.front());
+    const auto end = std::find_if(rest.begin(), rest.end(),
+                                  [&](const ExportRow& row) { return carrier_of(space, row) != carrier; });
+    runs.push_back({std::string(carrier), encode_blocks(space, {rest.begin(), end}, {}, compress)});
+    rest = {end, rest.end()};
+  }
+  runs.push_back({std::string(inference_carrier), encode_blocks(space, {}, change.derivations, compress)});
+
+  StoredSettings settings = with_k(settings_, space.k());
+  in_file(file_, [&] {
+    connection_.transact("BEGIN IMMEDIATE", [&] {
+      if (settings != settings_) write_header(settings);
+      std::uint64_t digest = connection_.number("SELECT digest FROM base") + drop(inference_carrier);
+      for (const std::string& carrier : change.dropped) digest += drop(carrier);
+      for (const StoredRun& run : runs) digest += append(run.carrier, run.records);
+      SqlQuery(connection_, "UPDATE base SET digest = ?").with(static_cast<std::int64_t>(digest)).step();
+    });
+  });
+  settings_ = std::move(settings);
+}
+
+std::uint64_t Database::drop(std::string_view carrier) {
+  std::uint64_t digest = 0;
+  SqlQuery rows(connection_, "DELETE FROM blocks WHERE carrier = ? RETURNING digest");
+  for (rows.with(carrier); rows.step();) digest -= rows.number(0);
+  return digest;
+}
+
+std::uint64_t Database::append(std::string_view carrier, std::span<const std::string> blocks) {
+  std::uint64_t total = 0;
+  for (const std::string& record : blocks) {
+    const auto id =
+        static_cast<std::int64_t>(connection_.number("SELECT max(id) FROM blocks") + std::uint64_t{1});
+    const std::uint64_t digest = digest_of(id, carrier, record);
+    SqlQuery(connection_, "INSERT INTO blocks VALUES (?, ?, ?, ?)")
+        .with(id)
+        .with(carrier)
+        .with(static_cast<std::int64_t>(digest))
+        .with(record)
+        .step();
+    total += digest;
+  }
+  return total;
+}
+
+}  // namespace credence
