@@ -142,6 +142,8 @@ Calibration fit_calibration(DerivationGraph& graph, const AtomSpace& space, std:
     if (loss < least) best = std::move(trial);
     least = std::min(least, loss);
   }
+  // The fit saw raw evidence. In a run most premises have been revised, which takes out part of the noise.
+  best.base_rate_count /= 2;
   return best;
 }
 

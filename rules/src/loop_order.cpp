@@ -10,11 +10,14 @@
 namespace credence {
 namespace {
 
+/// An atom that is overtaken no longer lends its evidence to the anchors, so the argument must be far better.
+constexpr double overtaking_factor = 8;
+
 class LoopCutter {
  public:
   LoopCutter(DerivationGraph& graph, const AtomSpace& space, std::span<const NodeId> ids,
              const ValuationSettings& settings)
-      : graph_(graph), space_(space), settings_(settings) {
+      : graph_(graph), space_(space), settings_(settings), ranking_{.worths = settings.calibration.worths} {
     members_.reserve(ids.size());
     for (const NodeId id : ids) {
       places_.emplace_back(id, static_cast<std::uint32_t>(members_.size()));
@@ -103,9 +106,9 @@ class LoopCutter {
     if (member.rank != unranked || (node.evidence.known() && !wait.needs_follower)) return;
     const auto if_known = [&](NodeId rate) { return graph_[rate].value.known() ? rate : NodeId::none; };
     const Frame frame{if_known(node.subject), if_known(node.base)};
-    const TruthValue value = appraise(graph_, *wait.derivation, frame, settings_.calibration).value();
+    const TruthValue value = appraise(graph_, *wait.derivation, frame, ranking_).value();
     if (std::pair(value.count, value.strength) <= std::pair(member.best.count, member.best.strength)) return;
-    if (value.count <= node.evidence.count || value.count < settings_.min_count) return;
+    if (value.count <= overtaking_factor * node.evidence.count || value.count < settings_.min_count) return;
     member.best = value;
     member.is_overtaken = true;
     enqueue(member);
@@ -150,6 +153,7 @@ class LoopCutter {
   DerivationGraph& graph_;
   const AtomSpace& space_;
   const ValuationSettings& settings_;
+  Calibration ranking_;  ///< base rates lend nothing to it, so a count falls along every argument
   std::vector<Member> members_;
   std::vector<std::pair<NodeId, std::uint32_t>> places_;
   std::vector<Wait> waits_;

@@ -104,13 +104,15 @@ class Valuation {
     }
   }
 
-  /// Whether the evidence on a link is no exception to how closely links keep to their base rates.
+  /// Whether chance could have put the evidence on a link so far from its base rate.
   [[nodiscard]] bool may_be_noise(const Node& node) const {
+    // A base holds many links, so one that stands out among a hundred is to be expected.
+    constexpr double clear_chance = 1e-4;
     const double count = settings_.calibration.base_rate_count;
     const std::span<const AtomId> terms = space_.children(node.atom);
     if (count == 0 || !is_conditional(space_.type(node.atom)) || terms.size() != 2) return false;
     const TruthValue base = space_.evidence(terms[1]);
-    return base.known() && chance_of_gap(node.evidence, {base.strength, count}) >= exception_chance;
+    return base.known() && chance_of_gap(node.evidence, {base.strength, count}) >= clear_chance;
   }
 
   void set_bounds(Node& node, double count, Frame frame) const {

@@ -46,9 +46,11 @@ void AnswerTable::read_numbers(const AnswerRow& row, Answer& answer) const {
   answer.strength = row.value.strength;
   answer.confidence = belief_of(*space, row.value).confidence;
   answer.count = row.value.count;
-  answer.interval = detail.shape.empty() || was_sampled(row)
-                        ? credible_interval(row.value)
-                        : central_interval(detail.shape, row.value.strength);
+  if (!detail.shape.empty() && !was_sampled(row)) {
+    answer.interval = central_interval(detail.shape, row.value.strength);
+  } else {
+    answer.interval = detail.evidence.known() ? credible_interval(row.value) : inferred_interval(row.value);
+  }
   answer.asserted =
       detail.evidence.known() ? std::optional(belief_of(*space, detail.evidence)) : std::nullopt;
   if (!folds) return;

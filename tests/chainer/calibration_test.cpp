@@ -14,12 +14,13 @@ struct Score {
   double coverage = 0;
 };
 
-Score score(const Population& population, const std::vector<Population::Pair>& pairs, const Beliefs& beliefs) {
+Score score(const Population& population, const std::vector<Population::Pair>& pairs,
+            const Beliefs& beliefs) {
   Score sum;
   for (const Population::Pair pair : pairs) {
     const double truth = population.truth(pair);
     const TruthValue value = beliefs.at(pair.text());
-    const Interval interval = credible_interval(value);
+    const Interval interval = inferred_interval(value);
     sum.error += std::pow(value.strength - truth, 2);
     sum.error_of_base_rate += std::pow(population.rate(pair.to) - truth, 2);
     sum.coverage += interval.low <= truth && truth <= interval.high ? 1 : 0;
@@ -62,7 +63,8 @@ TEST_CASE("wrong surveys rank high among the surprises") {
   double ranks = 0;
   for (const Population::Pair pair : population.wrong) {
     const auto place = std::ranges::find(audit.surprises, base.atom(pair.text()), &Surprise::atom);
-    ranks += static_cast<double>(place - audit.surprises.begin()) / static_cast<double>(audit.surprises.size());
+    ranks +=
+        static_cast<double>(place - audit.surprises.begin()) / static_cast<double>(audit.surprises.size());
   }
   REQUIRE(population.wrong.size() > 5);
   CHECK(ranks / static_cast<double>(population.wrong.size()) < 0.2);

@@ -25,7 +25,7 @@ double replay(Base& base, NodeId id) {
       const Node& premise = graph[reason.premises[place]];
       return rate(base.space.children(premise.atom)[0]) * premise.lent_strength();
     };
-    if (graph.rules()[reason.rule].name == "inversion") return overlap(0) / rate(ends[0]);
+    if (graph.rules()[reason.rule].name == "inversion") return std::min(1.0, overlap(0) / rate(ends[0]));
     const std::span<const AtomId> first = base.space.children(graph[reason.premises[0]].atom);
     const double b = rate(first[0] == ends[0] ? first[1] : first[0]);
     const double ab = std::min(1.0, overlap(0) / rate(ends[0]));
@@ -36,7 +36,8 @@ double replay(Base& base, NodeId id) {
     for_squared += std::pow(std::max(0.0, value - c) / (1 - value), 2);
     against_squared += std::pow(std::max(0.0, c - value) / value, 2);
   }
-  const double merged = (c + std::sqrt(for_squared)) / (1 + std::sqrt(for_squared) + std::sqrt(against_squared));
+  const double merged =
+      (c + std::sqrt(for_squared)) / (1 + std::sqrt(for_squared) + std::sqrt(against_squared));
   const double estimate = std::clamp<double>(merged, node.low, node.high);
   const double own = node.evidence.count / node.value.count;
   return std::clamp<double>(own * node.evidence.strength + (1 - own) * estimate, node.low, node.high);
@@ -86,7 +87,8 @@ TEST_CASE("a question without an answer names what is missing") {
 }
 
 TEST_CASE("a premise outside its bounds is set aside, and spoils nothing else") {
-  Base base(told("a", 0.5) + told("b", 0.1) + told("c", 0.3) + told(isa("a", "b"), 0.9) + told(isa("b", "c"), 0.5));
+  Base base(told("a", 0.5) + told("b", 0.1) + told("c", 0.3) + told(isa("a", "b"), 0.9) +
+            told(isa("b", "c"), 0.5));
   const Beliefs beliefs = base.infer();
   CHECK(base.last.set_aside == 1);
   CHECK(!beliefs.contains(isa("a", "c")));

@@ -21,11 +21,11 @@ class Population {
 
   /// Each class leans on one of `traits` hidden traits; with none, the classes are independent.
   Population(std::size_t classes, std::size_t traits, unsigned seed) : random_(seed) {
-    std::vector<Members> hidden(traits);
-    for (Members& trait : hidden) trait = draw({}, 0, 0.4);
+    std::vector<Members> causes(traits);
+    for (Members& trait : causes) trait = draw({}, 0, 0.4);
     for (std::size_t index = 0; index < classes; ++index) {
       classes_.push_back(traits == 0 ? draw({}, 0, between(0.1, 0.7))
-                                     : draw(hidden[index % traits], between(0.6, 0.95), between(0.02, 0.2)));
+                                     : draw(causes[index % traits], between(0.6, 0.95), between(0.02, 0.2)));
     }
   }
 
@@ -67,11 +67,14 @@ class Population {
   static constexpr std::size_t size = 2000;
   using Members = std::bitset<size>;
 
-  double between(double low, double high) { return low + (high - low) * static_cast<double>(random_()) / 0x1p32; }
+  double between(double low, double high) {
+    return low + (high - low) * static_cast<double>(random_()) / 0x1p32;
+  }
 
   Members draw(const Members& trait, double inside, double outside) {
     Members members;
-    for (std::size_t one = 0; one < size; ++one) members[one] = between(0, 1) < (trait[one] ? inside : outside);
+    for (std::size_t one = 0; one < size; ++one)
+      members[one] = between(0, 1) < (trait[one] ? inside : outside);
     return members;
   }
 

@@ -137,7 +137,7 @@ TEST_CASE("both chainers derive what a naive evaluator does") {
   for (unsigned seed = 0; seed < 150; ++seed) {
     const RandomProgram program(seed, seed % 2 == 0);
     CAPTURE(seed, program.text());
-    Base base(program.text());
+    Base base(program.text(), {"deduction", "instantiation"});
     base.settings.min_confidence = 0;
     const std::set<std::string> expected = program.closure();
     REQUIRE(atoms_of(ask_for_every_relation(base)) == expected);

@@ -7,9 +7,9 @@ namespace credence::testing {
 TEST_CASE("the three styles of a rule say the same") {
   const std::string barks = holds("barks", {"$x"});
   const std::string dog = isa("$x", "dog");
-  const std::string style = GENERATE_COPY(
-      link("Implication", barks, dog), fmt::format("(ImplicationScope {} {} {})", term("$x"), barks, dog),
-      link("ForAll", "$x", link("Implication", barks, dog)));
+  const std::string style = GENERATE_COPY(link("Implication", barks, dog),
+                                          fmt::format("(ImplicationScope {} {} {})", term("$x"), barks, dog),
+                                          link("ForAll", "$x", link("Implication", barks, dog)));
   Base base(told(style, 0.8) + told(holds("barks", {"rex"})));
   CHECK(base.value(isa("rex", "dog")).strength == Approx(0.8));
   CHECK(base.infer().at(isa("rex", "dog")).strength == Approx(0.8));
@@ -17,8 +17,9 @@ TEST_CASE("the three styles of a rule say the same") {
 
 TEST_CASE("a typed variable stands only for atoms of its type") {
   const std::string declaration = link("TypedVariable", "$x", "(Type \"ConceptNode\")");
-  Base base(told(fmt::format("(ImplicationScope {} {} {})", declaration, holds("p", {"$x"}), holds("q", {"$x"}))) +
-            told(holds("p", {"a"})) + told(holds("p", {"(Number \"3\")"})));
+  Base base(
+      told(fmt::format("(ImplicationScope {} {} {})", declaration, holds("p", {"$x"}), holds("q", {"$x"}))) +
+      told(holds("p", {"a"})) + told(holds("p", {"(Number \"3\")"})));
   CHECK(base.ask(holds("q", {"$y"})).size() == 1);
   CHECK(!base.infer().contains(holds("q", {"(Number \"3\")"})));
 }
@@ -34,7 +35,8 @@ TEST_CASE("a consequence may be an And, a Not or another rule") {
 }
 
 TEST_CASE("a question's variables are not those of the rule") {
-  Base base(rule(holds("parent", {"$x", "$y"}), holds("child", {"$y", "$x"})) + told(holds("parent", {"a", "b"})));
+  Base base(rule(holds("parent", {"$x", "$y"}), holds("child", {"$y", "$x"})) +
+            told(holds("parent", {"a", "b"})));
   CHECK(base.ask(holds("child", {"$x", "$y"})).contains(holds("child", {"b", "a"})));
   CHECK(base.ask(holds("child", {"$x", "$x"})).empty());
 }
@@ -61,12 +63,13 @@ TEST_CASE("a rule or link that cannot fire is named with its line, and the rest 
 TEST_CASE("only the chosen rules fire") {
   const std::string text = told(isa("a", "b")) + told(isa("b", "c")) + told(link("Member", "x", "a"));
   CHECK(Base(text, {"syllogisms"}).infer().size() == 4);
-  CHECK(Base(text, {"membership"}).infer().size() == 5);
+  CHECK(Base(text, {"deduction", "membership"}).infer().size() == 6);
   CHECK_THROWS_WITH(Base(text, {"dedcution"}), ContainsSubstring("deduction"));
 }
 
 TEST_CASE("an embedder's rule works in both directions") {
-  Base base(told(link("Near", "a", "b"), 0.9) + told(link("Near", "b", "c"), 0.7) + told(link("Near", "c", "d"), 0.8));
+  Base base(told(link("Near", "a", "b"), 0.9) + told(link("Near", "b", "c"), 0.7) +
+            told(link("Near", "c", "d"), 0.8));
   base.rules->add({.name = "nearness",
                    .premises = {{"(Near $a $b)", Grade::Asserted}, {"(Near $b $c)"}},
                    .conclusion = "(Near $a $c)",

@@ -171,6 +171,16 @@ Interval credible_interval(TruthValue value, double mass) {
           value.strength == 1 ? 1 : std::max(value.strength, 1 - beta.mirrored().lower_quantile(tail))};
 }
 
+Interval inferred_interval(TruthValue value) {
+  if (!value.known() || value.count == certain) return credible_interval(value);
+  const double count = std::min(value.count, largest_count);
+  const auto lower_end = [&](double strength) {
+    if (strength * count < 0.5) return 0.0;
+    return std::min(strength, Beta(strength * count, (1 - strength) * count + 0.5).lower_quantile(0.05));
+  };
+  return {lower_end(value.strength), std::max(value.strength, 1 - lower_end(1 - value.strength))};
+}
+
 void fill_histogram(TruthValue value, std::span<float> bins) {
   if (bins.empty()) return;
   const auto size = static_cast<double>(bins.size());

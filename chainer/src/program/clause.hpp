@@ -31,7 +31,7 @@ struct Clause {
   RuleId rule{};
   Grade grade = Grade::Direct;
   AtomId statement = AtomId::none;  ///< the user's rule, which is the first input of its derivations
-  std::vector<Term> terms;
+  std::vector<Conjunct> terms;
   std::vector<Need> needs;                  ///< by term
   std::vector<std::size_t> optional_rates;  ///< slots, for the last inputs
   Pattern conclusion;
@@ -56,7 +56,7 @@ struct Clause {
   /// The variables that the terms bind.
   [[nodiscard]] VariableSet bound_by_terms() const {
     VariableSet bound = 0;
-    for (const Term& term : terms) bound |= term.pattern.root()->variables;
+    for (const Conjunct& term : terms) bound |= term.pattern.root()->variables;
     return bound;
   }
 

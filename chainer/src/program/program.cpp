@@ -111,7 +111,7 @@ void Program::keep_clauses_that_can_fire() {
   }
 }
 
-bool Program::can_match(const Term& term, const Need& need) const {
+bool Program::can_match(const Conjunct& term, const Need& need) const {
   const Cell* root = term.pattern.root();
   if (root->kind == Cell::Kind::Variable) {
     return need.grade > Grade::Counted || has_rates_ ||
@@ -178,7 +178,7 @@ Grade Program::grade_of(RuleId definition) const {
 
 void Program::plan(Clause& clause) const {
   for (std::size_t place = 0; place < clause.terms.size(); ++place) {
-    Term& term = clause.terms[place];
+    Conjunct& term = clause.terms[place];
     Need& need = clause.needs[place];
     need.is_derivable = need.is_premise() && is_derivable(term.pattern.root(), need.grade);
     term.deepest = need.is_derivable ? Tier::Derived : Tier::Stated;

@@ -68,7 +68,7 @@ class Program {
   void read_atoms_with_variables();
   void warn(AtomId atom, std::string message);
   void keep_clauses_that_can_fire();
-  [[nodiscard]] bool can_match(const Term& term, const Need& need) const;
+  [[nodiscard]] bool can_match(const Conjunct& term, const Need& need) const;
   [[nodiscard]] bool is_built(const Cell* pattern, Grade grade) const;
   void index_terms(const Clause& clause);
 

@@ -10,7 +10,7 @@
 
 namespace credence {
 
-struct Term {
+struct Conjunct {
   Pattern pattern;
   Tier deepest = Tier::Stated;
   std::uint32_t breadth = 0;  ///< about how many atoms match while no variable is bound
@@ -20,7 +20,7 @@ struct Term {
 [[nodiscard]] std::uint32_t breadth_of(const AtomSpace& space, const Pattern& pattern);
 
 /// What matching a term next would cost, in no unit: a test, a walk from a bound atom, or a scan.
-[[nodiscard]] inline std::uint64_t cost_of(const Term& term, VariableSet bound) {
+[[nodiscard]] inline std::uint64_t cost_of(const Conjunct& term, VariableSet bound) {
   const Cell* root = term.pattern.root();
   if (root->is_ground(bound)) return root->kind == Cell::Kind::Link ? 1 : 0;
   if (root->kind != Cell::Kind::Link) return ~std::uint64_t{0} - 1;
@@ -41,7 +41,7 @@ class Join {
   Join(const AtomSpace& space, Visitor& visitor, bool in_content_order = false)
       : space_(space), visitor_(visitor), in_content_order_(in_content_order) {}
 
-  void start(std::span<const Term> terms, Tier deepest = Tier::Derived) {
+  void start(std::span<const Conjunct> terms, Tier deepest = Tier::Derived) {
     terms_ = terms;
     deepest_ = deepest;
     bindings.bound = 0;
@@ -89,7 +89,7 @@ class Join {
   const AtomSpace& space_;
   Visitor& visitor_;
   bool in_content_order_;
-  std::span<const Term> terms_;
+  std::span<const Conjunct> terms_;
   Tier deepest_ = Tier::Derived;
 };
 

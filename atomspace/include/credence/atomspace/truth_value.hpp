@@ -44,6 +44,10 @@ struct Interval {
 /// The central `mass` of the Beta with 1/2 added to both parameters, widened to hold the strength.
 [[nodiscard]] Interval credible_interval(TruthValue value, double mass = 0.9);
 
+/// The 90% interval of a value that inference gave. Its Beta is a fitted prediction, whose mass at 0 or 1 is
+/// meant, so each end takes the 1/2 only where that widens the interval.
+[[nodiscard]] Interval inferred_interval(TruthValue value);
+
 /// The mass of equal bins over [0, 1]; it sums to 1.
 using Histogram = std::vector<float>;
 
