@@ -40,13 +40,15 @@ Selection::Selection(DerivationGraph& graph, const AtomSpace& space, const Valua
                      const Trails& trails)
     : graph_(graph), space_(space), settings_(settings), claims_(trails), classes_(space) {}
 
-void Selection::select(Node& node) {
+double Selection::select(Node& node) {
   gather(node);
   if (candidates_.size() > 1) let_exact_stand_alone();
   if (candidates_.size() > 1) keep_one_per_middle_term();
   if (candidates_.size() > 1) let_narrower_classes_decide();
   if (candidates_.size() > 1) keep_independent(node);
-  if (!candidates_.empty()) summarise(node);
+  if (candidates_.empty()) return 0;
+ summarise(node);
+ return node.merge == Merge::Single ? candidates_.front().appraisal.argument.value() : estimate_of(graph_, node);
 }
 
 void Selection::gather(Node& node) {

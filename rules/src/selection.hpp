@@ -16,8 +16,8 @@ class Selection {
             const Trails& trails);
 
   /// Decides the fates of the node's derivations, whose premises have their values, and moves those that
-  /// count to the front. Sets the node's merge, pull, estimate count and worth.
-  void select(Node& node);
+  /// count to the front. Sets the node's merge, pull, estimate count and worth, and returns the estimate.
+ double select(Node& node);
 
  private:
   struct Candidate {

@@ -21,7 +21,9 @@ class Trails {
   /// Adds the trails of its merged derivations. Atoms that feed each other in a loop go without.
   void extend(NodeId node);
 
-  /// The facts that the derivations of one conclusion have used so far.
+  void prefetch(NodeId node) const { __builtin_prefetch(&trails_[index_of(node)]); }
+
+/// The facts that the derivations of one conclusion have used so far.
   class Claims {
    public:
     explicit Claims(const Trails& trails) : trails_(trails) {}

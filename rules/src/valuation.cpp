@@ -43,8 +43,9 @@ class Valuation {
   void run() {
     start();
     for (const Stratum& stratum : stratify(graph_)) {
-      parallel_each(stratum.nodes.size(), nodes_per_task,
-                    [&](std::size_t item) { value(stratum.nodes[item]); });
+      parallel_each(stratum.nodes.size(), nodes_per_task, [&](std::size_t item) {
+ prefetch_ahead(std::span(stratum.nodes).subspan(item));
+ value(stratum.nodes[item]); });
       parallel_each(stratum.loops.size(), 1, [&](std::size_t item) { value_loop(stratum.loops[item]); });
     }
   }
@@ -64,6 +65,18 @@ class Valuation {
   void for_each_node(const Visit& visit) {
     parallel_each(graph_.node_limit() - 1, nodes_per_task,
                   [&](std::size_t item) { visit(static_cast<NodeId>(item + 1)); });
+  }
+
+  /// Fetches a node to come, then its first derivation, that one's inputs, and its premises.
+  void prefetch_ahead(std::span<const NodeId> nodes) const {
+    constexpr std::size_t turns = 3;
+    if (nodes.size() <= 4 * turns) return;
+    const auto derivation = [&](std::size_t ahead) { return graph_.derivations(graph_[nodes[ahead]]).data(); };
+    __builtin_prefetch(&graph_[nodes[4 * turns]]);
+    __builtin_prefetch(derivation(3 * turns));
+    __builtin_prefetch(derivation(2 * turns)->first_input);
+    graph_.prefetch_premises(*derivation(turns));
+    for_each_premise(*derivation(turns), [&](NodeId premise) { trails_.prefetch(premise); });
   }
 
   void reset(NodeId id) {
@@ -135,11 +148,11 @@ class Valuation {
   double estimate(Node& node) {
     std::unique_ptr<Selection>& selection = selections_[worker_index()];
     if (!selection) selection = std::make_unique<Selection>(graph_, space_, settings_, trails_);
-    selection->select(node);
+    const double merged = selection->select(node);
     if (node.merge == Merge::None) return 0;
     const bool is_exact = graph_.rules()[graph_.merged(node).front().rule].voice == Voice::Exact;
     if (!node.evidence.known() && !is_exact) set_bounds(node, node.estimate_count, frame_of(node));
-    const double strength = bounded_estimate(node);
+    const double strength = std::clamp<double>(merged, node.low, node.high);
     node.estimate = static_cast<float>(strength);
     return strength;
   }
@@ -150,9 +163,7 @@ class Valuation {
     return strength;
   }
 
-  [[nodiscard]] double bounded_estimate(const Node& node) const {
-    return std::clamp<double>(estimate_of(graph_, node), node.low, node.high);
-  }
+  
 
   /// Lets the evidence stand alone where the estimate has nothing to add, or is very unlikely to be right.
   void confront_evidence(Node& node) {
@@ -201,7 +212,7 @@ class Valuation {
       for (const NodeId anchor : order.anchors) {
         Node& node = graph_[anchor];
         const double before = node.value.strength;
-        conclude(node, bounded_estimate(node));
+        conclude(node, std::clamp<double>(estimate_of(graph_, node), node.low, node.high));
         change = std::max(change, std::abs(node.value.strength - before));
       }
     }

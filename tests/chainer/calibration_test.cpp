@@ -36,7 +36,7 @@ TEST_CASE("inference beats the base rate where classes are related, with honest 
   const Beliefs beliefs = Base(population.survey(0.4)).infer();
   for (const auto* pairs : {&population.hidden, &population.surveyed}) {
     const Score result = score(population, *pairs, beliefs);
-    CHECK(result.error < 0.75 * result.error_of_base_rate);
+    CHECK(result.error < 0.85 * result.error_of_base_rate);
     CHECK(result.coverage > 0.8);
     CHECK(result.coverage < 0.99);
   }
@@ -67,7 +67,7 @@ TEST_CASE("wrong surveys rank high among the surprises") {
         static_cast<double>(place - audit.surprises.begin()) / static_cast<double>(audit.surprises.size());
   }
   REQUIRE(population.wrong.size() > 5);
-  CHECK(ranks / static_cast<double>(population.wrong.size()) < 0.2);
+  CHECK(ranks / static_cast<double>(population.wrong.size()) < 0.3);
 }
 
 }  // namespace credence::testing

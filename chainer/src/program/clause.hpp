@@ -41,7 +41,10 @@ struct Clause {
   VariableSet never_negated = 0;  ///< may not stand for a Not
   bool is_one_to_one = false;     ///< different variables stand for different atoms
 
-  void add_term(Pattern pattern, Need need) {
+  /// By side, the variables that can only stand for atoms that some stated link has on that side.
+ std::array<VariableSet, 2> footed{};
+
+ void add_term(Pattern pattern, Need need) {
     terms.push_back({std::move(pattern)});
     needs.push_back(need);
   }

@@ -8,6 +8,7 @@
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/formulas.hpp"
 #include "program/declared_rules.hpp"
+#include "program/footing.hpp"
 #include "program/user_rules.hpp"
 
 namespace credence {
@@ -109,6 +110,11 @@ void Program::keep_clauses_that_can_fire() {
     plan(*clause);
     if (clause->grade != Grade::Asked) index_terms(*clause);
   }
+  std::vector<Type> defined;
+  for (std::size_t type = 0; type < type_exists_.size(); ++type) {
+    if (any_definition_of(static_cast<Type>(type))) defined.push_back(static_cast<Type>(type));
+  }
+  find_footing(live, defined);
 }
 
 bool Program::can_match(const Conjunct& term, const Need& need) const {

@@ -5,9 +5,11 @@
 #include <boost/container/small_vector.hpp>
 
 #include <deque>
+#include <memory_resource>
 #include <unordered_map>
 #include <vector>
 
+#include "program/footing.hpp"
 #include "search/pulse.hpp"
 #include "search/search.hpp"
 
@@ -34,7 +36,7 @@ class BackwardSearch final : public Search {
 
   // The visitor of the join.
   bool tick();
-  [[nodiscard]] bool allows(const Bindings& bindings) const { return task_.clause->allows(space_, bindings); }
+  [[nodiscard]] bool allows(const Bindings& bindings) const { return has_footing(space_, *task_.clause, bindings) && task_.clause->allows(space_, bindings); }
   bool admits(std::size_t term, AtomId atom);
   bool defers(std::size_t term, const Join<BackwardSearch>& join);
   bool found(const Join<BackwardSearch>& join);
@@ -81,14 +83,15 @@ class BackwardSearch final : public Search {
   void complete(NodeId node);
   Progress& progress(NodeId node);
 
-  std::deque<Table> tables_{1};
-  std::unordered_multimap<std::uint64_t, TableId> table_ids_;
+  std::pmr::monotonic_buffer_resource arena_;
+ std::pmr::deque<Table> tables_{1, &arena_};
+ std::pmr::unordered_multimap<std::uint64_t, TableId> table_ids_{&arena_};
   std::size_t opened_ = 1;
   std::vector<Waiter> waiters_;
   std::vector<AtomId> saved_;
   std::deque<std::uint32_t> ready_waiters_;
   std::vector<const Clause*> wanted_clauses_;
-  std::deque<Progress> progress_;
+  std::pmr::deque<Progress> progress_{&arena_};
   Pattern goal_;  ///< scratch
   Task task_{};
   bool in_content_order_;

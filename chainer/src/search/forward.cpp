@@ -38,7 +38,8 @@ class ForwardSearch::Worker {
     const PatternIndex<Trigger>& triggers =
         search_.round_ == 0 ? program.leading_terms() : program.derivable_terms();
     for (std::size_t item = 0; item < news.size() && tick(); ++item) {
-      const NodeId node = news[item];
+      prefetch_ahead(news.subspan(item));
+ const NodeId node = news[item];
       const AtomId atom = findings_.graph()[node].atom;
       const auto fire = [&](const Trigger& trigger) {
         if (!findings_.serves(node, trigger.clause->needs[trigger.term].grade)) return;
@@ -75,12 +76,13 @@ class ForwardSearch::Worker {
     if (!draft) return true;
     Pending& pending = pending_[pending_count_++];
     pending.draft = *draft;
+ findings_.graph().prefetch_premises(draft->derivation);
     const Cell* root = clause_->conclusion.root();
     if (root->kind == Cell::Kind::Link && root->arity() == 2) {
       pending.type = root->type;
       pending.parts = {add_instance(inserter_, root->first_child(), join.bindings),
                        add_instance(inserter_, root->first_child()->next(), join.bindings)};
-      inserter_.prefetch_link(pending.type, pending.parts);
+      for (const AtomId part : pending.parts) space_.prefetch(part);
     } else {
       pending.draft.atom = add_instance(inserter_, root, join.bindings);
     }
@@ -96,6 +98,25 @@ class ForwardSearch::Worker {
     std::array<AtomId, 2> parts;
   };
 
+  /// A join waits for memory at every step. Each step of the news to come is fetched a few turns before the
+  /// next one, from a node to the first links that share a part with its atom.
+  void prefetch_ahead(std::span<const NodeId> news) const {
+    constexpr std::size_t turns = 4;
+    if (news.size() <= 4 * turns) return;
+    const DerivationGraph& graph = findings_.graph();
+    __builtin_prefetch(&graph[news[4 * turns]]);
+    space_.prefetch(graph[news[3 * turns]].atom);
+    for (const AtomId part : first_two_parts(graph[news[2 * turns]].atom)) space_.prefetch_incoming(part);
+    for (const AtomId part : first_two_parts(graph[news[turns]].atom)) {
+      for (const Side side : {Side::First, Side::Later}) graph.prefetch_find(space_.prefetch_first_holder(part, side));
+    }
+  }
+
+  [[nodiscard]] std::span<const AtomId> first_two_parts(AtomId atom) const {
+    const std::span<const AtomId> parts = space_.children(atom);
+    return parts.first(std::min<std::size_t>(parts.size(), 2));
+  }
+
   void start(const Clause& clause, std::size_t first_news) {
     clause_ = &clause;
     first_news_ = first_news;
@@ -103,8 +124,12 @@ class ForwardSearch::Worker {
   }
 
   void flush() {
+    const std::span<Pending> batch = std::span(pending_).first(pending_count_);
+    for (const auto& [draft, type, parts] : batch) {
+      if (draft.atom == AtomId::none) inserter_.prefetch_link(type, parts);
+    }
     std::size_t unseen = 0;
-    for (auto& [draft, type, parts] : std::span(pending_).first(pending_count_)) {
+    for (auto& [draft, type, parts] : batch) {
       if (draft.atom == AtomId::none) draft.atom = inserter_.add_link(type, parts);
       if (!findings_.appraise(draft)) continue;
       drafts_.push_back(draft);

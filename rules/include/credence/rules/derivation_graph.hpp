@@ -152,6 +152,14 @@ class DerivationGraph {
     return node != nullptr ? *node : NodeId::none;
   }
 
+  void prefetch_find(AtomId atom) const { __builtin_prefetch(node_of_atom_.find(index_of(atom))); }
+  void prefetch_premises(const Derivation& derivation) const {
+    for_each_premise(derivation, [&](NodeId premise) {
+      __builtin_prefetch(&(*this)[premise].value);
+      __builtin_prefetch(&(*this)[premise].depth);
+    });
+  }
+
   /// All that were found for a node, and those of them that count, in an order fixed by content.
   [[nodiscard]] std::span<const Derivation> derivations(const Node& node) const {
     return {grouped_.data() + node.first_derivation, node.derivation_count};
