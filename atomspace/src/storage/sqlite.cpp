@@ -4,13 +4,12 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
-#include <array>
 #include <filesystem>
-#include <fstream>
 #include <system_error>
 
 #include "credence/atomspace/format.hpp"
 #include "storage/header.hpp"
+#include "text/input.hpp"
 
 namespace credence {
 namespace {
@@ -143,11 +142,7 @@ std::string_view SqlQuery::bytes(int column) const {
 }
 
 bool is_database_file(const std::string& path) {
-  std::error_code ignored;
-  if (path == "-" || !std::filesystem::is_regular_file(path, ignored)) return false;
-  std::array<char, 16> start{};
-  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
-  return format_of_content({start.data(), start.size()}) == Format::Store;
+  return format_of_content(start_of_file(path, 16)) == Format::Store;
 }
 
 void settle_journal(const std::string& path) {

@@ -1,9 +1,20 @@
-// The public face of a database that is open for a session.
+// The public face of a stored base.
 #include "credence/atomspace/store_file.hpp"
 
 #include "storage/database.hpp"
+#include "storage/header.hpp"
+#include "storage/stream.hpp"
+#include "text/input.hpp"
 
 namespace credence {
+
+StoredSettings stored_settings(const std::string& path) {
+  if (is_database_file(path)) return Database::for_reading(path).settings();
+  constexpr std::size_t longest_header = std::size_t{64} << 10U;
+  const std::string start = start_of_file(path, longest_header);
+  if (format_of_content(start) != Format::Protobuf) return {};
+  return in_file(path, [&] { return settings_of_stream(start); });
+}
 
 StoreFile::StoreFile(const std::string& path)
     : database_(std::make_unique<Database>(Database::for_session(path))) {}

@@ -70,6 +70,8 @@ void write_stream(const AtomSpace& space, std::span<const ExportRow> rows, const
   write(end.SerializeAsString());
 }
 
+StoredSettings settings_of_stream(std::string_view start) { return decode_header(take_record(start)); }
+
 Parsed parse_stream(const Document& document) {
   return in_file(document.file, [&] { return parse_records(document.text, document.options.control); });
 }

@@ -12,5 +12,7 @@ namespace credence {
 void write_stream(const AtomSpace& space, std::span<const ExportRow> rows, const ExportOptions& options,
                   const Sink& sink);
 [[nodiscard]] Parsed parse_stream(const Document& document);
+/// From the first bytes of a stream. Throws an Error without a position.
+[[nodiscard]] StoredSettings settings_of_stream(std::string_view start);
 
 }  // namespace credence

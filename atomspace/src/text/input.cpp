@@ -144,6 +144,15 @@ Buffer read_input(const std::string& path) {
   return is_gzip(buffer.view()) ? gunzip(buffer.view(), file) : std::move(buffer);
 }
 
+std::string start_of_file(const std::string& path, std::size_t size) {
+  struct stat status {};
+  if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
+  const Descriptor input(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string start(size, '\0');
+  start.resize(static_cast<std::size_t>(std::max<ssize_t>(pread(input.number(), start.data(), size, 0), 0)));
+  return start;
+}
+
 Buffer decode_text(Buffer input, const std::string& file) {
   if (input.view().starts_with("\xFF\xFE") || input.view().starts_with("\xFE\xFF")) {
     input = from_utf16(input.bytes(), file);

@@ -38,6 +38,9 @@ inline constexpr std::string_view standard_input = "<stdin>";
 /// All of a file, or of standard input for "-", unpacked if it is gzip.
 [[nodiscard]] Buffer read_input(const std::string& path);
 
+/// Up to `size` bytes of a regular file. Empty for anything else, of which nothing is then used up.
+[[nodiscard]] std::string start_of_file(const std::string& path, std::size_t size);
+
 /// Converts UTF-16 that opens with a byte-order mark, and line ends that are a lone carriage return.
 [[nodiscard]] Buffer decode_text(Buffer input, const std::string& file);
 

@@ -12,6 +12,10 @@ namespace credence {
 
 class Database;
 
+/// The settings of a .kb or .pb file, from its header alone. They are empty for any other path, for one that
+/// is packed with gzip, and for one that is not a regular file.
+[[nodiscard]] StoredSettings stored_settings(const std::string& path);
+
 /// It keeps other writers out for as long as it lives; readers may come at any time. Each change is on disk
 /// when its call returns, and a call that throws an Error has changed nothing. One thread at a time may use
 /// it.

@@ -25,7 +25,8 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
   [[nodiscard]] bool is_answer() const { return answer_ && fields()[Field::Source].empty(); }
   [[nodiscard]] const std::vector<std::string>& unknown_keys() const { return unknown_keys_; }
 
-  bool null() override { return depth_ > 0 || not_an_object(); }
+  // A strength of null is unknown, which must not read as the default of 1.
+  bool null() override { return add(field_ == Field::Strength ? "null" : ""); }
   bool boolean(bool value) override { return add(value ? "true" : "false"); }
   bool number_integer(number_integer_t value) override { return add(std::to_string(value)); }
   bool number_unsigned(number_unsigned_t value) override { return add(std::to_string(value)); }

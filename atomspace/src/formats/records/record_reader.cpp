@@ -58,7 +58,7 @@ void RecordReader::read_answer(Fields fields, Place place) {
   piece_.warn(place.offset,
               "these are the answers of a run, which are no evidence; `convert` writes a file that keeps the "
               "evidence");
-  if (fields[Field::Strength].empty()) return;
+  if (!parse_number(fields[Field::Strength])) return;
   fields[Field::Count] = fields[Field::Bins] = {};
   fields[Field::Conclusion] = "yes";
   read(fields, place);

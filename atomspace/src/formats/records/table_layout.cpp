@@ -47,6 +47,7 @@ TableLayout layout_under(const SampleRow& header, char separator) {
   if (!layout.has(Field::Head) && layout.has(Field::Tail) && layout.has(Field::Source)) {
     layout.columns[layout.column_of(Field::Source)] = Field::Head;
   }
+  layout.gives_strengths = layout.has(Field::Strength);
   layout.answers = layout.has(Field::Atom) && !layout.has(Field::Source) &&
                    std::any_of(header.cells.begin(), header.cells.end(), marks_answers);
   return layout;
@@ -96,6 +97,8 @@ TableLayout layout_without_header(const std::vector<SampleRow>& rows, char separ
       std::find_if(rows.begin(), rows.end(), [](const SampleRow& row) { return row.filled() > 1; });
   if (first == rows.end()) return layout;
   layout.first_row = first->offset;
+  layout.gives_strengths = std::any_of(
+      first, rows.end(), [](const SampleRow& row) { return row.cells.size() > triple_fields.size(); });
   if (first != rows.begin())
     layout.warnings.push_back({rows.front().offset, "this is taken as a title, and skipped"});
 

@@ -16,6 +16,7 @@ struct TableLayout {
   std::vector<std::optional<Field>> columns;
   std::vector<std::string> header;  ///< empty where there is none
   bool answers = false;             ///< whether a run printed the table as its answers
+  bool gives_strengths = false;
   std::vector<Remark> warnings;
 
   /// `columns.size()` where the table lacks it.

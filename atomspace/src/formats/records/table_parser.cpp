@@ -39,7 +39,7 @@ Piece parse_rows(const Document& document, const TableLayout& layout, const Stre
   Piece piece;
   RecordReader records(document, piece, layout.separator == ';');
   CellReader cells(document.text_of(stretch), stretch.begin, layout.separator);
-  const bool expects_strength = !layout.header.empty() && layout.has(Field::Strength);
+
   try {
     while (cells.next_row(stretch.end)) {
       if (repeats_header(cells, layout)) continue;
@@ -50,7 +50,7 @@ Piece parse_rows(const Document& document, const TableLayout& layout, const Stre
         continue;
       }
       records.read(fields, place);
-      if (expects_strength && fields[Field::Strength].empty())
+      if (layout.gives_strengths && fields[Field::Strength].empty())
         piece.warn(place.offset, "a row without a strength is taken as true");
     }
   } catch (const Error& error) {
