@@ -1,0 +1,90 @@
+// The two formats that are only read.
+#include "base.hpp"
+#include "catch.hpp"
+#include "samples.hpp"
+
+namespace credence::testing {
+
+TEST_CASE("MeTTa gives sentences, base rates and queries") {
+  Base base;
+  const LoadReport report = base.reader.load_file(sample_path("birds.metta"));
+  CHECK(base.facts() == facts_of(R"(
+      (Concept "bird" (stv 0.1 0.9))
+      (Inheritance (stv 1 0.9) (Concept "penguin") (Concept "bird"))
+      (Implication (stv 0.9 0.8) (Inheritance (Variable "$1") (Concept "bird"))
+                   (Not (Inheritance (Variable "$1") (IntSet (Concept "furry")))))
+      (Evaluation (stv 0.5 0.5) (Predicate "swims") (Concept "pip")))"));
+  CHECK(report.warnings.empty());
+  CHECK(report.questions == std::vector{base.atom("(Inheritance penguin bird)")});
+  CHECK(base.space.statements(report.stated.back()).at(0).line == 5);
+}
+
+TEST_CASE("An evidence id is a source") {
+  const auto sentence = [](int id) { return fmt::format("(Sentence ((likes a b) (stv 1 0.5)) ({}))", id); };
+  CHECK(facts_of(sentence(1) + sentence(1) + sentence(2), Format::Metta) ==
+        Lines{R"((likesLink (Concept "a") (Concept "b")) 1 0.666667)"});
+}
+
+TEST_CASE("MeTTa code is skipped with a warning, and damage is refused") {
+  CHECK(Base().load("(= (double $x) (* 2 $x))\n!(println! a)\n(: a Type)", Format::Metta).warnings.size() ==
+        3);
+  CHECK_THAT(refusal_of("(= (kb) (\n(Sentence (a (stv 2 1)) (1))))", Format::Metta),
+             ContainsSubstring("text:2:19: the strength"));
+  CHECK_THAT(refusal_of("(= (kb) ((Sentence (a (stv 1 1)) (1))", Format::Metta),
+             ContainsSubstring("never closed"));
+  CHECK_THAT(refusal_of("(= (kb) " + repeated("(", 100000), Format::Metta),
+             ContainsSubstring("nested deeper"));
+  CHECK_THAT(refusal_of(repeated("(f ", 100000), Format::Metta), ContainsSubstring("nested deeper"));
+}
+
+TEST_CASE("Turtle gives classes, members and other triples") {
+  Base base;
+  base.reader.load_file(sample_path("birds.ttl"));
+  const auto line_of = [&](std::string_view atom) {
+    return base.space.statements(base.atom(atom)).at(0).line;
+  };
+  CHECK(base.facts().size() == 11);
+  CHECK(line_of(
+            R"((Inheritance (Concept "http://example.org/Penguin") (Concept "http://example.org/Bird")))") ==
+        4);
+  CHECK(line_of(R"((Member (Concept "http://example.org/pip") (Concept "http://example.org/Penguin")))") ==
+        5);
+  CHECK(
+      line_of(
+          R"((Evaluation (Predicate "http://example.org/weighs") (Concept "http://example.org/pip") (Number 4.5)))") ==
+      6);
+  CHECK(
+      line_of(
+          R"((Evaluation (Predicate "http://www.w3.org/2000/01/rdf-schema#label") (Concept "http://example.org/pip") (Concept "Pépin@fr")))") ==
+      7);
+}
+
+TEST_CASE("Blank nodes of different files stay apart") {
+  Base base;
+  for (const char* source : {"one", "two"})
+    base.load("_:a <x:p> <x:b> .\n_:a <x:p> <x:b> .\n", Format::NTriples, source);
+  CHECK(base.facts().size() == 2);
+}
+
+TEST_CASE("An RDF relation can stand for a link type by its local name") {
+  Base base;
+  base.reader.load_text("<x:a> <http://example.org/ns#broader> <x:b> .", "text",
+                        {.format = Format::NTriples, .relation_types = {{"broader", "Inheritance"}}});
+  CHECK(base.facts() == Lines{R"((Inheritance (Concept "x:a") (Concept "x:b")) 1 0.9)"});
+}
+
+TEST_CASE("Bad RDF is refused at its line") {
+  CHECK_THAT(refusal_of("<x:a> <x:p> <x:b> .\n<x:a> <x:p> oops .\n", Format::NTriples),
+             ContainsSubstring("text:2:"));
+  CHECK_THAT(refusal_of("<x:a> <x:p> <x:b> .\n<x:a> <x:p>", Format::NTriples), ContainsSubstring("text:2:"));
+  CHECK_THAT(refusal_of("<x:a> <x:p> <x:b> ;\n<x:q> <x:c>", Format::Turtle), ContainsSubstring("text:2:"));
+  CHECK_THAT(refusal_of("<x:a> ex:p <x:b> .", Format::Turtle),
+             ContainsSubstring("no @prefix declares 'ex:p'"));
+  for (const char* opening : {"[ <x:p> ", "( ", "( <x:a> ", "( [ <x:p> ", "[ <x:p> (), [], ( <x:a> ), "}) {
+    CHECK_THAT(refusal_of("<x:a> <x:p> " + repeated(opening, 100000), Format::Turtle),
+               ContainsSubstring("nested deeper"));
+  }
+  CHECK(facts_of(repeated("<x:a> <x:p> ( [ <x:p> ( 1 ) ] ) .\n", 1500), Format::Turtle).size() == 6 * 1500);
+}
+
+}  // namespace credence::testing
