@@ -10,7 +10,6 @@
 namespace credence::sampling {
 namespace {
 
-constexpr std::size_t grain = 1024;
 /// Plain dynamics set no cap, but chains that have collapsed to a point are still not a proof.
 constexpr double greatest_plain_count = 1e9;
 
@@ -38,6 +37,7 @@ Chains::Chains(const Plan& plan, const DerivationGraph& graph, const SampleSetti
   for (std::size_t constant = 0; constant < plan.constants.size(); ++constant) {
     draws_[plan.steps.size() + constant].lanes.fill(plan.constants[constant]);
   }
+  constexpr std::size_t grain = 1024;
   parallel_each(plan.steps.size(), grain, [&](std::size_t index) {
     const auto step = static_cast<std::uint32_t>(index);
     const Node& node = graph[plan.nodes[step]];

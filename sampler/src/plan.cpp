@@ -15,7 +15,6 @@
 namespace credence::sampling {
 namespace {
 
-constexpr std::size_t grain = 2048;
 constexpr Slot no_slot{std::numeric_limits<std::uint32_t>::max()};
 
 class Compiler {
@@ -29,6 +28,7 @@ class Compiler {
     order_steps();
     assign_slots();
     lay_out_steps();
+    constexpr std::size_t grain = 2048;
     parallel_each(plan_.steps.size(), grain, [&](std::size_t step) { fill_terms(step); });
     plan_.rules = graph_.rules().all();
     return std::move(plan_);

@@ -13,7 +13,7 @@
 namespace credence::sampling {
 namespace {
 
-constexpr std::size_t grain = 512;
+constexpr std::size_t steps_per_task = 512;
 constexpr std::size_t most_named = 5;
 
 /// The two k of dual dynamics, as multiples of the base's own.
@@ -78,7 +78,7 @@ class Sweeper {
 
   template <class Body>
   void for_each_tallied(std::span<const std::uint32_t> steps, const Body& body) {
-    parallel_each(steps.size(), grain, [&](std::size_t place) {
+    parallel_each(steps.size(), steps_per_task, [&](std::size_t place) {
       if (!plan_.steps[steps[place]].tallied) return;
       for (Chains& chains : layers_) body(chains, steps[place]);
     });
@@ -189,7 +189,7 @@ class Sweeper {
   }
 
   void fold(std::span<const std::uint32_t> steps, bool done) {
-    parallel_ranges(steps.size(), grain, [&](std::size_t begin, std::size_t end) {
+    parallel_ranges(steps.size(), steps_per_task, [&](std::size_t begin, std::size_t end) {
       Outcome outcome{{.bins = Histogram(settings_.bins)}, {.bins = Histogram(settings_.bins)}};
       for (const std::uint32_t step : steps.subspan(begin, end - begin)) {
         if (!plan_.steps[step].tallied) continue;
