@@ -19,6 +19,7 @@ std::string reason_for_silence(StopReason stop) {
     case StopReason::Timeout:
       return "time ran out before an answer was found";
     case StopReason::Interrupted:
+    case StopReason::Memory:
       break;
   }
   return "the run was interrupted before an answer was found";

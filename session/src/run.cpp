@@ -140,7 +140,12 @@ std::vector<NearMiss> Run::why_not(AtomId question) const {
 Answers Run::finish(Sampler* sampler) {
   const StopReason stop = table_->summary.stop;
   const bool out_of_time = stop == StopReason::Timeout || stop == StopReason::Interrupted;
-  if (options_.sweeps != 0 && !out_of_time) sample_graph(sampler);
+  try {
+    if (options_.sweeps != 0 && !out_of_time) sample_graph(sampler);
+  } catch (const std::bad_alloc&) {
+    table_->folds.reset();
+    table_->summary.stop = StopReason::Memory;
+  }
 
   std::size_t total = 0;
   for (AnswerGroup& group : table_->groups) {

@@ -65,8 +65,8 @@ void write_surprises(const CheckReport& report, const Output& output) {
 }  // namespace
 
 std::string to_json(const Summary& summary) {
-  constexpr std::array stop_names{"complete",   "depth-limit", "atom-budget",
-                                  "term-depth", "timeout",     "interrupted"};
+  constexpr std::array stop_names{"complete", "depth-limit", "atom-budget", "term-depth",
+                                  "timeout",  "interrupted", "memory"};
   Record warnings = Record::array();
   for (const auto& [message, position] : summary.warnings) {
     Record& warning = warnings.emplace_back(Record{{"message", message}});
@@ -100,6 +100,8 @@ std::string describe(StopReason stop) {
       return "time ran out; raise --timeout";
     case StopReason::Interrupted:
       return "interrupted";
+    case StopReason::Memory:
+      return "there is not enough memory to sample, so these are the chained values; --focus samples a part";
   }
   return "";
 }

@@ -17,6 +17,7 @@ enum class StopReason : std::uint8_t {
   TermDepth,  ///< a rule builds ever deeper terms
   Timeout,
   Interrupted,
+  Memory,  ///< there was room to chain, but not to sample
 };
 
 struct Progress {
