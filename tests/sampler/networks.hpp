@@ -85,7 +85,7 @@ class HandMade {
 
   Node& operator[](NodeId id) { return graph_[id]; }
 
-  const DerivationGraph& sealed() {
+  DerivationGraph& sealed() {
     if (sealed_count_ != graph_.added_total()) graph_.seal();
     sealed_count_ = graph_.added_total();
     return graph_;

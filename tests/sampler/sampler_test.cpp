@@ -101,8 +101,8 @@ TEST_CASE("A premise with two peaks gives a conclusion with two peaks") {
     network.derive(premise, {network.linear(network.atom("hint", {0.5, 9}), 1, 0)}, {.estimate_count = 1});
     network.sample({.bins = 8});
   }
-  const Histogram bins = network.sampled(blurred).primary;
-  CHECK(std::min(bins[1], bins[6]) > 4 * std::max(bins[3], bins[4]));
+  const Histogram seen = network.sampled(blurred).primary;
+  CHECK(std::min(seen[1], seen[6]) > 4 * std::max(seen[3], seen[4]));
 }
 
 TEST_CASE("An embedder's formula runs on each chain's draws") {

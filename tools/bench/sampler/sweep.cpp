@@ -11,70 +11,10 @@
 #include "credence/atomspace/zeroed_array.hpp"
 #include "jags.hpp"
 #include "kernel.hpp"
-#include "networks.hpp"
+#include "workload.hpp"
 
 namespace credence::bench {
 namespace {
-
-constexpr std::size_t derivations = 10;
-constexpr std::size_t layers = 10;
-constexpr std::size_t atoms_per_rate = 100;
-constexpr double told_count = 6;
-constexpr double estimate_count = 4;
-constexpr double rate_count = 1000;
-
-/// Base rates, then layers of atoms with evidence. Past the first layer, each is the conclusion of deductions
-/// from random atoms of earlier layers, merged against a base rate.
-struct Workload {
-  explicit Workload(std::size_t conclusion_count) {
-    const std::size_t layer = conclusion_count / layers;
-    rates = conclusion_count / atoms_per_rate;
-    first_conclusion = rates + layer;
-    std::mt19937 random(1);
-    std::uniform_real_distribution<float> strength(0.2F, 0.6F);
-    while (told.size() < first_conclusion + layer * layers) told.push_back(strength(random));
-    const auto any = [&](std::size_t first, std::size_t count) {
-      return static_cast<std::uint32_t>(first + random() % count);
-    };
-    for (std::size_t conclusion = 0; conclusion < layer * layers; ++conclusion) {
-      const std::size_t earlier = (conclusion / layer + 1) * layer;
-      bases.push_back(any(0, rates));
-      for (std::size_t derivation = 0; derivation < derivations; ++derivation) {
-        premises.push_back({any(rates, earlier), any(rates, earlier), any(0, rates)});
-      }
-    }
-  }
-
-  [[nodiscard]] double count_of(std::size_t atom) const { return atom < rates ? rate_count : told_count; }
-  [[nodiscard]] auto premises_of(std::size_t conclusion) const {
-    return std::span(premises).subspan(conclusion * derivations, derivations);
-  }
-  [[nodiscard]] double speed(std::size_t chain_sweeps, double seconds) const {
-    return static_cast<double>(premises.size() * chain_sweeps) / seconds / 1e6;
-  }
-
-  std::size_t rates;
-  std::size_t first_conclusion;
-  std::vector<float> told;
-  std::vector<std::uint32_t> bases;
-  std::vector<std::array<std::uint32_t, 3>> premises;
-};
-
-void build(const Workload& workload, testing::HandMade& network) {
-  std::vector<NodeId> nodes;
-  for (const float strength : workload.told) {
-    nodes.push_back(network.atom(std::to_string(nodes.size()), {strength, workload.count_of(nodes.size())}));
-  }
-  for (std::size_t conclusion = 0; conclusion < workload.bases.size(); ++conclusion) {
-    std::vector<testing::Argued> argued;
-    for (const auto& [ab, bc, b] : workload.premises_of(conclusion)) {
-      argued.push_back({testing::deduction, {nodes[ab], nodes[bc], nodes[b]}});
-    }
-    network.derive(
-        nodes[workload.first_conclusion + conclusion], argued,
-        {.estimate_count = estimate_count, .merge = Merge::Lift, .base = nodes[workload.bases[conclusion]]});
-  }
-}
 
 /// Times each sweep after the first, and averages the work between sweeps into the quickest stretch of eight.
 double sampler_speed(const Workload& workload, testing::HandMade& network, unsigned threads) {
@@ -188,6 +128,31 @@ bool race_jags() {
                  jags_speed(workload), 500});
 }
 
+/// The same premises, read by each of the other common rules and merges.
+bool race_other_rules(const Workload& workload, testing::HandMade& network, double loads_alone) {
+  using scalar::id_of;
+  bool met = true;
+  DerivationGraph& graph = network.sealed();
+  for (const auto& [rule, merge] : {std::pair{id_of<scalar::Induction>(), Merge::Lift},
+                                    {id_of<scalar::Abduction>(), Merge::Lift},
+                                    {id_of<scalar::ReverseDeduction>(), Merge::Lift},
+                                    {id_of<scalar::Deduction>(), Merge::Vote},
+                                    {id_of<scalar::Instantiation>(), Merge::Vote}}) {
+    for (std::uint32_t id = 1; id < graph.node_limit(); ++id) {
+      Node& node = graph[NodeId{id}];
+      if (node.merge == Merge::None) continue;
+      node.merge = merge;
+      node.subject = node.base;
+      for (Derivation& derivation : graph.derivations(node)) derivation.rule = rule;
+    }
+    const std::string what =
+        "sweep by " + graph.rules()[rule].name + (merge == Merge::Vote ? ", no base rates" : "");
+    met &= report(
+        {what, sampler_speed(workload, network, 1), "M/s", Better::Higher, "loads alone", loads_alone, 0.5});
+  }
+  return met;
+}
+
 bool run(std::size_t atoms) {
   const Workload workload(atoms);
   AtomSpace space;
@@ -200,11 +165,13 @@ bool run(std::size_t atoms) {
   const std::string what = fmt::format("sweep of {} atoms", atoms);
   bool met = report({what + ", two threads", two, unit, Better::Higher, "one thread", one, 1.8});
   met &= report({what, one, unit, Better::Higher, "scalar loop", scalar_speed(workload), 8});
-  met &= report({what, one, unit, Better::Higher, "loads alone", load_only_speed(workload), 0.5});
+  const double loads_alone = load_only_speed(workload);
+  met &= report({what, one, unit, Better::Higher, "loads alone", loads_alone, 0.5});
 
   SampleReport outcome;
   const double seconds = best_seconds(1, [&] { outcome = network.sample(); });
   report({fmt::format("default run: compile, {} sweeps, fold", outcome.sweeps), seconds, "s", Better::Lower});
+  met &= race_other_rules(workload, network, loads_alone);
   return race_jags() && met;
 }
 
