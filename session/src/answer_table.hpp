@@ -70,6 +70,8 @@ class Folds {
 struct AnswerTable {
   /// Atoms never change, so their text is read from here with no lock.
   std::shared_ptr<const GuardedSpace> space;
+  std::shared_ptr<const DerivationGraph> graph;
+  std::uint64_t evidence_version = 0;
   std::vector<AnswerGroup> groups;
   std::vector<std::size_t> group_ends;          ///< how many rows there are up to the end of each group
   std::vector<RowDetail> details{RowDetail{}};  ///< the first is that of every row which has none

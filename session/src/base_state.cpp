@@ -8,11 +8,13 @@ namespace {
 
 constexpr std::string_view assumed_source = "<assumed>";
 
-ReadOptions read_options_of(const BaseOptions& options) {
-  validate(Settings{options, {}});
-  ReadOptions read{.default_confidence = options.default_confidence,
-                   .format = format_named(options.input_format)};
-  for (const std::string& relation : options.relations) {
+}  // namespace
+
+ReadOptions KnowledgeBase::State::read_options_of(const BaseOptions& base_options) {
+  credence::validate(Settings{base_options, {}});
+  ReadOptions read{.default_confidence = base_options.default_confidence,
+                   .format = format_named(base_options.input_format)};
+  for (const std::string& relation : base_options.relations) {
     const std::size_t sign = relation.rfind('=');
     if (sign == std::string::npos || sign == 0 || sign + 1 == relation.size()) {
       throw Error(Error::Kind::Usage,
@@ -23,22 +25,26 @@ ReadOptions read_options_of(const BaseOptions& options) {
   return read;
 }
 
-}  // namespace
-
-KnowledgeBase::State::State(const BaseOptions& options)
-    : space(std::make_shared<GuardedSpace>(options.k)),
-      read_options(read_options_of(options)),
+KnowledgeBase::State::State(const BaseOptions& base_options)
+    : space(std::make_shared<GuardedSpace>(base_options.k)),
+      options(base_options),
+      read_options(read_options_of(base_options)),
       reader(*space) {}
 
-void KnowledgeBase::State::change(const std::function<void()>& change) {
-  {
-    const std::scoped_lock alone(space->evidence_mutex);
-    change();
-    chainer_.reset();
-  }
+Loaded KnowledgeBase::State::change(const std::function<LoadReport()>& change) {
+  std::unique_lock alone(space->evidence_mutex);
+  LoadReport report = change();
+  if (report.stopped) return {.stopped = report.stopped};
+  chainer_.reset();
+  kept.reset();
+  loaded_conclusions = std::move(report.conclusions);
+  loaded_derivations = std::move(report.derivations);
+  alone.unlock();
+
   const std::scoped_lock lock(changes.mutex);
   ++changes.count;
   changes.advanced.notify_all();
+  return {report.stated.size(), std::move(report.warnings)};
 }
 
 std::shared_ptr<const Chainer> KnowledgeBase::State::chainer_for(const std::vector<std::string>& rule_names) {
@@ -54,14 +60,14 @@ std::shared_ptr<const Chainer> KnowledgeBase::State::chainer_for(const std::vect
 
 KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const RunControl& control)
     : state_(state), writing_beliefs_(state.beliefs_mutex) {
-  validate(Settings{{}, options});
+  credence::validate(Settings{{}, options});
   if (options.assume.empty()) {
     reading_ = std::shared_lock(state.space->evidence_mutex);
   } else {
     assuming_ = std::unique_lock(state.space->evidence_mutex);
   }
   try {
-    ReadOptions read{.default_confidence = state.read_options.default_confidence};
+    ReadOptions read{.default_confidence = state.options.default_confidence, .transient = true};
     for (const std::string& assumption : options.assume) {
       state.chainer_.reset();
       state.reader.tell(assumption, std::string(assumed_source), read);

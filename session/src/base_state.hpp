@@ -11,7 +11,9 @@
 #include <string>
 #include <vector>
 
+#include "credence/atomspace/export.hpp"
 #include "credence/atomspace/reader.hpp"
+#include "credence/atomspace/store_file.hpp"
 #include "credence/rules/rulebook.hpp"
 #include "credence/session/knowledge_base.hpp"
 #include "guarded_space.hpp"
@@ -30,7 +32,10 @@ struct ChangeCounter {
 /// `beliefs_mutex`.
 class KnowledgeBase::State {
  public:
-  explicit State(const BaseOptions& options);
+  explicit State(const BaseOptions& base_options);
+
+  /// Throws a usage error if one is out of range.
+  [[nodiscard]] static ReadOptions read_options_of(const BaseOptions& base_options);
 
   /// Keeps the evidence still for one run, with the run's assumptions in it.
   class Moment {
@@ -55,10 +60,13 @@ class KnowledgeBase::State {
     std::optional<Run> run_;
   };
 
-  /// Runs `change` alone, then drops all that was compiled for the evidence before it.
-  void change(const std::function<void()>& change);
+  /// Runs `change` alone, then drops all that was compiled or concluded from the evidence before it.
+  Loaded change(const std::function<LoadReport()>& change);
   /// The evidence must be held still.
   [[nodiscard]] std::shared_ptr<const Chainer> chainer_for(const std::vector<std::string>& rule_names);
+
+  /// Calls `use` with the space's beliefs set to the kept conclusions, while nothing else touches them.
+  void with_kept_beliefs(Format format, const std::function<void(const ExportOptions&)>& use);
 
   std::shared_ptr<GuardedSpace> space;
 
@@ -69,11 +77,15 @@ class KnowledgeBase::State {
   /// Shared by runs, which leave their results in the space, and held alone to export those of one run.
   FairSharedMutex beliefs_mutex;
 
-  // These change only under `change`.
+  // These change only while the evidence is held alone.
   Rulebook rulebook;
+  BaseOptions options;
   ReadOptions read_options;
   std::map<std::string, std::vector<AtomId>> own_questions;  ///< by source
-  std::map<std::string, std::vector<Conclusion>> carried;    ///< by source
+  std::unique_ptr<StoreFile> file;
+  std::optional<Answers> kept;
+  std::vector<Conclusion> loaded_conclusions;
+  std::vector<StoredDerivation> loaded_derivations;
 
   std::mutex reader_mutex;
   Reader reader;

@@ -68,6 +68,8 @@ Explanation KnowledgeBase::explain(const Questions& questions, const Options& op
   });
 }
 
+void KnowledgeBase::validate(const Options& options) { const State::Moment moment(*state_, options, {}); }
+
 CheckReport KnowledgeBase::check(const Options& options, const RunControl& control) {
   return with_threads_of(options, [&] {
     State::Moment moment(*state_, options, control);

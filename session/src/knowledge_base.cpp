@@ -1,35 +1,13 @@
-// The verbs of a KnowledgeBase that change, count and export its evidence.
+// The verbs of a KnowledgeBase that change and survey its evidence and rules.
 #include "credence/session/knowledge_base.hpp"
 
 #include <fmt/core.h>
 
 #include "base_state.hpp"
-#include "credence/atomspace/export.hpp"
-#include "credence/atomspace/output_file.hpp"
+#include "credence/atomspace/atomese.hpp"
 #include "credence/atomspace/suggest.hpp"
 
 namespace credence {
-namespace {
-
-Loaded outcome_of(LoadReport& report) {
-  return {report.stated.size(), std::move(report.warnings), report.stopped};
-}
-
-void believe(AtomSpace& space, const AnswerTable& table) {
-  for (const AnswerGroup& group : table.groups) {
-    for (const AnswerRow& row : group.rows) {
-      if (table.was_sampled(row)) {
-        const auto masses = table.folds->masses(row.node);
-        space.set_sampled(row.atom, row.value, masses.first(masses.size() / 2),
-                          masses.last(masses.size() / 2));
-      } else {
-        space.set_primary(row.atom, row.value);
-      }
-    }
-  }
-}
-
-}  // namespace
 
 KnowledgeBase::KnowledgeBase(const BaseOptions& options) : state_(std::make_unique<State>(options)) {}
 KnowledgeBase::KnowledgeBase(KnowledgeBase&& other) noexcept = default;
@@ -37,27 +15,21 @@ KnowledgeBase& KnowledgeBase::operator=(KnowledgeBase&& other) noexcept = defaul
 KnowledgeBase::~KnowledgeBase() = default;
 
 Loaded KnowledgeBase::load(const std::string& path, const RunControl& control) {
-  LoadReport report;
-  state_->change([&] {
+  return state_->change([&] {
     ReadOptions options = state_->read_options;
     options.control = control;
-    report = state_->reader.load_file(path, options);
-    if (report.stopped) return;
-    state_->own_questions[report.source] = std::move(report.questions);
-    state_->carried[report.source] = std::move(report.conclusions);
+    LoadReport report = state_->reader.load_file(path, options);
+    if (!report.stopped) state_->own_questions[report.source] = std::move(report.questions);
+    return report;
   });
-  return outcome_of(report);
 }
 
 Loaded KnowledgeBase::tell(std::string_view atomese, const Origin& origin) {
-  LoadReport report;
-  state_->change([&] {
-    report = state_->reader.tell(
+  return state_->change([&] {
+    return state_->reader.tell(
         atomese, origin.source,
-        {.default_confidence = state_->read_options.default_confidence, .first_line = origin.line});
-    state_->carried.clear();
+        {.default_confidence = state_->options.default_confidence, .first_line = origin.line});
   });
-  return outcome_of(report);
 }
 
 Loaded KnowledgeBase::tell(std::string_view atom, Belief belief, const Origin& origin) {
@@ -67,7 +39,7 @@ Loaded KnowledgeBase::tell(std::string_view atom, Belief belief, const Origin& o
 std::size_t KnowledgeBase::retract(const std::string& source) {
   std::size_t touched = 0;
   state_->change([&] {
-    AtomSpace& space = *state_->space;
+    const AtomSpace& space = *state_->space;
     const std::string name = space.find_sources(source).empty() ? source_name_of(source) : source;
     if (space.find_sources(name).empty()) {
       std::vector<std::string> names;
@@ -75,11 +47,38 @@ std::size_t KnowledgeBase::retract(const std::string& source) {
       throw Error(Error::Kind::Usage,
                   fmt::format("there is no source '{}'{}", source, did_you_mean(source, names)));
     }
-    touched = space.retract(name).size();
+    touched = state_->reader.retract(name).size();
     state_->own_questions.erase(name);
-    state_->carried.clear();
+    return LoadReport{};
   });
   return touched;
+}
+
+std::size_t KnowledgeBase::retract_atoms(std::string_view atomese) {
+  std::vector<AtomId> atoms;
+  state_->change([&] {
+    const AtomSpace& space = *state_->space;
+    atoms = state_->reader.parse_questions(atomese, "<retraction>");
+    for (AtomId& atom : atoms) {
+      atom = space.find_rule(atom);
+      if (!space.has_statements(atom))
+        throw Error(Error::Kind::Usage, "nothing is said of " + to_atomese(space, atom));
+    }
+    for (const AtomId atom : atoms) state_->reader.retract_atom(atom);
+    return LoadReport{};
+  });
+  return atoms.size();
+}
+
+std::vector<SourceInfo> KnowledgeBase::sources() const {
+  const AtomSpace& space = *state_->space;
+  const std::shared_lock lock(state_->space->evidence_mutex);
+  std::vector<SourceInfo> sources;
+  for (const SourceId source : space.sources()) {
+    sources.push_back(
+        {space.source_info(source).name, space.source_info(source).carrier, space.count_statements(source)});
+  }
+  return sources;
 }
 
 void KnowledgeBase::add_rule(Rule rule) {
@@ -90,6 +89,7 @@ void KnowledgeBase::add_rule(Rule rule) {
     AtomSpace empty;
     const Chainer trial(empty, rules);
     state_->rulebook = *rules;
+    return LoadReport{};
   });
 }
 
@@ -104,32 +104,25 @@ Census KnowledgeBase::stats() const {
   return take_census(*state_->space);
 }
 
-void KnowledgeBase::save(const std::string& path, std::optional<Format> format, const Answers* conclusions) {
-  if (!format) format = format_of(path);
-  if (!format) throw Error(Error::Kind::Usage, "its extension names no format, such as .scm", {path});
-  OutputFile file(path);
-  save([&](std::string_view bytes) { file.write(bytes); }, *format, conclusions);
-  file.commit();
+std::vector<std::string> KnowledgeBase::type_names() const {
+  const AtomSpace& space = *state_->space;
+  std::vector<std::string> names;
+  for (std::size_t type = 1; type < space.type_limit(); ++type)
+    names.emplace_back(space.type_name(static_cast<Type>(type)));
+  return names;
 }
 
-void KnowledgeBase::save(const std::function<void(std::string_view)>& sink, Format format,
-                         const Answers* conclusions) {
-  if (conclusions != nullptr && conclusions->table().space != state_->space) {
-    throw Error(Error::Kind::Usage, "the conclusions are those of another knowledge base");
+std::vector<std::string> KnowledgeBase::node_names(std::string_view start) const {
+  const AtomSpace& space = *state_->space;
+  const std::shared_lock lock(state_->space->evidence_mutex);
+  std::vector<std::string> names;
+  for (std::size_t id = 1; id < space.id_limit(); ++id) {
+    const auto atom = static_cast<AtomId>(id);
+    const bool is_stated_node =
+        space.type(atom) != Type::none && space.is_node(atom) && space.tier(atom) == Tier::Stated;
+    if (is_stated_node && space.name(atom).starts_with(start)) names.emplace_back(space.name(atom));
   }
-
-  const std::scoped_lock no_runs(state_->beliefs_mutex);
-  const std::shared_lock no_changes(state_->space->evidence_mutex);
-  AtomSpace& space = *state_->space;
-  space.clear_beliefs();
-  if (conclusions != nullptr) {
-    believe(space, conclusions->table());
-  } else {
-    for (const auto& [source, carried] : state_->carried) {
-      for (const Conclusion& conclusion : carried) space.set_primary(conclusion.atom, conclusion.value);
-    }
-  }
-  export_base(space, {.format = format}, sink);
+  return names;
 }
 
 }  // namespace credence

@@ -95,17 +95,17 @@ void Run::focus_on(std::span<const AtomId> patterns) {
 void Run::chain_forward() {
   take(chainer_->forward(chain_settings_, control_));
   std::vector<AnswerRow>& rows = table_->groups.emplace_back().rows;
-  rows.reserve(graph_->node_limit());
+  rows.reserve(graph().node_limit());
   const auto is_news = [](const Node& node) { return node.revised && node.value.known(); };
-  for (std::uint32_t id = 1; id < graph_->node_limit(); ++id) {
-    const Node& node = (*graph_)[NodeId{id}];
+  for (std::uint32_t id = 1; id < graph().node_limit(); ++id) {
+    const Node& node = graph()[NodeId{id}];
     if (is_news(node)) rows.push_back(make_row(node.atom, NodeId{id}, node.value));
   }
   if (!options_.all) return;
   for (std::uint32_t id = 1, limit = static_cast<std::uint32_t>(space_->id_limit()); id < limit; ++id) {
     const AtomId atom{id};
     if (space_->type(atom) == Type::none || !space_->has_evidence(atom)) continue;
-    if (!is_news((*graph_)[graph_->find(atom)]))
+    if (!is_news(graph()[graph().find(atom)]))
       rows.push_back(make_row(atom, NodeId::none, space_->evidence(atom)));
   }
 }
@@ -117,7 +117,7 @@ void Run::chain_backward(std::span<const AtomId> questions) {
     Matches& found = inference.answers[query];
     AnswerGroup group{.question = questions[query], .variables = std::move(found.variables)};
     for (Match& match : found.matches) {
-      const Node& node = (*graph_)[match.node];
+      const Node& node = graph()[match.node];
       if (options_.only_new && space_->has_evidence(node.atom)) continue;
       group.rows.push_back(make_row(node.atom, match.node, node.value, std::move(match.values)));
     }
@@ -157,11 +157,12 @@ Answers Run::finish(Sampler* sampler) {
 }
 
 void Run::take(const Inference& inference) {
-  graph_ = inference.graph;
+  table_->graph = inference.graph;
+  table_->evidence_version = space_->evidence_version();
   Summary& summary = table_->summary;
   summary.stop = inference.stop;
   summary.atoms = space_->size();
-  summary.derivations = graph_->merged_total();
+  summary.derivations = graph().merged_total();
   summary.set_aside = inference.set_aside;
   if (inference.set_aside > 0) {
     warn(fmt::format("premises set aside, since they break the bounds of probability: {}; `check` lists them",
@@ -182,12 +183,12 @@ AnswerRow Run::make_row(AtomId atom, NodeId node, TruthValue value, std::vector<
 }
 
 void Run::sample_graph(Sampler* sampler) {
-  table_->folds = std::make_unique<Folds>(graph_->node_limit(), options_.bins);
+  table_->folds = std::make_unique<Folds>(graph().node_limit(), options_.bins);
   Folds& folds = *table_->folds;
   const FoldObserver record = std::bind_front(&Folds::record, &folds);
   const SampleReport report = sampler != nullptr
-                                  ? sampler->run(*graph_, control_, record)
-                                  : sample(*graph_, *space_, sample_settings_, control_, record);
+                                  ? sampler->run(graph(), control_, record)
+                                  : sample(graph(), *space_, sample_settings_, control_, record);
   for (AnswerGroup& group : table_->groups) {
     parallel_each(group.rows.size(), rows_per_task, [&](std::size_t index) {
       AnswerRow& row = group.rows[index];

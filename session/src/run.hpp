@@ -34,7 +34,7 @@ class Run {
   [[nodiscard]] Answers finish(Sampler* sampler = nullptr);
 
   [[nodiscard]] const SampleSettings& sample_settings() const { return sample_settings_; }
-  [[nodiscard]] const DerivationGraph& graph() const { return *graph_; }
+  [[nodiscard]] const DerivationGraph& graph() const { return *table_->graph; }
   [[nodiscard]] const Summary& summary() const { return table_->summary; }
 
  private:
@@ -50,7 +50,6 @@ class Run {
   RunControl control_;
   ChainSettings chain_settings_;
   SampleSettings sample_settings_;
-  std::shared_ptr<const DerivationGraph> graph_;
   std::shared_ptr<AnswerTable> table_ = std::make_shared<AnswerTable>();
 };
 

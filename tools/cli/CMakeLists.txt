@@ -1,9 +1,11 @@
 find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(credence ${sources})
 target_include_directories(credence PRIVATE .)
-target_link_libraries(credence PRIVATE credence::credence CLI11::CLI11 fmt::fmt)
+target_link_libraries(credence PRIVATE credence::credence CLI11::CLI11 fmt::fmt PkgConfig::libedit)
 target_compile_definitions(credence PRIVATE CREDENCE_VERSION="${PROJECT_VERSION}")
 credence_compile_options(credence)
 # The program spends its time in the libraries, so optimising it harder only slows the build.

@@ -60,7 +60,21 @@ struct Invocation {
 [[nodiscard]] std::optional<Invocation> parse_command_line(std::span<const Command> commands,
                                                            std::span<char*> arguments);
 
+/// The invocation's options, but those of `stored` where no flag gave its `k` or default confidence.
+[[nodiscard]] inline BaseOptions with_flags(const BaseOptions& stored, const Invocation& invocation) {
+  BaseOptions options = invocation.settings;
+  if (!invocation.has("k")) options.k = stored.k;
+  if (!invocation.has("default-confidence")) options.default_confidence = stored.default_confidence;
+  return options;
+}
+
+/// The first file, if it is a stored base, supplies those.
+[[nodiscard]] inline BaseOptions base_options_of(const Invocation& invocation) {
+  return with_flags(as_stored_in(invocation.files.front()), invocation);
+}
+
 [[nodiscard]] std::vector<Command> reasoning_commands();
 [[nodiscard]] std::vector<Command> file_commands();
+[[nodiscard]] std::vector<Command> shell_commands();
 
 }  // namespace credence::cli

@@ -8,6 +8,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "destination.hpp"
+
 namespace credence::cli {
 namespace {
 
@@ -74,6 +76,14 @@ bool Console::load(KnowledgeBase& base, std::span<const std::string> files, bool
     warn(loaded.warnings, all_warnings);
     return !loaded.stopped && !loading.should_stop();
   });
+}
+
+void Console::save(KnowledgeBase& base, const std::string& path, std::optional<Format> format) {
+  const auto warn_of = [this](const Warning& loss) { warn({&loss, 1}); };
+  if (path != "-") return base.save(path, format, warn_of);
+  Destination standard_output(OutputFormat::Scm, {});
+  base.save(standard_output.output().sink, format.value_or(Format::Atomese), warn_of);
+  standard_output.commit();
 }
 
 }  // namespace credence::cli

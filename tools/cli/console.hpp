@@ -21,6 +21,9 @@ class Console {
 
   /// For one piece of work: it stops on Ctrl-C, and shows progress on a terminal once it has taken a while.
   [[nodiscard]] RunControl control();
+  [[nodiscard]] bool was_interrupted() { return interrupts_.was_requested(); }
+  /// Until the next `control`.
+  void ignore_interrupts() { interrupts_.ignore(); }
   void clear_progress();
 
   /// Shows the first few, or all.
@@ -30,6 +33,8 @@ class Console {
 
   /// Loads each file and shows its warnings. Returns false if Ctrl-C stopped that.
   [[nodiscard]] bool load(KnowledgeBase& base, std::span<const std::string> files, bool all_warnings = false);
+  /// Warns of what the format cannot hold, then writes the base to a file, or to standard output for "-".
+  void save(KnowledgeBase& base, const std::string& path, std::optional<Format> format = {});
 
  private:
   void show(const Progress& progress);

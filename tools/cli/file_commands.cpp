@@ -7,17 +7,19 @@
 namespace credence::cli {
 namespace {
 
-Exit with_files_loaded(const Invocation& invocation, const std::function<void(KnowledgeBase&)>& use) {
-  KnowledgeBase base(invocation.settings);
+Exit with_files_loaded(const Invocation& invocation,
+                       const std::function<void(KnowledgeBase&, Console&)>& use) {
+  KnowledgeBase base(base_options_of(invocation));
   Console console;
   if (!console.load(base, invocation.files)) return console.conclude({.stop = StopReason::Interrupted});
-  use(base);
+  use(base, console);
   return Exit::Done;
 }
 
 Exit stats(const Invocation& invocation) {
   Destination destination(invocation);
-  return with_files_loaded(invocation, [&](KnowledgeBase& base) { destination.deliver(base.stats()); });
+  return with_files_loaded(
+      invocation, [&](KnowledgeBase& base, Console& /*console*/) { destination.deliver(base.stats()); });
 }
 
 Exit convert(const Invocation& invocation) {
@@ -30,12 +32,8 @@ Exit convert(const Invocation& invocation) {
     throw Error(Error::Kind::Usage,
                 fmt::format("'{}' names no format: use scm, tsv, csv, jsonl, pb or kb", name.value_or(path)));
   }
-  return with_files_loaded(invocation, [&](KnowledgeBase& base) {
-    if (path != "-") return base.save(path, format);
-    Destination standard_output(OutputFormat::Scm, {});
-    base.save(standard_output.output().sink, *format);
-    standard_output.commit();
-  });
+  return with_files_loaded(invocation,
+                           [&](KnowledgeBase& base, Console& console) { console.save(base, path, format); });
 }
 
 Exit list_rules(const Invocation& invocation) {

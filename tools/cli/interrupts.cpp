@@ -32,6 +32,16 @@ std::stop_token Interrupts::fresh_token() {
   return source_.get_token();
 }
 
+bool Interrupts::was_requested() {
+  const std::scoped_lock lock(mutex_);
+  return source_.stop_requested();
+}
+
+void Interrupts::ignore() {
+  const std::scoped_lock lock(mutex_);
+  source_ = std::stop_source(std::nostopstate);
+}
+
 void Interrupts::relay(const std::stop_token& ending) {
   // `timeout` and some shells send one signal twice in a row, which is not a second Ctrl-C.
   constexpr std::chrono::milliseconds echo(200);
@@ -42,7 +52,7 @@ void Interrupts::relay(const std::stop_token& ending) {
     const std::scoped_lock lock(mutex_);
     const auto now = std::chrono::steady_clock::now();
     if (source_.request_stop()) first = now;
-    if (now - first > echo) {
+    if (source_.stop_requested() && now - first > echo) {
       std::signal(SIGINT, SIG_DFL);
       std::raise(SIGINT);
     }

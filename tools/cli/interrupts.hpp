@@ -15,6 +15,9 @@ class Interrupts {
 
   /// The next Ctrl-C stops this token, whatever became of those before it.
   [[nodiscard]] std::stop_token fresh_token();
+  [[nodiscard]] bool was_requested();
+  /// Until the next token.
+  void ignore();
 
  private:
   void relay(const std::stop_token& ending);

@@ -8,7 +8,7 @@ namespace {
 /// What these commands share: the files that they load, and the summary that they end with.
 class Job {
  public:
-  explicit Job(const Invocation& invocation) : invocation_(invocation), base_(invocation.settings) {
+  explicit Job(const Invocation& invocation) : invocation_(invocation), base_(base_options_of(invocation)) {
     if (const auto path = invocation.value("summary")) summary_file_.emplace(*path);
   }
 
@@ -24,6 +24,8 @@ class Job {
     }
     return console_.conclude(summary, all_warnings);
   }
+
+  [[nodiscard]] Console& console() { return console_; }
 
   template <class Result>
   void deliver(const Result& result, Destination& destination) {
@@ -45,7 +47,7 @@ Questions questions_of(const Invocation& invocation) {
 /// Whether -o asks for the whole base with its conclusions, and not for a list of them.
 bool saves_the_base(const Invocation& invocation) {
   const auto format = format_of(invocation.value("output").value_or(""));
-  if (!format || invocation.has("format")) return false;
+  if (!format || invocation.has("format") || invocation.has("assume")) return false;
   return format == Format::Store || format == Format::Protobuf ||
          (format == Format::Atomese && invocation.settings.all && !invocation.settings.limit);
 }
@@ -59,7 +61,8 @@ Exit infer(const Invocation& invocation) {
     if (destination) {
       job.deliver(answers, *destination);
     } else {
-      base.save(*invocation.value("output"), {}, &answers);
+      base.keep(answers);
+      job.console().save(base, *invocation.value("output"));
     }
     return answers.summary();
   });

@@ -42,6 +42,11 @@ bool goes_without_saying(Type type) {
   return type == Type::Concept || type == Type::Predicate || type == Type::Variable || type == Type::Number;
 }
 
+bool declares_no_types(const AtomSpace& space, AtomId declaration) {
+  return std::ranges::all_of(space.children(declaration),
+                             [&](AtomId part) { return space.type(part) == Type::Variable; });
+}
+
 }  // namespace
 
 void append_brief(std::string& out, const AtomSpace& space, AtomId atom) {
@@ -56,6 +61,11 @@ void append_brief(std::string& out, const AtomSpace& space, AtomId atom) {
       space.type(children[1]) == Type::List) {
     append_brief(out, space, children[0]);
     return append_arguments(out, space, space.children(children[1]));
+  }
+
+  if (type == Type::ImplicationScope && children.size() == 3 && declares_no_types(space, children[0])) {
+    append_brief(out, space, children[1]);
+    return append_brief(out.append(" ⇒ "), space, children[2]);
   }
 
   out += space.type_name(type);

@@ -1,4 +1,4 @@
-// Writes the summary of a run, a census, the list of rules and what `check` found.
+// Writes the summary of a run, a census, the lists of sources and rules, and what `check` found.
 #include <fmt/format.h>
 
 #include <array>
@@ -122,6 +122,19 @@ void write(const Census& census, const Output& output) {
                           counted(census.nodes, "node"), counted(census.links, "link"), census.asserted));
   write_counts("atoms", "type", census.atoms_by_type, output);
   write_counts("statements", "source", census.statements_by_source, output);
+}
+
+void write(std::span<const SourceInfo> sources, const Output& output) {
+  require_format(output, report_formats);
+  std::vector<Record> records;
+  Cells cells{{"statements", "source"}};
+  for (const auto& [name, carrier, statements] : sources) {
+    records.push_back({{"source", name}, {"carrier", carrier}, {"statements", statements}});
+    cells.push_back(
+        {fmt::format("{:>10}", statements), printable(name == carrier ? name : name + " in " + carrier)});
+  }
+  if (output.format == OutputFormat::Table) return write_columns(cells, {.sink = output.sink});
+  write_records(records, output);
 }
 
 void write(std::span<const Rule> rules, const Output& output) {

@@ -38,6 +38,9 @@ struct Questions {
   std::vector<std::string> files;
 };
 
+/// `options`, with the `k` and the default confidence that a .kb or .pb file was stored with.
+[[nodiscard]] BaseOptions as_stored_in(const std::string& path, const BaseOptions& options = {});
+
 /// Evidence, rules, and what follows from them.
 ///
 /// Any threads may call any members at once, and each run sees the evidence of one moment. A change waits
@@ -46,9 +49,16 @@ struct Questions {
 class KnowledgeBase {
  public:
   explicit KnowledgeBase(const BaseOptions& options = {});
+  /// Opens or creates a .kb file, and keeps other writers out of it. From then on each change is on disk
+  /// when its call returns. A file that exists keeps its own `k` and default confidence.
+  [[nodiscard]] static KnowledgeBase open(const std::string& path, const BaseOptions& options = {});
   KnowledgeBase(KnowledgeBase&& other) noexcept;
   KnowledgeBase& operator=(KnowledgeBase&& other) noexcept;
   ~KnowledgeBase();
+
+  [[nodiscard]] BaseOptions options() const;
+  /// They hold for what is read from now on. Throws a usage error if `k` differs.
+  void set_options(const BaseOptions& options);
 
   // Evidence
 
@@ -60,6 +70,9 @@ class KnowledgeBase {
   /// Takes back all that a source or a file said, and returns how many atoms that touched.
   /// Throws a usage error if there is no such source.
   std::size_t retract(const std::string& source);
+  /// The same for all that any source said of each atom in an Atomese text.
+  std::size_t retract_atoms(std::string_view atomese);
+  [[nodiscard]] std::vector<SourceInfo> sources() const;
 
   // Rules
 
@@ -84,16 +97,27 @@ class KnowledgeBase {
   /// changed are sampled again. Such calls take turns.
   Answers sweep(const Options& options = {}, const RunControl& control = {});
 
+  /// Throws what a run with these options would throw at its start.
+  void validate(const Options& options);
+
   // The base as a whole
 
   [[nodiscard]] Census stats() const;
+  /// The types in use and those that inference knows; and the stated nodes' names that begin with `start`.
+  [[nodiscard]] std::vector<std::string> type_names() const;
+  [[nodiscard]] std::vector<std::string> node_names(std::string_view start) const;
 
-  /// Writes all evidence, with its sources, and the conclusions that the loaded files carried or else those
-  /// given. The file appears whole or not at all. By default its extension picks the format.
-  void save(const std::string& path, std::optional<Format> format = {}, const Answers* conclusions = nullptr);
+  /// Makes these the conclusions that `save` writes and an open file holds, until the evidence changes.
+  /// Before that, they are those of the loaded files. It does nothing if they rest on other evidence, or on
+  /// assumptions.
+  void keep(const Answers& conclusions);
+
+  /// Writes all evidence, with its sources, and the conclusions that are kept. The file appears whole or not
+  /// at all. By default its extension picks the format. `warn` hears first what the format cannot hold.
+  using Warn = std::function<void(const Warning&)>;
+  void save(const std::string& path, std::optional<Format> format = {}, const Warn& warn = {});
   /// The same, piece by piece and in order.
-  void save(const std::function<void(std::string_view)>& sink, Format format,
-            const Answers* conclusions = nullptr);
+  void save(const std::function<void(std::string_view)>& sink, Format format, const Warn& warn = {});
 
  private:
   friend class BackgroundSweep;

@@ -12,7 +12,7 @@
 
 namespace credence {
 
-/// How statements are read. They hold for the life of a knowledge base.
+/// How statements are read. `k` holds for the life of a knowledge base.
 struct BaseOptions {
   double k = 1;
   double default_confidence = 0.9;

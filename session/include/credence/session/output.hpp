@@ -31,6 +31,8 @@ inline constexpr OutputFormat report_formats[] = {OutputFormat::Table, OutputFor
                                                   OutputFormat::Tsv};
 inline constexpr OutputFormat explanation_formats[] = {OutputFormat::Table, OutputFormat::Json,
                                                        OutputFormat::Jsonl, OutputFormat::Dot};
+inline constexpr OutputFormat all_formats[] = {OutputFormat::Table, OutputFormat::Jsonl, OutputFormat::Tsv,
+                                               OutputFormat::Scm,   OutputFormat::Json,  OutputFormat::Dot};
 
 struct Output {
   /// Takes the text piece by piece, in order. Any thread may call it, but never two at once.
@@ -47,6 +49,7 @@ void write(const Answers& answers, const Output& output);
 void write(const Explanation& explanation, const Output& output);
 void write(const CheckReport& report, const Output& output);
 void write(const Census& census, const Output& output);
+void write(std::span<const SourceInfo> sources, const Output& output);
 void write(std::span<const Rule> rules, const Output& output);
 
 /// One JSON object and a line break.

@@ -1,4 +1,4 @@
-// What `explain` and `check` give back. All are plain values.
+// What `explain`, `check` and `sources` give back. All are plain values.
 #pragma once
 
 #include <cstddef>
@@ -23,6 +23,12 @@ struct Citation {
   std::string source;
   std::string file;
   std::uint32_t line = 0;
+};
+
+struct SourceInfo {
+  std::string name;
+  std::string carrier;  ///< what was loaded: `name` itself, or an export or a table that cites it
+  std::size_t statements = 0;
 };
 
 /// An atom with the statements that were made of it.

@@ -1,0 +1,150 @@
+// The verbs of a KnowledgeBase that open, keep and save: what goes to a file beside the evidence.
+#include <fmt/core.h>
+
+#include "base_state.hpp"
+#include "credence/atomspace/export.hpp"
+#include "credence/atomspace/output_file.hpp"
+
+namespace credence {
+namespace {
+
+constexpr std::string_view stored_setting_names[] = {"k", "default-confidence"};
+
+StoredSettings to_stored(const BaseOptions& options) {
+  StoredSettings stored;
+  for (const std::string_view name : stored_setting_names)
+    stored.emplace(name, find_setting(name).get({options, {}}));
+  return stored;
+}
+
+BaseOptions from_stored(const StoredSettings& stored, const BaseOptions& options) {
+  Settings settings{options, {}};
+  for (const std::string_view name : stored_setting_names) {
+    if (const auto value = stored.find(name); value != stored.end())
+      find_setting(name).set(settings, value->second);
+  }
+  return settings;
+}
+
+void believe(AtomSpace& space, const AnswerTable& table) {
+  for (const AnswerGroup& group : table.groups) {
+    for (const AnswerRow& row : group.rows) {
+      if (table.was_sampled(row)) {
+        const auto masses = table.folds->masses(row.node);
+        space.set_sampled(row.atom, row.value, masses.first(masses.size() / 2),
+                          masses.last(masses.size() / 2));
+      } else {
+        space.set_primary(row.atom, row.value);
+      }
+    }
+  }
+}
+
+void believe(AtomSpace& space, std::span<const Conclusion> conclusions) {
+  for (const auto& [atom, value, primary, instantaneous] : conclusions) {
+    if (primary.empty()) {
+      space.set_primary(atom, value);
+    } else {
+      space.set_sampled(atom, value, primary, instantaneous);
+    }
+  }
+}
+
+/// Those that count for the rows.
+std::vector<StoredDerivation> derivations_behind(const AnswerTable& table) {
+  const DerivationGraph& graph = *table.graph;
+  std::vector<StoredDerivation> stored;
+  for (const AnswerGroup& group : table.groups) {
+    for (const AnswerRow& row : group.rows) {
+      for (const Derivation& derivation : graph.merged(graph[row.node])) {
+        stored.push_back({.rule = graph.rules()[derivation.rule].name, .conclusion = row.atom});
+        for_each_premise(derivation,
+                         [&](NodeId premise) { stored.back().premises.push_back(graph[premise].atom); });
+      }
+    }
+  }
+  return stored;
+}
+
+}  // namespace
+
+void KnowledgeBase::State::with_kept_beliefs(Format format,
+                                             const std::function<void(const ExportOptions&)>& use) {
+  const std::scoped_lock no_runs(beliefs_mutex);
+  const std::shared_lock no_changes(space->evidence_mutex);
+  space->clear_beliefs();
+  ExportOptions exported{.format = format, .settings = to_stored(options), .derivations = loaded_derivations};
+  std::vector<StoredDerivation> derivations;
+  if (kept) {
+    believe(*space, kept->table());
+    if (format == Format::Store || format == Format::Protobuf)
+      derivations = derivations_behind(kept->table());
+    exported.derivations = derivations;
+  } else {
+    believe(*space, loaded_conclusions);
+  }
+  use(exported);
+}
+
+BaseOptions as_stored_in(const std::string& path, const BaseOptions& options) {
+  return from_stored(stored_settings(path), options);
+}
+
+KnowledgeBase KnowledgeBase::open(const std::string& path, const BaseOptions& options) {
+  auto file = std::make_unique<StoreFile>(path);
+  KnowledgeBase base(from_stored(file->settings(), options));
+  if (file->settings().empty()) file->save_settings(to_stored(options));
+  State& state = *base.state_;
+  state.file = std::move(file);
+  state.change([&] { return state.reader.attach(*state.file); });
+  return base;
+}
+
+BaseOptions KnowledgeBase::options() const {
+  const std::shared_lock lock(state_->space->evidence_mutex);
+  return state_->options;
+}
+
+void KnowledgeBase::set_options(const BaseOptions& options) {
+  ReadOptions read_options = State::read_options_of(options);
+  const std::scoped_lock lock(state_->space->evidence_mutex);
+  if (options.k != state_->options.k) {
+    throw Error(Error::Kind::Usage, fmt::format("k is {} for the life of this base", state_->options.k));
+  }
+  if (state_->file && to_stored(options) != to_stored(state_->options))
+    state_->file->save_settings(to_stored(options));
+  state_->options = options;
+  state_->read_options = std::move(read_options);
+}
+
+void KnowledgeBase::keep(const Answers& conclusions) {
+  {
+    const std::scoped_lock lock(state_->space->evidence_mutex);
+    const AnswerTable& table = conclusions.table();
+    if (table.space != state_->space || table.evidence_version != state_->space->evidence_version()) return;
+    state_->kept = conclusions;
+  }
+  if (!state_->file) return;
+  state_->with_kept_beliefs(Format::Store, [&](const ExportOptions& exported) {
+    state_->file->save_inference(*state_->space, exported.derivations);
+  });
+}
+
+void KnowledgeBase::save(const std::string& path, std::optional<Format> format, const Warn& warn) {
+  if (!format) format = format_of(path);
+  if (!format) throw Error(Error::Kind::Usage, "its extension names no format, such as .scm", {path});
+  OutputFile file(path);
+  save([&](std::string_view bytes) { file.write(bytes); }, *format, warn);
+  file.commit();
+}
+
+void KnowledgeBase::save(const std::function<void(std::string_view)>& sink, Format format, const Warn& warn) {
+  state_->with_kept_beliefs(format, [&](const ExportOptions& exported) {
+    if (warn) {
+      for (std::string& loss : export_losses(*state_->space, exported)) warn({std::move(loss)});
+    }
+    export_base(*state_->space, exported, sink);
+  });
+}
+
+}  // namespace credence
