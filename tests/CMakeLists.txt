@@ -29,3 +29,7 @@ foreach(folder IN LISTS folders)
   include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/needs.cmake OPTIONAL)
   add_test(NAME ${folder} COMMAND ${folder}_tests $<$<NOT:$<BOOL:${CREDENCE_SLOW_TESTS}>>:~[slow]~[.]> COMMAND_EXPAND_LISTS)
 endforeach()
+
+if(CREDENCE_PROGRAM)
+  add_subdirectory(cli)
+endif()
