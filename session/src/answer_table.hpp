@@ -25,6 +25,7 @@ struct AnswerRow {
   std::uint32_t detail;  ///< a place in `AnswerTable::details`
   // What `sort_rows` notes of the atom, so that comparing rows seldom has to look it up.
   Type type;
+  bool is_pair;  ///< a built-in, ordered link of two atoms, other than an Evaluation
   std::array<std::uint32_t, 2> child_ranks;
 };
 
@@ -40,7 +41,8 @@ struct AnswerGroup {
   AtomId question = AtomId::none;
   std::vector<AtomId> variables;
   std::vector<AnswerRow> rows;
-  std::string reason;  ///< why a question has no rows
+  std::vector<AtomId> shared_children;  ///< by rank; empty unless many rows share few children
+  std::string reason;                   ///< why a question has no rows
 
   [[nodiscard]] bool is_unanswered() const { return question != AtomId::none && rows.empty(); }
 };

@@ -17,7 +17,7 @@ std::span<const AtomId> ranked_children(const AtomSpace& space, const AnswerRow&
 }
 
 /// Many rows share few children, so those are sorted once. Ranks count from 1.
-void rank_children(const AtomSpace& space, std::vector<AnswerRow>& rows) {
+std::vector<AtomId> rank_children(const AtomSpace& space, std::vector<AnswerRow>& rows) {
   Column<std::uint32_t> rank_of(Fill::Sparse);
   std::vector<AtomId> children;
   for (const AnswerRow& row : rows) {
@@ -31,9 +31,12 @@ void rank_children(const AtomSpace& space, std::vector<AnswerRow>& rows) {
   parallel_each(rows.size(), rows_per_task, [&](std::size_t index) {
     AnswerRow& row = rows[index];
     row.type = space.type(row.atom);
+    row.is_pair = space.children(row.atom).size() == 2 && row.type < Type::first_registered &&
+                  row.type != Type::Evaluation && !space.is_unordered(row.type);
     std::ranges::transform(ranked_children(space, row), row.child_ranks.begin(),
                            [&](AtomId child) { return rank_of[index_of(child)]; });
   });
+  return children;
 }
 
 }  // namespace
@@ -56,8 +59,9 @@ bool reads_before(const AtomSpace& space, AtomId first, AtomId second) {
   return false;
 }
 
-void sort_rows(const AtomSpace& space, std::vector<AnswerRow>& rows) {
-  if (rows.size() >= rows_worth_ranking) rank_children(space, rows);
+void sort_rows(const AtomSpace& space, AnswerGroup& group, std::size_t limit) {
+  std::vector<AnswerRow>& rows = group.rows;
+  if (rows.size() >= rows_worth_ranking) group.shared_children = rank_children(space, rows);
   parallel_sort(rows, [&](const AnswerRow& first, const AnswerRow& second) {
     if (first.value.strength != second.value.strength) return first.value.strength > second.value.strength;
     if (first.value.count != second.value.count) return first.value.count > second.value.count;
@@ -69,6 +73,8 @@ void sort_rows(const AtomSpace& space, std::vector<AnswerRow>& rows) {
     }
     return reads_before(space, first.atom, second.atom);
   });
+  rows.resize(std::min(rows.size(), limit));
+  if (group.shared_children.size() > rows.size()) group.shared_children = {};
 }
 
 }  // namespace credence

@@ -149,8 +149,7 @@ Answers Run::finish(Sampler* sampler) {
 
   std::size_t total = 0;
   for (AnswerGroup& group : table_->groups) {
-    sort_rows(*space_, group.rows);
-    if (options_.limit && group.rows.size() > *options_.limit) group.rows.resize(*options_.limit);
+    sort_rows(*space_, group, options_.limit.value_or(group.rows.size()));
     table_->group_ends.push_back(total += group.rows.size());
   }
   return Answers(table_);

@@ -47,7 +47,8 @@ TEST_CASE("a background sweep among other threads ends in the state of a fresh r
       base.save([](std::string_view /*piece*/) {}, Format::Atomese);
     });
     const std::jthread reading = repeat([&] {
-      if (const auto latest = sweep.latest()) write(*latest, {[](std::string_view /*piece*/) {}, OutputFormat::Scm});
+      if (const auto latest = sweep.latest())
+        write(*latest, {[](std::string_view /*piece*/) {}, OutputFormat::Scm});
     });
     const std::jthread telling([&] { tell_ring(base, "a"); });
     tell_ring(base, "gone");

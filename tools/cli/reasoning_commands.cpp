@@ -47,9 +47,13 @@ Questions questions_of(const Invocation& invocation) {
 /// Whether -o asks for the whole base with its conclusions, and not for a list of them.
 bool saves_the_base(const Invocation& invocation) {
   const auto format = format_of(invocation.value("output").value_or(""));
-  if (!format || invocation.has("format") || invocation.has("assume")) return false;
-  return format == Format::Store || format == Format::Protobuf ||
-         (format == Format::Atomese && invocation.settings.all && !invocation.settings.limit);
+  if (!format || invocation.has("format")) return false;
+  const Options& options = invocation.settings;
+  if (format == Format::Atomese) return options.all && !options.limit && options.assume.empty();
+  if (format != Format::Store && format != Format::Protobuf) return false;
+  if (options.assume.empty()) return true;
+  throw Error(Error::Kind::Usage,
+              "a stored base holds nothing that rests on an assumption; write .jsonl or .tsv");
 }
 
 Exit infer(const Invocation& invocation) {

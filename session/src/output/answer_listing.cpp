@@ -7,7 +7,7 @@
 
 #include "output/answer_writers.hpp"
 #include "output/brief.hpp"
-#include "output/streaming.hpp"
+#include "output/row_speller.hpp"
 #include "output/text.hpp"
 
 namespace credence {
@@ -82,11 +82,9 @@ void append_number_cells(std::string& out, const Answer& answer, const Columns& 
   out.erase(out.find_last_not_of(' ') + 1);
 }
 
-/// On a terminal, an atom that is too wide for its column gets a line of its own.
-void append_atom_cell(std::string& out, const AtomSpace& space, AtomId atom, std::size_t column,
-                      std::size_t width) {
-  const std::size_t start = out.size();
-  append_brief(out, space, atom);
+/// Fits the atom that was appended from `start` on. On a terminal, one that is too wide gets a line of its
+/// own.
+void fit_atom_cell(std::string& out, std::size_t start, std::size_t column, std::size_t width) {
   const std::size_t used = display_width(std::string_view(out).substr(start));
   if (used <= column) {
     out.append(column - used, ' ');
@@ -112,10 +110,13 @@ void write_answer_table(const AnswerTable& table, const Output& output) {
       std::ranges::any_of(table.groups, [](const auto& group) { return !group.rows.empty(); });
   if (has_rows) output.sink(heading_of(columns));
 
+  const RowSpeller speller(table, {append_brief, "", "(", ", "});
   const auto print = [&](std::string& out, const RowSlice& slice) {
     const AnswerGroup& group = table.groups[slice.query];
     if (group.is_unanswered()) {
-      append_atom_cell(out, space, group.question, columns.atom, output.width);
+      const std::size_t start = out.size();
+      append_brief(out, space, group.question);
+      fit_atom_cell(out, start, columns.atom, output.width);
       out += fmt::format("  unknown: {}\n", printable(group.reason));
     } else if (group.rows.empty()) {
       out +=
@@ -127,8 +128,9 @@ void write_answer_table(const AnswerTable& table, const Output& output) {
     NumbersText numbers(
         table, [&](std::string& text, const Answer& answer) { append_number_cells(text, answer, columns); });
     for (const AnswerRow& row : slice.rows) {
-      prefetch_after(space, row, slice.rows);
-      append_atom_cell(out, space, row.atom, columns.atom, output.width);
+      const std::size_t start = out.size();
+      speller.append(out, slice, row);
+      fit_atom_cell(out, start, columns.atom, output.width);
       out.append(numbers(row)).push_back('\n');
     }
     if (output.rows != 0 &&

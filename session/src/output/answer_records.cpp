@@ -8,8 +8,9 @@
 #include <shared_mutex>
 
 #include "credence/atomspace/atomese.hpp"
+#include "credence/atomspace/parallel.hpp"
 #include "output/answer_writers.hpp"
-#include "output/streaming.hpp"
+#include "output/row_speller.hpp"
 #include "output/text.hpp"
 
 namespace credence {
@@ -19,7 +20,7 @@ namespace {
 template <class Number>
 void append_exact(std::string& out, Number value) {
   std::array<char, 32> text;
-  out.append(text.data(), fmt::format_to(text.data(), FMT_COMPILE("{}"), value));
+  out.append(text.data(), fmt::format_to(text.data(), FMT_COMPILE("{}"), value) - text.data());
 }
 
 template <class Numbers>
@@ -30,12 +31,11 @@ void append_list(std::string& out, const Numbers& numbers, char separator) {
   }
 }
 
-/// The readers let only valid UTF-8 into a space.
-void append_json_string(std::string& out, std::string_view text) {
+/// The inside of a JSON string. The readers let only valid UTF-8 into a space.
+void append_escaped(std::string& out, std::string_view text) {
   constexpr std::size_t longest_escape = 6;
   std::array<char, 512> piece;
   char* end = piece.data();
-  *end++ = '"';
   for (const char byte : text) {
     if (byte == '"' || byte == '\\') *end++ = '\\';
     if (static_cast<unsigned char>(byte) < ' ') [[unlikely]] {
@@ -44,16 +44,23 @@ void append_json_string(std::string& out, std::string_view text) {
       *end++ = byte;
     }
     if (end + longest_escape >= piece.data() + piece.size()) [[unlikely]] {
-      out.append(piece.data(), end);
+      out.append(piece.data(), end - piece.data());
       end = piece.data();
     }
   }
-  *end++ = '"';
-  out.append(piece.data(), end);
+  out.append(piece.data(), end - piece.data());
 }
 
+void append_escaped_atom(std::string& out, const AtomSpace& space, AtomId atom) {
+  thread_local std::string text;  // only to keep its capacity
+  text.clear();
+  append_atom(text, space, atom);
+  append_escaped(out, text);
+}
+
+/// From the end of the bindings to that of the record.
 void append_json_numbers(std::string& out, const Answer& answer) {
-  append_exact(out.append(R"(,"strength":)"), answer.strength);
+  append_exact(out.append(R"(},"strength":)"), answer.strength);
   append_exact(out.append(R"(,"confidence":)"), answer.confidence);
   out += R"(,"count":)";
   if (answer.count == certain) {
@@ -75,43 +82,41 @@ void append_json_numbers(std::string& out, const Answer& answer) {
   }
 }
 
-std::string json_opening(std::size_t query) { return fmt::format(R"({{"query":{},"atom":)", query); }
+constexpr std::string_view after_json_atom = R"(","bindings":{)";
 
-void append_json_binding(std::string& out, std::string_view variable, std::string_view atom) {
-  if (out.back() != '{') out += ',';
-  append_json_string(out, variable);
-  append_json_string(out.append(":"), atom);
+std::string before_json_atom(std::size_t query) { return fmt::format(R"({{"query":{},"atom":")", query); }
+
+void open_json_binding(std::string& out, std::string_view variable) {
+  append_escaped(out.append(out.back() == '{' ? "\"" : ",\""), variable);
+  out += R"(":")";
 }
 
-void print_jsonl(std::string& out, const AnswerTable& table, const RowSlice& slice) {
+void write_jsonl(const AnswerTable& table, const Output& output) {
   const AtomSpace& space = *table.space;
-  const AnswerGroup& group = table.groups[slice.query];
-  const std::string opening = json_opening(slice.query);
-  std::string scratch;
-  const auto text_of = [&](AtomId atom) -> std::string_view {
-    scratch.clear();
-    append_atom(scratch, space, atom);
-    return scratch;
-  };
-
-  if (group.is_unanswered()) {
-    append_json_string(out.append(opening), text_of(group.question));
-    out += R"(,"bindings":{},"strength":null,"confidence":null,"count":null,"interval":null,"asserted":null)";
-    append_json_string(out.append(R"(,"reason":)"), group.reason);
-    out += "}\n";
-  }
-  NumbersText numbers(table, append_json_numbers);
-  for (const AnswerRow& row : slice.rows) {
-    prefetch_after(space, row, slice.rows);
-    append_json_string(out.append(opening), text_of(row.atom));
-    out += R"(,"bindings":{)";
-    for (std::size_t place = 0; place < group.variables.size(); ++place) {
-      append_json_binding(out, space.name(group.variables[place]),
-                          text_of(table.details[row.detail].values[place]));
+  const RowSpeller speller(table, {append_escaped_atom, "(", " ", " "});
+  const auto print = [&](std::string& out, const RowSlice& slice) {
+    const AnswerGroup& group = table.groups[slice.query];
+    const std::string opening = before_json_atom(slice.query);
+    if (group.is_unanswered()) {
+      append_escaped_atom(out.append(opening), space, group.question);
+      out.append(after_json_atom)
+          .append(R"(},"strength":null,"confidence":null,"count":null,"interval":null)");
+      append_escaped(out.append(R"(,"asserted":null,"reason":")"), group.reason);
+      out += "\"}\n";
     }
-    out += '}';
-    out.append(numbers(row)).push_back('\n');
-  }
+    NumbersText numbers(table, append_json_numbers);
+    for (const AnswerRow& row : slice.rows) {
+      speller.append(out.append(opening), slice, row);
+      out += after_json_atom;
+      for (std::size_t place = 0; place < group.variables.size(); ++place) {
+        open_json_binding(out, space.name(group.variables[place]));
+        append_escaped_atom(out, space, table.details[row.detail].values[place]);
+        out += '"';
+      }
+      out.append(numbers(row)).push_back('\n');
+    }
+  };
+  stream_rows(table, 0, print, output);
 }
 
 void append_tsv_numbers(std::string& out, const Answer& answer) {
@@ -146,6 +151,7 @@ void write_tsv(const AnswerTable& table, const Output& output) {
   }
   output.sink(heading + "\treason\n");
 
+  const RowSpeller speller(table, {append_atom, "(", " ", " "});
   const auto print = [&](std::string& out, const RowSlice& slice) {
     const AnswerGroup& group = table.groups[slice.query];
     const std::string opening = fmt::format("{}\t", slice.query);
@@ -159,8 +165,7 @@ void write_tsv(const AnswerTable& table, const Output& output) {
     NumbersText numbers(table, append_tsv_numbers);
     std::vector<AtomId> cells(column_of.size(), AtomId::none);
     for (const AnswerRow& row : slice.rows) {
-      prefetch_after(space, row, slice.rows);
-      append_atom(out.append(opening), space, row.atom);
+      speller.append(out.append(opening), slice, row);
       out += numbers(row);
       for (std::size_t place = 0; place < group.variables.size(); ++place) {
         cells[column_of.at(group.variables[place])] = table.details[row.detail].values[place];
@@ -202,22 +207,27 @@ void write_scm(const AnswerTable& table, const Output& output) {
 }  // namespace
 
 std::string to_json(const Answer& answer) {
-  std::string out = json_opening(answer.query);
-  append_json_string(out, answer.atom);
-  out += R"(,"bindings":{)";
-  for (const Binding& binding : answer.bindings) append_json_binding(out, binding.variable, binding.atom);
-  append_json_numbers(out.append("}"), answer);
+  std::string out = before_json_atom(answer.query);
+  append_escaped(out, answer.atom);
+  out += after_json_atom;
+  for (const Binding& binding : answer.bindings) {
+    open_json_binding(out, binding.variable);
+    append_escaped(out, binding.atom);
+    out += '"';
+  }
+  append_json_numbers(out, answer);
   return out;
 }
 
 void write(const Answers& answers, const Output& output) {
   require_format(output, answer_formats);
   const AnswerTable& table = answers.table();
-  if (output.format == OutputFormat::Table) return write_answer_table(table, output);
-  if (output.format == OutputFormat::Tsv) return write_tsv(table, output);
-  if (output.format == OutputFormat::Scm) return write_scm(table, output);
-  stream_rows(
-      table, 0, [&](std::string& out, const RowSlice& slice) { print_jsonl(out, table, slice); }, output);
+  with_threads(table.threads, [&] {
+    if (output.format == OutputFormat::Table) return write_answer_table(table, output);
+    if (output.format == OutputFormat::Tsv) return write_tsv(table, output);
+    if (output.format == OutputFormat::Scm) return write_scm(table, output);
+    write_jsonl(table, output);
+  });
 }
 
 }  // namespace credence

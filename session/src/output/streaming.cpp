@@ -38,27 +38,25 @@ std::vector<std::vector<RowSlice>> slice_rows(const AnswerTable& table, std::siz
 void stream_rows(const AnswerTable& table, std::size_t rows_per_group, const SlicePrinter& print,
                  const Output& output) {
   const auto all_slices = slice_rows(table, rows_per_group);
-  with_threads(table.threads, [&] {
-    std::vector<std::string> printing;
-    std::vector<std::string> printed;
-    const auto hand_on = [&] {
-      for (const std::string& text : printed) output.sink(text);
-    };
-    for (std::span slices(all_slices); !slices.empty(); slices = slices.subspan(printed.size())) {
-      printing.resize(slices.size() == 1 ? 1 : std::min(slices.size(), texts_per_worker * worker_count()));
-      const std::size_t handing_tasks = printed.empty() ? 0 : 1;
-      parallel_each(handing_tasks + printing.size(), 1, [&](std::size_t task) {
-        if (task < handing_tasks) return hand_on();
-        const std::size_t index = task - handing_tasks;
-        std::string text = std::move(printing[index]);  // neighbours in the vector share a cache line
-        text.clear();
-        for (const RowSlice& slice : slices[index]) print(text, slice);
-        printing[index] = std::move(text);
-      });
-      std::swap(printing, printed);
-    }
-    hand_on();
-  });
+  std::vector<std::string> printing;
+  std::vector<std::string> printed;
+  const auto hand_on = [&] {
+    for (const std::string& text : printed) output.sink(text);
+  };
+  for (std::span slices(all_slices); !slices.empty(); slices = slices.subspan(printed.size())) {
+    printing.resize(slices.size() == 1 ? 1 : std::min(slices.size(), texts_per_worker * worker_count()));
+    const std::size_t handing_tasks = printed.empty() ? 0 : 1;
+    parallel_each(handing_tasks + printing.size(), 1, [&](std::size_t task) {
+      if (task < handing_tasks) return hand_on();
+      const std::size_t index = task - handing_tasks;
+      std::string text = std::move(printing[index]);  // neighbours in the vector share a cache line
+      text.clear();
+      for (const RowSlice& slice : slices[index]) print(text, slice);
+      printing[index] = std::move(text);
+    });
+    std::swap(printing, printed);
+  }
+  hand_on();
 }
 
 const std::string& NumbersText::operator()(const AnswerRow& row) {

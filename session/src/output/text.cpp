@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "credence/atomspace/spreadsheet.hpp"
 #include "credence/atomspace/suggest.hpp"
 
 namespace credence {
@@ -63,7 +64,9 @@ std::string printable(std::string_view text) {
 }
 
 std::size_t display_width(std::string_view text) {
-  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return text.size();
+  unsigned char bits = 0;
+  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+  if (bits < 0x80) return text.size();
   // No text is wider than it is long, so padding it to its length shows how much narrower it is.
   return 2 * text.size() - fmt::formatted_size("{:<{}}", text, text.size());
 }
@@ -77,8 +80,9 @@ std::string cut_to(std::string_view text, std::size_t width) {
 }
 
 std::string text_cell(std::string_view text) {
-  const bool reads_as_formula = text.find_first_of("=+-@\"'") == 0;
-  return (reads_as_formula ? "'" : "") + printable(text);
+  std::string cell;
+  append_text_cell(cell, printable(text));
+  return cell;
 }
 
 std::string note_hidden(std::size_t shown, std::size_t total) {
