@@ -73,12 +73,14 @@ void KnowledgeBase::State::with_kept_beliefs(Format format,
   const std::scoped_lock no_runs(beliefs_mutex);
   const std::shared_lock no_changes(space->evidence_mutex);
   space->clear_beliefs();
-  ExportOptions exported{.format = format, .settings = to_stored(options), .derivations = loaded_derivations};
+  const bool holds_all = format == Format::Store || format == Format::Protobuf;
+  ExportOptions exported{.format = format,
+                         .settings = holds_all ? to_stored(options) : StoredSettings{},
+                         .derivations = loaded_derivations};
   std::vector<StoredDerivation> derivations;
   if (kept) {
     believe(*space, kept->table());
-    if (format == Format::Store || format == Format::Protobuf)
-      derivations = derivations_behind(kept->table());
+    if (holds_all) derivations = derivations_behind(kept->table());
     exported.derivations = derivations;
   } else {
     believe(*space, loaded_conclusions);

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "credence/atomspace/printable.hpp"
+
 namespace credence {
 
 [[nodiscard]] inline bool is_utf8(std::string_view text) {
@@ -45,17 +47,6 @@ void for_each_word(std::string_view text, const Visit& visit) {
     visit(word);
     at += word.size();
   }
-}
-
-/// With '?' for each byte that could upset a terminal.
-[[nodiscard]] inline std::string printable(std::string_view text) {
-  std::string shown(text);
-  const bool valid = is_utf8(shown);
-  for (char& byte : shown) {
-    const auto code = static_cast<unsigned char>(byte);
-    if (code < ' ' || code == 0x7F || (!valid && code > 0x7F)) byte = '?';
-  }
-  return shown;
 }
 
 /// A short, printable form of the user's text, in quotes, for a message.

@@ -54,15 +54,6 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char byte : text) {
-    const auto code = static_cast<unsigned char>(byte);
-    shown += code < ' ' || code == 0x7f ? fmt::format("\\x{:02x}", code) : std::string(1, byte);
-  }
-  return shown;
-}
-
 std::size_t display_width(std::string_view text) {
   unsigned char bits = 0;
   for (const char byte : text) bits |= static_cast<unsigned char>(byte);

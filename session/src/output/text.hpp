@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "credence/atomspace/printable.hpp"
 #include "credence/session/output.hpp"
 
 namespace credence {
@@ -21,8 +22,6 @@ namespace credence {
 /// Such as "1 row" or "2 rows".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
-/// Control characters become escapes, so that users' text cannot steer a terminal or break a row.
-[[nodiscard]] std::string printable(std::string_view text);
 /// The terminal columns that a text takes.
 [[nodiscard]] std::size_t display_width(std::string_view text);
 /// Ends the text with an ellipsis where it is wider than `width`; 0 means no limit.
