@@ -6,7 +6,7 @@ import random
 import statistics
 
 import pytest
-from program import by_atom, isa, node, records, run, told, write
+from program import by_atom, chain, isa, node, records, run, told, write
 
 SIZE = 8
 PAIRS = list(itertools.permutations(range(SIZE), 2))
@@ -17,7 +17,10 @@ def survey(seed):
     rng = random.Random(seed)
     grades = [rng.random() for _ in range(1000)]
     peaks = [rng.random() for _ in range(SIZE)]
-    classes = [{at for at, g in enumerate(grades) if rng.random() < 0.9 - 2 * abs(g - peak) + 0.1 * g} for peak in peaks]
+    classes = [
+        {at for at, g in enumerate(grades) if rng.random() < 0.9 - 2 * abs(g - peak) + 0.1 * g}
+        for peak in peaks
+    ]
     lines = [told(node(name), len(members) / len(grades), 0.999) for name, members in enumerate(classes)]
     for a, b in rng.sample([(a, b) for a, b in PAIRS if (a < b) == ((a + b) % 2 == 0)], 2 * SIZE):
         polled = rng.choices(sorted(classes[a]), k=19)
@@ -106,9 +109,9 @@ def test_a_seed_gives_the_same_bytes_on_any_number_of_threads():
 
 
 def test_unknown_is_no_number_and_differs_from_out_of_time():
-    write("two.scm", told(isa("a", "b")), told(isa("b", "c")))
-    [unknown] = records("ask", "two.scm", "-q", isa("c", "a"))
-    [late] = records("ask", "two.scm", "-q", isa("a", "c"), "--timeout", 1e-9, status=3)
+    write("chain.scm", *chain(2000))
+    [unknown] = records("ask", "chain.scm", "-q", isa("n2000", "n1999"))
+    [late] = records("ask", "chain.scm", "-q", isa("n0", "n2000"), "--timeout", 1e-9, status=3)
     assert unknown["strength"] is late["strength"] is None
     assert "time" in late["reason"]
     assert "time" not in unknown["reason"]

@@ -105,7 +105,12 @@ def test_the_extension_picks_the_format():
 def test_summary_and_stats_count():
     run("infer", ANIMALS, "--sweeps", 50, "--summary", "summary.json")
     summary = json.loads(Path("summary.json").read_text())
-    assert (summary["stop"], summary["sweeps"], summary["chains"], summary["derivations"]) == ("complete", 50, 16, 5)
+    assert (summary["stop"], summary["sweeps"], summary["chains"], summary["derivations"]) == (
+        "complete",
+        50,
+        16,
+        5,
+    )
     [stats] = records("stats", ANIMALS)
     assert [stats[name] for name in ("atoms", "nodes", "links", "asserted")] == [12, 6, 6, 6]
 
@@ -129,4 +134,6 @@ def test_each_listed_rule_has_a_formula_and_can_be_chosen():
     rules = records("rules")
     assert all(rule["formula"] for rule in rules)
     run("infer", SURVEY, "--rules", ",".join({rule[key] for rule in rules for key in ("name", "set")}))
-    assert by_atom(records("infer", SURVEY, "--rules", "deduction")).keys() == {isa("student", "helmet-owner")}
+    assert by_atom(records("infer", SURVEY, "--rules", "deduction")).keys() == {
+        isa("student", "helmet-owner")
+    }

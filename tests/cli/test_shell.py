@@ -14,7 +14,12 @@ def strengths(*entries):
 
 
 def test_a_script_answers_as_the_command_line_does():
-    script = [ANIMALS.read_text(), "? (Inheritance", '  (Concept "jack") (Variable "$x")) ; a comment', ".infer"]
+    script = [
+        ANIMALS.read_text(),
+        "? (Inheritance",
+        '  (Concept "jack") (Variable "$x")) ; a comment',
+        ".infer",
+    ]
     expected = records("ask", ANIMALS, "-q", isa("jack", "$x")) + records("infer", ANIMALS)
     assert parse(shell(*script).stdout) == expected
     assert parse(shell("\ufeff" + "\n".join(script).replace("\n", "\r\n")).stdout) == expected
@@ -47,7 +52,10 @@ def test_settings_hold_until_they_are_reset():
 
 def test_sweep_export_and_read():
     write("my script.txt", f'.load "{ANIMALS}"', ".sweep 40", ".export out.scm", ".quit", "not read")
-    assert by_atom(parse(shell(".read my script.txt").stdout)).keys() == by_atom(records("infer", ANIMALS)).keys()
+    assert (
+        by_atom(parse(shell(".read my script.txt").stdout)).keys()
+        == by_atom(records("infer", ANIMALS)).keys()
+    )
     assert records("infer", "out.scm") == records("infer", ANIMALS)
     assert "would destroy" in shell(".load out.scm", ".export out.scm", status=2).stderr
 
@@ -88,7 +96,7 @@ def test_a_terminal_session_goes_on_after_errors_and_ctrl_c():
         assert "Inheritance(café, place)     0.250" in terminal.enter(f"? {isa('café', '$x')}")
 
         terminal.enter(f".load {ANIMALS}")
-        terminal.type(".sweep 1000000000\n")
+        terminal.type(".sweep 100000000\n")
         terminal.expect("Ctrl-C stops")
         terminal.type("\x03")
         assert "interrupted" in terminal.prompt()

@@ -15,7 +15,9 @@ EVERY_LINK = isa("$x", "$y")
 
 
 def session(*entries, **options):
-    return run("shell", "base.kb", "--format", "jsonl", stdin="".join(f"{entry}\n" for entry in entries), **options)
+    return run(
+        "shell", "base.kb", "--format", "jsonl", stdin="".join(f"{entry}\n" for entry in entries), **options
+    )
 
 
 def start_session():
@@ -54,10 +56,14 @@ def test_any_sequence_ends_as_a_fresh_run_on_what_is_left(seed):
                 entries.append(f".retract {source}")
             elif step < 0.8 and left.get(source):
                 atom = rng.choice(left[source]).split(" (stv")[0]
-                left = {name: [one for one in said if not one.startswith(atom)] for name, said in left.items()}
+                left = {
+                    name: [one for one in said if not one.startswith(atom)] for name, said in left.items()
+                }
                 entries.append(f".retract {atom})")
             else:
-                entries.append(rng.choice([".infer", ".sweep", f".assume {random_statement(rng)} ? {EVERY_LINK}"]))
+                entries.append(
+                    rng.choice([".infer", ".sweep", f".assume {random_statement(rng)} ? {EVERY_LINK}"])
+                )
         printed = session(*entries, ".stats", f"? {EVERY_LINK}", ".sweep").stdout
 
         files = [write(f"left-{name}.scm", *said) for name, said in left.items()]
@@ -67,7 +73,9 @@ def test_any_sequence_ends_as_a_fresh_run_on_what_is_left(seed):
         assert (counted["atoms"], counted["asserted"]) == (stats["atoms"], stats["asserted"])
         assert rows[: len(expected)] == expected == records("ask", "base.kb", "-q", EVERY_LINK)
         swept = {atom: row["strength"] for atom, row in by_atom(rows[len(expected) :]).items()}
-        assert swept == pytest.approx({row["atom"]: row["strength"] for row in records("infer", *files)}, abs=0.04)
+        assert swept == pytest.approx(
+            {row["atom"]: row["strength"] for row in records("infer", *files)}, abs=0.04
+        )
 
 
 @pytest.mark.slow
@@ -103,7 +111,14 @@ def test_a_full_disk_keeps_the_last_good_state():
 
 
 def test_a_bad_statement_keeps_those_before_it_and_nothing_after():
-    session(isa("a", "kept"), "(Inheritance", f"{node('b')} {node('lost')}", "(stv 9 9))", isa("c", "lost"), status=2)
+    session(
+        isa("a", "kept"),
+        "(Inheritance",
+        f"{node('b')} {node('lost')}",
+        "(stv 9 9))",
+        isa("c", "lost"),
+        status=2,
+    )
     assert stored_links() == {isa("a", "kept")}
 
 

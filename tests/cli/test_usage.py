@@ -92,7 +92,9 @@ def test_a_budget_exits_3_with_the_results_so_far():
 
 
 def test_long_work_shows_progress_and_ctrl_c_keeps_the_results():
-    with Terminal("infer", ANIMALS, "--sweeps", 10**9, "-o", "out.jsonl", "--summary", "summary.json") as terminal:
+    with Terminal(
+        "infer", ANIMALS, "--sweeps", 10**8, "-o", "out.jsonl", "--summary", "summary.json"
+    ) as terminal:
         terminal.expect("Ctrl-C stops")
         terminal.type("\x03")
         assert terminal.finish()[0] == 3

@@ -101,7 +101,7 @@ TEST_CASE("a stop token ends a run with what it has") {
   const RunControl control{.stop = source.get_token(), .on_progress = [&](const Progress& progress) {
                              if (progress.stage == "sampling") source.request_stop();
                            }};
-  const Answers answers = base.infer({.sweeps = 1'000'000'000}, control);
+  const Answers answers = base.infer({.sweeps = 100'000'000}, control);
   CHECK(answers.summary().stop == StopReason::Interrupted);
   CHECK(answers.size() == 1);
 }
