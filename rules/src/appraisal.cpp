@@ -140,12 +140,20 @@ Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, F
 double estimate_of(const DerivationGraph& graph, const Node& node) {
   const Frame frame = frame_of(node);
   if (node.merge == Merge::Single) return argument_of(graph, graph.merged(node).front(), frame).value();
-  return scalar::merged_estimate(node.merge, base_rate(graph, frame), [&](auto& merge) {
+  double lowest = 1;
+  double highest = 0;
+  const double estimate = scalar::merged_estimate(node.merge, base_rate(graph, frame), [&](auto& merge) {
     for (const Derivation& derivation : graph.merged(node)) {
-      merge.add(argument_of(graph, derivation, frame), graph.rules()[derivation.rule].voice,
-                derivation.weight);
+      const scalar::Argument<double> argument = argument_of(graph, derivation, frame);
+      merge.add(argument, graph.rules()[derivation.rule].voice, derivation.weight);
+      lowest = std::min(lowest, argument.value());
+      highest = std::max(highest, argument.value());
     }
   });
+  // The merge keeps odds finite, which leaves a crisp conclusion just short of crisp.
+  constexpr double shortfall = 4 * scalar::least_doubt;
+  if (highest == 1 && estimate > 1 - shortfall) return 1;
+  return lowest == 0 && estimate < shortfall ? 0 : estimate;
 }
 
 }  // namespace credence

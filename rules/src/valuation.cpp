@@ -44,8 +44,9 @@ class Valuation {
     start();
     for (const Stratum& stratum : stratify(graph_)) {
       parallel_each(stratum.nodes.size(), nodes_per_task, [&](std::size_t item) {
- prefetch_ahead(std::span(stratum.nodes).subspan(item));
- value(stratum.nodes[item]); });
+        prefetch_ahead(std::span(stratum.nodes).subspan(item));
+        value(stratum.nodes[item]);
+      });
       parallel_each(stratum.loops.size(), 1, [&](std::size_t item) { value_loop(stratum.loops[item]); });
     }
   }
@@ -71,7 +72,9 @@ class Valuation {
   void prefetch_ahead(std::span<const NodeId> nodes) const {
     constexpr std::size_t turns = 3;
     if (nodes.size() <= 4 * turns) return;
-    const auto derivation = [&](std::size_t ahead) { return graph_.derivations(graph_[nodes[ahead]]).data(); };
+    const auto derivation = [&](std::size_t ahead) {
+      return graph_.derivations(graph_[nodes[ahead]]).data();
+    };
     __builtin_prefetch(&graph_[nodes[4 * turns]]);
     __builtin_prefetch(derivation(3 * turns));
     __builtin_prefetch(derivation(2 * turns)->first_input);
@@ -163,8 +166,6 @@ class Valuation {
     return strength;
   }
 
-  
-
   /// Lets the evidence stand alone where the estimate has nothing to add, or is very unlikely to be right.
   void confront_evidence(Node& node) {
     const auto stand = [&](Fate fate) {
@@ -178,7 +179,14 @@ class Valuation {
     const TruthValue told{node.lent_strength(), node.evidence.count};
     if (chance_of_gap(told, {node.estimate, node.estimate_count}) < exception_chance)
       return stand(Fate::Overruled);
-    if (node.evidence.count == certain) stand(Fate::Superseded);
+    if (node.evidence.count == certain) return stand(Fate::Superseded);
+    // People assert a conjunction beside its members, and that is one observation, not two.
+    const auto is_bound = [&](const Derivation& derivation) {
+      return graph_.rules()[derivation.rule].is_bound;
+    };
+    if (!std::ranges::all_of(graph_.merged(node), is_bound)) return;
+    node.estimate_count -= static_cast<float>(node.evidence.count);
+    if (node.estimate_count <= 0) stand(Fate::Superseded);
   }
 
   static void conclude(Node& node, double strength) {

@@ -15,8 +15,12 @@ struct Event {
   std::string text;
 
   Event operator!() const { return {~outcomes & 0xFFU, fmt::format("(Not {})", text)}; }
-  Event operator&(const Event& other) const { return {outcomes & other.outcomes, link("And", text, other.text)}; }
-  Event operator|(const Event& other) const { return {outcomes | other.outcomes, link("Or", text, other.text)}; }
+  Event operator&(const Event& other) const {
+    return {outcomes & other.outcomes, link("And", text, other.text)};
+  }
+  Event operator|(const Event& other) const {
+    return {outcomes | other.outcomes, link("Or", text, other.text)};
+  }
 };
 
 struct Claim {
@@ -29,7 +33,8 @@ class Joint {
   enum class Shape : std::uint8_t { Any, Chain, Independent };
 
   /// In a chain, a and c are independent given b and given not b.
-  Joint(Shape shape, unsigned seed, std::string conditional = "Inheritance", std::string symmetric = "Similarity")
+  Joint(Shape shape, unsigned seed, std::string conditional = "Inheritance",
+        std::string symmetric = "Similarity")
       : conditional_(std::move(conditional)), symmetric_(std::move(symmetric)) {
     std::mt19937 random(seed);
     std::array<double, 7> chance{};
@@ -145,7 +150,9 @@ TEST_CASE("modus ponens is exact once the other case is known") {
     follows({q.of(q.b), q.of(q.c), first, bc}, {link("Member", "x", "c"), expected});
     const std::string b = "(Predicate \"b\")";
     const std::string c = "(Predicate \"c\")";
-    follows({{b, q.of(q.b).strength}, {c, q.of(q.c).strength}, {holds("b", {"x"}), first.strength},
+    follows({{b, q.of(q.b).strength},
+             {c, q.of(q.c).strength},
+             {holds("b", {"x"}), first.strength},
              {link("Implication", b, c), bc.strength}},
             {holds("c", {"x"}), expected});
   }
@@ -213,6 +220,22 @@ TEST_CASE("a conjunction vouches for its members") {
   Base base(told(link("And", holds("p", {"a"}), holds("q", {"a"})), 0.6));
   CHECK(base.value(holds("p", {"a"})).strength >= 0.6);
   CHECK(base.infer().at(holds("q", {"a"})).strength >= 0.6);
+}
+
+TEST_CASE("a conjunction asserted beside its member is no second observation of it") {
+  const std::string both = told(link("And", holds("p", {"a"}), holds("q", {"a"})), 1, 0.9);
+  CHECK(Base(both + told(holds("p", {"a"}), 1, 0.9)).value(holds("p", {"a"})).count == Approx(9));
+  CHECK(Base(both + told(holds("p", {"a"}), 1, 0.5)).value(holds("p", {"a"})).count == Approx(9));
+}
+
+TEST_CASE("several crisp arguments give a crisp conclusion") {
+  const std::string facts = told(holds("p", {"a"})) + told(holds("q", {"a"}));
+  const auto by_both = [&](const std::string& consequence) {
+    return Base(facts + rule(holds("p", {"$x"}), consequence) + rule(holds("q", {"$x"}), consequence))
+        .value(holds("r", {"a"}));
+  };
+  CHECK(by_both(holds("r", {"$x"})) == TruthValue{1, certain});
+  CHECK(by_both(fmt::format("(Not {})", holds("r", {"$x"}))) == TruthValue{0, certain});
 }
 
 }  // namespace credence::testing

@@ -50,8 +50,9 @@ TEST_CASE("a negated condition needs the fact to be known") {
 }
 
 TEST_CASE("a rule or link that cannot fire is named with its line, and the rest works") {
-  Base base(rule(holds("p", {"$x"}), holds("q", {"$x", "$loose"})) + told("(Inheritance (Concept \"a\"))") +
-            rule(holds("p", {"$x"}), holds("r", {"$x"})) + told(holds("p", {"a"})));
+  Base base(rule(holds("p", {"$x"}), holds("q", {"$x", "$loose"})) +
+            told("(Not (Inheritance (Concept \"a\")))", 0, 0) + rule(holds("p", {"$x"}), holds("r", {"$x"})) +
+            told(holds("p", {"a"})));
   const std::span<const Warning> warnings = base.chainer().warnings();
   REQUIRE(warnings.size() == 2);
   CHECK(warnings[0].position.line == 1);

@@ -14,6 +14,8 @@
 namespace credence {
 namespace {
 
+auto place_of(const Position& position) { return std::tie(position.file, position.line); }
+
 /// Where a source states the atom, or else an atom that holds it.
 Position position_of(const AtomSpace& space, AtomId atom) {
   while (!space.has_statements(atom)) {
@@ -26,8 +28,11 @@ Position position_of(const AtomSpace& space, AtomId atom) {
     if (holder == AtomId::none) return {};
     atom = holder;
   }
-  const std::vector<Statement> statements = space.statements(atom);
-  return statements.empty() ? Position{} : space.position(statements.front());
+  std::vector<Position> positions;
+  space.visit_statements(atom, [&](AtomId, const Statement& statement, std::span<const float>) {
+    positions.push_back(space.position(statement));
+  });
+  return positions.empty() ? Position{} : std::ranges::min(positions, {}, place_of);
 }
 
 /// The predicate of an Evaluation, or a Lambda of one, whose arguments are all variables.
@@ -52,14 +57,13 @@ Program::Program(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
       clauses_(compile_declared_rules(space, *rules_)) {
   for (const AtomId link : survey_.malformed) {
     const std::size_t required = required_arity(space.type(link));
-    warn(link, fmt::format("this {} has {} instead of {} {}, so no rule will fire on it",
-                           space.type_name(space.type(link)), space.children(link).size(), required,
-                           required == 1 ? "part" : "parts"));
+    warn(link,
+         fmt::format("{} takes {} {}{}, but has {} here: it is stored, but will not fire",
+                     space.type_name(space.type(link)), required, required == 1 ? "part" : "parts",
+                     as_binder(space, link) ? " besides its variables" : "", space.children(link).size()));
   }
   read_atoms_with_variables();
-  std::ranges::stable_sort(warnings_, {}, [](const Warning& warning) {
-    return std::tie(warning.position.file, warning.position.line);
-  });
+  std::ranges::stable_sort(warnings_, {}, [](const Warning& warning) { return place_of(warning.position); });
   const auto is_asserted_term = [](const Occurrence& type) { return type.as_term && type.asserted; };
   const RuleId counted_rate = scalar::id_of<scalar::CountedRate>();
   has_rates_ = survey_.has_asserted_nodes || !open_rates_.empty() ||

@@ -115,6 +115,7 @@ struct AndElimination {
             .conclusion = "$a",
             .voice = Voice::For,
             .pull = Pull::Up,
+            .is_bound = true,
             .consequence = "$a",
             .formula_text = "at least the conjunction's strength"};
   }

@@ -80,6 +80,7 @@ struct Rule {
   Scope scope = Scope::Everywhere;
   Counting counting = Counting::Harmonic;
   bool has_middle_term = false;  ///< the term that its first two premises share is a class
+  bool is_bound = false;         ///< it only bounds its conclusion, whose own evidence may be the very same
   std::string consequence;       ///< the variable that may match a Not only through the rule's denial
   std::string formula_text;
   std::string assumption;
