@@ -81,6 +81,9 @@ class Auditor {
       if (!is_exact || (derivation.fate != Fate::Pooled && derivation.fate != Fate::Overruled)) continue;
       compare(space_.evidence(node.atom), value_of(node, derivation), derivation.fate == Fate::Overruled);
     }
+    if (const std::optional<TruthValue> bound = nearest_bound(space_, node.atom)) {
+      compare(space_.evidence(node.atom), *bound, false);
+    }
     if (worst) audit_.surprises.push_back(*worst);
   }
 

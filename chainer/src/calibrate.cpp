@@ -48,7 +48,7 @@ class OneStepSearch {
     const Cell* conclusion = clause_->conclusion.root();
     if (!conclusion->is_ground(join.bindings.bound)) return true;
     if (find_instance(space_, conclusion, join.bindings) != atom_) return true;
-    findings_.add_context(*clause_, join.bindings, atom_, [](NodeId /*rate*/) {});
+    findings_.add_context(*clause_, join.matched, join.bindings, atom_, [](NodeId /*rate*/) {});
     if (std::optional<Draft> draft = findings_.draft(*clause_, join.matched, join.bindings, pool_)) {
       draft->atom = atom_;
       if (findings_.appraise(*draft)) drafts_.push_back(*draft);

@@ -1,15 +1,19 @@
 #include "questions.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <memory>
 
 namespace credence {
 namespace {
 
-std::string reason_for_silence(StopReason stop) {
-  switch (stop) {
+std::string reason_for_silence(const Findings& findings) {
+  switch (findings.stop_reason()) {
     case StopReason::Complete:
-      return "nothing known supports it";
+      if (!findings.has_weak_conclusions()) return "nothing known supports it";
+      return fmt::format("nothing supports it with a confidence of {} or more",
+                         findings.settings().min_confidence);
     case StopReason::DepthLimit:
       return "nothing supports it within the depth limit";
     case StopReason::AtomBudget:
@@ -63,7 +67,7 @@ class Question {
         return result.matches.size() < nodes.size() + findings.derivations_left() || spend_all();
       });
     }
-    if (result.matches.empty()) result.reason = reason_for_silence(findings.stop_reason());
+    if (result.matches.empty()) result.reason = reason_for_silence(findings);
     return result;
   }
 
@@ -92,8 +96,8 @@ std::vector<Matches> answer(BackwardSearch& search, std::span<const AtomId> atom
     try {
       questions.emplace_back(search, atom);
     } catch (const Error& limit) {
-      throw Error(limit.kind(), "question " + std::to_string(questions.size() + 1) +
-                                    " cannot be asked: " + limit.message());
+      throw Error(limit.kind(),
+                  fmt::format("question {} cannot be asked: {}", questions.size() + 1, limit.message()));
     }
   }
   do {

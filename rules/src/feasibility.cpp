@@ -27,6 +27,26 @@ bool are_apart(Interval first, Interval second) {
   return first.low > second.high + rounding || second.low > first.high + rounding;
 }
 
+/// Asserted strengths that cannot all be exact.
+struct Breach {
+  TruthValue link;
+  TruthValue first_rate;
+  TruthValue second_rate;
+  Interval range;
+};
+
+std::optional<Breach> find_breach(const AtomSpace& space, AtomId atom) {
+  const Type type = space.type(atom);
+  if (!is_conditional(type) && !is_symmetric(type)) return std::nullopt;
+  const std::span<const AtomId> terms = space.children(atom);
+  if (terms.size() != 2 || !space.has_evidence(terms[0]) || !space.has_evidence(terms[1]))
+    return std::nullopt;
+
+  Breach breach{space.evidence(atom), space.evidence(terms[0]), space.evidence(terms[1])};
+  breach.range = feasible_range(type, point(breach.first_rate), point(breach.second_rate));
+  return are_apart(point(breach.link), breach.range) ? std::optional(breach) : std::nullopt;
+}
+
 }  // namespace
 
 Interval feasible_range(Type link, Interval first_rate, Interval second_rate) {
@@ -48,22 +68,20 @@ Interval pulled_range(Type link, double count, TruthValue first_rate, TruthValue
 }
 
 std::optional<Interval> broken_bounds(const AtomSpace& space, AtomId atom) {
-  const Type type = space.type(atom);
-  if (!is_conditional(type) && !is_symmetric(type)) return std::nullopt;
-  const std::span<const AtomId> terms = space.children(atom);
-  if (terms.size() != 2 || !space.has_evidence(terms[0]) || !space.has_evidence(terms[1]))
-    return std::nullopt;
-
-  const TruthValue link = space.evidence(atom);
-  const TruthValue first = space.evidence(terms[0]);
-  const TruthValue second = space.evidence(terms[1]);
-  const Interval range = feasible_range(type, point(first), point(second));
-  if (!are_apart(point(link), range)) return std::nullopt;
-
+  const std::optional<Breach> breach = find_breach(space, atom);
+  if (!breach) return std::nullopt;
   constexpr double mass = 1 - exception_chance;
-  const Interval widest =
-      feasible_range(type, credible_interval(first, mass), credible_interval(second, mass));
-  return are_apart(credible_interval(link, mass), widest) ? std::optional(range) : std::nullopt;
+  const Interval widest = feasible_range(space.type(atom), credible_interval(breach->first_rate, mass),
+                                         credible_interval(breach->second_rate, mass));
+  return are_apart(credible_interval(breach->link, mass), widest) ? std::optional(breach->range)
+                                                                  : std::nullopt;
+}
+
+std::optional<TruthValue> nearest_bound(const AtomSpace& space, AtomId atom) {
+  const std::optional<Breach> breach = find_breach(space, atom);
+  if (!breach) return std::nullopt;
+  return TruthValue{breach->link.strength < breach->range.low ? breach->range.low : breach->range.high,
+                    std::min(breach->first_rate.count, breach->second_rate.count)};
 }
 
 double chance_of_gap(TruthValue first, TruthValue second) {

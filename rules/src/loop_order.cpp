@@ -16,14 +16,17 @@ constexpr double overtaking_factor = 8;
 class LoopCutter {
  public:
   LoopCutter(DerivationGraph& graph, const AtomSpace& space, std::span<const NodeId> ids,
-             const ValuationSettings& settings)
-      : graph_(graph), space_(space), settings_(settings), ranking_{.worths = settings.calibration.worths} {
+             const ValuationSettings& settings, const LoopPlaces& places)
+      : graph_(graph),
+        space_(space),
+        places_(places),
+        settings_(settings),
+        ranking_{.worths = settings.calibration.worths} {
     members_.reserve(ids.size());
     for (const NodeId id : ids) {
-      places_.emplace_back(id, static_cast<std::uint32_t>(members_.size()));
+      places_[index_of(id)] = static_cast<std::uint32_t>(members_.size());
       members_.push_back({.id = id, .best = graph[id].evidence});
     }
-    std::ranges::sort(places_);
   }
 
   LoopOrder run() && {
@@ -47,12 +50,20 @@ class LoopCutter {
  private:
   static constexpr std::uint32_t unranked = std::numeric_limits<std::uint32_t>::max();
 
+  static constexpr std::uint32_t no_feed = unranked;
+
   struct Member {
     NodeId id;
     TruthValue best;            ///< its evidence, or a better argument from inside the loop
     bool is_overtaken = false;  ///< `best` is such an argument
     std::uint32_t rank = unranked;
-    std::vector<std::uint32_t> feeds;  ///< the waits that it ends
+    std::uint32_t last_feed = no_feed;
+  };
+
+  /// A wait that a member ends, in a list of those.
+  struct Feed {
+    std::uint32_t wait;
+    std::uint32_t earlier;
   };
 
   struct Wait {
@@ -63,8 +74,8 @@ class LoopCutter {
   };
 
   Member* find(NodeId id) {
-    const auto place = std::ranges::lower_bound(places_, id, {}, &std::pair<NodeId, std::uint32_t>::first);
-    return place != places_.end() && place->first == id ? &members_[place->second] : nullptr;
+    const std::uint32_t place = places_[index_of(id)];
+    return place < members_.size() && members_[place].id == id ? &members_[place] : nullptr;
   }
 
   static bool is_anchor(const Member& member) { return member.rank != unranked && !member.is_overtaken; }
@@ -84,7 +95,8 @@ class LoopCutter {
       Wait wait{&derivation, &member, 0};
       for_each_needed(derivation, [&](NodeId id) {
         if (Member* premise = find(id)) {
-          premise->feeds.push_back(static_cast<std::uint32_t>(waits_.size()));
+          feeds_.push_back({static_cast<std::uint32_t>(waits_.size()), premise->last_feed});
+          premise->last_feed = static_cast<std::uint32_t>(feeds_.size() - 1);
           ++wait.missing;
         } else if (!graph_[id].value.known()) {
           ++wait.missing;
@@ -118,8 +130,8 @@ class LoopCutter {
     member.rank = static_cast<std::uint32_t>(order_.followers.size());
     (member.is_overtaken ? order_.followers : order_.anchors).push_back(member.id);
     graph_[member.id].value = member.best;
-    for (const std::uint32_t fed : member.feeds) {
-      Wait& wait = waits_[fed];
+    for (std::uint32_t feed = member.last_feed; feed != no_feed; feed = feeds_[feed].earlier) {
+      Wait& wait = waits_[feeds_[feed].wait];
       wait.needs_follower = wait.needs_follower || member.is_overtaken;
       if (--wait.missing == 0) offer(wait);
     }
@@ -152,10 +164,11 @@ class LoopCutter {
 
   DerivationGraph& graph_;
   const AtomSpace& space_;
+  const LoopPlaces& places_;
   const ValuationSettings& settings_;
   Calibration ranking_;  ///< base rates lend nothing to it, so a count falls along every argument
   std::vector<Member> members_;
-  std::vector<std::pair<NodeId, std::uint32_t>> places_;
+  std::vector<Feed> feeds_;
   std::vector<Wait> waits_;
   std::priority_queue<std::tuple<double, int, std::uint64_t, Member*>> queue_;
   LoopOrder order_;
@@ -164,8 +177,8 @@ class LoopCutter {
 }  // namespace
 
 LoopOrder cut_loop(DerivationGraph& graph, const AtomSpace& space, std::span<const NodeId> members,
-                   const ValuationSettings& settings) {
-  return LoopCutter(graph, space, members, settings).run();
+                   const ValuationSettings& settings, const LoopPlaces& places) {
+  return LoopCutter(graph, space, members, settings, places).run();
 }
 
 }  // namespace credence

@@ -15,9 +15,13 @@ struct LoopOrder {
   std::vector<NodeId> followers;
 };
 
+/// Working memory with an item for each node of the graph. Threads that cut different loops may share it.
+using LoopPlaces = ZeroedArray<std::uint32_t>;
+
 /// Ranks the members of one strong component by the count of their best argument, as Dijkstra's algorithm
 /// would, and marks as circular each derivation that runs against the ranking.
 [[nodiscard]] LoopOrder cut_loop(DerivationGraph& graph, const AtomSpace& space,
-                                 std::span<const NodeId> members, const ValuationSettings& settings);
+                                 std::span<const NodeId> members, const ValuationSettings& settings,
+                                 const LoopPlaces& places);
 
 }  // namespace credence

@@ -38,8 +38,8 @@ void sort_and_deduplicate(DerivationGraph& graph, const AtomSpace& space, Node& 
 /// Only what is asserted, or follows from it by an identity, is a base rate.
 void drop_unfit_rates(const DerivationGraph& graph, Derivation& derivation) {
   const Rule& rule = graph.rules()[derivation.rule];
-  for (std::size_t place = derivation.input_count;
-       place-- > 0 && rule.role_of(place) == Premise::Role::OptionalRate;) {
+  for (std::size_t place = 0; place < rule.premises.size(); ++place) {
+    if (rule.role_of(place) != Premise::Role::OptionalRate) continue;
     Input& input = derivation.first_input[place];
     if (graph[input.node()].grade > Grade::Defined) input = Input::of(NodeId::none);
   }

@@ -38,6 +38,7 @@ class Valuation {
         space_(space),
         settings_(settings),
         trails_(graph, space),
+        loop_places_(graph.node_limit()),
         selections_(worker_count()) {}
 
   void run() {
@@ -210,7 +211,7 @@ class Valuation {
   }
 
   void value_loop(std::span<const NodeId> members) {
-    LoopOrder order = cut_loop(graph_, space_, members, settings_);
+    LoopOrder order = cut_loop(graph_, space_, members, settings_, loop_places_);
     // Every anchor is weighed before any is revised, so each lends the others only its evidence.
     for (const NodeId anchor : order.anchors) weigh(graph_[anchor]);
     std::erase_if(order.anchors, [&](NodeId anchor) { return graph_[anchor].merge == Merge::None; });
@@ -231,6 +232,7 @@ class Valuation {
   const AtomSpace& space_;
   const ValuationSettings& settings_;
   Trails trails_;
+  LoopPlaces loop_places_;
   std::vector<std::unique_ptr<Selection>> selections_;
 };
 

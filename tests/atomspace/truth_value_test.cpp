@@ -55,6 +55,22 @@ TEST_CASE("An interval leaves out the right mass on each side") {
   }
 }
 
+TEST_CASE("An inferred interval takes the half observation only where that widens it") {
+  for (const TruthValue value : awkward_values(300)) {
+    CAPTURE(value.strength, value.count);
+    const double a = value.strength * value.count;
+    const Interval interval = inferred_interval(value);
+    const double below = a < 0.5 ? 0 : boost::math::ibeta(a, value.count - a + 0.5, interval.low);
+    if (a < 0.5) {
+      REQUIRE(interval.low == 0);
+    } else if (interval.low < value.strength) {
+      REQUIRE(below == Approx(0.05).margin(1e-4));
+    }
+    REQUIRE(interval.high ==
+            Approx(1 - inferred_interval({1 - value.strength, value.count}).low).margin(1e-6));
+  }
+}
+
 TEST_CASE("A histogram holds the Beta's mass in each bin") {
   Histogram bins(16);
   for (const TruthValue value : awkward_values(600)) {

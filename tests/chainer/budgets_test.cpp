@@ -13,7 +13,8 @@ std::string chain_of(int links) {
 }
 
 std::string cubic_program(int things) {
-  const std::string all = fmt::format("(And {} {} {})", holds("p", {"$x"}), holds("p", {"$y"}), holds("p", {"$z"}));
+  const std::string all =
+      fmt::format("(And {} {} {})", holds("p", {"$x"}), holds("p", {"$y"}), holds("p", {"$z"}));
   std::string text = rule(all, holds("triple", {"$x", "$y", "$z"}));
   for (int thing = 0; thing < things; ++thing) text += told(holds("p", {std::to_string(thing)}));
   return text;
@@ -30,6 +31,13 @@ TEST_CASE("depth counts rule applications") {
   CHECK(base.last.stop == StopReason::DepthLimit);
   CHECK(base.ask(isa("0", "6")).empty());
   CHECK_THAT(base.last.answers[0].reason, ContainsSubstring("depth"));
+}
+
+TEST_CASE("an answer that is too weak is not taken for none") {
+  Base base(told(isa("a", "b"), 1, 0.3) + told(isa("b", "c"), 1, 0.3));
+  base.settings.min_confidence = 0.25;
+  CHECK(base.ask(isa("a", "c")).empty());
+  CHECK_THAT(base.last.answers[0].reason, ContainsSubstring("0.25"));
 }
 
 TEST_CASE("a rule that builds ever deeper terms stops, and the rest is complete") {

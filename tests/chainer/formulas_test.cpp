@@ -150,11 +150,17 @@ TEST_CASE("modus ponens is exact once the other case is known") {
     follows({q.of(q.b), q.of(q.c), first, bc}, {link("Member", "x", "c"), expected});
     const std::string b = "(Predicate \"b\")";
     const std::string c = "(Predicate \"c\")";
-    follows({{b, q.of(q.b).strength},
-             {c, q.of(q.c).strength},
-             {holds("b", {"x"}), first.strength},
-             {link("Implication", b, c), bc.strength}},
-            {holds("c", {"x"}), expected});
+    const std::string b_of_any = holds("b", {"$x"});
+    const std::string c_of_any = holds("c", {"$x"});
+    for (const Claim& general :
+         {Claim{link("Implication", b, c), bc.strength},
+          Claim{link("Implication", b_of_any, c_of_any), bc.strength},
+          Claim{link("Implication", b, fmt::format("(Not {})", c)), 1 - bc.strength},
+          Claim{link("Implication", b_of_any, fmt::format("(Not {})", c_of_any)), 1 - bc.strength}}) {
+      follows(
+          {{b, q.of(q.b).strength}, {c, q.of(q.c).strength}, {holds("b", {"x"}), first.strength}, general},
+          {holds("c", {"x"}), expected});
+    }
   }
 }
 

@@ -83,13 +83,23 @@ class FormulaReader {
     return {Formula::Kind::Leaf, leaf, is_negated};
   }
 
+  /// The asserted links that lead from a term. Many leaves share a term, such as their predicate.
+  const std::vector<AtomId>& links_from(AtomId term) {
+    const auto [entry, is_new] = links_from_.try_emplace(term);
+    if (!is_new) return entry->second;
+    for (const AtomId link : space_.incoming(term, Side::First, Tier::Stated)) {
+      const bool relates = is_conditional(space_.type(link)) || is_symmetric(space_.type(link));
+      if (relates && space_.children(link).size() == 2 && space_.has_evidence(link))
+        entry->second.push_back(link);
+    }
+    return entry->second;
+  }
+
   void relate_leaves() {
     for (std::uint32_t first = 0; first < atoms_.size(); ++first) {
       std::map<std::uint64_t, std::pair<AtomId, std::uint32_t>> links;
       for (const auto& [term, individual] : topics_of(atoms_[first])) {
-        for (const AtomId link : space_.incoming(term, Side::First, Tier::Stated)) {
-          const bool relates = is_conditional(space_.type(link)) || is_symmetric(space_.type(link));
-          if (!relates || space_.children(link).size() != 2 || !space_.has_evidence(link)) continue;
+        for (const AtomId link : links_from(term)) {
           const auto second = leaf_of_.find({space_.children(link)[1], individual});
           if (second != leaf_of_.end()) links.try_emplace(space_.hash(link), link, second->second);
         }
@@ -123,6 +133,7 @@ class FormulaReader {
   std::vector<Leaf> leaves_;
   std::vector<AtomId> atoms_;  ///< by leaf
   std::map<Topic, std::uint32_t> leaf_of_;
+  std::map<AtomId, std::vector<AtomId>> links_from_;
   std::size_t unknowns_ = 0;
 };
 

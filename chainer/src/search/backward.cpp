@@ -167,7 +167,7 @@ bool BackwardSearch::found(const Join<BackwardSearch>& join) {
   const AtomId atom = add_instance(inserter_, clause.conclusion.root(), join.bindings);
   if (!matches(space_, tables_[index_of(task_.table)].goal.root(), atom)) return true;
 
-  findings_.add_context(clause, join.bindings, atom, [&](NodeId rate) { complete(rate); });
+  findings_.add_context(clause, join.matched, join.bindings, atom, [&](NodeId rate) { complete(rate); });
   std::optional<Draft> draft = findings_.draft(clause, join.matched, join.bindings, pool_);
   if (!draft) return true;
   draft->atom = atom;

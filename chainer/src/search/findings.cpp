@@ -107,13 +107,21 @@ bool Findings::is_mentioned(AtomId atom, const Need& need) const {
          (need.kind == Need::Kind::Stated || !space_.has_evidence(atom));
 }
 
+AtomId Findings::rate_of_condition(const Clause& clause, std::span<const AtomId> matched) const {
+  const bool has_one = matched.size() == 1 && clause.needs[0].kind == Need::Kind::Known;
+  return has_one ? program_.frame_terms(matched[0]).base : AtomId::none;
+}
+
 std::optional<Draft> Findings::draft(const Clause& clause, std::span<const AtomId> matched,
                                      const Bindings& bindings, InputPool& pool) const {
   const bool is_users = clause.statement != AtomId::none;
   const std::span<Input> inputs =
-      pool.allocate((is_users ? 1 : 0) + matched.size() + clause.optional_rates.size());
+      pool.allocate((is_users ? 2 : 0) + matched.size() + clause.optional_rates.size());
   auto end = inputs.begin();
-  if (is_users) *end++ = Input::of(graph_->find(clause.statement));
+  if (is_users) {
+    *end++ = Input::of(graph_->find(clause.statement));
+    *end++ = Input::of(graph_->find(rate_of_condition(clause, matched)));
+  }
   for (std::size_t term = 0; term < matched.size(); ++term) {
     const Need& need = clause.needs[term];
     if (need.is_premise())
@@ -124,7 +132,7 @@ std::optional<Draft> Findings::draft(const Clause& clause, std::span<const AtomI
   }
   if (is_users) {
     // An atom that meets two conditions is one condition, and their order is no part of the argument.
-    const auto conditions = inputs.begin() + 1;
+    const auto conditions = inputs.begin() + 2;
     std::ranges::sort(conditions, end, {},
                       [&](Input input) { return space_.hash((*graph_)[input.node()].atom); });
     end = std::unique(conditions, end);
@@ -243,10 +251,15 @@ std::vector<NodeId> Findings::conclude() {
   std::vector<NodeId> woken;
   for (std::size_t item = 1; item < reach_.size(); ++item) {
     const auto id = static_cast<NodeId>(item);
-    if (reach_[item] != out_of_reach || !(*graph_)[id].value.known() || (*graph_)[id].evidence.known())
-      continue;
-    reach_[item] = (*graph_)[id].grade;
-    woken.push_back(id);
+    const Node& node = (*graph_)[id];
+    if (reach_[item] != out_of_reach || node.evidence.known()) continue;
+    if (node.value.known()) {
+      reach_[item] = node.grade;
+      woken.push_back(id);
+    } else if (std::ranges::any_of(graph_->derivations(node),
+                                   [](const Derivation& one) { return one.count > 0; })) {
+      has_weak_conclusions_ = true;
+    }
   }
   return woken;
 }

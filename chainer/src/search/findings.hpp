@@ -55,12 +55,13 @@ class Findings {
   }
   /// Makes nodes for all that a match reads besides its terms, and calls `visit` with the base rates.
   template <class Visit>
-  void add_context(const Clause& clause, const Bindings& bindings, AtomId conclusion, const Visit& visit) {
+  void add_context(const Clause& clause, std::span<const AtomId> matched, const Bindings& bindings,
+                   AtomId conclusion, const Visit& visit) {
     if (clause.statement != AtomId::none) node_for(clause.statement);
     if (!program_.has_rates()) return;
     for (const std::size_t slot : clause.optional_rates) visit(node_for(bindings.values[slot]));
     const FrameTerms frame = program_.frame_terms(conclusion);
-    for (const AtomId term : {frame.subject, frame.base}) {
+    for (const AtomId term : {frame.subject, frame.base, rate_of_condition(clause, matched)}) {
       if (term != AtomId::none) visit(node_for(term));
     }
   }
@@ -91,6 +92,8 @@ class Findings {
   /// Records why the run falls short; the gravest reason stays.
   void stop(StopReason reason);
   [[nodiscard]] StopReason stop_reason() const { return stop_; }
+  /// Whether some conclusion was left unknown for falling short of the least confidence.
+  [[nodiscard]] bool has_weak_conclusions() const { return has_weak_conclusions_; }
   /// Whether the search has to end now. Limits of depth only prune it.
   [[nodiscard]] bool is_over() const { return is_over_; }
 
@@ -109,6 +112,8 @@ class Findings {
   NodeId add_node(AtomId atom);
   void read_evidence(NodeId id);
   [[nodiscard]] bool is_mentioned(AtomId atom, const Need& need) const;
+  /// The term whose base rate is that of a sole condition, or none.
+  [[nodiscard]] AtomId rate_of_condition(const Clause& clause, std::span<const AtomId> matched) const;
   [[nodiscard]] Frame frame_of(AtomId atom) const;
   [[nodiscard]] bool is_overgrown(AtomId atom) const;
 
@@ -124,6 +129,7 @@ class Findings {
   std::size_t overhead_ = 0;
   StopReason stop_ = StopReason::Complete;
   bool is_over_ = false;
+  bool has_weak_conclusions_ = false;
 };
 
 }  // namespace credence

@@ -11,12 +11,22 @@ namespace credence {
 
 /// How much one round may draft. Nothing is committed until it ends, so its outcome has no order.
 struct ForwardSearch::Quota {
-  std::size_t most_unseen;
+  const AtomSpace& space;
+  std::size_t room;         ///< for conclusions
+  std::size_t most_unseen;  ///< more than that, where drafts may share a conclusion
   std::size_t most_drafts;
+  std::size_t atoms_before = space.size();
   std::atomic<std::size_t> unseen = 0;  ///< drafts whose conclusion has no node yet
   std::atomic<std::size_t> drafts = 0;
 
-  [[nodiscard]] bool is_spent() const { return unseen > most_unseen || drafts > most_drafts; }
+  [[nodiscard]] bool is_spent() const {
+    // A conclusion is mostly one new atom or two, so the growth of the space shows that the drafts share
+    // none.
+    const auto is_overfull = [&] { return space.size() - atoms_before > 2 * room + slack; };
+    return drafts > most_drafts || unseen > most_unseen || (unseen > room && is_overfull());
+  }
+
+  static constexpr std::size_t slack = 4096;
 };
 
 /// Joins some of a round's news on one thread.
@@ -39,7 +49,7 @@ class ForwardSearch::Worker {
         search_.round_ == 0 ? program.leading_terms() : program.derivable_terms();
     for (std::size_t item = 0; item < news.size() && tick(); ++item) {
       prefetch_ahead(news.subspan(item));
- const NodeId node = news[item];
+      const NodeId node = news[item];
       const AtomId atom = findings_.graph()[node].atom;
       const auto fire = [&](const Trigger& trigger) {
         if (!findings_.serves(node, trigger.clause->needs[trigger.term].grade)) return;
@@ -76,7 +86,7 @@ class ForwardSearch::Worker {
     if (!draft) return true;
     Pending& pending = pending_[pending_count_++];
     pending.draft = *draft;
- findings_.graph().prefetch_premises(draft->derivation);
+    findings_.graph().prefetch_premises(draft->derivation);
     const Cell* root = clause_->conclusion.root();
     if (root->kind == Cell::Kind::Link && root->arity() == 2) {
       pending.type = root->type;
@@ -108,7 +118,8 @@ class ForwardSearch::Worker {
     space_.prefetch(graph[news[3 * turns]].atom);
     for (const AtomId part : first_two_parts(graph[news[2 * turns]].atom)) space_.prefetch_incoming(part);
     for (const AtomId part : first_two_parts(graph[news[turns]].atom)) {
-      for (const Side side : {Side::First, Side::Later}) graph.prefetch_find(space_.prefetch_first_holder(part, side));
+      for (const Side side : {Side::First, Side::Later})
+        graph.prefetch_find(space_.prefetch_first_holder(part, side));
     }
   }
 
@@ -187,9 +198,8 @@ void ForwardSearch::chain() {
 bool ForwardSearch::join_round(std::vector<NodeId>& news) {
   const std::span<const Clause* const> unconditional =
       round_ == 0 ? program_.unconditional() : std::span<const Clause*>();
-  // Many drafts share a conclusion, so a round may draft more than the budget has room for.
   const std::size_t room = std::min(findings_.atoms_left(), findings_.derivations_left());
-  Quota quota{8 * room + 4096, findings_.derivations_left()};
+  Quota quota{space_, room, 8 * room + Quota::slack, findings_.derivations_left()};
   for (const Clause* clause : unconditional) Worker(*this, quota, false).join_unconditional(*clause);
   parallel_ranges(news.size(), 256, [&](std::size_t begin, std::size_t end) {
     Worker(*this, quota, false).join_news(std::span(news).subspan(begin, end - begin));
@@ -199,7 +209,7 @@ bool ForwardSearch::join_round(std::vector<NodeId>& news) {
   // Which part of the round got done depends on the threads. Do as much as fits again, in a fixed order.
   for (std::deque<Draft>& drafts : drafts_) drafts.clear();
   std::ranges::sort(news, {}, [&](NodeId node) { return space_.hash(findings_.graph()[node].atom); });
-  Quota last{room, findings_.derivations_left()};
+  Quota last{space_, room, room, findings_.derivations_left()};
   for (const Clause* clause : unconditional) Worker(*this, last, true).join_unconditional(*clause);
   Worker(*this, last, true).join_news(news);
   return false;

@@ -28,6 +28,10 @@ namespace credence {
 /// base rates, the range that it should lie in.
 [[nodiscard]] std::optional<Interval> broken_bounds(const AtomSpace& space, AtomId atom);
 
+/// If the evidence on `atom` breaks those bounds at all, the nearest strength within them. It is as well
+/// known as the lesser base rate.
+[[nodiscard]] std::optional<TruthValue> nearest_bound(const AtomSpace& space, AtomId atom);
+
 /// The probability that two values of one quantity differ by this much or more.
 [[nodiscard]] double chance_of_gap(TruthValue first, TruthValue second);
 

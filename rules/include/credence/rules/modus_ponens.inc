@@ -67,12 +67,14 @@ struct Predication {
   static auto argue(const auto& in) { return through(in[2], in.base, in[0], in[1]); }
 };
 
-/// The inputs are a user's rule, then its conditions.
+/// The inputs are a user's rule, the base rate of its condition if it has only one, then its conditions.
 struct Instantiation {
   static Rule declare() {
     return {.name = "instantiation",
             .set = "application",
-            .premises = {{"a rule with variables"}, {"its conditions"}},
+            .premises = {{"a rule with variables"},
+                         optional_rate("the base rate of a sole condition"),
+                         {"its conditions"}},
             .conclusion = "its consequence",
             .voice = Voice::For,
             .pull = Pull::Up,
@@ -82,9 +84,14 @@ struct Instantiation {
   }
   template <class In, class T = typename In::Number>
   static Argument<T> argue(const In& in) {
+    return argue_with(in, in[0]);
+  }
+
+  template <class In, class T = typename In::Number>
+  static Argument<T> argue_with(const In& in, T given) {
     T all = T(1);
-    for (std::size_t place = 1; place < in.inputs.size(); ++place) all = all * in.literal(place);
-    return {all, in[0], in.base};
+    for (std::size_t place = 2; place < in.inputs.size(); ++place) all = all * in.literal(place);
+    return through(in[1], in.base, all, given);
   }
 };
 
@@ -92,7 +99,8 @@ struct EquivalenceInstantiation {
   static Rule declare() {
     Rule rule = Instantiation::declare();
     rule.name = "equivalence-instantiation";
-    rule.premises = {{"an equivalence with variables"}, {"one side"}};
+    rule.premises.front() = {"an equivalence with variables"};
+    rule.premises.back() = {"one side"};
     rule.conclusion = "the other side";
     rule.formula_text = "instantiation with sAB = 2m / (1 + m)";
     rule.assumption = "both sides have the same base rate";
@@ -100,9 +108,7 @@ struct EquivalenceInstantiation {
   }
   template <class In, class T = typename In::Number>
   static Argument<T> argue(const In& in) {
-    Argument<T> argument = Instantiation::argue(in);
-    argument.given = conditional_of(T(1), T(1), argument.given);
-    return argument;
+    return Instantiation::argue_with(in, conditional_of(T(1), T(1), in[0]));
   }
   static double share_of_count(const auto& in) { return max(0.5, in[0] * in[0]); }
 };
@@ -132,7 +138,8 @@ struct Denial : Affirming {
 
   template <class In, class T = typename In::Number>
   static Argument<T> argue(const In& in) {
-    const Argument<T> argument = Affirming::argue(in);
-    return {argument.cover, T(1) - argument.given, in.base};
+    const T negated_base = T(1) - in.base;
+    const Argument<T> argument = Affirming::argue(In{in.inputs, in.source, in.subject, negated_base});
+    return {argument.cover, T(1) - argument.given, T(1) - argument.otherwise};
   }
 };

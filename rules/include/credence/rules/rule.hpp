@@ -39,7 +39,7 @@ struct Premise {
   enum class Role : std::uint8_t {
     Fact,          ///< lends its count and its trail
     Rate,          ///< the base rate of a term, which must be known; lends its count
-    OptionalRate,  ///< reads as 0 where it is unknown, and lends nothing; these come last
+    OptionalRate,  ///< reads as 0 where it is unknown, and lends nothing; after all patterns
   };
 
   /// Atomese, with `$x` for a variable and `...` for any other members of an unordered link. `Link` and
@@ -90,7 +90,7 @@ struct Rule {
   std::function<double(std::span<const double>)> formula;
 
   [[nodiscard]] Premise::Role role_of(std::size_t input) const {
-    return scope != Scope::Special && input < premises.size() ? premises[input].role : Premise::Role::Fact;
+    return input < premises.size() ? premises[input].role : Premise::Role::Fact;
   }
 };
 
