@@ -74,7 +74,7 @@ class BetaBatch {
     const std::span requests(requests_.data(), std::exchange(size_, 0));
     const auto for_each = [&](const auto& phase) HWY_ATTR {
       for (Request& request : requests) {
-        fetch();
+        fetch.some<4>();
         for (std::size_t lane = 0; lane < chain_count; lane += width) phase(request, lane);
       }
     };

@@ -14,31 +14,23 @@ namespace credence::sampling {
 /// arithmetic of a batch, keeps the memory and the vector units busy together.
 class Fetcher {
  public:
-  /// The calls that it takes to fetch one step's premises.
-  static constexpr std::size_t portions = 5;
-
   Fetcher(const Plan& plan, const Draws* draws, std::span<const std::uint32_t> steps)
       : plan_(plan), draws_(draws), steps_(plan.slot_count() > cached_slots ? steps : steps.first(0)) {}
 
-  void operator()() {
-    if (steps_.empty()) return;
-    const Step& step = plan_.steps[steps_.front()];
-    const auto inputs = plan_.inputs_of(step);
-    const std::size_t end = inputs.size() * (portion_ + 1) / portions;
-    for (std::size_t place = inputs.size() * portion_ / portions; place < end; ++place) {
-      if (inputs[place].is_node()) fetch(inputs[place].node());
+  /// Asks for up to `count` more premises.
+  template <std::size_t count>
+  void some() {
+    if (inputs_.size() >= count) {
+      for (const Input input : inputs_.first<count>()) fetch(input);
+      inputs_ = inputs_.subspan(count);
+    } else if (!steps_.empty()) {
+      next_step();
     }
-    if (++portion_ < portions) return;
-    if (!inputs.empty()) {
-      fetch(step.subject);
-      fetch(step.base);
-    }
-    portion_ = 0;
-    steps_ = steps_.subspan(1);
   }
 
   void finish() {
-    while (!steps_.empty()) (*this)();
+    while (!steps_.empty()) next_step();
+    for (const Input input : inputs_) fetch(input);
   }
 
  private:
@@ -46,11 +38,23 @@ class Fetcher {
   static constexpr std::size_t cached_slots = 4096;
 
   void fetch(Slot slot) const { __builtin_prefetch(&draws_[index_of(slot)], 0, 2); }
+  void fetch(Input input) const {
+    if (input.is_node()) fetch(input.node());
+  }
+
+  void next_step() {
+    for (const Input input : inputs_) fetch(input);
+    const Step& step = plan_.steps[steps_.front()];
+    steps_ = steps_.subspan(1);
+    inputs_ = plan_.inputs_of(step);
+    fetch(step.subject);
+    fetch(step.base);
+  }
 
   const Plan& plan_;
   const Draws* draws_;
   std::span<const std::uint32_t> steps_;
-  std::size_t portion_ = 0;
+  std::span<const Input> inputs_;  ///< what is left of the step before `steps_`
 };
 
 }  // namespace credence::sampling

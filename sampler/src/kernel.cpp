@@ -61,8 +61,7 @@ class Visitor {
   /// Each phase runs over the whole batch, so that the processor can overlap the work of several atoms.
   void visit(std::span<const std::uint32_t> batch, Fetcher fetch) {
     for (std::size_t item = 0; item < batch.size(); ++item) {
-      fetch();
-      condition(batch[item], fresh_[item]);
+      condition(batch[item], fresh_[item], fetch);
     }
     betas_.draw(fetch);
     fetch.finish();
@@ -74,10 +73,10 @@ class Visitor {
   [[nodiscard]] std::uint64_t key_of(const Step& step) const { return mix_hash(pass_.key, step.key); }
 
   /// Finds the step's Beta on each chain, and asks for its draws.
-  HWY_INLINE void condition(std::uint32_t index, Draws& fresh) {
+  HWY_INLINE void condition(std::uint32_t index, Draws& fresh, Fetcher& fetch) {
     const Step& step = plan_.steps[index];
     const TruthValue* start = pass_.starts != nullptr ? &pass_.starts[index] : nullptr;
-    const Lanes mean = start != nullptr ? Lanes(start->strength) : conditional_mean(step);
+    const Lanes mean = start != nullptr ? Lanes(start->strength) : conditional_mean(step, fetch);
     const float count = start != nullptr ? static_cast<float>(start->count) : step.conditional.count;
     if (pass_.tally && step.tallied) {
       Deviation& deviation = chains_.deviations[index];
@@ -92,24 +91,25 @@ class Visitor {
     }
   }
 
-  [[nodiscard]] HWY_INLINE Lanes conditional_mean(const Step& step) const {
+  [[nodiscard]] HWY_INLINE Lanes conditional_mean(const Step& step, Fetcher& fetch) const {
     const Lanes told = step.edge_count > 0 ? Lanes(draw_from_shape(step)) : Lanes(step.conditional.told);
     if (step.term_count == 0) return told;
-    return bounded(step,
-                   blend(told, bounded(step, estimate(step)), Lanes(step.conditional.share), step.pull));
+    return bounded(
+        step, blend(told, bounded(step, estimate(step, fetch)), Lanes(step.conditional.share), step.pull));
   }
 
   HWY_INLINE static Lanes bounded(const Step& step, const Lanes& strength) {
     return clamp_between(strength, Lanes(step.low), Lanes(step.high));
   }
 
-  [[nodiscard]] HWY_FLATTEN Lanes estimate(const Step& step) const {
+  [[nodiscard]] HWY_FLATTEN Lanes estimate(const Step& step, Fetcher& fetch) const {
     const Source source{chains_.draws};
     const Lanes subject = source(step.subject);
     const Lanes base = source(step.base);
     return merged_estimate(step.merge, base, [&](auto& merge) HWY_ATTR {
       const Input* next = plan_.inputs.data() + step.first_input;
       for (const Term& term : std::span(plan_.terms).subspan(step.first_term, step.term_count)) {
+        fetch.some<2>();
         const std::span inputs(next, term.input_count);
         next += term.input_count;
         const Premises<Lanes, Source> premises{inputs, source, subject, base};
