@@ -112,9 +112,10 @@ double jags_speed(const Workload& workload) {
   }
   const auto seconds_for = [&](std::size_t iterations) {
     return best_seconds(
-        2, [&] { testing::run_jags(model, data, fmt::format("x[{}]", workload.told.size()), iterations); });
+        1, [&] { testing::run_jags(model, data, fmt::format("x[{}]", workload.told.size()), iterations); });
   };
-  constexpr std::size_t iterations = 200;
+  // Enough to outlast the compiling, whose time varies.
+  constexpr std::size_t iterations = 1000;
   return workload.speed(iterations, seconds_for(iterations + 1) - seconds_for(1));
 }
 
