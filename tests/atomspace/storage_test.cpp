@@ -125,6 +125,7 @@ TEST_CASE("A second writer is told that the base is in use") {
     CHECK_THAT(error_of([&] { const OutputFile second(path); }), ContainsSubstring("in use"));
   }
   CHECK_NOTHROW(StoreFile(path));
+  CHECK(std::distance(std::filesystem::directory_iterator(scratch.folder()), {}) == 1);
 }
 
 TEST_CASE("A file that is no base of this version is refused and left alone") {

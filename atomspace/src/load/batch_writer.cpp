@@ -57,33 +57,39 @@ BatchWriter::~BatchWriter() {
   for (Part& part : parts_) space_.demote(std::move(part.atoms));
 }
 
+struct BatchWriter::Staging {
+  std::vector<bool> stated;  ///< by item
+  std::vector<AtomId> ids;   ///< by item
+  /// Whether the items come by depth, as in a stored block. Those of one depth do not hold each other.
+  bool layered = false;
+};
+
 void BatchWriter::add_atoms(Part& part) {
   Batch& batch = part.batch;
   std::vector<Batch::Item>& items = batch.items_;
-  mark_stated(batch);
-  std::vector<AtomId> ids(items.size());
+  Staging staging{find_stated(batch), std::vector<AtomId>(items.size())};
   const auto shallower = [](const Batch::Item& left, const Batch::Item& right) {
     return left.depth < right.depth;
   };
-  if (items.size() > grain && batch.shared_.empty() &&
-      std::is_sorted(items.begin(), items.end(), shallower)) {
-    // A stored block comes so. It repeats no atom, and those of one depth do not hold each other.
+  staging.layered = items.size() > grain && batch.shared_.empty() && std::is_sorted(items.begin(), items.end(), shallower);
+  if (staging.layered) {
+    
     space_.reserve(items.size());
     for (auto level = items.begin(); level != items.end();) {
       const auto first = static_cast<std::size_t>(level - items.begin());
       level = std::upper_bound(level, items.end(), *level, shallower);
       parallel_ranges(
           static_cast<std::size_t>(level - items.begin()) - first, grain,
-          [&](std::size_t begin, std::size_t end) { intern(part, first + begin, first + end, ids); });
+          [&](std::size_t begin, std::size_t end) { intern(part, first + begin, first + end, staging); });
     }
   } else {
-    intern(part, 0, items.size(), ids);
+    intern(part, 0, items.size(), staging);
   }
 
   part.atoms.reserve(batch.claims_.size());
   for (const Batch::Claim& claim : batch.claims_) {
     const Batch::Item& item = items[index_of(claim.atom)];
-    part.atoms.push_back(ids[index_of(claim.atom)]);
+    part.atoms.push_back(staging.ids[index_of(claim.atom)]);
     part.rules.push_back(item.variables && is_rule_type(item.type));
     part.overrides = part.overrides || claim.role == Role::Overriding;
   }
@@ -93,49 +99,62 @@ void BatchWriter::add_atoms(Part& part) {
   std::string().swap(batch.names_);
 }
 
-void BatchWriter::mark_stated(Batch& batch) {
-  std::vector<Batch::Item>& items = batch.items_;
+std::vector<bool> BatchWriter::find_stated(const Batch& batch) {
+  std::vector<bool> stated(batch.items_.size());
   for (const Batch::Claim& claim : batch.claims_) {
-    if (is_statement(claim)) items[index_of(claim.atom)].stated = true;
+    if (is_statement(claim)) stated[index_of(claim.atom)] = true;
   }
-  for (auto item = items.rbegin(); item != items.rend(); ++item) {
-    if (!item->stated || item->node || item->kind != Batch::Kind::New) continue;
-    for (const Batch::Ref member : batch.members_of(*item)) items[index_of(member)].stated = true;
+  for (std::size_t at = stated.size(); at-- > 0;) {
+    const Batch::Item& item = batch.items_[at];
+    if (!stated[at] || item.node || item.kind != Batch::Kind::New) continue;
+    for (const Batch::Ref member : batch.members_of(item)) stated[index_of(member)] = true;
+  }
+  return stated;
+}
+
+/// An atom that is there already takes three steps to reach: its slot, its record and its name.
+inline void BatchWriter::prefetch_from(const Batch& batch, std::size_t at, const Staging& staging) const {
+  const InternTable& table = space_.parts_->atoms;
+  const Column<layout::Incoming>& incoming = space_.incoming_[index_of(Tier::Stated)];
+  const Batch::Item& far = batch.items_[at + 2 * lookahead];
+  const Batch::Item& next = batch.items_[at + lookahead];
+  table.prefetch(far.hash);
+  if (staging.layered) {
+    for (const Batch::Ref member : batch.members_of(far)) __builtin_prefetch(&staging.ids[index_of(member)]);
+    for (const Batch::Ref member : batch.members_of(next)) __builtin_prefetch(incoming.find(index_of(staging.ids[index_of(member)])));
+    return;
+  }
+  if (const AtomId likely = table.guess(next.hash); likely != AtomId::none) {
+    space_.prefetch(likely);
+    __builtin_prefetch(incoming.find(index_of(likely)));
+  }
+  if (const Batch::Item& near = batch.items_[at + lookahead / 2]; near.node) {
+    if (const AtomId likely = table.guess(near.hash); likely != AtomId::none && space_.is_node(likely)) {
+      __builtin_prefetch(space_.record(likely).pool);
+    }
   }
 }
 
-void BatchWriter::intern(const Part& part, std::size_t begin, std::size_t end, std::vector<AtomId>& ids) {
+void BatchWriter::intern(const Part& part, std::size_t begin, std::size_t end, Staging& staging) {
   const Batch& batch = part.batch;
-  const std::span<const Batch::Item> items = batch.items_;
+  std::vector<AtomId>& ids = staging.ids;
   AtomSpace::Inserter inserter(space_, Tier::Stated);
-  const InternTable& table = space_.parts_->atoms;
   std::vector<AtomId> children;
   for (std::size_t at = begin; at < end; ++at) {
-    if (at + 2 * lookahead < end) {
-      table.prefetch(items[at + 2 * lookahead].hash);
-      if (const AtomId likely = table.guess(items[at + lookahead].hash); likely != AtomId::none) {
-        space_.prefetch(likely);
-        __builtin_prefetch(space_.incoming_[index_of(Tier::Stated)].find(index_of(likely)));
-      }
-      if (const Batch::Item& near = items[at + lookahead / 2]; near.node) {
-        if (const AtomId likely = table.guess(near.hash); likely != AtomId::none && space_.is_node(likely)) {
-          __builtin_prefetch(space_.record(likely).pool);
-        }
-      }
-    }
-    const Batch::Item& item = items[at];
-    inserter.tier_ = item.stated ? Tier::Stated : Tier::Derived;
+    if (at + 2 * lookahead < end) prefetch_from(batch, at, staging);
+    const Batch::Item& item = batch.items_[at];
+    inserter.tier_ = staging.stated[at] ? Tier::Stated : Tier::Derived;
     if (item.kind == Batch::Kind::Share) {
       batch.shared_[item.first]->atom = ids[item.size];
     } else if (item.kind == Batch::Kind::Reuse) {
       ids[at] = batch.shared_[item.first]->atom;
+      if (staging.stated[at]) inserter.promote(ids[at]);
     } else if (item.node) {
-      ids[at] = inserter.add_hashed_node(part.types[index_of(item.type)],
-                                         {batch.names_.data() + item.first, item.size}, item.hash);
+      ids[at] = inserter.add_hashed_node(part.types[index_of(item.type)], {batch.names_.data() + item.first, item.size}, item.hash);
     } else {
       children.clear();
       for (const Batch::Ref member : batch.members_of(item)) children.push_back(ids[index_of(member)]);
-      ids[at] = inserter.add_hashed_link(part.types[index_of(item.type)], children, item.hash);
+      ids[at] = inserter.add_shaped_link(part.types[index_of(item.type)], children, {item.hash, item.depth, item.variables});
     }
   }
 }

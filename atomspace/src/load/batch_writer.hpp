@@ -36,9 +36,12 @@ class BatchWriter {
     bool overrides = false;
   };
 
+  struct Staging;
+
   void add_atoms(Part& part);
-  static void mark_stated(Batch& batch);
-  void intern(const Part& part, std::size_t begin, std::size_t end, std::vector<AtomId>& ids);
+  [[nodiscard]] static std::vector<bool> find_stated(const Batch& batch);
+  [[gnu::always_inline]] inline void prefetch_from(const Batch& batch, std::size_t at, const Staging& staging) const;
+  void intern(const Part& part, std::size_t begin, std::size_t end, Staging& staging);
   void drop_overridden();
   void add_rules();
   template <class Visit>

@@ -64,14 +64,21 @@ Database Database::for_session(const std::string& path) {
   lock_for_writing(lock, path);
   return in_file(path, [&] {
     Database database(path, Connection::to_file(path), std::move(lock));
-    // A commit ends by deleting the journal, which only EXTRA waits for.
-    database.connection_.execute("PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON");
     if (database.connection_.number("PRAGMA page_count") == 0 &&
         lseek(database.lock_.number(), 0, SEEK_END) == 0)
       database.create_tables();
     database.read_header();
+    // A journal that stays for the session spares each commit the syncing of the folder.
+    database.connection_.execute("PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON; PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 65536");
     return database;
   });
+}
+
+void Database::end_session() noexcept {
+  try {
+    connection_.execute("PRAGMA journal_mode = DELETE");
+  } catch (const std::exception&) {  // a journal that is left over does no harm
+  }
 }
 
 Database Database::for_reading(const std::string& path) {

@@ -36,6 +36,9 @@ class Database {
   static void write_image(const AtomSpace& space, std::vector<ExportRow> rows, const ExportOptions& options,
                           const Sink& sink);
 
+  /// Removes the journal.
+  void end_session() noexcept;
+
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] const StoredSettings& settings() const { return settings_; }
   void save_settings(const StoredSettings& settings);

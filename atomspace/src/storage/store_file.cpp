@@ -19,7 +19,7 @@ StoredSettings stored_settings(const std::string& path) {
 StoreFile::StoreFile(const std::string& path)
     : database_(std::make_unique<Database>(Database::for_session(path))) {}
 
-StoreFile::~StoreFile() = default;
+StoreFile::~StoreFile() { database_->end_session(); }
 
 const StoredSettings& StoreFile::settings() const { return database_->settings(); }
 

@@ -164,9 +164,21 @@ AtomId AtomSpace::Inserter::add_link(Type type, std::span<const AtomId> children
   if (children.size() > limits::arity) {
     throw Error(Error::Kind::Limit, "a link has more than " + std::to_string(limits::arity) + " members");
   }
-  return with_stored_order(
-      *space_, space_->parts_->types[type], children,
-      [&](auto stored, std::uint64_t hash) { return add_hashed_link(type, stored, hash); });
+  unsigned deepest = 0;
+  bool variables = false;
+  for (const AtomId child : children) {
+    const Record& part = space_->record(child);
+    deepest = std::max<unsigned>(deepest, part.height);
+    variables = variables || part.has(Record::variables);
+    if (tier_ == Tier::Stated && !part.has(Record::stated)) promote(child);
+  }
+  return with_stored_order(*space_, space_->parts_->types[type], children, [&](auto stored, std::uint64_t hash) {
+    return add_shaped_link(type, stored, {hash, deepest + 1, variables});
+  });
+}
+
+void AtomSpace::Inserter::prefetch_node(Type type, std::string_view name) const {
+  space_->parts_->atoms.prefetch(node_hash(space_->parts_->types[type].hash, name));
 }
 
 void AtomSpace::Inserter::prefetch_link(Type type, std::span<const AtomId> children) const {
@@ -192,20 +204,13 @@ AtomId AtomSpace::Inserter::add_hashed_node(Type type, std::string_view name, st
   return atom;
 }
 
-AtomId AtomSpace::Inserter::add_hashed_link(Type type, std::span<const AtomId> children, std::uint64_t hash) {
-  const AtomId atom = space_->parts_->atoms.find_or_add(hash, is_link_of(*space_, type, children), [&] {
-    unsigned flags = listed_in(tier_) | (tier_ == Tier::Stated ? Record::stated : 0U);
-    unsigned deepest = 0;
-    for (const AtomId child : children) {
-      const Record& part = space_->record(child);
-      if (part.has(Record::variables)) flags |= Record::variables;
-      if (tier_ == Tier::Stated && !part.has(Record::stated)) promote(child);
-      deepest = std::max<unsigned>(deepest, part.height);
-    }
+AtomId AtomSpace::Inserter::add_shaped_link(Type type, std::span<const AtomId> children, const Shape& shape) {
+  const AtomId atom = space_->parts_->atoms.find_or_add(shape.hash, is_link_of(*space_, type, children), [&] {
+    unsigned flags = listed_in(tier_) | (tier_ == Tier::Stated ? Record::stated : 0U) | (shape.variables ? Record::variables : 0U);
     const AtomId fresh = next_id();
     Record& record = space_->record(fresh);
-    record.hash = hash;
-    record.height = static_cast<std::uint8_t>(std::min(deepest + 1, 255U));
+    record.hash = shape.hash;
+    record.height = static_cast<std::uint8_t>(std::min(shape.height, 255U));
     if (children.size() < Record::pooled) {
       record.pair = {children.empty() ? AtomId::none : children.front(),
                      children.empty() ? AtomId::none : children.back()};

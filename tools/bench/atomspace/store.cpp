@@ -43,8 +43,10 @@ class Insertion {
     space.reserve(node_count + link_count);
     parallel_ranges(node_count, grain, [&](std::size_t begin, std::size_t end) {
       AtomSpace::Inserter inserter(space, Tier::Stated);
-      for (std::size_t node = begin; node < end; ++node)
+      for (std::size_t node = begin; node < end; ++node) {
+        if (node + lookahead < end) inserter.prefetch_node(Type::Concept, names_[node + lookahead]);
         nodes_[node] = inserter.add_node(Type::Concept, names_[node]);
+      }
     });
     parallel_ranges(link_count, grain, [&](std::size_t begin, std::size_t end) {
       AtomSpace::Inserter inserter(space, Tier::Stated);

@@ -82,7 +82,8 @@ class AtomSpace {
 
     AtomId add_node(Type type, std::string_view name);
     AtomId add_link(Type type, std::span<const AtomId> children);
-    /// Starts to fetch what `add_link` will touch.
+    /// Each starts to fetch what adding that atom will touch.
+    void prefetch_node(Type type, std::string_view name) const;
     void prefetch_link(Type type, std::span<const AtomId> children) const;
     void add_statement(AtomId atom, const Statement& statement, std::span<const float> histogram = {});
 
@@ -90,7 +91,14 @@ class AtomSpace {
     friend class AtomSpace;
     friend class BatchWriter;
     AtomId add_hashed_node(Type type, std::string_view name, std::uint64_t hash);
-    AtomId add_hashed_link(Type type, std::span<const AtomId> children, std::uint64_t hash);
+    /// What a link's record takes from those of its children.
+    struct Shape {
+      std::uint64_t hash;
+      unsigned height;
+      bool variables;
+    };
+    /// At Tier::Stated, the children must be Stated already. It reads none of their records.
+    AtomId add_shaped_link(Type type, std::span<const AtomId> children, const Shape& shape);
     AtomId next_id();
     void publish(AtomId atom, Type type);
     const std::uint32_t* pool_copy(std::size_t length, std::span<const std::byte> bytes);

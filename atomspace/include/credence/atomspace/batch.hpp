@@ -88,7 +88,7 @@ class Batch {
     Kind kind : 2;
     bool node : 1;
     bool variables : 1;
-    bool stated : 1;
+    
   };
 
   struct Names {
@@ -111,7 +111,8 @@ class Batch {
   Ref add_link(Type type, std::span<const Ref> members);
   [[nodiscard]] const Traits& traits(Type type);
   [[nodiscard]] std::span<const Ref> members_of(const Item& link) const {
-    return {members_.data() + link.first, link.size};
+    if (link.node) return {};
+ return {members_.data() + link.first, link.size};
   }
 
   std::vector<Item> items_;
