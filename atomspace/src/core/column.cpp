@@ -40,6 +40,12 @@ void* allocate_zeroed(std::size_t bytes, Fill fill) {
   return padded + lead;
 }
 
+void prefer_huge_pages(void* memory, std::size_t bytes) noexcept {
+  const std::size_t lead = -reinterpret_cast<std::uintptr_t>(memory) & (huge_page - 1);
+  if (bytes >= lead + huge_page)
+    madvise(static_cast<char*>(memory) + lead, (bytes - lead) & ~(huge_page - 1), MADV_HUGEPAGE);
+}
+
 void release_zeroed(void* memory, std::size_t bytes) noexcept {
   if (bytes < smallest_mapping) {
     ::operator delete(memory, cache_line);

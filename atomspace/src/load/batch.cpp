@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "credence/atomspace/column.hpp"
 #include "credence/atomspace/error.hpp"
 #include "credence/atomspace/limits.hpp"
 #include "store/content_hash.hpp"
@@ -211,10 +212,10 @@ std::uint32_t Batch::cite(std::string_view source, std::string_view file) {
 }
 
 void Batch::reserve(const Sizes& sizes) {
-  items_.reserve(sizes.atoms);
-  names_.reserve(sizes.name_bytes);
-  members_.reserve(sizes.members);
-  claims_.reserve(sizes.claims);
+  reserve_dense(items_, sizes.atoms);
+  reserve_dense(names_, sizes.name_bytes);
+  reserve_dense(members_, sizes.members);
+  reserve_dense(claims_, sizes.claims);
 }
 
 std::uint32_t Batch::keep(Histogram histogram) {

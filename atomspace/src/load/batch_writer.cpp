@@ -67,13 +67,15 @@ struct BatchWriter::Staging {
 void BatchWriter::add_atoms(Part& part) {
   Batch& batch = part.batch;
   std::vector<Batch::Item>& items = batch.items_;
-  Staging staging{find_stated(batch), std::vector<AtomId>(items.size())};
+  Staging staging{find_stated(batch)};
+  reserve_dense(staging.ids, items.size());
+  staging.ids.resize(items.size());
   const auto shallower = [](const Batch::Item& left, const Batch::Item& right) {
     return left.depth < right.depth;
   };
-  staging.layered = items.size() > grain && batch.shared_.empty() && std::is_sorted(items.begin(), items.end(), shallower);
+  staging.layered =
+      items.size() > grain && batch.shared_.empty() && std::is_sorted(items.begin(), items.end(), shallower);
   if (staging.layered) {
-    
     space_.reserve(items.size());
     for (auto level = items.begin(); level != items.end();) {
       const auto first = static_cast<std::size_t>(level - items.begin());
@@ -86,7 +88,7 @@ void BatchWriter::add_atoms(Part& part) {
     intern(part, 0, items.size(), staging);
   }
 
-  part.atoms.reserve(batch.claims_.size());
+  reserve_dense(part.atoms, batch.claims_.size());
   for (const Batch::Claim& claim : batch.claims_) {
     const Batch::Item& item = items[index_of(claim.atom)];
     part.atoms.push_back(staging.ids[index_of(claim.atom)]);
@@ -121,7 +123,8 @@ inline void BatchWriter::prefetch_from(const Batch& batch, std::size_t at, const
   table.prefetch(far.hash);
   if (staging.layered) {
     for (const Batch::Ref member : batch.members_of(far)) __builtin_prefetch(&staging.ids[index_of(member)]);
-    for (const Batch::Ref member : batch.members_of(next)) __builtin_prefetch(incoming.find(index_of(staging.ids[index_of(member)])));
+    for (const Batch::Ref member : batch.members_of(next))
+      __builtin_prefetch(incoming.find(index_of(staging.ids[index_of(member)])));
     return;
   }
   if (const AtomId likely = table.guess(next.hash); likely != AtomId::none) {
@@ -150,11 +153,13 @@ void BatchWriter::intern(const Part& part, std::size_t begin, std::size_t end, S
       ids[at] = batch.shared_[item.first]->atom;
       if (staging.stated[at]) inserter.promote(ids[at]);
     } else if (item.node) {
-      ids[at] = inserter.add_hashed_node(part.types[index_of(item.type)], {batch.names_.data() + item.first, item.size}, item.hash);
+      ids[at] = inserter.add_hashed_node(part.types[index_of(item.type)],
+                                         {batch.names_.data() + item.first, item.size}, item.hash);
     } else {
       children.clear();
       for (const Batch::Ref member : batch.members_of(item)) children.push_back(ids[index_of(member)]);
-      ids[at] = inserter.add_shaped_link(part.types[index_of(item.type)], children, {item.hash, item.depth, item.variables});
+      ids[at] = inserter.add_shaped_link(part.types[index_of(item.type)], children,
+                                         {item.hash, item.depth, item.variables});
     }
   }
 }
@@ -212,6 +217,9 @@ void BatchWriter::add_statements(LoadReport& report) {
   });
   add_rules();
 
+  std::size_t claims = 0;
+  for (const Part& part : parts_) claims += part.atoms.size();
+  reserve_dense(report.stated, claims);
   for (const Part& part : parts_) {
     for (std::size_t at = 0; at < part.atoms.size(); ++at) {
       const Batch::Claim& claim = part.batch.claims_[at];

@@ -40,7 +40,8 @@ class BatchWriter {
 
   void add_atoms(Part& part);
   [[nodiscard]] static std::vector<bool> find_stated(const Batch& batch);
-  [[gnu::always_inline]] inline void prefetch_from(const Batch& batch, std::size_t at, const Staging& staging) const;
+  [[gnu::always_inline]] inline void prefetch_from(const Batch& batch, std::size_t at,
+                                                   const Staging& staging) const;
   void intern(const Part& part, std::size_t begin, std::size_t end, Staging& staging);
   void drop_overridden();
   void add_rules();

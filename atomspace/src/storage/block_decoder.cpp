@@ -54,7 +54,7 @@ class BlockDecoder {
     for (const std::string& type : block_.types()) types_.push_back(batch_.type(type));
     const schema::Atoms& atoms = block_.atoms();
     const std::size_t count = static_cast<std::size_t>(atoms.node_types_size()) + atoms.link_types_size();
-    atoms_.reserve(count);
+    reserve_dense(atoms_, count);
     if (batch_.claims().empty())
       batch_.reserve({count, atoms.names().size(), static_cast<std::size_t>(atoms.members_size()),
                       static_cast<std::size_t>(block_.statements().atoms_size())});

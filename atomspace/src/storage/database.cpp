@@ -69,7 +69,9 @@ Database Database::for_session(const std::string& path) {
       database.create_tables();
     database.read_header();
     // A journal that stays for the session spares each commit the syncing of the folder.
-    database.connection_.execute("PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON; PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 65536");
+    database.connection_.execute(
+        "PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON; PRAGMA journal_mode = PERSIST; PRAGMA "
+        "journal_size_limit = 65536");
     return database;
   });
 }

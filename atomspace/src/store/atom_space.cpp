@@ -172,9 +172,10 @@ AtomId AtomSpace::Inserter::add_link(Type type, std::span<const AtomId> children
     variables = variables || part.has(Record::variables);
     if (tier_ == Tier::Stated && !part.has(Record::stated)) promote(child);
   }
-  return with_stored_order(*space_, space_->parts_->types[type], children, [&](auto stored, std::uint64_t hash) {
-    return add_shaped_link(type, stored, {hash, deepest + 1, variables});
-  });
+  return with_stored_order(*space_, space_->parts_->types[type], children,
+                           [&](auto stored, std::uint64_t hash) {
+                             return add_shaped_link(type, stored, {hash, deepest + 1, variables});
+                           });
 }
 
 void AtomSpace::Inserter::prefetch_node(Type type, std::string_view name) const {
@@ -206,7 +207,8 @@ AtomId AtomSpace::Inserter::add_hashed_node(Type type, std::string_view name, st
 
 AtomId AtomSpace::Inserter::add_shaped_link(Type type, std::span<const AtomId> children, const Shape& shape) {
   const AtomId atom = space_->parts_->atoms.find_or_add(shape.hash, is_link_of(*space_, type, children), [&] {
-    unsigned flags = listed_in(tier_) | (tier_ == Tier::Stated ? Record::stated : 0U) | (shape.variables ? Record::variables : 0U);
+    unsigned flags = listed_in(tier_) | (tier_ == Tier::Stated ? Record::stated : 0U) |
+                     (shape.variables ? Record::variables : 0U);
     const AtomId fresh = next_id();
     Record& record = space_->record(fresh);
     record.hash = shape.hash;

@@ -154,7 +154,8 @@ class AtomSpace {
   void prefetch_incoming(AtomId atom) const { __builtin_prefetch(incoming_[0].find(index_of(atom))); }
   AtomId prefetch_first_holder(AtomId atom, Side side) const {
     const layout::Incoming* lists = incoming_[0].find(index_of(atom));
-    const std::uint32_t entry = lists != nullptr ? lists->head[index_of(side)].load(std::memory_order_acquire) : 0;
+    const std::uint32_t entry =
+        lists != nullptr ? lists->head[index_of(side)].load(std::memory_order_acquire) : 0;
     if (entry >= layout::wide_entry) return AtomId::none;
     prefetch(AtomId{entry});
     prefetch_incoming(AtomId{entry});

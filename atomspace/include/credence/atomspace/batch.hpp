@@ -88,7 +88,6 @@ class Batch {
     Kind kind : 2;
     bool node : 1;
     bool variables : 1;
-    
   };
 
   struct Names {
@@ -112,7 +111,7 @@ class Batch {
   [[nodiscard]] const Traits& traits(Type type);
   [[nodiscard]] std::span<const Ref> members_of(const Item& link) const {
     if (link.node) return {};
- return {members_.data() + link.first, link.size};
+    return {members_.data() + link.first, link.size};
   }
 
   std::vector<Item> items_;

@@ -19,6 +19,15 @@ void release_zeroed(void* memory, std::size_t bytes) noexcept;
 /// Gives the pages back but keeps them readable: each byte is then as it was, or zero.
 void discard_zeroed(void* memory, std::size_t bytes) noexcept;
 
+/// For a large array from the heap that is about to be filled: it then takes far fewer page faults.
+void prefer_huge_pages(void* memory, std::size_t bytes) noexcept;
+
+template <class Array>
+void reserve_dense(Array& array, std::size_t size) {
+  array.reserve(size);
+  prefer_huge_pages(array.data(), size * sizeof(*array.data()));
+}
+
 /// Up to 2^32 items, in segments that double in size. Every item starts as all-zero bytes.
 /// Any threads may call any members at once; access to one item is theirs to order.
 template <class Item>

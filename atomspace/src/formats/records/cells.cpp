@@ -1,4 +1,4 @@
-// Feeds libcsv a line at a time.
+// A row with quoted cells goes through libcsv. Any other needs no copying: its cells are views of the text.
 #include "formats/records/cells.hpp"
 
 #include <fmt/core.h>
@@ -23,45 +23,61 @@ bool CellReader::next_row(std::size_t end) {
   while (at_ < std::min(end, text_.size())) {
     row_ = at_;
     row_line_ = line_;
-    if (text_.substr(at_).starts_with("# ")) {
-      take_line();
-      continue;
-    }
-    split_row();
-    while (size() > 0 && (*this)[size() - 1].empty()) ends_.pop_back();
-    if (size() > 0) return true;
+    const std::string_view line = take_line();
+    if (line.starts_with("# ")) continue;
+    cells_.clear();
+    // A quote within a cell, as in 5" disk, is just a character.
+    quoted_ = opens_a_quoted_cell(line) && split_quoted(line);
+    if (!quoted_) split_plain(line);
+    while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+    if (!cells_.empty()) return true;
   }
   return false;
 }
 
-void CellReader::split_row() {
-  std::string_view line = take_line();
-  // A quote within a cell, as in 5" disk, is just a character.
-  restart(opens_a_quoted_cell(line));
-  std::size_t taken = feed(line);
-  if (taken < line.size() && separator_ == '\t') {
-    // So is any quote in the TSV of programs that never quote: "Weird Al" Yankovic.
-    restart(false);
-    taken = feed(line);
+void CellReader::split_plain(std::string_view line) {
+  const auto is_blank = [](char byte) { return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n'; };
+  for (std::size_t begin = 0, end = 0; begin < line.size(); begin = end + 1) {
+    end = std::min(line.find(separator_, begin), line.size());
+    std::string_view cell = line.substr(begin, end - begin);
+    while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
+    while (!cell.empty() && is_blank(cell.front())) cell.remove_prefix(1);
+    cells_.push_back(cell);
   }
-  for (;; taken = feed(line = take_line())) {
-    if (taken < line.size()) {
-      throw Fault({line_ > row_line_ + 1 ? row_ : row_ + taken,
+}
+
+bool CellReader::split_quoted(std::string_view line) {
+  csv_fini(&parser_, nullptr, nullptr, nullptr);
+  row_ended_ = false;
+  unquoted_.clear();
+  ends_.clear();
+  for (bool first = true;; first = false, line = take_line()) {
+    if (const std::size_t taken = feed(line); taken < line.size()) {
+      // The TSV of programs that never quote may hold "Weird Al" Yankovic.
+      if (first && separator_ == '\t') return false;
+      throw Fault({first ? row_ + taken : row_,
                    "a quote is out of place; put the whole cell in quotes, and double each quote within it"});
     }
     if (!row_ended_ && at_ == text_.size()) feed("\n");
-    if (row_ended_) return;
+    if (row_ended_) break;
     if (at_ == text_.size()) throw Fault({row_, "a quote in this row is never closed; is the text cut off?"});
   }
+  std::size_t begin = 0;
+  for (const std::size_t end : ends_) {
+    cells_.emplace_back(unquoted_.data() + begin, end - begin);
+    begin = end;
+  }
+  return true;
 }
 
 std::string_view CellReader::take_line() {
   const std::string_view rest = text_.substr(at_, limits::row_bytes + 1);
-  const auto* stop = std::find_if(rest.begin(), rest.end(), [](char byte) {
+  const auto ends_line = [](char byte) {
     return static_cast<unsigned char>(byte) <= '\r' && (byte == '\n' || byte == '\r' || byte == '\0');
-  });
-  const auto length = static_cast<std::size_t>(stop - rest.begin());
-  if (stop != rest.end() && *stop == '\0') {
+  };
+  const auto length =
+      static_cast<std::size_t>(std::find_if(rest.begin(), rest.end(), ends_line) - rest.begin());
+  if (rest.substr(length).starts_with('\0')) {
     throw Fault(
         {at_ + length, "a zero byte; the file is a workbook, binary, or UTF-16 without a byte-order mark"});
   }
@@ -85,20 +101,11 @@ bool CellReader::opens_a_quoted_cell(std::string_view line) const {
   return false;
 }
 
-void CellReader::restart(bool quotes) {
-  csv_fini(&parser_, nullptr, nullptr, nullptr);
-  csv_set_quote(&parser_, quotes ? '"' : '\0');
-  quotes_ = quotes;
-  row_ended_ = false;
-  cells_.clear();
-  ends_.clear();
-}
-
 std::size_t CellReader::feed(std::string_view bytes) {
   const auto on_cell = [](void* cell, std::size_t size, void* reader) {
     auto& self = *static_cast<CellReader*>(reader);
-    if (size != 0) self.cells_.append(static_cast<const char*>(cell), size);
-    self.ends_.push_back(self.cells_.size());
+    if (size != 0) self.unquoted_.append(static_cast<const char*>(cell), size);
+    self.ends_.push_back(self.unquoted_.size());
   };
   const auto on_row = [](int /*terminator*/, void* reader) {
     static_cast<CellReader*>(reader)->row_ended_ = true;
@@ -107,12 +114,14 @@ std::size_t CellReader::feed(std::string_view bytes) {
 }
 
 std::size_t CellReader::cell_offset(std::size_t cell) const {
+  if (cells_.empty()) return row_;
+  if (!quoted_)
+    return static_cast<std::size_t>((cell < size() ? cells_[cell].begin() : cells_.back().end()) -
+                                    text_.begin());
   CellReader again(text_, row_, separator_);
-  again.restart(quotes_);
   std::size_t at = row_;
-  while (again.size() < cell && at < at_ && text_[at] != '\n' && text_[at] != '\r')
-    again.feed(text_.substr(at++, 1));
-  return at;
+  while (again.ends_.size() < cell && at < at_ && !again.row_ended_) again.feed(text_.substr(at++, 1));
+  return again.row_ended_ ? at - 1 : at;
 }
 
 }  // namespace credence

@@ -1,4 +1,4 @@
-// Splits the rows of a table into cells with libcsv, and keeps track of where they are in the text.
+// Splits the rows of a table into cells, and keeps track of where they are in the text.
 #pragma once
 
 #include <csv.h>
@@ -22,13 +22,9 @@ class CellReader {
   bool next_row(std::size_t end);
 
   /// Up to the last cell that is not empty.
-  [[nodiscard]] std::size_t size() const { return ends_.size(); }
-  /// Without its quotes and the blanks around it. Empty past the end of the row.
-  [[nodiscard]] std::string_view operator[](std::size_t cell) const {
-    if (cell >= size()) return {};
-    const std::size_t begin = cell == 0 ? 0 : ends_[cell - 1];
-    return {cells_.data() + begin, ends_[cell] - begin};
-  }
+  [[nodiscard]] std::size_t size() const { return cells_.size(); }
+  /// Without its quotes and the blanks around it.
+  [[nodiscard]] std::string_view operator[](std::size_t cell) const { return cells_[cell]; }
   [[nodiscard]] std::size_t row_offset() const { return row_; }
   [[nodiscard]] std::size_t cell_offset(std::size_t cell) const;
   /// How many line ends lie before the row, and before `offset()`.
@@ -38,10 +34,11 @@ class CellReader {
   [[nodiscard]] std::size_t offset() const { return at_; }
 
  private:
-  void split_row();
+  void split_plain(std::string_view line);
+  /// Returns false, with no further line taken, where the quotes should be read as characters.
+  bool split_quoted(std::string_view line);
   /// Returns how many bytes were well formed.
   std::size_t feed(std::string_view bytes);
-  void restart(bool quotes);
   std::string_view take_line();
   [[nodiscard]] bool opens_a_quoted_cell(std::string_view line) const;
 
@@ -51,10 +48,13 @@ class CellReader {
   std::size_t row_ = 0;
   std::uint32_t line_ = 0;
   std::uint32_t row_line_ = 0;
+  std::vector<std::string_view> cells_;
+  bool quoted_ = false;
+
+  // Of a row with quotes.
   csv_parser parser_{};
-  bool quotes_ = false;
   bool row_ended_ = false;
-  std::string cells_;
+  std::string unquoted_;
   std::vector<std::size_t> ends_;
 };
 
