@@ -88,14 +88,14 @@ TEST_CASE("An export beside its source is no new evidence, and yields to an edit
   const Scratch scratch;
   for (const Format format : written_formats) {
     CAPTURE(extension_of(format));
-    const std::string path = scratch.write("facts.scm", R"((Concept "a" (stv 1 0.5)))");
+    const std::string path = scratch.write("caf\xE9.scm", R"((Concept "a" (stv 1 0.5)))");
     Base base;
     base.reader.load_file(path);
     const std::string exported = base.exported(format);
     base.load(exported, format, "export");
     CHECK(base.facts() == Lines{R"((Concept "a") 1 0.5)"});
 
-    scratch.write("facts.scm", R"((Concept "a" (stv 0 0.5)))");
+    scratch.write("caf\xE9.scm", R"((Concept "a" (stv 0 0.5)))");
     Base later;
     later.load(exported, format, "export");
     CHECK(later.reader.load_file(path).warnings.size() == 1);

@@ -51,6 +51,7 @@ TEST_CASE("A table that is bad or ambiguous is refused at the cell") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
       {"a,r,b,0.5\nc,r,d,1.5\n", "text:2:7: the strength '1.5' is outside [0, 1]"},
       {"\"a,\",r,b,2\n", "1:10: the strength '2'"},
+      {"a,r,b,1,1,caf\xE9\n", "1:11: the source 'caf?' is not UTF-8"},
       {"a,r,b,N/A\n", "'N/A' is not a number"},
       {"a,r,b\nc,r\n", "2:4: the tail is missing"},
       {"a,r,b\nc,r,\"d\ne,r,f\n", "2:1: a quote in this row is never closed"},

@@ -8,6 +8,7 @@
 #include "credence/atomspace/column.hpp"
 #include "credence/atomspace/error.hpp"
 #include "credence/atomspace/limits.hpp"
+#include "load/source_name.hpp"
 #include "store/content_hash.hpp"
 #include "store/type_registry.hpp"
 #include "text/numbers.hpp"
@@ -206,6 +207,7 @@ Type Batch::builtin_type(Ref atom) const {
 }
 
 std::uint32_t Batch::cite(std::string_view source, std::string_view file) {
+  if (!citations_->index.contains(source)) check_source_name(source);
   const std::uint32_t position = citations_->add(source);
   if (position == cited_files_.size()) cited_files_.emplace_back(file);
   return position + 1;

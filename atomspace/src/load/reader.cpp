@@ -1,12 +1,13 @@
 // Parses an input, and hands what it says to the editor.
 #include "credence/atomspace/reader.hpp"
 
-#include <filesystem>
+#include <algorithm>
 #include <set>
 
 #include "credence/atomspace/store_file.hpp"
 #include "load/dispatch.hpp"
 #include "load/editor.hpp"
+#include "load/source_name.hpp"
 #include "text/input.hpp"
 
 namespace credence {
@@ -15,7 +16,7 @@ namespace {
 using Effect = Editor::Effect;
 
 Source source_named(const std::string& name) {
-  if (name.empty()) throw Error(Error::Kind::Usage, "a source needs a name");
+  check_source_name(name);
   return {name, name, name};
 }
 
@@ -83,13 +84,6 @@ struct Reader::State {
     return report;
   }
 };
-
-std::string source_name_of(const std::string& path) {
-  if (path == "-") return std::string(standard_input);
-  std::error_code error;
-  const auto resolved = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  return error ? path : resolved.string();
-}
 
 Reader::Reader(AtomSpace& space) : state_(std::make_unique<State>(State{space})) {}
 

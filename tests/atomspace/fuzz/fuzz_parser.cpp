@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                                Format::Protobuf};
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   const Format format = *credence::format_named(FUZZED_FORMAT);
-  // Text cannot hold all that a stream may: a histogram with another mean, or a source without a name.
+  // Text cannot hold all that a stream may, such as a histogram with another mean.
   const Format again = format == Format::Protobuf ? format : exports[size % exports.size()];
   const std::string fault = credence::testing::fault_in_reading(bytes, format, again);
   if (!fault.empty()) throw std::logic_error(fault);
