@@ -107,7 +107,7 @@ void KnowledgeBase::State::Moment::release_evidence() {
 
 void KnowledgeBase::State::Moment::drop_assumptions() {
   if (!assuming_) return;
-  state_.space->retract(assumed_source);
+  state_.reader.retract(assumed_source);
   state_.chainer_.reset();
 }
 

@@ -89,7 +89,8 @@ TEST_CASE("a sweep samples only what a change bears on") {
   KnowledgeBase base = penguins();
   CHECK(base.sweep().summary().sampled == 1);
   CHECK(base.sweep().summary().sampled == 0);
-  base.tell(inheritance("oak", "tree").text() + inheritance("tree", "plant").text());
+  base.tell(inheritance("oak", "tree"), {0.9, 0.9});
+  base.tell(inheritance("tree", "tall"), {0.7, 0.9});
   const Answers answers = base.sweep();
   CHECK(answers.size() == 2);
   CHECK(answers.summary().sampled == 1);

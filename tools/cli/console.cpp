@@ -38,9 +38,13 @@ void Console::show(const Progress& progress) {
   if (now < next_shown_) return;
   next_shown_ = now + 100ms;
   showing_progress_ = true;
-  const std::string amount = progress.total == 0 ? fmt::format("{}", progress.done)
-                                                 : fmt::format("{}%", 100 * progress.done / progress.total);
-  say(fmt::format("{}{} {} ({} s; Ctrl-C stops)", erase_line, progress.stage, amount, (now - started_) / 1s));
+  std::string text(progress.stage);
+  if (progress.total != 0) {
+    text += fmt::format(" {}%", 100 * progress.done / progress.total);
+  } else if (progress.done != 0) {
+    text += fmt::format(" {}", progress.done);
+  }
+  say(fmt::format("{}{} ({} s; Ctrl-C stops)", erase_line, text, (now - started_) / 1s));
 }
 
 void Console::clear_progress() {
