@@ -11,7 +11,7 @@ target_include_directories(credence_test_support PUBLIC support)
 target_link_libraries(credence_test_support PUBLIC Catch2::Catch2)
 target_compile_definitions(credence_test_support INTERFACE CREDENCE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the libraries, so optimising the tests themselves only slows the build.
-target_compile_options(credence_test_support PRIVATE -O0 -fno-sanitize=all INTERFACE $<IF:$<CONFIG:Release>,-Og,-O0>)
+target_compile_options(credence_test_support PRIVATE -O0 INTERFACE $<IF:$<CONFIG:Release>,-Og,-O0>)
 credence_compile_options(credence_test_support)
 
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */${CREDENCE_TEST_FILES}_test.cpp)
