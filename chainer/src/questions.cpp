@@ -45,7 +45,7 @@ class Question {
   /// A connective with variables asks for each instance whose members are known.
   void request_instances(const RunControl& control) {
     if (!compound_) return;
-    instances_ = compound_->instances(search_->findings(), control);
+    instances_ = compound_->instances(search_->findings(), control, search_->findings().most_answers());
     for (const AtomId instance : instances_) search_->definitions().request(instance);
   }
 

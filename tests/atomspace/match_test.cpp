@@ -5,7 +5,7 @@
 #include <set>
 
 #include "catch.hpp"
-#include "credence/atomspace/join.hpp"
+#include "credence/atomspace/lookahead.hpp"
 #include "credence/atomspace/variables.hpp"
 
 namespace credence {
@@ -87,9 +87,8 @@ TEST_CASE("a join finds every assignment under which all of its patterns are fac
     }
 
     AssignmentCollector collector{.facts = &world.facts};
-    Join join(world.space, collector);
-    join.start(terms);
-    join.extend();
+    parallel_join(world.space, terms,
+                  [&](const auto& run) { run(collector); });  // too few for a second thread
     CAPTURE(seed);
     CHECK(collector.assignments == expected);
     total += expected.size();

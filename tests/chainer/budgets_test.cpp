@@ -67,6 +67,13 @@ TEST_CASE("a cubic rule meets the atom budget, with the same results on any numb
   CHECK((results[0] == results[1]));
 }
 
+TEST_CASE("a conjunctive question with too many answers gives those that fit") {
+  Base base(cubic_program(2000), {"connectives"});
+  base.settings.max_atoms = 500;
+  CHECK(base.ask(link("And", holds("p", {"$x"}), holds("p", {"$y"}))).size() == 500);
+  CHECK(base.last.stop == StopReason::AtomBudget);
+}
+
 TEST_CASE("a stop request or a deadline ends the run") {
   Base base(cubic_program(2000));
   const bool by_request = GENERATE(true, false);

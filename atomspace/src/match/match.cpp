@@ -77,12 +77,17 @@ AccessPath::AccessPath(const AtomSpace& space, const Cell* pattern, const Bindin
   }
 }
 
-std::vector<AtomId> AccessPath::sorted() const {
+std::vector<AtomId> AccessPath::all() const {
   std::vector<AtomId> atoms;
   each([&](AtomId atom) {
     atoms.push_back(atom);
     return true;
   });
+  return atoms;
+}
+
+std::vector<AtomId> AccessPath::sorted() const {
+  std::vector<AtomId> atoms = all();
   std::ranges::sort(atoms, {}, [&](AtomId atom) { return space_.hash(atom); });
   return atoms;
 }

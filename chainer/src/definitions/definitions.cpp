@@ -24,7 +24,13 @@ Definitions::Definitions(Search& search, Findings& findings, const RunControl& c
       space_(program_.space()),
       control_(control),
       classes_(space_, *this),
-      pool_(findings.graph().new_pool()) {}
+      pool_(findings.graph().new_pool()) {
+  for (std::size_t place = 0; place < index_of(Type::first_registered); ++place) {
+    const auto type = static_cast<Type>(place);
+    if ((is_conditional(type) || is_symmetric(type)) && program_.survey().of(type).asserted)
+      relating_links_.emplace(space_);
+  }
+}
 
 bool Definitions::is_chosen_by_name(RuleId rule) const {
   return program_.rules()->choice(rule) == Rulebook::Choice::ByName &&
@@ -50,7 +56,7 @@ bool Definitions::fits(AtomId atom, RuleId rule) const {
 
 bool Definitions::enqueue(AtomId atom, std::optional<RuleId> rule) {
   if (!rule || !fits(atom, *rule)) return false;
-  if (requested_.insert(atom).second) {
+  if (!std::exchange(is_requested_.reach(index_of(atom)), true)) {
     open_.push_back(&requests_.emplace_back(Request{atom, *rule}));
     findings_.spend(2);
   }
@@ -147,7 +153,7 @@ std::optional<Defined> Definitions::read_quantifier(Request& request) {
     for (const Clause& clause : request.body->clauses()) search_.want(clause);
   }
   return define_quantifier(space_, *this, space_.type(request.atom),
-                           request.body->instances(findings_, control_));
+                           request.body->instances(findings_, control_, findings_.most_matches()));
 }
 
 /// Returns whether the derivation is new or different.
@@ -168,7 +174,8 @@ bool Definitions::record(Request& request, const Defined& defined) {
   const Findings::Outcome outcome = findings_.commit(draft, earlier);
   if (outcome.node == NodeId::none) return false;
   if (earlier == nullptr) request.place = place;
-  search_.want(request.atom, draft.derivation.grade);
+  const Cell itself = Cell::constant(space_, request.atom);
+  if (program_.has_clause_for(&itself)) search_.want(request.atom, draft.derivation.grade);
   if (outcome.is_news) search_.announce(outcome.node);
   return true;
 }

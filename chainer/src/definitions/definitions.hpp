@@ -6,11 +6,11 @@
 #include <deque>
 #include <memory>
 #include <optional>
-#include <unordered_set>
 #include <vector>
 
 #include "definitions/classes.hpp"
 #include "definitions/logic.hpp"
+#include "definitions/open_formula.hpp"
 
 namespace credence {
 
@@ -43,6 +43,7 @@ class Definitions final : private Workshop {
   };
 
   NodeId obtain(AtomId atom) override;
+  RelatingLinks* relating_links() override { return relating_links_ ? &*relating_links_ : nullptr; }
   [[nodiscard]] bool fits(AtomId atom, RuleId rule) const;
   [[nodiscard]] bool is_chosen_by_name(RuleId rule) const;
   [[nodiscard]] Grade grade_of(AtomId atom, RuleId rule) const;
@@ -59,10 +60,11 @@ class Definitions final : private Workshop {
   AtomSpace& space_;
   const RunControl& control_;
   Classes classes_;
+  std::optional<RelatingLinks> relating_links_;
   InputPool& pool_;
   std::deque<Request> requests_;
   std::vector<Request*> open_;
-  std::unordered_set<AtomId> requested_;
+  Column<bool> is_requested_{Fill::Sparse};  ///< by atom
 };
 
 }  // namespace credence

@@ -1,18 +1,16 @@
 #include "definitions/logic.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <memory_resource>
 
 #include "credence/rules/feasibility.hpp"
 #include "definitions/boolean_formula.hpp"
-#include "search/pulse.hpp"
+#include "definitions/open_formula.hpp"
 
 namespace credence {
 namespace {
-
-bool is_implication(const AtomSpace& space, AtomId atom) {
-  return space.type(atom) == Type::Implication && space.children(atom).size() == 2;
-}
 
 /// Reads atoms into one Boolean formula, in which an atom that repeats is one leaf.
 class FormulaReader {
@@ -49,7 +47,8 @@ class FormulaReader {
   [[nodiscard]] std::size_t unknowns() const { return unknowns_; }
 
   Expression probability(const Formula& formula) {
-    if (leaves_.size() > 1) relate_leaves();
+    if (RelatingLinks* links = workshop_.relating_links(); links != nullptr && leaves_.size() > 1)
+      relate_leaves(*links);
     return probability_of(formula, std::move(leaves_));
   }
 
@@ -57,14 +56,13 @@ class FormulaReader {
   /// What a link would have to join to relate two atoms, and the individual that they must both be about.
   using Topic = std::pair<AtomId, AtomId>;
 
-  [[nodiscard]] std::vector<Topic> topics_of(AtomId atom) const {
+  /// The predicate or class that an atom applies, or else the atom itself.
+  [[nodiscard]] Topic topic_within(AtomId atom) const {
     const std::span<const AtomId> parts = space_.children(atom);
     const Type type = space_.type(atom);
-    std::vector<Topic> topics{{atom, AtomId::none}};
-    if (parts.size() == 2 && type == Type::Evaluation) topics.emplace_back(parts[0], parts[1]);
-    if (parts.size() == 2 && (type == Type::Member || type == Type::Inheritance))
-      topics.emplace_back(parts[1], parts[0]);
-    return topics;
+    if (parts.size() == 2 && type == Type::Evaluation) return {parts[0], parts[1]};
+    if (parts.size() == 2 && (type == Type::Member || type == Type::Inheritance)) return {parts[1], parts[0]};
+    return {atom, AtomId::none};
   }
 
   Formula leaf(AtomId atom, bool is_negated) {
@@ -76,30 +74,20 @@ class FormulaReader {
     const auto place = static_cast<std::uint32_t>(leaves_.size());
     const std::uint32_t leaf = leaf_of_.try_emplace({atom, AtomId::none}, place).first->second;
     if (leaf == place) {
-      for (const Topic& topic : topics_of(atom)) leaf_of_.try_emplace(topic, place);
       leaves_.push_back({premise(node)});
       atoms_.push_back(atom);
     }
     return {Formula::Kind::Leaf, leaf, is_negated};
   }
 
-  /// The asserted links that lead from a term. Many leaves share a term, such as their predicate.
-  const std::vector<AtomId>& links_from(AtomId term) {
-    const auto [entry, is_new] = links_from_.try_emplace(term);
-    if (!is_new) return entry->second;
-    for (const AtomId link : space_.incoming(term, Side::First, Tier::Stated)) {
-      const bool relates = is_conditional(space_.type(link)) || is_symmetric(space_.type(link));
-      if (relates && space_.children(link).size() == 2 && space_.has_evidence(link))
-        entry->second.push_back(link);
-    }
-    return entry->second;
-  }
-
-  void relate_leaves() {
+  void relate_leaves(RelatingLinks& relating) {
+    for (std::uint32_t leaf = 0; leaf < atoms_.size(); ++leaf)
+      leaf_of_.try_emplace(topic_within(atoms_[leaf]), leaf);
     for (std::uint32_t first = 0; first < atoms_.size(); ++first) {
       std::map<std::uint64_t, std::pair<AtomId, std::uint32_t>> links;
-      for (const auto& [term, individual] : topics_of(atoms_[first])) {
-        for (const AtomId link : links_from(term)) {
+      for (const auto& [term, individual] :
+           {Topic{atoms_[first], AtomId::none}, topic_within(atoms_[first])}) {
+        for (const AtomId link : relating.from(term)) {
           const auto second = leaf_of_.find({space_.children(link)[1], individual});
           if (second != leaf_of_.end()) links.try_emplace(space_.hash(link), link, second->second);
         }
@@ -131,77 +119,15 @@ class FormulaReader {
   const AtomSpace& space_;
   Workshop& workshop_;
   std::vector<Leaf> leaves_;
-  std::vector<AtomId> atoms_;  ///< by leaf
-  std::map<Topic, std::uint32_t> leaf_of_;
-  std::map<AtomId, std::vector<AtomId>> links_from_;
+  std::array<std::byte, 512>
+      buffer_;  ///< enough for a conjunctive question, which may have millions of instances
+  std::pmr::monotonic_buffer_resource arena_{buffer_.data(), buffer_.size()};
+  std::pmr::vector<AtomId> atoms_{&arena_};  ///< by leaf
+  std::pmr::map<Topic, std::uint32_t> leaf_of_{&arena_};
   std::size_t unknowns_ = 0;
 };
 
-/// The visitor of a join over what is known so far.
-struct InstanceCollector {
-  Findings& findings;
-  const Cell* body;
-  Pulse pulse;
-  const Clause* clause = nullptr;
-  std::vector<AtomId> instances;
-  AtomSpace::Inserter inserter{findings.program().space(), Tier::Derived};
-
-  bool tick() {
-    if (!pulse.beat()) findings.stop(*pulse.reason());
-    return !pulse.reason();
-  }
-  [[nodiscard]] bool allows(const Bindings& bindings) const {
-    return clause->allows(findings.program().space(), bindings);
-  }
-  [[nodiscard]] bool admits(std::size_t term, AtomId atom) const {
-    return findings.meets(atom, clause->needs[term]);
-  }
-  static bool defers(std::size_t /*term*/, const Join<InstanceCollector>& /*join*/) { return false; }
-  bool found(const Join<InstanceCollector>& join) {
-    if (body->is_ground(join.bindings.bound))
-      instances.push_back(add_instance(inserter, body, join.bindings));
-    return instances.size() <= findings.derivations_left();
-  }
-};
-
 }  // namespace
-
-OpenFormula::OpenFormula(const Program& program, AtomId declaration, AtomId body) {
-  const AtomSpace& space = program.space();
-  PatternCompiler compiler(space);
-  compiler.enter(declaration);
-  body_ = compiler.compile(body);
-  const auto conditions = [&](AtomId formula) { return conditions_of(space, compiler, formula); };
-  const std::span<const AtomId> parts = space.children(body);
-  for (const Conjunction& conjunction :
-       is_implication(space, body) ? conjoin(conditions(parts[0]), conditions(parts[1])) : conditions(body)) {
-    Clause& clause = clauses_.emplace_back(clause_of(conjunction, Grade::Final));
-    clause.set_variables(compiler.variables());
-    program.plan(clause);
-  }
-}
-
-std::vector<AtomId> OpenFormula::instances(Findings& findings, const RunControl& control) const {
-  const AtomSpace& space = findings.program().space();
-  const auto collect = [&](bool in_content_order) {
-    InstanceCollector collector{findings, body_.root(), Pulse(control)};
-    Join join(space, collector, in_content_order);
-    for (const Clause& clause : clauses_) {
-      collector.clause = &clause;
-      join.start(clause.terms);
-      if (!join.extend()) break;
-    }
-    return std::move(collector.instances);
-  };
-  std::vector<AtomId> instances = collect(false);
-  if (instances.size() > findings.derivations_left()) {
-    instances = collect(true);
-    findings.stop(StopReason::AtomBudget);
-  }
-  std::ranges::sort(instances, {}, [&](AtomId atom) { return space.hash(atom); });
-  instances.erase(std::unique(instances.begin(), instances.end()), instances.end());
-  return instances;
-}
 
 std::optional<Defined> define_connective(const AtomSpace& space, Workshop& workshop, AtomId atom) {
   FormulaReader reader(space, workshop);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "definitions/expression.hpp"
+#include "definitions/relating_links.hpp"
 #include "search/findings.hpp"
 
 namespace credence {
@@ -25,6 +26,8 @@ class Workshop {
 
   /// Asks for the atom to be derived or defined. Returns its node if it is known already, or else none.
   virtual NodeId obtain(AtomId atom) = 0;
+  /// Null where the base asserts no such link.
+  virtual RelatingLinks* relating_links() = 0;
 };
 
 }  // namespace credence

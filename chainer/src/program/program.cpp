@@ -147,6 +147,12 @@ bool Program::is_built(const Cell* pattern, Grade grade) const {
          rules_->choice(*definition) == Rulebook::Choice::ByName;
 }
 
+bool Program::has_clause_for(const Cell* pattern) const {
+  bool found = !by_conclusion_.untyped().empty() && may_be_term(pattern);
+  by_conclusion_.visit(space_, pattern, [&](const Clause* /*clause*/) { found = true; });
+  return found;
+}
+
 bool Program::may_be_term(const Cell* pattern) const {
   if (pattern->type == Type::none || survey_.of(pattern->type).as_term) return true;
   return pattern->kind == Cell::Kind::Constant && space_.is_node(pattern->atom());

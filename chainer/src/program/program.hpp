@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "credence/atomspace/lookahead.hpp"
 #include "credence/rules/rulebook.hpp"
 #include "program/clause.hpp"
 #include "program/pattern_index.hpp"
@@ -23,6 +24,7 @@ struct FrameTerms {
 struct Trigger {
   const Clause* clause;
   std::size_t term;
+  std::optional<JoinKey> key = join_key_after(clause->terms, term);
 };
 
 /// Read-only once it is made, so any threads may use it.
@@ -53,6 +55,8 @@ class Program {
 
   /// Whether a rule may conclude a match of the pattern at this grade or a nearer one.
   [[nodiscard]] bool is_derivable(const Cell* pattern, Grade grade) const;
+  /// The same for the clauses alone, at any grade.
+  [[nodiscard]] bool has_clause_for(const Cell* pattern) const;
   /// Whether a clause whose conclusion is a bare variable may conclude a match of the pattern.
   [[nodiscard]] bool may_be_term(const Cell* pattern) const;
   /// The definition that builds atoms of this type, and the same if it is chosen.

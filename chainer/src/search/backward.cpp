@@ -29,7 +29,9 @@ void BackwardSearch::want(AtomId atom, Grade grade) {
   table_for_goal(grade, findings_.settings().depth);
 }
 
-void BackwardSearch::want(const Clause& clause) { wanted_clauses_.push_back(&clause); }
+void BackwardSearch::want(const Clause& clause) {
+  if (std::ranges::any_of(clause.needs, &Need::is_derivable)) wanted_clauses_.push_back(&clause);
+}
 
 BackwardSearch::TableId BackwardSearch::table_for_goal(Grade grade, std::uint32_t depth) {
   const std::uint64_t hash = mix_hash(hash_of(goal_), std::uint64_t{depth} << 8U | index_of(grade));
@@ -90,8 +92,7 @@ void BackwardSearch::open_stated(TableId id, AtomId atom) {
     list(id, findings_.node_for(atom));
   }
   // A rule that concludes a bare variable takes it from a link, so it concludes only atoms that are stated.
-  const Cell itself{
-      .kind = Cell::Kind::Constant, .type = space_.type(atom), .value = static_cast<std::uint32_t>(atom)};
+  const Cell itself = Cell::constant(space_, atom);
   if (!may_derive || !program_.may_be_term(&itself)) return;
   for (const Clause* clause : program_.by_conclusion().untyped()) apply(*clause, id, &itself);
 }
@@ -161,7 +162,9 @@ bool BackwardSearch::found(const Join<BackwardSearch>& join) {
   const Clause& clause = *task_.clause;
   if (task_.table == TableId::none) {
     for (const AtomId atom : join.matched) complete(findings_.graph().find(atom));
-    return tick();
+    if (++wanted_matches_ <= findings_.most_matches()) return tick();
+    findings_.stop_soon(StopReason::AtomBudget);
+    return false;
   }
   if (!clause.conclusion.root()->is_ground(join.bindings.bound)) return true;
   const AtomId atom = add_instance(inserter_, clause.conclusion.root(), join.bindings);

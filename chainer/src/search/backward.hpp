@@ -36,7 +36,9 @@ class BackwardSearch final : public Search {
 
   // The visitor of the join.
   bool tick();
-  [[nodiscard]] bool allows(const Bindings& bindings) const { return has_footing(space_, *task_.clause, bindings) && task_.clause->allows(space_, bindings); }
+  [[nodiscard]] bool allows(const Bindings& bindings) const {
+    return has_footing(space_, *task_.clause, bindings) && task_.clause->allows(space_, bindings);
+  }
   bool admits(std::size_t term, AtomId atom);
   bool defers(std::size_t term, const Join<BackwardSearch>& join);
   bool found(const Join<BackwardSearch>& join);
@@ -84,13 +86,14 @@ class BackwardSearch final : public Search {
   Progress& progress(NodeId node);
 
   std::pmr::monotonic_buffer_resource arena_;
- std::pmr::deque<Table> tables_{1, &arena_};
- std::pmr::unordered_multimap<std::uint64_t, TableId> table_ids_{&arena_};
+  std::pmr::deque<Table> tables_{1, &arena_};
+  std::pmr::unordered_multimap<std::uint64_t, TableId> table_ids_{&arena_};
   std::size_t opened_ = 1;
   std::vector<Waiter> waiters_;
   std::vector<AtomId> saved_;
   std::deque<std::uint32_t> ready_waiters_;
   std::vector<const Clause*> wanted_clauses_;
+  std::size_t wanted_matches_ = 0;
   std::pmr::deque<Progress> progress_{&arena_};
   Pattern goal_;  ///< scratch
   Task task_{};

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "credence/atomspace/parallel.hpp"
@@ -20,6 +21,12 @@ constexpr std::size_t most_parts = 4096;
 
 /// Generous, since sampling and printing come on top of chaining.
 constexpr std::size_t bytes_per_conclusion = 1024;
+
+std::size_t gravity(StopReason reason) {
+  constexpr std::array order{StopReason::Complete, StopReason::DepthLimit, StopReason::TermDepth,
+                             StopReason::AtomBudget};
+  return std::ranges::find(order, reason) - order.begin();
+}
 
 std::size_t memory_size() {
   const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
@@ -229,7 +236,8 @@ void Findings::spend(std::size_t units) {
 void Findings::stop(StopReason reason) {
   if (is_over_) return;
   is_over_ = reason != StopReason::DepthLimit && reason != StopReason::TermDepth;
-  if (reason != StopReason::DepthLimit || stop_ == StopReason::Complete) stop_ = reason;
+  stop_ = std::max(stop_, reason,
+                   [](StopReason first, StopReason second) { return gravity(first) < gravity(second); });
 }
 
 void Findings::seal() {

@@ -85,12 +85,19 @@ class Findings {
   [[nodiscard]] std::size_t derivations_left() const {
     return max_derivations_ - std::min(max_derivations_, graph_->added_total() + overhead_);
   }
+  /// How many matches one join may list, where each becomes a conclusion, and where none does.
+  [[nodiscard]] std::size_t most_answers() const { return std::min(max_atoms_, most_matches()); }
+  [[nodiscard]] std::size_t most_matches() const { return max_derivations_ / 4; }
   [[nodiscard]] std::size_t conclusions() const { return conclusions_; }
   /// Counts other memory against the budget, in units of one derivation.
   void spend(std::size_t units);
 
   /// Records why the run falls short; the gravest reason stays.
   void stop(StopReason reason);
+  /// The same, but the work in hand may go on as far as the budget allows.
+  void stop_soon(StopReason reason) {
+    if (!is_over_) stop_ = reason;
+  }
   [[nodiscard]] StopReason stop_reason() const { return stop_; }
   /// Whether some conclusion was left unknown for falling short of the least confidence.
   [[nodiscard]] bool has_weak_conclusions() const { return has_weak_conclusions_; }

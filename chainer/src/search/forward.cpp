@@ -44,20 +44,19 @@ class ForwardSearch::Worker {
         pulse_(search.control_) {}
 
   void join_news(std::span<const NodeId> news) {
-    const Program& program = search_.program_;
-    const PatternIndex<Trigger>& triggers =
-        search_.round_ == 0 ? program.leading_terms() : program.derivable_terms();
-    for (std::size_t item = 0; item < news.size() && tick(); ++item) {
-      prefetch_ahead(news.subspan(item));
-      const NodeId node = news[item];
-      const AtomId atom = findings_.graph()[node].atom;
-      const auto fire = [&](const Trigger& trigger) {
-        if (!findings_.serves(node, trigger.clause->needs[trigger.term].grade)) return;
-        start(*trigger.clause, search_.round_ == 0 ? 0 : trigger.term);
-        join_.offer(trigger.term, atom);
-      };
-      triggers.visit(space_, atom, fire);
-      std::ranges::for_each(triggers.untyped(), fire);
+    const DerivationGraph& graph = findings_.graph();
+    while (!news.empty() && tick()) {
+      const std::span<const NodeId> block = news.first(std::min(news.size(), Lookahead::capacity));
+      news = news.subspan(block.size());
+      for (const NodeId node : block) space_.prefetch(graph[node].atom);
+      offers_.clear();
+      for (const NodeId node : block) list_offers(node);
+      for (const AtomId link : lookahead_.fetch()) graph.prefetch_find(link);
+      for (const auto& [trigger, atom] : offers_) {
+        if (!tick()) break;
+        start(*trigger->clause, search_.round_ == 0 ? 0 : trigger->term);
+        join_.offer(trigger->term, atom);
+      }
     }
     flush();
   }
@@ -108,24 +107,18 @@ class ForwardSearch::Worker {
     std::array<AtomId, 2> parts;
   };
 
-  /// A join waits for memory at every step. Each step of the news to come is fetched a few turns before the
-  /// next one, from a node to the first links that share a part with its atom.
-  void prefetch_ahead(std::span<const NodeId> news) const {
-    constexpr std::size_t turns = 4;
-    if (news.size() <= 4 * turns) return;
-    const DerivationGraph& graph = findings_.graph();
-    __builtin_prefetch(&graph[news[4 * turns]]);
-    space_.prefetch(graph[news[3 * turns]].atom);
-    for (const AtomId part : first_two_parts(graph[news[2 * turns]].atom)) space_.prefetch_incoming(part);
-    for (const AtomId part : first_two_parts(graph[news[turns]].atom)) {
-      for (const Side side : {Side::First, Side::Later})
-        graph.prefetch_find(space_.prefetch_first_holder(part, side));
-    }
-  }
-
-  [[nodiscard]] std::span<const AtomId> first_two_parts(AtomId atom) const {
-    const std::span<const AtomId> parts = space_.children(atom);
-    return parts.first(std::min<std::size_t>(parts.size(), 2));
+  void list_offers(NodeId node) {
+    const AtomId atom = findings_.graph()[node].atom;
+    const auto list = [&](const Trigger& trigger) {
+      if (!findings_.serves(node, trigger.clause->needs[trigger.term].grade)) return;
+      offers_.emplace_back(&trigger, atom);
+      if (trigger.key) lookahead_.expect(*trigger.key, atom);
+    };
+    const Program& program = search_.program_;
+    const PatternIndex<Trigger>& triggers =
+        search_.round_ == 0 ? program.leading_terms() : program.derivable_terms();
+    triggers.visit(space_, atom, list);
+    std::ranges::for_each(triggers.untyped(), list);
   }
 
   void start(const Clause& clause, std::size_t first_news) {
@@ -160,6 +153,8 @@ class ForwardSearch::Worker {
   AtomSpace::Inserter inserter_;
   Join<Worker> join_;
   Pulse pulse_;
+  Lookahead lookahead_{space_};
+  std::vector<std::pair<const Trigger*, AtomId>> offers_;
   const Clause* clause_ = nullptr;
   std::size_t first_news_ = 0;
   std::array<Pending, 64> pending_;

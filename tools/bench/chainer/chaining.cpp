@@ -4,8 +4,7 @@
 #include <random>
 
 #include "bench.hpp"
-#include "credence/atomspace/join.hpp"
-#include "credence/atomspace/parallel.hpp"
+#include "credence/atomspace/lookahead.hpp"
 #include "credence/atomspace/variables.hpp"
 #include "credence/chainer/chainer.hpp"
 
@@ -23,7 +22,11 @@ class Taxonomy {
     const AtomId link = space.add_link(Type::Inheritance, std::array{node(from), node(to)});
     space.add_statement(link, {.value = {strength, 99}, .source = source_});
   }
-  [[nodiscard]] Chainer chainer() { return {space, std::make_shared<Rulebook>()}; }
+  [[nodiscard]] Chainer chainer(const std::vector<std::string>& chosen = {}) {
+    auto rules = std::make_shared<Rulebook>();
+    rules->choose(chosen);
+    return {space, std::move(rules)};
+  }
 
   AtomSpace space;
 
@@ -96,15 +99,9 @@ void time_join() {
   std::atomic<std::size_t> matches = 0;
   double seconds = best_seconds(3, [&] {
     matches = 0;
-    const AtomSpace::TypeRange range = base.space.atoms_of_type(Type::Inheritance);
-    const std::vector<AtomId> links(range.begin(), range.end());
-    parallel_ranges(links.size(), 4096, [&](std::size_t begin, std::size_t end) {
+    parallel_join(base.space, terms, [&](const auto& run) {
       MatchCounter counter;
-      Join join(base.space, counter);
-      join.start(terms);
-      for (const AtomId link : std::span(links).subspan(begin, end - begin)) {
-        if (!base.space.has_variables(link)) join.offer(0, link);
-      }
+      run(counter);
       matches += counter.matches;
     });
   });
@@ -112,9 +109,8 @@ void time_join() {
           "AtomSpace", 0.08, 200});
 
   const std::array question{base.space.add_link(Type::And, sides, Tier::Derived)};
-  const Chainer chainer = base.chainer();
-  seconds = best_seconds(
-      1, [&] { matches = chainer.backward(question, {.depth = 1}, {}).answers[0].matches.size(); });
+  const Chainer chainer = base.chainer({"connectives"});
+  seconds = best_seconds(1, [&] { matches = chainer.backward(question, {}, {}).answers[0].matches.size(); });
   report({"the same asked, with a truth value for each", static_cast<double>(matches) / seconds / 1e6, "M/s",
           Better::Higher, "AtomSpace", 0.08});
 }

@@ -150,17 +150,8 @@ class AtomSpace {
   using TypeRange = Range<TypeIterator>;
   /// The links of one tier that hold `atom` on that side, each once.
   [[nodiscard]] IncomingRange incoming(AtomId atom, Side side, Tier tier) const;
-  /// Two steps that start to fetch a stated incoming list. The second returns its first link, or none.
+  /// Starts to fetch where the atom's stated lists begin.
   void prefetch_incoming(AtomId atom) const { __builtin_prefetch(incoming_[0].find(index_of(atom))); }
-  AtomId prefetch_first_holder(AtomId atom, Side side) const {
-    const layout::Incoming* lists = incoming_[0].find(index_of(atom));
-    const std::uint32_t entry =
-        lists != nullptr ? lists->head[index_of(side)].load(std::memory_order_acquire) : 0;
-    if (entry >= layout::wide_entry) return AtomId::none;
-    prefetch(AtomId{entry});
-    prefetch_incoming(AtomId{entry});
-    return AtomId{entry};
-  }
   /// The atoms of a type, of both tiers.
   [[nodiscard]] TypeRange atoms_of_type(Type type) const;
   [[nodiscard]] std::size_t count_of_type(Type type) const;

@@ -74,7 +74,10 @@ class AccessPath {
     return true;
   }
 
-  /// The same; `in_content_order` makes the order independent of how the atoms were added.
+  /// All that `each` visits.
+  [[nodiscard]] std::vector<AtomId> all() const;
+
+  /// As `each`; `in_content_order` makes the order independent of how the atoms were added.
   template <class Visit>
   bool each(bool in_content_order, const Visit& visit) const {
     return in_content_order ? std::ranges::all_of(sorted(), visit) : each(visit);

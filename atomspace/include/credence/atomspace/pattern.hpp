@@ -41,6 +41,10 @@ struct Cell {
   std::uint32_t size = 1;  ///< in cells
   VariableSet variables = 0;
 
+  [[nodiscard]] static Cell constant(const AtomSpace& space, AtomId atom) {
+    return {.kind = Kind::Constant, .type = space.type(atom), .value = static_cast<std::uint32_t>(atom)};
+  }
+
   [[nodiscard]] AtomId atom() const { return AtomId{value}; }
   [[nodiscard]] std::size_t slot() const { return value; }
   [[nodiscard]] std::size_t arity() const { return value; }
@@ -58,10 +62,7 @@ class Pattern {
   friend bool operator==(const Pattern&, const Pattern&) = default;
 
   void clear() { cells_.clear(); }
-  void add_constant(const AtomSpace& space, AtomId atom) {
-    cells_.push_back(
-        {.kind = Cell::Kind::Constant, .type = space.type(atom), .value = static_cast<std::uint32_t>(atom)});
-  }
+  void add_constant(const AtomSpace& space, AtomId atom) { cells_.push_back(Cell::constant(space, atom)); }
   void add_variable(std::size_t slot) {
     cells_.push_back({.kind = Cell::Kind::Variable,
                       .value = static_cast<std::uint32_t>(slot),
