@@ -17,6 +17,9 @@ add_custom_target(credence_schema DEPENDS ${generated}/credence.pb.h)
 add_dependencies(generated_sources credence_schema)
 set_source_files_properties(${generated}/credence.pb.cc PROPERTIES COMPILE_OPTIONS -w)
 
+set_source_files_properties(src/core/scheduler.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread
+                                                              SKIP_UNITY_BUILD_INCLUSION ON)
+
 credence_library(atomspace)
 add_dependencies(credence_atomspace credence_schema)
 target_sources(credence_atomspace PRIVATE ${generated}/credence.pb.cc)

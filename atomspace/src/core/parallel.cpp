@@ -1,56 +1,44 @@
-// Parallel loops on oneTBB.
+// A parallel loop whose fork, join and first exception are all in view of ThreadSanitizer.
 #include "credence/atomspace/parallel.hpp"
-
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <atomic>
 #include <exception>
 
+#include "core/scheduler.hpp"
+
 namespace credence {
+namespace {
 
-void with_threads(unsigned threads, const std::function<void()>& work) {
-  if (threads == 0) return work();
-  // oneTBB prints a warning when it is asked for more workers than it has.
-  tbb::task_arena(std::min(static_cast<int>(std::min(threads, 1U << 16U)), tbb::info::default_concurrency()))
-      .execute(work);
+struct RangeJob {
+  const std::function<void(std::size_t, std::size_t)>& body;
+  std::atomic<bool> forked;
+  std::atomic<std::size_t> joined;
+  std::atomic<bool> failed;
+  std::exception_ptr failure;
+};
+
+void run_range(void* context, std::size_t begin, std::size_t end) noexcept {
+  auto& job = *static_cast<RangeJob*>(context);
+  static_cast<void>(job.forked.load(std::memory_order_acquire));
+  try {
+    if (!job.failed.load(std::memory_order_relaxed)) job.body(begin, end);
+  } catch (...) {
+    if (!job.failed.exchange(true)) job.failure = std::current_exception();
+  }
+  job.joined.fetch_add(1, std::memory_order_release);
 }
 
-std::size_t worker_count() { return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()); }
-
-std::size_t worker_index() {
-  return static_cast<std::size_t>(std::max(0, tbb::this_task_arena::current_thread_index()));
-}
+}  // namespace
 
 void parallel_ranges(std::size_t size, std::size_t grain,
                      const std::function<void(std::size_t, std::size_t)>& body) {
   if (size == 0) return;
   if (size <= grain) return body(0, size);
-
-  // ThreadSanitizer cannot see into a packaged oneTBB. These atomics show it the fork and the join, and the
-  // first exception travels by them too.
-  std::atomic<bool> forked;
-  std::atomic<std::size_t> joined = 0;
-  std::atomic<bool> failed = false;
-  std::exception_ptr failure;
-  const auto run = [&](const tbb::blocked_range<std::size_t>& range) {
-    static_cast<void>(forked.load(std::memory_order_acquire));
-    try {
-      if (!failed.load(std::memory_order_relaxed)) body(range.begin(), range.end());
-    } catch (...) {
-      if (!failed.exchange(true)) failure = std::current_exception();
-    }
-    joined.fetch_add(1, std::memory_order_release);
-  };
-  forked.store(true, std::memory_order_release);
-  // Isolation keeps a waiting worker out of an outer loop's items, which may share its per-worker state.
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, size, std::max<std::size_t>(grain, 1)), run);
-  });
-  static_cast<void>(joined.load(std::memory_order_acquire));
-  if (failure) std::rethrow_exception(failure);
+  RangeJob job{body};
+  job.forked.store(true, std::memory_order_release);
+  schedule_ranges(size, grain, run_range, &job);
+  static_cast<void>(job.joined.load(std::memory_order_acquire));
+  if (job.failure) std::rethrow_exception(job.failure);
 }
 
 }  // namespace credence
