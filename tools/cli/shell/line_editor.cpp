@@ -63,7 +63,8 @@ struct LineEditor::State {
 LineEditor::LineEditor(std::function<Completions(std::string_view)> complete) {
   // In the C locale, libedit would drop every letter beyond ASCII.
   std::setlocale(LC_CTYPE, "C.UTF-8");
-  state_ = std::make_unique<State>(std::move(complete));
+  state_ = std::make_unique<State>();
+  state_->complete = std::move(complete);
   history(state_->entries.get(), &state_->event, H_SETSIZE, history_entries);
   history(state_->entries.get(), &state_->event, H_SETUNIQUE, 1);
   history(state_->entries.get(), &state_->event, H_LOAD, history_path().c_str());
