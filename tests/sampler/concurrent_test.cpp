@@ -38,10 +38,7 @@ std::vector<Sampled> sample_tangle(std::size_t size, unsigned order, const Sampl
   return results;
 }
 
-TEST_CASE("One seed gives the same bytes, whatever the threads and the order of ids") {
-  const Dynamics dynamics = GENERATE(Dynamics::Gibbs, Dynamics::Dual);
-  const SampleSettings settings{.sweeps = dynamics == Dynamics::Dual ? std::optional(20U) : std::nullopt,
-                                .dynamics = dynamics};
+void check_same_bytes(const SampleSettings& settings) {
   std::vector<Sampled> alone;
   std::vector<Sampled> together;
   with_threads(1, [&] { alone = sample_tangle(4000, 1, settings); });
@@ -50,7 +47,14 @@ TEST_CASE("One seed gives the same bytes, whatever the threads and the order of 
   CHECK((alone == together));
 }
 
-TEST_CASE("Another seed, or many more sweeps, agree within sampling error") {
+TEST_CASE("One seed gives the same bytes, whatever the threads and the order of ids") {
+  const Dynamics dynamics = GENERATE(Dynamics::Gibbs, Dynamics::Dual);
+  check_same_bytes({.sweeps = 4, .dynamics = dynamics});
+}
+
+TEST_CASE("The same holds where each atom is swept until it settles", "[slow]") { check_same_bytes({}); }
+
+TEST_CASE("Another seed, or many more sweeps, agree within sampling error", "[slow]") {
   const auto usual = sample_tangle(60, 1, {});
   const auto other =
       sample_tangle(60, 1, GENERATE(SampleSettings{.seed = 99}, SampleSettings{.sweeps = 4000}));
