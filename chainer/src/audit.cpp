@@ -52,8 +52,9 @@ class Auditor {
 
   void check_statements(const Node& node) {
     if (const std::optional<Interval> range = broken_bounds(space_, node.atom)) {
-      const std::span<const AtomId> terms = space_.children(node.atom);
-      audit_.conflicts.push_back({node.atom, {node.atom, terms[0], terms[1]}, *range});
+      std::vector<AtomId> statements = bounding_parts(space_, node.atom);
+      statements.insert(statements.begin(), node.atom);
+      audit_.conflicts.push_back({node.atom, std::move(statements), *range});
     }
     if (node.evidence.count < sure_count_) return;
     std::vector<Statement> statements = space_.statements(node.atom);

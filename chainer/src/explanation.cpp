@@ -43,9 +43,9 @@ std::vector<Reason> reasons_for(const DerivationGraph& graph, NodeId id) {
     if (derivation.count > 0)
       reason.value = {argument_of(graph, derivation, frame_of(node)).value(), derivation.count};
     if (derivation.fate == Fate::Merged) {
- reason.weight = derivation.weight;
- reason.share = influence(graph, node, derivation);
-}
+      reason.weight = derivation.weight;
+      reason.share = influence(graph, node, derivation);
+    }
     total += reason.share;
   }
   for (Reason& reason : reasons) reason.share = total > 0 ? reason.share / total : 0;

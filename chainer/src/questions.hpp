@@ -9,7 +9,7 @@
 namespace credence {
 
 /// Runs the search to its end, values what it found, and returns the matches of each question.
-[[nodiscard]] std::vector<Matches> answer(BackwardSearch& search, std::span<const AtomId> questions,
+[[nodiscard]] std::vector<Matches> answer(BackwardSearch& search, std::span<const AtomId> atoms,
                                           const RunControl& control);
 
 }  // namespace credence

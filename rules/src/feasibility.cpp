@@ -27,25 +27,50 @@ bool are_apart(Interval first, Interval second) {
   return first.low > second.high + rounding || second.low > first.high + rounding;
 }
 
-/// Asserted strengths that cannot all be exact.
-struct Breach {
-  TruthValue link;
-  TruthValue first_rate;
-  TruthValue second_rate;
-  Interval range;
-};
+bool is_junction(Type type) { return type == Type::And || type == Type::Or; }
 
-std::optional<Breach> find_breach(const AtomSpace& space, AtomId atom) {
-  const Type type = space.type(atom);
-  if (!is_conditional(type) && !is_symmetric(type)) return std::nullopt;
-  const std::span<const AtomId> terms = space.children(atom);
-  if (terms.size() != 2 || !space.has_evidence(terms[0]) || !space.has_evidence(terms[1]))
-    return std::nullopt;
-
-  Breach breach{space.evidence(atom), space.evidence(terms[0]), space.evidence(terms[1])};
-  breach.range = feasible_range(type, point(breach.first_rate), point(breach.second_rate));
-  return are_apart(point(breach.link), breach.range) ? std::optional(breach) : std::nullopt;
+/// The asserted atom that gives a member of an And or an Or its strength, or none.
+AtomId asserted_core(const AtomSpace& space, AtomId member) {
+  const bool is_negation = space.type(member) == Type::Not && space.children(member).size() == 1;
+  if (is_negation && !space.has_evidence(member)) member = space.children(member)[0];
+  return space.has_evidence(member) ? member : AtomId::none;
 }
+
+using ToInterval = Interval (*)(TruthValue);
+
+Interval complement_of(Interval interval) { return {1 - interval.high, 1 - interval.low}; }
+
+/// Fréchet's bounds. An Or is the complement of the And of its members' complements.
+Interval junction_range(const AtomSpace& space, AtomId junction, ToInterval spread) {
+  const bool is_or = space.type(junction) == Type::Or;
+  Interval range{1, 1};
+  for (const AtomId member : space.children(junction)) {
+    const AtomId core = asserted_core(space, member);
+    Interval part = core != AtomId::none ? spread(space.evidence(core)) : Interval{};
+    if (is_or != (core != member)) part = complement_of(part);
+    range = {std::max(0.0, range.low + part.low - 1), std::min(range.high, part.high)};
+  }
+  return is_or ? complement_of(range) : range;
+}
+
+/// What the evidence on its parts leaves open for an atom.
+Interval range_by_parts(const AtomSpace& space, AtomId atom, ToInterval spread) {
+  const Type type = space.type(atom);
+  if (is_junction(type)) return junction_range(space, atom, spread);
+  const std::span<const AtomId> terms = space.children(atom);
+  const bool is_link = (is_conditional(type) || is_symmetric(type)) && terms.size() == 2;
+  if (!is_link || !space.has_evidence(terms[0]) || !space.has_evidence(terms[1])) return {};
+  return feasible_range(type, spread(space.evidence(terms[0])), spread(space.evidence(terms[1])));
+}
+
+/// The range, if the evidence on the atom lies outside it.
+std::optional<Interval> breached_range(const AtomSpace& space, AtomId atom, ToInterval spread) {
+  const Interval range = range_by_parts(space, atom, spread);
+  if (range.low == 0 && range.high == 1) return std::nullopt;
+  return are_apart(spread(space.evidence(atom)), range) ? std::optional(range) : std::nullopt;
+}
+
+Interval plausible(TruthValue value) { return credible_interval(value, 1 - exception_chance); }
 
 }  // namespace
 
@@ -68,20 +93,25 @@ Interval pulled_range(Type link, double count, TruthValue first_rate, TruthValue
 }
 
 std::optional<Interval> broken_bounds(const AtomSpace& space, AtomId atom) {
-  const std::optional<Breach> breach = find_breach(space, atom);
-  if (!breach) return std::nullopt;
-  constexpr double mass = 1 - exception_chance;
-  const Interval widest = feasible_range(space.type(atom), credible_interval(breach->first_rate, mass),
-                                         credible_interval(breach->second_rate, mass));
-  return are_apart(credible_interval(breach->link, mass), widest) ? std::optional(breach->range)
-                                                                  : std::nullopt;
+  const std::optional<Interval> range = breached_range(space, atom, point);
+  return range && breached_range(space, atom, plausible) ? range : std::nullopt;
+}
+
+std::vector<AtomId> bounding_parts(const AtomSpace& space, AtomId atom) {
+  std::vector<AtomId> parts;
+  for (const AtomId part : space.children(atom)) {
+    if (const AtomId core = asserted_core(space, part); core != AtomId::none) parts.push_back(core);
+  }
+  return parts;
 }
 
 std::optional<TruthValue> nearest_bound(const AtomSpace& space, AtomId atom) {
-  const std::optional<Breach> breach = find_breach(space, atom);
-  if (!breach) return std::nullopt;
-  return TruthValue{breach->link.strength < breach->range.low ? breach->range.low : breach->range.high,
-                    std::min(breach->first_rate.count, breach->second_rate.count)};
+  const std::optional<Interval> range = breached_range(space, atom, point);
+  if (!range) return std::nullopt;
+  TruthValue bound{space.evidence(atom).strength < range->low ? range->low : range->high, certain};
+  for (const AtomId part : bounding_parts(space, atom))
+    bound.count = std::min(bound.count, space.evidence(part).count);
+  return bound;
 }
 
 double chance_of_gap(TruthValue first, TruthValue second) {

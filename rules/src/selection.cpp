@@ -47,8 +47,9 @@ double Selection::select(Node& node) {
   if (candidates_.size() > 1) let_narrower_classes_decide();
   if (candidates_.size() > 1) keep_independent(node);
   if (candidates_.empty()) return 0;
- summarise(node);
- return node.merge == Merge::Single ? candidates_.front().appraisal.argument.value() : estimate_of(graph_, node);
+  summarise(node);
+  return node.merge == Merge::Single ? candidates_.front().appraisal.argument.value()
+                                     : estimate_of(graph_, node);
 }
 
 void Selection::gather(Node& node) {

@@ -17,7 +17,7 @@ class Selection {
 
   /// Decides the fates of the node's derivations, whose premises have their values, and moves those that
   /// count to the front. Sets the node's merge, pull, estimate count and worth, and returns the estimate.
- double select(Node& node);
+  double select(Node& node);
 
  private:
   struct Candidate {

@@ -17,13 +17,13 @@ class Trails {
   Trails(const DerivationGraph& graph, const AtomSpace& space);
 
   /// Starts the trail of a node with its own evidence.
-  void start(NodeId node);
+  void start(NodeId id);
   /// Adds the trails of its merged derivations. Atoms that feed each other in a loop go without.
-  void extend(NodeId node);
+  void extend(NodeId id);
 
   void prefetch(NodeId node) const { __builtin_prefetch(&trails_[index_of(node)]); }
 
-/// The facts that the derivations of one conclusion have used so far.
+  /// The facts that the derivations of one conclusion have used so far.
   class Claims {
    public:
     explicit Claims(const Trails& trails) : trails_(trails) {}

@@ -8,6 +8,7 @@
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/rulebook.hpp"
 #include "loop_order.hpp"
+#include "own_evidence.hpp"
 #include "screening.hpp"
 #include "selection.hpp"
 #include "strata.hpp"
@@ -21,15 +22,6 @@ constexpr std::size_t nodes_per_task = 1024;
 /// The loop's strengths are those of a contraction, so this is rarely reached.
 constexpr int most_iterations = 100;
 constexpr double settled = 1e-9;
-
-/// How much of an argument's count the evidence gains. One that may only raise the evidence, and falls
-/// well short of it, adds nothing: it is no reason to be surer of the higher strength.
-double agreement(const Node& node) {
-  const double told = node.pull == Pull::Up ? node.evidence.strength : 1 - node.evidence.strength;
-  const double argued = node.pull == Pull::Up ? node.estimate : 1 - node.estimate;
-  constexpr double near = 0.8;
-  return node.pull == Pull::Both || argued >= told ? 1 : std::max(0.0, (argued / told - near) / (1 - near));
-}
 
 class Valuation {
  public:
@@ -116,20 +108,9 @@ class Valuation {
       parallel_each(some.size(), nodes_per_task, [&](std::size_t item) {
         Node& node = graph_[some[item]];
         set_bounds(node, node.evidence.count, {});
-        node.is_noisy = may_be_noise(node);
+        node.is_noisy = may_be_noise(space_, node, settings_.calibration);
       });
     }
-  }
-
-  /// Whether chance could have put the evidence on a link so far from its base rate.
-  [[nodiscard]] bool may_be_noise(const Node& node) const {
-    // A base holds many links, so one that stands out among a hundred is to be expected.
-    constexpr double clear_chance = 1e-4;
-    const double count = settings_.calibration.base_rate_count;
-    const std::span<const AtomId> terms = space_.children(node.atom);
-    if (count == 0 || !is_conditional(space_.type(node.atom)) || terms.size() != 2) return false;
-    const TruthValue base = space_.evidence(terms[1]);
-    return base.known() && chance_of_gap(node.evidence, {base.strength, count}) >= clear_chance;
   }
 
   void set_bounds(Node& node, double count, Frame frame) const {
@@ -163,47 +144,15 @@ class Valuation {
 
   double weigh(Node& node) {
     const double strength = estimate(node);
-    if (node.merge != Merge::None && node.evidence.known()) confront_evidence(node);
+    if (node.merge != Merge::None && node.evidence.known()) confront_evidence(graph_, node);
     return strength;
-  }
-
-  /// Lets the evidence stand alone where the estimate has nothing to add, or is very unlikely to be right.
-  void confront_evidence(Node& node) {
-    const auto stand = [&](Fate fate) {
-      for (Derivation& derivation : graph_.derivations(node).first(node.merged_count)) derivation.fate = fate;
-      node.merged_count = 0;
-      node.merge = Merge::None;
-    };
-    const double agreed = agreement(node);
-    node.estimate_count = agreed > 0 ? static_cast<float>(node.estimate_count * agreed) : 0;
-    if (agreed == 0) return stand(Fate::Superseded);
-    const TruthValue told{node.lent_strength(), node.evidence.count};
-    if (chance_of_gap(told, {node.estimate, node.estimate_count}) < exception_chance)
-      return stand(Fate::Overruled);
-    if (node.evidence.count == certain) return stand(Fate::Superseded);
-    // People assert a conjunction beside its members, and that is one observation, not two.
-    const auto is_bound = [&](const Derivation& derivation) {
-      return graph_.rules()[derivation.rule].is_bound;
-    };
-    if (!std::ranges::all_of(graph_.merged(node), is_bound)) return;
-    node.estimate_count -= static_cast<float>(node.evidence.count);
-    if (node.estimate_count <= 0) stand(Fate::Superseded);
-  }
-
-  static void conclude(Node& node, double strength) {
-    const double count = node.evidence.count + node.estimate_count;
-    if (node.evidence.known()) {
-      strength = scalar::blend(node.evidence.strength, strength, 1 - node.evidence.count / count, node.pull);
-    }
-    node.value = {std::clamp<double>(strength, node.low, node.high), count};
-    node.revised = true;
   }
 
   void value(NodeId id) {
     Node& node = graph_[id];
     const double strength = weigh(node);
     if (node.merge == Merge::None) return;
-    conclude(node, strength);
+    revise_by_estimate(node, strength);
     trails_.extend(id);
     // A view of a link is as noisy as the link.
     if (node.grade == Grade::View)
@@ -221,7 +170,7 @@ class Valuation {
       for (const NodeId anchor : order.anchors) {
         Node& node = graph_[anchor];
         const double before = node.value.strength;
-        conclude(node, std::clamp<double>(estimate_of(graph_, node), node.low, node.high));
+        revise_by_estimate(node, std::clamp<double>(estimate_of(graph_, node), node.low, node.high));
         change = std::max(change, std::abs(node.value.strength - before));
       }
     }

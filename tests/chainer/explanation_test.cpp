@@ -108,6 +108,26 @@ TEST_CASE("certain statements that contradict each other are one conflict") {
   CHECK(audit.conflicts[0].statements.size() == 3);
 }
 
+TEST_CASE("members bound their And and their Or") {
+  const auto conflicts = [](const std::string& junction, double strength) {
+    return Base(told("a", 0.7) + told("b", 0.6) + told(junction, strength)).chainer().check({}, {}).conflicts;
+  };
+  const auto bounded = [&](const std::string& junction, double low, double high) {
+    CAPTURE(junction);
+    for (const double strength : {0.0, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0}) {
+      const std::vector<Conflict> found = conflicts(junction, strength);
+      REQUIRE(found.size() == (strength < low || strength > high ? 1 : 0));
+      if (found.empty()) continue;
+      CHECK_THAT(found[0].feasible.low, WithinAbs(low, 1e-9));
+      CHECK_THAT(found[0].feasible.high, WithinAbs(high, 1e-9));
+    }
+  };
+  bounded(link("And", "a", "b"), 0.3, 0.6);
+  bounded(link("And", "a", "unknown"), 0, 0.7);
+  bounded(link("Or", "a", "b"), 0.7, 1);
+  bounded(link("Or", "(Not (Concept \"a\"))", "b"), 0.6, 0.9);
+}
+
 TEST_CASE("an exception is listed, but is no conflict") {
   Base base(told(isa("penguin", "bird"), 1, 0.99) + told(isa("bird", "flier"), 0.9, 0.99) +
             told(isa("penguin", "flier"), 0, 0.99));

@@ -49,6 +49,13 @@ TEST_CASE("a negated condition needs the fact to be known") {
   CHECK(!base.value(holds("flies", {"b"})).known());
 }
 
+TEST_CASE("meeting both sides of an Or is meeting the condition once") {
+  Base base(rule(link("Or", holds("p", {"$x"}), holds("q", {"$x"})), holds("r", {"$x"}), 0.6) +
+            told(holds("p", {"a"})) + told(holds("q", {"a"})) + told(holds("q", {"b"})));
+  CHECK(base.value(holds("r", {"a"})).strength == Approx(0.6));
+  CHECK(base.value(holds("r", {"b"})).strength == Approx(0.6));
+}
+
 TEST_CASE("a rule or link that cannot fire is named with its line, and the rest works") {
   Base base(rule(holds("p", {"$x"}), holds("q", {"$x", "$loose"})) +
             told("(Not (Inheritance (Concept \"a\")))", 0, 0) + rule(holds("p", {"$x"}), holds("r", {"$x"})) +

@@ -56,8 +56,8 @@ TEST_CASE("no extreme makes a merge leave [0, 1]") {
   const Voice voice = GENERATE(Voice::Class, Voice::For, Voice::Against);
   for (unsigned bits = 0; bits < 64; ++bits) {
     const auto bit = [&](unsigned place) { return static_cast<double>(bits >> place & 1U); };
-    const double estimate =
-        merged(kind, bit(0), {{{bit(1), bit(2), bit(0)}, voice}, {{bit(3), bit(4), bit(0)}, Voice::For, bit(5)}});
+    const double estimate = merged(
+        kind, bit(0), {{{bit(1), bit(2), bit(0)}, voice}, {{bit(3), bit(4), bit(0)}, Voice::For, bit(5)}});
     CHECK((estimate >= 0 && estimate <= 1));
   }
 }

@@ -38,6 +38,10 @@ def link(pair: Pair, value: str = "") -> str:
     return f'(Inheritance (Concept "{pair[0]}") (Concept "{pair[1]}"){value})'
 
 
+def rmse(guesses: list[float], truths: list[float]) -> float:
+    return math.dist(guesses, truths) / math.sqrt(len(truths))
+
+
 class Trial:
     def __init__(self, rows: list[list[str]], share: float, seed: int) -> None:
         self.random = random.Random(seed)
@@ -62,7 +66,9 @@ class Trial:
         lines = [f'(Concept "{name}" (stv {rate} 0.9995))' for name, rate in enumerate(self.rates)]
         results = {}
         for pair in self.told:
-            chance = (self.truth[pair] + self.random.uniform(0.3, 0.7)) % 1 if pair in wrong else self.truth[pair]
+            chance = self.truth[pair]
+            if pair in wrong:
+                chance = (chance + self.random.uniform(0.3, 0.7)) % 1
             size = self.random.choice(SURVEY_SIZES)
             results[pair] = sum(self.random.random() < chance for _ in range(size)) / size
             lines.append(link(pair, f" (stv {results[pair]} {size / (size + 1)})"))
@@ -82,8 +88,8 @@ class Trial:
                 low, high = answer["interval"]
                 covered += low - TOLERANCE <= self.truth[pair] <= high + TOLERANCE
             truths = [self.truth[pair] for pair in before]
-            figures[f"{name} RMSE"] = math.dist(after, truths) / math.sqrt(len(truths))
-            figures[f"{name} RMSE without inference"] = math.dist(before.values(), truths) / math.sqrt(len(truths))
+            figures[f"{name} RMSE"] = rmse(after, truths)
+            figures[f"{name} RMSE without inference"] = rmse(list(before.values()), truths)
             figures[f"{name} coverage"] = covered / len(truths)
         return figures
 
@@ -96,7 +102,9 @@ class Trial:
             ranks.setdefault(record["atom"], len(ranks))
         rank = {pair: ranks.get(link(pair), len(ranks)) for pair in self.told}
         sound = [rank[pair] for pair in self.told if pair not in wrong]
-        return statistics.fmean((rank[pair] < other) + (rank[pair] == other) / 2 for pair in wrong for other in sound)
+        return statistics.fmean(
+            (rank[pair] < other) + (rank[pair] == other) / 2 for pair in wrong for other in sound
+        )
 
 
 def main() -> None:
@@ -111,7 +119,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "surveys.scm"
             trials = [Trial(rows, options.share, seed) for seed in range(options.seeds)]
-            results = [trial.score_inference(path) | {"check AUC": trial.score_check(path)} for trial in trials]
+            results = [
+                trial.score_inference(path) | {"check AUC": trial.score_check(path)} for trial in trials
+            ]
         print(table.name)
         for name in results[0]:
             print(f"  {name:32}{statistics.fmean(result[name] for result in results):.3f}")

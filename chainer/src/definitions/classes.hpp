@@ -19,8 +19,8 @@ class Classes {
   [[nodiscard]] std::optional<Defined> define_rate(AtomId term);
   /// For a Subset or an ExtensionalSimilarity.
   [[nodiscard]] std::optional<Defined> define_overlap(AtomId link);
-  [[nodiscard]] std::optional<Defined> define_attraction(AtomId link);
-  [[nodiscard]] std::optional<Defined> define_intensional(AtomId link);
+  [[nodiscard]] std::optional<Defined> define_attraction(AtomId attraction);
+  [[nodiscard]] std::optional<Defined> define_intensional(AtomId intensional);
 
   /// The terms that have members or properties.
   [[nodiscard]] std::vector<AtomId> all() const;

@@ -42,9 +42,9 @@ struct Clause {
   bool is_one_to_one = false;     ///< different variables stand for different atoms
 
   /// By side, the variables that can only stand for atoms that some stated link has on that side.
- std::array<VariableSet, 2> footed{};
+  std::array<VariableSet, 2> footed{};
 
- void add_term(Pattern pattern, Need need) {
+  void add_term(Pattern pattern, Need need) {
     terms.push_back({std::move(pattern)});
     needs.push_back(need);
   }

@@ -21,7 +21,8 @@ class LooseTypes {
     for (std::size_t before = types_.size() + 1; before != types_.size();) {
       before = types_.size();
       for (const Clause* clause : clauses) {
-        if (clause->grade != Grade::Asked && !keeps_side(*clause)) types_.insert(clause->conclusion.root()->type);
+        if (clause->grade != Grade::Asked && !keeps_side(*clause))
+          types_.insert(clause->conclusion.root()->type);
       }
     }
   }

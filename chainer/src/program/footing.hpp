@@ -11,7 +11,8 @@ namespace credence {
 /// Sets `footed` in each clause. They are all that can fire; `defined` are the types that definitions build.
 void find_footing(std::span<Clause* const> clauses, std::span<const Type> defined);
 
-[[nodiscard]] inline bool has_footing(const AtomSpace& space, const Clause& clause, const Bindings& bindings) {
+[[nodiscard]] inline bool has_footing(const AtomSpace& space, const Clause& clause,
+                                      const Bindings& bindings) {
   for (const Side side : {Side::First, Side::Later}) {
     for (VariableSet rest = clause.footed[index_of(side)] & bindings.bound; rest != 0; rest &= rest - 1) {
       if (space.incoming(bindings.values[std::countr_zero(rest)], side, Tier::Stated).empty()) return false;

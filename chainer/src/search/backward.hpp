@@ -79,10 +79,10 @@ class BackwardSearch final : public Search {
   void open(TableId id);
   void open_stated(TableId id, AtomId atom);
   void apply(const Clause& clause, TableId table, const Cell* goal);
-  void resume(std::uint32_t waiter);
-  void list(TableId table, NodeId node);
-  void add_answer(TableId table, NodeId node);
-  void complete(NodeId node);
+  void resume(std::uint32_t id);
+  void list(TableId id, NodeId node);
+  void add_answer(TableId id, NodeId node);
+  void complete(NodeId id);
   Progress& progress(NodeId node);
 
   std::pmr::monotonic_buffer_resource arena_;

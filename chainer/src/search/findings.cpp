@@ -20,7 +20,7 @@ constexpr unsigned most_growth = 64;
 constexpr std::size_t most_parts = 4096;
 
 /// Generous, since sampling and printing come on top of chaining.
-constexpr std::size_t bytes_per_conclusion = 1024;
+constexpr std::size_t bytes_per_conclusion = 1536;
 
 std::size_t gravity(StopReason reason) {
   constexpr std::array order{StopReason::Complete, StopReason::DepthLimit, StopReason::TermDepth,
@@ -80,9 +80,9 @@ void Findings::read_evidence(NodeId id) {
   node.grade = Grade::Asserted;
   node.depth = 0;
   if (space_.has_variables(node.atom) && has_free_variables(space_, node.atom)) return;
+  const bool may_break = program_.has_rates() || program_.survey().of(Type::Not).as_term;
   // A premise that is set aside still answers a question about itself.
-  reach_[index_of(id)] =
-      program_.has_rates() && broken_bounds(space_, node.atom) ? Grade::Asked : Grade::Asserted;
+  reach_[index_of(id)] = may_break && broken_bounds(space_, node.atom) ? Grade::Asked : Grade::Asserted;
 }
 
 NodeId Findings::node_for(AtomId atom) {

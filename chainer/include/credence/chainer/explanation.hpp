@@ -14,13 +14,13 @@ struct Reason {
   RuleId rule;
   Fate fate;
   TruthValue value;              ///< what it says by itself
-  double weight = 0;  ///< how much of its lift over the base rate, or of its vote, the merge takes
- double share = 0;              ///< of the merge; the merged derivations of an atom sum to 1
+  double weight = 0;             ///< how much of its lift over the base rate, or of its vote, the merge takes
+  double share = 0;              ///< of the merge; the merged derivations of an atom sum to 1
   std::vector<NodeId> premises;  ///< facts and base rates, each once
 };
 
 /// The derivations of one node: those that count first, by falling share. Recurse on premises for a tree.
-[[nodiscard]] std::vector<Reason> reasons_for(const DerivationGraph& graph, NodeId node);
+[[nodiscard]] std::vector<Reason> reasons_for(const DerivationGraph& graph, NodeId id);
 
 /// A rule that would conclude the question, and what it lacks.
 struct NearMiss {

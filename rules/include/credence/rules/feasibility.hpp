@@ -1,7 +1,8 @@
-// The bounds that two base rates set on a link between their terms.
+// The bounds that two base rates set on a link between their terms, and members on their And or Or.
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
 
@@ -24,12 +25,15 @@ namespace credence {
 /// less well known than the link, since then it is they that should give.
 [[nodiscard]] Interval pulled_range(Type link, double count, TruthValue first_rate, TruthValue second_rate);
 
-/// If the evidence on `atom` breaks the bounds by more than its own uncertainty and that of the asserted
-/// base rates, the range that it should lie in.
+/// If the evidence on `atom` breaks the bounds by more than its own uncertainty and that of its asserted
+/// parts, the range that it should lie in.
 [[nodiscard]] std::optional<Interval> broken_bounds(const AtomSpace& space, AtomId atom);
 
+/// The asserted atoms that set those bounds.
+[[nodiscard]] std::vector<AtomId> bounding_parts(const AtomSpace& space, AtomId atom);
+
 /// If the evidence on `atom` breaks those bounds at all, the nearest strength within them. It is as well
-/// known as the lesser base rate.
+/// known as the least known part.
 [[nodiscard]] std::optional<TruthValue> nearest_bound(const AtomSpace& space, AtomId atom);
 
 /// The probability that two values of one quantity differ by this much or more.

@@ -1,0 +1,62 @@
+#include "own_evidence.hpp"
+
+#include <algorithm>
+
+#include "credence/rules/feasibility.hpp"
+#include "credence/rules/formulas.hpp"
+#include "credence/rules/rulebook.hpp"
+
+namespace credence {
+namespace {
+
+/// How much of an argument's count the evidence gains. One that may only raise the evidence, and falls
+/// well short of it, adds nothing: it is no reason to be surer of the higher strength.
+double agreement(const Node& node) {
+  const double told = node.pull == Pull::Up ? node.evidence.strength : 1 - node.evidence.strength;
+  const double argued = node.pull == Pull::Up ? node.estimate : 1 - node.estimate;
+  constexpr double near = 0.8;
+  return node.pull == Pull::Both || argued >= told ? 1 : std::max(0.0, (argued / told - near) / (1 - near));
+}
+
+}  // namespace
+
+bool may_be_noise(const AtomSpace& space, const Node& node, const Calibration& calibration) {
+  // A base holds many links, so one that stands out among a hundred is to be expected.
+  constexpr double clear_chance = 1e-4;
+  const double count = calibration.base_rate_count;
+  const std::span<const AtomId> terms = space.children(node.atom);
+  if (count == 0 || !is_conditional(space.type(node.atom)) || terms.size() != 2) return false;
+  const TruthValue base = space.evidence(terms[1]);
+  return base.known() && chance_of_gap(node.evidence, {base.strength, count}) >= clear_chance;
+}
+
+void confront_evidence(DerivationGraph& graph, Node& node) {
+  const auto stand = [&](Fate fate) {
+    for (Derivation& derivation : graph.derivations(node).first(node.merged_count)) derivation.fate = fate;
+    node.merged_count = 0;
+    node.merge = Merge::None;
+  };
+  const double agreed = agreement(node);
+  node.estimate_count = agreed > 0 ? static_cast<float>(node.estimate_count * agreed) : 0;
+  if (agreed == 0) return stand(Fate::Superseded);
+  const TruthValue told{node.lent_strength(), node.evidence.count};
+  if (chance_of_gap(told, {node.estimate, node.estimate_count}) < exception_chance)
+    return stand(Fate::Overruled);
+  if (node.evidence.count == certain) return stand(Fate::Superseded);
+  // People assert a conjunction beside its members, and that is one observation, not two.
+  const auto is_bound = [&](const Derivation& derivation) { return graph.rules()[derivation.rule].is_bound; };
+  if (!std::ranges::all_of(graph.merged(node), is_bound)) return;
+  node.estimate_count -= static_cast<float>(node.evidence.count);
+  if (node.estimate_count <= 0) stand(Fate::Superseded);
+}
+
+void revise_by_estimate(Node& node, double strength) {
+  const double count = node.evidence.count + node.estimate_count;
+  if (node.evidence.known()) {
+    strength = scalar::blend(node.evidence.strength, strength, 1 - node.evidence.count / count, node.pull);
+  }
+  node.value = {std::clamp<double>(strength, node.low, node.high), count};
+  node.revised = true;
+}
+
+}  // namespace credence
