@@ -19,7 +19,8 @@ class Auditor {
   Auditor(const AtomSpace& space, const DerivationGraph& graph)
       : space_(space), graph_(graph), sure_count_(count_of(sure_confidence, space.k()) * (1 - 1e-6)) {}
 
-  Audit run() && {
+  Audit run(std::vector<Surprise> others) && {
+    audit_.surprises = std::move(others);
     for (std::size_t id = 1; id < graph_.node_limit(); ++id) {
       const Node& node = graph_[static_cast<NodeId>(id)];
       if (node.evidence.known()) {
@@ -34,6 +35,9 @@ class Auditor {
                         -std::abs(surprise.evidence.strength - surprise.estimate.strength),
                         hash(surprise.atom));
     });
+    std::unordered_set<AtomId> listed;
+    std::erase_if(audit_.surprises,
+                  [&](const Surprise& surprise) { return !listed.insert(surprise.atom).second; });
     std::ranges::stable_sort(audit_.conflicts, {},
                              [&](const Conflict& conflict) { return hash(conflict.atom); });
     // Each statement of a contradiction is contradicted by the others, which is still one conflict.
@@ -140,6 +144,8 @@ class Auditor {
 
 }  // namespace
 
-Audit audit(const AtomSpace& space, const DerivationGraph& graph) { return Auditor(space, graph).run(); }
+Audit audit(const AtomSpace& space, const DerivationGraph& graph, std::vector<Surprise> others) {
+  return Auditor(space, graph).run(std::move(others));
+}
 
 }  // namespace credence

@@ -7,6 +7,7 @@
 namespace credence {
 
 /// `graph` is valued, and holds every asserted atom.
-[[nodiscard]] Audit audit(const AtomSpace& space, const DerivationGraph& graph);
+/// `others` are surprises from outside the graph. An atom keeps its greatest.
+[[nodiscard]] Audit audit(const AtomSpace& space, const DerivationGraph& graph, std::vector<Surprise> others);
 
 }  // namespace credence

@@ -5,6 +5,7 @@
 #include "near_misses.hpp"
 #include "questions.hpp"
 #include "search/forward.hpp"
+#include "theory/theory_audit.hpp"
 
 namespace credence {
 namespace {
@@ -42,8 +43,14 @@ Inference Chainer::forward(const ChainSettings& settings, const RunControl& cont
 
 Inference Chainer::backward(std::span<const AtomId> questions, const ChainSettings& settings,
                             const RunControl& control) const {
+  // The members of a compound question are wanted in full, and may be questions as well.
+  const Program& program = compiled_->program;
+  ChainSettings used = settings;
+  for (const AtomId question : questions) {
+    if (program.any_definition_of(program.space().type(question))) used.limit = ChainSettings{}.limit;
+  }
   for (bool in_content_order = false;; in_content_order = true) {
-    BackwardSearch search(compiled_->program, settings, compiled_->calibration, control, in_content_order);
+    BackwardSearch search(program, used, compiled_->calibration, control, in_content_order);
     std::vector<Matches> answers = answer(search, questions, control);
     // What a spent budget keeps depends on the order of the search, so that is done again in a fixed order.
     if (search.findings().stop_reason() == StopReason::AtomBudget && !in_content_order &&
@@ -64,8 +71,9 @@ std::vector<NearMiss> Chainer::why_not(AtomId question, const ChainSettings& set
 Audit Chainer::check(const ChainSettings& settings, const RunControl& control) const {
   ForwardSearch search(compiled_->program, settings, compiled_->calibration, control);
   run_to_the_end(search);
-  Audit result = audit(compiled_->program.space(), search.findings().graph());
-  result.stop = search.findings().stop_reason();
+  Audit result = audit(compiled_->program.space(), search.findings().graph(),
+                       surprises_by_theories(compiled_->program, control));
+  result.stop = control.should_stop().value_or(search.findings().stop_reason());
   return result;
 }
 

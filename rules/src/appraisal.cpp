@@ -123,7 +123,8 @@ Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, F
 
   const bool is_heuristic = rule.voice != Voice::Exact;
   const double prior_count = is_heuristic && frame.base != NodeId::none ? calibration.base_rate_count : 0;
-  const Support support = rule.counting == Rule::Counting::Sensitivity
+  const Support support = rule.counting == Rule::Counting::Given ? Support{derivation.inputs()[0].value()}
+                          : rule.counting == Rule::Counting::Sensitivity
                               ? Support{doubt_by_sensitivity(graph, derivation)}
                               : harmonic_support(graph, rule, derivation, prior_count);
   double share = share_of_count(graph, derivation, frame);

@@ -63,6 +63,7 @@ Explanation KnowledgeBase::explain(const Questions& questions, const Options& op
                                    const RunControl& control) {
   return with_threads_of(options, [&] {
     State::Moment moment(*state_, options, control);
+    moment.run().cite_all_grounds();
     moment.run().chain_backward(moment.parse(questions));
     return explain_answers(moment.run(), moment.run().finish());
   });

@@ -42,23 +42,26 @@ std::span<const std::string> dynamics_names() {
   return names;
 }
 
+RunControl with_timeout(RunControl control, const Options& options) {
+  if (!options.timeout) return control;
+  const auto deadline =
+      std::chrono::steady_clock::now() +
+      std::chrono::ceil<std::chrono::microseconds>(std::chrono::duration<double>(*options.timeout));
+  control.deadline = std::min(control.deadline.value_or(deadline), deadline);
+  return control;
+}
+
 Run::Run(std::shared_ptr<GuardedSpace> space, std::shared_ptr<const Chainer> chainer, const Options& options,
          RunControl control)
     : space_(std::move(space)),
       chainer_(std::move(chainer)),
       options_(options),
-      control_(std::move(control)),
+      control_(with_timeout(std::move(control), options)),
       sample_settings_(sample_settings_of(options)) {
   chain_settings_ = {.depth = static_cast<std::uint32_t>(options.depth.value_or(ChainSettings::any_depth)),
                      .min_confidence = options.min_confidence,
                      .max_atoms = options.max_atoms.value_or(0),
                      .plain = sample_settings_.dynamics == Dynamics::Plain};
-  if (options.timeout) {
-    const auto deadline =
-        std::chrono::steady_clock::now() +
-        std::chrono::ceil<std::chrono::microseconds>(std::chrono::duration<double>(*options.timeout));
-    control_.deadline = std::min(control_.deadline.value_or(deadline), deadline);
-  }
 
   table_->space = space_;
   table_->threads = static_cast<unsigned>(options.threads.value_or(0));
@@ -111,7 +114,9 @@ void Run::chain_forward() {
 }
 
 void Run::chain_backward(std::span<const AtomId> questions) {
-  Inference inference = chainer_->backward(questions, chain_settings_, control_);
+  ChainSettings settings = chain_settings_;
+  settings.limit = options_.limit.value_or(settings.limit);
+  Inference inference = chainer_->backward(questions, settings, control_);
   take(inference);
   for (std::size_t query = 0; query < questions.size(); ++query) {
     Matches& found = inference.answers[query];

@@ -15,6 +15,9 @@ namespace credence {
 /// In the order of `Dynamics`.
 [[nodiscard]] std::span<const std::string> dynamics_names();
 
+/// Starts the clock of the options' timeout, if they have one.
+[[nodiscard]] RunControl with_timeout(RunControl control, const Options& options);
+
 /// It reads values only from its own graph and folds, never from the beliefs of the space, so runs with
 /// different options may overlap. The evidence must stand still until `finish`.
 class Run {
@@ -24,6 +27,9 @@ class Run {
 
   /// Call it before chaining. Throws a usage error if the patterns match nothing.
   void focus_on(std::span<const AtomId> patterns);
+
+  /// Call it before chaining, if the derivations are to be shown.
+  void cite_all_grounds() { chain_settings_.cites_grounds = true; }
 
   void chain_forward();
   void chain_backward(std::span<const AtomId> questions);

@@ -10,6 +10,7 @@
 #include "program/declared_rules.hpp"
 #include "program/footing.hpp"
 #include "program/user_rules.hpp"
+#include "theory/theories.hpp"
 
 namespace credence {
 namespace {
@@ -63,6 +64,7 @@ Program::Program(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
                      as_binder(space, link) ? " besides its variables" : "", space.children(link).size()));
   }
   read_atoms_with_variables();
+  read_theories();
   std::ranges::stable_sort(warnings_, {}, [](const Warning& warning) { return place_of(warning.position); });
   const auto is_asserted_term = [](const Occurrence& type) { return type.as_term && type.asserted; };
   const RuleId counted_rate = scalar::id_of<scalar::CountedRate>();
@@ -88,6 +90,12 @@ void Program::read_atoms_with_variables() {
       open_rates_.try_emplace(predicate, atom);
     }
   }
+}
+
+void Program::read_theories() {
+  if (rules_->choice(scalar::id_of<scalar::LearnedTheory>()) == Rulebook::Choice::Off) return;
+  if (auto stated = theory::read_theories(space_, std::bind_front(&Program::warn, this)))
+    theories_ = std::make_shared<Theories>(space_, *std::move(stated));
 }
 
 void Program::keep_clauses_that_can_fire() {
@@ -118,6 +126,9 @@ void Program::keep_clauses_that_can_fire() {
   for (std::size_t type = 0; type < type_exists_.size(); ++type) {
     if (any_definition_of(static_cast<Type>(type))) defined.push_back(static_cast<Type>(type));
   }
+  if (theories_) {
+    for (const theory::Theory& theory : theories_->all()) defined.push_back(theory.head.type);
+  }
   find_footing(live, defined);
 }
 
@@ -141,6 +152,7 @@ bool Program::is_built(const Cell* pattern, Grade grade) const {
   by_conclusion_.visit(space_, pattern,
                        [&](const Clause* clause) { found = found || clause->grade <= grade; });
   if (found || pattern->type == Type::none) return found;
+  if (theories_ && grade >= Grade::Chained && !theories_->goals_of(pattern).empty()) return true;
   const std::optional<RuleId> definition = definition_of(pattern->type);
   if (!definition || grade_of(*definition) > grade) return false;
   return grade == Grade::Asked || survey_.of(pattern->type).stated ||

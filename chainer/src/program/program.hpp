@@ -14,6 +14,8 @@
 
 namespace credence {
 
+class Theories;
+
 /// The terms whose base rates stand around an atom; see Node.
 struct FrameTerms {
   AtomId subject = AtomId::none;
@@ -39,6 +41,9 @@ class Program {
   [[nodiscard]] const std::shared_ptr<const Rulebook>& rules() const { return rules_; }
   [[nodiscard]] const Survey& survey() const { return survey_; }
   [[nodiscard]] std::span<const Warning> warnings() const { return warnings_; }
+
+  /// Null where the base has none, or their rule is not chosen.
+  [[nodiscard]] const Theories* theories() const { return theories_.get(); }
 
   /// Those that cannot fire too.
   [[nodiscard]] std::span<const Clause> all_clauses() const { return clauses_; }
@@ -70,6 +75,7 @@ class Program {
 
  private:
   void read_atoms_with_variables();
+  void read_theories();
   void warn(AtomId atom, std::string message);
   void keep_clauses_that_can_fire();
   [[nodiscard]] bool can_match(const Conjunct& term, const Need& need) const;
@@ -81,6 +87,7 @@ class Program {
   Survey survey_;
   std::vector<Warning> warnings_;
   std::vector<Clause> clauses_;
+  std::shared_ptr<const Theories> theories_;
   PatternIndex<const Clause*> by_conclusion_;
   PatternIndex<Trigger> leading_terms_;
   PatternIndex<Trigger> derivable_terms_;

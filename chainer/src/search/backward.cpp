@@ -58,6 +58,8 @@ void BackwardSearch::chain() {
       wanted_clauses_.pop_back();
       join_.start(task_.clause->terms);
       join_.extend();
+    } else if (predictions_.has_requests()) {
+      predictions_.answer([&](std::uint32_t table, NodeId node) { list(TableId{table}, node); });
     } else {
       break;
     }
@@ -82,6 +84,10 @@ void BackwardSearch::open(TableId id) {
     return;
   }
   for (const AtomId atom : definitions_.request_goal(goal, table.grade)) list(id, findings_.node_for(atom));
+  if (table.grade >= Grade::Chained) {
+    predictions_.request(goal, static_cast<std::uint32_t>(id),
+                         table.grade == Grade::Asked ? findings_.settings().limit : Predictions::no_limit);
+  }
   program_.by_conclusion().visit(space_, goal, [&](const Clause* clause) { apply(*clause, id, goal); });
 }
 

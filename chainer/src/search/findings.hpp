@@ -29,6 +29,7 @@ class Findings {
 
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const ChainSettings& settings() const { return settings_; }
+  [[nodiscard]] const ValuationSettings& valuation() const { return valuation_; }
   [[nodiscard]] DerivationGraph& graph() const { return *graph_; }
 
   /// The atom's node, with its evidence read.

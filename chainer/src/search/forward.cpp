@@ -169,6 +169,8 @@ ForwardSearch::ForwardSearch(const Program& program, const ChainSettings& settin
       drafts_(worker_count()) {
   while (pools_.size() < worker_count()) pools_.push_back(&findings_.graph().new_pool());
   definitions_.request_all_that_exist();
+  const Cell anything{.kind = Cell::Kind::Anything};
+  predictions_.request(&anything, 0);
 }
 
 ForwardSearch::~ForwardSearch() = default;
@@ -187,6 +189,7 @@ void ForwardSearch::chain() {
     commit_round();
     if (!is_whole) findings_.stop(StopReason::AtomBudget);
     if (const std::optional<StopReason> reason = control_.should_stop()) findings_.stop(*reason);
+    if (predictions_.has_requests()) predictions_.answer([](std::uint32_t /*asker*/, NodeId /*node*/) {});
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "definitions/definitions.hpp"
 #include "search/findings.hpp"
+#include "theory/predictions.hpp"
 
 namespace credence {
 
@@ -16,7 +17,8 @@ class Search {
         program_(program),
         control_(control),
         findings_(program, settings, calibration, fill),
-        definitions_(*this, findings_, control) {}
+        definitions_(*this, findings_, control),
+        predictions_(*this, findings_, control) {}
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
   virtual ~Search() = default;
@@ -54,6 +56,7 @@ class Search {
   const RunControl& control_;
   Findings findings_;
   Definitions definitions_;
+  Predictions predictions_;
 };
 
 }  // namespace credence

@@ -25,6 +25,10 @@ struct ChainSettings {
   std::size_t max_atoms = 0;        ///< the most conclusions; 0 fits the budget to the memory
   /// For the `plain` dynamics: every derivation is merged, by `Merge::Average`, circular or not.
   bool plain = false;
+  /// No more than so many answers to a question will be used, the strongest. It may spare a theory the rest.
+  std::size_t limit = std::numeric_limits<std::size_t>::max();
+  /// A theory's derivations list their clauses and facts even where that changes no value.
+  bool cites_grounds = false;
 };
 
 /// What a question matched. `values` runs parallel to the question's `variables`.

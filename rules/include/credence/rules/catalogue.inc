@@ -10,6 +10,7 @@
 #include "credence/rules/identities.inc"
 #include "credence/rules/modus_ponens.inc"
 #include "credence/rules/definitions.inc"
+#include "credence/rules/learned.inc"
 // clang-format on
 
 /// A rule's place here is its RuleId. The commonest come first.
@@ -20,7 +21,7 @@ using BuiltInRules =
                Denial<ModusPonens>, Denial<AndElimination>, TransitiveSimilarity, SimilarityToInheritance,
                InheritanceToSimilarity, SimilarityFromRates, Contraposition, ConditionNegation,
                TermProbability, Negation, OutOfContext, IntoContext, Connectives, OrIntroduction, Quantifiers,
-               DirectIntroduction, CountedRate, Attraction, Intensional>;
+               DirectIntroduction, CountedRate, Attraction, Intensional, LearnedTheory>;
 
 template <class BuiltIn, std::size_t place = 0>
 constexpr RuleId id_of() {

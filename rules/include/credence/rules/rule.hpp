@@ -67,6 +67,7 @@ struct Rule {
     Harmonic,     ///< every premise is needed
     Sensitivity,  ///< each premise weighs as much as the result depends on it
     Tally,        ///< each premise is one observation
+    Given,        ///< its first input is a constant: one over the count
   };
 
   std::string name;

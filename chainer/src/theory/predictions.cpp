@@ -1,0 +1,198 @@
+#include "theory/predictions.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "credence/atomspace/parallel.hpp"
+#include "search/search.hpp"
+#include "theory/forecast_inputs.hpp"
+#include "theory/theories.hpp"
+
+namespace credence {
+namespace {
+
+/// How many clauses a derivation cites, each with its strongest path.
+constexpr std::size_t cited_grounds = 6;
+
+/// What is forecast before any of it enters the graph, which bounds the memory and the time to stop.
+constexpr std::size_t jobs_per_batch = 512;
+constexpr std::size_t forecasts_per_batch = std::size_t{1} << 22U;
+
+constexpr RuleId theory_rule = scalar::id_of<scalar::LearnedTheory>();
+
+}  // namespace
+
+struct Predictions::Request {
+  const theory::Theory* theory;
+  theory::End from;
+  theory::Entity source;  ///< `no_entity` for each in turn
+  theory::Entity target;  ///< `no_entity` for any
+  std::size_t limit;
+  std::uint32_t asker;
+
+  friend auto operator<=>(const Request&, const Request&) = default;
+};
+
+/// One walk, for requests with the same source: a single one for any target, or several for one each.
+struct Predictions::Job {
+  std::span<const Request> requests;
+  theory::Entity source;
+  std::vector<theory::Forecast> forecasts;
+  std::vector<AtomId> atoms;
+};
+
+Predictions::Predictions(Search& search, Findings& findings, const RunControl& control)
+    : search_(search),
+      findings_(findings),
+      control_(control),
+      theories_(findings.program().theories()),
+      pool_(findings.graph().new_pool()) {
+  if (theories_ == nullptr) return;
+  const Program& program = findings.program();
+  for (const theory::Relation relation : theories_->facts().relations()) {
+    Pattern any;
+    any.end_link(any.begin_link(relation.type, true), true);
+    may_revise_facts_ = may_revise_facts_ || program.has_clause_for(any.root());
+  }
+}
+
+Predictions::~Predictions() = default;
+
+bool Predictions::has_requests() const { return !requests_.empty(); }
+
+void Predictions::request(const Cell* goal, std::uint32_t asker, std::size_t limit) {
+  if (theories_ == nullptr) return;
+  for (const auto [theory, ends] : theories_->goals_of(goal)) {
+    const auto is_open = [&](theory::End end, const auto& both) { return both[end] == theory::no_entity; };
+    const theory::End from =
+        is_open(theory::Subject, ends) && !is_open(theory::Object, ends) ? theory::Object : theory::Subject;
+    // Where another rule has a say too, the strongest by the theory alone need not be the strongest.
+    const bool may_cut = !is_open(from, ends) && !findings_.program().has_clause_for(goal) &&
+                         (!may_revise_facts_ || theories_->facts().common_count());
+    requests_.push_back({theory, from, ends[from], ends[opposite(from)], may_cut ? limit : no_limit, asker});
+  }
+}
+
+/// The grounds change neither the value nor the count where all facts are alike and stay as they are.
+bool Predictions::needs_grounds() const {
+  return findings_.settings().cites_grounds || may_revise_facts_ || !theories_->facts().common_count();
+}
+
+void Predictions::answer(const std::function<void(std::uint32_t, NodeId)>& deliver) {
+  std::vector<Request> requests = std::exchange(requests_, {});
+  if (findings_.settings().depth == 0) return findings_.stop(StopReason::DepthLimit);
+  std::ranges::sort(requests);
+  predictors_.resize(worker_count());
+  const std::size_t entities = theories_->facts().entities().size();
+  std::vector<Job> jobs;
+  std::size_t expected = 0;
+  const auto add_job = [&](std::span<const Request> some, theory::Entity source) {
+    jobs.push_back({some, source});
+    expected += some[0].target == theory::no_entity ? std::min(some[0].limit, entities) : some.size();
+    if (jobs.size() < jobs_per_batch && expected < forecasts_per_batch) return;
+    run(jobs, deliver);
+    expected = 0;
+  };
+  for (auto first = requests.begin(); first != requests.end() && !findings_.is_over();) {
+    const auto last = std::find_if(first + 1, requests.end(), [&](const Request& other) {
+      return other.target == theory::no_entity || other.theory != first->theory ||
+             other.from != first->from || other.source != first->source || first->target == theory::no_entity;
+    });
+    if (first->source != theory::no_entity) {
+      add_job({first, last}, first->source);
+    } else {
+      for (theory::Entity source = 0; source < entities && !findings_.is_over(); ++source)
+        add_job({first, last}, source);
+    }
+    first = last;
+  }
+  run(jobs, deliver);
+}
+
+void Predictions::run(std::vector<Job>& jobs, const std::function<void(std::uint32_t, NodeId)>& deliver) {
+  parallel_each(jobs.size(), 4, [&](std::size_t item) {
+    if (!control_.should_stop()) forecast(jobs[item], predictors_[worker_index()]);
+  });
+  for (const Job& job : jobs) {
+    for (std::size_t place = 0; place < job.forecasts.size() && !findings_.is_over(); ++place) {
+      const theory::Forecast& forecast = job.forecasts[place];
+      const NodeId node = record(*job.requests[0].theory, forecast, job.atoms[place]);
+      if (node == NodeId::none) continue;
+      const bool is_open = job.requests[0].target == theory::no_entity;
+      for (const Request& request : std::ranges::equal_range(
+               job.requests, is_open ? theory::no_entity : forecast.target, {}, &Request::target))
+        deliver(request.asker, node);
+    }
+  }
+  jobs.clear();
+  if (const std::optional<StopReason> reason = control_.should_stop()) findings_.stop(*reason);
+  control_.report({"predicting", findings_.conclusions()});
+}
+
+void Predictions::forecast(Job& job, theory::Predictor& predictor) const {
+  const auto& [theory, from, source, target, limit, asker] = job.requests[0];
+  const theory::Facts& facts = theories_->facts();
+  AtomSpace& space = findings_.program().space();
+  predictor.prepare(theories_->graph(), *theory, from);
+  std::vector<theory::Entity> targets;
+  if (target != theory::no_entity) {
+    for (const Request& request : job.requests) targets.push_back(request.target);
+    targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
+  } else {
+    const std::optional<std::uint32_t> relation = facts.find(theory->head);
+    const auto stated =
+        relation ? theories_->graph().edges(job.source, step_of(*relation, from)) : std::span<theory::Edge>();
+    // A prediction's count is below its odds times the rule's worth.
+    const ValuationSettings& valuation = findings_.valuation();
+    const double least = std::log(valuation.min_count / valuation.calibration.worth_of(theory_rule));
+    job.forecasts = predictor.rank(job.source, stated, static_cast<float>(least), limit);
+    for (const theory::Forecast& ranked : needs_grounds() ? job.forecasts : std::span<theory::Forecast>())
+      targets.push_back(ranked.target);
+  }
+  if (!targets.empty())
+    job.forecasts = predictor.weigh(job.source, targets, needs_grounds() ? cited_grounds : 0);
+
+  AtomSpace::Inserter inserter(space, Tier::Derived);
+  theory::Literal literal{theory->head};
+  literal.ends[from] = facts.entities()[job.source];
+  job.atoms.reserve(job.forecasts.size());
+  for (const theory::Forecast& forecast : job.forecasts) {
+    literal.ends[opposite(from)] = facts.entities()[forecast.target];
+    job.atoms.push_back(add_literal(inserter, literal));
+  }
+}
+
+NodeId Predictions::record(const theory::Theory& theory, const theory::Forecast& forecast, AtomId atom) {
+  const Program& program = findings_.program();
+  if (program.space().has_evidence(atom)) return NodeId::none;
+  const NodeId known = findings_.graph().find(atom);
+  if (index_of(known) < is_predicted_.size() && is_predicted_[index_of(known)]) return known;
+
+  write_inputs(findings_, forecast, doubt_of(program.space(), theories_->facts(), theory, forecast), inputs_);
+  const FrameTerms frame = program.frame_terms(atom);
+  for (const AtomId term : {frame.subject, frame.base}) {
+    if (term != AtomId::none) search_.want(term, Grade::Defined);
+  }
+  const std::span<Input> inputs = pool_.allocate(inputs_.size());
+  std::ranges::copy(inputs_, inputs.begin());
+  Draft draft{.derivation = {.first_input = inputs.data(),
+                             .input_count = static_cast<std::uint32_t>(inputs.size()),
+                             .rule = theory_rule,
+                             .grade = program.grade_of(theory_rule)},
+              .atom = atom};
+  if (!findings_.appraise(draft)) return NodeId::none;
+  findings_.spend(inputs.size() / 32);
+  const Findings::Outcome outcome = findings_.commit(draft);
+  if (outcome.node == NodeId::none) return outcome.node;
+
+  is_predicted_.resize(std::max(is_predicted_.size(), index_of(outcome.node) + 1));
+  is_predicted_[index_of(outcome.node)] = true;
+  if (may_revise_facts_) {
+    for_each_premise(draft.derivation,
+                     [&](NodeId premise) { search_.want(findings_.graph()[premise].atom, Grade::Asserted); });
+  }
+  if (outcome.is_news) search_.announce(outcome.node);
+  return outcome.node;
+}
+
+}  // namespace credence

@@ -1,0 +1,57 @@
+// Applies the learned theories in one run. A theory reads only stated facts and concludes only facts that are
+// not stated: so predictions never feed on one another, and never confirm the facts that they came from.
+// Other rules may use them. Goals wait until chaining rests, and are then answered together.
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <vector>
+
+#include "definitions/expression.hpp"
+#include "search/findings.hpp"
+
+namespace credence {
+
+namespace theory {
+class Predictor;
+struct Forecast;
+struct Theory;
+}  // namespace theory
+class Search;
+
+class Predictions {
+ public:
+  static constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max();
+
+  Predictions(Search& search, Findings& findings, const RunControl& control);
+  ~Predictions();
+
+  /// `asker` comes back with each answer. Of a goal with one open end, only the `limit` strongest are wanted.
+  void request(const Cell* goal, std::uint32_t asker, std::size_t limit = no_limit);
+  [[nodiscard]] bool has_requests() const;
+
+  /// Answers all requests.
+  void answer(const std::function<void(std::uint32_t asker, NodeId)>& deliver);
+
+ private:
+  struct Request;
+  struct Job;
+
+  [[nodiscard]] bool needs_grounds() const;
+  void run(std::vector<Job>& jobs, const std::function<void(std::uint32_t, NodeId)>& deliver);
+  void forecast(Job& job, theory::Predictor& predictor) const;
+  NodeId record(const theory::Theory& theory, const theory::Forecast& forecast, AtomId atom);
+
+  Search& search_;
+  Findings& findings_;
+  const RunControl& control_;
+  const Theories* theories_;
+  InputPool& pool_;
+  bool may_revise_facts_ = false;  ///< other rules may conclude the kinds of fact that the theories read
+  std::vector<Request> requests_;
+  std::vector<theory::Predictor> predictors_;  ///< by worker
+  std::vector<bool> is_predicted_;             ///< by node
+  Expression inputs_;                          ///< scratch
+};
+
+}  // namespace credence

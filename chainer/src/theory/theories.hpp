@@ -1,0 +1,38 @@
+// The learned theories of a base, ready to be asked.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "credence/atomspace/pattern.hpp"
+#include "credence/rules/theory/theory_text.hpp"
+
+namespace credence {
+
+/// What a goal wants of one theory.
+struct TheoryGoal {
+  const theory::Theory* theory;
+  std::array<theory::Entity, 2> ends;  ///< `no_entity` for any
+};
+
+/// Read-only once it is made, so any threads may use it.
+class Theories {
+ public:
+  Theories(const AtomSpace& space, theory::StatedTheories stated);
+
+  [[nodiscard]] std::span<const theory::Theory> all() const { return stated_.theories; }
+  [[nodiscard]] const theory::Facts& facts() const { return stated_.facts; }
+  [[nodiscard]] const theory::FactGraph& graph() const { return graph_; }
+
+  /// One for each theory that may conclude a match of the pattern.
+  [[nodiscard]] std::vector<TheoryGoal> goals_of(const Cell* pattern) const;
+
+ private:
+  const AtomSpace& space_;
+  theory::StatedTheories stated_;
+  theory::FactGraph graph_;
+  std::map<theory::Relation, const theory::Theory*> by_head_;
+};
+
+}  // namespace credence

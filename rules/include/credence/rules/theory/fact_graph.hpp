@@ -1,0 +1,90 @@
+// The facts laid out for walking: one compact table for each relation and direction.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "credence/rules/theory/facts.hpp"
+
+namespace credence::theory {
+
+/// A relation, and the end from which it is crossed.
+using Step = std::uint32_t;
+inline constexpr Step no_step = std::numeric_limits<Step>::max();
+/// Crosses any fact, from either end.
+inline constexpr Step any_step = no_step - 1;
+
+[[nodiscard]] constexpr Step step_of(std::size_t relation, End from) {
+  return static_cast<Step>(2 * relation + from);
+}
+[[nodiscard]] constexpr std::size_t relation_of(Step step) { return step / 2; }
+[[nodiscard]] constexpr End start_of(Step step) { return static_cast<End>(step % 2); }
+[[nodiscard]] constexpr Step inverse(Step step) { return step == any_step ? step : step ^ 1U; }
+
+struct Edge {
+  Entity target;
+  float strength;
+  float flow;  ///< the strength over the root of both ends' degrees, so that a hub passes on little
+  AtomId atom;
+};
+
+/// Any threads may read it.
+class FactGraph {
+ public:
+  /// The edges that leave one entity by one step.
+  struct Fan {
+    Entity source = no_entity;
+    std::uint32_t first = 0;
+    std::uint32_t size = 0;
+    float total = 0;  ///< of their strengths
+  };
+
+  /// It holds the facts that `keeps`, or all.
+  explicit FactGraph(const Facts& facts,
+                     const std::function<bool(std::size_t relation, const Fact&)>& keeps = {});
+
+  [[nodiscard]] std::size_t entity_count() const { return entity_count_; }
+
+  [[nodiscard]] const Fan& fan(Entity source, Step step) const { return table(step).fan(source); }
+  /// A hash table: some are empty.
+  [[nodiscard]] std::span<const Fan> fans(Step step) const { return table(step).fans; }
+  /// By rising target, except for `any_step`.
+  [[nodiscard]] std::span<const Edge> edges(Entity source, Step step) const {
+    const Table& own = table(step);
+    const Fan& found = own.fan(source);
+    return {own.edges.data() + found.first, found.size};
+  }
+  /// Null where there is none. The step is not `any_step`.
+  [[nodiscard]] const Edge* find(Entity source, Step step, Entity target) const;
+
+ private:
+  struct Table {
+    std::vector<Edge> edges;
+    std::vector<Fan> fans;
+    unsigned shift = 0;
+
+    /// `facts` are in the order of their end `from`.
+    void fill(std::span<const Fact> facts, End from);
+    /// `back` holds the same edges, the other way round.
+    void set_flows(const Table& back);
+    [[nodiscard]] std::size_t slot(Entity source) const {
+      std::size_t place = (source * 0x9e3779b97f4a7c15U) >> shift;
+      while (fans[place].source != source && fans[place].source != no_entity)
+        place = (place + 1) & (fans.size() - 1);
+      return place;
+    }
+    [[nodiscard]] const Fan& fan(Entity source) const { return fans[slot(source)]; }
+  };
+
+  [[nodiscard]] const Table& table(Step step) const {
+    return tables_[std::min<std::size_t>(step, tables_.size() - 1)];
+  }
+
+  std::size_t entity_count_;
+  std::vector<Table> tables_;  ///< by step, and then that of `any_step`
+};
+
+}  // namespace credence::theory

@@ -1,0 +1,75 @@
+// Applies a theory to the facts: which are likeliest to be missing, how likely, and on what grounds.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "credence/rules/theory/walker.hpp"
+
+namespace credence::theory {
+
+/// One clause's part in a forecast.
+struct Ground {
+  const Clause* clause;
+  float log_odds;
+  float slope;  ///< of the forecast's degree in the product of `facts`
+  std::vector<Edge> facts;
+
+  [[nodiscard]] float influence() const { return std::abs(log_odds) + 4 * slope; }
+};
+
+struct Forecast {
+  Entity target;
+  float log_odds;               ///< that the fact holds
+  float degree = 1;             ///< its strength if it does
+  std::vector<Ground> grounds;  ///< the most influential first
+
+  [[nodiscard]] double strength() const { return logistic(log_odds) * degree; }
+};
+
+/// For one thread. It makes a forecast for a pair only where some clause applies.
+class Predictor {
+ public:
+  /// Questions will give the entity at the end `from`. The graph and the theory must outlive their use.
+  void prepare(const FactGraph& graph, const Theory& theory, End from);
+
+  /// For targets in any order, with up to `most_grounds` grounds each.
+  [[nodiscard]] std::vector<Forecast> weigh(Entity source, std::span<const Entity> targets,
+                                            std::size_t most_grounds);
+
+  /// The `limit` strongest of at least those log-odds, without grounds, leaving out the targets of `stated`.
+  /// Ties go to the lower entity.
+  [[nodiscard]] std::vector<Forecast> rank(Entity source, std::span<const Edge> stated, float least_log_odds,
+                                           std::size_t limit);
+
+  /// Gives each entity its log-odds as the target, whether or not a clause applies.
+  void score_all(Entity source, std::vector<float>& log_odds);
+
+  [[nodiscard]] std::uint64_t work() const { return walker_.work(); }
+
+ private:
+  struct Score {
+    float standing = 0;  ///< from the clauses that ignore the source
+    float sum = 0;       ///< from the others
+    std::uint32_t is_touched = 0;
+  };
+
+  void tabulate_standing();
+  /// Fills in the sums, and returns what the clauses that ignore the target add.
+  float accumulate(Entity source);
+  [[nodiscard]] std::vector<Forecast> likeliest(float offset, float least_log_odds, std::size_t limit);
+
+  const FactGraph* graph_ = nullptr;
+  const Theory* theory_ = nullptr;
+  End from_ = Subject;
+  std::vector<const Clause*> clauses_;  ///< in the order that shares most steps
+  Walker walker_;
+  bool has_standing_ = false;
+  std::vector<Score> scores_;
+  std::vector<Entity> by_standing_;
+  std::vector<Entity> touched_;
+  std::size_t touched_count_ = 0;
+};
+
+}  // namespace credence::theory

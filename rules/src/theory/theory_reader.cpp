@@ -1,0 +1,240 @@
+// Reads the Theory links of a base, which people may have edited.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "credence/rules/theory/theory_text.hpp"
+
+namespace credence::theory {
+namespace {
+
+/// Keeps every sum and product of a theory's numbers far inside the range of a float.
+constexpr float largest_number = 1e9F;
+
+/// Stand-ins for the two conditions that are no facts.
+constexpr Relation equal_ends{Type::none};
+constexpr Relation related_ends{Type::Variable};
+
+[[noreturn]] void reject(const std::string& why) { throw Error(Error::Kind::Input, why); }
+
+std::vector<AtomId> stated_links(const AtomSpace& space, std::string_view type_name) {
+  std::vector<AtomId> links;
+  if (const std::optional<Type> type = space.find_type(type_name)) {
+    std::ranges::copy_if(space.atoms_of_type(*type), std::back_inserter(links), [&](AtomId link) {
+      return space.tier(link) == Tier::Stated && space.has_variables(link);
+    });
+  }
+  return links;
+}
+
+class TheoryReader {
+ public:
+  TheoryReader(const AtomSpace& space, const Facts& facts,
+               const std::function<void(AtomId, std::string)>& warn)
+      : space_(space), facts_(facts), warn_(warn) {}
+
+  Theory read(AtomId atom) {
+    const std::span<const AtomId> parts = space_.children(atom);
+    const std::optional<Literal> head = as_literal(space_, parts[0]);
+    if (!head || !std::ranges::all_of(head->ends, [&](AtomId end) { return is_variable(end); }) ||
+        head->ends[Subject] == head->ends[Object] || is_variable(head->relation.predicate)) {
+      reject("it must open with a fact about two variables");
+    }
+    head_ = head->ends;
+    Theory theory{.head = head->relation, .count = space_.evidence(atom).count};
+    for (const AtomId part : parts.subspan(1)) {
+      if (is_a(part, "Bias")) {
+        theory.bias = numbers<1>(part)[0];
+      } else if (is_a(part, "Completeness")) {
+        theory.completeness = numbers<1>(part)[0];
+        if (theory.completeness < 0 || theory.completeness >= 1)
+          reject("its Completeness must be from 0 to below 1");
+      } else if (is_a(part, "Level")) {
+        theory.level = numbers<1>(part)[0];
+      } else if (is_a(part, "Clause")) {
+        add_clause(theory, part);
+      } else {
+        reject(
+            fmt::format("it holds a {}; its parts are Bias, Completeness, Level and Clause", type_of(part)));
+      }
+    }
+    return theory;
+  }
+
+ private:
+  [[nodiscard]] std::string_view type_of(AtomId atom) const { return space_.type_name(space_.type(atom)); }
+  [[nodiscard]] bool is_a(AtomId atom, std::string_view type) const { return type_of(atom) == type; }
+  [[nodiscard]] bool is_variable(AtomId atom) const {
+    return atom != AtomId::none && space_.type(atom) == Type::Variable;
+  }
+
+  template <std::size_t Count>
+  [[nodiscard]] std::array<float, Count> numbers(AtomId link) const {
+    const std::span<const AtomId> parts = space_.children(link);
+    std::array<float, Count> values{};
+    for (std::size_t place = 0; place < Count; ++place) {
+      const bool is_number = parts.size() == Count && space_.type(parts[place]) == Type::Number;
+      const std::string_view text = is_number ? space_.name(parts[place]) : "";
+      const auto [end, failure] = std::from_chars(text.begin(), text.end(), values[place]);
+      if (failure != std::errc() || end != text.end() || !(std::abs(values[place]) <= largest_number))
+        reject(fmt::format("a {} takes {} Number between -1e9 and 1e9", type_of(link), Count));
+    }
+    return values;
+  }
+
+  void add_clause(Theory& theory, AtomId atom) {
+    try {
+      can_apply_ = true;
+      const Clause clause = read_clause(atom);
+      if (can_apply_) theory.clauses.push_back(clause);
+    } catch (const Error& error) {
+      warn_(atom, "this clause will not fire: " + error.message());
+    }
+  }
+
+  Clause read_clause(AtomId atom) {
+    Clause clause{.atom = atom};
+    bool has_weight = false;
+    for (const AtomId part : space_.children(atom)) {
+      if (is_a(part, "Weight")) {
+        clause.weight = numbers<1>(part)[0];
+        has_weight = true;
+      } else if (is_a(part, "ByCount") || is_a(part, "ByFlow")) {
+        clause.gauge = {is_a(part, "ByCount") ? Gauge::Kind::Count : Gauge::Kind::Flow, numbers<1>(part)[0]};
+        if (clause.gauge.scale < 1 / largest_number) reject("its scale must be at least 1e-9");
+      } else if (is_a(part, "Vote")) {
+        const auto [say, level, slope] = numbers<3>(part);
+        if (std::min({say, level, slope}) < 0) reject("the numbers of a Vote cannot be negative");
+        clause.vote = {say, level, slope};
+      } else if (is_a(part, "Given")) {
+        clause.body = read_body(part);
+      } else if (!is_a(part, "BitsSaved")) {
+        reject(fmt::format("it holds a {}; its parts are Weight, ByCount, ByFlow, Vote, BitsSaved and Given",
+                           type_of(part)));
+      }
+    }
+    if (!has_weight) reject("it has no Weight");
+    if (clause.body.ignores(Subject) && clause.body.ignores(Object))
+      reject("it has no Given with a condition");
+    return clause;
+  }
+
+  Body read_body(AtomId given) {
+    std::vector<Literal> literals;
+    for (const AtomId part : space_.children(given)) {
+      const std::optional<Literal> literal = as_literal(space_, part);
+      const std::span<const AtomId> ends = space_.children(part);
+      if (is_a(part, "Equal") && ends.size() == 2) {
+        literals.push_back({equal_ends, {ends[0], ends[1]}});
+      } else if (is_a(part, "Related") && ends.size() == 2) {
+        if (!is_variable(ends[0]) || !is_variable(ends[1])) reject("a Related takes two variables");
+        literals.push_back({related_ends, {ends[0], ends[1]}});
+      } else if (literal && !is_variable(literal->relation.predicate)) {
+        literals.push_back(*literal);
+      } else {
+        reject("each condition must be a fact about one or two things, an Equal or a Related");
+      }
+    }
+    if (literals.size() > longest_path + 2)
+      reject(fmt::format("it has more than {} conditions", longest_path + 2));
+    Body body;
+    for (const End end : {Subject, Object}) body.conditions[end] = take_condition(literals, head_[end]);
+    body.has_path = !literals.empty();
+    AtomId here = head_[Subject];
+    std::set<AtomId> visited{here};
+    while (!literals.empty()) {
+      const auto next =
+          std::ranges::find_if(literals, [&](const Literal& literal) { return holds(literal, here); });
+      const bool is_equal = next != literals.end() && next->relation == equal_ends;
+      if (next == literals.end() || here == head_[Object] || body.path.length == longest_path ||
+          (is_equal && (literals.size() > 1 || body.path.length > 0)))
+        break;
+      if (!is_equal) body.path.push_back(step_from(*next, here));
+      here = other_end(*next, here);
+      if (!is_variable(here) || !visited.insert(here).second) break;
+      literals.erase(next);
+    }
+    if (!literals.empty() || (body.has_path && here != head_[Object])) {
+      reject(fmt::format(
+          "its conditions must be a path of up to {} steps between the two variables of the head, "
+          "and at most one more condition on each",
+          longest_path));
+    }
+    return body;
+  }
+
+  /// Removes a literal that ties the variable to a constant, or to a variable which occurs nowhere else.
+  Condition take_condition(std::vector<Literal>& literals, AtomId variable) {
+    const auto found = std::ranges::find_if(literals, [&](const Literal& literal) {
+      if (!holds(literal, variable)) return false;
+      const AtomId other = other_end(literal, variable);
+      const auto holds_other = [&](const Literal& any) { return holds(any, other); };
+      return !is_variable(other) ||
+             (literal.relation != equal_ends && std::ranges::count(head_, other) == 0 &&
+              std::ranges::count_if(literals, holds_other) == 1);
+    });
+    if (found == literals.end()) return {};
+    Condition condition;
+    if (found->relation != equal_ends) condition.step = step_from(*found, variable);
+    if (const AtomId other = other_end(*found, variable); !is_variable(other)) {
+      can_apply_ = can_apply_ && facts_.find(other) != no_entity;
+      condition.constant = can_apply_ ? facts_.find(other) : 0;
+    }
+    literals.erase(found);
+    return condition;
+  }
+
+  Step step_from(const Literal& literal, AtomId end) {
+    if (literal.relation == related_ends) return any_step;
+    const std::optional<std::uint32_t> relation = facts_.find(literal.relation);
+    can_apply_ = can_apply_ && relation.has_value();
+    return step_of(relation.value_or(0), literal.ends[Subject] == end ? Subject : Object);
+  }
+
+  static bool holds(const Literal& literal, AtomId end) { return std::ranges::count(literal.ends, end) > 0; }
+  static AtomId other_end(const Literal& literal, AtomId end) {
+    return literal.ends[literal.ends[Subject] == end ? Object : Subject];
+  }
+
+  const AtomSpace& space_;
+  const Facts& facts_;
+  const std::function<void(AtomId, std::string)>& warn_;
+  std::array<AtomId, 2> head_{};
+  bool can_apply_ = true;  ///< the base has every relation and constant that the clause names
+};
+
+}  // namespace
+
+std::optional<StatedTheories> read_theories(const AtomSpace& space,
+                                            const std::function<void(AtomId, std::string)>& warn) {
+  std::vector<AtomId> atoms = stated_links(space, "Theory");
+  std::erase_if(atoms,
+                [&](AtomId atom) { return !space.has_evidence(atom) || space.evidence(atom).strength == 0; });
+  if (atoms.empty()) return std::nullopt;
+  std::ranges::sort(atoms, {},
+                    [&](AtomId atom) { return std::pair(-space.evidence(atom).count, space.hash(atom)); });
+
+  std::vector<AtomId> constants;
+  for (const AtomId equal : stated_links(space, "Equal")) {
+    std::ranges::copy_if(space.children(equal), std::back_inserter(constants),
+                         [&](AtomId end) { return space.is_node(end) && !space.has_variables(end); });
+  }
+  StatedTheories stated{Facts(space, constants)};
+  TheoryReader reader(space, stated.facts, warn);
+  std::set<Relation> heads;
+  for (const AtomId atom : atoms) {
+    try {
+      Theory theory = reader.read(atom);
+      if (!heads.insert(theory.head).second)
+        reject("another theory of this relation rests on as many facts or more");
+      stated.theories.push_back(std::move(theory));
+    } catch (const Error& error) {
+      warn(atom, "this theory will not fire: " + error.message());
+    }
+  }
+  return stated;
+}
+
+}  // namespace credence::theory

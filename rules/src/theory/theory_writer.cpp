@@ -1,0 +1,125 @@
+// Spells a theory, as Atomese and for people.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "credence/atomspace/atomese.hpp"
+#include "credence/rules/theory/theory_text.hpp"
+
+namespace credence::theory {
+namespace {
+
+/// A constant, or else the variable of that letter.
+struct Argument {
+  int letter;
+  AtomId constant = AtomId::none;
+};
+
+struct Phrase {
+  Relation relation;
+  std::array<Argument, 2> ends;
+  std::string_view special;  ///< in place of a relation: Equal or Related
+};
+
+constexpr std::array<Argument, 2> head_ends{Argument{'x'}, Argument{'y'}};
+
+std::vector<Phrase> phrases_of(const Facts& facts, const Body& body) {
+  std::vector<Phrase> phrases;
+  int fresh = 'a';
+  const auto add_step = [&](Argument from, Step step, Argument to) {
+    if (step >= any_step) return phrases.push_back({{}, {from, to}, step == any_step ? "Related" : "Equal"});
+    if (start_of(step) == Object) std::swap(from, to);
+    phrases.push_back({facts.relations()[relation_of(step)], {from, to}});
+  };
+  const auto add_condition = [&](End end) {
+    const auto [step, constant] = body.conditions[end];
+    if (body.conditions[end].is_empty()) return;
+    add_step(head_ends[end], step,
+             constant != no_entity ? Argument{0, facts.entities()[constant]} : Argument{fresh++});
+  };
+  add_condition(Subject);
+  if (body.has_path && body.path.length == 0) add_step(head_ends[Subject], no_step, head_ends[Object]);
+  Argument here = head_ends[Subject];
+  for (std::size_t place = 0; place < body.path.length; ++place) {
+    const Argument next = place + 1 == body.path.length ? head_ends[Object] : Argument{fresh++};
+    add_step(std::exchange(here, next), body.path.steps[place], next);
+  }
+  add_condition(Object);
+  return phrases;
+}
+
+std::string as_atomese(const AtomSpace& space, const Phrase& phrase) {
+  const auto spell = [&](End end) {
+    const auto [letter, constant] = phrase.ends[end];
+    return constant != AtomId::none ? to_atomese(space, constant)
+                                    : fmt::format("(Variable \"${:c}\")", letter);
+  };
+  const auto [type, predicate] = phrase.relation;
+  if (type != Type::Evaluation) {
+    const std::string_view name = type == Type::none ? phrase.special : space.type_name(type);
+    return fmt::format("({}{} {} {})", name, type >= Type::first_registered ? "Link" : "", spell(Subject),
+                       spell(Object));
+  }
+  if (predicate == AtomId::none)
+    return fmt::format("(Evaluation {} (List {}))", spell(Object), spell(Subject));
+  return fmt::format("(Evaluation {} (List {} {}))", to_atomese(space, predicate), spell(Subject),
+                     spell(Object));
+}
+
+/// It stays on one line, whatever the names hold.
+std::string in_brief(const AtomSpace& space, const Phrase& phrase) {
+  const auto spell = [&](End end) {
+    const auto [letter, constant] = phrase.ends[end];
+    return constant != AtomId::none ? fmt::format("{:?}", space.name(constant)) : fmt::format("{:c}", letter);
+  };
+  const auto [type, predicate] = phrase.relation;
+  if (type == Type::none) return spell(Subject) + (phrase.special == "Equal" ? " = " : " ~ ") + spell(Object);
+  if (type == Type::Evaluation && predicate == AtomId::none)
+    return fmt::format("{}({})", spell(Object), spell(Subject));
+  const std::string name =
+      fmt::format("{:?}", predicate != AtomId::none ? space.name(predicate) : space.type_name(type));
+  return fmt::format("{}({}, {})", name.substr(1, name.size() - 2), spell(Subject), spell(Object));
+}
+
+/// A ctv, so that the count means the same under any k.
+std::string counted(const AtomSpace& space, TruthValue value) {
+  const double count = std::max(1.0, std::round(value.count));
+  return fmt::format("(ctv {:.3g} {:.3f} {:.0f})", value.strength,
+                     std::min(0.999, confidence_of(count, space.k())), count);
+}
+
+std::string numbers(std::string_view type, std::initializer_list<double> values) {
+  return fmt::format("({} (Number {:.5g}))", type, fmt::join(values, ") (Number "));
+}
+
+}  // namespace
+
+std::string describe(const AtomSpace& space, const Facts& facts, Relation head, const Body& body) {
+  std::vector<std::string> conditions;
+  for (const Phrase& phrase : phrases_of(facts, body)) conditions.push_back(in_brief(space, phrase));
+  return fmt::format("{} <- {}", in_brief(space, {head, head_ends}), fmt::join(conditions, ", "));
+}
+
+void append_theory(std::string& out, const AtomSpace& space, const Facts& facts, const Theory& theory) {
+  out += fmt::format("(Theory {} {}\n  {}", counted(space, {1, theory.count}),
+                     as_atomese(space, {theory.head, head_ends}), numbers("Bias", {theory.bias}));
+  out += " " + numbers("Completeness", {theory.completeness});
+  if (theory.level != 1) out += " " + numbers("Level", {theory.level});
+  for (const Clause& clause : theory.clauses) {
+    out += fmt::format("\n  ; {}\n  (Clause {} {}", describe(space, facts, theory.head, clause.body),
+                       counted(space, clause.record), numbers("Weight", {clause.weight}));
+    if (clause.gauge.kind != Gauge::Kind::Best)
+      out +=
+          " " + numbers(clause.gauge.kind == Gauge::Kind::Count ? "ByCount" : "ByFlow", {clause.gauge.scale});
+    if (clause.vote.say > 0)
+      out += " " + numbers("Vote", {clause.vote.say, clause.vote.level, clause.vote.slope});
+    out += fmt::format(" (BitsSaved (Number {:.0f})) (Given", std::ceil(clause.bits));
+    for (const Phrase& phrase : phrases_of(facts, clause.body)) out += " " + as_atomese(space, phrase);
+    out += "))";
+  }
+  out += "\n)\n";
+}
+
+}  // namespace credence::theory

@@ -1,0 +1,146 @@
+#include "credence/rules/theory/walker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace credence::theory {
+namespace {
+
+constexpr Measure fully{1, 1, 1};
+
+Measure measure_of_fan(const FactGraph::Fan& fan) {
+  return {std::min(fan.total, 1.0F), fan.total, fan.total};
+}
+Measure measure_of_edge(const Edge& edge) { return {edge.strength, edge.strength, edge.strength}; }
+
+/// The strongest fact by which the entity meets a condition that has a step.
+Edge witness_of(const FactGraph& graph, Condition condition, Entity entity) {
+  if (condition.constant != no_entity) return *graph.find(entity, condition.step, condition.constant);
+  return *std::ranges::max_element(graph.edges(entity, condition.step), {}, &Edge::strength);
+}
+
+}  // namespace
+
+Measure measure_of(const FactGraph& graph, Condition condition, Entity entity) {
+  if (condition.step == no_step)
+    return condition.is_empty() || condition.constant == entity ? fully : Measure{};
+  if (condition.constant == no_entity) return measure_of_fan(graph.fan(entity, condition.step));
+  const Edge* edge = graph.find(entity, condition.step, condition.constant);
+  return edge != nullptr ? measure_of_edge(*edge) : Measure{};
+}
+
+void list_members(const FactGraph& graph, Condition condition, std::vector<Reach>& members) {
+  members.clear();
+  if (condition.step == no_step) {
+    members.push_back({condition.constant, fully});
+  } else if (condition.constant == no_entity) {
+    for (const FactGraph::Fan& fan : graph.fans(condition.step)) {
+      if (fan.size > 0) members.push_back({fan.source, measure_of_fan(fan)});
+    }
+  } else {
+    for (const Edge& edge : graph.edges(condition.constant, inverse(condition.step)))
+      members.push_back({edge.target, measure_of_edge(edge)});
+  }
+}
+
+void Walker::Level::clear(std::size_t entities) {
+  for (const Reach& reach : reached) sums[reach.entity] = {};
+  reached.clear();
+  sums.resize(entities);
+}
+
+void Walker::start(const FactGraph& graph, Entity source, End from) {
+  graph_ = &graph;
+  source_ = source;
+  from_ = from;
+  walked_ = {};
+  arrivals_.resize(graph.entity_count() + 1);
+  levels_[0].clear(graph.entity_count());
+  levels_[0].reached.push_back({source, fully});
+  levels_[0].sums[source].measure = fully;
+}
+
+void Walker::advance(const Level& from, Step step, Level& to) {
+  to.clear(graph_->entity_count());
+  Sum* const sums = to.sums.data();
+  Entity* arrival = arrivals_.data();
+  std::uint64_t work = 2 * from.reached.size();
+  for (const auto [entity, measure] : from.reached) {
+    const std::span<const Edge> edges = graph_->edges(entity, step);
+    work += edges.size();
+    for (const Edge edge : edges) {
+      Sum& sum = sums[edge.target];
+      // Whether a target is new cannot be predicted, so it is noted without a branch.
+      *arrival = edge.target;
+      arrival += 1 - sum.is_reached;
+      sum = {{std::max(sum.measure.best, measure.best * edge.strength),
+              sum.measure.count + measure.count * edge.strength, sum.measure.flow + measure.flow * edge.flow},
+             1};
+    }
+  }
+  to.reached.resize(arrival - arrivals_.data());
+  for (std::size_t place = 0; place < to.reached.size(); ++place)
+    to.reached[place] = {arrivals_[place], sums[arrivals_[place]].measure};
+  work_ += work + to.reached.size();
+}
+
+const Walker::Level& Walker::follow(const Path& path) {
+  const Path wanted = path.from(from_);
+  auto shared = static_cast<std::size_t>(std::ranges::mismatch(wanted.view(), walked_.view()).in1 -
+                                         wanted.view().begin());
+  if (shared < wanted.length) walked_ = wanted;
+  for (; shared < wanted.length; ++shared)
+    advance(levels_[shared], wanted.steps[shared], levels_[shared + 1]);
+  return levels_[wanted.length];
+}
+
+std::span<const Reach> Walker::reach(const Body& body) {
+  const Measure given = measure_of(*graph_, body.conditions[from_], source_);
+  const Condition wanted = body.conditions[opposite(from_)];
+  if (given.best == 0) return {};
+  if (!body.has_path) {
+    list_members(*graph_, wanted, filtered_);
+    for (Reach& member : filtered_) member.measure = member.measure * given;
+  } else {
+    const std::span<const Reach> reached = follow(body.path).reached;
+    work_ += reached.size();
+    if (body.conditions[from_].is_empty() && wanted.is_empty()) return reached;
+    filtered_.clear();
+    for (const auto& [entity, measure] : reached) {
+      const Measure met = measure_of(*graph_, wanted, entity);
+      if (met.best > 0) filtered_.push_back({entity, measure * given * met});
+    }
+    work_ += 2 * reached.size();
+  }
+  work_ += filtered_.size();
+  return filtered_;
+}
+
+Measure Walker::measure(const Body& body, Entity target) {
+  Measure result = measure_of(*graph_, body.conditions[from_], source_);
+  if (result.best > 0 && body.has_path) result = result * follow(body.path).sums[target].measure;
+  return result.best > 0 ? result * measure_of(*graph_, body.conditions[opposite(from_)], target) : Measure{};
+}
+
+std::vector<Edge> Walker::trace(const Body& body, Entity target) {
+  std::vector<Edge> facts;  // from the target back to the source
+  const auto cite = [&](End end, Entity entity) {
+    if (body.conditions[end].step != no_step)
+      facts.push_back(witness_of(*graph_, body.conditions[end], entity));
+  };
+  cite(opposite(from_), target);
+  if (body.has_path) {
+    follow(body.path);
+    for (std::size_t level = body.path.length; level-- > 0; target = facts.back().target) {
+      const std::span<const Edge> back = graph_->edges(target, inverse(walked_.steps[level]));
+      facts.push_back(*std::ranges::max_element(back, {}, [&](const Edge& edge) {
+        return edge.strength * levels_[level].sums[edge.target].measure.best;
+      }));
+    }
+  }
+  cite(from_, source_);
+  if (from_ == Subject) std::ranges::reverse(facts);
+  return facts;
+}
+
+}  // namespace credence::theory

@@ -1,0 +1,195 @@
+// The evaluation of clauses, against plain enumeration; and theories through their text and back.
+#include <fmt/core.h>
+
+#include <map>
+#include <random>
+
+#include "catch.hpp"
+#include "credence/atomspace/reader.hpp"
+#include "credence/rules/theory/predictor.hpp"
+#include "credence/rules/theory/theory_text.hpp"
+
+namespace credence::theory {
+namespace {
+
+/// A random graph of every kind of relation, and random theories about it.
+class RandomTheories {
+ public:
+  explicit RandomTheories(unsigned seed) : random_(seed), facts(load()), graph(facts) {}
+
+  Theory next_theory() {
+    Theory theory{.head = facts.relations()[0], .bias = -3, .level = below(2) == 0 ? 1 : 0.5F, .count = 10};
+    while (theory.clauses.size() < 6) {
+      Clause clause{.body = {.has_path = below(3) > 0, .conditions = {next_condition(), next_condition()}},
+                    .gauge = {static_cast<Gauge::Kind>(below(3)), 1},
+                    .weight = static_cast<float>(below(16)) / 4 - 1.125F};
+      for (std::size_t steps = clause.body.has_path ? below(5) : 0; steps > 0; --steps)
+        clause.body.path.push_back(next_step());
+      if (theory.level < 1) clause.vote = {2, 0.25F, 0.5F};
+      if (!clause.body.ignores(Subject) || !clause.body.ignores(Object)) theory.clauses.push_back(clause);
+    }
+    return theory;
+  }
+
+  /// Tries every way to satisfy the body.
+  [[nodiscard]] Measure enumerate(const Body& body, Entity subject, Entity object) const {
+    const Measure path = body.has_path ? ways(body.path.view(), subject, object) : Measure{1, 1, 1};
+    return path * met(body.conditions[Subject], subject) * met(body.conditions[Object], object);
+  }
+
+ private:
+  unsigned below(std::size_t limit) { return static_cast<unsigned>(random_() % limit); }
+  Step next_step() { return below(2 * facts.relations().size()); }
+  Condition next_condition() {
+    if (below(2) == 0) return {};
+    return {below(3) == 0 ? no_step : next_step(),
+            below(2) == 0 ? no_entity : below(facts.entities().size())};
+  }
+
+  const AtomSpace& load() {
+    std::string text;
+    for (int round = 0; round < 16; ++round) {
+      const auto thing = [&] { return fmt::format("(Concept \"e \\\"{}\")", below(9)); };
+      const auto value = [&] { return fmt::format("(stv {} 0.9)", (1 + below(4)) / 4.0); };
+      for (const std::string_view head :
+           {"Evaluation (Predicate \"p\") (List", "Evaluation (Predicate \"q\") (List"})
+        text += fmt::format("({} {} {}) {})", head, thing(), thing(), value());
+      text += fmt::format("(Member {} {} {})", thing(), thing(), value());
+      text += fmt::format("(Evaluation (Predicate \"u{}\") (List {}) {})", below(2), thing(), value());
+    }
+    reader.load_text(text, "facts");
+    return space;
+  }
+
+  [[nodiscard]] float degree(Step step, Entity entity) const {
+    return static_cast<float>(std::ranges::count(
+        facts.of(relation_of(step)), entity, [&](const Fact& fact) { return fact.ends[start_of(step)]; }));
+  }
+
+  [[nodiscard]] Measure ways(std::span<const Step> steps, Entity from, Entity to) const {
+    if (steps.empty()) return from == to ? Measure{1, 1, 1} : Measure{};
+    Measure all;
+    for (const Fact& fact : facts.of(relation_of(steps[0]))) {
+      if (fact.ends[start_of(steps[0])] != from) continue;
+      const Entity next = fact.ends[opposite(start_of(steps[0]))];
+      const Measure rest = ways(steps.subspan(1), next, to);
+      all.best = std::max(all.best, fact.strength * rest.best);
+      all.count += fact.strength * rest.count;
+      all.flow +=
+          fact.strength * rest.flow / std::sqrt(degree(steps[0], from) * degree(inverse(steps[0]), next));
+    }
+    return all;
+  }
+
+  [[nodiscard]] Measure met(Condition condition, Entity entity) const {
+    float total = condition.step == no_step && (condition.is_empty() || condition.constant == entity) ? 1 : 0;
+    for (Entity other = 0; condition.step != no_step && other < facts.entities().size(); ++other) {
+      if (condition.constant == no_entity || condition.constant == other)
+        total += ways({&condition.step, 1}, entity, other).count;
+    }
+    return {std::min(total, 1.0F), total, total};
+  }
+
+  std::mt19937 random_;
+
+ public:
+  AtomSpace space;
+  Reader reader{space};
+  Facts facts;
+  FactGraph graph;
+};
+
+std::map<Entity, double> strengths_of(const std::vector<Forecast>& forecasts) {
+  std::map<Entity, double> strengths;
+  for (const Forecast& forecast : forecasts) strengths[forecast.target] = forecast.strength();
+  return strengths;
+}
+
+}  // namespace
+
+TEST_CASE("forecasts from either end are those of enumerating every path") {
+  RandomTheories world(GENERATE(1U, 2U, 3U));
+  const auto entities = static_cast<Entity>(world.facts.entities().size());
+  for (int round = 0; round < 12; ++round) {
+    const Theory theory = world.next_theory();
+    const End from = round % 2 == 0 ? Subject : Object;
+    Predictor predictor;
+    predictor.prepare(world.graph, theory, from);
+    for (Entity source = 0; source < entities; ++source) {
+      std::map<Entity, double> expected;
+      std::vector<Entity> everyone;
+      for (Entity target = 0; target < entities; ++target) {
+        everyone.push_back(target);
+        double log_odds = theory.bias, say = 1, votes = theory.level;
+        for (const Clause& clause : theory.clauses) {
+          const Measure measure = from == Subject ? world.enumerate(clause.body, source, target)
+                                                  : world.enumerate(clause.body, target, source);
+          if (measure.best == 0) continue;
+          log_odds += clause.weight * clause.gauge.read(measure);
+          say += clause.vote.say;
+          votes += clause.vote.say * (0.25 + 0.5 * measure.best);
+          expected[target] = logistic(log_odds) * votes / say;
+        }
+      }
+      const std::map<Entity, double> weighed = strengths_of(predictor.weigh(source, everyone, 0));
+      REQUIRE(weighed.size() == expected.size());
+      for (const auto& [target, strength] : expected)
+        CHECK_THAT(weighed.at(target), WithinAbs(strength, 1e-5));
+
+      const std::map<Entity, double> ranked = strengths_of(predictor.rank(source, {}, -1e9F, 3));
+      double weakest = 1;
+      for (const auto& [target, strength] : ranked) {
+        CHECK_THAT(strength, WithinAbs(expected.at(target), 1e-5));
+        weakest = std::min(weakest, strength);
+        expected.erase(target);
+      }
+      for (const auto& [target, strength] : expected)
+        CHECK((ranked.size() == 3 && strength < weakest + 1e-5));
+    }
+  }
+}
+
+TEST_CASE("the facts that a ground cites are a strongest path") {
+  RandomTheories world(4);
+  Walker walker;
+  std::size_t traced = 0;
+  for (int round = 0; round < 20; ++round) {
+    for (Clause clause : world.next_theory().clauses) {
+      clause.body.conditions = {};
+      walker.start(world.graph, 1, Object);
+      if (clause.body.path.length == 0 || walker.measure(clause.body, 2).best == 0) continue;
+      double product = 1;
+      AtomId here = world.facts.entities()[2];
+      const Step* step = clause.body.path.steps.data();
+      for (const Edge& edge : walker.trace(clause.body, 2)) {
+        const Literal literal = *as_literal(world.space, edge.atom);
+        CHECK(literal.relation == world.facts.relations()[relation_of(*step)]);
+        CHECK(literal.ends[start_of(*step)] == here);
+        here = literal.ends[opposite(start_of(*step++))];
+        product *= world.space.evidence(edge.atom).strength;
+      }
+      CHECK(here == world.facts.entities()[1]);
+      CHECK_THAT(product, WithinRel(double{world.enumerate(clause.body, 2, 1).best}, 1e-5));
+      ++traced;
+    }
+  }
+  CHECK(traced > 5);
+}
+
+TEST_CASE("a theory reads back as it was written") {
+  RandomTheories world(5);
+  for (int round = 0; round < 40; ++round) {
+    const Theory theory = world.next_theory();
+    std::string text;
+    append_theory(text, world.space, world.facts, theory);
+    world.reader.load_text(text, "theory");
+    CAPTURE(text);
+    const auto stated = read_theories(world.space, [](AtomId, const std::string& warning) { FAIL(warning); });
+    REQUIRE(stated->theories.size() == 1);
+    std::string again;
+    append_theory(again, world.space, stated->facts, stated->theories[0]);
+    CHECK(again == text);
+  }
+}
+
+}  // namespace credence::theory
