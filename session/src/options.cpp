@@ -158,6 +158,13 @@ std::span<const Setting> all_settings() {
        "List every atom that has a value, not only the new and changed ones"},
       {"new", "", Asking, &Settings::only_new,
        "Leave out asserted atoms"},
+
+      {"effort", "E", LearningRules, &Settings::effort,
+       "Multiplies the work that the search may do", {0, 1000, true}},
+      {"head", "RELATION", LearningRules, &Settings::heads,
+       "Learn clauses only for this predicate or link type"},
+      {"test", "FILE", LearningRules, &Settings::test,
+       "Report how well the theory ranks these held-out facts"},
   };
   // clang-format on
   return table;

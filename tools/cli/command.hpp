@@ -76,5 +76,6 @@ struct Invocation {
 [[nodiscard]] std::vector<Command> reasoning_commands();
 [[nodiscard]] std::vector<Command> file_commands();
 [[nodiscard]] std::vector<Command> shell_commands();
+[[nodiscard]] std::vector<Command> theory_commands();
 
 }  // namespace credence::cli

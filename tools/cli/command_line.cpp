@@ -104,6 +104,7 @@ void refuse_overwriting(const Invocation& invocation) {
   namespace fs = std::filesystem;
   std::vector<std::string> used = invocation.files;
   std::ranges::replace(used, std::string("-"), std::string("/dev/stdin"));
+  std::ranges::copy(invocation.settings.test, std::back_inserter(used));
   std::vector<std::string> outputs;
   for (const Flag& flag : flags_of(*invocation.command)) {
     for (const std::string& value : invocation.values(flag.name)) {

@@ -1,6 +1,7 @@
 // The dot commands: one table gives each its name, its help and its work.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -69,6 +70,19 @@ void dot_check(Shell& shell, std::string_view /*nothing*/) {
   shell.warned.clear();
   shell.conclude(report.summary, true);
   if (!report.conflicts.empty()) shell.exit = Exit::Conflict;
+}
+
+/// The theory takes the place of the last one, as the source "theory".
+void dot_learn(Shell& shell, std::string_view what) {
+  if (what != "rules") throw Error(Error::Kind::Usage, "write .learn rules");
+  const LearnedRules learned = shell.base.learn_rules(shell.settings, shell.console.control());
+  if (learned.stop == StopReason::Complete || !learned.clauses.empty()) {
+    const std::string source = "theory";
+    if (std::ranges::count(shell.base.sources(), source, &SourceInfo::name) > 0) shell.base.retract(source);
+    shell.base.tell(learned.theory, Origin{source});
+  }
+  shell.show(learned, answer_formats);
+  shell.conclude({.stop = learned.stop});
 }
 
 void dot_assume(Shell& shell, std::string_view text) {
@@ -166,6 +180,7 @@ std::span<const DotCommand> dot_commands() {
       {".export", "FILE", Files, "Write the base; the extension picks the format", dot_export},
       {".help", "", Other, "Show this", dot_help},
       {".infer", "", Other, "Derive all that follows", dot_infer},
+      {".learn", "rules", Other, "Learn a theory from the facts, and use it from now on", dot_learn},
       {".load", "FILE...", Files, "Load files, in place of what they said before", dot_load},
       {".mode", "FORMAT", Other, "Print as table, jsonl, tsv, scm, json or dot", dot_mode},
       {".quit", "", Other, "End the session", dot_quit},

@@ -13,6 +13,7 @@
 #include "credence/atomspace/census.hpp"
 #include "credence/atomspace/format.hpp"
 #include "credence/atomspace/run_control.hpp"
+#include "credence/induction/rule_learning.hpp"
 #include "credence/rules/rule.hpp"
 #include "credence/session/answers.hpp"
 #include "credence/session/options.hpp"
@@ -99,6 +100,11 @@ class KnowledgeBase {
 
   /// Throws what a run with these options would throw at its start.
   void validate(const Options& options);
+
+  // Learning
+
+  /// Finds the theory that compresses the stated facts best. To put it to use, `tell` its text.
+  [[nodiscard]] LearnedRules learn_rules(const Options& options = {}, const RunControl& control = {}) const;
 
   // The base as a whole
 

@@ -43,6 +43,10 @@ struct Options {
   bool all = false;
   bool only_new = false;
 
+  double effort = 1;
+  std::vector<std::string> heads;
+  std::vector<std::string> test;
+
   friend bool operator==(const Options&, const Options&) = default;
 };
 
@@ -52,7 +56,7 @@ struct Settings : BaseOptions, Options {};
 /// One row of the table.
 struct Setting {
   /// The part of a run that reads it, so that a command offers only what it obeys.
-  enum class Stage : std::uint8_t { Loading, Chaining, Sampling, Listing, Inferring, Asking };
+  enum class Stage : std::uint8_t { Loading, Chaining, Sampling, Listing, Inferring, Asking, LearningRules };
 
   struct Range {
     double least = 0;

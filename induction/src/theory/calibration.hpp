@@ -1,0 +1,47 @@
+// Turns scores that only rank into the probability that a fact which is not stated is true.
+//
+// Suppose the base states a share c of all true facts, chosen blindly. The missing ones then score as the
+// hidden ones did, and are (1 - c) / c times as many. So among unstated pairs of one score, the share that is
+// true is (1 - c) / c times the ratio of hidden facts to unstated pairs. That share cannot pass 1, so the
+// level at which the ratio stops rising gives c.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "theory/joint_fit.hpp"
+
+namespace credence::theory {
+
+/// How many stated facts and unstated pairs of one relation have each score.
+class ScoreCensus {
+ public:
+  /// It also gives each clause its record. The theory has the clauses of `fit`, in order, and no bias.
+  ScoreCensus(const Folds& folds, const Sample& sample, const JointFit& fit, Theory& theory, double allowance,
+              Dice& dice);
+
+  struct Line {
+    double slope = 1;
+    double intercept = 0;
+    double loss = 0;
+  };
+  /// The map from scores to log-odds that fits best, if the base is that complete.
+  [[nodiscard]] Line fit_line(double completeness) const;
+
+ private:
+  struct Bin {
+    double score = 0;  ///< the mean
+    double stated = 0;
+    double unstated = 0;
+  };
+
+  void add(double score, double stated, double unstated);
+
+  std::vector<Bin> bins_;
+  double evidence_ = 1;  ///< the part of the stated facts that were tried
+};
+
+/// The completeness under which the lines of all the relations together fit best.
+[[nodiscard]] double estimate_completeness(std::span<const ScoreCensus* const> censuses);
+
+}  // namespace credence::theory

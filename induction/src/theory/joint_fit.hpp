@@ -1,0 +1,83 @@
+// The weights of a relation's clauses, fitted together to shorten the code of a sample's answers.
+#pragma once
+
+#include <Eigen/Core>
+
+#include <functional>
+#include <vector>
+
+#include "theory/trials.hpp"
+
+namespace credence::theory {
+
+/// A clause with its readings on a sample.
+struct Feature {
+  const Column* column;
+  Gauge gauge;
+  std::vector<Row> values;  ///< parallel to the column's trials
+  double weight = 0;
+  double saving = 0;  ///< in bits, before its cost
+
+  Feature(const Column& source, Gauge how, double first_weight = 0);
+};
+
+/// A score is the log-odds that a pair is a true fact, and a candidate's chance to be the answer is in
+/// proportion to that probability. So it costs nothing to be surer of a rival that is true but not stated.
+/// The code includes the weights under a wide normal prior, which keeps a clause that never fails finite.
+class JointFit {
+ public:
+  /// The first feature is the bias: a clause with an empty body, which always stays.
+  JointFit(const Sample& sample, std::vector<Feature> features);
+
+  [[nodiscard]] const std::vector<Feature>& features() const { return features_; }
+  [[nodiscard]] std::span<const Feature> all_but_bias() const { return std::span(features_).subspan(1); }
+  [[nodiscard]] double bits() const;
+  /// Of each candidate, with all whom it stands for.
+  [[nodiscard]] const Row& chances(std::size_t trial) const { return guesses_[trial].chances; }
+
+  /// What a new feature would save, to second order. It is quick, and often too hopeful.
+  [[nodiscard]] double promise(const Column& column, Gauge gauge) const;
+  /// Gives a new feature the weight that saves most while the others stay, and that saving.
+  void try_out(Feature& feature) const;
+  void add(Feature feature);
+
+  /// Fisher scoring on all the weights.
+  void refit();
+  /// Drops the features that save less than `price` given the others, and gives the rest their savings.
+  void prune(const std::function<double(const Feature&)>& price);
+
+ private:
+  /// What the scores of a trial make of it.
+  struct Guess {
+    Row chances;
+    Row slack;   ///< the slope of each candidate's log-probability in its score
+    float loss;  ///< in nats
+
+    Guess() = default;
+    Guess(const Trial& trial, const Row& scores);
+  };
+
+  struct Slope {
+    double gradient = 0;
+    double curvature = 0;
+
+    void add(const Row& values, const Guess& guess, float importance);
+  };
+
+  void set_score(std::size_t trial, const Row& score);
+  [[nodiscard]] Eigen::VectorXd weights() const;
+  [[nodiscard]] std::vector<Row> scores_at(const Eigen::VectorXd& weights) const;
+  [[nodiscard]] double bits_at(const Eigen::VectorXd& weights) const;
+  void move_to(const Eigen::VectorXd& weights);
+  void differentiate(Eigen::VectorXd& gradient, Eigen::MatrixXd& hessian) const;
+  bool prune_once(const std::function<double(const Feature&)>& price);
+
+  const Sample& sample_;
+  std::vector<Feature> features_;
+  std::vector<float> importance_;  ///< by trial: turns its loss into bits
+  std::vector<Row> scores_;
+  std::vector<Guess> guesses_;
+  Eigen::MatrixXd hessian_;  ///< as of the last refit
+};
+
+}  // namespace credence::theory

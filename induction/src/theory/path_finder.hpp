@@ -1,0 +1,51 @@
+// Finds paths between two entities by searching from both until the searches meet. Its work is bounded:
+// around hubs it takes a sample of the links, and it goes past three steps only where the graph is sparse.
+#pragma once
+
+#include <vector>
+
+#include "credence/rules/theory/theory.hpp"
+#include "theory/folds.hpp"
+
+namespace credence::theory {
+
+class PathFinder {
+ public:
+  PathFinder(const Folds& folds, std::size_t longest, Dice& dice)
+      : folds_(folds), longest_(longest), dice_(dice), first_at_(folds.whole().entity_count()) {}
+
+  /// The facts of `fold` are hidden.
+  void start(Entity source, std::uint32_t fold);
+  /// From the source to the target, shortest first, once for each way that was found.
+  [[nodiscard]] const std::vector<Path>& paths_to(Entity target);
+
+ private:
+  static constexpr std::size_t deepest = longest_path / 2;
+
+  struct Visit {
+    Entity entity;
+    std::uint32_t parent;
+    Step step;
+    std::uint32_t next_here = 0;  ///< one more than the place of another visit of the same entity
+  };
+
+  struct Tree {
+    std::vector<Visit> visits;
+    std::array<std::size_t, deepest + 2> level_starts;
+    std::size_t whole_depth;  ///< down to which no link was left out
+  };
+
+  void grow(Tree& tree, Entity root);
+  void join(std::size_t near_depth, std::size_t far_depth);
+
+  const Folds& folds_;
+  std::size_t longest_;
+  Dice& dice_;
+  std::uint32_t fold_ = 0;
+  Tree near_;
+  Tree far_;
+  std::vector<std::uint32_t> first_at_;  ///< by entity: one more than the place of a visit in `near_`
+  std::vector<Path> paths_;
+};
+
+}  // namespace credence::theory

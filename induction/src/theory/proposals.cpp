@@ -1,0 +1,187 @@
+#include "theory/proposals.hpp"
+
+#include <algorithm>
+
+#include "theory/contrasts.hpp"
+#include "theory/path_finder.hpp"
+
+namespace credence::theory {
+namespace {
+
+constexpr std::size_t most_contrasts = 1500;
+constexpr std::size_t most_links_looked_at = 96;
+constexpr std::size_t most_conditions = 48;
+constexpr std::size_t most_refining_conditions = 16;
+
+/// A constant with fewer facts than this cannot pay for its name.
+constexpr std::size_t least_members = 5;
+
+enum Kind : std::uint8_t { Paths, OneSided, TwoSided, Refinements };
+constexpr std::array<std::size_t, 4> quotas{64, 24, 48, 16};
+
+Kind kind_of(const Body& body) {
+  if (!body.has_path) return body.ignores(Subject) || body.ignores(Object) ? OneSided : TwoSided;
+  return std::ranges::all_of(body.conditions, &Condition::is_empty) ? Paths : Refinements;
+}
+
+class Proposer {
+ public:
+  Proposer(const Folds& folds, const ClauseCode& code, std::size_t relation, std::size_t pairs,
+           std::size_t longest, Dice& dice)
+      : folds_(folds),
+        code_(code),
+        relation_(relation),
+        dice_(dice),
+        finder_(folds, longest, dice),
+        contrasts_(pairs) {}
+
+  /// `leads` are paths of present clauses that hold for the answer and for the rival, where there are any.
+  void contrast(const Trial& trial, int rival, float error, const std::array<const Body*, 2>& leads) {
+    finder_.start(trial.source, trial.fold);
+    std::array<std::vector<Condition>, 2> conditions;
+    conditions[trial.from] = conditions_on(trial.source, trial.fold);
+    for (side_ = 0; side_ < 2; ++side_) {
+      std::array<Entity, 2> ends{};
+      ends[trial.from] = trial.source;
+      const End to = opposite(trial.from);
+      ends[to] = trial.candidates[side_ == 0 ? 0 : rival];
+      conditions[to] = conditions_on(ends[to], trial.fold);
+      for (const Path& path : finder_.paths_to(ends[to])) hit({true, path.from(trial.from)});
+      for (const Condition condition : conditions[to]) hit(with({}, to, condition));
+      for (const End end : {Subject, Object}) {
+        if (folds_.whole().fan(ends[end], step_of(relation_, end)).size >= least_members) {
+          const Body named = with({}, end, {.constant = ends[end]});
+          hit(named);
+          for (const Condition other : conditions[opposite(end)]) hit(with(named, opposite(end), other));
+        }
+        for (std::size_t place = 0;
+             leads[side_] != nullptr && place < std::min(most_refining_conditions, conditions[end].size());
+             ++place)
+          hit(with(*leads[side_], end, conditions[end][place]));
+      }
+    }
+    contrasts_.close_pair(error);
+  }
+
+  std::vector<Body> best(std::size_t breadth, std::set<Body>& tried) const {
+    std::array<std::vector<std::pair<double, Body>>, quotas.size()> ranked;
+    for (const auto& [body, score] : contrasts_.standing_out()) {
+      if (tried.contains(body)) continue;
+      ranked[kind_of(body)].emplace_back(code_.body_bits(relation_, body) / 8 - score, body);
+    }
+    std::vector<Body> bodies;
+    for (std::size_t kind = 0; kind < quotas.size(); ++kind) {
+      const auto cut = ranked[kind].begin() +
+                       static_cast<std::ptrdiff_t>(std::min(breadth * quotas[kind], ranked[kind].size()));
+      std::ranges::partial_sort(ranked[kind], cut);
+      for (auto item = ranked[kind].begin(); item != cut; ++item) bodies.push_back(item->second);
+    }
+    tried.insert(bodies.begin(), bodies.end());
+    return bodies;
+  }
+
+ private:
+  static Body with(Body body, End end, Condition condition) {
+    body.conditions[end] = condition;
+    return body;
+  }
+
+  void hit(const Body& body) { contrasts_.hit(body, side_); }
+
+  std::vector<Condition> conditions_on(Entity entity, std::uint32_t fold) {
+    const std::span<const Folds::Link> links = folds_.links(entity);
+    const std::size_t taken = std::min(links.size(), most_links_looked_at);
+    std::vector<Condition> conditions;
+    for (const Folds::Link link : links.subspan(dice_.below(links.size() - taken + 1), taken)) {
+      if (link.fold == fold || conditions.size() >= most_conditions) continue;
+      if (std::ranges::count(conditions, Condition{link.step}) == 0) conditions.push_back({link.step});
+      if (folds_.whole().fan(link.target, inverse(link.step)).size >= least_members)
+        conditions.push_back({link.step, link.target});
+    }
+    return conditions;
+  }
+
+  const Folds& folds_;
+  const ClauseCode& code_;
+  std::size_t relation_;
+  Dice& dice_;
+  PathFinder finder_;
+  Contrasts contrasts_;
+  std::size_t side_ = 0;  ///< 0 while it looks at the answer, and 1 at the rival
+};
+
+/// The plain path that does most for a candidate.
+const Body* leading_path(const JointFit& fit, std::uint32_t trial, int candidate) {
+  const Body* lead = nullptr;
+  double most = 0;
+  for (const Feature& feature : fit.features()) {
+    const Column& column = *feature.column;
+    const auto found = std::ranges::lower_bound(column.trials, trial);
+    if (kind_of(column.body) != Paths || found == column.trials.end() || *found != trial) continue;
+    const double part = feature.weight * feature.values[found - column.trials.begin()][candidate];
+    if (part > most) lead = &column.body;
+    most = std::max(most, part);
+  }
+  return lead;
+}
+
+}  // namespace
+
+std::vector<Body> first_bodies(std::size_t relation) {
+  std::vector<Body> bodies{{.has_path = true}};
+  for (const End end : {Subject, Object}) bodies.emplace_back().conditions[end].step = step_of(relation, end);
+  return bodies;
+}
+
+std::vector<Body> loose_bodies(std::size_t relation, std::span<const Clause> clauses) {
+  std::vector<Body> bodies;
+  const auto add = [&](std::initializer_list<Step> steps) {
+    Body& body = bodies.emplace_back(Body{true});
+    for (const Step step : steps) body.path.push_back(step);
+  };
+  const Step head = step_of(relation, Subject);
+  const Step any = any_step;
+  add({head, inverse(head), head});
+  add({any});
+  add({any, any});
+  add({any, head});
+  add({head, any});
+  add({any, any, any});
+  add({any, any, head});
+  add({any, head, any});
+  add({head, any, any});
+  add({any, any, any, any});
+  for (const End end : {Subject, Object}) bodies.emplace_back().conditions[end].step = any;
+  for (const Clause& clause : clauses) {
+    const std::span<const Step> steps = clause.body.path.view();
+    if (steps.size() != 2) continue;
+    add({any, steps[1]});
+    add({steps[0], any});
+  }
+  return bodies;
+}
+
+std::vector<Body> propose_bodies(const Folds& folds, const ClauseCode& code, const Sample& sample,
+                                 const JointFit& fit, std::size_t longest, std::set<Body>& tried,
+                                 Dice& dice) {
+  Proposer proposer(folds, code, sample.relation, std::min(most_contrasts, sample.trials.size()), longest,
+                    dice);
+  std::size_t contrasts = 0;
+  for (std::uint32_t place = 0; place < sample.trials.size() && contrasts < most_contrasts; ++place) {
+    const Trial& trial = sample.trials[place];
+    const Row& chances = fit.chances(place);
+    const float error = 1 - chances[0];
+    if (error < 0.05F || trial.candidates[1] == no_entity) continue;
+    int rival = 1;
+    for (float point = dice.fraction() * error - chances[1];
+         point > 0 && rival + 1 < candidate_count && trial.candidates[rival + 1] != no_entity;)
+      point -= chances[++rival];
+    proposer.contrast(trial, rival, error * trial.strength,
+                      {leading_path(fit, place, 0), leading_path(fit, place, rival)});
+    ++contrasts;
+  }
+  // Where the work sufficed to try every fact, there is room to try more bodies.
+  return proposer.best(sample.share < 1 ? 2 : 1, tried);
+}
+
+}  // namespace credence::theory

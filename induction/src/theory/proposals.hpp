@@ -1,0 +1,25 @@
+// Looks for new bodies where the clauses so far go wrong: those that hold for the answer of a trial but not
+// for a rival that was preferred to it, or the other way round.
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "theory/clause_code.hpp"
+#include "theory/joint_fit.hpp"
+
+namespace credence::theory {
+
+/// What is worth trying for any relation, before anything is known of it.
+[[nodiscard]] std::vector<Body> first_bodies(std::size_t relation);
+
+/// Paths with steps along any fact. They sum up many weak paths, but would hide a strong one that came later.
+[[nodiscard]] std::vector<Body> loose_bodies(std::size_t relation, std::span<const Clause> clauses);
+
+/// The most promising bodies of each kind with paths of at most `longest` steps. They are not among `tried`,
+/// which they then join.
+[[nodiscard]] std::vector<Body> propose_bodies(const Folds& folds, const ClauseCode& code,
+                                               const Sample& sample, const JointFit& fit, std::size_t longest,
+                                               std::set<Body>& tried, Dice& dice);
+
+}  // namespace credence::theory

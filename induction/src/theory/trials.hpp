@@ -1,0 +1,78 @@
+// The data that clauses are judged on. A trial hides one fact, gives one of its ends, and asks for the other.
+// Its cost in bits is that of picking the answer out of all entities, for which a weighted few stand in.
+#pragma once
+
+#include <Eigen/Core>
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "credence/atomspace/run_control.hpp"
+#include "credence/rules/theory/theory.hpp"
+#include "theory/folds.hpp"
+
+namespace credence::theory {
+
+inline constexpr int candidate_count = 32;
+
+/// One number for each candidate of a trial. The first is the answer.
+using Row = Eigen::Array<float, candidate_count, 1>;
+
+/// The log-odds of a pair before any clause, the bias among them, has had its say.
+inline constexpr float first_log_odds = -8;
+
+/// The probabilities for an array of log-odds. None is so small as to slow the arithmetic.
+template <class Array>
+[[nodiscard]] auto logistic_of(const Array& log_odds) {
+  return (1 + (-log_odds).max(-20).min(40).exp()).inverse();
+}
+
+struct Trial {
+  std::uint32_t fold;
+  End from;
+  Entity source;
+  float strength;                                  ///< of the hidden fact
+  std::array<Entity, candidate_count> candidates;  ///< the spare places hold `no_entity`
+  Row multiples;                                   ///< how many entities each candidate stands for
+};
+
+/// A body's measures, in the trials where it holds for any candidate.
+struct Column {
+  Body body;
+  std::vector<std::uint32_t> trials;
+  std::vector<std::array<Row, 3>> measures;  ///< by Gauge::Kind
+  std::uint64_t work = 0;                    ///< of walking it, in all trials together
+  bool is_too_slow = false;                  ///< it was given up, and has no measures
+
+  [[nodiscard]] Measure measure(std::size_t place, int candidate) const {
+    return {measures[place][0][candidate], measures[place][1][candidate], measures[place][2][candidate]};
+  }
+};
+
+struct Sample {
+  std::size_t relation;
+  std::vector<Trial> trials;
+  std::vector<Column> columns;  ///< in the order of their bodies
+  std::size_t walks = 0;        ///< trials with one source share a walk
+  /// What a trial's bits count for: a fact that is tried from both ends is still sent once.
+  double share = 1;
+  /// How many of the relation's facts a trial stands for.
+  double facts_per_trial = 0;
+  double plain_bits = 0;  ///< of the answers, were all entities equally likely
+
+  [[nodiscard]] const Column& column_of(const Body& body) const;
+};
+
+/// Calls `take` with each entity that is drawn. Each is drawn with its chance, which is at most 1, and the
+/// number drawn is within 1 of their sum.
+void draw_systematically(const Eigen::ArrayXf& chances, Dice& dice, const std::function<void(Entity)>& take);
+
+/// Tries the facts of one relation until they, or `allowance` units of work, are used up. Rivals are drawn
+/// mostly where `clauses` or a proposal would go wrong. There is a column for each of their bodies.
+[[nodiscard]] Sample draw_sample(const Folds& folds, std::size_t relation, std::span<const Clause> clauses,
+                                 std::span<const Body> proposals, double allowance, Dice& dice,
+                                 const RunControl& control);
+
+}  // namespace credence::theory

@@ -1,0 +1,22 @@
+// The verb of a KnowledgeBase that learns a theory.
+#include "base_state.hpp"
+#include "credence/atomspace/parallel.hpp"
+
+namespace credence {
+
+LearnedRules KnowledgeBase::learn_rules(const Options& options, const RunControl& control) const {
+  credence::validate(Settings{{}, options});
+  LearnedRules learned;
+  with_threads(static_cast<unsigned>(options.threads.value_or(0)), [&] {
+    const std::shared_lock reading(state_->space->evidence_mutex);
+    AtomSpace held_out(state_->space->k());
+    Reader reader(held_out);
+    for (const std::string& file : options.test) reader.load_file(file, state_->read_options);
+    const RuleSearch search{options.seed, options.effort, options.heads,
+                            options.test.empty() ? nullptr : &held_out};
+    learned = credence::learn_rules(*state_->space, search, with_timeout(control, options));
+  });
+  return learned;
+}
+
+}  // namespace credence

@@ -1,0 +1,199 @@
+"""`learn rules` on made-up graphs with rules planted in them, and its theories at work."""
+
+import random
+import statistics
+from pathlib import Path
+
+import pytest
+from program import ROOT, by_atom, node, parse, records, refusal, run, told, write
+
+FAMILY = ROOT / "examples/family.tsv"
+
+
+def fact(subject, relation, target):
+    return f'(Evaluation (Predicate "{relation}") (List {node(subject)} {node(target)}))'
+
+
+def joined(first, second):
+    return {(start, end) for start, middle in first for other, end in second if middle == other}
+
+
+class Graph:
+    def __init__(self, size, seed=1):
+        self.random = random.Random(seed)
+        self.entities = [f"e{number}" for number in range(size)]
+        self.stated, self.held_out = [], []
+
+    def pairs(self, count):
+        return {tuple(self.random.sample(self.entities, 2)) for _ in range(count)}
+
+    def add(self, relation, pairs, held=0.0, noise=0.0):
+        for subject, target in sorted(pairs):
+            (self.held_out if self.random.random() < held else self.stated).append(
+                (subject, relation, target)
+            )
+        self.stated += [(a, relation, b) for a, b in sorted(self.pairs(round(noise * len(pairs))) - pairs)]
+        return pairs
+
+    def learn(self, *flags):
+        """The clauses by their descriptions, and the other records by their kinds."""
+        for name, rows in (("facts.tsv", self.stated), ("test.tsv", self.held_out)):
+            write(name, *("\t".join(map(str, row)) for row in rows))
+        found = records("learn", "rules", "facts.tsv", "-o", "theory.scm", "--effort", 0.01, *flags)
+        return {
+            row["description"] if row["kind"] == "clause" else row["kind"]: row for row in reversed(found)
+        }
+
+
+def ask(*flags):
+    return by_atom(records("ask", "facts.tsv", "theory.scm", *flags))
+
+
+@pytest.mark.parametrize("length", [2, 3, 4])
+def test_a_planted_path_is_recovered_through_noise(length):
+    graph = Graph(300, seed=length)
+    path = {(b, a) for a, b in graph.add("r0", graph.pairs(280))}
+    for step in range(1, length):
+        path = joined(path, graph.add(f"r{step}", graph.pairs(280)))
+    graph.add("goal", path, held=0.2, noise=0.1)
+    found = graph.learn("--head", "goal", "--test", "test.tsv")
+    names = [*"xabc"[:length], "y"]
+    steps = ["r0(a, x)", *(f"r{at}({names[at]}, {names[at + 1]})" for at in range(1, length))]
+    best = max((row for row in found.values() if row["kind"] == "clause"), key=lambda row: row["bits_saved"])
+    assert best["description"] == "goal(x, y) <- " + ", ".join(steps)
+    assert best["strength"] == pytest.approx(0.8, abs=0.15)
+    assert found["test"]["mrr"] > 0.95
+    assert found["model"]["posterior"] == pytest.approx(1)
+
+
+def test_constants_and_exceptions_are_learned():
+    graph = Graph(400)
+    homes = {(person, f"town{graph.random.randrange(8)}") for person in graph.entities}
+    graph.add("lives", homes)
+    tongues = {
+        (person, "dutch" if town == "town0" else graph.random.choice("abcde"))
+        for person, town in sorted(homes)
+    }
+    graph.add("speaks", tongues, held=0.2)
+    banned = {
+        person for person, _ in graph.add("is", {(person, "banned") for person in graph.entities[:100]})
+    }
+    invited = graph.add("invites", graph.pairs(900))
+    graph.add("meets", {(a, b) for a, b in invited if b not in banned}, held=0.2)
+    graph.learn("--head", "speaks", "--head", "meets")
+
+    def mean_strength(triples):
+        write("questions.scm", *(fact(*triple) for triple in triples))
+        answers = ask("--queries", "questions.scm", "--sweeps", 0)
+        return statistics.fmean(answers.get(fact(*triple), {"strength": 0})["strength"] for triple in triples)
+
+    assert mean_strength([row for row in graph.held_out if row[2] == "dutch"]) > 0.5
+    assert mean_strength([row for row in graph.held_out if row[2] == "a"]) < 0.3
+    assert mean_strength([row for row in graph.held_out if row[1] == "meets"]) > 0.8
+    assert mean_strength([(a, "meets", b) for a, b in invited if b in banned]) < 0.1
+
+
+def test_probabilities_allow_for_the_missing_facts():
+    graph = Graph(400)
+    sure = graph.add("goal", graph.add("sure", graph.pairs(800)), held=0.25)
+    likely = graph.add("likely", graph.pairs(1500))
+    graph.add("goal", {pair for pair in sorted(likely) if graph.random.random() < 0.8}, held=0.25)
+    graph.learn("--head", "goal")
+    answers = ask("-q", fact("$x", "goal", "$y"), "--new", "--sweeps", 0)
+    sure_ones, likely_ones = (
+        statistics.fmean(
+            answers[atom]["strength"] for a, b in pairs if (atom := fact(a, "goal", b)) in answers
+        )
+        for pairs in (sure, likely)
+    )
+    # All of the first are true, and half of the second. Two levels fix the completeness only from below, so
+    # the estimate errs towards caution.
+    assert 0.25 < likely_ones < 0.6
+    assert sure_ones > 1.5 * likely_ones
+    assert 0.5 < sum(row["strength"] for row in answers.values()) / len(graph.held_out) < 1.25
+
+
+def test_degrees_carry_over_and_survive_sampling():
+    graph = Graph(200)
+    degrees = {
+        pair: round(graph.random.uniform(0.2, 0.9), 2)
+        for pair in sorted(graph.pairs(600))
+        if pair[0] < pair[1]
+    }
+    for (a, b), degree in degrees.items():
+        graph.stated.append((a, "binds", b, degree))
+        (graph.held_out if graph.random.random() < 0.2 else graph.stated).append((b, "binds", a, degree))
+    graph.learn()
+    for flags in (["--sweeps", 0], []):
+        answers = ask("-q", fact("$x", "binds", "$y"), "--new", "--min-confidence", 0.1, *flags)
+        errors = [abs(answers[fact(*row[:3])]["strength"] - row[3]) for row in graph.held_out]
+        assert statistics.fmean(errors) < 0.06
+
+
+@pytest.mark.parametrize(("entities", "facts"), [(40, 300), (300, 600), (2000, 500)])
+def test_nothing_compresses_random_facts(entities, facts):
+    graph = Graph(entities)
+    for relation in "pqr":
+        graph.add(
+            relation,
+            {
+                (graph.random.choice(graph.entities), graph.random.choice(graph.entities))
+                for _ in range(facts)
+            },
+        )
+    found = graph.learn()
+    assert list(found) == ["model"]
+    assert found["model"]["description"] == "incompressible"
+    assert (
+        "Nothing compresses"
+        in run("learn", "rules", "facts.tsv", "-o", "theory.scm", "--effort", 0.001).stdout
+    )
+
+
+def test_a_hub_and_a_lone_fact_stay_within_the_budget():
+    write(
+        "facts.tsv",
+        *(f"hub\tlinks\tleaf{number}" for number in range(30_000)),
+        "a\tonce\tb",
+        "a\tnever\tb\t0",
+    )
+    run("learn", "rules", "facts.tsv", "-o", "theory.scm", "--effort", 0.01)
+    assert "once" not in Path("theory.scm").read_text(encoding="utf-8")
+
+
+def test_one_seed_gives_one_theory_whatever_the_threads_and_the_order():
+    header, *rows = FAMILY.read_text(encoding="utf-8").splitlines()
+    theory = run("learn", "rules", FAMILY, "--threads", 1).stdout
+    assert "(Clause" in theory
+    assert run("learn", "rules", write("turned.tsv", header, *reversed(rows))).stdout == theory
+
+
+def test_a_theory_works_in_every_command():
+    run("learn", "rules", FAMILY, "-o", "theory.scm")
+    missing = fact("ada", "grandparent", "eva")
+    asked = by_atom(records("ask", FAMILY, "theory.scm", "-q", missing))[missing]
+    inferred = by_atom(records("infer", FAMILY, "theory.scm"))
+    assert asked["strength"] > 0.6
+    assert inferred[missing]["strength"] == pytest.approx(asked["strength"], abs=1e-5)
+    assert sum(row["strength"] > 0.5 for row in inferred.values()) < 40
+    why = run("explain", FAMILY, "theory.scm", "-q", missing).stdout
+    assert all(
+        part in why for part in ("theory.scm:", "family.tsv:", "parent(ada, cleo)", "parent(cleo, eva)")
+    )
+    denial = write("denial.scm", told(missing, 0))
+    assert records("check", FAMILY, "theory.scm", denial)[0]["atom"] == missing
+    shell = run("shell", stdin=f".load {FAMILY}\n.learn rules\n.learn rules\n.mode jsonl\n? {missing}\n")
+    assert parse(shell.stdout.splitlines(keepends=True)[-1])[0]["strength"] == asked["strength"]
+
+
+def test_bad_usage_is_refused_before_any_work():
+    assert "no facts" in refusal("learn", "rules", write("empty.scm", '(Concept "a")'))
+    assert "'parent'" in refusal("learn", "rules", FAMILY, "--head", "parnt")
+    assert "no fact that" in refusal("learn", "rules", FAMILY, "--test", FAMILY)
+    assert "Atomese" in refusal("learn", "rules", FAMILY, "-o", "theory.tsv")
+    assert "destroy" in refusal("learn", "rules", FAMILY, "--test", "empty.scm", "-o", "empty.scm")
+
+
+def test_a_timeout_that_finds_nothing_keeps_the_earlier_theory():
+    run("learn", "rules", FAMILY, "-o", write("theory.scm", "; earlier"), "--timeout", 1e-9, status=3)
+    assert Path("theory.scm").read_text(encoding="utf-8") == "; earlier\n"

@@ -1,0 +1,141 @@
+"""Learns a theory of a knowledge graph, and scores what `ask` then says of the facts that were held out.
+
+Each folder holds train.tsv.gz, valid.tsv.gz and test.tsv.gz, with a subject, a relation and an object in each
+row. Where a fourth column gives a strength, the score is a squared error, and otherwise a rank.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import random
+import statistics
+import subprocess
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+PROGRAM = Path(__file__).resolve().parents[2] / "build/release/credence"
+ANSWERS = 220
+FLOORS = {"umls": 0.95, "kinship": 0.88, "wn18rr": 0.49, "fb15k-237": 0.35, "ppi5k": 0.0095}
+BANDS = (0.1, 0.3, 0.5, 0.7, 0.9, 1.01)
+
+Row = list[str]
+
+
+def rows_of(path: Path) -> list[Row]:
+    return [line.split("\t") for line in gzip.decompress(path.read_bytes()).decode().splitlines() if line]
+
+
+def atom_of(row: Row, open_column: int | None = None) -> str:
+    ends = ['(Variable "$x")' if column == open_column else f'(Concept "{row[column]}")' for column in (0, 2)]
+    return f'(Evaluation (Predicate "{row[1]}") (List {ends[0]} {ends[1]}))'
+
+
+class Trial:
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self.files = [folder / "train.tsv.gz", scratch / "theory.scm"]
+        self.scratch = scratch
+        self.seconds = self.processor_seconds = self.megabytes = 0.0
+
+    def run(self, *arguments: str | Path) -> None:
+        with (self.scratch / "output").open("wb") as output:
+            start = time.perf_counter()
+            child = subprocess.Popen([PROGRAM, *arguments, "--threads", "2"], stdout=output)
+            _, status, usage = os.wait4(child.pid, 0)
+        self.seconds = time.perf_counter() - start
+        self.processor_seconds = usage.ru_utime + usage.ru_stime
+        self.megabytes = usage.ru_maxrss / 1024
+        if status != 0:
+            raise SystemExit(f"credence {arguments[0]} failed")
+
+    def learn(self) -> None:
+        self.run("learn", "rules", self.files[0], "-o", self.files[1])
+        print(f"  learning: {self.seconds:.1f} s (target 100), {self.megabytes:.0f} MB (target 4096)")
+        clauses = self.files[1].read_text().count("(Clause ")
+        print(f"  {clauses} clauses in {self.processor_seconds:.1f} s of processor time")
+
+    def ask(self, questions: list[str], *flags: str) -> Iterator[dict[str, Any]]:
+        (self.scratch / "questions.scm").write_text("\n".join(questions))
+        self.run(
+            "ask",
+            *self.files,
+            "--queries",
+            self.scratch / "questions.scm",
+            "--format",
+            "jsonl",
+            "--sweeps",
+            "0",
+            *flags,
+        )
+        with (self.scratch / "output").open() as output:
+            yield from (answer for answer in map(json.loads, output) if answer["strength"] is not None)
+
+    def squared_error(self, test: list[Row]) -> float:
+        answers = self.ask([atom_of(row) for row in test], "--min-confidence", "0")
+        strengths = {answer["atom"]: answer["strength"] for answer in answers}
+        return statistics.fmean((strengths.get(atom_of(row), 0) - float(row[3])) ** 2 for row in test)
+
+    def reciprocal_rank(self, test: list[Row], true: set[str]) -> float:
+        """Ties take their mean rank. An answer that is not clearly within the list counts as never found."""
+        wanted: dict[str, list[str]] = defaultdict(list)
+        for row in test:
+            for column in (0, 2):
+                wanted[atom_of(row, column)].append(atom_of(row))
+        questions = list(wanted)
+        lists: dict[str, dict[str, float]] = defaultdict(dict)
+        for answer in self.ask(questions, "--new", "--limit", str(ANSWERS), "--min-confidence", "0"):
+            lists[questions[answer["query"]]][answer["atom"]] = answer["strength"]
+        print(f"  ranking: {len(questions) / self.seconds:.0f} questions/s (target 1000), ", end="")
+        print(f"{len(questions) / self.processor_seconds:.0f} in a second of processor time")
+        total = 0.0
+        for question, strengths in lists.items():
+            rivals = [strength for atom, strength in strengths.items() if atom not in true]
+            cut = min(strengths.values()) if len(strengths) == ANSWERS else -1
+            for own in (strengths[atom] for atom in wanted[question] if strengths.get(atom, cut) > cut):
+                total += 1 / (1 + sum(rival > own for rival in rivals) + rivals.count(own) / 2)
+        return total / (2 * len(test))
+
+    def show_calibration(self, true: set[str]) -> None:
+        """It is fair only where the three splits together hold every true fact."""
+        everything = '(Evaluation (Variable "$r") (List (Variable "$x") (Variable "$y")))'
+        answers = list(self.ask([everything], "--new"))
+        for low, high in zip(BANDS, BANDS[1:], strict=False):
+            if band := [answer for answer in answers if low <= answer["strength"] < high]:
+                given = statistics.fmean(answer["strength"] for answer in band)
+                found = statistics.fmean(answer["atom"] in true for answer in band)
+                print(f"  of {len(band)} predictions given {given:.2f} on average, {found:.2f} are true")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("--split", choices=("valid", "test"), default="test")
+    parser.add_argument("--sample", type=int, help="score only so many facts of the split")
+    parser.add_argument(
+        "--calibration", action="store_true", help="also compare probabilities with the truth"
+    )
+    options = parser.parse_args()
+    for folder in options.folders:
+        print(folder.name)
+        splits = {name: rows_of(folder / f"{name}.tsv.gz") for name in ("valid", "test")}
+        true = {atom_of(row) for rows in splits.values() for row in rows}
+        test = splits[options.split]
+        test = random.Random(1).sample(test, min(options.sample or len(test), len(test)))
+        with tempfile.TemporaryDirectory() as scratch:
+            trial = Trial(folder, Path(scratch))
+            trial.learn()
+            target = FLOORS.get(folder.name, "none")
+            if len(test[0]) > 3:
+                print(f"  mean squared error: {trial.squared_error(test):.4f} (target {target})")
+            else:
+                print(f"  mean reciprocal rank: {trial.reciprocal_rank(test, true):.4f} (target {target})")
+            if options.calibration:
+                trial.show_calibration(true)
+
+
+if __name__ == "__main__":
+    main()
