@@ -88,6 +88,12 @@ void append_atom(std::string& out, const AtomSpace& space, AtomId atom) {
   out += ')';
 }
 
+std::string concept_text(std::string_view name) {
+  std::string text = "(Concept ";
+  append_quoted(text, name);
+  return text + ')';
+}
+
 std::string to_atomese(const AtomSpace& space, AtomId atom) {
   std::string text;
   append_atom(text, space, atom);

@@ -12,10 +12,6 @@
 namespace credence {
 namespace {
 
-std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
 Parsed with_note_on_k(Parsed parsed, const Document& document) {
   if (const auto k = other_k(parsed.settings, document.k)) {
     parsed.warnings.push_back(

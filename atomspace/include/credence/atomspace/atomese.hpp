@@ -13,6 +13,8 @@ namespace credence {
 /// Short type names, single spaces, no truth value, and the members of unordered links in text order.
 void append_atom(std::string& out, const AtomSpace& space, AtomId atom);
 [[nodiscard]] std::string to_atomese(const AtomSpace& space, AtomId atom);
+/// The text of a Concept that need be in no space.
+[[nodiscard]] std::string concept_text(std::string_view name);
 
 /// Whether the text stops inside an expression, a string or a block comment, so that a shell should read on.
 [[nodiscard]] bool is_unfinished(std::string_view text);
