@@ -1,7 +1,6 @@
 // From code lengths to belief: each model weighs 2 to the minus its bits, and predictions mix over them all.
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,11 +15,6 @@ struct Model {
   double posterior = 0;
 
   [[nodiscard]] double bits() const { return model_bits + data_bits; }
-};
-
-struct Prediction {
-  std::string item;
-  double probability = 0;
 };
 
 /// The share of each of these code lengths in their mixture. All 0 where every one is impossible.

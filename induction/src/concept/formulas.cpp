@@ -1,0 +1,256 @@
+// Searches the formulas for one part. n typical examples of a class of N things cost n log2 N bits.
+#include "concept/formulas.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+#include "credence/induction/code_length.hpp"
+
+namespace credence::concepts {
+namespace {
+
+using Kind = Formula::Step::Kind;
+
+// The code for formulas, as probabilities. A union is the dearest step, since it can patch up anything.
+constexpr double anything_share = 1.0 / 4;
+constexpr double negation_share = 1.0 / 8;
+constexpr double one_thing_share = 1.0 / 4;  ///< as against a class
+constexpr double and_share = 3.0 / 16;
+constexpr double or_share = 1.0 / 16;
+constexpr double end_share = 1 - and_share - or_share;
+
+double step_bits(Kind kind, bool first) {
+  if (kind == Kind::Or) return -std::log2(or_share);
+  return -std::log2((first ? (1 - anything_share) * end_share : and_share) *
+                    (kind == Kind::AndNot ? negation_share : 1 - negation_share));
+}
+
+class FormulaSearch {
+ public:
+  FormulaSearch(const Taxonomy& taxonomy, const PartExamples& examples)
+      : taxonomy_(taxonomy), examples_(examples) {
+    number_things();
+    list_classes();
+  }
+
+  PartModels run(const RunControl& control) {
+    constexpr double most_work = 1e9;
+    constexpr double hopeless_bits = 12;
+    Open everything{{}, Flags(things_).set()};
+    Formula anything = finish(everything);
+    anything.model_bits = -std::log2(anything_share);
+    if (!examples_.must_reject.any()) keep(std::move(anything));
+
+    std::vector<Open> beam{everything};
+    seen_.insert(std::hash<Flags>{}(everything.members));
+    while (!beam.empty() && work_ < most_work && !control.should_stop()) {
+      std::vector<Trial> trials;
+      for (const Open& parent : beam) {
+        if (work_ < most_work) extend(parent, trials);
+      }
+      std::ranges::stable_sort(trials, {}, &Trial::outlook);
+      if (beam[0].formula.steps.size() > 1 && !trials.empty() &&
+          trials[0].outlook > best_bits_ + hopeless_bits)
+        break;
+      beam = choose(trials);
+    }
+    return {std::move(found_), things_};
+  }
+
+ private:
+  struct Class {
+    Node node;
+    double bits;
+    Flags members;
+  };
+
+  struct Open {
+    Formula formula;
+    Flags members;
+  };
+
+  struct Trial {
+    const Open* parent;
+    const Class* operand;
+    Kind kind;
+    bool fits;
+    double outlook;  ///< its bits, once each example that it gets wrong is patched by name
+    std::size_t hash;
+  };
+
+  static constexpr Node no_thing = ~Node{0};
+
+  void number_things() {
+    thing_.assign(taxonomy_.size(), no_thing);
+    for (Node node = 0; node < taxonomy_.size(); ++node) {
+      if (taxonomy_.is_leaf(node)) thing_[node] = things_++;
+    }
+    for (const std::vector<Node>* nodes : {&examples_.positives, &examples_.negatives}) {
+      for (const Node node : *nodes) {
+        if (thing_[node] == no_thing) thing_[node] = things_++;
+      }
+    }
+  }
+
+  /// Only a class that holds an example can tell examples apart.
+  void list_classes() {
+    constexpr std::size_t most_cells = std::size_t{1} << 31U;
+    std::unordered_set<Node> relevant;
+    for (const std::vector<Node>* nodes : {&examples_.positives, &examples_.negatives}) {
+      for (const Node node : *nodes)
+        std::ranges::copy(taxonomy_.above(node), std::inserter(relevant, relevant.end()));
+    }
+    if (relevant.size() * taxonomy_.size() > most_cells) {
+      throw Error(Error::Kind::Limit,
+                  fmt::format("the examples lie in {} classes; in a taxonomy of this size the limit is {}",
+                              relevant.size(), most_cells / taxonomy_.size()));
+    }
+    for (const Node node : relevant) {
+      const double bits = taxonomy_.is_leaf(node)
+                              ? one_thing_bits()
+                              : taxonomy_.class_bits(node) - std::log2(1 - one_thing_share);
+      Class& added = classes_.emplace_back(Class{node, bits, Flags(things_)});
+      for (const Node member : taxonomy_.below(node)) {
+        if (thing_[member] != no_thing) added.members.set(thing_[member]);
+      }
+    }
+    std::ranges::sort(classes_, [&](const Class& one, const Class& other) {
+      return taxonomy_.precedes(one.node, other.node);
+    });
+  }
+
+  [[nodiscard]] double one_thing_bits() const { return std::log2(things_ / one_thing_share); }
+
+  [[nodiscard]] double data_bits(std::size_t size) const {
+    return examples_.typical
+               ? static_cast<double>(examples_.positives.size()) * std::log2(static_cast<double>(size))
+               : 0;
+  }
+
+  [[nodiscard]] std::size_t missed(const Flags& members) const {
+    return std::ranges::count_if(examples_.positives, [&](Node node) { return !members[thing_[node]]; });
+  }
+
+  [[nodiscard]] std::size_t let_in(const Flags& members) const {
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < examples_.negatives.size(); ++index) {
+      count += examples_.must_reject[index] && members[thing_[examples_.negatives[index]]] ? 1 : 0;
+    }
+    return count;
+  }
+
+  static void apply(Flags& members, Kind kind, const Flags& operand) {
+    if (kind == Kind::And) members &= operand;
+    if (kind == Kind::AndNot) members -= operand;
+    if (kind == Kind::Or) members |= operand;
+  }
+
+  static double bits_after(const Open& parent, Kind kind, const Class& operand) {
+    return parent.formula.model_bits + step_bits(kind, parent.formula.steps.empty()) + operand.bits;
+  }
+
+  void extend(const Open& parent, std::vector<Trial>& trials) {
+    const bool first = parent.formula.steps.empty();
+    const std::size_t missed_before = missed(parent.members);
+    const double patch_bits = step_bits(Kind::Or, false) + one_thing_bits();
+    Flags members;
+    for (const Class& operand : classes_) {
+      for (const Kind kind : {Kind::And, Kind::AndNot, Kind::Or}) {
+        members = parent.members;
+        apply(members, kind, operand.members);
+        const std::size_t misses = missed(members);
+        work_ += static_cast<double>(50 + 4 * members.num_blocks() + examples_.positives.size() +
+                                     examples_.negatives.size());
+        // A union must take in a positive example, and a later narrowing must lose none.
+        const bool useful = kind == Kind::Or
+                                ? misses < missed_before
+                                : misses == missed_before || (first && misses < examples_.positives.size());
+        if (!useful) continue;
+        const std::size_t errors = misses + let_in(members);
+        trials.push_back({&parent, &operand, kind, errors == 0,
+                          bits_after(parent, kind, operand) + data_bits(members.count() + misses) +
+                              static_cast<double>(errors) * patch_bits,
+                          std::hash<Flags>{}(members)});
+      }
+    }
+  }
+
+  /// Keeps the trials that fit, and returns the most promising of all. A combination counts only if no
+  /// shorter formula has the same members.
+  std::vector<Open> choose(std::span<const Trial> trials) {
+    constexpr std::size_t beam_width = 24;
+    constexpr std::size_t most_combinations = 1000;
+    std::vector<Open> beam;
+    std::size_t kept = 0;
+    for (const Trial& trial : trials) {
+      const bool single = trial.parent->formula.steps.empty();
+      const bool fresh = seen_.insert(trial.hash).second;
+      const bool keeps = trial.fits && (single || (fresh && kept++ < most_combinations));
+      const bool goes_on = fresh && beam.size() < beam_width;
+      if (!keeps && !goes_on) continue;
+      Open child = *trial.parent;
+      child.formula.steps.push_back({trial.kind, trial.operand->node});
+      child.formula.model_bits = bits_after(*trial.parent, trial.kind, *trial.operand);
+      apply(child.members, trial.kind, trial.operand->members);
+      if (keeps) keep(finish(child));
+      if (goes_on) beam.push_back(std::move(child));
+    }
+    return beam;
+  }
+
+  [[nodiscard]] Formula finish(const Open& open) const {
+    Formula formula = open.formula;
+    formula.data_bits = data_bits(open.members.count());
+    for (const Node node : examples_.negatives) formula.rejects.push_back(!open.members[thing_[node]]);
+    return formula;
+  }
+
+  void keep(Formula formula) {
+    best_bits_ = std::min(best_bits_, formula.bits());
+    found_.push_back(std::move(formula));
+  }
+
+  const Taxonomy& taxonomy_;
+  const PartExamples& examples_;
+  std::vector<Node> thing_;  ///< by node: its place among the things
+  Node things_ = 0;
+  std::vector<Class> classes_;
+  std::unordered_set<std::size_t> seen_;  ///< hashes of members
+  std::vector<Formula> found_;
+  double best_bits_ = impossible_bits;
+  double work_ = 0;
+};
+
+}  // namespace
+
+bool Formula::holds(std::span<const Node> classes) const {
+  bool inside = true;
+  for (const auto& [kind, node] : steps) {
+    const bool member = std::ranges::binary_search(classes, node);
+    inside = kind == Kind::Or ? inside || member : inside && member == (kind == Kind::And);
+  }
+  return inside;
+}
+
+std::string Formula::describe(const Taxonomy& taxonomy) const {
+  if (steps.empty()) return "anything";
+  std::string text;
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    const auto [kind, node] = steps[index];
+    if (index > 1 && (kind == Kind::Or) != (steps[index - 1].kind == Kind::Or))
+      text = fmt::format("({})", text);
+    if (index > 0) text += kind == Kind::Or ? " or " : " and ";
+    if (kind == Kind::AndNot) text += "not ";
+    text += taxonomy.name(node);
+  }
+  return text;
+}
+
+PartModels find_formulas(const Taxonomy& taxonomy, const PartExamples& examples, const RunControl& control) {
+  return FormulaSearch(taxonomy, examples).run(control);
+}
+
+}  // namespace credence::concepts

@@ -1,0 +1,79 @@
+// A beam search from the empty grammar. It starts on a few short strings, which are quick to parse and show
+// the productions most plainly, and goes on to more and longer ones.
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+#include "grammar/moves.hpp"
+#include "grammar/searches.hpp"
+
+namespace credence::grammar {
+namespace {
+
+constexpr std::size_t beam_width = 4;
+
+void keep_best(std::vector<Fit>& fits) {
+  std::erase_if(fits, [](const Fit& each) { return each.bits() == impossible_bits; });
+  std::ranges::stable_sort(fits, {}, &Fit::bits);
+  fits.resize(std::min(fits.size(), beam_width));
+}
+
+std::vector<Grammar> neighbours_of(const Fit& current, const Sample& sample) {
+  constexpr std::size_t strings_tried = 2;
+  std::vector<Grammar> neighbours;
+  for (std::size_t index = 0; index < std::min(current.escaped.size(), strings_tried); ++index) {
+    add_extensions(current.grammar, sample.examples[current.escaped[index]].symbols, neighbours);
+  }
+  add_rewritings(current.grammar, neighbours);
+  return neighbours;
+}
+
+/// The best grammars met, until a few steps in a row bring none better.
+std::vector<Fit> search_from(const std::vector<Grammar>& starts, const Sample& sample, Budget& budget) {
+  constexpr unsigned patience = 3;
+  std::unordered_set<Symbols> seen;
+  std::vector<Fit> best;
+  std::vector<Grammar> candidates = starts;
+  for (unsigned idle = 0; idle < patience && !candidates.empty() && !budget.exhausted(); ++idle) {
+    std::vector<Fit> beam;
+    for (Grammar& candidate : candidates) {
+      candidate.renumber();
+      if (budget.exhausted() || !seen.insert(candidate.shape()).second) continue;
+      const std::size_t size = candidate.productions.size();
+      Fit trial = fit(std::move(candidate), sample, 1, budget);
+      // Without its unused productions it may be an old acquaintance.
+      trial.grammar.renumber();
+      if (trial.grammar.productions.size() == size || seen.insert(trial.grammar.shape()).second)
+        beam.push_back(std::move(trial));
+    }
+    keep_best(beam);
+    if (!beam.empty() && (best.empty() || beam[0].bits() < best[0].bits())) idle = 0;
+    candidates.clear();
+    for (const Fit& member : beam) {
+      std::ranges::move(neighbours_of(member, sample), std::back_inserter(candidates));
+      best.push_back(member);
+    }
+    keep_best(best);
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<Grammar> generalise_strings(const Sample& sample, Budget& budget) {
+  constexpr std::size_t longest = 40;
+  std::vector<Grammar> found;
+  std::vector<Grammar> starts(1);
+  std::size_t used = 0;
+  for (const std::size_t count : {16, 48, 144, 432}) {
+    const Sample first = sample.shortest(count, longest);
+    if (std::exchange(used, first.examples.size()) == first.examples.size()) break;
+    const std::vector<Fit> best = search_from(starts, first, budget);
+    starts.resize(best.size());
+    std::ranges::transform(best, starts.begin(), &Fit::grammar);
+    found.insert(found.begin(), starts.begin(), starts.end());
+  }
+  return found;
+}
+
+}  // namespace credence::grammar

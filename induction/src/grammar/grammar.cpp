@@ -1,0 +1,212 @@
+// Runs the searches, weighs what they find, and scores new strings by the mixture.
+#include "credence/induction/grammar.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <set>
+
+#include "credence/atomspace/atomese.hpp"
+#include "credence/atomspace/hash.hpp"
+#include "credence/atomspace/parallel.hpp"
+#include "grammar/parser.hpp"
+#include "grammar/searches.hpp"
+
+namespace credence {
+namespace grammar {
+namespace {
+
+constexpr double incompressible_bits = 1;
+/// The bit that says that a grammar follows.
+constexpr double grammar_bits = 1;
+
+/// Of what a search proposes, the few that do best on a part of the sample are refined on all of it.
+std::vector<Fit> refine(std::vector<Grammar> proposals, const Sample& sample, const Sample& part,
+                        Budget& budget) {
+  constexpr std::size_t most_screened = 16;
+  constexpr std::size_t most_refined = 3;
+  proposals.resize(std::min(proposals.size(), most_screened));
+  std::vector<Fit> fits;
+  for (Grammar& proposal : proposals) {
+    if (fits.empty() || !budget.exhausted()) fits.push_back(fit(std::move(proposal), part, 2, budget));
+  }
+  std::ranges::stable_sort(fits, {}, &Fit::bits);
+  std::vector<Fit> refined;
+  for (Fit& each : fits) {
+    if (refined.size() == most_refined || (!refined.empty() && budget.exhausted())) break;
+    refined.push_back(simplify(std::move(each.grammar), sample, budget));
+  }
+  return refined;
+}
+
+/// Each search has a budget and a stream of random numbers of its own, so threads change nothing.
+std::vector<Fit> run_search(std::size_t search, const Sample& sample, std::uint64_t seed,
+                            const RunControl& control) {
+  constexpr double second = 1e9;
+  const Sample part = sample.thinned(4000);
+  Random random(mix_hash(seed, search));
+  Budget refining(second, control);
+  if (search == 0) {
+    Budget budget(2 * second, control);
+    return refine(generalise_strings(sample, budget), sample, part, refining);
+  }
+  if (search == 1) {
+    Budget budget(0.5 * second, control);
+    return refine(climb_tables(part, random, budget), sample, part, refining);
+  }
+  Budget training(14 * second, control);
+  Budget simplifying(4 * second, control);
+  return {simplify(train_dense_automaton(sample, random, training), sample, simplifying)};
+}
+
+/// Distinct, and best first. A large sample is searched in part, and only the results are fitted to all of
+/// it.
+std::vector<Fit> find_grammars(const Sample& sample, std::uint64_t seed, const RunControl& control) {
+  constexpr std::size_t searches = 4;
+  const Sample searched = sample.thinned(400'000);
+  std::vector<std::vector<Fit>> found(searches);
+  std::mutex reporting;
+  std::uint64_t done = 0;
+  parallel_each(searches, 1, [&](std::size_t search) {
+    found[search] = run_search(search, searched, seed, control);
+    for (Fit& each : found[search]) {
+      Budget unlimited(std::numeric_limits<double>::infinity(), control);
+      if (searched.size < sample.size) each = fit(std::move(each.grammar), sample, 2, unlimited);
+    }
+    const std::scoped_lock lock(reporting);
+    control.report({"searching for grammars", ++done, searches});
+  });
+  std::vector<Fit> fits;
+  for (std::vector<Fit>& some : found) std::ranges::move(some, std::back_inserter(fits));
+  std::ranges::stable_sort(fits, {}, &Fit::bits);
+  std::set<Symbols> shapes;
+  std::vector<Fit> distinct;
+  for (Fit& each : fits) {
+    each.grammar.renumber();
+    each.model_bits += grammar_bits;
+    if (!each.grammar.productions.empty() && shapes.insert(each.grammar.shape()).second)
+      distinct.push_back(std::move(each));
+  }
+  return distinct;
+}
+
+/// Scores strings by all the grammars at once, and by the incompressible model.
+class Mixture {
+ public:
+  Mixture(const Alphabet& alphabet, const Sample& sample, std::span<const Fit> fits,
+          const Model& incompressible)
+      : alphabet_(alphabet), sample_(sample) {
+    // Beside the escape that every grammar has, one that is this far behind adds nothing.
+    constexpr double hopeless = 100;
+    std::vector<double> bits{incompressible.bits()};
+    for (const Fit& each : fits) bits.push_back(each.bits());
+    total_bits_ = either_bits(bits);
+    raw_weight_bits_ = incompressible.bits() - total_bits_;
+    for (const Fit& each : fits) {
+      if (each.bits() > total_bits_ + hopeless) continue;
+      members_.push_back(
+          {&each, parser_for(each.grammar, sample.terminals), Uses(each.grammar.productions.size())});
+    }
+  }
+
+  [[nodiscard]] double total_bits() const { return total_bits_; }
+
+  Prediction predict(const std::string& text) {
+    const Symbols string = alphabet_.encode(text);
+    const double spelling = spelling_bits(text);
+    const double derived_bits = -std::log2(1 - std::exp2(sample_.raw_bits(0) - sample_.escape_bits(0)));
+    double bits = raw_weight_bits_ + sample_.raw_bits(string.size()) + spelling;
+    double accepted = spelling == 0 ? std::exp2(-raw_weight_bits_) : 0;
+    for (Member& member : members_) {
+      const double own = member.parser->parse(string, member.uses);
+      if (member.parser->gave_up) {
+        throw Error(Error::Kind::Limit,
+                    fmt::format("a string of {} symbols has too many derivations to sum", string.size()));
+      }
+      const double weight_bits = member.fit->bits() - total_bits_;
+      if (own != impossible_bits) accepted += std::exp2(-weight_bits);
+      bits = either_bits(
+          bits, weight_bits + either_bits(derived_bits + own + member.fit->lengths.extra_bits(string.size()),
+                                          sample_.escape_bits(string.size()) + spelling));
+    }
+    return {text, std::max(std::exp2(-bits), std::numeric_limits<double>::min()), bits,
+            std::min(accepted, 1.0)};
+  }
+
+ private:
+  struct Member {
+    const Fit* fit;
+    std::unique_ptr<Parser> parser;
+    Uses uses;
+  };
+
+  /// Symbols that the examples never use are sent byte by byte.
+  [[nodiscard]] double spelling_bits(std::string_view text) const {
+    double bits = 0;
+    for (const std::string_view name : alphabet_.split(text)) {
+      if (alphabet_.symbol(name) == alphabet_.size())
+        bits += integer_bits(name.size()) + 8 * static_cast<double>(name.size());
+    }
+    return bits;
+  }
+
+  const Alphabet& alphabet_;
+  const Sample& sample_;
+  std::vector<Member> members_;
+  double total_bits_;
+  double raw_weight_bits_;
+};
+
+void check_lengths(const Alphabet& alphabet, std::span<const std::string> strings) {
+  for (const std::string& text : strings) {
+    if (text.size() > longest_string && alphabet.split(text).size() > longest_string) {
+      throw Error(Error::Kind::Limit, fmt::format("a string may have at most {} symbols", longest_string));
+    }
+  }
+}
+
+Warning noise_warning(const Fit& best, const Sample& sample, const Alphabet& alphabet,
+                      const GrammarTask& task) {
+  const Symbols& shortest = sample.examples[best.escaped[0]].symbols;
+  const auto text = std::ranges::find(task.strings, shortest,
+                                      [&](const std::string& each) { return alphabet.encode(each); });
+  return {fmt::format("the best grammar treats {} of the different strings as noise, such as {}",
+                      best.escaped.size(), "'" + *text + "'")};
+}
+
+}  // namespace
+}  // namespace grammar
+
+Learned learn_grammar(const GrammarTask& task, std::uint64_t seed, const RunControl& control) {
+  using namespace grammar;
+  if (task.strings.empty()) throw Error(Error::Kind::Input, "there are no strings to learn a grammar from");
+  const Alphabet alphabet(task.strings, task.tokens);
+  check_lengths(alphabet, task.strings);
+  check_lengths(alphabet, task.ask);
+  const Sample sample(alphabet, task.strings);
+  const std::vector<Fit> fits = find_grammars(sample, seed, control);
+
+  Learned learned{.stop = control.should_stop().value_or(StopReason::Complete)};
+  Model incompressible{"incompressible", incompressible_bits};
+  for (const auto& [symbols, count] : sample.examples)
+    incompressible.data_bits += count * sample.raw_bits(symbols.size());
+  for (const Fit& each : fits)
+    learned.models.push_back({each.grammar.describe(alphabet), each.model_bits, each.data_bits});
+  learned.models = rank_models(std::move(learned.models), incompressible);
+  if (!fits.empty() && fits[0].bits() < incompressible.bits() && !fits[0].escaped.empty()) {
+    learned.warnings.push_back(noise_warning(fits[0], sample, alphabet, task));
+  }
+
+  Mixture mixture(alphabet, sample, fits, incompressible);
+  learned.total_bits = mixture.total_bits();
+  for (const std::string& text : task.ask) {
+    const Prediction& prediction = learned.predictions.emplace_back(mixture.predict(text));
+    learned.atoms.push_back({fmt::format("(Member {} {})", concept_text(text), concept_text(task.name)),
+                             {prediction.accepted.value_or(0), sample.size}});
+  }
+  return learned;
+}
+
+}  // namespace credence
