@@ -34,7 +34,8 @@ struct Command {
   std::string summary;
   std::string example;
   Files files = Files::Many;
-  std::vector<Setting::Stage> stages;  ///< it offers their settings
+  std::vector<Setting::Stage> stages;      ///< it offers their settings
+  std::vector<std::string_view> settings;  ///< and these of other stages
   std::vector<Flag> flags;
   std::span<const OutputFormat> formats;  ///< if there are any, it offers --format and -o
   Exit (*run)(const Invocation&) = nullptr;
@@ -74,6 +75,7 @@ struct Invocation {
 }
 
 [[nodiscard]] std::vector<Command> reasoning_commands();
+[[nodiscard]] std::vector<Command> learner_commands();
 [[nodiscard]] std::vector<Command> file_commands();
 [[nodiscard]] std::vector<Command> shell_commands();
 [[nodiscard]] std::vector<Command> theory_commands();

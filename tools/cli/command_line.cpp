@@ -27,7 +27,8 @@ std::vector<Flag> flags_of(const Command& command) {
 }
 
 bool offers(const Command& command, const Setting& setting) {
-  return std::ranges::count(command.stages, setting.stage) > 0;
+  return std::ranges::count(command.stages, setting.stage) > 0 ||
+         std::ranges::count(command.settings, setting.name) > 0;
 }
 
 std::string heading_of(Setting::Stage stage) {
@@ -67,7 +68,8 @@ void add_command(CLI::App& parent, const std::string& word, const Command& comma
     Flag flag{std::string(setting.name), std::string(setting.placeholder), std::string(setting.help)};
     const std::string preset = setting.get({});
     if (!preset.empty() && !flag.placeholder.empty()) flag.help += fmt::format(" [{}]", preset);
-    add_flag(app, flag, invocation)->group(heading_of(setting.stage));
+    const bool alone = std::ranges::count(command.settings, setting.name) > 0;
+    add_flag(app, flag, invocation)->group(alone ? "Options" : heading_of(setting.stage));
   }
 }
 

@@ -82,7 +82,10 @@ class Explainer {
     std::uint64_t hash;
     AtomId atom;
 
-    friend auto operator<=>(const Cause&, const Cause&) = default;
+    friend std::strong_ordering operator<=>(const Cause& one, const Cause& other) {
+      return std::pair(one.hash, one.atom) <=> std::pair(other.hash, other.atom);
+    }
+    friend bool operator==(const Cause&, const Cause&) = default;
   };
   using Causes = std::set<Cause>;
   /// The data bits of each set of causes.

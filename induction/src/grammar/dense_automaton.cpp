@@ -74,7 +74,8 @@ void DenseAutomaton::observe(const Example& example, Budget& budget) {
     }
     mass_.swap(earlier_);
   }
-  budget.spend(static_cast<double>(visits_.size() * (states_ / 2 + 8) + 2 * steps * states_));
+  const std::size_t work = visits_.size() * (states_ / 2 + 8) + 2 * steps * states_;
+  budget.spend(static_cast<double>(work));
 }
 
 void DenseAutomaton::update(std::size_t batches, Budget& budget) {

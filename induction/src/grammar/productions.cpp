@@ -100,7 +100,9 @@ void Grammar::renumber() {
   Symbols met{start};
   std::vector<Production> renamed;
   for (std::size_t number = 0; number < met.size(); ++number) {
-    for (Production production : std::ranges::equal_range(productions, met[number], {}, &Production::head)) {
+    const auto first = std::ranges::lower_bound(productions, met[number], {}, &Production::head);
+    for (auto own = first; own != productions.end() && own->head == met[number]; ++own) {
+      Production production = *own;
       production.head = nonterminal(number);
       for (Symbol& symbol : production.body) {
         if (is_terminal(symbol)) continue;
@@ -154,7 +156,8 @@ std::string Grammar::describe(const Alphabet& alphabet) const {
     text += fmt::format("{}{} ->", text.empty() ? "" : "; ", nonterminal_name(number_of(group[0].head)));
     const double total = total_count(group);
     std::vector<Production> ordered(group.begin(), group.end());
-    std::ranges::stable_partition(ordered, [](const Production& each) { return !each.body.empty(); });
+    std::stable_partition(ordered.begin(), ordered.end(),
+                          [](const Production& each) { return !each.body.empty(); });
     for (const Production& production : ordered) {
       if (&production != ordered.data()) text += " |";
       if (production.body.empty()) text += " ε";

@@ -51,6 +51,14 @@ Record record_of(const Fact& fact) {
           {"citations", std::move(citations)}};
 }
 
+Record record_of(const Model& model) {
+  return {{"kind", "model"},
+          {"description", model.description},
+          {"model_bits", model.model_bits},
+          {"data_bits", model.data_bits},
+          {"posterior", model.posterior}};
+}
+
 void write_records(std::span<const Record> records, const Output& output) {
   std::string text;
   if (output.format == OutputFormat::Tsv) {

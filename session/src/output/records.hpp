@@ -18,6 +18,7 @@ using Record = nlohmann::ordered_json;
 /// Null where there is none.
 [[nodiscard]] Record record_of(const std::optional<Belief>& belief);
 [[nodiscard]] Record record_of(const Fact& fact);
+[[nodiscard]] Record record_of(const Model& model);
 
 /// A line for each record. As TSV, each key that occurs is a column, and a nested value stays JSON.
 void write_records(std::span<const Record> records, const Output& output);

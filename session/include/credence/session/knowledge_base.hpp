@@ -13,7 +13,11 @@
 #include "credence/atomspace/census.hpp"
 #include "credence/atomspace/format.hpp"
 #include "credence/atomspace/run_control.hpp"
+#include "credence/induction/concept.hpp"
+#include "credence/induction/grammar.hpp"
+#include "credence/induction/losses.hpp"
 #include "credence/induction/rule_learning.hpp"
+#include "credence/induction/sequence.hpp"
 #include "credence/rules/rule.hpp"
 #include "credence/session/answers.hpp"
 #include "credence/session/options.hpp"
@@ -105,6 +109,20 @@ class KnowledgeBase {
 
   /// Finds the theory that compresses the stated facts best. To put it to use, `tell` its text.
   [[nodiscard]] LearnedRules learn_rules(const Options& options = {}, const RunControl& control = {}) const;
+
+  // Learners from examples. They obey the options `seed`, `timeout` and `threads`, and change no evidence.
+
+  [[nodiscard]] Learned learn_concept(const ConceptTask& task, const Options& options = {},
+                                      const RunControl& control = {});
+  /// Ranks the explanations that the rules offer for the observations, which are atoms without variables.
+  [[nodiscard]] Learned learn_causes(const Questions& observations, const Options& options = {},
+                                     const RunControl& control = {});
+  [[nodiscard]] static Learned learn_sequence(const SequenceTask& task, const Options& options = {},
+                                              const RunControl& control = {});
+  [[nodiscard]] static Learned learn_grammar(const GrammarTask& task, const Options& options = {},
+                                             const RunControl& control = {});
+  /// Asserts a learner's atoms, in place of what `source` said before.
+  Loaded adopt(const Learned& learned, const std::string& source = "learned");
 
   // The base as a whole
 

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "credence/atomspace/census.hpp"
+#include "credence/induction/learned.hpp"
 #include "credence/induction/rule_learning.hpp"
 #include "credence/rules/rule.hpp"
 #include "credence/session/answers.hpp"
@@ -50,6 +51,7 @@ void write(const Answers& answers, const Output& output);
 void write(const Explanation& explanation, const Output& output);
 void write(const CheckReport& report, const Output& output);
 void write(const LearnedRules& learned, const Output& output);
+void write(const Learned& learned, const Output& output);
 void write(const Census& census, const Output& output);
 void write(std::span<const SourceInfo> sources, const Output& output);
 void write(std::span<const Rule> rules, const Output& output);

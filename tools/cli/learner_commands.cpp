@@ -1,0 +1,149 @@
+// The commands that learn concepts, causes, sequences and grammars, and decide by what they learn.
+#include <algorithm>
+
+#include "console.hpp"
+#include "credence/atomspace/plain_files.hpp"
+#include "destination.hpp"
+
+namespace credence::cli {
+namespace {
+
+/// The losses are read and the output is opened first, so that a fault in either costs no work.
+Exit run_learner(const Invocation& invocation, const std::function<Learned(Console&)>& learn) {
+  std::optional<LossTable> losses;
+  if (const auto path = invocation.value("losses")) losses = LossTable::read(*path);
+  Destination destination(invocation);
+  Console console;
+  Learned learned = learn(console);
+  console.clear_progress();
+  if (!learned.models.empty()) {
+    if (losses) losses->decide(learned);
+    destination.deliver(learned);
+  }
+  return console.conclude({.stop = learned.stop, .warnings = learned.warnings});
+}
+
+Exit run_on_base(const Invocation& invocation,
+                 const std::function<Learned(KnowledgeBase&, const RunControl&)>& learn) {
+  return run_learner(invocation, [&](Console& console) {
+    KnowledgeBase base(base_options_of(invocation));
+    return console.load(base, invocation.files) ? learn(base, console.control())
+                                                : Learned{.stop = StopReason::Interrupted};
+  });
+}
+
+/// The names in all of a flag's lists, without the blanks around them. "\," is a comma within a name.
+std::vector<std::string> listed_names(const Invocation& invocation, const std::string& flag) {
+  std::vector<std::string> names;
+  for (const std::string& list : invocation.values(flag)) {
+    names.emplace_back();
+    for (const char letter : list) {
+      std::string& name = names.back();
+      if (letter == ',' && name.ends_with('\\')) {
+        name.back() = letter;
+      } else if (letter == ',') {
+        names.emplace_back();
+      } else if (letter != ' ' || !name.empty()) {
+        name += letter;
+      }
+    }
+  }
+  for (std::string& name : names) name.erase(name.find_last_not_of(' ') + 1);
+  std::erase(names, "");
+  return names;
+}
+
+Exit concept_command(const Invocation& invocation) {
+  ConceptTask task{.ask = listed_names(invocation, "ask"),
+                   .typical = !invocation.has("consistent"),
+                   .trace = invocation.has("trace")};
+  task.name = invocation.value("name").value_or(task.name);
+  for (const std::string& item : listed_names(invocation, "yes")) task.examples.push_back({item, true});
+  if (task.examples.empty()) throw Error(Error::Kind::Usage, "name at least one positive example with --yes");
+  for (const std::string& item : listed_names(invocation, "no")) task.examples.push_back({item, false});
+  return run_on_base(invocation, [&](KnowledgeBase& base, const RunControl& control) {
+    return base.learn_concept(task, invocation.settings, control);
+  });
+}
+
+Exit causes_command(const Invocation& invocation) {
+  return run_on_base(invocation, [&](KnowledgeBase& base, const RunControl& control) {
+    return base.learn_causes({invocation.values("query"), invocation.values("queries")}, invocation.settings,
+                             control);
+  });
+}
+
+Exit sequence_command(const Invocation& invocation) {
+  return run_learner(invocation, [&](Console& console) {
+    SequenceTask task{read_plain_bytes(invocation.files[0])};
+    task.name = invocation.value("name").value_or(task.name);
+    return KnowledgeBase::learn_sequence(task, invocation.settings, console.control());
+  });
+}
+
+Exit grammar_command(const Invocation& invocation) {
+  return run_learner(invocation, [&](Console& console) {
+    GrammarTask task{.strings = read_plain_lines(invocation.files[0]), .tokens = invocation.has("tokens")};
+    task.name = invocation.value("name").value_or(task.name);
+    for (const std::string& path : invocation.values("ask"))
+      std::ranges::move(read_plain_lines(path), std::back_inserter(task.ask));
+    return KnowledgeBase::learn_grammar(task, invocation.settings, console.control());
+  });
+}
+
+}  // namespace
+
+std::vector<Command> learner_commands() {
+  using enum Flag::Takes;
+  const Flag losses{"losses", "FILE", "A table of action, outcome and loss; adds the best decision",
+                    InputFiles};
+  const Flag name{"name", "NAME", "What the atoms of --format scm call the result [learned]"};
+  return {
+      {.name = "learn concept",
+       .summary = "Find the classes that examples have in common",
+       .example = "credence learn concept examples/learning/food.scm --yes apple,orange --ask pear,leek",
+       .stages = {Setting::Stage::Loading},
+       .settings = {"seed", "timeout", "threads"},
+       .flags = {{"yes", "A,...", "Positive examples; + joins the parts of a structured one", Texts},
+                 {"no", "A,...", "Negative examples", Texts},
+                 {"ask", "A,...", "Give the probability that each is in the concept", Texts},
+                 {"consistent", "", "The examples merely lie in the concept, and need not be typical"},
+                 {"trace", "", "Show what each example does to the best model"},
+                 losses,
+                 name},
+       .formats = answer_formats,
+       .run = concept_command},
+      {.name = "learn causes",
+       .summary = "Rank the explanations that the rules offer for observations",
+       .example =
+           R"(credence learn causes examples/learning/diagnosis.scm -q '(Evaluation (Predicate "fever") (Concept "ann"))')",
+       .stages = {Setting::Stage::Loading},
+       .settings = {"assume", "seed", "timeout", "threads"},
+       .flags = {{"query", "ATOM", "An observation, which may be a Not; it may be repeated", Texts, 'q'},
+                 {"queries", "FILE", "A file with one observation in each expression", InputFiles},
+                 losses},
+       .formats = answer_formats,
+       .run = causes_command},
+      {.name = "learn sequence",
+       .summary = "Predict the next bit or byte of a file",
+       .example = "echo 0110110110 | credence learn sequence -",
+       .files = Command::Files::One,
+       .settings = {"seed", "timeout", "threads"},
+       .flags = {losses, name},
+       .formats = answer_formats,
+       .run = sequence_command},
+      {.name = "learn grammar",
+       .summary = "Find a stochastic grammar for a file of strings, one on each line",
+       .example = "credence learn grammar examples/learning/palindromes.txt",
+       .files = Command::Files::One,
+       .settings = {"seed", "timeout", "threads"},
+       .flags = {{"ask", "FILE", "Score the strings on its lines", InputFiles},
+                 {"tokens", "", "Symbols are the words between blanks, and not characters"},
+                 losses,
+                 name},
+       .formats = answer_formats,
+       .run = grammar_command},
+  };
+}
+
+}  // namespace credence::cli
