@@ -7,10 +7,13 @@ if(NOT CREDENCE_SLOW_TESTS)
   set(selection -m "not slow")
 endif()
 
+set(environment CREDENCE=$<TARGET_FILE:credence> PYTHONDONTWRITEBYTECODE=1
+                "LSAN_OPTIONS=print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'")
+
 file(GLOB files CONFIGURE_DEPENDS test_*.py)
 foreach(file IN LISTS files)
   cmake_path(GET file STEM stem)
   string(REPLACE "test_" "cli_" name ${stem})
   add_test(NAME ${name} COMMAND ${PYTEST} ${file} ${selection})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "CREDENCE=$<TARGET_FILE:credence>;PYTHONDONTWRITEBYTECODE=1")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()
