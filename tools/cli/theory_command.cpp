@@ -5,15 +5,8 @@
 namespace credence::cli {
 namespace {
 
-/// Of the settings of other stages, those that learning obeys.
-constexpr std::string_view borrowed_settings[] = {"seed", "timeout"};
-
 Exit learn_rules(const Invocation& invocation) {
-  Settings settings = invocation.settings;
-  for (const std::string_view name : borrowed_settings) {
-    if (const auto value = invocation.value(std::string(name))) find_setting(name).set(settings, *value);
-  }
-
+  const Settings& settings = invocation.settings;
   const std::string path = invocation.value("output").value_or("-");
   std::optional<OutputFile> theory_file;
   if (path != "-") {
@@ -46,14 +39,11 @@ std::vector<Command> theory_commands() {
   std::vector<Flag> flags{
       {"output", "FILE", "Write the theory there, and not to standard output", Flag::Takes::OutputFile, 'o'},
       {"format", "NAME", "Report as table, jsonl or tsv"}};
-  for (const std::string_view name : borrowed_settings) {
-    const Setting& setting = find_setting(name);
-    flags.push_back({std::string(name), std::string(setting.placeholder), std::string(setting.help)});
-  }
   return {{.name = "learn rules",
            .summary = "Find the theory that compresses the facts best",
            .example = "credence learn rules examples/family.tsv -o theory.scm",
            .stages = {Setting::Stage::Loading, Setting::Stage::LearningRules},
+           .settings = {"seed", "timeout"},
            .flags = std::move(flags),
            .run = learn_rules}};
 }

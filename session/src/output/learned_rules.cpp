@@ -55,11 +55,7 @@ void write(const LearnedRules& learned, const Output& output) {
   std::vector<Record> records;
   for (const Model& model :
        rank_models(theories, {.description = "incompressible", .data_bits = learned.plain_bits})) {
-    records.push_back({{"kind", "model"},
-                       {"description", model.description},
-                       {"model_bits", model.model_bits},
-                       {"data_bits", model.data_bits},
-                       {"posterior", model.posterior}});
+    records.push_back(record_of(model));
   }
   for (const LearnedClause& clause : learned.clauses) {
     records.push_back({{"kind", "clause"},
