@@ -60,8 +60,9 @@ class Auditor {
       statements.insert(statements.begin(), node.atom);
       audit_.conflicts.push_back({node.atom, std::move(statements), *range});
     }
-    if (node.evidence.count < sure_count_) return;
     std::vector<Statement> statements = space_.statements(node.atom);
+    if (statements.size() < 2) return;
+    check_agreement(node.atom, statements);
     std::erase_if(statements,
                   [&](const Statement& statement) { return statement.value.count < sure_count_; });
     if (statements.empty()) return;
@@ -69,6 +70,20 @@ class Auditor {
         statements, {}, [](const Statement& statement) { return statement.value.strength; });
     if (contradict(low.value, high.value))
       audit_.conflicts.push_back({node.atom, {node.atom}, credible_interval(low.value)});
+  }
+
+  /// Each statement beside all the others on its atom.
+  void check_agreement(AtomId atom, std::span<const Statement> statements) {
+    const TruthValue all = space_.evidence(atom);
+    if (all.count == certain) return;
+    for (const Statement& statement : statements) {
+      const auto [strength, count] = statement.value;
+      const double rest = all.count - count;
+      if (rest <= 0) continue;
+      const TruthValue others{std::clamp((all.strength * all.count - strength * count) / rest, 0.0, 1.0),
+                              rest};
+      audit_.surprises.push_back({atom, statement.value, others, chance_of_gap(statement.value, others)});
+    }
   }
 
   void check_estimate(const Node& node) {

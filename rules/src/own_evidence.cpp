@@ -38,16 +38,16 @@ void confront_evidence(DerivationGraph& graph, Node& node) {
   };
   const double agreed = agreement(node);
   node.estimate_count = agreed > 0 ? static_cast<float>(node.estimate_count * agreed) : 0;
-  if (agreed == 0) return stand(Fate::Superseded);
+  if (agreed == 0) return stand(Fate::Idle);
   const TruthValue told{node.lent_strength(), node.evidence.count};
   if (chance_of_gap(told, {node.estimate, node.estimate_count}) < exception_chance)
     return stand(Fate::Overruled);
-  if (node.evidence.count == certain) return stand(Fate::Superseded);
+  if (node.evidence.count == certain) return stand(Fate::Idle);
   // People assert a conjunction beside its members, and that is one observation, not two.
   const auto is_bound = [&](const Derivation& derivation) { return graph.rules()[derivation.rule].is_bound; };
   if (!std::ranges::all_of(graph.merged(node), is_bound)) return;
   node.estimate_count -= static_cast<float>(node.evidence.count);
-  if (node.estimate_count <= 0) stand(Fate::Superseded);
+  if (node.estimate_count <= 0) stand(Fate::Idle);
 }
 
 void revise_by_estimate(Node& node, double strength) {

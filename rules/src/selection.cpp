@@ -164,12 +164,15 @@ void Selection::keep_independent(const Node& node) {
 }
 
 void Selection::summarise(Node& node) {
-  const Candidate& best = *std::ranges::max_element(
-      candidates_, {}, [](const Candidate& candidate) { return candidate.appraisal.count; });
+  // A well-known reason that claims next to nothing must not lend its count to one that decides the matter.
+  const auto count = [](const Candidate& candidate) { return candidate.appraisal.count; };
+  const Candidate& weightiest = candidates_.front();
+  const Candidate& best =
+      weightiest.rule->voice != Voice::Class ? weightiest : *std::ranges::max_element(candidates_, {}, count);
   node.pull = best.rule->pull;
   for (const Candidate& candidate : candidates_) {
-    candidate.derivation->weight =
-        static_cast<float>(candidate.appraisal.trust * candidate.confidence() / best.confidence());
+    candidate.derivation->weight = static_cast<float>(
+        candidate.appraisal.trust * std::min(1.0, candidate.confidence() / best.confidence()));
     if (candidate.rule->pull != node.pull) node.pull = Pull::Both;
   }
   node.estimate_count = static_cast<float>(best.appraisal.count);

@@ -53,6 +53,8 @@ std::string_view why_set_aside(Fate fate) {
       return "more informative derivations take its place";
     case Fate::Overruled:
       return "the evidence is an exception to it";
+    case Fate::Idle:
+      return "it adds nothing to the evidence";
   }
   return "";
 }

@@ -128,6 +128,16 @@ TEST_CASE("members bound their And and their Or") {
   bounded(link("Or", "(Not (Concept \"a\"))", "b"), 0.6, 0.9);
 }
 
+TEST_CASE("statements that disagree about one atom are reported") {
+  Base unsure(told(isa("a", "b"), 0.95, 0.99) + told(isa("a", "b"), 0.05, 0.99));
+  CHECK(unsure.chainer().check({}, {}).surprises.at(0).probability < 1e-6);
+
+  Base sure(told(isa("a", "b"), 1) + told(isa("a", "b"), 0) + told(isa("b", "c")));
+  CHECK(sure.chainer().check({}, {}).conflicts.size() == 1);
+  CHECK(!sure.infer().contains(isa("a", "c")));
+  CHECK(sure.last.set_aside == 1);
+}
+
 TEST_CASE("an exception is listed, but is no conflict") {
   Base base(told(isa("penguin", "bird"), 1, 0.99) + told(isa("bird", "flier"), 0.9, 0.99) +
             told(isa("penguin", "flier"), 0, 0.99));

@@ -115,6 +115,7 @@ TEST_CASE("the identities hold in any distribution") {
     follows(related, p.given(p.b, p.a));
     follows(related, p.given(!p.b, !p.a));
     follows(related, p.given(!p.a, p.b));
+    follows(related, p.given(p.a, !p.b));
     follows(related, p.alike(p.a, p.b));
     follows(related, p.of(p.a & p.b));
     follows(related, p.of(p.a | !p.b));
@@ -220,6 +221,12 @@ TEST_CASE("quantifiers range over the known instances") {
 
   Base general(told(link("ForAll", "$x", holds("mortal", {"$x"})), 0.7));
   CHECK(general.value(holds("mortal", {"anyone"})).strength == Approx(0.7));
+}
+
+TEST_CASE("negated classes are built only where a question spells them out") {
+  Base base(told("a", 0.2) + told("b", 0.4) + told(isa("a", "b"), 0.8));
+  CHECK(base.ask(isa("$x", "$y")).size() == 2);
+  CHECK(base.ask(isa("a", "(Not (Variable \"$y\"))")).size() == 1);
 }
 
 TEST_CASE("a conjunction vouches for its members") {

@@ -56,6 +56,44 @@ TEST_CASE("meeting both sides of an Or is meeting the condition once") {
   CHECK(base.value(holds("r", {"b"})).strength == Approx(0.6));
 }
 
+TEST_CASE("a rule of strength 0 argues against, and a weak one takes nothing away") {
+  const auto flies = [](double strength) {
+    return Base(rule(holds("bird", {"$x"}), holds("flies", {"$x"}), 0.9, 0.9) + told(holds("bird", {"pip"})) +
+                rule(holds("penguin", {"$x"}), holds("flies", {"$x"}), strength, 0.99) +
+                told(holds("penguin", {"pip"})))
+        .value(holds("flies", {"pip"}));
+  };
+  CHECK(flies(0).strength < 0.01);
+  CHECK_THAT(flies(0.05).strength, WithinAbs(0.9, 0.001));
+  CHECK(flies(0.05).count < 9);
+}
+
+TEST_CASE("rules for a condition and for its Not reason by cases") {
+  const double otherwise = GENERATE(0.0, 0.3, 1.0);
+  Base base(rule(holds("p", {"$x"}), holds("r", {"$x"}), 0.9) + told(holds("p", {"a"}), 0.6, 0.9) +
+            rule(fmt::format("(Not {})", holds("p", {"$y"})), holds("r", {"$y"}), otherwise));
+  CHECK(base.value(holds("r", {"a"})).strength == Approx(0.6 * 0.9 + 0.4 * otherwise));
+  CHECK(base.infer().at(holds("r", {"a"})).strength == Approx(0.6 * 0.9 + 0.4 * otherwise));
+}
+
+TEST_CASE("a certain equivalence carries any strength") {
+  const double strength = GENERATE(0.0, 0.5, 1.0);
+  Base base(told(link("Equivalence", holds("p", {"$x"}), holds("q", {"$x"}))) +
+            told(holds("p", {"a"}), strength));
+  CHECK(base.value(holds("q", {"a"})).known());
+  CHECK_THAT(base.value(holds("q", {"a"})).strength, WithinAbs(strength, 1e-9));
+}
+
+TEST_CASE("a negated Equal keeps two variables apart") {
+  const std::string siblings = fmt::format("(And {} {} (Not {}))", holds("parent", {"$p", "$x"}),
+                                           holds("parent", {"$p", "$y"}), link("Equal", "$x", "$y"));
+  Base base(rule(siblings, holds("sibling", {"$x", "$y"})) + told(holds("parent", {"p", "a"})) +
+            told(holds("parent", {"p", "b"})));
+  CHECK(base.ask(holds("sibling", {"$a", "$b"})).size() == 2);
+  CHECK(base.ask(siblings).size() == 2);
+  CHECK(base.infer().size() == 4);
+}
+
 TEST_CASE("a rule or link that cannot fire is named with its line, and the rest works") {
   Base base(rule(holds("p", {"$x"}), holds("q", {"$x", "$loose"})) +
             told("(Not (Inheritance (Concept \"a\")))", 0, 0) + rule(holds("p", {"$x"}), holds("r", {"$x"})) +

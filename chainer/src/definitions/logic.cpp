@@ -66,6 +66,8 @@ class FormulaReader {
   }
 
   Formula leaf(AtomId atom, bool is_negated) {
+    if (is_comparison(space_, atom))
+      return Formula::truth((space_.children(atom)[0] == space_.children(atom)[1]) != is_negated);
     const NodeId node = workshop_.obtain(atom);
     if (node == NodeId::none) {
       ++unknowns_;

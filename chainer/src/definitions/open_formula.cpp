@@ -50,7 +50,7 @@ OpenFormula::OpenFormula(const Program& program, AtomId declaration, AtomId body
   const std::span<const AtomId> parts = space.children(body);
   for (const Conjunction& conjunction :
        is_implication(space, body) ? conjoin(conditions(parts[0]), conditions(parts[1])) : conditions(body)) {
-    if (conjunction.empty()) continue;
+    if (std::ranges::all_of(conjunction, &Literal::is_comparison)) continue;
     Clause& clause = clauses_.emplace_back(clause_of(conjunction, Grade::Final));
     clause.set_variables(compiler.variables());
     program.plan(clause);

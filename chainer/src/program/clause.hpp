@@ -27,13 +27,30 @@ struct Need {
   [[nodiscard]] bool is_premise() const { return kind <= Kind::KnownFalse; }
 };
 
+/// A condition that two patterns stand for one atom, or for two.
+struct Comparison {
+  Pattern pair;
+  bool wants_equal;
+
+  [[nodiscard]] bool fails(const Bindings& bindings) const {
+    if (!pair.root()->is_ground(bindings.bound)) return false;
+    const auto value = [&](const Cell* side) {
+      return side->kind == Cell::Kind::Variable ? bindings.values[side->slot()] : side->atom();
+    };
+    return (value(pair.root()->first_child()) == value(pair.root()->first_child()->next())) != wants_equal;
+  }
+};
+
 struct Clause {
   RuleId rule{};
   Grade grade = Grade::Direct;
-  AtomId statement = AtomId::none;  ///< the user's rule, which is the first input of its derivations
+  AtomId statement = AtomId::none;    ///< the user's rule, which is the first input of its derivations
+  bool negates_statement = false;     ///< its strength is read as 1 − s
+  AtomId counterpart = AtomId::none;  ///< the user's rule for where the one condition fails
   std::vector<Conjunct> terms;
   std::vector<Need> needs;                  ///< by term
   std::vector<std::size_t> optional_rates;  ///< slots, for the last inputs
+  std::vector<Comparison> comparisons;
   Pattern conclusion;
 
   std::vector<PatternVariable> variables;
@@ -76,7 +93,8 @@ struct Clause {
         if (bindings.values[std::countr_zero(later)] == atom) return false;
       }
     }
-    return true;
+    return std::ranges::none_of(comparisons,
+                                [&](const Comparison& comparison) { return comparison.fails(bindings); });
   }
 };
 

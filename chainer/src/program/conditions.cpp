@@ -22,7 +22,11 @@ Alternatives expand(const AtomSpace& space, PatternCompiler& compiler, AtomId fo
       return alternatives;
     }
   }
-  if (!is_connective(space, formula)) return {{{compiler.compile(formula), is_negated}}};
+  if (!is_connective(space, formula)) {
+    Literal literal{compiler.compile(formula), is_negated};
+    literal.is_comparison = is_comparison(space, formula) && literal.pattern.cells().size() == 3;
+    return {{std::move(literal)}};
+  }
   if (type == Type::Not) return expand(space, compiler, space.children(formula)[0], !is_negated);
 
   const bool needs_all = (type == Type::And) != is_negated;
@@ -61,6 +65,10 @@ Alternatives conditions_of(const AtomSpace& space, PatternCompiler& compiler, At
 Clause clause_of(const Conjunction& conditions, Grade grade) {
   Clause clause;
   for (const Literal& literal : conditions) {
+    if (literal.is_comparison) {
+      clause.comparisons.push_back({literal.pattern, !literal.is_negated});
+      continue;
+    }
     clause.add_term(literal.pattern,
                     {grade, literal.is_negated ? Need::Kind::KnownFalse : Need::Kind::Known});
   }

@@ -10,6 +10,8 @@ namespace credence {
 struct Literal {
   Pattern pattern;
   bool is_negated = false;
+  bool is_comparison =
+      false;  ///< an Equal or Identical of two variables or constants, which is tested, not sought
 };
 
 using Conjunction = std::vector<Literal>;
@@ -23,6 +25,12 @@ using Alternatives = std::vector<Conjunction>;
 
 /// A clause with these terms and nothing else.
 [[nodiscard]] Clause clause_of(const Conjunction& conditions, Grade grade);
+
+[[nodiscard]] inline bool is_comparison(const AtomSpace& space, AtomId atom) {
+  if (space.type(atom) < Type::first_registered || space.children(atom).size() != 2) return false;
+  const std::string_view type = space.type_name(space.type(atom));
+  return (type == "Equal" || type == "Identical") && !space.has_evidence(atom);
+}
 
 [[nodiscard]] inline bool is_connective(const AtomSpace& space, AtomId atom) {
   const Type type = space.type(atom);

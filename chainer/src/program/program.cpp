@@ -64,6 +64,7 @@ Program::Program(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
                      as_binder(space, link) ? " besides its variables" : "", space.children(link).size()));
   }
   read_atoms_with_variables();
+  join_opposite_cases(space_, *rules_, clauses_);
   read_theories();
   std::ranges::stable_sort(warnings_, {}, [](const Warning& warning) { return place_of(warning.position); });
   const auto is_asserted_term = [](const Occurrence& type) { return type.as_term && type.asserted; };

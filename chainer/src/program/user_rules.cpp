@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "credence/rules/formulas.hpp"
 #include "program/conditions.hpp"
+#include "program/pattern_index.hpp"
 
 namespace credence {
 namespace {
@@ -28,6 +31,7 @@ class RuleReader {
       return conjoin(conditions, conditions_of(space_, compiler_, condition));
     };
     if (gathers) {
+      is_joint_ = is_joint_ || type == Type::And;
       for (const AtomId part : parts) read(part, conditions, by_equivalence);
     } else {
       read(parts[1], given(parts[0]), by_equivalence || equates);
@@ -41,11 +45,13 @@ class RuleReader {
     for (Clause& clause : clauses_) {
       if (rules.choice(clause.rule) == Rulebook::Choice::Off) continue;
       clause.set_variables(compiler_.variables());
-      const VariableSet unbound = clause.conclusion.root()->variables & ~clause.bound_by_terms();
-      if (clause.terms.empty() && unbound != 0) {
+      VariableSet unbound = clause.conclusion.root()->variables;
+      for (const Comparison& comparison : clause.comparisons) unbound |= comparison.pair.root()->variables;
+      unbound &= ~clause.bound_by_terms();
+      if (clause.terms.empty() && clause.comparisons.empty() && unbound != 0) {
         add_on_request(std::move(clause), clauses);
       } else if (unbound != 0) {
-        problem = fmt::format("no condition binds the variable \"{}\" in its consequence",
+        problem = fmt::format("no condition binds its variable \"{}\"",
                               space_.name(clause.variables[std::countr_zero(unbound)].atom));
       } else {
         clauses.push_back(std::move(clause));
@@ -62,6 +68,11 @@ class RuleReader {
          is_denied = !is_denied) {
       consequence = space_.children(consequence)[0];
     }
+    // A rule of strength 0 is no support at all: it says "never". Of an And, it does not say which member
+    // fails.
+    const bool is_never = space_.evidence(statement_).strength == 0 && !by_equivalence && !is_joint_ &&
+                          !conditions.front().empty();
+    is_denied = is_denied != is_never;
     const RuleId affirming = by_equivalence ? id_of<EquivalenceInstantiation>() : id_of<Instantiation>();
     const RuleId denying =
         by_equivalence ? id_of<Denial<EquivalenceInstantiation>>() : id_of<Denial<Instantiation>>();
@@ -70,6 +81,7 @@ class RuleReader {
       Clause& clause = clauses_.emplace_back(clause_of(conjunction, Grade::Final));
       clause.rule = is_denied ? denying : affirming;
       clause.statement = statement_;
+      clause.negates_statement = is_never;
       clause.conclusion = conclusion;
     }
   }
@@ -77,6 +89,7 @@ class RuleReader {
   const AtomSpace& space_;
   PatternCompiler compiler_;
   AtomId statement_;
+  bool is_joint_ = false;
   std::vector<Clause> clauses_;
 };
 
@@ -90,6 +103,36 @@ bool is_user_rule(const AtomSpace& space, AtomId atom) {
   const std::span<const AtomId> parts = space.children(atom);
   return as_binder(space, atom) || has_free_variables(space, atom) ||
          (type == Type::Implication && parts.size() == 2 && is_user_rule(space, parts[1]));
+}
+
+void join_opposite_cases(const AtomSpace& space, const Rulebook& rules, std::vector<Clause>& clauses) {
+  constexpr RuleId by_cases = scalar::id_of<scalar::InstantiationByCases>();
+  if (rules.choice(by_cases) == Rulebook::Choice::Off) return;
+  const auto is_case = [&](const Clause& clause, Need::Kind kind) {
+    const RuleId plain = clause.negates_statement ? scalar::id_of<scalar::Denial<scalar::Instantiation>>()
+                                                  : scalar::id_of<scalar::Instantiation>();
+    return clause.rule == plain && clause.needs.size() == 1 && clause.needs[0].kind == kind &&
+           clause.comparisons.empty();
+  };
+  PatternIndex<Clause*> negative;
+  for (Clause& clause : clauses) {
+    if (is_case(clause, Need::Kind::KnownFalse)) negative.add(space, clause.conclusion.root(), &clause);
+  }
+  for (Clause& clause : clauses) {
+    negative.visit(space, clause.conclusion.root(), [&](Clause* other) {
+      if (!is_case(clause, Need::Kind::Known) || other->statement == AtomId::none ||
+          other->conclusion != clause.conclusion || other->terms[0].pattern != clause.terms[0].pattern ||
+          !std::ranges::equal(clause.variables, other->variables, {}, &PatternVariable::types,
+                              &PatternVariable::types))
+        return;
+      clause.rule = by_cases;
+      clause.negates_statement = false;
+      clause.counterpart = std::exchange(other->statement, AtomId::none);
+    });
+  }
+  std::erase_if(clauses, [&](const Clause& clause) {
+    return is_case(clause, Need::Kind::KnownFalse) && clause.statement == AtomId::none;
+  });
 }
 
 std::string compile_user_rule(const AtomSpace& space, const Rulebook& rules, AtomId statement,

@@ -16,4 +16,8 @@ namespace credence {
 [[nodiscard]] std::string compile_user_rule(const AtomSpace& space, const Rulebook& rules, AtomId statement,
                                             std::vector<Clause>& clauses);
 
+/// Makes one clause of two that differ only by a Not on their one condition, since one case or the other
+/// holds.
+void join_opposite_cases(const AtomSpace& space, const Rulebook& rules, std::vector<Clause>& clauses);
+
 }  // namespace credence

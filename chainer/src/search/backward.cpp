@@ -105,6 +105,7 @@ void BackwardSearch::open_stated(TableId id, AtomId atom) {
 
 void BackwardSearch::apply(const Clause& clause, TableId table, const Cell* goal) {
   if (clause.grade > tables_[index_of(table)].grade) return;
+  if (clause.grade == Grade::Asked && !spells_out(goal, clause.conclusion.root())) return;
   task_ = {&clause, table};
   join_.start(clause.terms);
   const auto extend = [&] {

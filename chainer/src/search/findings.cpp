@@ -41,6 +41,16 @@ bool has_at_most(const AtomSpace& space, AtomId atom, std::size_t& parts) {
                              [&](AtomId child) { return has_at_most(space, child, parts); });
 }
 
+/// Whether certain statements disagree, so that their average is certain of what nobody said.
+bool is_torn(const AtomSpace& space, const Node& node) {
+  const auto [strength, count] = node.evidence;
+  if (count != certain || strength == 0 || strength == 1) return false;
+  return std::ranges::any_of(space.statements(node.atom), [&](const Statement& statement) {
+    return statement.value.count == certain &&
+           chance_of_gap(statement.value, node.evidence) < exception_chance;
+  });
+}
+
 /// Whether a node is a class or a predicate of individuals, so that its strength is a base rate.
 bool is_applied(const AtomSpace& space, AtomId node) {
   const auto holds = [&](Side side, Type type) {
@@ -81,8 +91,9 @@ void Findings::read_evidence(NodeId id) {
   node.depth = 0;
   if (space_.has_variables(node.atom) && has_free_variables(space_, node.atom)) return;
   const bool may_break = program_.has_rates() || program_.survey().of(Type::Not).as_term;
+  const bool is_broken = (may_break && broken_bounds(space_, node.atom)) || is_torn(space_, node);
   // A premise that is set aside still answers a question about itself.
-  reach_[index_of(id)] = may_break && broken_bounds(space_, node.atom) ? Grade::Asked : Grade::Asserted;
+  reach_[index_of(id)] = is_broken ? Grade::Asked : Grade::Asserted;
 }
 
 NodeId Findings::node_for(AtomId atom) {
@@ -126,8 +137,9 @@ std::optional<Draft> Findings::draft(const Clause& clause, std::span<const AtomI
       pool.allocate((is_users ? 2 : 0) + matched.size() + clause.optional_rates.size());
   auto end = inputs.begin();
   if (is_users) {
-    *end++ = Input::of(graph_->find(clause.statement));
-    *end++ = Input::of(graph_->find(rate_of_condition(clause, matched)));
+    *end++ = Input::of(graph_->find(clause.statement), clause.negates_statement);
+    *end++ = Input::of(graph_->find(clause.counterpart != AtomId::none ? clause.counterpart
+                                                                       : rate_of_condition(clause, matched)));
   }
   for (std::size_t term = 0; term < matched.size(); ++term) {
     const Need& need = clause.needs[term];

@@ -58,7 +58,9 @@ class Findings {
   template <class Visit>
   void add_context(const Clause& clause, std::span<const AtomId> matched, const Bindings& bindings,
                    AtomId conclusion, const Visit& visit) {
-    if (clause.statement != AtomId::none) node_for(clause.statement);
+    for (const AtomId statement : {clause.statement, clause.counterpart}) {
+      if (statement != AtomId::none) node_for(statement);
+    }
     if (!program_.has_rates()) return;
     for (const std::size_t slot : clause.optional_rates) visit(node_for(bindings.values[slot]));
     const FrameTerms frame = program_.frame_terms(conclusion);

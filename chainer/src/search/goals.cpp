@@ -58,6 +58,17 @@ std::uint64_t hash_of(const Pattern& goal) {
   return hash;
 }
 
+bool spells_out(const Cell* goal, const Cell* conclusion) {
+  const bool are_links = goal->kind == Cell::Kind::Link && conclusion->kind == Cell::Kind::Link;
+  if (!are_links || goal->arity() != conclusion->arity()) return true;
+  const Cell* asked = goal->first_child();
+  for (const Cell* part = conclusion->first_child(); part != conclusion->next(); part = part->next()) {
+    if (part->kind == Cell::Kind::Link && asked->kind == Cell::Kind::Anything) return false;
+    asked = asked->next();
+  }
+  return true;
+}
+
 void bind_to_goal(const AtomSpace& space, const Cell* conclusion, const Cell* goal, Bindings& bindings,
                   const std::function<void()>& then) {
   if (goal->kind == Cell::Kind::Anything) return then();

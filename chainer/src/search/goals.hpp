@@ -22,4 +22,8 @@ void make_goal(const AtomSpace& space, AtomId atom, Pattern& goal);
 void bind_to_goal(const AtomSpace& space, const Cell* conclusion, const Cell* goal, Bindings& bindings,
                   const std::function<void()>& then);
 
+/// Whether the goal asks for each link that the conclusion would build inside itself. A variable in a
+/// question is no request for the Not of every class.
+[[nodiscard]] bool spells_out(const Cell* goal, const Cell* conclusion);
+
 }  // namespace credence

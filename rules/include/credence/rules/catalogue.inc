@@ -17,11 +17,12 @@
 using BuiltInRules =
     std::tuple<Deduction, Induction, Abduction, ReverseDeduction, Instantiation, Inversion, Membership,
                Predication, ModusPonens, FullDeduction, TotalProbability, EquivalenceInstantiation,
-               AndElimination, Denial<Instantiation>, Denial<EquivalenceInstantiation>, Denial<Predication>,
-               Denial<ModusPonens>, Denial<AndElimination>, TransitiveSimilarity, SimilarityToInheritance,
-               InheritanceToSimilarity, SimilarityFromRates, Contraposition, ConditionNegation,
-               TermProbability, Negation, OutOfContext, IntoContext, Connectives, OrIntroduction, Quantifiers,
-               DirectIntroduction, CountedRate, Attraction, Intensional, LearnedTheory>;
+               InstantiationByCases, AndElimination, Denial<Instantiation>, Denial<EquivalenceInstantiation>,
+               Denial<Predication>, Denial<ModusPonens>, Denial<AndElimination>, TransitiveSimilarity,
+               SimilarityToInheritance, InheritanceToSimilarity, SimilarityFromRates, Contraposition,
+               ConditionNegation, ConsequenceNegation, TermProbability, Negation, OutOfContext, IntoContext,
+               Connectives, OrIntroduction, Quantifiers, DirectIntroduction, CountedRate, Attraction,
+               Intensional, LearnedTheory>;
 
 template <class BuiltIn, std::size_t place = 0>
 constexpr RuleId id_of() {

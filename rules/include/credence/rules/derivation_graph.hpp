@@ -66,6 +66,7 @@ enum class Fate : std::uint8_t {
   Superseded,   ///< an exact or a more direct derivation says the same
   Crowded,      ///< more informative derivations fill the conclusion's places
   Overruled,    ///< the conclusion's own evidence is an exception to it
+  Idle,         ///< it can move the conclusion's own evidence no further
 };
 
 struct Derivation {

@@ -101,6 +101,24 @@ struct ConditionNegation {
   static auto argue(const auto& in) { return outright(outside(in[1], in[2], in[0])); }
 };
 
+struct ConsequenceNegation {
+  static Rule declare() {
+    return {.name = "consequence-negation",
+            .set = "identities",
+            .links = conditional_links(),
+            .premises = {{"(Link $a $b)", Grade::Direct}},
+            .conclusion = "(Link $a (Not $b))",
+            .voice = Voice::Exact,
+            .grade = Grade::View,
+            .scope = Rule::Scope::OnRequest,
+            .formula_text = "1 − sAB"};
+  }
+  template <class In, class T = typename In::Number>
+  static Argument<T> argue(const In& in) {
+    return outright(T(1) - in[0]);
+  }
+};
+
 struct TermProbability {
   static Rule declare() {
     return {.name = "term-probability",

@@ -84,7 +84,7 @@ struct Instantiation {
   }
   template <class In, class T = typename In::Number>
   static Argument<T> argue(const In& in) {
-    return argue_with(in, in[0]);
+    return argue_with(in, in.literal(0));
   }
 
   template <class In, class T = typename In::Number>
@@ -108,9 +108,26 @@ struct EquivalenceInstantiation {
   }
   template <class In, class T = typename In::Number>
   static Argument<T> argue(const In& in) {
-    return Instantiation::argue_with(in, conditional_of(T(1), T(1), in[0]));
+    const Argument<T> forward = Instantiation::argue_with(in, conditional_of(T(1), T(1), in[0]));
+    const T elsewhere = if_positive(in[1], forward.otherwise, outside(in.base, in.base, forward.given));
+    const T value = Argument{forward.cover, forward.given, elsewhere}.value();
+    // The closer the two sides are, the more a false one says about the other.
+    return {forward.cover + (T(1) - forward.cover) * in[0] * in[0], value, value};
   }
   static double share_of_count(const auto& in) { return max(0.5, in[0] * in[0]); }
+};
+
+/// The inputs are a user's rule, its counterpart for the opposite case, and the one condition of both.
+struct InstantiationByCases {
+  static Rule declare() {
+    Rule rule = Instantiation::declare();
+    rule.name = "instantiation-by-cases";
+    rule.premises = {{"a rule with one condition"}, {"the same rule for the Not of it"}, {"the condition"}};
+    rule.formula_text = "sA·sAB + (1 − sA)·q, with q from the second rule";
+    rule.assumption = "the individual is a typical case of either";
+    return rule;
+  }
+  static auto argue(const auto& in) { return outright(Argument{in[2], in[0], in[1]}.value()); }
 };
 
 struct AndElimination {
