@@ -22,12 +22,14 @@ endfunction()
 function(credence_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-                                           -Wno-missing-field-initializers -fno-math-errno)
+                                           -Wno-missing-field-initializers -fno-math-errno
+                                           -fno-semantic-interposition)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # The first two are raised falsely inside std::string and small_vector; the last comes of unity builds.
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overread -Wno-subobject-linkage)
   endif()
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+                                             VISIBILITY_INLINES_HIDDEN ON)
   credence_group_sources(${target})
 endfunction()
 

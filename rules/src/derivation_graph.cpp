@@ -1,11 +1,25 @@
 #include "credence/rules/derivation_graph.hpp"
 
+#include <atomic>
 #include <limits>
 #include <utility>
 
 #include "credence/atomspace/error.hpp"
+#include "credence/atomspace/parallel.hpp"
 
 namespace credence {
+namespace {
+
+constexpr std::size_t huge_page = std::size_t{2} << 20U;
+
+/// Calls `touch` once for each huge page that `count` items from `first` on take, if they take several.
+template <class Item, class Touch>
+void touch_pages(std::size_t first, std::size_t count, const Touch& touch) {
+  constexpr std::size_t step = huge_page / sizeof(Item);
+  parallel_each(count / step, 1, [&](std::size_t page) { touch(first + (page + 1) * step - 1); });
+}
+
+}  // namespace
 
 std::span<Input> InputPool::allocate(std::size_t count) {
   constexpr std::size_t smallest_block = 256;
@@ -25,9 +39,19 @@ DerivationGraph::DerivationGraph(std::shared_ptr<const Rulebook> rules, Fill fil
 }
 
 std::size_t DerivationGraph::merged_total() const {
-  std::size_t total = 0;
-  for (std::size_t node = 1; node < node_limit_; ++node) total += nodes_[node].merged_count;
+  std::atomic<std::size_t> total = 0;
+  parallel_ranges(node_limit_, huge_page / sizeof(Node), [&](std::size_t begin, std::size_t end) {
+    std::size_t part = 0;
+    for (std::size_t node = begin; node < end; ++node) part += nodes_[node].merged_count;
+    total += part;
+  });
   return total;
+}
+
+void DerivationGraph::reserve(std::size_t nodes, std::size_t derivations) {
+  touch_pages<Node>(node_limit_, nodes, [&](std::size_t place) { nodes_.reach(place).atom = AtomId::none; });
+  touch_pages<Derivation>(added_count_, derivations,
+                          [&](std::size_t place) { added_.reach(place).input_count = 0; });
 }
 
 NodeId DerivationGraph::add(AtomId atom) {
@@ -59,6 +83,7 @@ void DerivationGraph::seal() {
     total += std::exchange(next[node], total);
   }
   grouped_ = ZeroedArray<Derivation>(added_count_);
+  touch_pages<Derivation>(0, added_count_, [&](std::size_t place) { grouped_[place].input_count = 0; });
   for (std::size_t item = 0; item < added_count_; ++item) {
     grouped_[next[index_of(added_[item].conclusion)]++] = added_[item];
   }

@@ -254,6 +254,7 @@ void Findings::stop(StopReason reason) {
 
 void Findings::seal() {
   graph_->seal();
+  if (!program_.has_rates() && !std::exchange(was_sealed_, true)) return;
   parallel_each(reach_.size() - 1, nodes_per_task, [&](std::size_t item) {
     Node& node = (*graph_)[static_cast<NodeId>(item + 1)];
     if (node.derivation_count == 0) return;

@@ -139,6 +139,7 @@ class Findings {
   std::size_t overhead_ = 0;
   StopReason stop_ = StopReason::Complete;
   bool is_over_ = false;
+  bool was_sealed_ = false;
   bool has_weak_conclusions_ = false;
 };
 

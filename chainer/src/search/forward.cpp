@@ -38,7 +38,7 @@ class ForwardSearch::Worker {
         findings_(search.findings_),
         quota_(quota),
         pool_(*search.pools_[worker_index()]),
-        drafts_(search.drafts_[worker_index()]),
+        drafts_(search.drafts_[worker_index()].drafts),
         inserter_(search.space_, Tier::Derived),
         join_(search.space_, *this, in_content_order),
         pulse_(search.control_) {}
@@ -149,7 +149,7 @@ class ForwardSearch::Worker {
   const Findings& findings_;
   Quota& quota_;
   InputPool& pool_;
-  std::deque<Draft>& drafts_;
+  std::vector<Draft>& drafts_;
   AtomSpace::Inserter inserter_;
   Join<Worker> join_;
   Pulse pulse_;
@@ -184,13 +184,15 @@ void ForwardSearch::chain() {
   while ((round_ == 0 || !news_.empty()) && !findings_.is_over()) {
     control_.report({"chaining", findings_.conclusions()});
     std::vector<NodeId> news = std::exchange(news_, {});
+    const std::size_t atoms_before = space_.size();
     const bool is_whole = join_round(news);
     ++round_;
-    commit_round();
+    commit_round(space_.size() - atoms_before);
     if (!is_whole) findings_.stop(StopReason::AtomBudget);
     if (const std::optional<StopReason> reason = control_.should_stop()) findings_.stop(*reason);
     if (predictions_.has_requests()) predictions_.answer([](std::uint32_t /*asker*/, NodeId /*node*/) {});
   }
+  std::ranges::generate(drafts_, [] { return Drafts{}; });
 }
 
 bool ForwardSearch::join_round(std::vector<NodeId>& news) {
@@ -205,7 +207,7 @@ bool ForwardSearch::join_round(std::vector<NodeId>& news) {
   if (!quota.is_spent()) return true;
 
   // Which part of the round got done depends on the threads. Do as much as fits again, in a fixed order.
-  for (std::deque<Draft>& drafts : drafts_) drafts.clear();
+  for (auto& [drafts] : drafts_) drafts.clear();
   std::ranges::sort(news, {}, [&](NodeId node) { return space_.hash(findings_.graph()[node].atom); });
   Quota last{space_, room, room, findings_.derivations_left()};
   for (const Clause* clause : unconditional) Worker(*this, last, true).join_unconditional(*clause);
@@ -213,19 +215,20 @@ bool ForwardSearch::join_round(std::vector<NodeId>& news) {
   return false;
 }
 
-void ForwardSearch::commit_round() {
+void ForwardSearch::commit_round(std::size_t new_atoms) {
   std::size_t total = 0;
-  for (const std::deque<Draft>& drafts : drafts_) total += drafts.size();
+  for (const auto& [drafts] : drafts_) total += drafts.size();
+  findings_.graph().reserve(std::min({total, new_atoms, findings_.atoms_left()}), total);
   if (total > findings_.atoms_left()) {
     // The budget may run out, and which conclusions it keeps must not depend on the threads.
-    std::deque<Draft>& all = drafts_.front();
-    for (std::deque<Draft>& drafts : std::span(drafts_).subspan(1)) {
+    std::vector<Draft>& all = drafts_.front().drafts;
+    for (auto& [drafts] : std::span(drafts_).subspan(1)) {
       all.insert(all.end(), drafts.begin(), drafts.end());
       drafts.clear();
     }
     std::ranges::sort(all, {}, [&](const Draft& draft) { return space_.hash(draft.atom); });
   }
-  for (std::deque<Draft>& drafts : drafts_) {
+  for (auto& [drafts] : drafts_) {
     for (const Draft& draft : drafts) {
       if (const Findings::Outcome outcome = findings_.commit(draft); outcome.is_news) announce(outcome.node);
     }

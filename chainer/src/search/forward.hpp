@@ -1,7 +1,6 @@
 // Everything that follows, in parallel rounds that each join only what the last one found.
 #pragma once
 
-#include <deque>
 #include <vector>
 
 #include "search/search.hpp"
@@ -21,6 +20,9 @@ class ForwardSearch final : public Search {
  private:
   class Worker;
   struct Quota;
+  struct alignas(64) Drafts {
+    std::vector<Draft> drafts;
+  };
 
   void chain() override;
   /// Returns false if the round does not fit the budget.
@@ -28,13 +30,13 @@ class ForwardSearch final : public Search {
   [[nodiscard]] bool is_news(NodeId node) const {
     return index_of(node) < round_of_.size() && round_of_[index_of(node)] == round_;
   }
-  void commit_round();
+  void commit_round(std::size_t new_atoms);
 
   std::vector<NodeId> news_;             ///< for the next round
   std::vector<std::uint32_t> round_of_;  ///< by node: the round in which it is news
   std::uint32_t round_ = 0;
-  std::vector<InputPool*> pools_;          ///< by worker
-  std::vector<std::deque<Draft>> drafts_;  ///< by worker
+  std::vector<InputPool*> pools_;  ///< by worker
+  std::vector<Drafts> drafts_;     ///< by worker
 };
 
 }  // namespace credence

@@ -105,7 +105,10 @@ class ConceptLearner {
     std::vector<Item> items = asked_;
     for (const LabelledItem& example : examples_) items.push_back(example.parts);
     if (items[0].size() == 1) {
-      for (const Node node : hypotheses.named_classes(models_listed)) items.push_back({node});
+      // That a wide class is unlikely to lie inside the concept is no evidence against its subclasses.
+      for (const Node node : hypotheses.named_classes(models_listed)) {
+        if (probability(hypotheses, {node}) >= 0.5) items.push_back({node});
+      }
     }
     const AtomId learned = space_.add_node(Type::Concept, task_.name, Tier::Derived);
     std::map<std::string, double> strengths;

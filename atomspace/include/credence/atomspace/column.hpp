@@ -52,14 +52,14 @@ class Column {
   }
 
   /// The item, or null where nothing near it was ever reached.
-  [[nodiscard]] Item* find(std::size_t index) const {
+  [[nodiscard, gnu::always_inline]] Item* find(std::size_t index) const {
     const auto [segment, offset] = locate(index);
     Item* items = segments_[segment].load(std::memory_order_acquire);
     return items != nullptr ? items + offset : nullptr;
   }
 
   /// An item that was reached before.
-  Item& operator[](std::size_t index) const {
+  [[gnu::always_inline]] Item& operator[](std::size_t index) const {
     const auto [segment, offset] = locate(index);
     return segments_[segment].load(std::memory_order_acquire)[offset];
   }
@@ -73,7 +73,7 @@ class Column {
     std::size_t offset;
   };
 
-  static Place locate(std::size_t index) {
+  [[gnu::always_inline]] static Place locate(std::size_t index) {
     const std::size_t shifted = index + first_size;
     const auto top_bit = static_cast<std::size_t>(63 - std::countl_zero(shifted));
     return {top_bit - first_bits, shifted ^ (std::size_t{1} << top_bit)};

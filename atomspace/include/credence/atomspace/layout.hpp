@@ -37,7 +37,7 @@ struct Record {
     return (flags.load(std::memory_order_acquire) & flag) != 0;
   }
 
-  [[nodiscard]] std::span<const AtomId> children() const {
+  [[nodiscard, gnu::always_inline]] std::span<const AtomId> children() const {
     const std::size_t arity = flags.load(std::memory_order_relaxed) & inline_arity;
     if (arity != pooled) return {pair.data(), arity};
     return {reinterpret_cast<const AtomId*>(pool + 1), *pool};

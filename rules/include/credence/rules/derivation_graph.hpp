@@ -174,6 +174,8 @@ class DerivationGraph {
   /// The number of derivations that count.
   [[nodiscard]] std::size_t merged_total() const;
 
+  /// Has all workers fault in the memory for so many more, which would take most of the time of adding them.
+  void reserve(std::size_t nodes, std::size_t derivations);
   /// The atom's node, made with nothing known of it if it is new.
   NodeId add(AtomId atom);
   /// The inputs must lie in a pool of this graph.
