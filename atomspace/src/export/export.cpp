@@ -12,8 +12,9 @@
 namespace credence {
 namespace {
 
-void write_atomese(const AtomSpace& space, std::span<const ExportRow> rows, const Sink& sink) {
-  const AtomeseWriter writer(space);
+void write_atomese(const AtomSpace& space, std::span<const ExportRow> rows, const std::string& path,
+                   const Sink& sink) {
+  const AtomeseWriter writer(space, path);
   std::string header;
   writer.append_header(header);
   sink(header);
@@ -43,17 +44,17 @@ void export_base(const AtomSpace& space, const ExportOptions& options, const Sin
   }
   switch (options.format) {
     case Format::Tsv:
-      return write_table(space, rows, '\t', sink);
+      return write_table(space, rows, '\t', options.path, sink);
     case Format::Csv:
-      return write_table(space, rows, ',', sink);
+      return write_table(space, rows, ',', options.path, sink);
     case Format::JsonLines:
-      return write_json_lines(space, rows, sink);
+      return write_json_lines(space, rows, options.path, sink);
     case Format::Protobuf:
       return write_stream(space, rows, options, sink);
     case Format::Store:
       return Database::write_image(space, std::move(rows), options, sink);
     default:
-      return write_atomese(space, rows, sink);
+      return write_atomese(space, rows, options.path, sink);
   }
 }
 

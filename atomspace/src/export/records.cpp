@@ -8,6 +8,7 @@
 #include "credence/atomspace/atomese.hpp"
 #include "credence/atomspace/spreadsheet.hpp"
 #include "formats/records/fields.hpp"
+#include "load/anchors.hpp"
 #include "text/numbers.hpp"
 
 namespace credence {
@@ -35,7 +36,10 @@ FieldSet fields_of_value(const AtomSpace& space, const ExportRow& row) {
   const double count = row.statement.value.count;
   FieldSet fields;
   fields.set(index_of(Field::Strength)).set(index_of(Field::Confidence));
-  fields.set(index_of(Field::Count), count_of(written_confidence(count, space.k()), space.k()) != count);
+  // A reader's k is 1 unless it is told otherwise.
+  const double confidence = written_confidence(count, space.k());
+  fields.set(index_of(Field::Count),
+             count_of(confidence, space.k()) != count || count_of(confidence, 1) != count);
   fields.set(index_of(Field::Bins), !row.histogram.empty());
   return fields.set(index_of(row.concluded ? Field::Conclusion : Field::Source));
 }
@@ -47,12 +51,24 @@ FieldSet fields_in_table(const AtomSpace& space, const ExportRow& row) {
   return fields.set(index_of(space.type(row.atom) == Type::Evaluation ? Field::Relation : Field::Link));
 }
 
-/// How a format spells texts and lists.
+/// By source, its name as the file at `path` writes it.
+std::vector<std::string> written_sources(const AtomSpace& space, const std::string& path) {
+  const std::string holder = holder_at(path);
+  std::vector<std::string> names;
+  for (const SourceId source : space.sources()) {
+    names.resize(std::max(names.size(), index_of(source) + 1));
+    names[index_of(source)] = anchored(space.source_info(source).name, holder);
+  }
+  return names;
+}
+
+/// How a file spells texts, lists and sources.
 struct Spelling {
   void (*append_text)(std::string&, std::string_view);
   std::string_view list_open;
   char list_separator;
   std::string_view list_close;
+  std::vector<std::string> sources;
 };
 
 void append_field(std::string& out, const AtomSpace& space, const ExportRow& row, Field field,
@@ -70,7 +86,7 @@ void append_field(std::string& out, const AtomSpace& space, const ExportRow& row
     case Field::Atom:
       return spelling.append_text(out, to_atomese(space, row.atom));
     case Field::Source:
-      return spelling.append_text(out, space.source_info(row.statement.source).name);
+      return spelling.append_text(out, spelling.sources[index_of(row.statement.source)]);
     case Field::Strength:
       return append_number(out, value.strength);
     case Field::Confidence:
@@ -101,7 +117,8 @@ bool is_triple(const AtomSpace& space, AtomId atom) {
          fits_a_cell(space, ends[1], Type::Concept);
 }
 
-void write_table(const AtomSpace& space, std::span<const ExportRow> rows, char separator, const Sink& sink) {
+void write_table(const AtomSpace& space, std::span<const ExportRow> rows, char separator,
+                 const std::string& path, const Sink& sink) {
   FieldSet columns;
   for (std::size_t field = 0; field <= index_of(Field::Source); ++field) columns.set(field);
   for (const ExportRow& row : rows) columns |= fields_in_table(space, row);
@@ -117,7 +134,7 @@ void write_table(const AtomSpace& space, std::span<const ExportRow> rows, char s
   std::string header;
   append_line(header, [&](Field field) { header += name_of(field); });
   sink(header);
-  const Spelling spelling{append_text_cell, "", ' ', ""};
+  const Spelling spelling{append_text_cell, "", ' ', "", written_sources(space, path)};
   const auto print = [&](std::string& out, const ExportRow& row) {
     const FieldSet filled = fields_in_table(space, row);
     append_line(out, [&](Field field) {
@@ -127,11 +144,12 @@ void write_table(const AtomSpace& space, std::span<const ExportRow> rows, char s
   print_rows(rows, print, sink);
 }
 
-void write_json_lines(const AtomSpace& space, std::span<const ExportRow> rows, const Sink& sink) {
+void write_json_lines(const AtomSpace& space, std::span<const ExportRow> rows, const std::string& path,
+                      const Sink& sink) {
   const auto append_string = [](std::string& out, std::string_view text) {
     out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   };
-  const Spelling spelling{append_string, "[", ',', "]"};
+  const Spelling spelling{append_string, "[", ',', "]", written_sources(space, path)};
   const auto print = [&](std::string& out, const ExportRow& row) {
     const FieldSet filled = fields_of_value(space, row).set(index_of(Field::Atom));
     out += '{';

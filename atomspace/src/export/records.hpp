@@ -11,7 +11,9 @@ namespace credence {
 [[nodiscard]] bool is_triple(const AtomSpace& space, AtomId atom);
 
 /// The table has only the columns that some row needs.
-void write_table(const AtomSpace& space, std::span<const ExportRow> rows, char separator, const Sink& sink);
-void write_json_lines(const AtomSpace& space, std::span<const ExportRow> rows, const Sink& sink);
+void write_table(const AtomSpace& space, std::span<const ExportRow> rows, char separator,
+                 const std::string& path, const Sink& sink);
+void write_json_lines(const AtomSpace& space, std::span<const ExportRow> rows, const std::string& path,
+                      const Sink& sink);
 
 }  // namespace credence

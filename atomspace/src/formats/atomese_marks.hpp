@@ -1,6 +1,7 @@
 // The comments by which an Atomese export keeps its sources and tells conclusions from evidence:
 //
 //   ;@source 1 "/data/facts.scm"
+//   ;@k 800
 //   (Inheritance (stv 0.9 0.8) (Concept "a") (Concept "b")) ;@from 1
 //   (Inheritance (stv 0.7 0.5) (Concept "a") (Concept "c")) ;@conclusion
 //
@@ -18,6 +19,7 @@
 namespace credence {
 
 inline constexpr std::string_view source_mark = ";@source ";
+inline constexpr std::string_view k_mark = ";@k ";
 inline constexpr std::string_view from_mark = ";@from ";
 inline constexpr std::string_view conclusion_mark = ";@conclusion";
 

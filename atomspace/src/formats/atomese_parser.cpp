@@ -72,7 +72,7 @@ class Parser {
   };
 
   void parse_top_level(Token token) {
-    if (token == Token::Mark) return parse_source_mark();
+    if (token == Token::Mark) return parse_header_mark();
     const std::size_t first_claim = batch().claims().size();
     const std::uint32_t line = lexer_.line();
     if (token != Token::Open) {
@@ -266,7 +266,8 @@ class Parser {
     WrittenValue written;
     if (opened.form != Form::HistogramValue)
       written.value.strength = parse_probability(number("strength"), "strength");
-    written.value.count = count_of(parse_probability(number("confidence"), "confidence"), document_.k);
+    written.value.count =
+        count_of(parse_probability(number("confidence"), "confidence"), scope_.k.value_or(document_.k));
     if (opened.form == Form::CountValue) {
       if (const double count = parse_amount(number("count"), "count"); count > 0) written.value.count = count;
     } else if (opened.form == Form::HistogramValue) {
@@ -314,12 +315,23 @@ class Parser {
     return batch().share(atom.ref);
   }
 
-  void parse_source_mark() {
+  void parse_header_mark() {
     if (const auto mark = read_source_mark(lexer_.rest_of_line())) {
       note_definition();
       scope_.sources.insert_or_assign(mark->first, mark->second);
+      scope_.k.reset();  // another export begins
+    } else if (const std::string_view line = lexer_.rest_of_line(); line.starts_with(k_mark)) {
+      read_k(line.substr(k_mark.size(), line.find('\r') - k_mark.size()));
     }
     lexer_.skip_line();
+  }
+
+  void read_k(std::string_view text) {
+    const std::optional<double> k = parse_number(text);
+    if (!k || *k <= 0 || *k > limits::count) return;
+    note_definition();
+    scope_.k = k;
+    if (*k != document_.k) piece_.warn(lexer_.offset(), note_on_k(text));
   }
 
   void apply_trailing_mark(std::size_t first_claim) {

@@ -39,6 +39,8 @@ struct AtomeseScope {
   Definitions fresh;
   /// The sources that an export has numbered.
   std::map<std::string, std::string, std::less<>> sources;
+  /// What the confidences of an export were worked out with, if it says so.
+  std::optional<double> k;
 };
 
 [[nodiscard]] Parsed parse_atomese(const Document& document, AtomeseScope& scope);

@@ -6,6 +6,7 @@
 #include "formats/atomese_heads.hpp"
 #include "formats/atomese_marks.hpp"
 #include "formats/lexer.hpp"
+#include "load/anchors.hpp"
 #include "text/numbers.hpp"
 
 namespace credence {
@@ -100,7 +101,8 @@ std::string to_atomese(const AtomSpace& space, AtomId atom) {
   return text;
 }
 
-AtomeseWriter::AtomeseWriter(const AtomSpace& space) : space_(&space) {
+AtomeseWriter::AtomeseWriter(const AtomSpace& space, const std::string& path)
+    : space_(&space), holder_(holder_at(path)) {
   for (const SourceId source : space.sources()) {
     const std::string& name = space.source_info(source).name;
     if (names_.empty() || names_.back() != name) names_.emplace_back(name);
@@ -114,9 +116,12 @@ void AtomeseWriter::append_header(std::string& out) const {
     out += source_mark;
     append_number(out, at + 1);
     out += ' ';
-    append_quoted(out, names_[at]);
+    append_quoted(out, anchored(std::string(names_[at]), holder_));
     out += '\n';
   }
+  if (space_->k() == 1) return;
+  append_number(out.append(k_mark), space_->k());
+  out += '\n';
 }
 
 void AtomeseWriter::append_statement(std::string& out, AtomId atom, const Statement& statement,

@@ -117,7 +117,7 @@ class RdfParser {
     const Batch::Ref atom =
         !mapped.contains(key) && (relation == rdf_type || relation == rdfs_subclass)
             ? piece_.batch.link(relation == rdf_type ? Type::Member : Type::Inheritance, ends)
-            : add_triple(piece_.batch, document_.options, key, relation, ends);
+            : add_triple(piece_, document_.options, key, relation, ends);
     piece_.batch.claims().push_back({.atom = atom, .value = document_.default_value(), .line = line_});
   }
 

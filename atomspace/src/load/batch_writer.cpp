@@ -2,7 +2,7 @@
 #include "load/batch_writer.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "credence/atomspace/parallel.hpp"
 #include "store/parts.hpp"
@@ -21,7 +21,8 @@ bool is_statement(const Batch::Claim& claim) {
 
 }  // namespace
 
-BatchWriter::BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Source& carrier)
+BatchWriter::BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Source& carrier,
+                         AnchorResolver& anchors)
     : space_(space) {
   parts_.reserve(batches.size());
   for (Batch& batch : batches) {
@@ -34,8 +35,8 @@ BatchWriter::BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Sou
     part.sources.resize(1);
     for (std::size_t cited = 0; cited < part.batch.cited_files_.size(); ++cited) {
       const std::string& file = part.batch.cited_files_[cited];
-      part.sources.push_back(space.source(
-          {part.batch.citations_->list[cited], carrier.carrier, file.empty() ? carrier.file : file}));
+      part.sources.push_back(space.source({anchors.resolve(part.batch.citations_->list[cited]),
+                                           carrier.carrier, file.empty() ? carrier.file : file}));
     }
     part.sources[0] = space.source(carrier);
   }
@@ -173,17 +174,22 @@ std::vector<SourceId> BatchWriter::cited_sources() const {
 }
 
 void BatchWriter::drop_overridden() {
-  std::unordered_set<AtomId> overridden;
+  std::unordered_map<AtomId, std::size_t> overrides_to_come;
   for (const Part& part : parts_) {
     for (std::size_t at = 0; part.overrides && at < part.atoms.size(); ++at) {
-      if (part.batch.claims_[at].role == Role::Overriding) overridden.insert(part.atoms[at]);
+      if (part.batch.claims_[at].role == Role::Overriding) ++overrides_to_come[part.atoms[at]];
     }
   }
-  if (overridden.empty()) return;
+  if (overrides_to_come.empty()) return;
   for (Part& part : parts_) {
     for (std::size_t at = 0; at < part.atoms.size(); ++at) {
       Batch::Claim& claim = part.batch.claims_[at];
-      if (claim.role == Role::Implied && overridden.contains(part.atoms[at])) claim.value = {};
+      const auto found = overrides_to_come.find(part.atoms[at]);
+      if (found == overrides_to_come.end() || !is_statement(claim)) continue;
+      if (claim.role == Role::Overriding) --found->second;
+      if (found->second == 0 && claim.role != Role::Implied) continue;
+      claim.value = {};
+      claim.histogram = 0;
     }
   }
 }

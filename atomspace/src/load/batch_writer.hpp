@@ -7,6 +7,7 @@
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/atomspace/batch.hpp"
 #include "credence/atomspace/reader.hpp"
+#include "load/anchors.hpp"
 
 namespace credence {
 
@@ -15,7 +16,7 @@ namespace credence {
 class BatchWriter {
  public:
   /// Adds the atoms. The statements will be those of `carrier`, or of the sources that it cites.
-  BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Source& carrier);
+  BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Source& carrier, AnchorResolver& anchors);
   BatchWriter(const BatchWriter&) = delete;
   BatchWriter& operator=(const BatchWriter&) = delete;
   ~BatchWriter();

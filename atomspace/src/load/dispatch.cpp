@@ -3,10 +3,12 @@
 
 #include <fmt/core.h>
 
+#include "formats/atomese_heads.hpp"
 #include "formats/parsers.hpp"
 #include "storage/database.hpp"
 #include "storage/header.hpp"
 #include "storage/stream.hpp"
+#include "store/type_registry.hpp"
 #include "text/input.hpp"
 
 namespace credence {
@@ -14,12 +16,19 @@ namespace {
 
 Parsed with_note_on_k(Parsed parsed, const Document& document) {
   if (const auto k = other_k(parsed.settings, document.k)) {
-    parsed.warnings.push_back(
-        {fmt::format("it holds counts that were made with --k {0}; pass --k {0} to see the same confidences",
-                     *k),
-         {document.file}});
+    parsed.warnings.push_back({note_on_k(*k), {document.file}});
   }
   return parsed;
+}
+
+void warn_of_unknown_link_types(Parsed& parsed, const Document& document) {
+  for (const std::string& relation : parsed.mapped_relations) {
+    const std::string& type = document.options.relation_types.at(relation);
+    if (const auto head = read_head(type); head && find_builtin_type(head->type)) continue;
+    parsed.warnings.push_back(
+        {fmt::format("--relation {}={} names no built-in type{}", relation, type, suggest_head(type)),
+         {document.file}});
+  }
 }
 
 Parsed parse_database(Database database, const Document& document) {
@@ -56,6 +65,7 @@ Parsed parse_document(Document document, Format format, AtomeseScope& scope) {
   document.text = without_byte_order_mark(document.text);
   Parsed parsed = parse_as(document, format, scope);
   parsed.format = format;
+  warn_of_unknown_link_types(parsed, document);
   return parsed;
 }
 

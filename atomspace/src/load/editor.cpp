@@ -38,21 +38,43 @@ LoadReport Editor::attach(Database& database) {
                 {database.file()});
   }
   LoadReport whole{.source = database.file(), .settings = database.settings()};
+  AnchorResolver anchors(database.holder());
+  std::set<std::string> moved;
   for (Database::Part& part : database.read({})) {
-    LoadReport report =
-        apply(std::move(part.parsed), {part.carrier, part.carrier, part.carrier}, Effect::Add);
+    const std::string carrier = anchors.resolve(part.carrier);
+    if (anchored(carrier, database.holder()) != part.carrier) moved.insert(part.carrier);
+    LoadReport report = apply(std::move(part.parsed), {carrier, carrier, carrier}, Effect::Add, anchors);
     move_to_end(whole.stated, report.stated);
     move_to_end(whole.conclusions, report.conclusions);
     move_to_end(whole.derivations, report.derivations);
   }
   database_ = &database;
+  anchor_anew(moved, anchors);
   return whole;
 }
 
+void Editor::anchor_anew(const std::set<std::string>& written, AnchorResolver& anchors) {
+  std::vector<SourceId> sources;
+  for (const std::string& carrier : written) {
+    std::vector<SourceId> carried = space_.find_sources(anchors.resolve(carrier));
+    move_to_end(sources, carried);
+  }
+  Database::Change change = rewritten(sources, [](AtomId /*atom*/, SourceId /*source*/) { return true; });
+  change.renamed.assign(written.begin(), written.end());
+  commit(change);
+}
+
 LoadReport Editor::apply(Parsed parsed, const Source& carrier, Effect effect) {
-  LoadReport report{
-      .source = carrier.name, .settings = std::move(parsed.settings), .warnings = std::move(parsed.warnings)};
-  BatchWriter writer(space_, std::move(parsed.batches), carrier);
+  AnchorResolver anchors(carrier.name);
+  return apply(std::move(parsed), carrier, effect, anchors);
+}
+
+LoadReport Editor::apply(Parsed parsed, const Source& carrier, Effect effect, AnchorResolver& anchors) {
+  LoadReport report{.source = carrier.name,
+                    .settings = std::move(parsed.settings),
+                    .warnings = std::move(parsed.warnings),
+                    .mapped_relations = std::move(parsed.mapped_relations)};
+  BatchWriter writer(space_, std::move(parsed.batches), carrier, anchors);
   std::vector<SourceId> replaced;
   if (effect == Effect::Replace) replaced = space_.find_sources(carrier.name);
   std::erase_if(replaced, [&](SourceId old) { return space_.source_info(old).carrier != carrier.name; });

@@ -29,6 +29,9 @@ class Editor {
   void retract_atom(AtomId atom);
 
  private:
+  LoadReport apply(Parsed parsed, const Source& carrier, Effect effect, AnchorResolver& anchors);
+  /// Stores these carriers again, under the names that they have where the base lies now.
+  void anchor_anew(const std::set<std::string>& written, AnchorResolver& anchors);
   using Filter = std::function<bool(AtomId, SourceId)>;
 
   void store(const BatchWriter& writer, const std::string& carrier, const std::vector<SourceId>& replaced,

@@ -84,6 +84,7 @@ class PieceRunner {
         parsed_.warnings.push_back({remark.message, document_.locate(remark.offset)});
       }
     }
+    parsed_.mapped_relations.merge(piece.mapped_relations);
     at_ = piece.end;
     line_ += piece.lines;
     parsed_.batches.push_back(std::move(piece.batch));
@@ -128,6 +129,7 @@ void Parsed::append(Parsed later) {
   move_to_end(warnings, later.warnings);
   move_to_end(sampled_histograms, later.sampled_histograms);
   move_to_end(derivations, later.derivations);
+  mapped_relations.merge(later.mapped_relations);
   if (later.stopped) stopped = later.stopped;
 }
 
@@ -136,6 +138,11 @@ void Piece::warn(std::size_t offset, std::string_view message) {
   if (warnings.size() < most_warnings && std::none_of(warnings.begin(), warnings.end(), same)) {
     warnings.push_back({offset, std::string(message)});
   }
+}
+
+std::string note_on_k(std::string_view k) {
+  return fmt::format("it holds counts that were made with --k {0}; pass --k {0} to see the same confidences",
+                     k);
 }
 
 void refuse_nesting(std::size_t offset) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +38,7 @@ struct Parsed {
   std::vector<Warning> warnings;
   std::optional<StopReason> stopped;
   Format format = Format::Atomese;
+  std::set<std::string> mapped_relations;
 
   // Of a stored base.
   StoredSettings settings;
@@ -64,6 +66,7 @@ struct Piece {
   /// What the start of a statement looks like here: a line end, and what follows it.
   std::string opening = "\n";
   std::vector<Remark> warnings;
+  std::set<std::string> mapped_relations;
 
   /// Drops a warning that the piece has already, or that is too many to be read.
   void warn(std::size_t offset, std::string_view message);
@@ -100,6 +103,9 @@ struct Document {
   /// The value of a fact that states none.
   [[nodiscard]] TruthValue default_value() const { return {1, count_of(options.default_confidence, k)}; }
 };
+
+/// The warning for a file that was written under another `k`.
+[[nodiscard]] std::string note_on_k(std::string_view k);
 
 [[noreturn]] void refuse_nesting(std::size_t offset);
 

@@ -112,7 +112,11 @@ LoadReport Reader::tell(Batch batch, const std::string& source) {
 }
 
 std::vector<AtomId> Reader::retract(std::string_view source) {
-  return state_->editor.retract(state_->space.find_sources(source));
+  std::vector<SourceId> sources = state_->space.find_sources(source);
+  const auto is_cited = [&](SourceId found) { return state_->space.source_info(found).carrier != source; };
+  // The "shell" that another base cites is not this one.
+  if (!std::all_of(sources.begin(), sources.end(), is_cited)) std::erase_if(sources, is_cited);
+  return state_->editor.retract(sources);
 }
 
 void Reader::retract_atom(AtomId atom) { state_->editor.retract_atom(atom); }

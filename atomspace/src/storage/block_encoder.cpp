@@ -6,6 +6,7 @@
 
 #include "credence.pb.h"
 #include "credence/atomspace/parallel.hpp"
+#include "load/anchors.hpp"
 
 namespace credence {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::size_t block_bytes = std::size_t{128} << 20U;
 
 class BlockEncoder {
  public:
-  explicit BlockEncoder(const AtomSpace& space) : space_(space) {}
+  BlockEncoder(const AtomSpace& space, const std::string& holder) : space_(space), holder_(holder) {}
 
   [[nodiscard]] bool is_full() const { return bytes_ > block_bytes; }
 
@@ -76,7 +77,7 @@ class BlockEncoder {
     const auto [source, fresh] = sources_.try_emplace(row.statement.source, block_.sources_size());
     if (fresh) {
       schema::Source& written = *block_.add_sources();
-      written.set_name(space_.source_info(source->first).name);
+      written.set_name(anchored(space_.source_info(source->first).name, holder_));
       written.set_file(space_.source_info(source->first).file);
     }
     schema::Statements& statements = *block_.mutable_statements();
@@ -120,6 +121,7 @@ class BlockEncoder {
   [[nodiscard]] std::uint32_t number(AtomId atom) const { return numbers_[index_of(atom)]; }
 
   const AtomSpace& space_;
+  const std::string& holder_;
   /// By atom: at first whether it is included, and then its number.
   Column<std::uint32_t> numbers_{Fill::Sparse};
   std::array<std::vector<AtomId>, 256> by_height_;
@@ -131,13 +133,13 @@ class BlockEncoder {
 };
 
 template <class Item>
-void append_blocks(const AtomSpace& space, std::span<const Item> items,
+void append_blocks(const AtomSpace& space, std::span<const Item> items, const std::string& holder,
                    const std::function<void(std::string&)>& finish, std::vector<std::string>& out) {
   std::vector<std::vector<std::string>> parts((items.size() + block_items - 1) / block_items);
   parallel_each(parts.size(), 1, [&](std::size_t part) {
     std::span<const Item> rest = items.subspan(part * block_items);
     for (rest = rest.first(std::min(rest.size(), block_items)); !rest.empty();) {
-      BlockEncoder encoder(space);
+      BlockEncoder encoder(space, holder);
       std::size_t taken = 0;
       while (taken < rest.size() && !encoder.is_full()) encoder.include(rest[taken++]);
       parts[part].push_back(encoder.encode(rest.first(taken)));
@@ -152,10 +154,11 @@ void append_blocks(const AtomSpace& space, std::span<const Item> items,
 
 std::vector<std::string> encode_blocks(const AtomSpace& space, std::span<const ExportRow> rows,
                                        std::span<const StoredDerivation> derivations,
+                                       const std::string& holder,
                                        const std::function<void(std::string&)>& finish) {
   std::vector<std::string> records;
-  append_blocks(space, rows, finish, records);
-  append_blocks(space, derivations, finish, records);
+  append_blocks(space, rows, holder, finish, records);
+  append_blocks(space, derivations, holder, finish, records);
   return records;
 }
 

@@ -15,6 +15,7 @@ namespace credence {
 /// The bytes depend only on the content and order of the arguments.
 [[nodiscard]] std::vector<std::string> encode_blocks(const AtomSpace& space, std::span<const ExportRow> rows,
                                                      std::span<const StoredDerivation> derivations,
+                                                     const std::string& holder,
                                                      const std::function<void(std::string&)>& finish = {});
 
 }  // namespace credence

@@ -109,6 +109,7 @@ void Database::write_image(const AtomSpace& space, std::vector<ExportRow> rows, 
   if (!std::is_sorted(rows.begin(), rows.end(), by_carrier))
     std::stable_sort(rows.begin(), rows.end(), by_carrier);
   Database database({}, Connection::in_memory());
+  database.holder_ = holder_at(options.path);
   database.create_tables();
   database.save_settings(options.settings);
   database.commit(space, {.rows = std::move(rows), .derivations = options.derivations});
@@ -172,17 +173,21 @@ void Database::commit(const AtomSpace& space, const Change& change) {
     const std::string_view carrier = carrier_of(space, rest.front());
     const auto end = std::find_if(rest.begin(), rest.end(),
                                   [&](const ExportRow& row) { return carrier_of(space, row) != carrier; });
-    runs.push_back({std::string(carrier), encode_blocks(space, {rest.begin(), end}, {}, compress)});
+    runs.push_back({anchored(std::string(carrier), holder_),
+                    encode_blocks(space, {rest.begin(), end}, {}, holder_, compress)});
     rest = {end, rest.end()};
   }
-  runs.push_back({std::string(inference_carrier), encode_blocks(space, {}, change.derivations, compress)});
+  runs.push_back(
+      {std::string(inference_carrier), encode_blocks(space, {}, change.derivations, holder_, compress)});
 
   StoredSettings settings = with_k(settings_, space.k());
   in_file(file_, [&] {
     connection_.transact("BEGIN IMMEDIATE", [&] {
       if (settings != settings_) write_header(settings);
-      std::uint64_t digest = connection_.number("SELECT digest FROM base") + drop(inference_carrier);
-      for (const std::string& carrier : change.dropped) digest += drop(carrier);
+      std::uint64_t digest = connection_.number("SELECT digest FROM base");
+      if (change.renamed.empty()) digest += drop(inference_carrier);
+      for (const std::string& written : change.renamed) digest += drop(written);
+      for (const std::string& carrier : change.dropped) digest += drop(anchored(carrier, holder_));
       for (const StoredRun& run : runs) digest += append(run.carrier, run.records);
       SqlQuery(connection_, "UPDATE base SET digest = ?").with(static_cast<std::int64_t>(digest)).step();
     });

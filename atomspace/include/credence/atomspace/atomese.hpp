@@ -23,9 +23,10 @@ void append_atom(std::string& out, const AtomSpace& space, AtomId atom);
 /// and each conclusion. Any threads may append at once, while the space gains no source.
 class AtomeseWriter {
  public:
-  explicit AtomeseWriter(const AtomSpace& space);
+  /// `path` is as in `ExportOptions`.
+  explicit AtomeseWriter(const AtomSpace& space, const std::string& path = {});
 
-  /// Names the sources. It must come before any statement.
+  /// Names the sources, and any `k` but 1. It must come before any statement.
   void append_header(std::string& out) const;
   void append_statement(std::string& out, AtomId atom, const Statement& statement,
                         std::span<const float> histogram) const;
@@ -35,6 +36,7 @@ class AtomeseWriter {
 
  private:
   const AtomSpace* space_;
+  std::string holder_;
   std::vector<std::string_view> names_;
   std::vector<std::uint32_t> number_of_source_;
 };

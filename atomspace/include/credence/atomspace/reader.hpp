@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +48,8 @@ struct LoadReport {
   /// The file's own queries.
   std::vector<AtomId> questions;
   std::vector<Warning> warnings;
+  /// The keys of `relation_types` that some row matched.
+  std::set<std::string> mapped_relations;
   /// Set where `control` stopped the load, of which nothing is then kept.
   std::optional<StopReason> stopped;
 };
@@ -71,7 +74,8 @@ class Reader {
   LoadReport tell(std::string_view text, const std::string& source, const ReadOptions& options = {});
   LoadReport tell(Batch batch, const std::string& source);
 
-  /// Takes back what the sources with this name or carrier said, and returns the atoms that they named.
+  /// Takes back what was loaded or told under this name or, failing that, what others cite under it. Returns
+  /// the atoms that were named.
   std::vector<AtomId> retract(std::string_view source);
   /// Takes back what any source said of the atom.
   void retract_atom(AtomId atom);

@@ -47,6 +47,29 @@ std::optional<Field> field_named(std::string_view name) {
   return std::nullopt;
 }
 
+std::optional<Field> field_hinted_by(std::string_view name) {
+  if (const auto field = field_named(name)) return field;
+  const std::string plain = letters_and_digits(name);
+  if (plain == "h" || plain == "s" || plain == "src") return Field::Head;
+  if (plain == "r" || plain == "p") return Field::Relation;
+  if (plain == "t" || plain == "o" || plain == "dst") return Field::Tail;
+  for (const std::string_view suffix : {"id", "name", "label", "type", "node", "entity", "uri"}) {
+    if (plain.ends_with(suffix)) return field_named(plain.substr(0, plain.size() - suffix.size()));
+  }
+  return std::nullopt;
+}
+
+bool is_column_word(std::string_view name) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"attribute", "category", "child", "class", "col",   "column", "concept", "entity",
+       "field",     "id",       "item",  "key",   "label", "link",   "name",    "node",
+       "parent",    "term",     "thing", "type",  "value", "verb"});
+  std::string plain = letters_and_digits(name);
+  plain.erase(plain.find_last_not_of("0123456789") + 1);
+  return std::find(words.begin(), words.end(), plain) != words.end() ||
+         (plain.size() > 1 && field_hinted_by(plain));
+}
+
 bool marks_answers(std::string_view name) {
   return name == "interval" || name == "low" || name == "asserted" || name == "query";
 }

@@ -32,6 +32,10 @@ inline constexpr std::size_t field_count = index_of(Field::Conclusion) + 1;
 [[nodiscard]] std::string_view name_of(Field field);
 /// By any usual name, whatever its letter case, blanks and punctuation.
 [[nodiscard]] std::optional<Field> field_named(std::string_view name);
+/// The same, but also by an initial, or with a word such as "ID" after it.
+[[nodiscard]] std::optional<Field> field_hinted_by(std::string_view name);
+/// Whether it is a word that people head a column with.
+[[nodiscard]] bool is_column_word(std::string_view name);
 /// Whether only the answers of a run have a column or key of this name.
 [[nodiscard]] bool marks_answers(std::string_view name);
 /// The warning for a column or key that is no field.

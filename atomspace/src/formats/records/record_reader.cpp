@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "formats/atomese_parser.hpp"
 #include "text/numbers.hpp"
@@ -31,9 +32,11 @@ Type link_type_named(Batch& batch, std::string_view name) {
 
 }  // namespace
 
-Batch::Ref add_triple(Batch& batch, const ReadOptions& options, std::string_view key,
+Batch::Ref add_triple(Piece& piece, const ReadOptions& options, std::string_view key,
                       std::string_view relation, std::array<Batch::Ref, 2> ends) {
+  Batch& batch = piece.batch;
   if (const auto mapped = options.relation_types.find(key); mapped != options.relation_types.end()) {
+    piece.mapped_relations.insert(mapped->first);
     return batch.link(link_type_named(batch, mapped->second), ends);
   }
   return batch.link(Type::Evaluation, {batch.node(Type::Predicate, relation), batch.link(Type::List, ends)});
@@ -46,6 +49,8 @@ void RecordReader::read(const Fields& fields, Place place) {
   if (!fields[Field::Confidence].empty())
     claim.value.count = count_of(probability(fields, Field::Confidence), document_.k);
   if (!fields[Field::Count].empty()) claim.value.count = count(fields[Field::Count]);
+  if (!fields[Field::Count].empty() && !fields[Field::Confidence].empty() && !fields[Field::Source].empty())
+    check_k(probability(fields, Field::Confidence), claim.value.count, place);
   if (!fields[Field::Bins].empty()) shape(claim, fields[Field::Bins]);
   if (!fields[Field::Conclusion].empty() && is_conclusion(fields[Field::Conclusion]))
     claim.role = Batch::Role::Concluded;
@@ -75,7 +80,7 @@ Batch::Ref RecordReader::atom(const Fields& fields, std::size_t offset) {
     return piece_.batch.link(link_type_named(piece_.batch, fields[Field::Link]), ends);
   }
   const std::string_view relation = required(fields, Field::Relation);
-  return add_triple(piece_.batch, document_.options, relation, relation, ends);
+  return add_triple(piece_, document_.options, relation, relation, ends);
 }
 
 Batch::Ref RecordReader::end_of_triple(const Fields& fields, Field field) {
@@ -116,6 +121,14 @@ double RecordReader::count(std::string_view text) {
   }
   const std::string number = with_decimal_point(text);
   return parse_amount(parse_number(number) ? number : text, "count");
+}
+
+/// An export gives both numbers, and together they tell its k.
+void RecordReader::check_k(double confidence, double amount, Place place) {
+  if (noted_k_ || confidence == 0 || confidence == 1 || amount == 0) return;
+  noted_k_ = std::abs(confidence - amount / (amount + document_.k)) > 1e-6;
+  if (noted_k_)
+    piece_.warn(place.offset, note_on_k(fmt::format("{:.6g}", amount * (1 - confidence) / confidence)));
 }
 
 void RecordReader::shape(Batch::Claim& claim, std::string_view masses) {

@@ -11,7 +11,7 @@
 namespace credence {
 
 /// The atom of a triple: a link of the type that the options give for `key`, or else an Evaluation.
-[[nodiscard]] Batch::Ref add_triple(Batch& batch, const ReadOptions& options, std::string_view key,
+[[nodiscard]] Batch::Ref add_triple(Piece& piece, const ReadOptions& options, std::string_view key,
                                     std::string_view relation, std::array<Batch::Ref, 2> ends);
 
 /// Fills one piece. Bad fields throw an Error without a position; `blamed` then says which it was.
@@ -37,12 +37,14 @@ class RecordReader {
   std::string_view required(const Fields& fields, Field field);
   double probability(const Fields& fields, Field field);
   double count(std::string_view text);
+  void check_k(double confidence, double amount, Place place);
   void shape(Batch::Claim& claim, std::string_view masses);
   bool is_conclusion(std::string_view text);
 
   const Document& document_;
   Piece& piece_;
   bool decimal_commas_;
+  bool noted_k_ = false;
   Field blamed_ = Field::Head;
 };
 

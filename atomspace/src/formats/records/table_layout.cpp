@@ -4,8 +4,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
-#include "formats/records/cells.hpp"
+#include "text/numbers.hpp"
 #include "text/unicode.hpp"
 
 namespace credence {
@@ -40,9 +41,10 @@ std::vector<SampleRow> sample_of(std::string_view text, std::size_t begin, char 
   return rows;
 }
 
-TableLayout layout_under(const SampleRow& header, char separator) {
+TableLayout layout_under(const SampleRow& header, char separator,
+                         std::optional<Field> (*field_of)(std::string_view) = field_named) {
   TableLayout layout{.separator = separator, .first_row = header.end, .header = header.cells};
-  for (const std::string& name : header.cells) layout.columns.push_back(field_named(name));
+  for (const std::string& name : header.cells) layout.columns.push_back(field_of(name));
   // An edge list calls its ends source and target.
   if (!layout.has(Field::Head) && layout.has(Field::Tail) && layout.has(Field::Source)) {
     layout.columns[layout.column_of(Field::Source)] = Field::Head;
@@ -77,13 +79,35 @@ void check_columns(TableLayout& layout, std::size_t offset) {
   }
 }
 
+bool holds_a_number(const SampleRow& row) {
+  return std::any_of(row.cells.begin(), row.cells.end(),
+                     [](const std::string& cell) { return parse_number(cell).has_value(); });
+}
+
+/// By its words, or by capitals that the relations below it lack.
+bool looks_like_a_header(std::span<const SampleRow> rows) {
+  if (!rows.front().could_be_a_fact() || holds_a_number(rows.front())) return false;
+  const std::span<const std::string> names = std::span(rows.front().cells).first(triple_fields.size());
+  if (std::count_if(names.begin(), names.end(), is_column_word) >= 2) return true;
+  const auto is_capital = [](const std::string& cell) { return cell[0] >= 'A' && cell[0] <= 'Z'; };
+  return rows.size() > 2 && std::all_of(names.begin(), names.end(), is_capital) &&
+         std::none_of(rows.begin() + 1, rows.end(),
+                      [&](const SampleRow& row) { return row.cells.size() > 1 && is_capital(row.cells[1]); });
+}
+
+[[noreturn]] void refuse_header_below_facts(std::size_t offset) {
+  throw Fault({offset,
+               "this header has rows above it that could be facts; move it to the top, or start each line of "
+               "a title with '# '"});
+}
+
 std::optional<TableLayout> layout_with_header(const std::vector<SampleRow>& rows, char separator) {
   for (auto row = rows.begin(); row != rows.end(); ++row) {
     TableLayout layout = layout_under(*row, separator);
     if (!names_atoms(layout)) continue;
     check_columns(layout, row->offset);
-    const auto wide = std::find_if(rows.begin(), row, std::mem_fn(&SampleRow::could_be_a_fact));
-    if (wide != row) layout.warnings.push_back({wide->offset, "the rows above the header are skipped"});
+    if (std::any_of(rows.begin(), row, std::mem_fn(&SampleRow::could_be_a_fact)))
+      refuse_header_below_facts(row->offset);
     return layout;
   }
   return std::nullopt;
@@ -102,12 +126,24 @@ TableLayout layout_without_header(const std::vector<SampleRow>& rows, char separ
   if (first != rows.begin())
     layout.warnings.push_back({rows.front().offset, "this is taken as a title, and skipped"});
 
+  if (TableLayout hinted = layout_under(*first, separator, field_hinted_by);
+      triple_columns(hinted) == triple_fields.size() && !holds_a_number(*first)) {
+    check_columns(hinted, first->offset);
+    hinted.warnings.push_back(
+        {first->offset, "this is taken as a header; if it is a fact, put head, relation, tail above it"});
+    return hinted;
+  }
   const TableLayout named = layout_under(*first, separator);
   if (triple_columns(named) == 2) {
     const Field missing = *std::find_if(triple_fields.begin(), triple_fields.end(),
                                         [&](Field field) { return !named.has(field); });
     throw Fault({first->offset,
                  fmt::format("this looks like a header, but no column is named '{}'", name_of(missing))});
+  }
+  if (looks_like_a_header({first, rows.end()})) {
+    layout.warnings.push_back(
+        {first->offset,
+         "this looks like a header, but is read as a fact; a header names head, relation and tail"});
   }
   return layout;
 }
@@ -116,6 +152,18 @@ TableLayout layout_without_header(const std::vector<SampleRow>& rows, char separ
 
 std::size_t TableLayout::column_of(Field field) const {
   return static_cast<std::size_t>(std::find(columns.begin(), columns.end(), field) - columns.begin());
+}
+
+bool is_later_header(const CellReader& cells, const TableLayout& layout) {
+  SampleRow row;
+  for (std::size_t cell = 0; cell < std::min(cells.size(), most_columns); ++cell)
+    row.cells.emplace_back(cells[cell]);
+  const TableLayout later = layout_under(row, layout.separator);
+  if (!names_atoms(later) || holds_a_number(row)) return false;
+  if (layout.header.empty()) refuse_header_below_facts(cells.row_offset());
+  if (later.columns == layout.columns) return true;
+  throw Fault({cells.row_offset(),
+               "this header has other columns than the first; give each table a file of its own"});
 }
 
 TableLayout find_layout(std::string_view text) {

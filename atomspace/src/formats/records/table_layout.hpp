@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/records/cells.hpp"
 #include "formats/records/fields.hpp"
 #include "load/parsing.hpp"
 
@@ -23,6 +24,10 @@ struct TableLayout {
   [[nodiscard]] std::size_t column_of(Field field) const;
   [[nodiscard]] bool has(Field field) const { return column_of(field) < columns.size(); }
 };
+
+/// Whether a row among the facts is a header that repeats the columns, as in tables that were joined end to
+/// end. Throws a Fault for any other header.
+[[nodiscard]] bool is_later_header(const CellReader& cells, const TableLayout& layout);
 
 /// Throws a Fault where the top of the text is no table of facts.
 [[nodiscard]] TableLayout find_layout(std::string_view text);

@@ -19,6 +19,27 @@ bool repeats_header(const CellReader& cells, const TableLayout& layout) {
   return true;
 }
 
+/// Spares nearly all rows the test for a header: theirs is a relation that was seen before, and names no
+/// field.
+class HeaderSieve {
+ public:
+  explicit HeaderSieve(const TableLayout& layout) : column_(layout.column_of(Field::Relation)) {}
+
+  bool passes(const CellReader& cells) {
+    if (column_ >= cells.size()) return false;
+    const std::string_view relation = cells[column_];
+    std::string& seen = seen_[std::hash<std::string_view>()(relation) % seen_.size()];
+    if (seen == relation) return false;
+    if (field_named(relation)) return true;
+    seen = relation;
+    return false;
+  }
+
+ private:
+  std::size_t column_;
+  std::array<std::string, 1024> seen_;
+};
+
 Fields fields_of(const CellReader& cells, const TableLayout& layout) {
   if (cells.size() > layout.columns.size()) {
     throw Fault(
@@ -39,10 +60,11 @@ Piece parse_rows(const Document& document, const TableLayout& layout, const Stre
   Piece piece;
   RecordReader records(document, piece, layout.separator == ';');
   CellReader cells(document.text_of(stretch), stretch.begin, layout.separator);
+  HeaderSieve sieve(layout);
 
   try {
     while (cells.next_row(stretch.end)) {
-      if (repeats_header(cells, layout)) continue;
+      if (repeats_header(cells, layout) || (sieve.passes(cells) && is_later_header(cells, layout))) continue;
       const Fields fields = fields_of(cells, layout);
       const RecordReader::Place place{cells.row_offset(), cells.row_line()};
       if (layout.answers) {
