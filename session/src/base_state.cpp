@@ -3,10 +3,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace credence {
 namespace {
 
 constexpr std::string_view assumed_source = "<assumed>";
+
+bool has_assumed_value(const AtomSpace& space, AtomId atom) {
+  return std::ranges::any_of(space.statements(atom), [&](const Statement& statement) {
+    return statement.value.known() && space.source_info(statement.source).carrier == assumed_source;
+  });
+}
 
 }  // namespace
 
@@ -44,7 +52,9 @@ Loaded KnowledgeBase::State::change(const std::function<LoadReport()>& change) {
   const std::scoped_lock lock(changes.mutex);
   ++changes.count;
   changes.advanced.notify_all();
-  return {report.stated.size(), std::move(report.warnings)};
+  return {.statements = report.stated.size(),
+          .warnings = std::move(report.warnings),
+          .mapped_relations = std::move(report.mapped_relations)};
 }
 
 std::shared_ptr<const Chainer> KnowledgeBase::State::chainer_for(const std::vector<std::string>& rule_names) {
@@ -70,7 +80,14 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
     ReadOptions read{.default_confidence = state.options.default_confidence, .transient = true};
     for (const std::string& assumption : options.assume) {
       state.chainer_.reset();
-      state.reader.tell(assumption, std::string(assumed_source), read);
+      const LoadReport told = state.reader.tell(assumption, std::string(assumed_source), read);
+      if (std::ranges::none_of(told.stated,
+                               [&](AtomId atom) { return has_assumed_value(*state.space, atom); })) {
+        throw Error(
+            Error::Kind::Usage,
+            R"(this asserts nothing; give it a truth value with a confidence above 0, as in (Predicate "rain" (stv 1 0.9)))",
+            {std::string(assumed_source), read.first_line});
+      }
       ++read.first_line;
     }
     run_.emplace(state.space, state.chainer_for(options.rules), options, control);

@@ -111,7 +111,9 @@ void KnowledgeBase::set_options(const BaseOptions& options) {
   ReadOptions read_options = State::read_options_of(options);
   const std::scoped_lock lock(state_->space->evidence_mutex);
   if (options.k != state_->options.k) {
-    throw Error(Error::Kind::Usage, fmt::format("k is {} for the life of this base", state_->options.k));
+    throw Error(Error::Kind::Usage,
+                fmt::format("k is {} for the life of this base; start a new one with `credence shell --k {}`",
+                            state_->options.k, options.k));
   }
   if (state_->file && to_stored(options) != to_stored(state_->options))
     state_->file->save_settings(to_stored(options));
@@ -136,12 +138,14 @@ void KnowledgeBase::save(const std::string& path, std::optional<Format> format, 
   if (!format) format = format_of(path);
   if (!format) throw Error(Error::Kind::Usage, "its extension names no format, such as .scm", {path});
   OutputFile file(path);
-  save([&](std::string_view bytes) { file.write(bytes); }, *format, warn);
+  save([&](std::string_view bytes) { file.write(bytes); }, *format, warn, path);
   file.commit();
 }
 
-void KnowledgeBase::save(const std::function<void(std::string_view)>& sink, Format format, const Warn& warn) {
-  state_->with_kept_beliefs(format, [&](const ExportOptions& exported) {
+void KnowledgeBase::save(const std::function<void(std::string_view)>& sink, Format format, const Warn& warn,
+                         const std::string& path) {
+  state_->with_kept_beliefs(format, [&](ExportOptions exported) {
+    exported.path = path;
     if (warn) {
       for (std::string& loss : export_losses(*state_->space, exported)) warn({std::move(loss)});
     }

@@ -58,8 +58,11 @@ void add_command(CLI::App& parent, const std::string& word, const Command& comma
   app.footer("Example:\n  " + command.example);
   app.preparse_callback([&](std::size_t /*arguments*/) { invocation.command = &command; });
   if (command.files != Command::Files::None) {
-    CLI::Option* files =
-        app.add_option("FILE", invocation.files, "An input, or - for standard input")->type_name("");
+    const char* help =
+        command.files == Command::Files::AtMostOne
+            ? "The .kb file that keeps the session, made if need be; without it, nothing is kept"
+            : "An input, or - for standard input";
+    CLI::Option* files = app.add_option("FILE", invocation.files, help)->type_name("");
     if (command.files != Command::Files::Many) files->expected(1)->allow_extra_args(false);
   }
   for (const Flag& flag : flags_of(command)) add_flag(app, flag, invocation);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <set>
 #include <utility>
 
 #include "destination.hpp"
@@ -75,18 +76,27 @@ Exit Console::conclude(const Summary& summary, bool all_warnings) {
 
 bool Console::load(KnowledgeBase& base, std::span<const std::string> files, bool all_warnings) {
   const RunControl loading = control();
-  return std::ranges::all_of(files, [&](const std::string& file) {
+  std::set<std::string> mapped;
+  const bool whole = std::ranges::all_of(files, [&](const std::string& file) {
     const Loaded loaded = base.load(file, loading);
     warn(loaded.warnings, all_warnings);
+    mapped.insert(loaded.mapped_relations.begin(), loaded.mapped_relations.end());
     return !loaded.stopped && !loading.should_stop();
   });
+  const BaseOptions options = base.options();
+  for (const std::string& relation : options.relations) {
+    if (whole && !mapped.contains(relation.substr(0, relation.rfind('='))))
+      print_message("warning", fmt::format("--relation {} matches no row; letter case counts", relation));
+  }
+  return whole;
 }
 
 void Console::save(KnowledgeBase& base, const std::string& path, std::optional<Format> format) {
   const auto warn_of = [this](const Warning& loss) { warn({&loss, 1}); };
   if (path != "-") return base.save(path, format, warn_of);
   Destination standard_output(OutputFormat::Scm, {});
-  base.save(standard_output.output().sink, format.value_or(Format::Atomese), warn_of);
+  base.save(standard_output.output().sink, format.value_or(Format::Atomese), warn_of,
+            standard_output.output().path);
   standard_output.commit();
 }
 

@@ -45,6 +45,7 @@ Destination::Destination(const Invocation& invocation) {
   if (path == "-") {
     use_standard_output(invocation.settings);
   } else {
+    output_.path = path;
     output_.sink = [&file = file_.emplace(path)](std::string_view text) { file.write(text); };
   }
 }
@@ -58,6 +59,8 @@ void Destination::use_standard_output(const Options& options) {
     std::fwrite(text.data(), 1, text.size(), stdout);
     check_standard_output();
   };
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file("/dev/stdout", ignored)) output_.path = "/dev/stdout";
   winsize size{};
   if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return;
   output_.width = size.ws_col;

@@ -38,7 +38,7 @@ Exit learn_rules(const Invocation& invocation) {
 std::vector<Command> theory_commands() {
   std::vector<Flag> flags{
       {"output", "FILE", "Write the theory there, and not to standard output", Flag::Takes::OutputFile, 'o'},
-      {"format", "NAME", "Report as table, jsonl or tsv"}};
+      {"format", "NAME", "Report as table, jsonl, tsv or csv"}};
   return {{.name = "learn rules",
            .summary = "Find the theory that compresses the facts best",
            .example = "credence learn rules examples/family.tsv -o theory.scm",

@@ -94,6 +94,28 @@ void fit_atom_cell(std::string& out, std::size_t start, std::size_t column, std:
   }
 }
 
+/// Rows of one atom have the same numbers, so they sort next to each other.
+bool has_twin(const AnswerGroup& group, const AnswerRow& row) {
+  const auto at = static_cast<std::size_t>(&row - group.rows.data());
+  return (at > 0 && group.rows[at - 1].atom == row.atom) ||
+         (at + 1 < group.rows.size() && group.rows[at + 1].atom == row.atom);
+}
+
+std::string bindings_line(const AnswerTable& table, const AnswerGroup& group, const AnswerRow& row) {
+  std::string line = "  with";
+  for (std::size_t place = 0; place < group.variables.size(); ++place) {
+    line += fmt::format("{} {} = {}", place == 0 ? "" : ",", to_brief(*table.space, group.variables[place]),
+                        to_brief(*table.space, table.details[row.detail].values[place]));
+  }
+  return line;
+}
+
+std::string_view why_no_rows(const AnswerTable& table) {
+  if (table.summary.stop != StopReason::Complete) return "No conclusions so far.\n";
+  return table.space->sources().empty() ? "The base is empty: nothing was stated.\n"
+                                        : "Nothing new follows.\n";
+}
+
 std::string heading_of(const Columns& columns) {
   std::string heading = fmt::format("{:<{}}{}", "atom", columns.atom, numbers_heading);
   if (columns.asserted) heading += asserted_heading;
@@ -119,8 +141,7 @@ void write_answer_table(const AnswerTable& table, const Output& output) {
       fit_atom_cell(out, start, columns.atom, output.width);
       out += fmt::format("  unknown: {}\n", printable(group.reason));
     } else if (group.rows.empty()) {
-      out +=
-          table.summary.stop == StopReason::Complete ? "Nothing new follows.\n" : "No conclusions so far.\n";
+      out += why_no_rows(table);
     } else if (slice.opens_group && table.groups.size() > 1 && !group.variables.empty()) {
       out.append(cut_to("? " + to_brief(space, group.question), output.width)).push_back('\n');
     }
@@ -132,6 +153,8 @@ void write_answer_table(const AnswerTable& table, const Output& output) {
       speller.append(out, slice, row);
       fit_atom_cell(out, start, columns.atom, output.width);
       out.append(numbers(row)).push_back('\n');
+      if (has_twin(group, row))
+        out.append(cut_to(bindings_line(table, group, row), output.width)).push_back('\n');
     }
     if (output.rows != 0 &&
         slice.rows.data() + slice.rows.size() - group.rows.data() == std::ptrdiff_t(output.rows)) {

@@ -1,4 +1,4 @@
-// Answers for programs: JSON Lines, TSV and Atomese. Each runs once for each of millions of rows, so the
+// Answers for programs: JSON Lines, TSV, CSV and Atomese. Each runs once for each of millions of rows, so the
 // text is appended in place, with no document in between.
 #include <fmt/compile.h>
 
@@ -119,62 +119,77 @@ void write_jsonl(const AnswerTable& table, const Output& output) {
   stream_rows(table, 0, print, output);
 }
 
-void append_tsv_numbers(std::string& out, const Answer& answer) {
-  append_list(out.append("\t"), std::array{answer.strength, answer.confidence}, '\t');
-  out += '\t';
+void append_separated_numbers(std::string& out, const Answer& answer, char separator) {
+  append_list(out += separator, std::array{answer.strength, answer.confidence}, separator);
+  out += separator;
   if (answer.count != certain) append_exact(out, answer.count);
-  append_list(out.append("\t"), std::array{answer.interval.low, answer.interval.high}, '\t');
-  out += '\t';
+  append_list(out += separator, std::array{answer.interval.low, answer.interval.high}, separator);
+  out += separator;
   if (answer.asserted) {
-    append_list(out, std::array{answer.asserted->strength, answer.asserted->confidence}, '\t');
+    append_list(out, std::array{answer.asserted->strength, answer.asserted->confidence}, separator);
   } else {
-    out += '\t';
+    out += separator;
   }
   if (answer.histogram.empty()) return;
-  append_list(out.append("\t"), answer.histogram, ' ');
-  append_list(out.append("\t"), answer.instantaneous, ' ');
+  append_list(out += separator, answer.histogram, ' ');
+  append_list(out += separator, answer.instantaneous, ' ');
 }
 
-/// Atomese opens with a parenthesis and escapes tabs and line breaks, so it is a safe cell as it stands.
-void write_tsv(const AnswerTable& table, const Output& output) {
+void write_separated(const AnswerTable& table, const Output& output, char separator) {
+  // Atomese opens with a parenthesis and escapes tabs and line breaks, so between tabs it is a safe cell as
+  // it stands.
+  const auto close_atom = [&](std::string& out, std::size_t start) {
+    if (separator != '\t')
+      out.replace(start, std::string::npos, text_cell(std::string_view(out).substr(start)));
+  };
   const AtomSpace& space = *table.space;
+  const auto append_atom_cell = [&](std::string& out, AtomId atom) {
+    const std::size_t start = out.size();
+    append_atom(out, space, atom);
+    close_atom(out, start);
+  };
   std::string heading =
       "query\tatom\tstrength\tconfidence\tcount\tlow\thigh\tasserted_strength\tasserted_confidence";
   if (table.folds) heading += "\thistogram\tinstantaneous";
-  const std::string no_numbers(std::ranges::count(heading, '\t') - 1, '\t');
+  std::ranges::replace(heading, '\t', separator);
+  const std::string no_numbers(std::ranges::count(heading, separator) - 1, separator);
   std::map<AtomId, std::size_t> column_of;
   for (const AnswerGroup& group : table.groups) {
     for (const AtomId variable : group.variables) {
       if (column_of.emplace(variable, column_of.size()).second)
-        heading += '\t' + text_cell(space.name(variable));
+        heading += separator + text_cell(space.name(variable));
     }
   }
-  output.sink(heading + "\treason\n");
+  output.sink(heading + separator + "reason\n");
 
   const RowSpeller speller(table, {append_atom, "(", " ", " "});
   const auto print = [&](std::string& out, const RowSlice& slice) {
     const AnswerGroup& group = table.groups[slice.query];
-    const std::string opening = fmt::format("{}\t", slice.query);
+    const std::string opening = fmt::format("{}{}", slice.query, separator);
     if (group.is_unanswered()) {
-      append_atom(out.append(opening), space, group.question);
+      append_atom_cell(out.append(opening), group.question);
       out.append(no_numbers)
-          .append(column_of.size() + 1, '\t')
+          .append(column_of.size() + 1, separator)
           .append(text_cell(group.reason))
           .push_back('\n');
     }
-    NumbersText numbers(table, append_tsv_numbers);
+    NumbersText numbers(table, [&](std::string& text, const Answer& answer) {
+      append_separated_numbers(text, answer, separator);
+    });
     std::vector<AtomId> cells(column_of.size(), AtomId::none);
     for (const AnswerRow& row : slice.rows) {
-      speller.append(out.append(opening), slice, row);
+      const std::size_t start = out.append(opening).size();
+      speller.append(out, slice, row);
+      close_atom(out, start);
       out += numbers(row);
       for (std::size_t place = 0; place < group.variables.size(); ++place) {
         cells[column_of.at(group.variables[place])] = table.details[row.detail].values[place];
       }
       for (const AtomId cell : cells) {
-        out += '\t';
-        if (cell != AtomId::none) append_atom(out, space, cell);
+        out += separator;
+        if (cell != AtomId::none) append_atom_cell(out, cell);
       }
-      out += "\t\n";
+      (out += separator) += '\n';
     }
   };
   stream_rows(table, 0, print, output);
@@ -183,7 +198,7 @@ void write_tsv(const AnswerTable& table, const Output& output) {
 void write_scm(const AnswerTable& table, const Output& output) {
   const GuardedSpace& space = *table.space;
   const std::shared_lock lock(space.evidence_mutex);
-  const AtomeseWriter writer(space);
+  const AtomeseWriter writer(space, output.path);
   std::string header;
   writer.append_header(header);
   output.sink(header);
@@ -224,7 +239,8 @@ void write(const Answers& answers, const Output& output) {
   const AnswerTable& table = answers.table();
   with_threads(table.threads, [&] {
     if (output.format == OutputFormat::Table) return write_answer_table(table, output);
-    if (output.format == OutputFormat::Tsv) return write_tsv(table, output);
+    if (output.format == OutputFormat::Tsv) return write_separated(table, output, '\t');
+    if (output.format == OutputFormat::Csv) return write_separated(table, output, ',');
     if (output.format == OutputFormat::Scm) return write_scm(table, output);
     write_jsonl(table, output);
   });

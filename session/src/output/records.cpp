@@ -1,4 +1,4 @@
-// Writes records as JSON Lines or TSV.
+// Writes records as JSON Lines, TSV or CSV.
 #include "output/records.hpp"
 
 #include <algorithm>
@@ -9,23 +9,24 @@
 namespace credence {
 namespace {
 
-std::string cell_of(const Record& record, const std::string& key) {
+std::string cell_of(const Record& record, const std::string& key, char separator) {
   const auto value = record.find(key);
   if (value == record.end() || value->is_null()) return "";
+  if (separator == ',' && value->is_structured()) return text_cell(dump(*value));
   return value->is_string() ? text_cell(value->get_ref<const std::string&>()) : dump(*value);
 }
 
-void append_tsv(std::string& text, std::span<const Record> records) {
+void append_cells(std::string& text, std::span<const Record> records, char separator) {
   std::vector<std::string> keys;
   for (const Record& record : records) {
     for (const auto& item : record.items()) {
       if (std::ranges::count(keys, item.key()) == 0) keys.push_back(item.key());
     }
   }
-  const auto after = [&](const std::string& key) { return &key == &keys.back() ? '\n' : '\t'; };
+  const auto after = [&](const std::string& key) { return &key == &keys.back() ? '\n' : separator; };
   for (const std::string& key : keys) text.append(key).push_back(after(key));
   for (const Record& record : records) {
-    for (const std::string& key : keys) text.append(cell_of(record, key)).push_back(after(key));
+    for (const std::string& key : keys) text.append(cell_of(record, key, separator)).push_back(after(key));
   }
 }
 
@@ -61,8 +62,8 @@ Record record_of(const Model& model) {
 
 void write_records(std::span<const Record> records, const Output& output) {
   std::string text;
-  if (output.format == OutputFormat::Tsv) {
-    append_tsv(text, records);
+  if (output.format == OutputFormat::Tsv || output.format == OutputFormat::Csv) {
+    append_cells(text, records, output.format == OutputFormat::Csv ? ',' : '\t');
   } else {
     for (const Record& record : records) text.append(dump(record)).push_back('\n');
   }

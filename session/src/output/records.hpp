@@ -1,4 +1,4 @@
-// Small results as JSON objects, from which both JSON Lines and TSV are written.
+// Small results as JSON objects, from which JSON Lines, TSV and CSV are written.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -20,7 +20,7 @@ using Record = nlohmann::ordered_json;
 [[nodiscard]] Record record_of(const Fact& fact);
 [[nodiscard]] Record record_of(const Model& model);
 
-/// A line for each record. As TSV, each key that occurs is a column, and a nested value stays JSON.
+/// A line for each record. In a table, each key that occurs is a column, and a nested value stays JSON.
 void write_records(std::span<const Record> records, const Output& output);
 
 }  // namespace credence

@@ -12,7 +12,7 @@
 namespace credence {
 
 std::string_view name_of(OutputFormat format) {
-  constexpr std::array<std::string_view, 6> names{"table", "jsonl", "tsv", "scm", "json", "dot"};
+  constexpr std::array<std::string_view, 7> names{"table", "jsonl", "tsv", "scm", "json", "dot", "csv"};
   return names[static_cast<std::size_t>(format)];
 }
 

@@ -182,7 +182,7 @@ std::span<const DotCommand> dot_commands() {
       {".infer", "", Other, "Derive all that follows", dot_infer},
       {".learn", "rules", Other, "Learn a theory from the facts, and use it from now on", dot_learn},
       {".load", "FILE...", Files, "Load files, in place of what they said before", dot_load},
-      {".mode", "FORMAT", Other, "Print as table, jsonl, tsv, scm, json or dot", dot_mode},
+      {".mode", "FORMAT", Other, "Print as table, jsonl, tsv, csv, scm, json or dot", dot_mode},
       {".quit", "", Other, "End the session", dot_quit},
       {".read", "FILE", Files, "Run a script of these entries", dot_read},
       {".reset", "NAME", SettingName, "Give a setting its default", dot_reset},

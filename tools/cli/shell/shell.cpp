@@ -21,6 +21,11 @@ KnowledgeBase open_base(const Invocation& invocation) {
     throw Error(Error::Kind::Usage, "a session is kept in a .kb file; bring other files in with .load",
                 {path});
   }
+  if (format_named(path.substr(path.rfind('.') + 1)) != Format::Store) {
+    throw Error(Error::Kind::Usage,
+                "a session cannot write to a packed base; unpack it with gunzip, or bring it in with .load",
+                {path});
+  }
   KnowledgeBase base = KnowledgeBase::open(path, invocation.settings);
   base.set_options(with_flags(base.options(), invocation));
   return base;
@@ -119,7 +124,7 @@ std::vector<Command> shell_commands() {
            .example = "credence shell zoo.kb",
            .files = Command::Files::AtMostOne,
            .stages = {Loading, Chaining, Sampling, Listing, Inferring, Asking},
-           .flags = {{"format", "NAME", "One of table, jsonl, tsv, scm, json, dot"}},
+           .flags = {{"format", "NAME", "One of table, jsonl, tsv, csv, scm, json, dot"}},
            .run = run_shell}};
 }
 

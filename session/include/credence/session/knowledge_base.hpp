@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,7 +29,8 @@ namespace credence {
 struct Loaded {
   std::size_t statements = 0;
   std::vector<Warning> warnings;
-  std::optional<StopReason> stopped;  ///< set where the load was stopped, and so nothing of it was kept
+  std::optional<StopReason> stopped;       ///< set where the load was stopped, and so nothing of it was kept
+  std::set<std::string> mapped_relations;  ///< the names in `relations` that some row matched
 };
 
 /// Whose word a text is.
@@ -140,8 +142,9 @@ class KnowledgeBase {
   /// at all. By default its extension picks the format. `warn` hears first what the format cannot hold.
   using Warn = std::function<void(const Warning&)>;
   void save(const std::string& path, std::optional<Format> format = {}, const Warn& warn = {});
-  /// The same, piece by piece and in order.
-  void save(const std::function<void(std::string_view)>& sink, Format format, const Warn& warn = {});
+  /// The same, piece by piece and in order. `path` is where the pieces will lie, if that is known.
+  void save(const std::function<void(std::string_view)>& sink, Format format, const Warn& warn = {},
+            const std::string& path = {});
 
  private:
   friend class BackgroundSweep;

@@ -19,7 +19,7 @@
 namespace credence {
 
 /// `Table` is the one for people; for an explanation it is an indented tree.
-enum class OutputFormat : std::uint8_t { Table, Jsonl, Tsv, Scm, Json, Dot };
+enum class OutputFormat : std::uint8_t { Table, Jsonl, Tsv, Scm, Json, Dot, Csv };
 
 [[nodiscard]] std::string_view name_of(OutputFormat format);
 
@@ -28,13 +28,14 @@ enum class OutputFormat : std::uint8_t { Table, Jsonl, Tsv, Scm, Json, Dot };
 
 /// The formats that each result can be written in.
 inline constexpr OutputFormat answer_formats[] = {OutputFormat::Table, OutputFormat::Jsonl, OutputFormat::Tsv,
-                                                  OutputFormat::Scm};
-inline constexpr OutputFormat report_formats[] = {OutputFormat::Table, OutputFormat::Jsonl,
-                                                  OutputFormat::Tsv};
+                                                  OutputFormat::Scm, OutputFormat::Csv};
+inline constexpr OutputFormat report_formats[] = {OutputFormat::Table, OutputFormat::Jsonl, OutputFormat::Tsv,
+                                                  OutputFormat::Csv};
 inline constexpr OutputFormat explanation_formats[] = {OutputFormat::Table, OutputFormat::Json,
                                                        OutputFormat::Jsonl, OutputFormat::Dot};
 inline constexpr OutputFormat all_formats[] = {OutputFormat::Table, OutputFormat::Jsonl, OutputFormat::Tsv,
-                                               OutputFormat::Scm,   OutputFormat::Json,  OutputFormat::Dot};
+                                               OutputFormat::Scm,   OutputFormat::Json,  OutputFormat::Dot,
+                                               OutputFormat::Csv};
 
 struct Output {
   /// Takes the text piece by piece, in order. Any thread may call it, but never two at once.
@@ -43,6 +44,8 @@ struct Output {
   /// A table is fitted to these, and says what it hides. 0 means no limit. No other format is ever cut.
   std::size_t width = 0;
   std::size_t rows = 0;
+  /// Where the text will lie, if that is known. Atomese then finds its sources again after a move.
+  std::string path;
 };
 
 /// Each throws a usage error for a format that it does not offer. As Atomese, answers are marked as

@@ -1,0 +1,89 @@
+"""Input that is nearly right does what was meant, or gets a message that names the cause."""
+
+import csv
+from pathlib import Path
+
+import pytest
+from program import ANIMALS, by_atom, isa, node, records, refusal, run, told, write
+
+FACTS = ["bob,eats,fish", "ann,eats,fish"]
+
+
+def statements(*arguments):
+    done = run("convert", *arguments, "--format", "jsonl")
+    return done.stdout.count("\n"), done.stderr
+
+
+@pytest.mark.parametrize("rows_above", [1, 2, 100])
+def test_rows_above_a_header_are_never_dropped(rows_above):
+    table = write("t.csv", *(f"n{row},eats,fish" for row in range(rows_above)), "head,relation,tail", "x,y,z")
+    assert f"t.csv:{rows_above + 1}:1: this header has rows above it" in refusal("stats", table)
+
+
+def test_a_second_header_must_name_the_same_columns():
+    first = ["head,relation,tail", *FACTS]
+    assert statements(write("t.csv", *first, "Subject,Predicate,Object", "x,y,z")) == (3, "")
+    assert "other columns" in refusal("stats", write("t.csv", *first, "tail,relation,head", "x,y,z"))
+
+
+@pytest.mark.parametrize(
+    "header", ["h,r,t", "S,P,O", "Head ID,Relation Type,Tail ID", "source_id,rel,target_id"]
+)
+def test_a_header_is_known_by_initials_and_longer_names(header):
+    count, messages = statements(write("t.csv", header, *FACTS))
+    assert count == 2
+    assert "taken as a header" in messages
+
+
+@pytest.mark.parametrize("header", ["Name,Verb,Thing", "col1,col2,col3", "Who,Does,What"])
+def test_a_row_that_may_be_a_header_gets_a_warning(header):
+    count, messages = statements(write("t.csv", header, *FACTS))
+    assert count == 3
+    assert "looks like a header" in messages
+
+
+def test_a_relation_flag_that_does_nothing_gets_a_warning():
+    files = [write("a.csv", *FACTS), write("b.csv", "pip,isa,bird")]
+    assert statements(*files, "--relation", "isa=InheritanceLink") == (3, "")
+    assert "'Inheritance'" in statements(*files, "--relation", "isa=Inheritence")[1]
+    assert "IsA=Inheritance matches no row" in statements(*files, "--relation", "IsA=Inheritance")[1]
+
+
+@pytest.mark.parametrize("assumption", ['(Predicate "rain")', told(isa("a", "b"), 1, 0)])
+def test_an_assumption_must_assert_something(assumption):
+    assert "give it a truth value" in refusal("infer", ANIMALS, "--assume", assumption)
+
+
+def test_cog_set_tv_replaces_what_its_file_said_before():
+    link = isa("a", "b")
+    lines = [told(link, 0.2), *(f"(cog-set-tv! {link} (stv {value} 0.5))" for value in (0.4, 0.8)), link]
+    row = by_atom(records("ask", write("set.scm", *lines), "-q", link))[link]
+    assert (row["strength"], row["count"]) == pytest.approx((0.8, 1))
+
+
+@pytest.mark.parametrize(
+    "verb", [["infer"], ["ask", "-q", isa("pip", "$x"), "-q", isa("a,", "b")], ["check"]]
+)
+def test_csv_holds_the_cells_of_tsv(verb):
+    for extension in ("csv", "tsv"):
+        run(*verb, ANIMALS, "-o", f"out.{extension}")
+    with Path("out.csv").open() as commas, Path("out.tsv").open() as tabs:
+        assert list(csv.reader(commas)) == list(csv.reader(tabs, delimiter="\t"))
+
+
+def test_the_shell_says_what_to_do_instead():
+    run("convert", ANIMALS, "-o", "base.kb.gz")
+    assert "gunzip" in refusal("shell", "base.kb.gz")
+    assert "shell --k 800" in refusal("shell", stdin=".set k 800\n")
+    assert "keeps the session" in run("shell", "--help").stdout
+
+
+def test_an_empty_base_is_called_empty():
+    assert "empty" in run("infer", write("empty.scm")).stdout
+
+
+def test_equal_rows_show_their_bindings():
+    facts = write("facts.scm", f"(Similarity {node('a')} {node('b')})")
+    table = run("ask", facts, "-q", f"(Similarity {node('$x')} {node('$y')})").stdout
+    assert "with $x = a, $y = b" in table
+    assert "with $x = b, $y = a" in table
