@@ -27,6 +27,8 @@ function(credence_compile_options target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # The first two are raised falsely inside std::string and small_vector; the last comes of unity builds.
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overread -Wno-subobject-linkage)
+    # A unit as large as a directory uses up the default allowance, and then even accessors are called.
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:--param=inline-unit-growth=150>)
   endif()
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
                                              VISIBILITY_INLINES_HIDDEN ON)
