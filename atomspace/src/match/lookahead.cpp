@@ -32,23 +32,20 @@ void Lookahead::expect(const JoinKey& key, AtomId atom) {
 }
 
 std::span<const AtomId> Lookahead::fetch() {
-  std::array<AtomSpace::IncomingIterator, capacity> cursors;
-  std::size_t open = 0;
-  // The lists that go on are kept without a branch, since a wrong guess would cancel the loads under way.
-  const auto keep = [&](AtomSpace::IncomingIterator cursor) {
-    cursors[open] = cursor;
-    open += *cursor != AtomId::none ? 1 : 0;
-  };
-  for (const auto& [atom, side] : std::span(lists_).first(std::exchange(size_, 0))) {
-    keep(space_.incoming(atom, side, Tier::Stated).begin());
-  }
   std::size_t met = 0;
-  for (std::size_t step = 1; step <= links_per_list; ++step) {
-    for (AtomSpace::IncomingIterator cursor : std::span(cursors).first(std::exchange(open, 0))) {
-      met_[met++] = *cursor;
-      if (step < links_per_list) keep(++cursor);
+  for (std::size_t step = 0; step < links_per_list; ++step) {
+    for (const auto& [atom, side] : std::span(lists_).first(std::exchange(size_, 0))) {
+      const AtomId link = step == 0 ? space_.peek_first(atom, side) : space_.peek_next(atom, side);
+      space_.prefetch(link);
+      space_.prefetch_incoming(link);
+      // Whether a list goes on cannot be predicted, so it is kept without a branch.
+      lists_[size_] = {link, side};
+      met_[met] = link;
+      size_ += link != AtomId::none ? 1 : 0;
+      met += link != AtomId::none ? 1 : 0;
     }
   }
+  size_ = 0;
   return std::span(met_).first(met);
 }
 

@@ -152,6 +152,17 @@ class AtomSpace {
   [[nodiscard]] IncomingRange incoming(AtomId atom, Side side, Tier tier) const;
   /// Starts to fetch where the atom's stated lists begin.
   void prefetch_incoming(AtomId atom) const { __builtin_prefetch(incoming_[0].find(index_of(atom))); }
+  /// For fetching ahead: the first link of a stated list, and the one after `link`. They read no record, so
+  /// they may give a link that has since been retracted, and they end at the first link of three parts or
+  /// more.
+  [[nodiscard]] AtomId peek_first(AtomId atom, Side side) const {
+    const layout::Incoming* lists = incoming_[0].find(index_of(atom));
+    return lists != nullptr ? layout::narrow_link(lists->head[index_of(side)].load(std::memory_order_acquire))
+                            : AtomId::none;
+  }
+  [[nodiscard]] AtomId peek_next(AtomId link, Side side) const {
+    return layout::narrow_link(incoming_[0][index_of(link)].next[index_of(side)]);
+  }
   /// The atoms of a type, of both tiers.
   [[nodiscard]] TypeRange atoms_of_type(Type type) const;
   [[nodiscard]] std::size_t count_of_type(Type type) const;

@@ -54,6 +54,11 @@ struct Incoming {
 
 inline constexpr std::uint32_t wide_entry = 1U << 31U;
 
+/// The link that an entry is, or none if it is wide.
+[[nodiscard]] inline AtomId narrow_link(std::uint32_t entry) {
+  return AtomId{entry < wide_entry ? entry : 0};
+}
+
 struct WideEntry {
   AtomId link;
   std::uint32_t next;

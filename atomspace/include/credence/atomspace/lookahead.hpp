@@ -33,7 +33,7 @@ class Lookahead {
   std::span<const AtomId> fetch();
 
  private:
-  static constexpr std::size_t links_per_list = 4;
+  static constexpr std::size_t links_per_list = 5;
 
   const AtomSpace& space_;
   Bindings bindings_;
