@@ -119,9 +119,11 @@ void Predictions::run(std::vector<Job>& jobs, const std::function<void(std::uint
       const NodeId node = record(*job.requests[0].theory, forecast, job.atoms[place]);
       if (node == NodeId::none) continue;
       const bool is_open = job.requests[0].target == theory::no_entity;
-      for (const Request& request : std::ranges::equal_range(
-               job.requests, is_open ? theory::no_entity : forecast.target, {}, &Request::target))
-        deliver(request.asker, node);
+      const auto target = is_open ? theory::no_entity : forecast.target;
+      for (auto request = std::ranges::lower_bound(job.requests, target, {}, &Request::target);
+           request != job.requests.end() && request->target == target; ++request) {
+        deliver(request->asker, node);
+      }
     }
   }
   jobs.clear();

@@ -69,8 +69,10 @@ std::vector<Surprise> surprises_by_theories(const Program& program, const RunCon
   std::ranges::sort(surprises, {}, [](const Surprise& one) {
     return std::tuple(one.atom, -one.probability, -one.estimate.strength);
   });
-  const auto repeats = std::ranges::unique(surprises, {}, &Surprise::atom);
-  surprises.erase(repeats.begin(), repeats.end());
+  const auto same_atom = [](const Surprise& first, const Surprise& second) {
+    return first.atom == second.atom;
+  };
+  surprises.erase(std::unique(surprises.begin(), surprises.end(), same_atom), surprises.end());
   return surprises;
 }
 

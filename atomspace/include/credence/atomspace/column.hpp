@@ -79,6 +79,7 @@ class Column {
     return {top_bit - first_bits, shifted ^ (std::size_t{1} << top_bit)};
   }
 
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): an item may be a pointer.
   static std::size_t bytes_of(std::size_t segment) { return (first_size << segment) * sizeof(Item); }
 
   [[gnu::noinline]] Item* make_segment(std::size_t segment) {
