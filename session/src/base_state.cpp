@@ -100,14 +100,15 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
 
 KnowledgeBase::State::Moment::~Moment() { drop_assumptions(); }
 
-std::vector<AtomId> KnowledgeBase::State::Moment::parse(const Questions& questions) {
+std::vector<AtomId> KnowledgeBase::State::Moment::parse(const Questions& questions, Reader::Values values) {
   std::vector<AtomId> atoms;
   const auto add = [&](const std::vector<AtomId>& more) {
     atoms.insert(atoms.end(), more.begin(), more.end());
   };
   const std::scoped_lock lock(state_.reader_mutex);
-  for (const std::string& text : questions.texts) add(state_.reader.parse_questions(text, "<question>"));
-  for (const std::string& path : questions.files) add(state_.reader.read_questions(path));
+  for (const std::string& text : questions.texts)
+    add(state_.reader.parse_questions(text, "<question>", values));
+  for (const std::string& path : questions.files) add(state_.reader.read_questions(path, values));
   if (questions.texts.empty() && questions.files.empty()) {
     for (const auto& [source, own] : state_.own_questions) add(own);
   }

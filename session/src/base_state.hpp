@@ -46,7 +46,8 @@ class KnowledgeBase::State {
     ~Moment();
 
     [[nodiscard]] Run& run() { return *run_; }
-    [[nodiscard]] std::vector<AtomId> parse(const Questions& questions);
+    [[nodiscard]] std::vector<AtomId> parse(const Questions& questions,
+                                            Reader::Values values = Reader::Values::Ignore);
     /// Lets changes in again, unless the run rests on assumptions.
     void release_evidence();
 

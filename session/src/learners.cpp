@@ -38,7 +38,8 @@ Learned KnowledgeBase::learn_causes(const Questions& observations, const Options
     AtomSpace& space = *state_->space;
     State::Moment moment(*state_, options, timed);
     return credence::learn_causes(
-        space, moment.parse(observations), [&](AtomId atom) { return to_brief(space, atom); }, timed);
+        space, moment.parse(observations, Reader::Values::Refuse),
+        [&](AtomId atom) { return to_brief(space, atom); }, timed);
   });
 }
 

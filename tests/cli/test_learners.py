@@ -128,3 +128,29 @@ def test_empty_input_is_refused(name, message):
 
 def test_a_timeout_gives_the_results_so_far():
     assert records("learn", "grammar", EXAMPLES / "palindromes.txt", "--timeout", 1e-6, status=3)
+
+
+def test_an_observation_with_a_truth_value_is_refused():
+    unseen = '(Evaluation (stv 0 0.99) (Predicate "stiff-neck") (Concept "ann"))'
+    assert "(Not ...)" in refusal(*DIAGNOSIS, "-q", unseen)
+
+
+def test_a_learned_concept_loads_with_the_numbers_that_were_learned():
+    task = (*FRUIT, "--no", "lemon", "--ask", "pear,lemon")
+    learned = {row["item"]: row["probability"] for row in of_kind("prediction", records(*task))}
+    run(*task, "-o", "concept.scm")
+    for item, probability in learned.items():
+        question = f'(Member (Concept "{item}") (Concept "learned"))'
+        [row] = records("ask", EXAMPLES / "food.scm", "concept.scm", "-q", question)
+        assert row["strength"] == pytest.approx(probability)
+
+
+def test_a_sequence_saved_as_utf16_is_the_same_sequence():
+    Path("wide.txt").write_bytes("01010101\r\n".encode("utf-16"))
+    assert records("learn", "sequence", "wide.txt") == records("learn", "sequence", "-", stdin="01010101")
+
+
+def test_a_grammar_written_as_atoms_is_not_lost():
+    run("learn", "grammar", EXAMPLES / "palindromes.txt", "-o", "grammar.scm")
+    assert "a S a" in Path("grammar.scm").read_text()
+    assert records("stats", "grammar.scm")[0]["atoms"] == 0

@@ -168,6 +168,9 @@ class Parser {
         found = parse_bare_argument(opened, node);
       }
       if (found && value) Lexer::fail(offset, "this atom has a truth value already");
+      if (found && scope_.refuses_values) {
+        Lexer::fail(offset, "an observation takes no truth value; put what was not seen in a (Not ...)");
+      }
       if (found) value = std::move(found);
       if (members_.size() - first > limits::arity) break;  // for the batch to refuse
     }

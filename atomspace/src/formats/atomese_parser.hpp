@@ -41,6 +41,7 @@ struct AtomeseScope {
   std::map<std::string, std::string, std::less<>> sources;
   /// What the confidences of an export were worked out with, if it says so.
   std::optional<double> k;
+  bool refuses_values = false;
 };
 
 [[nodiscard]] Parsed parse_atomese(const Document& document, AtomeseScope& scope);

@@ -8,7 +8,11 @@
 
 namespace credence {
 
-std::string read_plain_bytes(const std::string& path) { return std::string(read_input(path).view()); }
+std::string read_plain_bytes(const std::string& path) {
+  Buffer input = read_input(path);
+  if (is_utf16(input.view())) input = decode_text(std::move(input), shown_name(path));
+  return std::string(input.view());
+}
 
 std::vector<std::string> read_plain_lines(const std::string& path) {
   const Buffer buffer = decode_text(read_input(path), shown_name(path));

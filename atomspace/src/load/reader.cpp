@@ -123,17 +123,18 @@ void Reader::retract_atom(AtomId atom) { state_->editor.retract_atom(atom); }
 
 LoadReport Reader::attach(StoreFile& file) { return state_->editor.attach(*file.database_); }
 
-std::vector<AtomId> Reader::parse_questions(std::string_view text, const std::string& origin) {
+std::vector<AtomId> Reader::parse_questions(std::string_view text, const std::string& origin, Values values) {
   using Purpose = AtomeseScope::Purpose;
   const ReadOptions options;
   AtomeseScope scope{state_->definitions,
                      state_->has_read_metta ? Purpose::MettaQuestions : Purpose::Questions};
+  scope.refuses_values = values == Values::Refuse;
   Parsed parsed = parse_document({text, origin, origin, options, state_->space.k()}, Format::Atomese, scope);
   return state_->apply(std::move(parsed), {}, Effect::Add).questions;
 }
 
-std::vector<AtomId> Reader::read_questions(const std::string& path) {
-  return parse_questions(decode_text(read_input(path), shown_name(path)).view(), shown_name(path));
+std::vector<AtomId> Reader::read_questions(const std::string& path, Values values) {
+  return parse_questions(decode_text(read_input(path), shown_name(path)).view(), shown_name(path), values);
 }
 
 }  // namespace credence

@@ -154,9 +154,7 @@ std::string start_of_file(const std::string& path, std::size_t size) {
 }
 
 Buffer decode_text(Buffer input, const std::string& file) {
-  if (input.view().starts_with("\xFF\xFE") || input.view().starts_with("\xFE\xFF")) {
-    input = from_utf16(input.bytes(), file);
-  }
+  if (is_utf16(input.view())) input = from_utf16(input.bytes(), file);
   if (input.view().find('\n') == std::string_view::npos) {
     std::replace(input.bytes().begin(), input.bytes().end(), '\r', '\n');
   }

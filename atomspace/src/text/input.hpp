@@ -41,6 +41,10 @@ inline constexpr std::string_view standard_input = "<stdin>";
 /// Up to `size` bytes of a regular file. Empty for anything else, of which nothing is then used up.
 [[nodiscard]] std::string start_of_file(const std::string& path, std::size_t size);
 
+[[nodiscard]] inline bool is_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
 /// Converts UTF-16 that opens with a byte-order mark, and line ends that are a lone carriage return.
 [[nodiscard]] Buffer decode_text(Buffer input, const std::string& file);
 

@@ -100,29 +100,29 @@ class ConceptLearner {
     return all;
   }
 
-  /// Links into the concept from the examples, from what was asked, and from the classes of the best models.
+  /// Links into the concept from the examples, and from what was asked or else the best model's classes. All
+  /// come of the same examples, so a class beside its members would count those twice.
   [[nodiscard]] std::vector<LearnedAtom> atoms(const Hypotheses& hypotheses) const {
     std::vector<Item> items = asked_;
     for (const LabelledItem& example : examples_) items.push_back(example.parts);
-    if (items[0].size() == 1) {
-      // That a wide class is unlikely to lie inside the concept is no evidence against its subclasses.
-      for (const Node node : hypotheses.named_classes(models_listed)) {
+    if (asked_.empty() && items[0].size() == 1) {
+      for (const Node node : hypotheses.named_classes(1)) {
         if (probability(hypotheses, {node}) >= 0.5) items.push_back({node});
       }
     }
     const AtomId learned = space_.add_node(Type::Concept, task_.name, Tier::Derived);
-    std::map<std::string, double> strengths;
+    std::map<std::string, TruthValue> values;
     for (const Item& item : items) {
       std::vector<AtomId> parts;
       for (const Node node : item) parts.push_back(taxonomy_.atom(node));
       const AtomId subject = parts.size() == 1 ? parts[0] : space_.add_link(Type::List, parts, Tier::Derived);
       const Type type = parts.size() == 1 && !taxonomy_.is_leaf(item[0]) ? Type::Inheritance : Type::Member;
-      strengths[to_atomese(space_, space_.add_link(type, std::array{subject, learned}, Tier::Derived))] =
-          probability(hypotheses, item);
+      values[to_atomese(space_, space_.add_link(type, std::array{subject, learned}, Tier::Derived))] = {
+          probability(hypotheses, item),
+          labels_.contains(item) ? certain : static_cast<double>(examples_.size())};
     }
     std::vector<LearnedAtom> all;
-    for (const auto& [atom, strength] : strengths)
-      all.push_back({atom, {strength, static_cast<double>(examples_.size())}});
+    for (const auto& [atom, value] : values) all.push_back({atom, value});
     return all;
   }
 

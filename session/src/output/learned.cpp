@@ -43,6 +43,9 @@ std::vector<Record> learned_records(const Learned& learned) {
 /// Counts are written out, so the atoms mean the same under any k.
 std::string learned_atomese(const Learned& learned) {
   std::string text;
+  if (learned.atoms.empty() && !learned.models.empty()) {
+    text = fmt::format("; No atoms follow from the best model: {:?}\n", learned.models.front().description);
+  }
   for (const auto& [atom, value] : learned.atoms) {
     text += value.count == certain ? fmt::format("(cog-set-tv! {} (stv {} 1))\n", atom, value.strength)
                                    : fmt::format("(cog-set-tv! {} (ctv {} {} {}))\n", atom, value.strength,

@@ -9,6 +9,7 @@
 
 namespace credence {
 
+/// As they are, but that marked UTF-16 becomes UTF-8.
 [[nodiscard]] std::string read_plain_bytes(const std::string& path);
 
 /// In UTF-8, without their line ends. Empty lines count.

@@ -84,10 +84,14 @@ class Reader {
   /// change through this reader is in the file before it is in the space. The file must outlive those calls.
   LoadReport attach(StoreFile& file);
 
+  /// What to do with a truth value in a question.
+  enum class Values : bool { Ignore, Refuse };
+
   /// One atom for each Atomese expression, at Tier::Derived unless it is there already. Nothing is asserted,
   /// and free variables keep their names. `origin` stands for the file in messages.
-  [[nodiscard]] std::vector<AtomId> parse_questions(std::string_view text, const std::string& origin);
-  [[nodiscard]] std::vector<AtomId> read_questions(const std::string& path);
+  [[nodiscard]] std::vector<AtomId> parse_questions(std::string_view text, const std::string& origin,
+                                                    Values values = Values::Ignore);
+  [[nodiscard]] std::vector<AtomId> read_questions(const std::string& path, Values values = Values::Ignore);
 
  private:
   struct State;
