@@ -30,3 +30,8 @@ target_link_libraries(
                              ${SERD_LIBRARY} ${Protobuf_LITE_LIBRARIES} ${SQLite3_LIBRARIES} ${ZSTD_LIBRARY})
 
 install(FILES ${schema} DESTINATION share/credence)
+
+# Fetching a line for writing is a hint that older x86-64 processors ignore, so the binary stays portable.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(credence_atomspace PRIVATE -mprfchw)
+endif()

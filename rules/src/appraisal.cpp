@@ -16,14 +16,21 @@ struct Strengths {
   double operator()(NodeId node) const { return graph[node].lent_strength(); }
 };
 
-/// Calls `use` with what the derivation's formula reads.
-template <class Use>
-auto with_premises(const DerivationGraph& graph, const Derivation& derivation, Frame frame, const Use& use) {
-  const Strengths strengths{graph};
-  const double subject = strengths(frame.subject);
-  const double base = base_rate(graph, frame);
-  return use(scalar::Premises<double, Strengths>{derivation.inputs(), strengths, subject, base});
-}
+/// What a derivation's formula reads.
+class PresentPremises {
+ public:
+  PresentPremises(const DerivationGraph& graph, Frame frame)
+      : strengths_{graph}, subject_(strengths_(frame.subject)), base_(base_rate(graph, frame)) {}
+
+  [[nodiscard]] scalar::Premises<double, Strengths> of(const Derivation& derivation) const {
+    return {derivation.inputs(), strengths_, subject_, base_};
+  }
+
+ private:
+  Strengths strengths_;
+  double subject_;
+  double base_;
+};
 
 double added_formula(const DerivationGraph& graph, const Derivation& derivation) {
   const Rule& rule = graph.rules()[derivation.rule];
@@ -40,8 +47,7 @@ double share_of_count(const DerivationGraph& graph, const Derivation& derivation
       derivation.rule,
       [&]<class BuiltIn>(BuiltIn) {
         if constexpr (requires(scalar::Premises<double, Strengths> in) { BuiltIn::share_of_count(in); }) {
-          return with_premises(graph, derivation, frame,
-                               [](const auto& in) { return BuiltIn::share_of_count(in); });
+          return BuiltIn::share_of_count(PresentPremises(graph, frame).of(derivation));
         }
         return 1.0;
       },
@@ -106,10 +112,8 @@ double base_rate(const DerivationGraph& graph, Frame frame) {
 
 scalar::Argument<double> argument_of(const DerivationGraph& graph, const Derivation& derivation,
                                      Frame frame) {
-  return with_premises(graph, derivation, frame, [&](const auto& in) {
-    return scalar::argue(derivation.rule, in,
-                         [&] { return scalar::outright(added_formula(graph, derivation)); });
-  });
+  return scalar::argue(derivation.rule, PresentPremises(graph, frame).of(derivation),
+                       [&] { return scalar::outright(added_formula(graph, derivation)); });
 }
 
 Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, Frame frame,

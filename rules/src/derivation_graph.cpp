@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "credence/atomspace/error.hpp"
@@ -54,6 +55,11 @@ void DerivationGraph::reserve(std::size_t nodes, std::size_t derivations) {
                           [&](std::size_t place) { added_.reach(place).input_count = 0; });
 }
 
+void DerivationGraph::reserve_ahead() {
+  if (node_limit_ > huge_page / sizeof(Node))
+    reserve(huge_page / sizeof(Node), huge_page / sizeof(Derivation));
+}
+
 NodeId DerivationGraph::add(AtomId atom) {
   NodeId& node = node_of_atom_.reach(index_of(atom));
   if (node != NodeId::none) return node;
@@ -74,14 +80,13 @@ void DerivationGraph::add(const Derivation& derivation) {
 
 void DerivationGraph::seal() {
   // A counting sort. The counts have an array of their own, which unlike the nodes stays in the cache.
-  const ZeroedArray<std::uint32_t> next(node_limit_);
-  for (std::size_t item = 0; item < added_count_; ++item) ++next[index_of(added_[item].conclusion)];
-  std::uint32_t total = 0;
-  for (std::size_t node = 0; node < node_limit_; ++node) {
-    nodes_[node].first_derivation = total;
-    nodes_[node].derivation_count = next[node];
-    total += std::exchange(next[node], total);
-  }
+  const ZeroedArray<std::uint32_t> next(node_limit_ + 1);
+  for (std::size_t item = 0; item < added_count_; ++item) ++next[index_of(added_[item].conclusion) + 1];
+  std::partial_sum(next.data(), next.data() + node_limit_ + 1, next.data());
+  parallel_each(node_limit_, huge_page / sizeof(Node), [&](std::size_t node) {
+    nodes_[node].first_derivation = next[node];
+    nodes_[node].derivation_count = next[node + 1] - next[node];
+  });
   grouped_ = ZeroedArray<Derivation>(added_count_);
   touch_pages<Derivation>(0, added_count_, [&](std::size_t place) { grouped_[place].input_count = 0; });
   for (std::size_t item = 0; item < added_count_; ++item) {

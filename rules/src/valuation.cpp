@@ -69,6 +69,8 @@ class Valuation {
       return graph_.derivations(graph_[nodes[ahead]]).data();
     };
     __builtin_prefetch(&graph_[nodes[4 * turns]]);
+    __builtin_prefetch(&graph_[nodes[4 * turns]].depth);
+    trails_.prefetch(nodes[4 * turns]);
     __builtin_prefetch(derivation(3 * turns));
     __builtin_prefetch(derivation(2 * turns)->first_input);
     graph_.prefetch_premises(*derivation(turns));

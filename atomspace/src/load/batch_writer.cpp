@@ -122,15 +122,17 @@ inline void BatchWriter::prefetch_from(const Batch& batch, std::size_t at, const
   const Batch::Item& far = batch.items_[at + 2 * lookahead];
   const Batch::Item& next = batch.items_[at + lookahead];
   table.prefetch(far.hash);
+  if (const Batch::Item& soon = batch.items_[at + lookahead / 4]; !soon.node)
+    table.prefetch_for_adding(soon.hash);
   if (staging.layered) {
     for (const Batch::Ref member : batch.members_of(far)) __builtin_prefetch(&staging.ids[index_of(member)]);
     for (const Batch::Ref member : batch.members_of(next))
-      __builtin_prefetch(incoming.find(index_of(staging.ids[index_of(member)])));
+      __builtin_prefetch(incoming.find(index_of(staging.ids[index_of(member)])), 1);
     return;
   }
   if (const AtomId likely = table.guess(next.hash); likely != AtomId::none) {
     space_.prefetch(likely);
-    __builtin_prefetch(incoming.find(index_of(likely)));
+    __builtin_prefetch(incoming.find(index_of(likely)), 1);
   }
   if (const Batch::Item& near = batch.items_[at + lookahead / 2]; near.node) {
     if (const AtomId likely = table.guess(near.hash); likely != AtomId::none && space_.is_node(likely)) {

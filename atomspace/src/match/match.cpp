@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "credence/atomspace/join.hpp"
+#include "credence/atomspace/parallel.hpp"
 
 namespace credence {
 namespace {
@@ -49,6 +50,21 @@ class ChildMatcher {
   std::vector<std::size_t> taken_;
 };
 
+/// For a type that fills much of the space, reading every record on all workers beats following its list.
+std::vector<AtomId> scan_for_type(const AtomSpace& space, Type type, Tier deepest) {
+  constexpr std::size_t ids_per_part = std::size_t{1} << 16U;
+  const std::size_t limit = space.id_limit();
+  std::vector<AtomId> atoms;
+  reserve_dense(atoms, limit);
+  atoms.resize(limit);
+  parallel_each(limit, ids_per_part, [&](std::size_t id) {
+    const auto atom = static_cast<AtomId>(id);
+    if (space.type(atom) == type && space.tier(atom) <= deepest) atoms[id] = atom;
+  });
+  std::erase(atoms, AtomId::none);
+  return atoms;
+}
+
 }  // namespace
 
 bool unify_every_way(const AtomSpace& space, const Cell* pattern, AtomId atom, Bindings& bindings,
@@ -78,6 +94,10 @@ AccessPath::AccessPath(const AtomSpace& space, const Cell* pattern, const Bindin
 }
 
 std::vector<AtomId> AccessPath::all() const {
+  constexpr std::size_t most_ids_per_atom = 4;
+  if (kind_ == Kind::ByType && most_ids_per_atom * space_.count_of_type(type_) > space_.id_limit()) {
+    return scan_for_type(space_, type_, deepest_);
+  }
   std::vector<AtomId> atoms;
   each([&](AtomId atom) {
     atoms.push_back(atom);

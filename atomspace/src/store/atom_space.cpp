@@ -183,10 +183,11 @@ void AtomSpace::Inserter::prefetch_node(Type type, std::string_view name) const 
 }
 
 void AtomSpace::Inserter::prefetch_link(Type type, std::span<const AtomId> children) const {
-  with_stored_order(*space_, space_->parts_->types[type], children,
-                    [&](auto /*stored*/, std::uint64_t hash) { space_->parts_->atoms.prefetch(hash); });
+  with_stored_order(*space_, space_->parts_->types[type], children, [&](auto /*stored*/, std::uint64_t hash) {
+    space_->parts_->atoms.prefetch_for_adding(hash);
+  });
   for (const AtomId child : children)
-    __builtin_prefetch(space_->incoming_[index_of(tier_)].find(index_of(child)));
+    __builtin_prefetch(space_->incoming_[index_of(tier_)].find(index_of(child)), 1);
 }
 
 AtomId AtomSpace::Inserter::add_hashed_node(Type type, std::string_view name, std::uint64_t hash) {

@@ -54,6 +54,13 @@ class InternTable {
     __builtin_prefetch(table(generation, shard_of(hash)) + home(generation, hash));
   }
 
+  /// For an atom that is probably new. Another worker has often had the lock since this one did.
+  void prefetch_for_adding(std::uint64_t hash) const {
+    const unsigned generation = generation_of(hash);
+    __builtin_prefetch(table(generation, shard_of(hash)) + home(generation, hash), 1);
+    __builtin_prefetch(&shards_[shard_of(hash)], 1);
+  }
+
   /// The atom that probably has this hash, found without reading any record.
   [[nodiscard]] AtomId guess(std::uint64_t hash) const {
     return probe(generation_of(hash), hash, [](AtomId /*atom*/) { return true; }).atom;

@@ -165,6 +165,7 @@ std::optional<Draft> Findings::draft(const Clause& clause, std::span<const AtomI
 }
 
 Frame Findings::frame_of(AtomId atom) const {
+  if (!program_.has_rates()) return {};
   const auto rate = [&](AtomId term) {
     const NodeId node = term != AtomId::none ? graph_->find(term) : NodeId::none;
     return (*graph_)[node].grade <= Grade::Defined ? node : NodeId::none;

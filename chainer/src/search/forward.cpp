@@ -48,6 +48,8 @@ class ForwardSearch::Worker {
     while (!news.empty() && tick()) {
       const std::span<const NodeId> block = news.first(std::min(news.size(), Lookahead::capacity));
       news = news.subspan(block.size());
+      for (const NodeId node : news.first(std::min(news.size(), Lookahead::capacity)))
+        __builtin_prefetch(&graph[node]);
       for (const NodeId node : block) space_.prefetch(graph[node].atom);
       offers_.clear();
       for (const NodeId node : block) list_offers(node);
@@ -201,7 +203,9 @@ bool ForwardSearch::join_round(std::vector<NodeId>& news) {
   const std::size_t room = std::min(findings_.atoms_left(), findings_.derivations_left());
   Quota quota{space_, room, 8 * room + Quota::slack, findings_.derivations_left()};
   for (const Clause* clause : unconditional) Worker(*this, quota, false).join_unconditional(*clause);
-  parallel_ranges(news.size(), 256, [&](std::size_t begin, std::size_t end) {
+  parallel_ranges(news.size(), 128, [&](std::size_t begin, std::size_t end) {
+    // Memory for the commit is faulted in while the other workers join.
+    if (begin == 0) findings_.graph().reserve_ahead();
     Worker(*this, quota, false).join_news(std::span(news).subspan(begin, end - begin));
   });
   if (!quota.is_spent()) return true;

@@ -34,23 +34,28 @@ class Taxonomy {
   SourceId source_ = space.source("benchmark");
 };
 
-void time_forward() {
-  constexpr std::size_t classes = 200'000;
+/// Each class lies inside one of the `reach` that were made just before it.
+void time_forward(const std::string& shape, std::size_t classes, std::size_t reach, double weakest) {
   double best = 0;
   for (int run = 0; run < 3; ++run) {
     Taxonomy base;
     std::mt19937 random(1);
     for (std::size_t child = 1; child < classes; ++child) {
-      base.tell(child, random() % child, std::uniform_real_distribution(0.9, 1.0)(random));
+      const std::size_t parent = child - 1 - random() % std::min(child, reach);
+      base.tell(child, parent, std::uniform_real_distribution(weakest, 1.0)(random));
     }
     const std::size_t before = base.space.size();
-    const double seconds = best_seconds(1, [&] { keep(base.chainer().forward({}, {})); });
+    Inference inference;
+    const double seconds = best_seconds(1, [&] { inference = base.chainer().forward({}, {}); });
     best = std::max(best, static_cast<double>(base.space.size() - before) / seconds / 1e6);
   }
-  report({.what = "forward, uncertain tree of 200,000 classes",
-          .value = best,
-          .unit = "M links/s",
-          .target = 2});
+  report({.what = "forward, " + shape, .value = best, .unit = "M links/s", .target = 2});
+}
+
+void time_forward() {
+  time_forward("chain of 2,000 classes", 2000, 1, 0.999);
+  time_forward("random tree of 20,000 classes", 20'000, 20'000, 0.9);
+  time_forward("random tree of 200,000 classes", 200'000, 200'000, 0.9);
 }
 
 /// The distractors hang on the chain, half above it and half below. The bystanders have no link with it.

@@ -129,7 +129,11 @@ class AtomSpace {
   [[nodiscard]] bool has_variables(AtomId atom) const { return record(atom).has(layout::Record::variables); }
   /// 0 for a node, else one more than its deepest child; it stops at 255.
   [[nodiscard]] unsigned height(AtomId atom) const { return record(atom).height; }
-  void prefetch(AtomId atom) const { __builtin_prefetch(&record(atom)); }
+  /// A quarter of the records lie across two cache lines.
+  void prefetch(AtomId atom) const {
+    __builtin_prefetch(&record(atom));
+    __builtin_prefetch(&record(atom).height);
+  }
 
   /// Every atom's id is below this. Some ids below it are unused: their type is `Type::none`.
   [[nodiscard]] std::size_t id_limit() const { return id_limit_.load(std::memory_order_acquire); }

@@ -176,6 +176,8 @@ class DerivationGraph {
 
   /// Has all workers fault in the memory for so many more, which would take most of the time of adding them.
   void reserve(std::size_t nodes, std::size_t derivations);
+  /// The same for the next page of a graph that is large already. Other threads may read meanwhile.
+  void reserve_ahead();
   /// The atom's node, made with nothing known of it if it is new.
   NodeId add(AtomId atom);
   /// The inputs must lie in a pool of this graph.
