@@ -1,6 +1,7 @@
 // An array that grows without moving its items, so that threads can read it while others extend it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
@@ -28,6 +29,18 @@ void reserve_dense(Array& array, std::size_t size) {
   prefer_huge_pages(array.data(), size * sizeof(*array.data()));
 }
 
+/// A number below 64 that is the same for two positive values just where their highest bit is.
+[[nodiscard, gnu::always_inline]] inline std::size_t magnitude_class(std::uint64_t value) {
+#ifdef __x86_64__
+  // For portable code the compiler picks BSR, which is several times slower on AMD's cores. Processors
+  // without LZCNT run it as BSR, and either result serves.
+  asm("lzcnt %0, %0" : "+r"(value) : : "cc");
+  return value;
+#else
+  return static_cast<std::size_t>(std::countl_zero(value));
+#endif
+}
+
 /// Up to 2^32 items, in segments that double in size. Every item starts as all-zero bytes.
 /// Any threads may call any members at once; access to one item is theirs to order.
 template <class Item>
@@ -39,58 +52,61 @@ class Column {
   Column(const Column&) = delete;
   Column& operator=(const Column&) = delete;
   ~Column() {
-    for (std::size_t segment = 0; segment < segments_.size(); ++segment) {
-      if (Item* items = segments_[segment].load()) release_zeroed(items, bytes_of(segment));
+    for (std::uint64_t last = first_size - 1; last < std::uint64_t{1} << 32U; last = 2 * last + 1) {
+      if (Item* first = find(segment_start(last))) release_zeroed(first, segment_bytes(last));
     }
   }
 
   /// The item, whose segment is made if need be.
   Item& reach(std::size_t index) {
-    const auto [segment, offset] = locate(index);
-    Item* items = segments_[segment].load(std::memory_order_acquire);
-    return (items != nullptr ? items : make_segment(segment))[offset];
+    const std::uintptr_t origin = origin_of(index).load(std::memory_order_acquire);
+    return *address(origin != 0 ? origin : make_segment(index), index);
   }
 
   /// The item, or null where nothing near it was ever reached.
   [[nodiscard, gnu::always_inline]] Item* find(std::size_t index) const {
-    const auto [segment, offset] = locate(index);
-    Item* items = segments_[segment].load(std::memory_order_acquire);
-    return items != nullptr ? items + offset : nullptr;
+    const std::uintptr_t origin = origin_of(index).load(std::memory_order_acquire);
+    return origin != 0 ? address(origin, index) : nullptr;
   }
 
   /// An item that was reached before.
   [[gnu::always_inline]] Item& operator[](std::size_t index) const {
-    const auto [segment, offset] = locate(index);
-    return segments_[segment].load(std::memory_order_acquire)[offset];
+    return *address(origin_of(index).load(std::memory_order_acquire), index);
   }
 
  private:
-  static constexpr std::size_t first_bits = 10;
-  static constexpr std::size_t first_size = std::size_t{1} << first_bits;
+  static constexpr std::size_t first_size = 1024;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): an item may be a pointer.
+  static constexpr std::size_t item_bytes = sizeof(Item);
 
-  struct Place {
-    std::size_t segment;
-    std::size_t offset;
-  };
-
-  [[gnu::always_inline]] static Place locate(std::size_t index) {
-    const std::size_t shifted = index + first_size;
-    const auto top_bit = static_cast<std::size_t>(63 - std::countl_zero(shifted));
-    return {top_bit - first_bits, shifted ^ (std::size_t{1} << top_bit)};
+  static std::size_t segment_start(std::size_t index) {
+    return index < first_size ? 0 : std::bit_floor(index);
+  }
+  static std::size_t segment_bytes(std::size_t index) {
+    return std::max(first_size, segment_start(index)) * item_bytes;
   }
 
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): an item may be a pointer.
-  static std::size_t bytes_of(std::size_t segment) { return (first_size << segment) * sizeof(Item); }
+  /// A segment's origin is one byte past where item 0 would lie if the segment reached that far down. So
+  /// it is never 0, and finding an item takes no subtraction.
+  [[gnu::always_inline]] std::atomic<std::uintptr_t>& origin_of(std::size_t index) const {
+    return origins_[magnitude_class(index | (first_size - 1))];
+  }
 
-  [[gnu::noinline]] Item* make_segment(std::size_t segment) {
-    auto* fresh = static_cast<Item*>(allocate_zeroed(bytes_of(segment), fill_));
-    Item* winner = nullptr;
-    if (segments_[segment].compare_exchange_strong(winner, fresh, std::memory_order_acq_rel)) return fresh;
-    release_zeroed(fresh, bytes_of(segment));
+  [[gnu::always_inline]] static Item* address(std::uintptr_t origin, std::size_t index) {
+    return reinterpret_cast<Item*>(origin - 1 + index * item_bytes);  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  [[gnu::noinline]] std::uintptr_t make_segment(std::size_t index) {
+    void* fresh = allocate_zeroed(segment_bytes(index), fill_);
+    const std::uintptr_t origin =
+        reinterpret_cast<std::uintptr_t>(fresh) + 1 - segment_start(index) * item_bytes;
+    std::uintptr_t winner = 0;
+    if (origin_of(index).compare_exchange_strong(winner, origin, std::memory_order_acq_rel)) return origin;
+    release_zeroed(fresh, segment_bytes(index));
     return winner;
   }
 
-  std::array<std::atomic<Item*>, 33 - first_bits> segments_{};
+  mutable std::array<std::atomic<std::uintptr_t>, 64> origins_{};
   Fill fill_;
 };
 

@@ -1,0 +1,155 @@
+"""Knowledge of awkward shapes, made from a seed. Each shape yields about `size` statements of Atomese."""
+
+import math
+import random
+from collections.abc import Iterator
+
+Lines = Iterator[str]
+
+
+def concept(name: object) -> str:
+    return f'(Concept "{name}")'
+
+
+def link(kind: str, first: object, second: object, value: str = "") -> str:
+    return f"({kind} {value} {concept(first)} {concept(second)})"
+
+
+def holds(predicate: object, *arguments: str, value: str = "") -> str:
+    argument = arguments[0] if len(arguments) == 1 else f"(List {' '.join(arguments)})"
+    return f'(Evaluation {value} (Predicate "{predicate}") {argument})'
+
+
+X, Y, Z = (f'(Variable "${name}")' for name in "xyz")
+
+
+class Dice(random.Random):
+    def value(self, low: float = 0.6, high: float = 0.95) -> str:
+        return f"(stv {self.uniform(low, high):.3f} {self.uniform(0.7, 0.98):.3f})"
+
+    def popular(self, count: int) -> int:
+        """A number below `count`, with a chance of about one over its rank."""
+        return int(count ** self.random()) - 1
+
+
+def chains(size: int) -> Lines:
+    """Chains of twenty classes each."""
+    dice = Dice(1)
+    for at in range(size):
+        if at % 20:
+            yield link("Inheritance", at - 1, at, dice.value(0.9, 0.99))
+
+
+def cliques(size: int) -> Lines:
+    """Groups of twenty classes with base rates, in which half of all pairs are linked."""
+    dice = Dice(2)
+    for group in range(0, max(1, size // 210) * 20, 20):
+        for first in range(group, group + 20):
+            yield f'(Concept "{first}" (stv {dice.uniform(0.25, 0.35):.3f} 0.99))'
+            for second in range(group, group + 20):
+                if first != second and dice.random() < 0.5:
+                    yield link("Inheritance", first, second, dice.value(0.2, 0.6))
+
+
+def hubs(size: int) -> Lines:
+    """A taxonomy in which the number of a class's children follows a power law."""
+    dice = Dice(3)
+    for child in range(1, size):
+        yield link("Inheritance", child, dice.popular(child), dice.value())
+
+
+def long_names(size: int) -> Lines:
+    """Separate links between names of a thousand bytes that differ only at the end."""
+    stem = "http://example.org/" + "é/" * 325
+    for at in range(size // 10):
+        yield link("Inheritance", f"{stem}{at}", f"{stem}kind{at % 100}")
+
+
+def triples(size: int) -> Lines:
+    """A graph of fifty relations whose objects follow a power law."""
+    dice = Dice(4)
+    things = size // 2
+    for _ in range(size):
+        ends = concept(dice.randrange(things)), concept(dice.popular(things))
+        yield holds(f"r{dice.randrange(50)}", *ends, value=dice.value())
+
+
+def similarities(size: int) -> Lines:
+    """Rows of six classes, each like the next."""
+    dice = Dice(5)
+    for at in range(size):
+        if at % 6:
+            yield link("Similarity", at - 1, at, dice.value())
+
+
+def implications(size: int) -> Lines:
+    """Propositions that each follow from two earlier ones of their hundred."""
+    dice = Dice(6)
+    for at in range(size // 2):
+        if at % 100 < 5:
+            yield f'(Concept "{at}" {dice.value()})'
+            continue
+        for cause in dice.sample(range(at - at % 100, at), 2):
+            yield link("Implication", cause, at, dice.value())
+
+
+def members(size: int) -> Lines:
+    """Individuals in five classes each, and a shallow taxonomy over those."""
+    dice = Dice(7)
+    classes = max(10, math.isqrt(size))
+    for kind in range(1, classes):
+        yield link("Inheritance", kind, kind // 8, dice.value())
+    for one in range(size // 5):
+        for kind in dice.sample(range(classes), 5):
+            yield link("Member", f"i{one}", kind, dice.value())
+
+
+def wide_conjunctions(size: int) -> Lines:
+    """One rule with a hundred conditions, which half of the individuals meet."""
+    dice = Dice(8)
+    conditions = " ".join(holds(f"p{at}", X) for at in range(100))
+    yield f"(Implication (stv 0.9 0.9) (And {conditions}) {holds('all', X)})"
+    for one in range(max(2, size // 100)):
+        for at in range(100 - one % 2):
+            yield holds(f"p{at}", concept(one), value=dice.value(0.99, 1))
+
+
+def patients(size: int) -> Lines:
+    """Uncertain facts about individuals, with base rates and a few rules."""
+    dice = Dice(9)
+    for name, rate in ("smokes", 0.2), ("coughs", 0.1), ("ill", 0.05), ("stressed", 0.3), ("absent", 0.1):
+        yield f'(Predicate "{name}" (stv {rate} 0.99))'
+    for cause, effect, strength in ("smokes", "ill", 0.2), ("coughs", "ill", 0.3), ("ill", "absent", 0.8):
+        yield f"(Implication (stv {strength} 0.9) {holds(cause, X)} {holds(effect, X)})"
+    both = f"(And {holds('friend', X, Y)} {holds('smokes', Y)})"
+    yield f"(Implication (stv 0.6 0.9) {both} {holds('stressed', X)})"
+    people = size // 4
+    for one in range(people):
+        for name in "smokes", "coughs":
+            yield holds(name, concept(one), value=dice.value(0.05, 0.95))
+        for _ in range(2):
+            yield holds("friend", concept(one), concept(dice.popular(people)), value=dice.value())
+
+
+def ancestors(size: int) -> Lines:
+    """A left-recursive rule over family trees of a hundred people."""
+    dice = Dice(10)
+    yield f"(Implication (stv 1 0.99) {holds('parent', X, Y)} {holds('ancestor', X, Y)})"
+    step = f"(And {holds('ancestor', X, Y)} {holds('parent', Y, Z)})"
+    yield f"(Implication (stv 1 0.99) {step} {holds('ancestor', X, Z)})"
+    for one in range(size):
+        if one % 100:
+            parent = dice.randrange(one - one % 100, one)
+            yield holds("parent", concept(parent), concept(one), value=dice.value(0.9, 1))
+
+
+def formulas(size: int) -> Lines:
+    """Connectives, quantifiers and contexts that the file mentions without a value."""
+    dice = Dice(11)
+    for at in range(size // 6):
+        a, b, c = (holds(f"{name}{at // 10}", concept(at)) for name in "abc")
+        for name in "abc":
+            yield holds(f"{name}{at // 10}", concept(at), value=dice.value())
+        yield f"(Implication (stv 0.9 0.9) (And {a} (Or {b} (Not {c}))) {holds('d', concept(at))})"
+        yield f"(Implication (stv 0.9 0.9) (Exists {X} {holds(f'a{at // 10}', X)}) {holds('e', concept(at))})"
+        yield f"(Context {dice.value()} {concept('here')} {link('Inheritance', at, f'kind{at}')})"
