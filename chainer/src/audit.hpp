@@ -6,7 +6,7 @@
 
 namespace credence {
 
-/// `graph` is valued, and holds every asserted atom.
+/// `graph` is valued; only the atoms in it are checked.
 /// `others` are surprises from outside the graph. An atom keeps its greatest.
 [[nodiscard]] Audit audit(const AtomSpace& space, const DerivationGraph& graph, std::vector<Surprise> others);
 

@@ -69,12 +69,16 @@ std::vector<NearMiss> Chainer::why_not(AtomId question, const ChainSettings& set
 }
 
 Audit Chainer::check(const ChainSettings& settings, const RunControl& control) const {
-  ForwardSearch search(compiled_->program, settings, compiled_->calibration, control);
-  run_to_the_end(search);
-  Audit result = audit(compiled_->program.space(), search.findings().graph(),
-                       surprises_by_theories(compiled_->program, control));
-  result.stop = control.should_stop().value_or(search.findings().stop_reason());
+  const Inference inference = forward(settings, control);
+  Audit result =
+      audit(compiled_->program.space(), *inference.graph, surprises_by_theories(compiled_->program, control));
+  result.stop = control.should_stop().value_or(inference.stop);
+  result.graph = inference.graph;
   return result;
+}
+
+Audit Chainer::check(const DerivationGraph& graph) const {
+  return audit(compiled_->program.space(), graph, {});
 }
 
 }  // namespace credence

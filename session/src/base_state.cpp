@@ -91,6 +91,10 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
       ++read.first_line;
     }
     run_.emplace(state.space, state.chainer_for(options.rules), options, control);
+    if (!options.report.empty()) {
+      page_.emplace(options.report, *state.space);
+      run_->cite_all_grounds();
+    }
     if (!options.focus.empty()) run_->focus_on(parse({.texts = options.focus}));
   } catch (...) {
     drop_assumptions();
@@ -120,7 +124,13 @@ std::vector<AtomId> KnowledgeBase::State::Moment::parse(const Questions& questio
 }
 
 void KnowledgeBase::State::Moment::release_evidence() {
-  if (reading_) reading_.unlock();
+  if (reading_ && !page_) reading_.unlock();
+}
+
+Answers KnowledgeBase::State::Moment::finish(Sampler* sampler) {
+  Answers answers = run_->finish(sampler);
+  if (page_) page_->write(*run_, answers);
+  return answers;
 }
 
 void KnowledgeBase::State::Moment::drop_assumptions() {

@@ -17,6 +17,7 @@
 #include "credence/rules/rulebook.hpp"
 #include "credence/session/knowledge_base.hpp"
 #include "guarded_space.hpp"
+#include "page/page.hpp"
 #include "run.hpp"
 
 namespace credence {
@@ -48,8 +49,10 @@ class KnowledgeBase::State {
     [[nodiscard]] Run& run() { return *run_; }
     [[nodiscard]] std::vector<AtomId> parse(const Questions& questions,
                                             Reader::Values values = Reader::Values::Ignore);
-    /// Lets changes in again, unless the run rests on assumptions.
+    /// Lets changes in again, unless the run rests on assumptions or has a page to write.
     void release_evidence();
+    /// Finishes the run, and writes its page if the options ask for one.
+    Answers finish(Sampler* sampler = nullptr);
 
    private:
     void drop_assumptions();
@@ -59,6 +62,7 @@ class KnowledgeBase::State {
     std::shared_lock<FairSharedMutex> reading_;
     std::unique_lock<FairSharedMutex> assuming_;
     std::optional<Run> run_;
+    std::optional<Page> page_;
   };
 
   /// Runs `change` alone, then drops all that was compiled or concluded from the evidence before it.

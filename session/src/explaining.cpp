@@ -33,32 +33,6 @@ auto copy_each(const AtomSpace& space, const std::vector<AtomId>& atoms, Copy co
   return copies;
 }
 
-/// Empty for a derivation that counts.
-std::string_view why_set_aside(Fate fate) {
-  switch (fate) {
-    case Fate::Merged:
-    case Fate::Pooled:
-      return "";
-    case Fate::Unsupported:
-      return "a premise is unknown, too weak or too deep";
-    case Fate::Circular:
-      return "a premise rests on this conclusion";
-    case Fate::SharedTrail:
-      return "a stronger derivation uses one of the same uncertain facts";
-    case Fate::GaveWay:
-      return "a narrower class decides";
-    case Fate::Superseded:
-      return "an exact or more direct derivation says the same";
-    case Fate::Crowded:
-      return "more informative derivations take its place";
-    case Fate::Overruled:
-      return "the evidence is an exception to it";
-    case Fate::Idle:
-      return "it adds nothing to the evidence";
-  }
-  return "";
-}
-
 class Walk {
  public:
   Walk(const AtomSpace& space, const DerivationGraph& graph) : space_(space), graph_(graph) {}
@@ -123,6 +97,31 @@ Explanation::WhyNot why_not(const Run& run, const AtomSpace& space, std::size_t 
 }
 
 }  // namespace
+
+std::string_view why_set_aside(Fate fate) {
+  switch (fate) {
+    case Fate::Merged:
+    case Fate::Pooled:
+      return "";
+    case Fate::Unsupported:
+      return "a premise is unknown, too weak or too deep";
+    case Fate::Circular:
+      return "a premise rests on this conclusion";
+    case Fate::SharedTrail:
+      return "a stronger derivation uses one of the same uncertain facts";
+    case Fate::GaveWay:
+      return "a narrower class decides";
+    case Fate::Superseded:
+      return "an exact or more direct derivation says the same";
+    case Fate::Crowded:
+      return "more informative derivations take its place";
+    case Fate::Overruled:
+      return "the evidence is an exception to it";
+    case Fate::Idle:
+      return "it adds nothing to the evidence";
+  }
+  return "";
+}
 
 Explanation explain_answers(const Run& run, const Answers& answers) {
   const AnswerTable& table = answers.table();

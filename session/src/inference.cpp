@@ -22,7 +22,7 @@ Answers KnowledgeBase::infer(const Options& options, const RunControl& control) 
     State::Moment moment(*state_, options, control);
     moment.run().chain_forward();
     moment.release_evidence();
-    return moment.run().finish();
+    return moment.finish();
   });
 }
 
@@ -37,7 +37,7 @@ Answers KnowledgeBase::sweep(const Options& options, const RunControl& control) 
       state_->sweeper = std::make_unique<Sampler>(*state_->space, moment.run().sample_settings());
       state_->sweep_options = options;
     }
-    return moment.run().finish(state_->sweeper.get());
+    return moment.finish(state_->sweeper.get());
   });
 }
 
@@ -50,7 +50,7 @@ Answers KnowledgeBase::ask(const Questions& questions, const Options& options, c
     State::Moment moment(*state_, options, control);
     moment.run().chain_backward(moment.parse(questions));
     moment.release_evidence();
-    return moment.run().finish();
+    return moment.finish();
   });
 }
 
@@ -65,7 +65,7 @@ Explanation KnowledgeBase::explain(const Questions& questions, const Options& op
     State::Moment moment(*state_, options, control);
     moment.run().cite_all_grounds();
     moment.run().chain_backward(moment.parse(questions));
-    return explain_answers(moment.run(), moment.run().finish());
+    return explain_answers(moment.run(), moment.finish());
   });
 }
 
@@ -77,6 +77,7 @@ CheckReport KnowledgeBase::check(const Options& options, const RunControl& contr
     CheckReport report = report_audit(*state_->space, moment.run().audit(),
                                       options.limit.value_or(std::numeric_limits<std::size_t>::max()));
     report.summary = moment.run().summary();
+    if (!options.report.empty()) moment.finish();
     return report;
   });
 }

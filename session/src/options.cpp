@@ -154,6 +154,8 @@ std::span<const Setting> all_settings() {
 
       {"limit", "N", Listing, &Settings::limit,
        "Keep only the first N results (of each query)", {1}},
+      {"report", "FILE.html", Listing, &Settings::report,
+       "Also write the results, their reasons and the conflicts as one page"},
       {"all", "", Inferring, &Settings::all,
        "List every atom that has a value, not only the new and changed ones"},
       {"new", "", Asking, &Settings::only_new,

@@ -97,6 +97,10 @@ void Run::focus_on(std::span<const AtomId> patterns) {
 
 void Run::chain_forward() {
   take(chainer_->forward(chain_settings_, control_));
+  list_conclusions();
+}
+
+void Run::list_conclusions() {
   std::vector<AnswerRow>& rows = table_->groups.emplace_back().rows;
   rows.reserve(graph().node_limit());
   const auto is_news = [](const Node& node) { return node.revised && node.value.known(); };
@@ -131,11 +135,10 @@ void Run::chain_backward(std::span<const AtomId> questions) {
   }
 }
 
-Audit Run::audit() {
-  Audit audit = chainer_->check(chain_settings_, control_);
-  table_->summary.stop = audit.stop;
-  table_->summary.atoms = space_->size();
-  return audit;
+const Audit& Run::audit() {
+  audit_ = chainer_->check(chain_settings_, control_);
+  take({.graph = audit_->graph, .stop = audit_->stop});
+  return *audit_;
 }
 
 std::vector<NearMiss> Run::why_not(AtomId question) const {
@@ -145,8 +148,9 @@ std::vector<NearMiss> Run::why_not(AtomId question) const {
 Answers Run::finish(Sampler* sampler) {
   const StopReason stop = table_->summary.stop;
   const bool out_of_time = stop == StopReason::Timeout || stop == StopReason::Interrupted;
+  if (audit_) list_conclusions();
   try {
-    if (options_.sweeps != 0 && !out_of_time) sample_graph(sampler);
+    if (options_.sweeps != 0 && !out_of_time && !audit_) sample_graph(sampler);
   } catch (const std::bad_alloc&) {
     table_->folds.reset();
     table_->summary.stop = StopReason::Memory;
@@ -186,13 +190,21 @@ AnswerRow Run::make_row(AtomId atom, NodeId node, TruthValue value, std::vector<
   return row;
 }
 
+AnswerRow Run::row_of(AtomId atom) {
+  const NodeId node = graph().find(atom);
+  const bool is_revised = node != NodeId::none && graph()[node].revised;
+  AnswerRow row = make_row(atom, node, is_revised ? graph()[node].value : space_->evidence(atom));
+  if (table_->was_sampled(row)) row.value = table_->folds->value(node);
+  return row;
+}
+
 void Run::sample_graph(Sampler* sampler) {
   table_->folds = std::make_unique<Folds>(graph().node_limit(), options_.bins);
   Folds& folds = *table_->folds;
   const FoldObserver record = std::bind_front(&Folds::record, &folds);
-  const SampleReport report = sampler != nullptr
-                                  ? sampler->run(graph(), control_, record)
-                                  : sample(graph(), *space_, sample_settings_, control_, record);
+  sample_report_ = sampler != nullptr ? sampler->run(graph(), control_, record)
+                                      : sample(graph(), *space_, sample_settings_, control_, record);
+  const SampleReport& report = sample_report_;
   for (AnswerGroup& group : table_->groups) {
     parallel_each(group.rows.size(), rows_per_task, [&](std::size_t index) {
       AnswerRow& row = group.rows[index];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -33,18 +34,30 @@ class Run {
 
   void chain_forward();
   void chain_backward(std::span<const AtomId> questions);
-  [[nodiscard]] Audit audit();
+  /// Chains forward, and checks the whole base. `finish` then gives the chained values.
+  [[nodiscard]] const Audit& audit();
   [[nodiscard]] std::vector<NearMiss> why_not(AtomId question) const;
 
   /// Samples, with `sampler` if one is given, and sorts. Call it once.
   [[nodiscard]] Answers finish(Sampler* sampler = nullptr);
 
+  // For the page, once the run has finished.
+
+  /// What `audit` found, or else what is wrong among the atoms that the run touched.
+  [[nodiscard]] Audit findings() const { return audit_ ? *audit_ : chainer_->check(graph()); }
+  [[nodiscard]] bool was_audited() const { return audit_.has_value(); }
+  /// Any atom as if it were an answer.
+  [[nodiscard]] AnswerRow row_of(AtomId atom);
+  [[nodiscard]] const SampleReport& sample_report() const { return sample_report_; }
+
+  [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] const SampleSettings& sample_settings() const { return sample_settings_; }
   [[nodiscard]] const DerivationGraph& graph() const { return *table_->graph; }
   [[nodiscard]] const Summary& summary() const { return table_->summary; }
 
  private:
   void take(const Inference& inference);
+  void list_conclusions();
   [[nodiscard]] AnswerRow make_row(AtomId atom, NodeId node, TruthValue value,
                                    std::vector<AtomId> values = {});
   void sample_graph(Sampler* sampler);
@@ -56,6 +69,8 @@ class Run {
   RunControl control_;
   ChainSettings chain_settings_;
   SampleSettings sample_settings_;
+  SampleReport sample_report_;
+  std::optional<Audit> audit_;
   std::shared_ptr<AnswerTable> table_ = std::make_shared<AnswerTable>();
 };
 

@@ -110,7 +110,7 @@ void refuse_overwriting(const Invocation& invocation) {
   std::vector<std::string> used = invocation.files;
   std::ranges::replace(used, std::string("-"), std::string("/dev/stdin"));
   std::ranges::copy(invocation.settings.test, std::back_inserter(used));
-  std::vector<std::string> outputs;
+  std::vector<std::string> outputs = invocation.values("report");
   for (const Flag& flag : flags_of(*invocation.command)) {
     for (const std::string& value : invocation.values(flag.name)) {
       if (flag.takes == Flag::Takes::InputFiles) used.push_back(value);

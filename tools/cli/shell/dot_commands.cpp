@@ -85,6 +85,17 @@ void dot_learn(Shell& shell, std::string_view what) {
   shell.conclude({.stop = learned.stop});
 }
 
+void dot_report(Shell& shell, std::string_view text) {
+  const std::size_t mark = text.find(" ?");
+  Options options = shell.settings;
+  options.report = one_name(trimmed(text.substr(0, mark)));
+  const RunControl control = shell.console.control();
+  const Answers answers = mark == std::string_view::npos
+                              ? shell.base.infer(options, control)
+                              : shell.base.ask(text.substr(mark + 2), options, control);
+  shell.conclude(answers.summary());
+}
+
 void dot_assume(Shell& shell, std::string_view text) {
   if (text == "off") return shell.settings.assume.clear();
   std::size_t mark = text.find('?');
@@ -185,6 +196,8 @@ std::span<const DotCommand> dot_commands() {
       {".mode", "FORMAT", Other, "Print as table, jsonl, tsv, csv, scm, json or dot", dot_mode},
       {".quit", "", Other, "End the session", dot_quit},
       {".read", "FILE", Files, "Run a script of these entries", dot_read},
+      {".report", "FILE.html", Files, "Write a page of all that follows, or of a ? PATTERN after it",
+       dot_report},
       {".reset", "NAME", SettingName, "Give a setting its default", dot_reset},
       {".retract", "SOURCE|ATOM", SourceName, "Take back a source, or all that is said of an atom",
        dot_retract},

@@ -75,6 +75,8 @@ class Chainer {
                                               const RunControl& control) const;
 
   [[nodiscard]] Audit check(const ChainSettings& settings, const RunControl& control) const;
+  /// The same for the atoms that a run has touched, without a search and without trying the theories.
+  [[nodiscard]] Audit check(const DerivationGraph& graph) const;
 
  private:
   struct Compiled;

@@ -1,6 +1,7 @@
 // Why an atom has its value, why it has none, and what cannot hold together.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,7 @@ struct Audit {
   std::vector<Conflict> conflicts;
   std::vector<Surprise> surprises;  ///< every asserted atom that has an estimate, least probable first
   StopReason stop = StopReason::Complete;
+  std::shared_ptr<const DerivationGraph> graph;  ///< of the search, where one was made
 };
 
 }  // namespace credence

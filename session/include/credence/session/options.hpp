@@ -42,6 +42,7 @@ struct Options {
   std::optional<std::uint64_t> limit;
   bool all = false;
   bool only_new = false;
+  std::string report;
 
   double effort = 1;
   std::vector<std::string> heads;

@@ -1,0 +1,134 @@
+// An explanation as a graph that steps down to the right: under an atom its derivations, beside each of those
+// its premises, and so on. An atom is explained once, where it stands nearest to the top atom; an arc in the
+// margin joins its other uses to that place.
+
+const GRAPH = {
+  mostBoxes: 48,
+  mostLevels: 3,
+  indent: 30,
+  stepWidth: 104,
+  gap: 22,
+  height: 42,
+  pitch: 50,
+  least: 270,
+};
+
+/** The boxes, breadth first. A box's `own` hang from it, and its `home` is the atom's first box. */
+function unfold(rootId) {
+  const boxes = [{ id: rootId, level: 0, own: [] }];
+  const homes = new Map([[rootId, boxes[0]]]);
+  const hang = (parent, level, contents) => {
+    const box = { ...contents, parent, level, own: [] };
+    parent.own.push(box);
+    boxes.push(box);
+    return box;
+  };
+  for (const box of boxes) {
+    const steps = run.atoms[box.id]?.steps;
+    if (!steps || box.home) continue;
+    box.folded = steps.shown.length === 0 || boxes.length > GRAPH.mostBoxes || box.level >= GRAPH.mostLevels;
+    if (box.folded) continue;
+    for (const step of steps.shown) {
+      const stepBox = hang(box, box.level, { step });
+      for (const id of step.premises.shown) {
+        const premise = hang(stepBox, box.level + 1, { id, home: homes.get(id) });
+        if (!premise.home) homes.set(id, premise);
+      }
+      if (leftOut(step.premises) > 0)
+        hang(stepBox, box.level + 1, { rest: counted(leftOut(step.premises), "more premise") });
+    }
+    if (leftOut(steps) > 0)
+      hang(box, box.level, { rest: `${counted(leftOut(steps), "more derivation")}, of less weight` });
+  }
+  return boxes;
+}
+
+/** Places a box and all that hangs from it, and returns the next free row. */
+function arrange(box, row) {
+  const { indent, stepWidth, gap, pitch } = GRAPH;
+  const isUnderAnAtom = box.parent && !box.parent.step;
+  box.x = box.level * (indent + stepWidth + gap) + (isUnderAnAtom ? indent : 0);
+  box.y = row * pitch;
+  return Math.max(
+    row + 1,
+    box.own.reduce((next, child) => arrange(child, next), box.step ? row : row + 1),
+  );
+}
+
+function atomBox({ id, home, folded, parent }) {
+  const atom = run.atoms[id];
+  const place = placeOf(atom);
+  const classes = [
+    "box",
+    place ? "stated" : "derived",
+    !parent && "root",
+    home && "again",
+    folded && "folded",
+  ];
+  const title = [atom.name, atom.value && `confidence ${probability(atom.value[1])}`, place];
+  return html(
+    "a",
+    {
+      class: classes.filter(Boolean).join(" "),
+      href: `#atom-${id}`,
+      title: title.filter(Boolean).map(visible).join("\n"),
+    },
+    atomName(atom.name),
+    html("span", { class: "place" }, place ? place.replace(/^.*\//, "") : folded && "more behind it"),
+    html("b", {}, atom.value ? probability(atom.value[0]) : "unknown"),
+  );
+}
+
+function stepBox({ step: { rule, value, share } }) {
+  const title = `${visible(rule)} gives ${probability(value[0])} with confidence ${probability(value[1])}`;
+  const weight = share === null ? "pooled" : `${Math.round(100 * share)}%`;
+  const numbers = html("span", {}, html("b", {}, probability(value[0])), quiet(weight));
+  return html("div", { class: "box step", title }, html("bdi", {}, rule), numbers);
+}
+
+const middleOf = (box) => box.y + GRAPH.height / 2;
+
+/** The line from a box to the one that it hangs from. */
+function stem(box) {
+  const { indent, stepWidth, gap, height } = GRAPH;
+  const { parent } = box;
+  const turn = (x, radius) => `V${middleOf(box) - radius}q0 ${radius} ${radius} ${radius}H${x}`;
+  if (!parent.step)
+    return svg("path", { d: `M${parent.x + indent / 2} ${parent.y + height}${turn(box.x, 8)}` });
+  const start = `M${parent.x + stepWidth} ${middleOf(parent)}`;
+  return svg("path", {
+    d: box.y === parent.y ? `${start}H${box.x}` : `${start}h${gap / 2 - 6}q6 0 6 6${turn(box.x, 6)}`,
+  });
+}
+
+function arc(box) {
+  const [from, to] = [middleOf(box), middleOf(box.home)];
+  const bulge = Math.min(30, 10 + Math.abs(from - to) / 20);
+  return svg("path", { d: `M0 ${from}C${bulge} ${from} ${bulge} ${to} 0 ${to}` });
+}
+
+function explanationGraph(rootId) {
+  const boxes = unfold(rootId);
+  const height = arrange(boxes[0], 0) * GRAPH.pitch;
+  const width = Math.max(...boxes.map((box) => box.x)) + GRAPH.least;
+  const arcs = new Map(boxes.filter((box) => box.home).map((box) => [box, arc(box)]));
+
+  const draw = (box) => {
+    const node = box.step
+      ? stepBox(box)
+      : box.rest
+        ? html("div", { class: "box rest" }, box.rest)
+        : atomBox(box);
+    const extent = box.step ? `width: ${GRAPH.stepWidth}px` : "right: 0";
+    node.style.cssText = `left: ${box.x}px; top: ${box.y}px; height: ${GRAPH.height}px; ${extent}`;
+    const light = (on) => () =>
+      arcs.forEach((path, { id }) => path.classList.toggle("lit", on && id === box.id));
+    node.onmouseenter = node.onfocus = light(true);
+    node.onmouseleave = node.onblur = light(false);
+    // Depth first, so that Tab and a screen reader follow each argument to its end.
+    return [node, box.own.map(draw)];
+  };
+  const lines = [svg("svg", {}, boxes.slice(1).map(stem)), svg("svg", { class: "arcs" }, [...arcs.values()])];
+  const sheet = html("div", { style: `min-width: ${width}px; height: ${height}px` }, lines, draw(boxes[0]));
+  return html("div", { class: "graph" }, sheet);
+}
