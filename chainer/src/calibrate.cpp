@@ -14,7 +14,7 @@ class OneStepSearch {
         program_(findings.program()),
         space_(program_.space()),
         pool_(findings.graph().new_pool()),
-        join_(space_, *this) {}
+        join_(space_, *this, sieve_) {}
 
   [[nodiscard]] bool is_spent() const { return total_steps_ > most_steps; }
 
@@ -66,6 +66,7 @@ class OneStepSearch {
   const Program& program_;
   const AtomSpace& space_;
   InputPool& pool_;
+  Sieve sieve_;
   Join<OneStepSearch> join_;
   Pattern goal_;
   AtomId atom_ = AtomId::none;

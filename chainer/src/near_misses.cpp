@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "credence/atomspace/content_order.hpp"
 #include "program/conditions.hpp"
 #include "search/goals.hpp"
 
@@ -56,11 +57,11 @@ class PartialMatcher {
   std::vector<AtomId> known_matches(std::size_t term, const Bindings& bindings) {
     const Cell* pattern = clause_.terms[term].pattern.root();
     if (pattern->kind == Cell::Kind::Variable && !bindings.has(pattern->slot())) return {};
-    const BackwardSearch::TableId table = search_.ask(pattern, bindings, clause_.needs[term].grade);
+    const TableId table = search_.ask(pattern, bindings, clause_.needs[term].grade);
     search_.saturate();
     std::vector<AtomId> atoms;
     for (const NodeId node : search_.answers(table)) atoms.push_back(search_.findings().graph()[node].atom);
-    std::ranges::sort(atoms, {}, [&](AtomId atom) { return space_.hash(atom); });
+    sort_by_content(space_, atoms);
     return atoms;
   }
 

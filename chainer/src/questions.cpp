@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "credence/atomspace/content_order.hpp"
+
 namespace credence {
 namespace {
 
@@ -46,6 +48,7 @@ class Question {
   void request_instances(const RunControl& control) {
     if (!compound_) return;
     instances_ = compound_->instances(search_->findings(), control, search_->findings().most_answers());
+    if (search_->is_in_content_order()) sort_by_content(search_->findings().program().space(), instances_);
     for (const AtomId instance : instances_) search_->definitions().request(instance);
   }
 
@@ -81,7 +84,7 @@ class Question {
   BackwardSearch* search_;
   Pattern pattern_;
   std::vector<AtomId> variables_;
-  BackwardSearch::TableId table_;
+  TableId table_;
   std::unique_ptr<OpenFormula> compound_;
   std::vector<AtomId> instances_;
 };

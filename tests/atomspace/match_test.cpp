@@ -96,4 +96,37 @@ TEST_CASE("a join finds every assignment under which all of its patterns are fac
   CHECK(total > 100);
 }
 
+TEST_CASE("a sieve gives the links of one type, while the list grows and is being walked") {
+  AtomSpace space;
+  const AtomId hub = space.add_node(Type::Concept, "hub");
+  std::mt19937 random(1);
+  std::multiset<AtomId> wanted;
+  const auto add_links = [&](std::size_t count) {
+    while (count-- > 0) {
+      const Type type = random() % 10 == 0 ? Type::Implication : Type::Evaluation;
+      const AtomId other = space.add_node(Type::Concept, std::to_string(space.size()));
+      const AtomId link = space.add_link(type, std::array{hub, other});
+      if (type == Type::Implication) wanted.insert(link);
+    }
+  };
+  Sieve sieve;
+  const std::function<void(int)> walk = [&](int nested) {
+    const std::multiset<AtomId> expected = wanted;
+    std::multiset<AtomId> visited;
+    sieve.each(space, {hub, Type::Implication, Side::First, Tier::Stated}, [&](AtomId link) {
+      visited.insert(link);
+      if (nested > 0 && visited.size() % 7 == 1 && visited.size() < 20) {
+        add_links(random() % 50);
+        walk(nested - 1);
+      }
+      return true;
+    });
+    CHECK(visited == expected);
+  };
+  for (int round = 0; round < 10; ++round) {
+    add_links(random() % 60);
+    walk(2);
+  }
+}
+
 }  // namespace credence

@@ -49,6 +49,20 @@ TEST_CASE("a rule that builds ever deeper terms stops, and the rest is complete"
   CHECK(base.last.stop == StopReason::TermDepth);
 }
 
+// A walk along the hub's list for each of its facts would take billions of steps.
+TEST_CASE("the few rules about a hub are found among its many facts") {
+  constexpr std::size_t facts = 30'000;
+  std::string text =
+      told(link("Implication", "(Predicate \"p\")", "(Predicate \"q\")")) + told("effect", 0.5, 0.1);
+  for (std::size_t fact = 0; fact < facts; ++fact) {
+    const std::string name = std::to_string(fact);
+    text += told(holds("p", {name})) + told(name) + rule(name, "effect");
+  }
+  const Beliefs beliefs = Base(text, {"predication", "modus-ponens"}).infer();
+  CHECK(beliefs.at(holds("q", {"7"})).strength == 1);
+  CHECK(beliefs.size() == 4 * facts + 2);
+}
+
 TEST_CASE("a cubic rule meets the atom budget, with the same results on any number of threads") {
   std::vector<Beliefs> results;
   for (const unsigned threads : {1, 4}) {

@@ -163,6 +163,38 @@ TEST_CASE("the same holds among classes with base rates") {
   }
 }
 
+TEST_CASE("questions that name no term, and those that they feed, get the values of chaining forward") {
+  constexpr std::array types{"Inheritance", "Inheritance", "Similarity", "Member", "Implication"};
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    std::mt19937 random(seed);
+    const auto name = [&] { return std::to_string(random() % 7); };
+    std::string text;
+    for (int fact = 0; fact < 12; ++fact) {
+      const std::string first = name();
+      text += told(link(types[random() % types.size()], first, name()), 0.5 + 0.04 * fact, 0.9);
+      if (seed % 2 == 0 && fact % 2 == 0) text += told(first, 0.3, 0.9);
+    }
+    CAPTURE(seed, text);
+    const Beliefs expected = Base(text).infer();
+    for (const std::string type : types) {
+      Base base(text);
+      const std::array questions{base.atom(link(type, "$x", "$y")), base.atom(link(type, "3", "$y"))};
+      const Inference found = base.chainer().backward(questions, {}, {});
+      std::array<Beliefs, 2> answers;
+      for (std::size_t question = 0; question < questions.size(); ++question) {
+        for (const Match& match : found.answers[question].matches) {
+          const Node& node = (*found.graph)[match.node];
+          answers[question][base.text(node.atom)] = node.value;
+        }
+      }
+      for (const auto& [atom, value] : expected) {
+        if (atom.starts_with("(" + type)) check_same(atom, answers[0][atom], value);
+      }
+      CHECK(atoms_of(answers[1]) == atoms_of(Base(text).ask(link(type, "3", "$y"))));
+    }
+  }
+}
+
 TEST_CASE("neither the order of statements nor chaining again changes a value") {
   for (unsigned seed = 2000; seed < 2100; ++seed) {
     RandomProgram program(seed, false);

@@ -1,8 +1,11 @@
 #include "credence/atomspace/match.hpp"
 
+#include <boost/container/small_vector.hpp>
+
 #include <algorithm>
 #include <vector>
 
+#include "credence/atomspace/content_order.hpp"
 #include "credence/atomspace/join.hpp"
 #include "credence/atomspace/parallel.hpp"
 
@@ -47,7 +50,7 @@ class ChildMatcher {
   std::span<const AtomId> children_;
   Bindings& bindings_;
   const std::function<bool()>& then_;
-  std::vector<std::size_t> taken_;
+  boost::container::small_vector<std::size_t, 8> taken_;
 };
 
 /// For a type that fills much of the space, reading every record on all workers beats following its list.
@@ -93,22 +96,22 @@ AccessPath::AccessPath(const AtomSpace& space, const Cell* pattern, const Bindin
   }
 }
 
-std::vector<AtomId> AccessPath::all() const {
+std::vector<AtomId> AccessPath::all(Sieve& sieve) const {
   constexpr std::size_t most_ids_per_atom = 4;
   if (kind_ == Kind::ByType && most_ids_per_atom * space_.count_of_type(type_) > space_.id_limit()) {
     return scan_for_type(space_, type_, deepest_);
   }
   std::vector<AtomId> atoms;
-  each([&](AtomId atom) {
+  each_unsorted(sieve, [&](AtomId atom) {
     atoms.push_back(atom);
     return true;
   });
   return atoms;
 }
 
-std::vector<AtomId> AccessPath::sorted() const {
-  std::vector<AtomId> atoms = all();
-  std::ranges::sort(atoms, {}, [&](AtomId atom) { return space_.hash(atom); });
+std::vector<AtomId> AccessPath::sorted(Sieve& sieve) const {
+  std::vector<AtomId> atoms = all(sieve);
+  sort_by_content(space_, atoms);
   return atoms;
 }
 
@@ -139,10 +142,11 @@ const AccessPath::Anchor& AccessPath::least_held(const Anchors& anchors) const {
     for (std::size_t item = anchors.size; item-- > 0;) {
       const Anchor& anchor = anchors.items[item];
       std::size_t length = 0;
-      if (each_holder(anchor.atom, anchor.steps[anchor.depth - 1],
-                      [&](AtomId, Side) { return ++length < limit; })) {
-        return anchor;
-      }
+      const auto is_short = [&](Side side, Tier tier) {
+        return std::ranges::all_of(space_.incoming(anchor.atom, side, tier),
+                                   [&](AtomId) { return ++length < limit; });
+      };
+      if (each_list(anchor.steps[anchor.depth - 1], is_short)) return anchor;
     }
   }
 }
@@ -151,7 +155,7 @@ std::uint32_t breadth_of(const AtomSpace& space, const Pattern& pattern) {
   constexpr std::uint32_t enough = 4096;
   if (pattern.root()->kind == Cell::Kind::Variable) return enough;
   std::uint32_t breadth = 0;
-  AccessPath(space, pattern.root(), {}, Tier::Stated).each([&](AtomId) { return ++breadth < enough; });
+  AccessPath(space, pattern.root(), {}, Tier::Stated).each(false, [&](AtomId) { return ++breadth < enough; });
   return breadth;
 }
 

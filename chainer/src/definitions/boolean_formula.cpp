@@ -19,7 +19,12 @@ void for_each_leaf(const Formula& formula, const Visit& visit) {
 
 class Expander {
  public:
-  explicit Expander(std::vector<Leaf> leaves) : leaves_(std::move(leaves)) {}
+  Expander(const Formula& whole, Leaves& leaves) : leaves_(leaves) {
+    boost::container::small_vector<bool, 8> is_met(leaves_.size());
+    for_each_leaf(whole, [&](std::uint32_t leaf) {
+      has_ties_ = has_ties_ || std::exchange(is_met[leaf], true) || !leaves_[leaf].relations.empty();
+    });
+  }
 
   Expression expand(const Formula& formula, std::size_t cases) {
     if (formula.kind == Formula::Kind::Leaf) {
@@ -36,18 +41,18 @@ class Expander {
                                      combine(Operator::Product, {complement(holds), if_not})});
     }
     const bool is_or = formula.kind == Formula::Kind::Or;
-    std::vector<Expression> factors;
+    boost::container::small_vector<Expression, 4> factors;
     for (const Formula& member : formula.members) {
       factors.push_back(is_or ? complement(expand(member, cases)) : expand(member, cases));
     }
-    const Expression product = combine(Operator::Product, factors);
+    const Expression product = combine(Operator::Product, std::span(factors.data(), factors.size()));
     return is_or ? complement(product) : product;
   }
 
  private:
   /// The leaf that ties the most members together, by lying in them or by being related to their leaves.
   std::optional<std::uint32_t> shared_leaf(const Formula& formula) {
-    if (steps_ > most_steps) return std::nullopt;
+    if (!has_ties_ || steps_ > most_steps) return std::nullopt;
     std::map<std::uint32_t, std::vector<const Formula*>> homes;
     for (const Formula& member : formula.members) {
       for_each_leaf(member, [&](std::uint32_t leaf) {
@@ -97,7 +102,8 @@ class Expander {
     return result;
   }
 
-  std::vector<Leaf> leaves_;
+  Leaves& leaves_;
+  bool has_ties_ = false;
   std::size_t steps_ = 0;
 };
 
@@ -113,8 +119,8 @@ bool Formula::add(Formula member) {
   return true;
 }
 
-Expression probability_of(const Formula& formula, std::vector<Leaf> leaves) {
-  return Expander(std::move(leaves)).expand(formula, 0);
+Expression probability_of(const Formula& formula, Leaves& leaves) {
+  return Expander(formula, leaves).expand(formula, 0);
 }
 
 }  // namespace credence

@@ -35,8 +35,11 @@ struct Leaf {
   std::vector<Relation> relations;
 };
 
+using Leaves = boost::container::small_vector<Leaf, 4>;
+
 /// Parts that share no leaf multiply. Where they do share one, the formula splits into the cases in which
 /// that leaf holds and fails. Past a million steps of splitting, what is left counts as independent.
-[[nodiscard]] Expression probability_of(const Formula& formula, std::vector<Leaf> leaves);
+/// The cases add leaves of their own.
+[[nodiscard]] Expression probability_of(const Formula& formula, Leaves& leaves);
 
 }  // namespace credence

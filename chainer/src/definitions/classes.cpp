@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "credence/atomspace/content_order.hpp"
 #include "credence/rules/feasibility.hpp"
 
 namespace credence {
@@ -26,9 +27,7 @@ bool is_property(const AtomSpace& space, AtomId link) {
 }
 
 std::vector<AtomId> in_content_order(const AtomSpace& space, std::vector<AtomId> atoms) {
-  std::ranges::sort(atoms);
-  atoms.erase(std::unique(atoms.begin(), atoms.end()), atoms.end());
-  std::ranges::sort(atoms, {}, [&](AtomId atom) { return space.hash(atom); });
+  sort_by_content(space, atoms);
   return atoms;
 }
 
@@ -89,11 +88,17 @@ std::optional<Defined> Classes::define_overlap(AtomId link) {
   // Sums of single words, written in place: a class may have millions of members.
   Expression shared{Input::of(Operator::Sum, 0), Input::constant(0)};
   Expression whole{Input::of(Operator::Sum, 0)};
+  whole.reserve(1 + first.size());
   double size = 0;
+  // Stepping through both classes together is quickest, unless the second is far larger.
+  const bool searches = second.size() > 32 * first.size();
+  auto other = second.begin();
   for (const Membership& member : first) {
     whole.push_back(Input::of(member.node));
     size += member.degree;
-    const auto other = std::ranges::lower_bound(second, member.individual, {}, &Membership::individual);
+    const auto is_before = [&](const Membership& one) { return one.individual < member.individual; };
+    other = searches ? std::partition_point(other, second.end(), is_before)
+                     : std::find_if_not(other, second.end(), is_before);
     if (other == second.end() || other->individual != member.individual) continue;
     shared.insert(shared.end(),
                   {Input::of(Operator::Minimum, 2), Input::of(member.node), Input::of(other->node)});

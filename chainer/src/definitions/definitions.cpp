@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "credence/atomspace/content_order.hpp"
 #include "search/search.hpp"
 
 namespace credence {
@@ -28,7 +29,7 @@ Definitions::Definitions(Search& search, Findings& findings, const RunControl& c
   for (std::size_t place = 0; place < index_of(Type::first_registered); ++place) {
     const auto type = static_cast<Type>(place);
     if ((is_conditional(type) || is_symmetric(type)) && program_.survey().of(type).asserted)
-      relating_links_.emplace(space_);
+      relating_links_.emplace(space_, program_.survey());
   }
 }
 
@@ -152,8 +153,9 @@ std::optional<Defined> Definitions::read_quantifier(Request& request) {
     request.body = std::make_unique<OpenFormula>(program_, binder.declaration, binder.body[0]);
     for (const Clause& clause : request.body->clauses()) search_.want(clause);
   }
-  return define_quantifier(space_, *this, space_.type(request.atom),
-                           request.body->instances(findings_, control_, findings_.most_matches()));
+  std::vector<AtomId> instances = request.body->instances(findings_, control_, findings_.most_matches());
+  sort_by_content(space_, instances);
+  return define_quantifier(space_, *this, space_.type(request.atom), instances);
 }
 
 /// Returns whether the derivation is new or different.
@@ -180,10 +182,23 @@ bool Definitions::record(Request& request, const Defined& defined) {
   return true;
 }
 
+/// Fetches the records of a request's parts, and then their nodes, a few turns before it is read.
+void Definitions::prefetch_after(std::size_t item) const {
+  constexpr std::size_t turns = 4;
+  if (item + 2 * turns >= open_.size()) return;
+  const DerivationGraph& graph = findings_.graph();
+  for (const AtomId part : space_.children(open_[item + 2 * turns]->atom)) {
+    space_.prefetch(part);
+    graph.prefetch_find(part);
+  }
+  for (const AtomId part : space_.children(open_[item + turns]->atom)) graph.prefetch(graph.find(part));
+}
+
 bool Definitions::update() {
   bool has_news = false;
   // Reading one request may add others.
   for (std::size_t item = 0; item < open_.size() && (item % 64 != 0 || !is_over()); ++item) {
+    prefetch_after(item);
     Request& request = *open_[item];
     const std::optional<Defined> defined = read(request);
     // The first reading asks for premises, which chaining has yet to find.

@@ -50,6 +50,7 @@ class Definitions final : private Workshop {
   bool is_over();
   bool enqueue(AtomId atom, std::optional<RuleId> rule);
   std::vector<AtomId> request_pairs(Type type, AtomId first, AtomId second);
+  void prefetch_after(std::size_t item) const;
   std::optional<Defined> read(Request& request);
   std::optional<Defined> read_quantifier(Request& request);
   bool record(Request& request, const Defined& defined);

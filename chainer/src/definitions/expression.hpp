@@ -1,15 +1,16 @@
 // Builds the expressions that definitions.inc evaluates.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+
 #include <initializer_list>
 #include <span>
-#include <vector>
 
 #include "credence/rules/derivation_graph.hpp"
 
 namespace credence {
 
-using Expression = std::vector<Input>;
+using Expression = boost::container::small_vector<Input, 6>;
 
 [[nodiscard]] inline Expression premise(NodeId node) { return {Input::of(node)}; }
 [[nodiscard]] inline Expression constant(double value) {

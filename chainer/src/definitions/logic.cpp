@@ -24,10 +24,14 @@ class FormulaReader {
     if (!is_connective(space_, atom) || (type != Type::Not && space_.has_evidence(atom)))
       return leaf(atom, is_negated);
     if (type == Type::Not) return read(space_.children(atom)[0], !is_negated);
-    std::vector<Formula> members;
-    for (const AtomId member : space_.children(atom)) members.push_back(read(member, is_negated));
-    return gather((type == Type::And) != is_negated ? Formula::Kind::And : Formula::Kind::Or,
-                  std::move(members));
+    Formula whole{(type == Type::And) != is_negated ? Formula::Kind::And : Formula::Kind::Or};
+    whole.members.reserve(space_.children(atom).size());
+    // Every member is read, and so asked for, even once the formula is decided.
+    for (bool is_open = true; const AtomId member : space_.children(atom)) {
+      Formula part = read(member, is_negated);
+      is_open = is_open && whole.add(std::move(part));
+    }
+    return whole;
   }
 
   /// Under a quantifier, an implication is the material one.
@@ -49,7 +53,7 @@ class FormulaReader {
   Expression probability(const Formula& formula) {
     if (RelatingLinks* links = workshop_.relating_links(); links != nullptr && leaves_.size() > 1)
       relate_leaves(*links);
-    return probability_of(formula, std::move(leaves_));
+    return probability_of(formula, leaves_);
   }
 
  private:
@@ -83,12 +87,19 @@ class FormulaReader {
   }
 
   void relate_leaves(RelatingLinks& relating) {
-    for (std::uint32_t leaf = 0; leaf < atoms_.size(); ++leaf)
-      leaf_of_.try_emplace(topic_within(atoms_[leaf]), leaf);
+    std::pmr::vector<AtomId> individuals(atoms_.size(), AtomId::none, &arena_);
+    for (std::uint32_t leaf = 0; leaf < atoms_.size(); ++leaf) {
+      const Topic topic = topic_within(atoms_[leaf]);
+      leaf_of_.try_emplace(topic, leaf);
+      if (topic.second != AtomId::none) individuals.push_back(topic.second);
+    }
+    std::ranges::sort(individuals);
     for (std::uint32_t first = 0; first < atoms_.size(); ++first) {
       std::map<std::uint64_t, std::pair<AtomId, std::uint32_t>> links;
       for (const auto& [term, individual] :
            {Topic{atoms_[first], AtomId::none}, topic_within(atoms_[first])}) {
+        const auto [same, end] = std::equal_range(individuals.begin(), individuals.end(), individual);
+        if (end - same < 2) continue;
         for (const AtomId link : relating.from(term)) {
           const auto second = leaf_of_.find({space_.children(link)[1], individual});
           if (second != leaf_of_.end()) links.try_emplace(space_.hash(link), link, second->second);
@@ -120,7 +131,7 @@ class FormulaReader {
 
   const AtomSpace& space_;
   Workshop& workshop_;
-  std::vector<Leaf> leaves_;
+  Leaves leaves_;
   std::array<std::byte, 512>
       buffer_;  ///< enough for a conjunctive question, which may have millions of instances
   std::pmr::monotonic_buffer_resource arena_{buffer_.data(), buffer_.size()};

@@ -9,15 +9,12 @@
 namespace credence {
 namespace {
 
-/// An instance after its content hash.
-using Instance = std::pair<std::uint64_t, AtomId>;
-
 /// The visitor of a join over what is known so far.
 struct InstanceCollector {
   const Findings& findings;
   const Clause& clause;
   const Cell* body;
-  std::vector<Instance>& instances;
+  std::vector<AtomId>& instances;
   std::size_t most;
   Pulse pulse;
   AtomSpace& space = findings.program().space();
@@ -33,8 +30,7 @@ struct InstanceCollector {
   static bool defers(std::size_t /*term*/, const Join<InstanceCollector>& /*join*/) { return false; }
   bool found(const Join<InstanceCollector>& join) {
     if (!body->is_ground(join.bindings.bound)) return true;
-    const AtomId instance = add_instance(inserter, body, join.bindings);
-    instances.emplace_back(space.hash(instance), instance);
+    instances.push_back(add_instance(inserter, body, join.bindings));
     return tick();
   }
 };
@@ -61,21 +57,21 @@ std::vector<AtomId> OpenFormula::instances(Findings& findings, const RunControl&
                                            std::size_t most) const {
   const AtomSpace& space = findings.program().space();
 
-  std::vector<std::vector<Instance>> by_worker(worker_count());
-  const auto collector = [&](const Clause& clause, std::vector<Instance>& into) {
+  std::vector<std::vector<AtomId>> by_worker(worker_count());
+  const auto collector = [&](const Clause& clause, std::vector<AtomId>& into) {
     return InstanceCollector{findings, clause, body_.root(), into, most, Pulse(control)};
   };
   for (const Clause& clause : clauses_) {
     parallel_join(space, clause.terms, [&](const auto& run) {
       // Moved out meanwhile, so that workers do not write to one cache line.
-      std::vector<Instance> found = std::move(by_worker[worker_index()]);
+      std::vector<AtomId> found = std::move(by_worker[worker_index()]);
       InstanceCollector visitor = collector(clause, found);
       run(visitor);
       by_worker[worker_index()] = std::move(found);
     });
   }
-  std::vector<Instance> all;
-  for (const std::vector<Instance>& some : by_worker) all.insert(all.end(), some.begin(), some.end());
+  std::vector<AtomId> all;
+  for (const std::vector<AtomId>& some : by_worker) all.insert(all.end(), some.begin(), some.end());
 
   if (const std::optional<StopReason> reason = control.should_stop()) {
     findings.stop(*reason);
@@ -84,7 +80,8 @@ std::vector<AtomId> OpenFormula::instances(Findings& findings, const RunControl&
     all.clear();
     for (const Clause& clause : clauses_) {
       InstanceCollector visitor = collector(clause, all);
-      Join join(space, visitor, true);
+      Sieve sieve;
+      Join join(space, visitor, sieve, true);
       join.start(clause.terms);
       join.extend();
     }
@@ -92,9 +89,7 @@ std::vector<AtomId> OpenFormula::instances(Findings& findings, const RunControl&
   }
   parallel_sort(all);
   all.erase(std::unique(all.begin(), all.end()), all.end());
-  std::vector<AtomId> atoms(all.size());
-  std::ranges::transform(all, atoms.begin(), &Instance::second);
-  return atoms;
+  return all;
 }
 
 }  // namespace credence

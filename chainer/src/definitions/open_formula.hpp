@@ -19,7 +19,7 @@ class OpenFormula {
 
   [[nodiscard]] const std::vector<Clause>& clauses() const { return clauses_; }
 
-  /// Adds the instances to the space, and returns them in content order. Past `most`, the budget is spent.
+  /// Adds the instances to the space, and returns them by id. Past `most`, the budget is spent.
   [[nodiscard]] std::vector<AtomId> instances(Findings& findings, const RunControl& control,
                                               std::size_t most) const;
 

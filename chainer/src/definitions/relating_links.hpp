@@ -5,24 +5,26 @@
 #include <vector>
 
 #include "credence/rules/feasibility.hpp"
+#include "program/survey.hpp"
 
 namespace credence {
 
 /// For one thread. It remembers the links of each node, since a predicate may be held by millions of facts.
 class RelatingLinks {
  public:
-  explicit RelatingLinks(const AtomSpace& space) : space_(space) {}
+  RelatingLinks(const AtomSpace& space, const Survey& survey) : space_(space), survey_(survey) {}
 
   /// The conditionals and similarities in which `term` stands first. Valid until the next call.
   const std::vector<AtomId>& from(AtomId term) {
-    if (!space_.is_node(term)) return gather(term, of_link_);
+    of_link_.clear();
+    if (!space_.is_node(term))
+      return survey_.of(space_.type(term)).as_term ? gather(term, of_link_) : of_link_;
     const auto [entry, is_new] = of_nodes_.try_emplace(term);
     return is_new ? gather(term, entry->second) : entry->second;
   }
 
  private:
   const std::vector<AtomId>& gather(AtomId term, std::vector<AtomId>& links) const {
-    links.clear();
     for (const AtomId link : space_.incoming(term, Side::First, Tier::Stated)) {
       const bool relates = is_conditional(space_.type(link)) || is_symmetric(space_.type(link));
       if (relates && space_.children(link).size() == 2 && space_.has_evidence(link)) links.push_back(link);
@@ -31,6 +33,7 @@ class RelatingLinks {
   }
 
   const AtomSpace& space_;
+  const Survey& survey_;
   std::unordered_map<AtomId, std::vector<AtomId>> of_nodes_;
   std::vector<AtomId> of_link_;
 };

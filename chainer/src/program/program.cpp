@@ -231,6 +231,18 @@ void Program::index_terms(const Clause& clause) {
   }
 }
 
+bool Program::is_applied(AtomId node) const {
+  const auto holds = [&](Side side, Type type) {
+    return std::ranges::any_of(space_.incoming(node, side, Tier::Stated),
+                               [&](AtomId link) { return space_.type(link) == type; });
+  };
+  std::atomic<Use>& use = uses_.reach(index_of(node));
+  if (use == Use::Unread)
+    use = holds(Side::First, Type::Evaluation) || holds(Side::Later, Type::Member) ? Use::Applied
+                                                                                   : Use::Unapplied;
+  return use == Use::Applied;
+}
+
 FrameTerms Program::frame_terms(AtomId atom) const {
   const std::span<const AtomId> parts = space_.children(atom);
   if (!has_rates_ || parts.size() != 2) return {};

@@ -1,6 +1,7 @@
 // All rules, compiled for the evidence as it stands. Clauses that can never fire on it are left out.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <unordered_map>
@@ -8,6 +9,7 @@
 
 #include "credence/atomspace/lookahead.hpp"
 #include "credence/rules/rulebook.hpp"
+#include "program/capacity.hpp"
 #include "program/clause.hpp"
 #include "program/pattern_index.hpp"
 #include "program/survey.hpp"
@@ -40,6 +42,7 @@ class Program {
   [[nodiscard]] AtomSpace& space() const { return space_; }
   [[nodiscard]] const std::shared_ptr<const Rulebook>& rules() const { return rules_; }
   [[nodiscard]] const Survey& survey() const { return survey_; }
+  [[nodiscard]] Capacity capacity() const { return capacity_; }
   [[nodiscard]] std::span<const Warning> warnings() const { return warnings_; }
 
   /// Null where the base has none, or their rule is not chosen.
@@ -57,6 +60,8 @@ class Program {
   /// Whether any base rate is, or may become, known.
   [[nodiscard]] bool has_rates() const { return has_rates_; }
   [[nodiscard]] FrameTerms frame_terms(AtomId atom) const;
+  /// Whether a node is a class or a predicate of individuals, so that its strength is a base rate.
+  [[nodiscard]] bool is_applied(AtomId node) const;
 
   /// Whether a rule may conclude a match of the pattern at this grade or a nearer one.
   [[nodiscard]] bool is_derivable(const Cell* pattern, Grade grade) const;
@@ -85,6 +90,7 @@ class Program {
   AtomSpace& space_;
   std::shared_ptr<const Rulebook> rules_;
   Survey survey_;
+  Capacity capacity_ = capacity_beside(survey_.atoms);
   std::vector<Warning> warnings_;
   std::vector<Clause> clauses_;
   std::shared_ptr<const Theories> theories_;
@@ -95,6 +101,9 @@ class Program {
   std::vector<bool> type_exists_;
   std::unordered_map<AtomId, AtomId> open_rates_;  ///< a predicate, and the open formula with its base rate
   bool has_rates_ = false;
+  /// By atom. A hub is asked about once for each of its links, so the answer is kept.
+  enum class Use : std::uint8_t { Unread, Applied, Unapplied };
+  mutable Column<std::atomic<Use>> uses_{Fill::Sparse};
 };
 
 }  // namespace credence

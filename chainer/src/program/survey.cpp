@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "credence/atomspace/content_order.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/atomspace/variables.hpp"
 #include "credence/rules/feasibility.hpp"
@@ -21,10 +22,6 @@ bool is_malformed(const AtomSpace& space, AtomId link) {
   if (required == 0 || space.children(link).size() == required) return false;
   const std::optional<Binder> binder = as_binder(space, link);
   return !binder || binder->body.size() != required;
-}
-
-void sort_by_content(const AtomSpace& space, std::vector<AtomId>& atoms) {
-  std::ranges::sort(atoms, {}, [&](AtomId atom) { return space.hash(atom); });
 }
 
 /// What one thread has seen.

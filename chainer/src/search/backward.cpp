@@ -13,18 +13,20 @@ BackwardSearch::BackwardSearch(const Program& program, const ChainSettings& sett
                                bool in_content_order)
     : Search(program, settings, calibration, control, Fill::Sparse),
       in_content_order_(in_content_order),
-      join_(space_, *this, in_content_order),
+      join_(space_, *this, sieve_, in_content_order),
       inserter_(space_, Tier::Derived),
       pool_(findings_.graph().new_pool()),
       pulse_(control) {}
 
-BackwardSearch::TableId BackwardSearch::ask(const Cell* pattern, const Bindings& bindings, Grade grade) {
+TableId BackwardSearch::ask(const Cell* pattern, const Bindings& bindings, Grade grade) {
   make_goal(space_, pattern, bindings, goal_);
   return table_for_goal(grade, findings_.settings().depth);
 }
 
 void BackwardSearch::want(AtomId atom, Grade grade) {
-  if (space_.has_evidence(atom)) return complete(findings_.node_for(atom));
+  // What only a question would build gives way to any other derivation.
+  if (space_.has_evidence(atom) || findings_.serving(atom, std::min(grade, Grade::Chained)) != NodeId::none)
+    return complete(findings_.node_for(atom));
   make_goal(space_, atom, goal_);
   table_for_goal(grade, findings_.settings().depth);
 }
@@ -33,7 +35,7 @@ void BackwardSearch::want(const Clause& clause) {
   if (std::ranges::any_of(clause.needs, &Need::is_derivable)) wanted_clauses_.push_back(&clause);
 }
 
-BackwardSearch::TableId BackwardSearch::table_for_goal(Grade grade, std::uint32_t depth) {
+TableId BackwardSearch::table_for_goal(Grade grade, std::uint32_t depth) {
   const std::uint64_t hash = mix_hash(hash_of(goal_), std::uint64_t{depth} << 8U | index_of(grade));
   for (auto [entry, end] = table_ids_.equal_range(hash); entry != end; ++entry) {
     const Table& table = tables_[index_of(entry->second)];
@@ -75,7 +77,7 @@ bool BackwardSearch::tick() {
 void BackwardSearch::open(TableId id) {
   const Table& table = tables_[index_of(id)];
   const Cell* goal = table.goal.root();
-  AccessPath(space_, goal, {}, Tier::Stated).each(in_content_order_, [&](AtomId atom) {
+  AccessPath(space_, goal, {}, Tier::Stated).each(sieve_, in_content_order_, [&](AtomId atom) {
     if (matches(space_, goal, atom)) open_stated(id, atom);
     return tick();
   });
@@ -88,7 +90,29 @@ void BackwardSearch::open(TableId id) {
     predictions_.request(goal, static_cast<std::uint32_t>(id),
                          table.grade == Grade::Asked ? findings_.settings().limit : Predictions::no_limit);
   }
-  program_.by_conclusion().visit(space_, goal, [&](const Clause* clause) { apply(*clause, id, goal); });
+  if (table.depth == ChainSettings::any_depth) share_work(id);
+  program_.by_conclusion().visit(space_, goal, [&](const Clause* clause) {
+    if (!table.is_fed || clause->grade == Grade::Asked) apply(*clause, id, goal);
+  });
+}
+
+void BackwardSearch::share_work(TableId id) {
+  Table& table = tables_[index_of(id)];
+  const Cell* goal = table.goal.root();
+  const TableId source = coverage_.source_for(table.goal, std::min(table.grade, Grade::Final));
+  table.is_fed = source != TableId::none;
+  if (!table.is_fed) {
+    table.feeds = coverage_.offer(table.goal, table.grade, id);
+  } else if (goal->is_ground(0)) {
+    list(id, findings_.node_for(add_instance(inserter_, goal, {})));
+  } else {
+    coverage_.feed(table.goal, id);
+    AccessPath(space_, goal, {}, Tier::Derived).each(sieve_, in_content_order_, [&](AtomId atom) {
+      const NodeId node = findings_.graph().find(atom);
+      if (listing(node).has(source) && matches(space_, goal, atom)) list(id, node);
+      return tick();
+    });
+  }
 }
 
 void BackwardSearch::open_stated(TableId id, AtomId atom) {
@@ -193,7 +217,7 @@ bool BackwardSearch::found(const Join<BackwardSearch>& join) {
 }
 
 void BackwardSearch::complete(NodeId id) {
-  if (id == NodeId::none || std::exchange(progress(id).is_complete, true)) return;
+  if (id == NodeId::none || std::exchange(listing(id).is_complete, true)) return;
   const Node& node = findings_.graph()[id];
   if (has_free_variables(space_, node.atom)) return;
   // Last resorts count only for an atom that has nothing better.
@@ -202,23 +226,28 @@ void BackwardSearch::complete(NodeId id) {
   if (program_.is_derivable(goal_.root(), grade)) table_for_goal(grade, findings_.settings().depth);
 }
 
-BackwardSearch::Progress& BackwardSearch::progress(NodeId node) {
-  if (progress_.size() <= index_of(node)) progress_.resize(index_of(node) + 1);
-  return progress_[index_of(node)];
+BackwardSearch::Listing& BackwardSearch::listing(NodeId node) {
+  if (listings_.size() <= index_of(node)) listings_.resize(index_of(node) + 1);
+  return listings_[index_of(node)];
 }
 
 void BackwardSearch::list(TableId id, NodeId node) {
-  Progress& listed = progress(node);
-  if (std::ranges::find(listed.tables, id) != listed.tables.end()) return;
+  Listing& listed = listing(node);
+  if (listed.has(id)) return;
   listed.tables.push_back(id);
   const Table& table = tables_[index_of(id)];
   listed.is_complete =
       listed.is_complete || (table.grade >= Grade::Chained && table.depth == findings_.settings().depth);
   add_answer(id, node);
+  if (!table.feeds) return;
+  const AtomId atom = findings_.graph()[node].atom;
+  coverage_.visit_fed(atom, [&](TableId fed) {
+    if (matches(space_, tables_[index_of(fed)].goal.root(), atom)) list(fed, node);
+  });
 }
 
 void BackwardSearch::announce(NodeId node) {
-  for (const TableId table : progress(node).tables) add_answer(table, node);
+  for (const TableId table : listing(node).tables) add_answer(table, node);
 }
 
 void BackwardSearch::add_answer(TableId id, NodeId node) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "program/footing.hpp"
+#include "search/coverage.hpp"
 #include "search/pulse.hpp"
 #include "search/search.hpp"
 
@@ -17,8 +18,6 @@ namespace credence {
 
 class BackwardSearch final : public Search {
  public:
-  enum class TableId : std::uint32_t { none = 0 };
-
   /// `in_content_order` makes what a spent budget keeps independent of how the atoms were added.
   BackwardSearch(const Program& program, const ChainSettings& settings, const Calibration& calibration,
                  const RunControl& control, bool in_content_order);
@@ -32,6 +31,7 @@ class BackwardSearch final : public Search {
   void want(AtomId atom, Grade grade) override;
   void want(const Clause& clause) override;
   void announce(NodeId node) override;
+  [[nodiscard]] bool is_in_content_order() const { return in_content_order_; }
   [[nodiscard]] Definitions& definitions() { return definitions_; }
 
   // The visitor of the join.
@@ -48,6 +48,8 @@ class BackwardSearch final : public Search {
     Pattern goal;
     Grade grade;
     std::uint32_t depth;  ///< the rule applications that its answers may take
+    bool is_fed = false;  ///< a wide table does all of its deriving, but for what only a question asks
+    bool feeds = false;
     boost::container::small_vector<NodeId, 2> answers;
     boost::container::small_vector<std::uint32_t, 2> waiters;
   };
@@ -69,21 +71,24 @@ class BackwardSearch final : public Search {
     std::size_t saved;  ///< in `saved_`: the values of its variables, then its matched atoms
   };
 
-  struct Progress {
+  struct Listing {
     boost::container::small_vector<TableId, 2> tables;  ///< whose goal the node meets
     bool is_complete = false;                           ///< every derivation of it is sought
+
+    [[nodiscard]] bool has(TableId table) const { return std::ranges::find(tables, table) != tables.end(); }
   };
 
   void chain() override;
   TableId table_for_goal(Grade grade, std::uint32_t depth);
   void open(TableId id);
+  void share_work(TableId id);
   void open_stated(TableId id, AtomId atom);
   void apply(const Clause& clause, TableId table, const Cell* goal);
   void resume(std::uint32_t id);
   void list(TableId id, NodeId node);
   void add_answer(TableId id, NodeId node);
   void complete(NodeId id);
-  Progress& progress(NodeId node);
+  Listing& listing(NodeId node);
 
   std::pmr::monotonic_buffer_resource arena_;
   std::pmr::deque<Table> tables_{1, &arena_};
@@ -94,10 +99,12 @@ class BackwardSearch final : public Search {
   std::deque<std::uint32_t> ready_waiters_;
   std::vector<const Clause*> wanted_clauses_;
   std::size_t wanted_matches_ = 0;
-  std::pmr::deque<Progress> progress_{&arena_};
+  std::pmr::deque<Listing> listings_{&arena_};
+  Coverage coverage_{space_};
   Pattern goal_;  ///< scratch
   Task task_{};
   bool in_content_order_;
+  Sieve sieve_;
   Join<BackwardSearch> join_;
   AtomSpace::Inserter inserter_;
   InputPool& pool_;

@@ -1,8 +1,5 @@
 #include "search/findings.hpp"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -19,19 +16,10 @@ constexpr std::size_t nodes_per_task = 4096;
 constexpr unsigned most_growth = 64;
 constexpr std::size_t most_parts = 4096;
 
-/// Generous, since sampling and printing come on top of chaining.
-constexpr std::size_t bytes_per_conclusion = 1536;
-
 std::size_t gravity(StopReason reason) {
   constexpr std::array order{StopReason::Complete, StopReason::DepthLimit, StopReason::TermDepth,
                              StopReason::AtomBudget};
   return std::ranges::find(order, reason) - order.begin();
-}
-
-std::size_t memory_size() {
-  const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  rlimit cap{};
-  return getrlimit(RLIMIT_AS, &cap) == 0 ? std::min<std::size_t>(physical, cap.rlim_cur) : physical;
 }
 
 bool has_at_most(const AtomSpace& space, AtomId atom, std::size_t& parts) {
@@ -51,15 +39,6 @@ bool is_torn(const AtomSpace& space, const Node& node) {
   });
 }
 
-/// Whether a node is a class or a predicate of individuals, so that its strength is a base rate.
-bool is_applied(const AtomSpace& space, AtomId node) {
-  const auto holds = [&](Side side, Type type) {
-    return std::ranges::any_of(space.incoming(node, side, Tier::Stated),
-                               [&](AtomId link) { return space.type(link) == type; });
-  };
-  return holds(Side::First, Type::Evaluation) || holds(Side::Later, Type::Member);
-}
-
 }  // namespace
 
 Findings::Findings(const Program& program, const ChainSettings& settings, const Calibration& calibration,
@@ -69,13 +48,9 @@ Findings::Findings(const Program& program, const ChainSettings& settings, const 
       settings_(settings),
       valuation_{count_of(settings.min_confidence, space_.k()), calibration},
       graph_(std::make_shared<DerivationGraph>(program.rules(), fill)),
-      reach_{out_of_reach} {
-  // A small base that fills the memory has run away, so it stops sooner.
-  const std::size_t fitting = memory_size() / bytes_per_conclusion;
-  max_atoms_ = settings.max_atoms != 0 ? settings.max_atoms
-                                       : std::min(fitting, fitting / 4 + 4 * program.survey().atoms);
-  max_derivations_ = std::max(max_atoms_, std::min(4 * fitting, fitting + 16 * program.survey().atoms));
-}
+      reach_{out_of_reach},
+      max_atoms_(settings.max_atoms != 0 ? settings.max_atoms : program.capacity().conclusions),
+      max_derivations_(std::max(max_atoms_, program.capacity().derivations)) {}
 
 NodeId Findings::add_node(AtomId atom) {
   const NodeId node = graph_->add(atom);
@@ -177,7 +152,7 @@ Frame Findings::frame_of(AtomId atom) const {
 bool Findings::appraise(Draft& draft) const {
   const Derivation& derivation = draft.derivation;
   if (space_.is_node(draft.atom) && graph_->rules()[derivation.rule].voice != Voice::Exact &&
-      space_.has_evidence(draft.atom) && is_applied(space_, draft.atom)) {
+      space_.has_evidence(draft.atom) && program_.is_applied(draft.atom)) {
     return false;
   }
   draft.depth = 1;

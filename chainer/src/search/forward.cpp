@@ -37,10 +37,10 @@ class ForwardSearch::Worker {
         space_(search.space_),
         findings_(search.findings_),
         quota_(quota),
-        pool_(*search.pools_[worker_index()]),
-        drafts_(search.drafts_[worker_index()].drafts),
+        pool_(*search.desks_[worker_index()].pool),
+        drafts_(search.desks_[worker_index()].drafts),
         inserter_(search.space_, Tier::Derived),
-        join_(search.space_, *this, in_content_order),
+        join_(search.space_, *this, search.desks_[worker_index()].sieve, in_content_order),
         pulse_(search.control_) {}
 
   void join_news(std::span<const NodeId> news) {
@@ -168,8 +168,8 @@ ForwardSearch::ForwardSearch(const Program& program, const ChainSettings& settin
                              const Calibration& calibration, const RunControl& control)
     : Search(program, settings, calibration, control, Fill::Dense),
       news_(findings_.add_all_asserted()),
-      drafts_(worker_count()) {
-  while (pools_.size() < worker_count()) pools_.push_back(&findings_.graph().new_pool());
+      desks_(worker_count()) {
+  for (Desk& desk : desks_) desk.pool = &findings_.graph().new_pool();
   definitions_.request_all_that_exist();
   const Cell anything{.kind = Cell::Kind::Anything};
   predictions_.request(&anything, 0);
@@ -194,7 +194,7 @@ void ForwardSearch::chain() {
     if (const std::optional<StopReason> reason = control_.should_stop()) findings_.stop(*reason);
     if (predictions_.has_requests()) predictions_.answer([](std::uint32_t /*asker*/, NodeId /*node*/) {});
   }
-  std::ranges::generate(drafts_, [] { return Drafts{}; });
+  for (Desk& desk : desks_) desk.drafts = std::vector<Draft>();
 }
 
 bool ForwardSearch::join_round(std::vector<NodeId>& news) {
@@ -211,7 +211,7 @@ bool ForwardSearch::join_round(std::vector<NodeId>& news) {
   if (!quota.is_spent()) return true;
 
   // Which part of the round got done depends on the threads. Do as much as fits again, in a fixed order.
-  for (auto& [drafts] : drafts_) drafts.clear();
+  for (Desk& desk : desks_) desk.drafts.clear();
   std::ranges::sort(news, {}, [&](NodeId node) { return space_.hash(findings_.graph()[node].atom); });
   Quota last{space_, room, room, findings_.derivations_left()};
   for (const Clause* clause : unconditional) Worker(*this, last, true).join_unconditional(*clause);
@@ -221,22 +221,22 @@ bool ForwardSearch::join_round(std::vector<NodeId>& news) {
 
 void ForwardSearch::commit_round(std::size_t new_atoms) {
   std::size_t total = 0;
-  for (const auto& [drafts] : drafts_) total += drafts.size();
+  for (const Desk& desk : desks_) total += desk.drafts.size();
   findings_.graph().reserve(std::min({total, new_atoms, findings_.atoms_left()}), total);
   if (total > findings_.atoms_left()) {
     // The budget may run out, and which conclusions it keeps must not depend on the threads.
-    std::vector<Draft>& all = drafts_.front().drafts;
-    for (auto& [drafts] : std::span(drafts_).subspan(1)) {
-      all.insert(all.end(), drafts.begin(), drafts.end());
-      drafts.clear();
+    std::vector<Draft>& all = desks_.front().drafts;
+    for (Desk& desk : std::span(desks_).subspan(1)) {
+      all.insert(all.end(), desk.drafts.begin(), desk.drafts.end());
+      desk.drafts.clear();
     }
     std::ranges::sort(all, {}, [&](const Draft& draft) { return space_.hash(draft.atom); });
   }
-  for (auto& [drafts] : drafts_) {
-    for (const Draft& draft : drafts) {
+  for (Desk& desk : desks_) {
+    for (const Draft& draft : desk.drafts) {
       if (const Findings::Outcome outcome = findings_.commit(draft); outcome.is_news) announce(outcome.node);
     }
-    drafts.clear();
+    desk.drafts.clear();
   }
 }
 

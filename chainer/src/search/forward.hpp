@@ -20,8 +20,11 @@ class ForwardSearch final : public Search {
  private:
   class Worker;
   struct Quota;
-  struct alignas(64) Drafts {
+  /// What a worker keeps from one task to the next.
+  struct alignas(64) Desk {
     std::vector<Draft> drafts;
+    InputPool* pool = nullptr;
+    Sieve sieve;
   };
 
   void chain() override;
@@ -35,8 +38,7 @@ class ForwardSearch final : public Search {
   std::vector<NodeId> news_;             ///< for the next round
   std::vector<std::uint32_t> round_of_;  ///< by node: the round in which it is news
   std::uint32_t round_ = 0;
-  std::vector<InputPool*> pools_;  ///< by worker
-  std::vector<Drafts> drafts_;     ///< by worker
+  std::vector<Desk> desks_;  ///< by worker
 };
 
 }  // namespace credence

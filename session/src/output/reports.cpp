@@ -93,7 +93,8 @@ std::string describe(StopReason stop) {
     case StopReason::DepthLimit:
       return "more follows beyond the limit of depth; raise --depth to see it";
     case StopReason::AtomBudget:
-      return "the budget of atoms ran out; raise --max-atoms, or narrow the run with --depth or --rules";
+      return "the budget of atoms ran out, which by default is what fits in memory; narrow the run with "
+             "--depth or --rules, or raise --max-atoms";
     case StopReason::TermDepth:
       return "a rule builds ever deeper terms; bound it with --depth, or ask a narrower question";
     case StopReason::Timeout:

@@ -38,8 +38,8 @@ template <class Visitor>
 class Join {
  public:
   /// With `in_content_order`, the order of matches does not depend on how the atoms were added.
-  Join(const AtomSpace& space, Visitor& visitor, bool in_content_order = false)
-      : space_(space), visitor_(visitor), in_content_order_(in_content_order) {}
+  Join(const AtomSpace& space, Visitor& visitor, Sieve& sieve, bool in_content_order = false)
+      : space_(space), visitor_(visitor), sieve_(sieve), in_content_order_(in_content_order) {}
 
   void start(std::span<const Conjunct> terms, Tier deepest = Tier::Derived) {
     terms_ = terms;
@@ -55,7 +55,8 @@ class Join {
     if (visitor_.defers(term, *this)) return true;
     const AccessPath path(space_, terms_[term].pattern.root(), bindings,
                           std::min(deepest_, terms_[term].deepest));
-    return path.each(in_content_order_, [&](AtomId atom) { return visitor_.tick() && offer(term, atom); });
+    return path.each(sieve_, in_content_order_,
+                     [&](AtomId atom) { return visitor_.tick() && offer(term, atom); });
   }
 
   /// The same, with `atom` for that term.
@@ -88,6 +89,7 @@ class Join {
 
   const AtomSpace& space_;
   Visitor& visitor_;
+  Sieve& sieve_;
   bool in_content_order_;
   std::span<const Conjunct> terms_;
   Tier deepest_ = Tier::Derived;

@@ -48,13 +48,14 @@ template <class WithVisitor>
 void parallel_join(const AtomSpace& space, std::span<const Conjunct> terms, const WithVisitor& with_visitor) {
   const auto cost = [](const Conjunct& term) { return cost_of(term, 0); };
   const auto lead = static_cast<std::size_t>(std::ranges::min_element(terms, {}, cost) - terms.begin());
+  std::vector<Sieve> sieves(worker_count());
   const std::vector<AtomId> candidates =
-      AccessPath(space, terms[lead].pattern.root(), {}, terms[lead].deepest).all();
+      AccessPath(space, terms[lead].pattern.root(), {}, terms[lead].deepest).all(sieves.front());
   const std::optional<JoinKey> key = join_key_after(terms, lead);
 
   parallel_ranges(candidates.size(), 16 * Lookahead::capacity, [&](std::size_t begin, std::size_t end) {
     with_visitor([&](auto& visitor) {
-      Join join(space, visitor);
+      Join join(space, visitor, sieves[worker_index()]);
       join.start(terms);
       Lookahead lookahead(space);
       for (std::size_t first = begin; first < end; first += Lookahead::capacity) {

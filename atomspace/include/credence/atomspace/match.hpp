@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "credence/atomspace/pattern.hpp"
+#include "credence/atomspace/sieve.hpp"
 
 namespace credence {
 
@@ -62,26 +63,22 @@ class AccessPath {
   AccessPath(const AtomSpace& space, const Cell* pattern, const Bindings& bindings, Tier deepest);
 
   /// Visits every match, and some atoms that are none; under an unordered link, a few of them twice.
+  /// `in_content_order` makes the order independent of how the atoms were added.
   template <class Visit>
-  bool each(const Visit& visit) const {
-    if (kind_ == Kind::Nothing) return true;
-    if (kind_ == Kind::Anchored) return climb(anchor_.atom, anchor_.depth, visit);
-    const auto offer = [&](AtomId atom) { return space_.tier(atom) > deepest_ || visit(atom); };
-    if (kind_ == Kind::ByType) return std::ranges::all_of(space_.atoms_of_type(type_), offer);
-    for (std::uint32_t id = 1, limit = static_cast<std::uint32_t>(space_.id_limit()); id < limit; ++id) {
-      if (space_.type(AtomId{id}) != Type::none && !offer(AtomId{id})) return false;
-    }
-    return true;
+  bool each(Sieve& sieve, bool in_content_order, const Visit& visit) const {
+    if (in_content_order) return std::ranges::all_of(sorted(sieve), visit);
+    return each_unsorted(sieve, visit);
+  }
+
+  /// The same for a path that is walked only once.
+  template <class Visit>
+  bool each(bool in_content_order, const Visit& visit) const {
+    Sieve sieve;
+    return each(sieve, in_content_order, visit);
   }
 
   /// All that `each` visits.
-  [[nodiscard]] std::vector<AtomId> all() const;
-
-  /// As `each`; `in_content_order` makes the order independent of how the atoms were added.
-  template <class Visit>
-  bool each(bool in_content_order, const Visit& visit) const {
-    return in_content_order ? std::ranges::all_of(sorted(), visit) : each(visit);
-  }
+  [[nodiscard]] std::vector<AtomId> all(Sieve& sieve) const;
 
  private:
   enum class Kind : std::uint8_t { Nothing, Anchored, ByType, Everything };
@@ -99,34 +96,43 @@ class AccessPath {
   struct Anchors;
 
   template <class Visit>
-  bool each_holder(AtomId atom, Step step, const Visit& visit) const {
-    for (const Tier tier : {Tier::Stated, Tier::Derived}) {
-      for (const Side side : {Side::First, Side::Later}) {
-        if (tier > deepest_ || (step.place != any_place && (step.place == 0) != (side == Side::First)))
-          continue;
-        for (const AtomId link : space_.incoming(atom, side, tier)) {
-          if (!visit(link, side)) return false;
-        }
-      }
+  bool each_unsorted(Sieve& sieve, const Visit& visit) const {
+    if (kind_ == Kind::Nothing) return true;
+    if (kind_ == Kind::Anchored) return climb(sieve, anchor_.atom, anchor_.depth, visit);
+    const auto offer = [&](AtomId atom) { return space_.tier(atom) > deepest_ || visit(atom); };
+    if (kind_ == Kind::ByType) return std::ranges::all_of(space_.atoms_of_type(type_), offer);
+    for (std::uint32_t id = 1, limit = static_cast<std::uint32_t>(space_.id_limit()); id < limit; ++id) {
+      if (space_.type(AtomId{id}) != Type::none && !offer(AtomId{id})) return false;
     }
     return true;
   }
 
+  /// Calls `visit(side, tier)` for each incoming list in which the step may find links.
   template <class Visit>
-  bool climb(AtomId atom, std::size_t depth, const Visit& visit) const {
+  bool each_list(Step step, const Visit& visit) const {
+    const auto on_side = [&](Side side) {
+      return visit(side, Tier::Stated) && (deepest_ == Tier::Stated || visit(side, Tier::Derived));
+    };
+    if (step.place != any_place) return on_side(step.place == 0 ? Side::First : Side::Later);
+    return on_side(Side::First) && on_side(Side::Later);
+  }
+
+  template <class Visit>
+  bool climb(Sieve& sieve, AtomId atom, std::size_t depth, const Visit& visit) const {
     if (depth == 0) return visit(atom);
     const Step step = anchor_.steps[depth - 1];
-    return each_holder(atom, step, [&](AtomId link, Side side) {
-      if (space_.type(link) != step.type) return true;
-      const std::span<const AtomId> children = space_.children(link);
-      const bool fits = step.place == any_place
-                            ? side == Side::First || children[0] != atom
-                            : step.place < children.size() && children[step.place] == atom;
-      return !fits || (depth == 1 ? visit(link) : climb(link, depth - 1, visit));
+    return each_list(step, [&](Side side, Tier tier) {
+      return sieve.each(space_, {atom, step.type, side, tier}, [&](AtomId link) {
+        const std::span<const AtomId> children = space_.children(link);
+        const bool fits = step.place == any_place
+                              ? side == Side::First || children[0] != atom
+                              : step.place < children.size() && children[step.place] == atom;
+        return !fits || (depth == 1 ? visit(link) : climb(sieve, link, depth - 1, visit));
+      });
     });
   }
 
-  [[nodiscard]] std::vector<AtomId> sorted() const;
+  [[nodiscard]] std::vector<AtomId> sorted(Sieve& sieve) const;
   bool find_anchors(const Cell* link, const Bindings& bindings, Anchor path, Anchors& anchors) const;
   [[nodiscard]] const Anchor& least_held(const Anchors& anchors) const;
 

@@ -154,11 +154,13 @@ class DerivationGraph {
   }
 
   void prefetch_find(AtomId atom) const { __builtin_prefetch(node_of_atom_.find(index_of(atom))); }
+  /// Fetches what is read of a premise.
+  void prefetch(NodeId node) const {
+    __builtin_prefetch(&(*this)[node].value);
+    __builtin_prefetch(&(*this)[node].depth);
+  }
   void prefetch_premises(const Derivation& derivation) const {
-    for_each_premise(derivation, [&](NodeId premise) {
-      __builtin_prefetch(&(*this)[premise].value);
-      __builtin_prefetch(&(*this)[premise].depth);
-    });
+    for_each_premise(derivation, [&](NodeId premise) { prefetch(premise); });
   }
 
   /// All that were found for a node, and those of them that count, in an order fixed by content.
