@@ -78,6 +78,7 @@ def test_a_revised_fact_has_three_histograms_and_a_loop_ends(show):
         True,
     ]
     assert page.texts(".box:not(.again) .name").count("Inheritance(a, c)") == 1
+    assert page.texts(".box.stated > *")[:3] == ["Its own evidence", "loop.scm:6", "0.700"]
     assert page.texts(".arcs path")
 
 
@@ -125,8 +126,8 @@ def test_any_name_is_text_and_keeps_to_its_place(show):
     page.press(*"/éend", "Enter")
     assert page.texts("#detail h2")[0].endswith("éend, c)")
     assert page.texts("img, i, .name b") == []
-    too_wide = "[...document.querySelectorAll('html, .scroller, #detail')].filter((one) => one.scrollWidth > one.clientWidth)"
-    assert page.evaluate(f"{too_wide}.length") == 0
+    panes = "[...document.querySelectorAll('html, .scroller, #detail')]"
+    assert page.evaluate(f"{panes}.every((pane) => pane.scrollWidth <= pane.clientWidth)")
 
 
 def test_a_large_run_shows_the_most_informative_and_says_so(show):

@@ -44,7 +44,13 @@ function conflictCard({ statements, feasible }) {
   return html(
     "article",
     { class: "card conflict" },
-    html("h4", {}, `These cannot hold together: the rest leave ${range(feasible)} for the first.`),
+    html(
+      "h4",
+      {},
+      statements.total === 1
+        ? "These statements are sure, and they disagree."
+        : `These cannot hold together: the rest leave ${range(feasible)} for the first.`,
+    ),
     tableOf(["Atom", "Stated as", "At"], statements.shown.flatMap(rowsOf)),
     cutNote(statements, ""),
   );

@@ -28,6 +28,7 @@ function unfold(rootId) {
     if (!steps || box.home) continue;
     box.folded = steps.shown.length === 0 || boxes.length > GRAPH.mostBoxes || box.level >= GRAPH.mostLevels;
     if (box.folded) continue;
+    if (run.atoms[box.id].asserted) hang(box, box.level, { evidenceOf: box.id });
     for (const step of steps.shown) {
       const stepBox = hang(box, box.level, { step });
       for (const id of step.premises.shown) {
@@ -55,9 +56,12 @@ function arrange(box, row) {
   );
 }
 
+const placeTag = (text) => html("span", { class: "place" }, text?.replace(/^.*\//, ""));
+
 function atomBox({ id, home, folded, parent }) {
   const atom = run.atoms[id];
-  const place = placeOf(atom);
+  // Where derivations revise an atom's evidence, the evidence has a box of its own.
+  const place = atom.steps ? undefined : placeOf(atom);
   const classes = [
     "box",
     place ? "stated" : "derived",
@@ -74,8 +78,19 @@ function atomBox({ id, home, folded, parent }) {
       title: title.filter(Boolean).map(visible).join("\n"),
     },
     atomName(atom.name),
-    html("span", { class: "place" }, place ? place.replace(/^.*\//, "") : folded && "more behind it"),
+    placeTag(folded ? "more behind it" : place),
     html("b", {}, atom.value ? probability(atom.value[0]) : "unknown"),
+  );
+}
+
+function evidenceBox({ evidenceOf }) {
+  const atom = run.atoms[evidenceOf];
+  return html(
+    "div",
+    { class: "box stated", title: `confidence ${probability(atom.asserted[1])}` },
+    html("span", { class: "name" }, "Its own evidence"),
+    placeTag(placeOf(atom)),
+    html("b", {}, probability(atom.asserted[0])),
   );
 }
 
@@ -84,6 +99,12 @@ function stepBox({ step: { rule, value, share } }) {
   const weight = share === null ? "pooled" : `${Math.round(100 * share)}%`;
   const numbers = html("span", {}, html("b", {}, probability(value[0])), quiet(weight));
   return html("div", { class: "box step", title }, html("bdi", {}, rule), numbers);
+}
+
+function contentsOf(box) {
+  if ("step" in box) return stepBox(box);
+  if ("evidenceOf" in box) return evidenceBox(box);
+  return "rest" in box ? html("div", { class: "box rest" }, box.rest) : atomBox(box);
 }
 
 const middleOf = (box) => box.y + GRAPH.height / 2;
@@ -114,11 +135,7 @@ function explanationGraph(rootId) {
   const arcs = new Map(boxes.filter((box) => box.home).map((box) => [box, arc(box)]));
 
   const draw = (box) => {
-    const node = box.step
-      ? stepBox(box)
-      : box.rest
-        ? html("div", { class: "box rest" }, box.rest)
-        : atomBox(box);
+    const node = contentsOf(box);
     const extent = box.step ? `width: ${GRAPH.stepWidth}px` : "right: 0";
     node.style.cssText = `left: ${box.x}px; top: ${box.y}px; height: ${GRAPH.height}px; ${extent}`;
     const light = (on) => () =>
