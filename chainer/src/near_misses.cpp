@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <unordered_set>
 
 #include "credence/atomspace/content_order.hpp"
 #include "program/conditions.hpp"
@@ -112,6 +113,16 @@ std::vector<Clause> clauses_of_connective(const AtomSpace& space, AtomId questio
   return clauses;
 }
 
+std::unordered_set<AtomId> parts_of(const AtomSpace& space, std::vector<AtomId> atoms) {
+  std::unordered_set<AtomId> parts;
+  while (!atoms.empty()) {
+    const AtomId atom = atoms.back();
+    atoms.pop_back();
+    if (parts.insert(atom).second) std::ranges::copy(space.children(atom), std::back_inserter(atoms));
+  }
+  return parts;
+}
+
 }  // namespace
 
 std::vector<NearMiss> find_near_misses(BackwardSearch& search, AtomId question) {
@@ -146,6 +157,13 @@ std::vector<NearMiss> find_near_misses(BackwardSearch& search, AtomId question) 
     report(matcher);
   }
 
+  // Of two that lack as much, the one that knows something of the question's own subjects is closer.
+  const std::unordered_set<AtomId> asked = parts_of(space, {question});
+  std::stable_partition(misses.begin(), misses.end(), [&](const NearMiss& miss) {
+    return std::ranges::any_of(parts_of(space, miss.present), [&](AtomId part) {
+      return space.type(part) == Type::Concept && asked.contains(part);
+    });
+  });
   std::ranges::stable_sort(misses, {}, [](const NearMiss& miss) {
     return std::tuple(miss.missing.size(), miss.statement == AtomId::none, miss.unknown_rates.size());
   });

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "short_form.hpp"
+
 namespace credence {
 namespace {
 
@@ -77,16 +79,18 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
     assuming_ = std::unique_lock(state.space->evidence_mutex);
   }
   try {
+    const std::string source(assumed_source);
     ReadOptions read{.default_confidence = state.options.default_confidence, .transient = true};
     for (const std::string& assumption : options.assume) {
       state.chainer_.reset();
-      const LoadReport told = state.reader.tell(assumption, std::string(assumed_source), read);
+      const LoadReport told =
+          state.reader.tell(expand_short_form(*state.space, assumption, source), source, read);
       if (std::ranges::none_of(told.stated,
                                [&](AtomId atom) { return has_assumed_value(*state.space, atom); })) {
         throw Error(
             Error::Kind::Usage,
             R"(this asserts nothing; give it a truth value with a confidence above 0, as in (Predicate "rain" (stv 1 0.9)))",
-            {std::string(assumed_source), read.first_line});
+            {source, read.first_line});
       }
       ++read.first_line;
     }
@@ -110,8 +114,9 @@ std::vector<AtomId> KnowledgeBase::State::Moment::parse(const Questions& questio
     atoms.insert(atoms.end(), more.begin(), more.end());
   };
   const std::scoped_lock lock(state_.reader_mutex);
+  const std::string origin = "<question>";
   for (const std::string& text : questions.texts)
-    add(state_.reader.parse_questions(text, "<question>", values));
+    add(state_.reader.parse_questions(expand_short_form(*state_.space, text, origin), origin, values));
   for (const std::string& path : questions.files) add(state_.reader.read_questions(path, values));
   if (questions.texts.empty() && questions.files.empty()) {
     for (const auto& [source, own] : state_.own_questions) add(own);

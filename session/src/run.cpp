@@ -9,10 +9,13 @@
 #include "credence/atomspace/atomese.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/session/output.hpp"
+#include "misspellings.hpp"
 #include "ordering.hpp"
 
 namespace credence {
 namespace {
+
+constexpr std::size_t questions_spell_checked = 20;
 
 /// The options have been held to their ranges, so each fits its narrower type.
 SampleSettings sample_settings_of(const Options& options) {
@@ -82,7 +85,8 @@ void Run::focus_on(std::span<const AtomId> patterns) {
   for (std::size_t place = 0; place < patterns.size(); ++place) {
     const auto& matches = found.answers[place].matches;
     if (matches.empty() && Summary{.stop = found.stop}.finished()) {
-      throw Error(Error::Kind::Usage, "the focus matches nothing: " + to_atomese(*space_, patterns[place]));
+      throw Error(Error::Kind::Usage, "the focus matches nothing: " + to_atomese(*space_, patterns[place]) +
+                                          misspelling_in(*space_, patterns[place]));
     }
     for (const Match& match : matches) {
       const AtomId atom = (*found.graph)[match.node].atom;
@@ -122,6 +126,7 @@ void Run::chain_backward(std::span<const AtomId> questions) {
   settings.limit = options_.limit.value_or(settings.limit);
   Inference inference = chainer_->backward(questions, settings, control_);
   take(inference);
+  std::size_t unmatched = 0;
   for (std::size_t query = 0; query < questions.size(); ++query) {
     Matches& found = inference.answers[query];
     AnswerGroup group{.question = questions[query], .variables = std::move(found.variables)};
@@ -131,6 +136,8 @@ void Run::chain_backward(std::span<const AtomId> questions) {
       group.rows.push_back(make_row(node.atom, match.node, node.value, std::move(match.values)));
     }
     if (group.rows.empty()) group.reason = reason_for_none(found, inference.stop);
+    if (found.matches.empty() && ++unmatched <= questions_spell_checked)
+      group.reason += misspelling_in(*space_, group.question);
     table_->groups.push_back(std::move(group));
   }
 }

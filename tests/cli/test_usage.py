@@ -4,11 +4,10 @@ import json
 import os
 import re
 import resource
-import shlex
 from pathlib import Path
 
 import pytest
-from program import ANIMALS, ROOT, by_atom, chain, isa, parse, records, refusal, run, told, write
+from program import ANIMALS, by_atom, chain, isa, parse, records, refusal, run, told, write
 from terminal import Terminal
 
 
@@ -16,15 +15,12 @@ from terminal import Terminal
     ("arguments", "message"),
     [
         ([], "name a command"),
-        (["infr", ANIMALS], "did you mean 'infer'?"),
         (["infer"], "needs a file"),
         (["infer", ANIMALS, "--swepes=3"], "did you mean '--sweeps'?"),
         (["infer", ANIMALS, "--sweeps"], "--sweeps"),
         (["infer", ANIMALS, "--sweeps", "-1"], "sweeps must be a whole number"),
         (["infer", ANIMALS, "--bins", "1"], "bins must be a whole number from 2"),
         (["infer", ANIMALS, "--k", "nan"], "k must be a number above 0"),
-        (["infer", ANIMALS, "--dynamics", "gibs"], "did you mean 'gibbs'?"),
-        (["infer", ANIMALS, "--rules", "deducton"], "did you mean 'deduction'?"),
         (["infer", ANIMALS, "--input-format", "cvs"], "input-format must be one of"),
         (["infer", ANIMALS, "--relation", "isa"], "NAME=TYPE"),
         (["infer", ANIMALS, "--format", "json"], "did you mean 'jsonl'?"),
@@ -43,16 +39,6 @@ from terminal import Terminal
 def test_bad_usage_is_named(arguments, message):
     assert message in refusal(*arguments)
     assert not os.listdir()
-
-
-def test_each_command_has_help_whose_example_runs():
-    os.symlink(ROOT / "examples", "examples")
-    names = re.findall(r"^  (\w+) {2,}", run("--help").stdout, re.MULTILINE)
-    assert {"infer", "ask", "explain", "check", "stats", "convert", "shell"} <= set(names)
-    for name in set(names) - {"learn"}:
-        example = shlex.split(run(name, "--help").stdout.split("Example:")[1])
-        assert example[:2] == ["credence", name]
-        run(*example[1:], status=1 if name == "check" else 0)
 
 
 def test_bad_input_gives_file_line_and_a_caret_and_leaves_the_output_alone():

@@ -7,6 +7,7 @@
 
 #include "command.hpp"
 #include "credence/atomspace/suggest.hpp"
+#include "mistyped_files.hpp"
 
 namespace credence::cli {
 namespace {
@@ -76,11 +77,26 @@ void add_command(CLI::App& parent, const std::string& word, const Command& comma
   }
 }
 
+std::string footer_of_group(const Command& first) {
+  return "Example:\n  " + first.example + "\n\nEach command has its own --help.";
+}
+
+/// Last first, as the parser takes them. `help COMMAND` is `COMMAND --help`.
+std::vector<std::string> words_to_parse(std::span<char*> arguments) {
+  std::vector<std::string> words(arguments.rbegin(), arguments.rend() - (arguments.empty() ? 0 : 1));
+  if (!words.empty() && words.back() == "help") {
+    words.pop_back();
+    words.insert(words.begin(), "--help");
+  }
+  return words;
+}
+
 /// Names the first word that the parser had no use for, and what may have been meant.
 void refuse_leftovers(const CLI::App& root) {
   const CLI::App* app = &root;
   std::string path = "credence";
-  for (; !app->get_subcommands().empty(); path += " " + app->get_name()) app = app->get_subcommands().front();
+  for (; !app->get_subcommands().empty() && app->remaining().empty(); path += " " + app->get_name())
+    app = app->get_subcommands().front();
   std::vector<std::string> known;
   for (const CLI::App* command : app->get_subcommands({})) known.push_back(command->get_name());
   std::vector<std::string> leftovers = root.remaining(true);
@@ -141,7 +157,10 @@ void check_and_apply(Invocation& invocation) {
     const bool repeats = flag.takes == Flag::Takes::Texts || flag.takes == Flag::Takes::InputFiles;
     if (!repeats && invocation.values(flag.name).size() > 1)
       refuse_usage(fmt::format("--{} is given twice", flag.name));
+    if (flag.takes == Flag::Takes::InputFiles) refuse_mistyped_files(invocation.values(flag.name));
   }
+  if (command.files >= Command::Files::One) refuse_mistyped_files(invocation.files);
+  refuse_mistyped_files(invocation.values("test"));
   for (const Setting& setting : all_settings()) {
     if (!offers(command, setting)) continue;
     for (const std::string& value : invocation.values(std::string(setting.name)))
@@ -166,15 +185,17 @@ std::optional<Invocation> parse_command_line(std::span<const Command> commands, 
     const std::size_t blank = command.name.find(' ');
     if (blank != std::string::npos && learn == nullptr) {
       learn = app.add_subcommand(command.name.substr(0, blank), "Learn from data, by description length");
+      learn->footer(footer_of_group(command));
     }
     add_command(blank == std::string::npos ? app : *learn, command.name.substr(blank + 1), command,
                 invocation);
   }
-  app.footer("Example:\n  " + commands.front().example + "\n\nEach command has its own --help.");
+  app.footer(footer_of_group(commands.front()));
 
   try {
-    app.parse(static_cast<int>(arguments.size()), arguments.data());
+    app.parse(words_to_parse(arguments));
   } catch (const CLI::Success& request) {
+    if (!app.remaining().empty()) refuse_leftovers(app);
     app.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {

@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "credence/atomspace/suggest.hpp"
 #include "destination.hpp"
 
 namespace credence::cli {
@@ -85,8 +86,10 @@ bool Console::load(KnowledgeBase& base, std::span<const std::string> files, bool
   });
   const BaseOptions options = base.options();
   for (const std::string& relation : options.relations) {
-    if (whole && !mapped.contains(relation.substr(0, relation.rfind('='))))
-      print_message("warning", fmt::format("--relation {} matches no row; letter case counts", relation));
+    const std::string name = relation.substr(0, relation.rfind('='));
+    if (!whole || mapped.contains(name)) continue;
+    print_message("warning", fmt::format("--relation {} matches no row; letter case counts{}", relation,
+                                         did_you_mean(name, base.node_names(""))));
   }
   return whole;
 }

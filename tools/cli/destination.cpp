@@ -23,6 +23,8 @@ OutputFormat format_of_file(std::filesystem::path path, std::span<const OutputFo
   std::ranges::transform(extension, extension.begin(),
                          [](unsigned char letter) { return std::tolower(letter); });
   if (extension.empty() || extension == ".txt") return offered.front();
+  if (extension == ".html")
+    throw Error(Error::Kind::Usage, "a page is written by --report, not by -o", {shown});
   try {
     return output_format_named(extension.substr(1), offered);
   } catch (const Error& error) {

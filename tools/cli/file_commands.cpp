@@ -1,11 +1,14 @@
 // The commands that infer nothing: stats, convert and rules.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "console.hpp"
+#include "credence/atomspace/suggest.hpp"
 #include "destination.hpp"
 
 namespace credence::cli {
 namespace {
+
+std::vector<std::string> written_formats() { return {"scm", "tsv", "csv", "jsonl", "pb", "kb"}; }
 
 Exit with_files_loaded(const Invocation& invocation,
                        const std::function<void(KnowledgeBase&, Console&)>& use) {
@@ -29,8 +32,10 @@ Exit convert(const Invocation& invocation) {
     throw Error(Error::Kind::Usage, "`credence convert` needs -o FILE or --format NAME");
   const auto format = name ? format_named(*name) : path == "-" ? Format::Atomese : format_of(path);
   if (!format) {
+    const std::string word = name.value_or(path.substr(path.rfind('.') + 1));
     throw Error(Error::Kind::Usage,
-                fmt::format("'{}' names no format: use scm, tsv, csv, jsonl, pb or kb", name.value_or(path)));
+                fmt::format("'{}' names no format: use {}{}", name.value_or(path),
+                            fmt::join(written_formats(), ", "), did_you_mean(word, written_formats())));
   }
   return with_files_loaded(invocation,
                            [&](KnowledgeBase& base, Console& console) { console.save(base, path, format); });
@@ -57,7 +62,7 @@ std::vector<Command> file_commands() {
        .stages = {Setting::Stage::Loading},
        .flags = {{"output", "FILE", "Write there; the extension picks the format", Flag::Takes::OutputFile,
                   'o'},
-                 {"format", "NAME", "One of scm, tsv, csv, jsonl, pb, kb"}},
+                 {"format", "NAME", fmt::format("One of {}", fmt::join(written_formats(), ", "))}},
        .run = convert},
       {.name = "rules",
        .summary = "List the rules of inference, with their formulas",

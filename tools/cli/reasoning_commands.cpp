@@ -112,7 +112,7 @@ std::vector<Command> reasoning_commands() {
   using enum Setting::Stage;
   const Flag summary{"summary", "FILE", "Write how the run went, as one JSON object",
                      Flag::Takes::OutputFile};
-  const Flag query{"query", "PATTERN", "An atom, which may hold variables; it may be repeated",
+  const Flag query{"query", "PATTERN", "An atom in Atomese, or as in likes(ann, $x); it may be repeated",
                    Flag::Takes::Texts, 'q'};
   const Flag queries{"queries", "FILE", "A file with one question in each expression",
                      Flag::Takes::InputFiles};
@@ -126,15 +126,14 @@ std::vector<Command> reasoning_commands() {
        .run = infer},
       {.name = "ask",
        .summary = "Answer questions, from only what bears on them",
-       .example = R"(credence ask examples/animals.scm -q '(Inheritance (Concept "pip") (Variable "$x"))')",
+       .example = "credence ask examples/animals.scm -q 'Inheritance(pip, $x)'",
        .stages = {Loading, Chaining, Sampling, Listing, Asking},
        .flags = {query, queries, summary},
        .formats = answer_formats,
        .run = ask},
       {.name = "explain",
        .summary = "Show why an atom has its value, down to file and line, or what is missing for it",
-       .example =
-           R"(credence explain examples/animals.scm -q '(Inheritance (Concept "pip") (Concept "flyer"))')",
+       .example = "credence explain examples/animals.scm -q 'Inheritance(pip, flyer)'",
        .stages = {Loading, Chaining, Sampling, Listing, Asking},
        .flags = {query, queries, summary},
        .formats = explanation_formats,

@@ -47,6 +47,19 @@ bool declares_no_types(const AtomSpace& space, AtomId declaration) {
                              [&](AtomId part) { return space.type(part) == Type::Variable; });
 }
 
+/// A theory's clause reads as its conditions and its weight; the rest of it is for the predictor.
+bool append_clause(std::string& out, const AtomSpace& space, AtomId clause) {
+  const auto parts = space.children(clause);
+  const auto part = [&](std::string_view type) {
+    return std::ranges::find(parts, type, [&](AtomId one) { return space.type_name(space.type(one)); });
+  };
+  if (part("Given") == parts.end() || part("Weight") == parts.end()) return false;
+  append_arguments(out.append("Clause"), space, space.children(*part("Given")));
+  for (const AtomId weight : space.children(*part("Weight")))
+    append_brief(out.append(", weight "), space, weight);
+  return true;
+}
+
 }  // namespace
 
 void append_brief(std::string& out, const AtomSpace& space, AtomId atom) {
@@ -67,6 +80,9 @@ void append_brief(std::string& out, const AtomSpace& space, AtomId atom) {
     append_brief(out, space, children[1]);
     return append_brief(out.append(" ⇒ "), space, children[2]);
   }
+
+  if (type >= Type::first_registered && space.type_name(type) == "Clause" && append_clause(out, space, atom))
+    return;
 
   out += space.type_name(type);
   if (!space.is_unordered(type)) return append_arguments(out, space, children);

@@ -35,8 +35,10 @@ void write_conflicts(const CheckReport& report, const Output& output) {
                      : report.summary.finished() ? "No conflicts.\n"
                                                  : "No conflicts so far.\n";
   for (const CheckReport::Conflict& conflict : std::span(report.conflicts).first(shown)) {
-    text += fmt::format("\nThese cannot hold together; the rest leave {} for the first:\n",
-                        show_interval(conflict.feasible));
+    text += conflict.statements.size() == 1
+                ? "\nThese statements are sure, and they disagree:\n"
+                : fmt::format("\nThese cannot hold together; the rest leave {} for the first:\n",
+                              show_interval(conflict.feasible));
     for (const Fact& fact : conflict.statements) {
       text += fmt::format("  {}\n", fact.atom.brief);
       for (const Citation& citation : fact.citations) {

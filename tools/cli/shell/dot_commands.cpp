@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "credence/atomspace/atomese.hpp"
+#include "mistyped_files.hpp"
 #include "shell/shell.hpp"
 
 namespace credence::cli {
@@ -32,11 +33,14 @@ std::string one_name(std::string_view text) {
 }
 
 void dot_load(Shell& shell, std::string_view files) {
-  if (!shell.console.load(shell.base, words_of(files))) shell.conclude({.stop = StopReason::Interrupted});
+  const std::vector<std::string> paths = words_of(files);
+  refuse_mistyped_files(paths);
+  if (!shell.console.load(shell.base, paths)) shell.conclude({.stop = StopReason::Interrupted});
 }
 
 void dot_read(Shell& shell, std::string_view file) {
   const std::string path = one_name(file);
+  refuse_mistyped_files({&path, 1});
   std::ifstream script(path);
   if (!script) throw Error(Error::Kind::System, std::strerror(errno), {path});
   shell.run_script(script, path);
