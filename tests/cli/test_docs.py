@@ -1,32 +1,61 @@
 """The docs show what the program prints, and name all that it takes."""
 
+import os
 import re
-import shlex
-import subprocess
 
 import pytest
-from program import ROOT, command, run
+from program import ROOT, run
+from transcripts import PAGES, replayed, run_in_shell, steps_of
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NUMBER = r"\d*\.\d+"
-TRANSCRIPTS = [
-    pytest.param(*transcript.split("\n", 1), id=page.stem)
-    for page in PAGES
-    for block in re.findall(r"```console\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-    for transcript in re.split(r"^\$ credence ", block, flags=re.MULTILINE)[1:]
-]
+NUMBER = r"\d*\.\d+|\de-\d+"
 
 
-def words_and_numbers(text):
-    """Draws differ a little from one instruction set to another, so the bars are left out."""
-    return re.sub(f"{NUMBER}|[▁-█]", "", text).split(), [float(number) for number in re.findall(NUMBER, text)]
+def lines_of(output):
+    """Draws differ a little between instruction sets, so bars and the order of ties are left out."""
+    return sorted(
+        (
+            re.sub(f">?(?:{NUMBER})|[▁-█]", "", line).split(),
+            [float(number) for number in re.findall(NUMBER, line)],
+        )
+        for line in output.splitlines()
+    )
 
 
-@pytest.mark.parametrize(("arguments", "shown"), TRANSCRIPTS)
-def test_a_transcript_is_what_the_program_prints(arguments, shown):
-    done = subprocess.run(command(*shlex.split(arguments)), cwd=ROOT, capture_output=True, encoding="utf-8")
-    words, numbers = words_and_numbers(shown)
-    assert words_and_numbers(done.stdout) == (words, pytest.approx(numbers, abs=0.02)), done.stderr
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_the_transcripts_are_what_the_program_prints(page):
+    text = page.read_text(encoding="utf-8")
+    for (line, shown), (_, printed) in zip(steps_of(text), steps_of(replayed(text)), strict=True):
+        expected = [(words, pytest.approx(numbers, abs=0.02)) for words, numbers in lines_of(shown)]
+        assert lines_of(printed) == expected, f"{line}\n{printed}\nscripts/refresh-docs rewrites the pages"
+        assert not printed.startswith("error"), line
+
+
+def test_every_link_leads_somewhere_and_every_page_and_example_is_listed():
+    reached = set()
+    for page in [ROOT / "README.md", ROOT / "examples/README.md", *(ROOT / "docs").glob("*.md")]:
+        for path, anchor in re.findall(
+            r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")
+        ):
+            target = (page.parent / path).resolve() if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.MULTILINE)
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings
+                ], page.name
+            if page.name == "README.md":
+                reached.add(target)
+    listed = {*(ROOT / "docs").glob("*.md"), *(ROOT / "examples").glob("*.scm")}
+    assert listed - reached == set()
+
+
+def test_the_commands_in_the_index_of_examples_run():
+    os.symlink(ROOT / "examples", "examples")
+    lines = re.findall(r"`(credence .*)`", (ROOT / "examples/README.md").read_text(encoding="utf-8"))
+    assert lines
+    for line in lines:
+        done = run_in_shell(line, ".")
+        assert (done.returncode, "unknown" in done.stdout) == (int("check" in line), False), done.stdout
 
 
 def test_every_flag_and_dot_command_is_described():
