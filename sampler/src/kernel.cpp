@@ -37,21 +37,12 @@ struct Source {
   HWY_INLINE Lanes operator()(Slot slot) const { return Lanes(draws[index_of(slot)]); }
 };
 
-template <class BuiltIn>
-HWY_NOINLINE HWY_FLATTEN Argument<Lanes> argue_out_of_line(Premises<Lanes, Source> premises) {
-  return BuiltIn::argue(premises);
-}
-
-/// Only the commonest rules are copied into each merge. All of them would crowd the registers.
-template <class BuiltIn>
-HWY_INLINE Argument<Lanes> argue_by(const Premises<Lanes, Source>& premises) {
-  constexpr std::size_t inlined_rules = 5;
-  if constexpr (index_of(id_of<BuiltIn>()) < inlined_rules) {
-    return BuiltIn::argue(premises);
-  } else {
-    return argue_out_of_line<BuiltIn>(premises);
-  }
-}
+/// What is left of a step's derivations. Those of one rule lie together.
+struct Terms {
+  const Term* next;
+  const Term* end;
+  const Input* inputs;
+};
 
 class Visitor {
  public:
@@ -70,6 +61,8 @@ class Visitor {
   }
 
  private:
+  static constexpr std::size_t common_rules = 5;
+
   [[nodiscard]] std::uint64_t key_of(const Step& step) const { return mix_hash(pass_.key, step.key); }
 
   /// Finds the step's Beta on each chain, and asks for its draws.
@@ -106,18 +99,40 @@ class Visitor {
     const Source source{chains_.draws};
     const Lanes subject = source(step.subject);
     const Lanes base = source(step.base);
+    const Term* first = plan_.terms.data() + step.first_term;
+    Terms terms{first, first + step.term_count, plan_.inputs.data() + step.first_input};
     return merged_estimate(step.merge, base, [&](auto& merge) HWY_ATTR {
-      const Input* next = plan_.inputs.data() + step.first_input;
-      for (const Term& term : std::span(plan_.terms).subspan(step.first_term, step.term_count)) {
-        fetch.some<2>();
-        const std::span inputs(next, term.input_count);
-        next += term.input_count;
-        const Premises<Lanes, Source> premises{inputs, source, subject, base};
-        const auto built_in = [&]<class BuiltIn>(BuiltIn) HWY_ATTR { return argue_by<BuiltIn>(premises); };
-        const auto added = [&]() HWY_ATTR { return outright(Lanes(run_formula(term.rule, inputs))); };
-        merge.add(with_rule(term.rule, built_in, added), term.voice, Lanes(term.weight));
-      }
+      const auto add_terms_of_rule = [&](const auto& argue) HWY_ATTR {
+        const RuleId rule = terms.next->rule;
+        const Voice voice = terms.next->voice;
+        do {
+          fetch.some<2>();
+          const Premises<Lanes, Source> premises{
+              {terms.inputs, terms.next->input_count}, source, subject, base};
+          merge.add(argue(rule, premises), voice, Lanes(terms.next->weight));
+          terms.inputs += terms.next->input_count;
+        } while (++terms.next != terms.end && terms.next->rule == rule);
+      };
+      // Only the commonest rules get a loop of their own in each merge.
+      const auto common = [&]<class BuiltIn>(BuiltIn) HWY_ATTR {
+        add_terms_of_rule([](RuleId, const auto& premises) HWY_ATTR { return BuiltIn::argue(premises); });
+      };
+      const auto other = [&]() HWY_ATTR {
+        add_terms_of_rule([&](RuleId rule, const auto& premises)
+                              HWY_ATTR { return argue_by(rule, premises.inputs, step); });
+      };
+      while (terms.next != terms.end) with_rule<common_rules>(terms.next->rule, common, other);
     });
+  }
+
+  [[nodiscard]] HWY_NOINLINE HWY_FLATTEN Argument<Lanes> argue_by(RuleId rule, std::span<const Input> inputs,
+                                                                  const Step& step) const {
+    const Source source{chains_.draws};
+    const Lanes subject = source(step.subject);
+    const Lanes base = source(step.base);
+    const Premises<Lanes, Source> premises{inputs, source, subject, base};
+    const auto built_in = [&]<class BuiltIn>(BuiltIn) HWY_ATTR { return BuiltIn::argue(premises); };
+    return with_rule(rule, built_in, [&]() HWY_ATTR { return outright(Lanes(run_formula(rule, inputs))); });
   }
 
   /// An embedder's rule, one chain at a time.
@@ -190,11 +205,11 @@ void visit_batches(const Plan& plan, const ChainArrays& chains, const Pass& pass
                    std::span<const std::uint32_t> steps) {
   Visitor visitor(plan, chains, pass);
   const auto first_batch = [&] { return steps.first(std::min(BetaBatch::capacity, steps.size())); };
-  Fetcher(plan, chains.draws, first_batch()).finish();
+  Fetcher(plan, chains, first_batch()).finish();
   while (!steps.empty()) {
     const auto batch = first_batch();
     steps = steps.subspan(batch.size());
-    visitor.visit(batch, Fetcher(plan, chains.draws, first_batch()));
+    visitor.visit(batch, Fetcher(plan, chains, first_batch()));
   }
 }
 

@@ -23,6 +23,13 @@ class Lanes {
   explicit Lanes(double value) {
     for (Floats& part : parts_) part = splat(static_cast<float>(value));
   }
+  // Vector by vector. GCC would copy the whole in 16-byte pieces, which the next load must wait for.
+  Lanes(const Lanes& other) { *this = other; }
+  Lanes& operator=(const Lanes& other) {
+    for (std::size_t part = 0; part < part_count; ++part) parts_[part] = other.parts_[part];
+    return *this;
+  }
+  ~Lanes() = default;
   HWY_INLINE explicit Lanes(const Draws& draws) {
     for (std::size_t part = 0; part < part_count; ++part) parts_[part] = load(draws, part * width);
   }

@@ -1,6 +1,8 @@
 // Orders the nodes that are to be swept into stages, and lays them out as a Plan.
 #include "plan.hpp"
 
+#include <boost/container/small_vector.hpp>
+
 #include <algorithm>
 #include <limits>
 #include <numeric>
@@ -155,7 +157,15 @@ class Compiler {
     const Step& step = plan_.steps[index];
     std::size_t next_term = step.first_term;
     std::size_t next_input = step.first_input;
-    for (const Derivation& derivation : derivations_run(graph_, graph_[plan_.nodes[index]])) {
+    // Rule by rule, so that the kernel picks each formula once.
+    boost::container::small_vector<const Derivation*, 32> by_rule;
+    for (const Derivation& derivation : derivations_run(graph_, graph_[plan_.nodes[index]]))
+      by_rule.push_back(&derivation);
+    std::sort(by_rule.begin(), by_rule.end(), [](const Derivation* first, const Derivation* second) {
+      return std::pair(first->rule, first) < std::pair(second->rule, second);
+    });
+    for (const Derivation* next : by_rule) {
+      const Derivation& derivation = *next;
       plan_.terms[next_term++] = {derivation.weight, derivation.input_count, derivation.rule,
                                   graph_.rules()[derivation.rule].voice};
       for (const Input input : derivation.inputs()) {

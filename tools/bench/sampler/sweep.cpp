@@ -1,7 +1,7 @@
 // The speed of a sweep, with diagnostics on, beside JAGS, a scalar loop and a loop that only loads premises.
 //
 // A speed is in millions of derivations on one chain in a second.
-// usage: sweep [ATOMS]
+// usage: sweep [ATOMS]    JAGS runs only beside the default size.
 #include <fmt/format.h>
 
 #include <random>
@@ -154,7 +154,7 @@ bool race_other_rules(const Workload& workload, testing::HandMade& network, doub
   return met;
 }
 
-bool run(std::size_t atoms) {
+bool run(std::size_t atoms, bool with_jags) {
   const Workload workload(atoms);
   AtomSpace space;
   testing::HandMade network(space);
@@ -173,12 +173,12 @@ bool run(std::size_t atoms) {
   const double seconds = best_seconds(1, [&] { outcome = network.sample(); });
   report({fmt::format("default run: compile, {} sweeps, fold", outcome.sweeps), seconds, "s", Better::Lower});
   met &= race_other_rules(workload, network, loads_alone);
-  return race_jags() && met;
+  return (!with_jags || race_jags()) && met;
 }
 
 }  // namespace
 }  // namespace credence::bench
 
 int main(int argc, char** argv) {
-  return credence::bench::run(argc > 1 ? std::stoul(argv[1]) : 1'000'000) ? 0 : 1;
+  return credence::bench::run(argc > 1 ? std::stoul(argv[1]) : 1'000'000, argc == 1) ? 0 : 1;
 }

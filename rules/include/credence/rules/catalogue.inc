@@ -33,14 +33,15 @@ constexpr RuleId id_of() {
   }
 }
 
-/// Calls `visit` with the built-in rule of that id, or else `added()`.
-template <std::size_t place = 0, class Visit, class Added>
+/// Calls `visit` with the built-in rule of that id, if it is among the first `count`, or else `added()`.
+template <std::size_t count = std::tuple_size_v<BuiltInRules>, std::size_t place = 0, class Visit,
+          class Added>
 auto with_rule(RuleId rule, const Visit& visit, const Added& added) {
-  if constexpr (place == std::tuple_size_v<BuiltInRules>) {
+  if constexpr (place == count) {
     return added();
   } else {
     if (index_of(rule) == place) return visit(std::tuple_element_t<place, BuiltInRules>());
-    return with_rule<place + 1>(rule, visit, added);
+    return with_rule<count, place + 1>(rule, visit, added);
   }
 }
 
