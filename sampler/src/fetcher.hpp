@@ -1,6 +1,7 @@
 // Brings the premises of the next batch into the cache while this one is worked on.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -41,7 +42,7 @@ class Fetcher {
   static constexpr std::size_t cached_slots = 4096;
   static constexpr std::size_t line = 64;
   static constexpr std::size_t steps_ahead = 16;
-  static constexpr std::size_t inputs_ahead = 16 * line;
+  static constexpr std::size_t inputs_ahead = 32 * line;
 
   void fetch(Slot slot) const { __builtin_prefetch(&draws_[index_of(slot)], 0, 2); }
   void fetch(Input input) const {
@@ -57,8 +58,8 @@ class Fetcher {
     fetch(step.subject);
     fetch(step.base);
     stream(&step, steps_ahead * sizeof(Step));
-    stream(inputs_.data(), inputs_ahead);
-    stream(inputs_.data(), inputs_ahead + line);
+    for (std::size_t byte = 0; byte < std::min(inputs_.size_bytes(), inputs_ahead / 2); byte += line)
+      stream(inputs_.data(), inputs_ahead + byte);
     stream(plan_.terms.data() + step.first_term);
     stream(plan_.terms.data() + step.first_term, line);
     stream(chains_.distances + index);

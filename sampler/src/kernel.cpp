@@ -37,6 +37,16 @@ struct Source {
   HWY_INLINE Lanes operator()(Slot slot) const { return Lanes(draws[index_of(slot)]); }
 };
 
+/// The same for a formula that may be long, and so has to keep the next batch coming as it goes.
+struct FetchingSource {
+  const Draws* draws;
+  Fetcher* fetch;
+  HWY_INLINE Lanes operator()(Slot slot) const {
+    fetch->some<2>();
+    return Source{draws}(slot);
+  }
+};
+
 /// What is left of a step's derivations. Those of one rule lie together.
 struct Terms {
   const Term* next;
@@ -119,18 +129,18 @@ class Visitor {
       };
       const auto other = [&]() HWY_ATTR {
         add_terms_of_rule([&](RuleId rule, const auto& premises)
-                              HWY_ATTR { return argue_by(rule, premises.inputs, step); });
+                              HWY_ATTR { return argue_by(rule, premises.inputs, step, fetch); });
       };
       while (terms.next != terms.end) with_rule<common_rules>(terms.next->rule, common, other);
     });
   }
 
   [[nodiscard]] HWY_NOINLINE HWY_FLATTEN Argument<Lanes> argue_by(RuleId rule, std::span<const Input> inputs,
-                                                                  const Step& step) const {
-    const Source source{chains_.draws};
-    const Lanes subject = source(step.subject);
-    const Lanes base = source(step.base);
-    const Premises<Lanes, Source> premises{inputs, source, subject, base};
+                                                                  const Step& step, Fetcher& fetch) const {
+    const FetchingSource source{chains_.draws, &fetch};
+    const Lanes subject(chains_.draws[index_of(step.subject)]);
+    const Lanes base(chains_.draws[index_of(step.base)]);
+    const Premises<Lanes, FetchingSource> premises{inputs, source, subject, base};
     const auto built_in = [&]<class BuiltIn>(BuiltIn) HWY_ATTR { return BuiltIn::argue(premises); };
     return with_rule(rule, built_in, [&]() HWY_ATTR { return outright(Lanes(run_formula(rule, inputs))); });
   }

@@ -154,6 +154,32 @@ bool race_other_rules(const Workload& workload, testing::HandMade& network, doub
   return met;
 }
 
+/// The same premises as the paths of a learned theory, each with a weight of its own.
+bool race_theory(const Workload& workload, testing::HandMade& network, double loads_alone) {
+  DerivationGraph& graph = network.sealed();
+  InputPool& pool = graph.new_pool();
+  for (std::uint32_t id = 1; id < graph.node_limit(); ++id) {
+    Node& node = graph[NodeId{id}];
+    if (node.merge == Merge::None) continue;
+    std::vector<Input> inputs(4, Input::constant(0.5F));
+    for (const Derivation& path : graph.derivations(node)) {
+      const Operator side = index_of(path.inputs()[0].node()) % 4 == 0 ? Operator::Ratio : Operator::Product;
+      inputs.insert(inputs.end(), {Input::of(side, path.input_count), Input::constant(0.5F),
+                                   Input::constant(8), Input::constant(0.1F)});
+      inputs.insert(inputs.end(), path.inputs().begin(), path.inputs().end());
+    }
+    Derivation& whole = graph.derivations(node).front();
+    whole.rule = scalar::id_of<scalar::LearnedTheory>();
+    whole.input_count = static_cast<std::uint32_t>(inputs.size());
+    whole.first_input = pool.allocate(inputs.size()).data();
+    std::ranges::copy(inputs, whole.first_input);
+    node.merge = Merge::Single;
+    node.merged_count = 1;
+  }
+  return report({"sweep by a learned theory", sampler_speed(workload, network, 1), "M/s", Better::Higher,
+                 "loads alone", loads_alone, 0.5});
+}
+
 bool run(std::size_t atoms, bool with_jags) {
   const Workload workload(atoms);
   AtomSpace space;
@@ -173,6 +199,7 @@ bool run(std::size_t atoms, bool with_jags) {
   const double seconds = best_seconds(1, [&] { outcome = network.sample(); });
   report({fmt::format("default run: compile, {} sweeps, fold", outcome.sweeps), seconds, "s", Better::Lower});
   met &= race_other_rules(workload, network, loads_alone);
+  met &= race_theory(workload, network, loads_alone);
   return (!with_jags || race_jags()) && met;
 }
 
