@@ -6,6 +6,7 @@
 #include <map>
 #include <string_view>
 
+#include "credence/atomspace/log_gamma.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/rules/rulebook.hpp"
 #include "credence/rules/valuation.hpp"
@@ -22,11 +23,6 @@ using Losses = std::array<double, worth_steps>;
 
 void add_losses(Losses& total, const Losses& part) {
   std::ranges::transform(total, part, total.begin(), std::plus());
-}
-
-double log_beta(double a, double b) {
-  int sign = 0;
-  return lgamma_r(a, &sign) + lgamma_r(b, &sign) - lgamma_r(a + b, &sign);
 }
 
 /// Minus the log of the beta-binomial probability of the evidence, up to a term that no fit changes.

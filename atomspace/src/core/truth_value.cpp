@@ -9,24 +9,13 @@
 #include "credence/atomspace/error.hpp"
 #include "credence/atomspace/limits.hpp"
 
+#include "credence/atomspace/log_gamma.hpp"
+
 namespace credence {
 namespace {
 
 /// Past this count, rounding would cost more accuracy than the cap does.
 constexpr double largest_count = 1e10;
-
-double log_gamma(double value) {
-  int sign = 0;
-  return lgamma_r(value, &sign);  // std::lgamma writes a global
-}
-
-double log_beta(double a, double b) {
-  const auto [small, large] = std::minmax(a, b);
-  if (large < 1e4) return log_gamma(a) + log_gamma(b) - log_gamma(a + b);
-  // Stirling's series, with the large terms cancelled by hand.
-  return log_gamma(small) + small * (1 - std::log(a + b)) - (large - 0.5) * std::log1p(small / large) +
-         small / (12 * large * (a + b));
-}
 
 /// The continued fraction of the incomplete Beta function (DLMF 8.17.22). It converges fast below the mean.
 double beta_fraction(double a, double b, double x) {

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "credence/atomspace/log_gamma.hpp"
+
 namespace credence {
 
 double either_bits(double first, double second) {
@@ -33,8 +35,7 @@ double choice_bits(double among, double chosen) {
 
 double rising_bits(double base, double count) {
   if (count == 0) return 0;
-  int sign = 0;  // std::lgamma would write it to a global
-  return (lgamma_r(base + count, &sign) - lgamma_r(base, &sign)) / std::numbers::ln2;
+  return (log_gamma(base + count) - log_gamma(base)) / std::numbers::ln2;
 }
 
 double adaptive_bits(std::span<const double> counts, double outcomes, double pseudocount) {
