@@ -84,6 +84,22 @@ TEST_CASE("Of two classes with the same members, the one in more use wins") {
         Approx(std::ranges::find(learned.models, "a", &Model::description)->model_bits - 1));
 }
 
+TEST_CASE("Copies of a class share its prior, and leave that of an unrelated class as it was") {
+  const auto bits_with = [](int copies, const std::string& name) {
+    Base base;
+    for (int thing = 0; thing < 8; ++thing) {
+      const auto add = [&](const std::string& set) {
+        base.tell(fmt::format(R"((Member (Concept "{}") (Concept "{}")))", thing, set));
+      };
+      add(thing % 2 == 0 ? "even" : "odd");
+      for (int copy = 0; copy < copies && thing < 4; ++copy) add(fmt::format("small{}", copy));
+    }
+    return model_of(base.learn({"0", "2"}), name).model_bits;
+  };
+  CHECK(bits_with(4, "even") == Approx(bits_with(1, "even")));
+  CHECK(bits_with(4, "small0") == Approx(bits_with(1, "small0") + 2));
+}
+
 TEST_CASE("The arch is learned from near misses, by the four kinds of update") {
   using enum Update::Kind;
   Base base("arch.scm");

@@ -37,9 +37,10 @@ class ConceptLearner {
   }
 
   Learned learn() {
-    const Hypotheses hypotheses(taxonomy_, examples_, task_.typical, control_);
+    ClassPrior prior(taxonomy_);
+    const Hypotheses hypotheses(taxonomy_, prior, examples_, task_.typical, control_);
     Learned learned{.models = hypotheses.best_models(models_listed)};
-    if (task_.trace) learned.updates = updates();
+    if (task_.trace) learned.updates = updates(prior);
     // Only now, so that a question about a thing in no class cannot change the models.
     for (const std::string& item : task_.ask) asked_.push_back(resolve(item));
     for (std::size_t index = 0; index < asked_.size(); ++index) {
@@ -84,7 +85,7 @@ class ConceptLearner {
   }
 
   /// The models are searched afresh each time, so an early example never traps them.
-  [[nodiscard]] std::vector<Update> updates() const {
+  [[nodiscard]] std::vector<Update> updates(ClassPrior& prior) const {
     using enum Update::Kind;
     std::vector<Update> all;
     std::optional<Hypotheses> current;
@@ -94,7 +95,7 @@ class ConceptLearner {
       const Update::Kind kind = !current   ? Started
                                 : positive ? (accepted ? Reweighed : Widened)
                                            : (accepted ? Narrowed : Kept);
-      current.emplace(taxonomy_, std::span(examples_).first(count), task_.typical, control_);
+      current.emplace(taxonomy_, prior, std::span(examples_).first(count), task_.typical, control_);
       all.push_back({given_[count - 1].item, kind, current->describe(0)});
     }
     return all;

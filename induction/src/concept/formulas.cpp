@@ -30,10 +30,10 @@ double step_bits(Kind kind, bool first) {
 
 class FormulaSearch {
  public:
-  FormulaSearch(const Taxonomy& taxonomy, const PartExamples& examples)
+  FormulaSearch(const Taxonomy& taxonomy, ClassPrior& prior, const PartExamples& examples)
       : taxonomy_(taxonomy), examples_(examples) {
     number_things();
-    list_classes();
+    list_classes(prior);
   }
 
   PartModels run(const RunControl& control) {
@@ -96,7 +96,7 @@ class FormulaSearch {
   }
 
   /// Only a class that holds an example can tell examples apart.
-  void list_classes() {
+  void list_classes(ClassPrior& prior) {
     constexpr std::size_t most_cells = std::size_t{1} << 31U;
     std::unordered_set<Node> relevant;
     for (const std::vector<Node>* nodes : {&examples_.positives, &examples_.negatives}) {
@@ -109,9 +109,8 @@ class FormulaSearch {
                               relevant.size(), most_cells / taxonomy_.size()));
     }
     for (const Node node : relevant) {
-      const double bits = taxonomy_.is_leaf(node)
-                              ? one_thing_bits()
-                              : taxonomy_.class_bits(node) - std::log2(1 - one_thing_share);
+      const double bits =
+          taxonomy_.is_leaf(node) ? one_thing_bits() : prior.bits(node) - std::log2(1 - one_thing_share);
       Class& added = classes_.emplace_back(Class{node, bits, Flags(things_)});
       for (const Node member : taxonomy_.below(node)) {
         if (thing_[member] != no_thing) added.members.set(thing_[member]);
@@ -249,8 +248,9 @@ std::string Formula::describe(const Taxonomy& taxonomy) const {
   return text;
 }
 
-PartModels find_formulas(const Taxonomy& taxonomy, const PartExamples& examples, const RunControl& control) {
-  return FormulaSearch(taxonomy, examples).run(control);
+PartModels find_formulas(const Taxonomy& taxonomy, ClassPrior& prior, const PartExamples& examples,
+                         const RunControl& control) {
+  return FormulaSearch(taxonomy, prior, examples).run(control);
 }
 
 }  // namespace credence::concepts

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "concept/taxonomy.hpp"
+#include "concept/class_prior.hpp"
 #include "credence/atomspace/run_control.hpp"
 
 namespace credence::concepts {
@@ -45,7 +45,7 @@ struct PartModels {
 };
 
 /// Every single class is tried, and combinations by a beam search with a fixed budget.
-[[nodiscard]] PartModels find_formulas(const Taxonomy& taxonomy, const PartExamples& examples,
-                                       const RunControl& control);
+[[nodiscard]] PartModels find_formulas(const Taxonomy& taxonomy, ClassPrior& prior,
+                                       const PartExamples& examples, const RunControl& control);
 
 }  // namespace credence::concepts

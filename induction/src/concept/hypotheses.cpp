@@ -49,14 +49,14 @@ void keep_varied(std::vector<Candidate>& candidates, std::size_t most_alike, std
 
 }  // namespace
 
-Hypotheses::Hypotheses(const Taxonomy& taxonomy, std::span<const LabelledItem> examples, bool typical,
-                       const RunControl& control)
+Hypotheses::Hypotheses(const Taxonomy& taxonomy, ClassPrior& prior, std::span<const LabelledItem> examples,
+                       bool typical, const RunControl& control)
     : taxonomy_(taxonomy) {
   const auto positives = static_cast<std::size_t>(std::ranges::count_if(examples, &LabelledItem::positive));
   incompressible_.model_bits = -std::log2(incompressible_share);
   incompressible_.data_bits = static_cast<double>(examples.size() - (typical ? positives : 0));
   for (std::size_t part = 0; part < examples[0].parts.size(); ++part) {
-    PartModels models = find_formulas(taxonomy, examples_of_part(examples, part, typical), control);
+    PartModels models = find_formulas(taxonomy, prior, examples_of_part(examples, part, typical), control);
     parts_.push_back(std::move(models.formulas));
     if (typical)
       incompressible_.data_bits +=

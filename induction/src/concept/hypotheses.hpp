@@ -20,8 +20,8 @@ struct LabelledItem {
 class Hypotheses {
  public:
   /// The items have equally many parts, and one at least is positive.
-  Hypotheses(const Taxonomy& taxonomy, std::span<const LabelledItem> examples, bool typical,
-             const RunControl& control);
+  Hypotheses(const Taxonomy& taxonomy, ClassPrior& prior, std::span<const LabelledItem> examples,
+             bool typical, const RunControl& control);
 
   /// The model of this rank among those that are made of formulas.
   [[nodiscard]] std::string describe(std::size_t rank) const;

@@ -4,9 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <array>
-#include <cmath>
 #include <tuple>
 
 #include "credence/atomspace/suggest.hpp"
@@ -58,15 +56,11 @@ void Taxonomy::count_uses() {
       for (const AtomId link : space_.incoming(entry.atom, side, Tier::Stated))
         entry.uses += lists_a_leaf(link) ? 0 : 1;
     }
-    all_uses_ += entry.uses;
   }
 }
 
-double Taxonomy::class_bits(Node node) const { return std::log2(all_uses_ / entries_[node].uses); }
-
 bool Taxonomy::precedes(Node first, Node second) const {
-  return std::pair(name(first), space_.hash(atom(first))) <
-         std::pair(name(second), space_.hash(atom(second)));
+  return std::pair(name(first), hash(first)) < std::pair(name(second), hash(second));
 }
 
 std::optional<Node> Taxonomy::find(std::string_view name) {

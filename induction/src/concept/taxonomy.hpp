@@ -22,8 +22,9 @@ class Taxonomy {
   [[nodiscard]] AtomId atom(Node node) const { return entries_[node].atom; }
   [[nodiscard]] std::string_view name(Node node) const { return space_.name(atom(node)); }
   [[nodiscard]] bool is_leaf(Node node) const { return entries_[node].children.empty(); }
-  /// The code length of a class among all classes: shorter for one that the base uses often.
-  [[nodiscard]] double class_bits(Node node) const;
+  /// 1, plus the links that use a class other than to list its leaves.
+  [[nodiscard]] double uses(Node node) const { return entries_[node].uses; }
+  [[nodiscard]] std::uint64_t hash(Node node) const { return space_.hash(atom(node)); }
   /// An order that depends on content alone.
   [[nodiscard]] bool precedes(Node first, Node second) const;
 
@@ -54,7 +55,6 @@ class Taxonomy {
   const AtomSpace& space_;
   std::vector<Entry> entries_;
   std::vector<Node> node_after_;  ///< by atom: its node plus 1, or 0
-  double all_uses_ = 0;
   mutable std::vector<bool> reached_;
 };
 
