@@ -3,11 +3,11 @@
 
 #include <map>
 
+#include "automaton/trellis.hpp"
 #include "catch.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "grammar/parser.hpp"
-#include "grammar/searches.hpp"
-#include "languages.hpp"
+#include "random_automaton.hpp"
 
 namespace credence::grammar_test {
 namespace {
@@ -112,7 +112,9 @@ TEST_CASE("A long string does not underflow, and an unknown symbol is merely unl
                                                 ContainsSubstring("| b S b [") && ContainsSubstring("| ε ["));
   CHECK(learned.predictions[0].accepted > 0.99);
   CHECK(learned.predictions[0].bits < 6000);
-  CHECK(learned.predictions[1].bits > 9000);
+  // Some automaton in the mixture accepts it, but none can code random letters in less than a bit each.
+  CHECK(learned.predictions[1].accepted < 0.01);
+  CHECK(learned.predictions[1].bits > 6000);
   for (const Prediction& prediction : learned.predictions) CHECK(prediction.probability > 0);
   CHECK(learned.predictions[2].probability < 1e-6);
 }
@@ -131,26 +133,56 @@ TEST_CASE("Words fall into classes, and a stray line is named as noise") {
   CHECK_THAT(learned.warnings[0].message, ContainsSubstring("'cat the sees sees a'"));
 }
 
-TEST_CASE("A nondeterministic automaton is learned closely") {
+TEST_CASE("Batches of strings through a dense automaton agree with the parser, one string at a time") {
   Random random(5);
-  const testing::RandomAutomaton source(4, 4, 2, random);
-  const std::vector<std::string> strings = source.sample(1500, random);
+  const std::vector<std::string> strings = testing::RandomAutomaton({5, 3, 2}, random).sample(200, random);
   const Alphabet alphabet(strings, false);
   const Sample sample(alphabet, strings);
-  const RunControl control;
-  Budget budget(5e8, control);
-  const Grammar found = simplify(train_dense_automaton(sample, random, budget), sample, budget).grammar;
+  for (const std::size_t states : {1, 5, 27}) {
+    DenseAutomaton automaton(states, sample, random);
+    std::ranges::fill(automaton.visits, 1e9F);  // so that the grammar keeps every arc
+    Grammar same = automaton.to_grammar();
+    same.tidy();
+    const std::unique_ptr<Parser> parser = parser_for(same, alphabet.size());
+    Uses uses(same.productions.size());
+    double bits = 0;
+    std::vector<double> counts(same.productions.size());
+    for (const Example& example : sample.examples) {
+      const double own = parser->parse(example.symbols, uses);
+      REQUIRE(automaton.bits(example.symbols) == Approx(own).epsilon(1e-4));
+      bits += example.count * own;
+      uses.drain([&](std::uint32_t production, double used) { counts[production] += example.count * used; });
+    }
 
-  const std::unique_ptr<Parser> parser = parser_for(found, alphabet.size());
-  Uses uses(found.productions.size());
+    Trellis trellis;
+    double batched_bits = 0;
+    std::vector<float> slopes(automaton.weights.size());
+    for (const StringBatch& batch : deal_batches(sample, 300)) {
+      batched_bits += trellis.forward(automaton, batch);
+      trellis.backward(automaton, batch);
+      std::ranges::transform(slopes, trellis.slopes(automaton, batch), slopes.begin(), std::plus());
+    }
+    CHECK(batched_bits == Approx(bits).epsilon(1e-4));
+    for (std::size_t index = 0; index < counts.size(); ++index) {
+      const auto& [head, body, count] = same.productions[index];
+      const std::size_t cell = body.empty() ? automaton.row(alphabet.size(), number_of(head))
+                                            : automaton.row(body[0], number_of(head)) + number_of(body[1]);
+      REQUIRE(automaton.weights[cell] * slopes[cell] == Approx(counts[index]).epsilon(1e-3));
+    }
+  }
+}
+
+TEST_CASE("A nondeterministic automaton is learned closely") {
+  Random random(5);
+  const testing::RandomAutomaton source({6, 4, 2}, random);
   double excess_bits = 0;
   double symbols = 0;
-  for (const std::string& text : source.sample(1000, random)) {
-    excess_bits += std::log2(source.probability(text)) +
-                   std::min(parser->parse(alphabet.encode(text), uses), sample.escape_bits(text.size()));
-    symbols += static_cast<double>(text.size() + 1);
+  for (const Prediction& each :
+       learn_grammar({source.sample(2000, random), source.sample(2000, random)}).predictions) {
+    excess_bits += std::log2(source.probability(each.item)) + each.bits.value_or(0);
+    symbols += static_cast<double>(each.item.size() + 1);
   }
-  CHECK(std::exp2(excess_bits / symbols) < 1.02);
+  CHECK(std::exp2(excess_bits / symbols) < 1.005);
 }
 
 TEST_CASE("The mixture is a distribution, whatever the threads and the order of the strings") {

@@ -1,10 +1,9 @@
-// Languages and random automata with known answers, for the tests and the benchmark of the grammar learner.
+// Languages with known answers, for the tests and the benchmark of the grammar learner.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numeric>
 #include <random>
 #include <string>
 #include <vector>
@@ -92,70 +91,5 @@ inline std::vector<Language> classic_languages() {
        }},
   };
 }
-
-/// Each state emits about half of the letters, each to `branching` states; 1 makes it deterministic.
-class RandomAutomaton {
- public:
-  RandomAutomaton(std::size_t states, std::size_t letters, std::size_t branching, Random& random)
-      : arcs_(states) {
-    for (std::size_t state = 0; state < states; ++state) {
-      std::vector<Arc>& arcs = arcs_[state];
-      const auto weight = [&] { return -std::log(1 - uniform(random)); };
-      const std::size_t sure = random() % letters;
-      for (std::size_t letter = 0; letter < letters; ++letter) {
-        for (std::size_t branch = 0, emits = letter == sure || random() % 2 == 0;
-             emits != 0 && branch < branching; ++branch) {
-          // One arc leads on round a ring, so that every state is reached.
-          const std::size_t target = letter == sure && branch == 0 ? (state + 1) % states : random() % states;
-          arcs.push_back({static_cast<char>('a' + letter), target, weight()});
-        }
-      }
-      const double ending = state == states - 1 || random() % 2 == 0 ? 0.05 + 0.25 * uniform(random) : 0;
-      double total = 0;
-      for (const Arc& arc : arcs) total += arc.probability;
-      for (Arc& arc : arcs) arc.probability *= (1 - ending) / total;
-      endings_.push_back(ending);
-    }
-  }
-
-  [[nodiscard]] std::vector<std::string> sample(std::size_t count, Random& random) const {
-    std::vector<std::string> strings(count);
-    for (std::string& text : strings) {
-      for (std::size_t state = 0;;) {
-        double left = uniform(random);
-        const auto arc = std::ranges::find_if(
-            arcs_[state], [&](const Arc& each) { return (left -= each.probability) < 0; });
-        if (arc == arcs_[state].end()) break;
-        text += arc->letter;
-        state = arc->target;
-      }
-    }
-    return strings;
-  }
-
-  [[nodiscard]] double probability(const std::string& text) const {
-    std::vector<double> mass(arcs_.size());
-    mass[0] = 1;
-    for (const char letter : text) {
-      std::vector<double> next(mass.size());
-      for (std::size_t state = 0; state < mass.size(); ++state) {
-        for (const Arc& arc : arcs_[state])
-          next[arc.target] += arc.letter == letter ? mass[state] * arc.probability : 0;
-      }
-      mass = next;
-    }
-    return std::inner_product(mass.begin(), mass.end(), endings_.begin(), 0.0);
-  }
-
- private:
-  struct Arc {
-    char letter;
-    std::size_t target;
-    double probability;
-  };
-
-  std::vector<std::vector<Arc>> arcs_;
-  std::vector<double> endings_;
-};
 
 }  // namespace credence::testing

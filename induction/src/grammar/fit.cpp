@@ -27,7 +27,8 @@ double loss_without(double used) {
 }
 
 Expectation expect(const Grammar& grammar, const Sample& sample, Budget& budget) {
-  constexpr std::size_t poll_every = 256;
+  constexpr std::size_t poll_every = 16;
+  constexpr double grace = 5e8;  // so that a search that is stopped can still weigh what it has found
   const std::size_t size = grammar.productions.size();
   Expectation found{std::vector<double>(size), std::vector<double>(size)};
   const std::unique_ptr<Parser> parser = parser_for(grammar, sample.terminals);
@@ -38,7 +39,7 @@ Expectation expect(const Grammar& grammar, const Sample& sample, Budget& budget)
     const auto& [symbols, count] = sample.examples[index];
     const double bits = parser->parse(symbols, uses);
     if (parser->gave_up || parser->work > most_work ||
-        (index % poll_every == poll_every - 1 && budget.stopped())) {
+        (parser->work > grace && index % poll_every == 0 && budget.stopped())) {
       found.bits = impossible_bits;
       break;
     }

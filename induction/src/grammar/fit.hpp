@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include "credence/atomspace/run_control.hpp"
@@ -16,10 +17,8 @@ class Budget {
   /// A step is about a nanosecond.
   Budget(double steps, const RunControl& control) : steps_(steps), control_(&control) {}
 
-  /// A budget of its own for one stage of the search.
-  [[nodiscard]] Budget part(double share) const { return {share * steps_, *control_}; }
   void spend(double steps) { spent_ += steps; }
-  [[nodiscard]] double share_spent() const { return spent_ / steps_; }
+  [[nodiscard]] double left() const { return steps_ - spent_; }
   [[nodiscard]] bool stopped() const { return control_->should_stop().has_value(); }
   [[nodiscard]] bool exhausted() const { return spent_ >= steps_ || stopped(); }
 
@@ -27,6 +26,15 @@ class Budget {
   double steps_;
   double spent_ = 0;
   const RunControl* control_;
+};
+
+class DenseAutomaton;
+
+/// A large automaton stands for the many that differ from it in arcs that the examples cannot settle. These
+/// are some of them, and they have a share in its predictions.
+struct Neighbours {
+  std::vector<std::shared_ptr<const DenseAutomaton>> automata;
+  double share = 0;
 };
 
 struct Fit {
@@ -39,6 +47,7 @@ struct Fit {
   std::vector<double> worth;
   /// The examples that it does not derive, as places in the sample.
   std::vector<std::size_t> escaped;
+  Neighbours neighbours;
 
   [[nodiscard]] double bits() const { return model_bits + data_bits; }
 };

@@ -11,7 +11,7 @@
 #include "credence/atomspace/atomese.hpp"
 #include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/parallel.hpp"
-#include "grammar/parser.hpp"
+#include "grammar/scorer.hpp"
 #include "grammar/searches.hpp"
 
 namespace credence {
@@ -49,23 +49,22 @@ std::vector<Fit> run_search(std::size_t search, const Sample& sample, std::uint6
   Random random(mix_hash(seed, search));
   Budget refining(second, control);
   if (search == 0) {
-    Budget budget(2 * second, control);
-    return refine(generalise_strings(sample, budget), sample, part, refining);
+    auto [automaton, neighbours] = train_dense_automata(sample, random, {10 * second, control});
+    Budget simplifying(2 * second, control);
+    Fit simplest = simplify(std::move(automaton), sample, simplifying);
+    simplest.neighbours = std::move(neighbours);
+    return {simplest};
   }
-  if (search == 1) {
-    Budget budget(0.5 * second, control);
-    return refine(climb_tables(part, random, budget), sample, part, refining);
-  }
-  Budget training(14 * second, control);
-  Budget simplifying(4 * second, control);
-  return {simplify(train_dense_automaton(sample, random, training), sample, simplifying)};
+  Budget budget((search == 1 ? 2 : 0.5) * second, control);
+  return refine(search == 1 ? generalise_strings(sample, budget) : climb_tables(part, random, budget), sample,
+                part, refining);
 }
 
 /// Distinct, and best first. A large sample is searched in part, and only the results are fitted to all of
 /// it.
 std::vector<Fit> find_grammars(const Sample& sample, std::uint64_t seed, const RunControl& control) {
-  constexpr std::size_t searches = 4;
-  const Sample searched = sample.thinned(400'000);
+  constexpr std::size_t searches = 3;
+  const Sample searched = sample.thinned(1'000'000);
   std::vector<std::vector<Fit>> found(searches);
   std::mutex reporting;
   std::uint64_t done = 0;
@@ -73,7 +72,10 @@ std::vector<Fit> find_grammars(const Sample& sample, std::uint64_t seed, const R
     found[search] = run_search(search, searched, seed, control);
     for (Fit& each : found[search]) {
       Budget unlimited(std::numeric_limits<double>::infinity(), control);
-      if (searched.size < sample.size) each = fit(std::move(each.grammar), sample, 2, unlimited);
+      if (searched.size == sample.size) continue;
+      Fit whole = fit(std::move(each.grammar), sample, 2, unlimited);
+      whole.neighbours = std::move(each.neighbours);
+      each = std::move(whole);
     }
     const std::scoped_lock lock(reporting);
     control.report({"searching for grammars", ++done, searches});
@@ -105,9 +107,8 @@ class Mixture {
     total_bits_ = either_bits(bits);
     raw_weight_bits_ = incompressible.bits() - total_bits_;
     for (const Fit& each : fits) {
-      if (each.bits() > total_bits_ + hopeless) continue;
-      members_.push_back(
-          {&each, parser_for(each.grammar, sample.terminals), Uses(each.grammar.productions.size())});
+      if (each.bits() <= total_bits_ + hopeless)
+        members_.push_back({each.bits() - total_bits_, {each, sample}});
     }
   }
 
@@ -116,20 +117,12 @@ class Mixture {
   Prediction predict(const std::string& text) {
     const Symbols string = alphabet_.encode(text);
     const double spelling = spelling_bits(text);
-    const double derived_bits = -std::log2(1 - std::exp2(sample_.raw_bits(0) - sample_.escape_bits(0)));
     double bits = raw_weight_bits_ + sample_.raw_bits(string.size()) + spelling;
     double accepted = spelling == 0 ? std::exp2(-raw_weight_bits_) : 0;
-    for (Member& member : members_) {
-      const double own = member.parser->parse(string, member.uses);
-      if (member.parser->gave_up) {
-        throw Error(Error::Kind::Limit,
-                    fmt::format("a string of {} symbols has too many derivations to sum", string.size()));
-      }
-      const double weight_bits = member.fit->bits() - total_bits_;
-      if (own != impossible_bits) accepted += std::exp2(-weight_bits);
-      bits = either_bits(
-          bits, weight_bits + either_bits(derived_bits + own + member.fit->lengths.extra_bits(string.size()),
-                                          sample_.escape_bits(string.size()) + spelling));
+    for (auto& [weight_bits, scorer] : members_) {
+      const Scorer::Score score = scorer.score(string);
+      if (score.derived) accepted += std::exp2(-weight_bits);
+      bits = either_bits(bits, weight_bits + score.bits + spelling);
     }
     return {text, std::max(std::exp2(-bits), std::numeric_limits<double>::min()), bits,
             std::min(accepted, 1.0)};
@@ -137,9 +130,8 @@ class Mixture {
 
  private:
   struct Member {
-    const Fit* fit;
-    std::unique_ptr<Parser> parser;
-    Uses uses;
+    double weight_bits;
+    Scorer scorer;
   };
 
   /// Symbols that the examples never use are sent byte by byte.

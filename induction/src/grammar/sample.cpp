@@ -86,6 +86,18 @@ Sample Sample::thinned(double most) const {
   return thin;
 }
 
+std::pair<Sample, Sample> Sample::divided(std::size_t period) const {
+  Sample most(terminals);
+  Sample rest(terminals);
+  for (const auto& [symbols, count] : examples) {
+    const double taken =
+        std::floor((most.size + rest.size + count) / static_cast<double>(period)) - rest.size;
+    if (taken > 0) rest.add(symbols, taken);
+    if (taken < count) most.add(symbols, count - taken);
+  }
+  return {std::move(most), std::move(rest)};
+}
+
 Sample Sample::shortest(std::size_t count, std::size_t longest) const {
   Sample first(terminals);
   for (const Example& example : examples) {

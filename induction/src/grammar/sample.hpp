@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace credence::grammar {
@@ -54,6 +55,8 @@ struct Sample {
 
   /// Every so-manyth string, to a volume of about `most`, without those longer than that allows.
   [[nodiscard]] Sample thinned(double most) const;
+  /// All strings but every `period`th, and then those.
+  [[nodiscard]] std::pair<Sample, Sample> divided(std::size_t period) const;
   /// The shortest strings, each once.
   [[nodiscard]] Sample shortest(std::size_t count, std::size_t longest) const;
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include "grammar/fit.hpp"
@@ -16,8 +17,9 @@ using Random = std::mt19937_64;
 /// towards it, such as parity. Best first.
 [[nodiscard]] std::vector<Grammar> climb_tables(const Sample& sample, Random& random, Budget& budget);
 
-/// One automaton of any kind, by online expectation maximisation.
-[[nodiscard]] Grammar train_dense_automaton(const Sample& sample, Random& random, Budget& budget);
+/// One automaton of any kind, by gradient descent. Each of its threads gets a copy of the budget.
+[[nodiscard]] std::pair<Grammar, Neighbours> train_dense_automata(const Sample& sample, Random& random,
+                                                                  const Budget& budget);
 
 /// Context-free grammars, by a beam search that generalises from the shortest strings. Best first.
 [[nodiscard]] std::vector<Grammar> generalise_strings(const Sample& sample, Budget& budget);

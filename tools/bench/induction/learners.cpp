@@ -15,7 +15,7 @@
 #include "credence/induction/concept.hpp"
 #include "credence/induction/grammar.hpp"
 #include "credence/induction/sequence.hpp"
-#include "languages.hpp"
+#include "random_automaton.hpp"
 
 namespace {
 
@@ -97,7 +97,7 @@ void add_number_classes(AtomSpace& space, int step) {
 }
 
 void number_game(const Path& data) {
-  for (const int step : {10, 5, 1}) {
+  for (const int step : {10, 5, 2, 1}) {
     AtomSpace space;
     add_number_classes(space, step);
     std::vector<double> predicted;
@@ -178,27 +178,50 @@ void languages(const Path& /*data*/) {
   }
 }
 
+/// How far a learner's perplexity on new strings lies above the source's own, in percent.
+void report_perplexity(const std::string& name, const testing::RandomAutomaton& source,
+                       const Learned& learned) {
+  const auto percent = [](double bits) { return 100 * (std::exp2(bits) - 1); };
+  double excess_bits = 0;
+  double symbols = 0;
+  std::map<std::string, std::pair<double, double>> distinct;
+  for (const Prediction& each : learned.predictions) {
+    const double truth = source.probability(each.item);
+    excess_bits += each.bits.value_or(0) + std::log2(truth);
+    symbols += static_cast<double>(each.item.size() + 1);
+    distinct[each.item] = {truth, each.probability};
+  }
+  // The PAutomaC competition scales both distributions to sum to 1 over the distinct strings.
+  double all_true = 0;
+  double all_learned = 0;
+  double divergence = 0;
+  for (const auto& [text, both] : distinct) {
+    all_true += both.first;
+    all_learned += both.second;
+    if (both.first > 0) divergence += both.first * std::log2(both.first / both.second);
+  }
+  at_most(name + ", per symbol", percent(excess_bits / symbols), "%", 0.5);
+  at_most(name + ", as in PAutomaC", percent(divergence / all_true + std::log2(all_learned / all_true)), "%",
+          0.5);
+  at_most(name + ", per string", percent(excess_bits / static_cast<double>(learned.predictions.size())), "%");
+}
+
 void automata(const Path& /*data*/) {
-  constexpr std::size_t letters = 6;
-  for (const std::size_t states : {10, 20, 30}) {
-    for (const std::size_t branching : {1, 2}) {
-      testing::Random random(states + branching);
-      const testing::RandomAutomaton source(states, letters, branching, random);
-      const GrammarTask task{source.sample(20'000, random), source.sample(10'000, random)};
-      Learned learned;
-      const double seconds = cpu_seconds([&] { learned = learn_grammar(task); });
-      double excess_bits = 0;
-      double symbols = 0;
-      for (const Prediction& each : learned.predictions) {
-        excess_bits += each.bits.value_or(0) + std::log2(source.probability(each.item));
-        symbols += static_cast<double>(each.item.size() + 1);
-      }
-      const std::string name = fmt::format("{} states, {}deterministic", states, branching == 1 ? "" : "non");
-      at_most(name + ", per symbol", 100 * (std::exp2(excess_bits / symbols) - 1), "% perplexity", 0.5);
-      at_most(name + ", per string",
-              100 * (std::exp2(excess_bits / static_cast<double>(task.ask.size())) - 1), "% perplexity");
-      at_most(name, seconds, "CPU s", 60);
-    }
+  const std::vector<testing::AutomatonShape> shapes{
+      {10, 4, 1},      {20, 10, 1, 0.3}, {30, 2, 1, 1},         {30, 20, 1},          {10, 2, 2, 1},
+      {10, 12, 3},     {20, 6, 2},       {20, 4, 4, 0.7},       {30, 6, 2},           {30, 12, 2, 0.3},
+      {30, 3, 3, 0.8}, {30, 16, 3, 0.6}, {12, 8, 2, 0.5, true}, {30, 8, 3, 0.4, true}};
+  std::uint64_t seed = 100;
+  for (const testing::AutomatonShape& shape : shapes) {
+    testing::Random random(++seed);
+    const testing::RandomAutomaton source(shape, random);
+    const GrammarTask task{source.sample(20'000, random), source.sample(10'000, random)};
+    Learned learned;
+    const double seconds = cpu_seconds([&] { learned = learn_grammar(task); });
+    const std::string name = fmt::format("{} {}x{}x{}", shape.hidden_markov ? "HMM" : "automaton",
+                                         shape.states, shape.letters, shape.branching);
+    report_perplexity(name, source, learned);
+    at_most(name, seconds, "CPU s", 60);
   }
 }
 

@@ -1,0 +1,133 @@
+// Trains an automaton with many spare states, which let it slip past the local optima that trap one of the
+// right size. Then it merges states while that shortens the code, and splits them to try again.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <optional>
+
+#include "automaton/trainer.hpp"
+#include "credence/atomspace/parallel.hpp"
+#include "grammar/scorer.hpp"
+
+namespace credence::grammar {
+namespace {
+
+/// Arcs that paid their price from the start would die before they had found a use, so they get a subsidy.
+constexpr Trainer::Course exploring{.steps = 1500, .rate = 0.3F, .thrift = -0.01F};
+constexpr Trainer::Course settling{.steps = 250, .rate = 0.2F, .thrift = 1};
+constexpr Trainer::Course finishing{.steps = 1000, .rate = 0.1F, .thrift = 1};
+
+/// As many as the data could pay for, within a few megabytes of arcs.
+std::size_t states_for(const Sample& sample) {
+  constexpr double most_states = 64;
+  constexpr double most_arcs = 1 << 19;
+  const double states = std::min({most_states, 8 + std::sqrt(sample.volume()) / 5,
+                                  std::sqrt(most_arcs / static_cast<double>(sample.terminals + 1))});
+  return std::max<std::size_t>(static_cast<std::size_t>(states) / row_lanes, 1) * row_lanes;
+}
+
+class DenseSearch {
+ public:
+  struct Trial {
+    DenseAutomaton automaton;
+    double bits;
+  };
+
+  DenseSearch(const Sample& sample, std::uint64_t seed, const Budget& budget)
+      : sample_(sample), random_(seed), budget_(budget), trainer_(sample, most_states_, random_, budget_) {}
+
+  Trial run() {
+    constexpr int patience = 2;
+    const double noise_bits = std::sqrt(sample_.volume()) / 4;
+    DenseAutomaton automaton(most_states_, sample_, random_);
+    trainer_.train(automaton, exploring);
+    Trial best = shrink(settle(automaton));
+    for (int failures = 0; failures < patience && !budget_.exhausted();) {
+      automaton = grow(best.automaton);
+      trainer_.train(automaton, exploring);
+      explored.push_back(std::make_shared<const DenseAutomaton>(automaton));
+      Trial trial = shrink(settle(automaton));
+      failures = trial.bits < best.bits - noise_bits ? 0 : failures + 1;
+      if (trial.bits < best.bits) best = std::move(trial);
+    }
+    return best;
+  }
+
+  /// What each round made of the best automaton so far, before arcs and states had to pay.
+  std::vector<std::shared_ptr<const DenseAutomaton>> explored;
+
+ private:
+  Trial settle(DenseAutomaton automaton) {
+    trainer_.train(automaton, settling);
+    const double bits = trainer_.bits(automaton);
+    return {std::move(automaton), bits};
+  }
+
+  /// It merges many pairs at once while that pays, and then fewer.
+  Trial shrink(Trial current) {
+    const auto fifth = [&] { return (current.automaton.states() + 3) / 5; };
+    std::vector<DenseAutomaton::Pair> pairs = trainer_.closest_pairs(current.automaton);
+    for (std::size_t count = fifth(); count > 0 && !budget_.stopped();) {
+      Trial trial = settle(current.automaton.merged(std::span(pairs).first(count)));
+      if (trial.bits < current.bits) {
+        current = std::move(trial);
+        pairs = trainer_.closest_pairs(current.automaton);
+        count = std::min(count, fifth());
+      } else {
+        count /= 2;
+      }
+    }
+    return current;
+  }
+
+  /// The busiest states are the likeliest to stand for two.
+  DenseAutomaton grow(const DenseAutomaton& automaton) {
+    std::vector<std::size_t> busiest(automaton.states());
+    std::iota(busiest.begin(), busiest.end(), 0);
+    std::ranges::stable_sort(busiest, std::greater{},
+                             [&](std::size_t state) { return automaton.visits[state]; });
+    busiest.resize(std::min(busiest.size(), most_states_ - busiest.size()));
+    return automaton.split(busiest, random_);
+  }
+
+  const Sample& sample_;
+  std::size_t most_states_ = states_for(sample_);
+  Random random_;
+  Budget budget_;
+  Trainer trainer_;
+};
+
+}  // namespace
+
+// A few strings are kept from the searches, to show how far the neighbours can be trusted.
+std::pair<Grammar, Neighbours> train_dense_automata(const Sample& sample, Random& random,
+                                                    const Budget& budget) {
+  constexpr std::size_t searches = 2;
+  constexpr std::size_t most_neighbours = 4;  ///< from each search
+  const std::pair<Sample, Sample> parts = sample.divided(16);
+  const std::uint64_t seed = random();
+  std::array<std::optional<DenseSearch::Trial>, searches> found;
+  std::array<Neighbours, searches> met;
+  parallel_each(searches, 1, [&](std::size_t index) {
+    DenseSearch search(parts.first, seed + index, budget);
+    found[index] = search.run();
+    met[index].automata.assign(search.explored.rbegin(), search.explored.rend());
+    met[index].automata.resize(std::min(search.explored.size(), most_neighbours));
+  });
+  Neighbours neighbours;
+  for (const Neighbours& some : met)
+    std::ranges::copy(some.automata, std::back_inserter(neighbours.automata));
+  DenseAutomaton& best =
+      (*std::ranges::min_element(found, {}, [](const auto& trial) { return trial->bits; }))->automaton;
+
+  Budget rest = budget;
+  Trainer(parts.first, best.states(), random, rest).train(best, finishing);
+  const Fit partial = fit(best.to_grammar(), parts.first, 1, rest);
+  if (!partial.grammar.productions.empty())
+    neighbours.share = share_of(neighbours, {partial, parts.first}, parts.second);
+  Trainer(sample, best.states(), random, rest).train(best, finishing);
+  return {best.to_grammar(), std::move(neighbours)};
+}
+
+}  // namespace credence::grammar
