@@ -1,4 +1,4 @@
-// Concepts and causes, on bases small enough to work out by hand.
+// Concepts, on bases small enough to work out by hand.
 #include "credence/induction/concept.hpp"
 
 #include <fmt/core.h>
@@ -7,21 +7,15 @@
 #include <cmath>
 
 #include "catch.hpp"
-#include "credence/atomspace/atomese.hpp"
-#include "credence/atomspace/reader.hpp"
-#include "credence/induction/causes.hpp"
+#include "learning_base.hpp"
 
 namespace credence::concept_test {
 namespace {
 
-struct Base {
-  AtomSpace space;
-  Reader reader{space};
+using testing::model_of;
 
-  explicit Base(const std::string& example = "") {
-    if (!example.empty()) reader.load_file(CREDENCE_SOURCE_DIR "/examples/learning/" + example);
-  }
-  void tell(const std::string& text) { reader.tell(text, "test"); }
+struct Base : testing::LearningBase {
+  using LearningBase::LearningBase;
 
   Learned learn(const std::vector<std::string>& yes, const std::vector<std::string>& no = {},
                 ConceptTask task = {}) {
@@ -32,18 +26,7 @@ struct Base {
   std::string best(const std::vector<std::string>& yes, const std::vector<std::string>& no = {}) {
     return learn(yes, no).models[0].description;
   }
-  Learned explain(const std::string& observations) {
-    return learn_causes(space, reader.parse_questions(observations, "test"),
-                        [&](AtomId atom) { return to_atomese(space, atom); });
-  }
 };
-
-const Model& model_of(const Learned& learned, const std::string& part) {
-  const auto found = std::ranges::find_if(
-      learned.models, [&](const Model& model) { return model.description.find(part) != std::string::npos; });
-  REQUIRE(found != learned.models.end());
-  return *found;
-}
 
 TEST_CASE("Apple and orange give fruit, and more examples of one kind narrow it") {
   Base base("food.scm");
@@ -142,44 +125,6 @@ TEST_CASE("Bad examples are named") {
   CHECK_THROWS_WITH(base.best({"apple", "pear+rice"}), ContainsSubstring("number of parts"));
   CHECK_THROWS_WITH(base.best({}, {"pear"}), ContainsSubstring("positive example"));
   CHECK_THROWS_WITH(Base().best({"pear"}), ContainsSubstring("no classes"));
-}
-
-TEST_CASE("A second explanation, equally simple, halves the probability of the first") {
-  Base base;
-  base.tell(R"((Implication (And (Evaluation (Predicate "has-key") (Variable "$who"))
-                                 (Evaluation (Predicate "hates") (List (Variable "$who") (Variable "$victim"))))
-                            (Evaluation (Predicate "dead") (Variable "$victim")))
-               (Evaluation (Predicate "has-key") (Concept "jane")))");
-  const std::string death = R"((Evaluation (Predicate "dead") (Concept "max")))";
-  const double alone = model_of(base.explain(death), "jane").posterior;
-  CHECK(alone > 0.99);
-  base.tell(R"((Evaluation (Predicate "has-key") (Concept "john")))");
-  CHECK(model_of(base.explain(death), "jane").posterior == Approx(alone / 2).epsilon(0.001));
-}
-
-TEST_CASE("Causes follow Bayes' rule, and leave to other causes what the base rate does") {
-  Base base;
-  base.tell(R"((Concept "bird" (stv 0.2 0.9)) (Concept "flyer" (stv 0.3 0.9))
-               (Inheritance (Concept "bird") (Concept "flyer") (stv 0.9 0.9)))");
-  const Learned learned = base.explain(R"((Member (Concept "x") (Concept "flyer")))");
-  CHECK(learned.models[0].description == R"((Member (Concept "x") (Concept "bird")))");
-  CHECK(learned.models[0].posterior == Approx(0.2 * 0.9 / 0.3));
-  CHECK(base.explain(R"((Concept "rain"))").warnings.size() == 1);
-  CHECK_THROWS_WITH(base.explain(R"((Member (Variable "$x") (Concept "flyer")))"),
-                    ContainsSubstring("variable"));
-}
-
-TEST_CASE("One cause for two signs is paid for once, and a missing sign counts against its causes") {
-  Base base("diagnosis.scm");
-  const auto sign = [](const char* name) {
-    return fmt::format(R"((Evaluation (Predicate "{}") (Concept "ann")))", name);
-  };
-  const auto odds = [&](const std::string& more) {
-    const Learned learned = base.explain(sign("fever") + sign("headache") + more);
-    return model_of(learned, "meningitis").posterior / learned.models[0].posterior;
-  };
-  CHECK(odds("") == Approx(0.002 * 0.95 * 0.9 / (0.05 * 0.9 * 0.6)).epsilon(0.001));
-  CHECK(odds("(Not " + sign("stiff-neck") + ")") == Approx(0.1 * odds("")));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "credence/atomspace/match.hpp"
 #include "credence/atomspace/variables.hpp"
@@ -20,17 +21,34 @@ std::vector<AtomId> members_of(const AtomSpace& space, AtomId atom, Type connect
   return members;
 }
 
+struct OpenRule {
+  std::vector<AtomId> declarations;  ///< outermost first
+  std::vector<AtomId> parts;         ///< the condition and the consequence; empty if it is no implication
+};
+
+OpenRule open_rule(const AtomSpace& space, AtomId rule) {
+  OpenRule open{.parts = {rule}};
+  Type type = Type::ForAll;
+  while (type == Type::ForAll && open.parts.size() == 1) {
+    const AtomId formula = open.parts[0];
+    const std::optional<Binder> binder = as_binder(space, formula);
+    type = space.type(formula);
+    open.declarations.push_back(binder ? binder->declaration : AtomId::none);
+    open.parts =
+        binder ? binder->body : std::vector(space.children(formula).begin(), space.children(formula).end());
+  }
+  const bool implies =
+      (type == Type::Implication || type == Type::ImplicationScope) && open.parts.size() == 2;
+  return implies ? open : OpenRule{};
+}
+
 class AccountFinder {
  public:
   AccountFinder(AtomSpace& space, AtomId observation)
       : space_(space), inserter_(space, Tier::Derived), observation_(observation) {}
 
-  std::vector<Account> find() {
-    for (const Type type : {Type::Implication, Type::ImplicationScope, Type::ForAll}) {
-      for (const AtomId rule : space_.atoms_of_type(type)) {
-        if (space_.has_evidence(rule)) read_rule(rule);
-      }
-    }
+  std::vector<Account> find(const std::set<AtomId>& rules) {
+    for (const AtomId rule : rules) read_rule(rule);
     if (const AtomId property = property_of(space_, observation_); property != AtomId::none) {
       for (const AtomId link : space_.incoming(property, Side::Later, Tier::Stated)) {
         if (space_.has_evidence(link)) read_link(link, property);
@@ -62,17 +80,9 @@ class AccountFinder {
 
   void read_rule(AtomId rule) {
     PatternCompiler compiler(space_);
-    std::vector<AtomId> parts{rule};
-    Type type = Type::ForAll;
-    while (type == Type::ForAll && parts.size() == 1) {
-      const AtomId formula = parts[0];
-      const std::optional<Binder> binder = as_binder(space_, formula);
-      type = space_.type(formula);
-      compiler.enter(binder ? binder->declaration : AtomId::none);
-      parts = binder ? binder->body
-                     : std::vector(space_.children(formula).begin(), space_.children(formula).end());
-    }
-    if ((type != Type::Implication && type != Type::ImplicationScope) || parts.size() != 2) return;
+    const OpenRule open = open_rule(space_, rule);
+    const std::vector<AtomId>& parts = open.parts;
+    for (const AtomId declaration : open.declarations) compiler.enter(declaration);
     for (const AtomId consequence : members_of(space_, parts[1], Type::And)) {
       const Pattern pattern = compiler.compile(consequence);
       unify(space_, pattern.root(), observation_, bindings_, [&] {
@@ -141,8 +151,26 @@ class AccountFinder {
 
 }  // namespace
 
-std::vector<Account> accounts_for(AtomSpace& space, AtomId observation) {
-  return AccountFinder(space, observation).find();
+RuleIndex::RuleIndex(AtomSpace& space) : space_(space) {
+  for (const Type type : {Type::Implication, Type::ImplicationScope, Type::ForAll}) {
+    for (const AtomId rule : space.atoms_of_type(type)) {
+      const std::vector<AtomId> parts = open_rule(space, rule).parts;
+      if (parts.empty() || !space.has_evidence(rule)) continue;
+      for (AtomId key : members_of(space, parts[1], Type::And)) {
+        if (space.has_variables(key)) key = property_of(space, key);
+        rules_[key == AtomId::none || space.has_variables(key) ? AtomId::none : key].push_back(rule);
+      }
+    }
+  }
+}
+
+std::vector<Account> RuleIndex::accounts_for(AtomId fact) const {
+  std::set<AtomId> rules;
+  for (const AtomId key : {fact, property_of(space_, fact), AtomId::none}) {
+    if (const auto found = rules_.find(key); found != rules_.end())
+      rules.insert(found->second.begin(), found->second.end());
+  }
+  return AccountFinder(space_, fact).find(rules);
 }
 
 AtomId property_of(const AtomSpace& space, AtomId fact) {

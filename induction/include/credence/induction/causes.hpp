@@ -12,8 +12,8 @@ namespace credence {
 
 class AtomSpace;
 
-/// An explanation is a set of causes: the conditions of one rule for each observation. The models are the
-/// explanations, and the predictions the single causes, most probable first, as `spell` words them.
+/// An explanation is a set of causes from which chains of rules lead to the observations. The models are the
+/// explanations, and the predictions the single facts in them, most probable first, as `spell` words them.
 /// An observation may be negated. The evidence must stand still meanwhile.
 [[nodiscard]] Learned learn_causes(AtomSpace& space, std::span<const AtomId> observations,
                                    const std::function<std::string(AtomId)>& spell,

@@ -1,0 +1,197 @@
+// Finds the facts breadth first, so that a limit cuts off the remotest. Then it orders them depth first, and
+// drops the rules that would let a fact explain itself.
+#include "causes/network.hpp"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <unordered_map>
+
+#include "causes/accounts.hpp"
+
+namespace credence::causes {
+namespace {
+
+/// For a fact with neither evidence, a base rate nor a known cause.
+constexpr double unknown_rate = 0.01;
+/// What is left for causes that the base does not know, as a share of the likeliest one that it does.
+constexpr double least_unexplained = 0.001;
+
+class Tracer {
+ public:
+  Tracer(AtomSpace& space, std::span<const AtomId> present, std::span<const AtomId> absent)
+      : space_(space), index_(space) {
+    for (const AtomId atom : present) meet(atom, 0).seen = Fact::Seen::Present;
+    for (const AtomId atom : absent) meet(atom, 0).seen = Fact::Seen::Absent;
+    sort_by_hash(queue_);
+    for (const AtomId atom : queue_) tallest_ = std::max<std::size_t>(tallest_, space.height(atom));
+  }
+
+  Network trace(const RunControl& control) {
+    constexpr std::size_t most_traced = 2000;
+    const std::vector<AtomId> observations = queue_;
+    for (std::size_t next = 0, traced = 0; next < queue_.size() && !control.should_stop(); ++next) {
+      const AtomId atom = queue_[next];
+      const bool observed = next < observations.size();
+      if (!observed && !needs_a_cause(atom)) continue;
+      Met& met = met_.at(atom);
+      met.accounts = likeliest_accounts(atom);
+      if (!observed && !met.accounts.empty() && (++traced > most_traced || is_remote(atom))) {
+        met.accounts.clear();
+        network_.whole = false;
+        if (traced > most_traced) break;
+      }
+      for (const Account& account : met.accounts) {
+        for (const AtomId condition : account.conditions) meet(condition, met.steps + 1);
+      }
+    }
+    for (const AtomId observation : observations) place(observation);
+    return std::move(network_);
+  }
+
+ private:
+  struct Met {
+    unsigned steps;
+    Fact::Seen seen = Fact::Seen::No;
+    std::vector<Account> accounts;
+    bool entered = false;
+    std::optional<std::uint32_t> place;
+  };
+
+  Met& meet(AtomId atom, unsigned steps) {
+    const auto [entry, fresh] = met_.emplace(atom, Met{steps});
+    if (fresh) queue_.push_back(atom);
+    return entry->second;
+  }
+
+  void sort_by_hash(std::vector<AtomId>& atoms) const {
+    std::ranges::sort(atoms, {}, [&](AtomId atom) { return space_.hash(atom); });
+  }
+
+  [[nodiscard]] std::optional<double> strength_of(AtomId atom) const {
+    if (atom == AtomId::none || !space_.has_evidence(atom)) return {};
+    return space_.evidence(atom).strength;
+  }
+
+  /// Its own evidence, or else the base rate of its predicate or class.
+  [[nodiscard]] std::optional<double> stated_rate(AtomId fact) const {
+    if (const std::optional<double> own = strength_of(fact)) return own;
+    if (const AtomId denied = denied_by(space_, fact); denied != AtomId::none)
+      return 1 - stated_rate(denied).value_or(unknown_rate);
+    return strength_of(property_of(space_, fact));
+  }
+
+  [[nodiscard]] bool needs_a_cause(AtomId fact) const {
+    constexpr double known = 0.99;
+    return !space_.has_variables(fact) && strength_of(fact).value_or(0) < known;
+  }
+
+  /// A rule may make ever larger terms, whose text doubles with each step.
+  [[nodiscard]] bool is_remote(AtomId fact) const {
+    constexpr unsigned most_steps = 100;
+    constexpr std::size_t most_growth = 6;
+    return met_.at(fact).steps == most_steps || space_.height(fact) > tallest_ + most_growth;
+  }
+
+  /// For each set of conditions, its strongest rule.
+  std::vector<Account> likeliest_accounts(AtomId fact) {
+    constexpr std::size_t most_accounts = 500;
+    std::map<std::vector<std::uint64_t>, Account> distinct;
+    for (Account& account : index_.accounts_for(fact)) {
+      sort_by_hash(account.conditions);
+      account.conditions.erase(std::unique(account.conditions.begin(), account.conditions.end()),
+                               account.conditions.end());
+      std::vector<std::uint64_t> key;
+      for (const AtomId condition : account.conditions) key.push_back(space_.hash(condition));
+      TruthValue& rule = distinct.emplace(key, account).first->second.rule;
+      if (std::pair(account.rule.strength, account.rule.count) > std::pair(rule.strength, rule.count))
+        rule = account.rule;
+    }
+    std::multimap<double, Account, std::greater<>> ranked;
+    for (auto& [key, account] : distinct) {
+      double share = account.rule.strength;
+      for (const AtomId condition : account.conditions)
+        share *= stated_rate(condition).value_or(unknown_rate);
+      if (account.rule.strength > 0 && !account.conditions.empty()) ranked.emplace(share, std::move(account));
+    }
+    std::vector<Account> best;
+    for (auto& [share, account] : ranked) {
+      if (best.size() < most_accounts) best.push_back(std::move(account));
+    }
+    return best;
+  }
+
+  std::uint32_t place(AtomId atom) {
+    Met& met = met_.at(atom);
+    if (met.place) return *met.place;
+    met.entered = true;
+    Fact fact{atom, met.seen};
+    for (const auto& [conditions, value] : met.accounts) {
+      const auto is_effect = [&](AtomId other) { return met_.at(other).entered && !met_.at(other).place; };
+      if (std::ranges::any_of(conditions, is_effect)) continue;
+      Rule& rule = fact.rules.emplace_back(Rule{{}, value.strength});
+      for (const AtomId condition : conditions) rule.conditions.push_back(place(condition));
+      std::ranges::sort(rule.conditions);
+      network_.least_count = std::min(network_.least_count, value.count);
+    }
+    const auto own = static_cast<std::uint32_t>(network_.facts.size());
+    for (const Rule& rule : fact.rules) {
+      for (const std::uint32_t condition : rule.conditions) network_.facts[condition].effects.push_back(own);
+    }
+    if (fact.seen == Fact::Seen::Present) network_.present.push_back(own);
+    rates_.push_back(share_out_rate(fact));
+    network_.facts.push_back(std::move(fact));
+    return met.place.emplace(own);
+  }
+
+  /// The known causes take their share of a fact's rate, and it holds by itself with what they leave.
+  /// Returns the whole rate.
+  double share_out_rate(Fact& fact) const {
+    double explained = 0;
+    double likeliest = 0;
+    for (const Rule& rule : fact.rules) {
+      double share = rule.strength;
+      for (const std::uint32_t condition : rule.conditions) share *= rates_[condition];
+      explained += share;
+      likeliest = std::max(likeliest, share);
+    }
+    const double least = likeliest > 0 ? least_unexplained * likeliest : unknown_rate;
+    if (fact.seen != Fact::Seen::No) {
+      // Its own evidence, or a strength of 1, restates the observation and is no base rate.
+      const double rate =
+          strength_of(space_.is_node(fact.atom) ? fact.atom : property_of(space_, fact.atom)).value_or(0);
+      fact.by_itself = std::max(rate < 1 ? rate - explained : 0, least);
+    } else if (const std::optional<double> own = strength_of(fact.atom); own && *own < explained) {
+      // What is stated of the fact itself counts for more than its causes.
+      for (Rule& rule : fact.rules) rule.strength *= *own / explained;
+      fact.by_itself = least * *own / explained;
+      return *own;
+    } else {
+      const std::optional<double> rate = stated_rate(fact.atom);
+      fact.by_itself = likeliest > 0 ? std::max(rate.value_or(0) - explained, least) : rate.value_or(least);
+    }
+    return std::min(explained + fact.by_itself, 1.0);
+  }
+
+  AtomSpace& space_;
+  RuleIndex index_;
+  std::unordered_map<AtomId, Met> met_;
+  std::vector<AtomId> queue_;
+  std::size_t tallest_ = 0;  ///< the height of the tallest observation
+  Network network_;
+  std::vector<double> rates_;  ///< by place: the probability of each fact before anything was observed
+};
+
+}  // namespace
+
+Network trace_causes(AtomSpace& space, std::span<const AtomId> present, std::span<const AtomId> absent,
+                     const RunControl& control) {
+  return Tracer(space, present, absent).trace(control);
+}
+
+AtomId denied_by(const AtomSpace& space, AtomId atom) {
+  return space.type(atom) == Type::Not && space.children(atom).size() == 1 ? space.children(atom)[0]
+                                                                           : AtomId::none;
+}
+
+}  // namespace credence::causes

@@ -1,0 +1,45 @@
+// The facts that bear on some observations, and the rules between them, as a network without cycles.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "credence/atomspace/atom_space.hpp"
+#include "credence/atomspace/run_control.hpp"
+
+namespace credence::causes {
+
+/// Places in the network, sorted.
+using Facts = std::vector<std::uint32_t>;
+
+struct Rule {
+  Facts conditions;
+  double strength;
+};
+
+struct Fact {
+  enum class Seen : std::uint8_t { No, Present, Absent };
+
+  AtomId atom;
+  Seen seen = Seen::No;
+  std::vector<Rule> rules;  ///< those that bring it about; they work or fail independently
+  double by_itself = 0;     ///< the probability that it holds through none of them
+  Facts effects;            ///< those of which it is a condition
+};
+
+struct Network {
+  std::vector<Fact> facts;  ///< causes before their effects, in an order that depends on content alone
+  Facts present;
+  double least_count = certain;  ///< among the rules
+  bool whole = true;             ///< false if a limit kept some causes from being traced further
+};
+
+/// Follows the rules backwards, from the facts that were seen to hold or not to hold.
+[[nodiscard]] Network trace_causes(AtomSpace& space, std::span<const AtomId> present,
+                                   std::span<const AtomId> absent, const RunControl& control);
+
+/// What a Not denies; else `none`.
+[[nodiscard]] AtomId denied_by(const AtomSpace& space, AtomId atom);
+
+}  // namespace credence::causes
