@@ -1,5 +1,6 @@
 """`learn concept`, `causes`, `sequence` and `grammar`, their decisions, and their results as knowledge."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -46,7 +47,7 @@ def test_the_best_action_is_not_the_one_for_the_likeliest_cause():
     assert chance["flu(ann)"] > 0.9
     [decision] = of_kind("decision", rows)
     assert decision["action"] == "test"
-    rare = chance["meningitis(ann)"] / sum(chance.values())
+    rare = chance["meningitis(ann)"]
     assert decision["expected_losses"]["rest"] == pytest.approx(1000 * rare + 1 - rare)
 
 
@@ -92,6 +93,26 @@ def test_a_sequence_gets_a_total_and_every_byte_a_probability():
     assert (predictions[0]["item"], len(predictions)) == ("\\xFF", 256)
     assert all(row["probability"] > 0 for row in predictions)
     assert 24 < of_kind("total", rows)[0]["bits"] < 32
+
+
+def test_losses_decide_on_the_next_number():
+    write("losses.csv", "ten,10,0", "ten,*,1", "twelve,12,0", "twelve,*,1")
+    rows = records("learn", "sequence", "-", "--losses", "losses.csv", stdin="2 4 6 8\n")
+    chance = {row["item"]: row["probability"] for row in of_kind("prediction", rows)}
+    assert 0 < chance["12"] < 0.01 and chance["10"] > 0.9
+    [decision] = of_kind("decision", rows)
+    assert (decision["action"], decision["expected_loss"]) == ("ten", pytest.approx(1 - chance["10"]))
+
+
+def test_bytes_overrides_the_reading_as_numbers():
+    rows = records("learn", "sequence", "-", "--bytes", stdin="12 12 12 12 1")
+    assert of_kind("prediction", rows)[0]["item"] == "2"
+
+
+def test_a_learner_writes_a_summary():
+    run(*FRUIT, "--summary", "summary.json")
+    summary = json.loads(Path("summary.json").read_text())
+    assert (summary["stop"], summary["atoms"]) == ("complete", records("stats", FRUIT[2])[0]["atoms"])
 
 
 def test_a_grammar_reads_lines_as_any_editor_ends_them():

@@ -72,16 +72,55 @@ TEST_CASE("A period is still found through noise") {
 }
 
 TEST_CASE("Arithmetic patterns are continued") {
-  const std::vector<std::pair<std::string, std::string>> cases{
-      {"acegikm", "o"},       {"3692581", "4"},
-      {"3 6 12 24 ", "4"},    {"1, 1, 2, 3, 5, 8, 13, 2", "1"},
-      {"9 5 1 -3 -7 -", "1"}, {"1\n4\n9\n16\n25\n", "3"}};
+  const std::vector<std::pair<std::string, std::string>> cases{{"acegikm", "o"},
+                                                               {"3692581", "4"},
+                                                               {"2 4 6 8", "10"},
+                                                               {"1 10 100", "1000"},
+                                                               {"3 6 12 24 ", "48"},
+                                                               {"81;54;36;24", "16"},
+                                                               {"9 5 1 -3 -7", "-11"},
+                                                               {"1 3 7 15 31 63", "127"},
+                                                               {"1, 1, 2, 3, 5, 8, 13", "21"},
+                                                               {"1\r\n4\r\n9\r\n16\r\n25\r\n", "36"}};
   for (const auto& [text, next] : cases) {
     const Learned learned = learn_sequence({text});
     CHECK_THAT(learned.models[0].description, ContainsSubstring("arithmetic"));
     CHECK(learned.predictions[0].item == next);
   }
-  CHECK(total_bits("9223372036854775806 9223372036854775807 5") > 50);
+  CHECK(total_bits("9223372036854775806 9223372036854775807 -9223372036854775808 5") > 50);
+}
+
+TEST_CASE("Numbers and the steps between them may repeat, like any symbols") {
+  CHECK(learn_sequence({"12 700 3 12 700 3 12"}).predictions[0].item == "700");
+  CHECK(learn_sequence({"100 101 106 107 112 113 118 119"}).predictions[0].item == "124");
+  Random random(8);
+  std::string dice;
+  for (int roll = 0; roll < 600; ++roll) dice += std::to_string(10 * (1 + random() % 6)) + ' ';
+  CHECK_THAT(chance_of(learn_sequence({dice}), "30"), WithinAbs(1.0 / 6, 0.05));
+  CHECK(total_bits(dice) < 600 * std::log2(6) + 100);
+}
+
+TEST_CASE("The prediction of a number is the ratio of two code lengths") {
+  for (const std::string text : {"2 4 6 8 ", "5 9 5 9 5 ", "3 1 4 1 5 9 2 6 "}) {
+    const Learned learned = learn_sequence({.text = text, .candidates = {"77"}});
+    double sum = 0;
+    for (const Prediction& prediction : learned.predictions) sum += prediction.probability;
+    CHECK(sum <= 1);
+    for (const std::string& item : {learned.predictions[0].item, std::string("77")}) {
+      // A number that has occurred could also be spelled out again, which the total leaves out.
+      CHECK(chance_of(learned, item) ==
+            Approx(std::exp2(total_bits(text) - total_bits(text + item))).epsilon(0.1));
+    }
+  }
+}
+
+TEST_CASE("Numbers that are too varied for symbols are read as text, with a warning") {
+  Random random(9);
+  std::string text;
+  for (int term = 0; term < 400; ++term) text += std::to_string(random() % 1'000'000) + ' ';
+  const Learned learned = learn_sequence({text});
+  CHECK(learned.warnings.size() == 1);
+  CHECK(learned.total_bits == learn_sequence({.text = text, .bytes = true}).total_bits);
 }
 
 TEST_CASE("Each prediction is the ratio of two code lengths, and together they sum to 1") {
@@ -153,6 +192,8 @@ TEST_CASE("The summed squared error stays under Solomonoff's bound") {
 TEST_CASE("A sequence reads the same however it was typed") {
   CHECK(total_bits("\xEF\xBB\xBF"
                    "0 1 1 0\r\n1,1\r\n") == total_bits("011011"));
+  CHECK(total_bits("1101 1101 11") == total_bits("1101110111"));
+  CHECK(total_bits("2, 4,\n6") == total_bits("2 4 6"));
   CHECK(total_bits("abcabc\r\n") == total_bits("abcabc"));
   CHECK_THROWS_WITH(learn_sequence({"\n"}), ContainsSubstring("empty"));
 }

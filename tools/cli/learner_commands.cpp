@@ -4,33 +4,51 @@
 #include "console.hpp"
 #include "credence/atomspace/plain_files.hpp"
 #include "destination.hpp"
+#include "summary_file.hpp"
 
 namespace credence::cli {
 namespace {
 
-/// The losses are read and the output is opened first, so that a fault in either costs no work.
-Exit run_learner(const Invocation& invocation, const std::function<Learned(Console&)>& learn) {
-  std::optional<LossTable> losses;
-  if (const auto path = invocation.value("losses")) losses = LossTable::read(*path);
-  Destination destination(invocation);
-  Console console;
-  Learned learned = learn(console);
-  console.clear_progress();
-  if (!learned.models.empty()) {
-    if (losses) losses->decide(learned);
-    destination.deliver(learned);
-  }
-  return console.conclude({.stop = learned.stop, .warnings = learned.warnings});
-}
+/// The losses are read and the outputs are opened first, so that a fault in them costs no work.
+class LearnerJob {
+ public:
+  explicit LearnerJob(const Invocation& invocation)
+      : invocation_(invocation),
+        losses_(invocation.has("losses") ? std::optional(LossTable::read(*invocation.value("losses")))
+                                         : std::nullopt),
+        destination_(invocation),
+        summary_file_(invocation) {}
 
-Exit run_on_base(const Invocation& invocation,
-                 const std::function<Learned(KnowledgeBase&, const RunControl&)>& learn) {
-  return run_learner(invocation, [&](Console& console) {
-    KnowledgeBase base(base_options_of(invocation));
-    return console.load(base, invocation.files) ? learn(base, console.control())
-                                                : Learned{.stop = StopReason::Interrupted};
-  });
-}
+  [[nodiscard]] RunControl control() { return console_.control(); }
+  [[nodiscard]] std::vector<std::string> outcomes() const {
+    return losses_ ? losses_->outcomes() : std::vector<std::string>{};
+  }
+
+  Exit run_on_base(const std::function<Learned(KnowledgeBase&)>& learn) {
+    KnowledgeBase base(base_options_of(invocation_));
+    if (!console_.load(base, invocation_.files)) return conclude({.stop = StopReason::Interrupted});
+    const Census census = invocation_.has("summary") ? base.stats() : Census{};
+    return conclude(learn(base), census.nodes + census.links);
+  }
+
+  Exit conclude(Learned learned, std::size_t atoms = 0) {
+    console_.clear_progress();
+    if (!learned.models.empty()) {
+      if (losses_) losses_->decide(learned);
+      destination_.deliver(learned);
+    }
+    const Summary summary{.stop = learned.stop, .atoms = atoms, .warnings = learned.warnings};
+    summary_file_.write(summary);
+    return console_.conclude(summary);
+  }
+
+ private:
+  const Invocation& invocation_;
+  std::optional<LossTable> losses_;
+  Destination destination_;
+  SummaryFile summary_file_;
+  Console console_;
+};
 
 /// The names in all of a flag's lists, without the blanks around them. "\," is a comma within a name.
 std::vector<std::string> listed_names(const Invocation& invocation, const std::string& flag) {
@@ -61,34 +79,35 @@ Exit concept_command(const Invocation& invocation) {
   for (const std::string& item : listed_names(invocation, "yes")) task.examples.push_back({item, true});
   if (task.examples.empty()) throw Error(Error::Kind::Usage, "name at least one positive example with --yes");
   for (const std::string& item : listed_names(invocation, "no")) task.examples.push_back({item, false});
-  return run_on_base(invocation, [&](KnowledgeBase& base, const RunControl& control) {
-    return base.learn_concept(task, invocation.settings, control);
-  });
+  LearnerJob job(invocation);
+  return job.run_on_base(
+      [&](KnowledgeBase& base) { return base.learn_concept(task, invocation.settings, job.control()); });
 }
 
 Exit causes_command(const Invocation& invocation) {
-  return run_on_base(invocation, [&](KnowledgeBase& base, const RunControl& control) {
+  LearnerJob job(invocation);
+  return job.run_on_base([&](KnowledgeBase& base) {
     return base.learn_causes({invocation.values("query"), invocation.values("queries")}, invocation.settings,
-                             control);
+                             job.control());
   });
 }
 
 Exit sequence_command(const Invocation& invocation) {
-  return run_learner(invocation, [&](Console& console) {
-    SequenceTask task{read_plain_bytes(invocation.files[0])};
-    task.name = invocation.value("name").value_or(task.name);
-    return KnowledgeBase::learn_sequence(task, invocation.settings, console.control());
-  });
+  LearnerJob job(invocation);
+  SequenceTask task{.text = read_plain_bytes(invocation.files[0]),
+                    .bytes = invocation.has("bytes"),
+                    .candidates = job.outcomes()};
+  task.name = invocation.value("name").value_or(task.name);
+  return job.conclude(KnowledgeBase::learn_sequence(task, invocation.settings, job.control()));
 }
 
 Exit grammar_command(const Invocation& invocation) {
-  return run_learner(invocation, [&](Console& console) {
-    GrammarTask task{.strings = read_plain_lines(invocation.files[0]), .tokens = invocation.has("tokens")};
-    task.name = invocation.value("name").value_or(task.name);
-    for (const std::string& path : invocation.values("ask"))
-      std::ranges::move(read_plain_lines(path), std::back_inserter(task.ask));
-    return KnowledgeBase::learn_grammar(task, invocation.settings, console.control());
-  });
+  LearnerJob job(invocation);
+  GrammarTask task{.strings = read_plain_lines(invocation.files[0]), .tokens = invocation.has("tokens")};
+  task.name = invocation.value("name").value_or(task.name);
+  for (const std::string& path : invocation.values("ask"))
+    std::ranges::move(read_plain_lines(path), std::back_inserter(task.ask));
+  return job.conclude(KnowledgeBase::learn_grammar(task, invocation.settings, job.control()));
 }
 
 }  // namespace
@@ -98,6 +117,7 @@ std::vector<Command> learner_commands() {
   const Flag losses{"losses", "FILE", "A table of action, outcome and loss; adds the best decision",
                     InputFiles};
   const Flag name{"name", "NAME", "What the atoms of --format scm call the result [learned]"};
+  const Flag summary = SummaryFile::flag();
   return {
       {.name = "learn concept",
        .summary = "Find the classes that examples have in common",
@@ -110,7 +130,8 @@ std::vector<Command> learner_commands() {
                  {"consistent", "", "The examples merely lie in the concept, and need not be typical"},
                  {"trace", "", "Show what each example does to the best model"},
                  losses,
-                 name},
+                 name,
+                 summary},
        .formats = answer_formats,
        .run = concept_command},
       {.name = "learn causes",
@@ -121,15 +142,17 @@ std::vector<Command> learner_commands() {
        .settings = {"assume", "seed", "timeout", "threads"},
        .flags = {{"query", "ATOM", "An observation, which may be a Not; it may be repeated", Texts, 'q'},
                  {"queries", "FILE", "A file with one observation in each expression", InputFiles},
-                 losses},
+                 losses,
+                 summary},
        .formats = answer_formats,
        .run = causes_command},
       {.name = "learn sequence",
-       .summary = "Predict the next bit or byte of a file",
+       .summary = "Predict the next bit, number or byte of a file",
        .example = "echo 0110110110 | credence learn sequence -",
        .files = Command::Files::One,
        .settings = {"seed", "timeout", "threads"},
-       .flags = {losses, name},
+       .flags =
+           {{"bytes", "", "Each byte is a symbol, even in a text of bits or numbers"}, losses, name, summary},
        .formats = answer_formats,
        .run = sequence_command},
       {.name = "learn grammar",
@@ -140,7 +163,8 @@ std::vector<Command> learner_commands() {
        .flags = {{"ask", "FILE", "Score the strings on its lines", InputFiles},
                  {"tokens", "", "Symbols are the words between blanks, and not characters"},
                  losses,
-                 name},
+                 name,
+                 summary},
        .formats = answer_formats,
        .run = grammar_command},
   };

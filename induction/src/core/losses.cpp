@@ -106,14 +106,22 @@ LossTable::LossTable(std::span<const Loss> losses) {
   }
 }
 
-/// The probability of each outcome of the table, and under "*" that of all others.
+std::vector<std::string> LossTable::outcomes() const {
+  std::vector<std::string> names;
+  for (const auto& [name, position] : outcomes_) names.push_back(name);
+  return names;
+}
+
+/// The probability of each outcome of the table, and under "*" what they leave.
 std::map<std::string, double> LossTable::shares_of(std::span<const Prediction> outcomes) const {
-  std::map<std::string, double> shares{{any_outcome, 0}};
+  std::map<std::string, double> shares{{any_outcome, 1}};
   std::vector<std::string> known;
   for (const Prediction& outcome : outcomes) {
     std::string name = outcome.item;
     if (!outcomes_.contains(name)) name = known.emplace_back(name.substr(0, name.find('(', 1)));
-    shares[outcomes_.contains(name) ? name : any_outcome] += outcome.probability;
+    if (name == any_outcome || !outcomes_.contains(name)) continue;
+    shares[name] += outcome.probability;
+    shares[any_outcome] = std::max(shares[any_outcome] - outcome.probability, 0.0);
   }
   for (const auto& [outcome, position] : outcomes_) {
     if (shares.contains(outcome)) continue;

@@ -29,6 +29,12 @@ class ContextIndex {
     std::uint32_t total = 0;  ///< of their counts
   };
 
+  /// Memory that is reserved and never touched costs nothing, and growing would need the tables twice.
+  explicit ContextIndex(std::size_t symbols) {
+    states_.reserve(2 * symbols + 1);
+    followers_.reserve(4 * symbols);
+  }
+
   /// The state of the text's last symbols, up to `deepest_context` of them.
   [[nodiscard]] std::uint32_t current() const { return current_; }
   [[nodiscard]] State& operator[](std::uint32_t state) { return states_[state]; }
@@ -38,6 +44,19 @@ class ContextIndex {
       if (follower.symbol == symbol) return &follower;
     }
     return nullptr;
+  }
+
+  void prefetch_followers(const State& state) const { __builtin_prefetch(followers_.data() + state.first); }
+
+  /// The count of a symbol after a context, or 0. Symbols that are asked for often move to the front.
+  [[nodiscard]] std::uint32_t count_of(std::uint32_t state, std::uint8_t symbol) {
+    Follower* follower = find(state, symbol);
+    if (follower == nullptr) return 0;
+    // The targets are the contexts of the next symbol, which would else be fetched one after another.
+    __builtin_prefetch(&states_[follower->target]);
+    const std::uint32_t count = follower->count;
+    if (follower != &followers_[states_[state].first]) std::swap(follower[0], follower[-1]);
+    return count;
   }
 
   /// The symbol counts once in each context where it is new, and in the longest where it is not.
@@ -127,11 +146,10 @@ class Blender {
     for (std::uint32_t index = contexts.current();; index = contexts[index].shorter) {
       const ContextIndex::State& state = contexts[index];
       if (state.kinds > 0) {
-        const ContextIndex::Follower* follower = contexts.find(index, symbol);
+        contexts.prefetch_followers(state);
         Step& step = steps_[depth++];
-        step = {discount_of(state, index == 0 ? 0 : contexts[state.shorter].length + 1),
-                follower == nullptr ? 0 : static_cast<double>(follower->count),
-                static_cast<double>(state.kinds), static_cast<double>(state.total), reach};
+        step = {discount_of(state, index == 0 ? 0 : contexts[state.shorter].length + 1), index,
+                static_cast<double>(state.kinds), 1 / static_cast<double>(state.total), reach};
         reach *= step.left_over();
       }
       if (index == 0) break;
@@ -139,13 +157,14 @@ class Blender {
     double blend = 1.0 / 256;
     for (std::size_t level = depth; level-- > 0;) {
       Step& step = steps_[level];
-      const double seen = step.count > 0 ? 1 : 0;
-      step.slope = step.reach * (step.kinds * blend - seen) / step.total;
-      blend = (step.count - seen * step.discount->value) / step.total + step.left_over() * blend;
+      const double count = contexts.count_of(step.state, symbol);
+      const double seen = std::min(count, 1.0);
+      step.slope = step.reach * (step.kinds * blend - seen) * step.unit;
+      blend = (count - seen * step.discount->value) * step.unit + step.left_over() * blend;
     }
-    for (std::size_t level = 0; learn && level < depth; ++level) {
-      steps_[level].discount->follow(steps_[level].slope / blend);
-    }
+    const double surprise = 1 / blend;
+    for (std::size_t level = 0; learn && level < depth; ++level)
+      steps_[level].discount->follow(steps_[level].slope * surprise);
     return blend;
   }
 
@@ -163,13 +182,13 @@ class Blender {
 
   struct Step {
     Discount* discount;
-    double count;
+    std::uint32_t state;
     double kinds;
-    double total;
+    double unit;   ///< the share of one count
     double reach;  ///< the probability that the longer contexts leave over
     double slope;
 
-    [[nodiscard]] double left_over() const { return discount->value * kinds / total; }
+    [[nodiscard]] double left_over() const { return discount->value * kinds * unit; }
   };
 
   static constexpr std::uint32_t lengths = 12;
@@ -190,7 +209,7 @@ class Blender {
 std::vector<Predictor> blended_contexts(const Sequence& sequence, const RunControl& control) {
   constexpr std::size_t poll_every = 1 << 16;
   if (sequence.is_bits()) return {};
-  ContextIndex contexts;
+  ContextIndex contexts(sequence.size());
   Blender blender;
   Predictor predictor{{"context tree for text, blending contexts of all lengths"}, {}};
   for (std::size_t place = 0; place < sequence.size(); ++place) {

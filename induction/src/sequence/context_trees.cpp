@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <boost/sort/spreadsort/integer_sort.hpp>
 #include <numeric>
+#include <utility>
 
 #include "credence/induction/code_length.hpp"
 #include "sequence/families.hpp"
@@ -73,6 +74,20 @@ class TreeMixture {
     return all;
   }
 
+  /// Most contexts have few different followers, so only those are visited.
+  Subtrees leaf_for(std::span<const Occurrence> occurrences, bool is_last) {
+    for (const Occurrence occurrence : occurrences) ++counts_[occurrence & symbol_mask];
+    Subtrees leaf;
+    if (is_last) leaf.next = coin_forecast(counts_);
+    seen_.clear();
+    for (const Occurrence occurrence : occurrences) {
+      if (double& count = counts_[occurrence & symbol_mask]; count > 0)
+        seen_.push_back(std::exchange(count, 0));
+    }
+    leaf.bits = leaf.best_bits = coin_bits(seen_, sequence_.alphabet);
+    return leaf;
+  }
+
   /// A context is a leaf or splits, at a bit either way.
   Subtrees weigh(std::span<const Occurrence> occurrences, unsigned depth, bool is_last) {
     constexpr std::size_t worth_polling = 4096;
@@ -81,11 +96,8 @@ class TreeMixture {
     // Every tree gives a lone symbol the same probability.
     if (occurrences.size() == 1 && !is_last) return {sequence_.raw_bits(1), sequence_.raw_bits(1) + 1};
 
-    std::ranges::fill(counts_, 0);
-    for (const Occurrence occurrence : occurrences) ++counts_[occurrence & symbol_mask];
-    const double leaf_bits = coin_bits(counts_);
-    Subtrees leaf{leaf_bits, leaf_bits};
-    if (is_last) leaf.next = coin_forecast(counts_);
+    Subtrees leaf = leaf_for(occurrences, is_last);
+    const double leaf_bits = leaf.bits;
     if (depth == deepest_) return leaf;
 
     const Subtrees deeper = split(occurrences, depth, is_last);
@@ -103,7 +115,8 @@ class TreeMixture {
   const RunControl& control_;
   unsigned width_;
   unsigned deepest_;
-  std::vector<double> counts_;
+  std::vector<double> counts_;  ///< by symbol; all 0 between calls
+  std::vector<double> seen_;
   Occurrence last_context_ = 0;
   bool stopped_ = false;
 };
@@ -112,9 +125,8 @@ class TreeMixture {
 
 // One count is shared out beforehand: a half each for bits, and so little for bytes that unused ones are
 // cheap.
-double coin_bits(std::span<const double> counts) {
-  const auto sides = static_cast<double>(counts.size());
-  return adaptive_bits(counts, sides, 1 / sides);
+double coin_bits(std::span<const double> counts, std::size_t sides) {
+  return adaptive_bits(counts, static_cast<double>(sides), 1 / static_cast<double>(sides));
 }
 
 std::vector<double> coin_forecast(std::span<const double> counts) {
@@ -131,7 +143,7 @@ std::vector<Predictor> coins(const Sequence& sequence, const RunControl& /*contr
   const std::string description = sequence.is_bits()
                                       ? fmt::format("biased coin, 1 with probability {:.3f}", next[1])
                                       : "biased coin: independent symbols";
-  return {{{description, 0, coin_bits(counts)}, next}};
+  return {{{description, 0, coin_bits(counts, sequence.alphabet)}, next}};
 }
 
 std::vector<Predictor> context_trees(const Sequence& sequence, const RunControl& control) {

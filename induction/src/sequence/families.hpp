@@ -15,6 +15,7 @@ namespace credence::sequence {
 struct Sequence {
   std::span<const std::uint8_t> symbols;  ///< never empty
   std::size_t alphabet = 256;             ///< or 2
+  std::span<const std::int64_t> numbers;  ///< by symbol, where the symbols are labels for numbers
 
   [[nodiscard]] std::size_t size() const { return symbols.size(); }
   [[nodiscard]] bool is_bits() const { return alphabet == 2; }
@@ -31,7 +32,8 @@ struct Sequence {
   [[nodiscard]] std::vector<double> uniform() const {
     return std::vector<double>(alphabet, 1 / static_cast<double>(alphabet));
   }
-  /// The symbols as text: bits as digits, and bytes that are not printable ASCII as escapes.
+  /// The symbols as text: bits as digits, labels as their numbers, and bytes that are not printable ASCII as
+  /// escapes.
   [[nodiscard]] std::string spell(std::span<const std::uint8_t> part) const;
 };
 
@@ -44,8 +46,9 @@ struct Predictor {
   std::vector<double> next;
 };
 
-/// A coin with a side for each symbol and an unknown bias, given how often each side has come up.
-[[nodiscard]] double coin_bits(std::span<const double> counts);
+/// A coin with a side for each symbol and an unknown bias, given how often each side has come up. For the
+/// bits, the sides that never did may be left out.
+[[nodiscard]] double coin_bits(std::span<const double> counts, std::size_t sides);
 [[nodiscard]] std::vector<double> coin_forecast(std::span<const double> counts);
 
 /// Models that the sequence refutes are left out.
@@ -58,5 +61,10 @@ std::vector<Predictor> noisy_periods(const Sequence& sequence, const RunControl&
 std::vector<Predictor> arithmetic_patterns(const Sequence& sequence, const RunControl& control);
 /// For bytes only.
 std::vector<Predictor> blended_contexts(const Sequence& sequence, const RunControl& control);
+
+/// With the incompressible model at this price, the families make a complete code.
+inline constexpr double incompressible_bits = 2;
+/// Those of all families, with the price of its family in each.
+[[nodiscard]] std::vector<Predictor> all_predictors(const Sequence& sequence, const RunControl& control);
 
 }  // namespace credence::sequence

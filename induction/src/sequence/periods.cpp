@@ -66,7 +66,7 @@ std::vector<Predictor> noisy_periods(const Sequence& sequence, const RunControl&
     for (std::size_t place = 0; place < period; ++place) {
       const auto row = std::span(tallies).subspan(place * sequence.alphabet, sequence.alphabet);
       const std::vector<double> counts(row.begin(), row.end());
-      predictor.model.data_bits += coin_bits(counts);
+      predictor.model.data_bits += coin_bits(counts, sequence.alphabet);
       if (place == size % period) predictor.next = coin_forecast(counts);
     }
   }

@@ -1,4 +1,4 @@
-// Reads a text as symbols, and mixes all the families of models.
+// Reads a text as bits, numbers or bytes, and mixes all the families of models.
 #include "credence/induction/sequence.hpp"
 
 #include <fmt/core.h>
@@ -7,42 +7,13 @@
 #include <array>
 
 #include "credence/atomspace/atomese.hpp"
-#include "credence/atomspace/parallel.hpp"
 #include "credence/induction/code_length.hpp"
-#include "sequence/families.hpp"
+#include "sequence/numbers.hpp"
 
 namespace credence {
 namespace sequence {
 
-std::string Sequence::spell(std::span<const std::uint8_t> part) const {
-  std::string text;
-  for (const std::uint8_t symbol : part) {
-    if (is_bits()) {
-      text += static_cast<char>('0' + symbol);
-    } else if (symbol == '\n' || symbol == '\t' || symbol == '\r' || (symbol >= ' ' && symbol <= '~')) {
-      text += static_cast<char>(symbol);
-    } else {
-      text += fmt::format("\\x{:02X}", symbol);
-    }
-  }
-  return text;
-}
-
 namespace {
-
-struct PricedFamily {
-  Family predictors;
-  double bits;
-};
-
-/// With the incompressible model, the prices make a complete code. The slowest families come first.
-constexpr double incompressible_bits = 2;
-constexpr std::array<PricedFamily, 6> families{{{blended_contexts, 3},
-                                                {context_trees, 3},
-                                                {noisy_periods, 3},
-                                                {exact_periods, 3},
-                                                {arithmetic_patterns, 3},
-                                                {coins, 3}}};
 
 std::string_view without_framing(std::string_view text) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
@@ -52,29 +23,24 @@ std::string_view without_framing(std::string_view text) {
   return one_line ? text.substr(0, line_end) : text;
 }
 
+/// Whether numbers such as 1101 1101 11 are rather bits, written in groups of one size.
+bool are_grouped_bits(const Numbers& terms) {
+  const std::size_t size = std::to_string(terms[0]).size();
+  return std::ranges::all_of(terms, [&](const Number& term) {
+    const std::size_t own = std::to_string(term).size();
+    return own == size || (own < size && &term == &terms.back());
+  });
+}
+
 /// Empty unless the text holds nothing but bits and what people put between them.
-std::vector<std::uint8_t> bits_of(std::string_view text) {
+std::vector<std::uint8_t> bits_of(std::string_view text, const Numbers& terms) {
   std::vector<std::uint8_t> bits;
-  if (text.find_first_not_of("01, \t\r\n") != std::string_view::npos) return bits;
+  if (text.find_first_not_of("01,; \t\r\n") != std::string_view::npos) return bits;
+  if (!terms.empty() && !are_grouped_bits(terms)) return bits;
   for (const char digit : text) {
     if (digit == '0' || digit == '1') bits.push_back(digit == '1' ? 1 : 0);
   }
   return bits;
-}
-
-std::vector<Predictor> all_predictors(const Sequence& sequence, const RunControl& control) {
-  constexpr std::size_t worth_threads = 10'000;
-  std::array<std::vector<Predictor>, families.size()> found;
-  parallel_each(families.size(), sequence.size() < worth_threads ? families.size() : 1,
-                [&](std::size_t family) { found[family] = families[family].predictors(sequence, control); });
-  std::vector<Predictor> all;
-  for (std::size_t family = 0; family < families.size(); ++family) {
-    for (Predictor& predictor : found[family]) {
-      predictor.model.model_bits += families[family].bits;
-      all.push_back(std::move(predictor));
-    }
-  }
-  return all;
 }
 
 std::vector<Prediction> forecast(const Sequence& sequence, std::span<const Predictor> predictors,
@@ -85,10 +51,8 @@ std::vector<Prediction> forecast(const Sequence& sequence, std::span<const Predi
     for (std::size_t index = 0; index < predictors.size(); ++index) {
       probability += posterior[index] * predictors[index].next[symbol];
     }
-    predictions.push_back({sequence.spell(std::array{static_cast<std::uint8_t>(symbol)}),
-                           std::clamp(probability, std::numeric_limits<double>::min(), 1.0)});
+    predictions.push_back({sequence.spell(std::array{static_cast<std::uint8_t>(symbol)}), probability});
   }
-  std::ranges::stable_sort(predictions, std::greater{}, &Prediction::probability);
   return predictions;
 }
 
@@ -106,7 +70,7 @@ std::vector<LearnedAtom> next_symbol_atoms(std::span<const Prediction> predictio
   return atoms;
 }
 
-Learned mix_families(const Sequence& sequence, const std::string& name, const RunControl& control) {
+Learned mix_families(const Sequence& sequence, const RunControl& control) {
   std::vector<Predictor> predictors = all_predictors(sequence, control);
   std::vector<Model> models(predictors.size());
   std::ranges::transform(predictors, models.begin(), &Predictor::model);
@@ -115,13 +79,29 @@ Learned mix_families(const Sequence& sequence, const std::string& name, const Ru
 
   std::vector<double> bits(predictors.size());
   std::ranges::transform(predictors, bits.begin(), [](const Predictor& each) { return each.model.bits(); });
-  const std::vector<Prediction> predictions = forecast(sequence, predictors, posterior_of(bits));
   return {.models = rank_models(std::move(models), incompressible),
-          .predictions = predictions,
-          .outcomes = Learned::Outcomes::Rivals,
-          .total_bits = either_bits(bits),
-          .atoms = next_symbol_atoms(predictions, name, static_cast<double>(sequence.size())),
-          .stop = control.should_stop().value_or(StopReason::Complete)};
+          .predictions = forecast(sequence, predictors, posterior_of(bits)),
+          .total_bits = either_bits(bits)};
+}
+
+/// The result, and the number of symbols that it rests on.
+std::pair<Learned, std::size_t> read_and_mix(std::string_view text, const SequenceTask& task,
+                                             const RunControl& control) {
+  const Numbers terms = task.bytes ? Numbers{} : numbers_of(text);
+  if (const auto bits = task.bytes ? std::vector<std::uint8_t>{} : bits_of(text, terms); !bits.empty())
+    return {mix_families({bits, 2}, control), bits.size()};
+  if (terms.size() > 1) {
+    Numbers candidates;
+    for (const std::string& candidate : task.candidates)
+      std::ranges::copy(numbers_of(candidate), std::back_inserter(candidates));
+    if (std::optional<Learned> learned = learn_numbers(terms, candidates, control))
+      return {std::move(*learned), terms.size()};
+  }
+  Learned learned =
+      mix_families({{reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}}, control);
+  if (terms.size() > 1)
+    learned.warnings.push_back({"the numbers are too varied to serve as symbols, so they are read as text"});
+  return {std::move(learned), text.size()};
 }
 
 }  // namespace
@@ -134,10 +114,14 @@ Learned learn_sequence(const SequenceTask& task, const RunControl& control) {
   const std::string_view text = sequence::without_framing(task.text);
   if (text.empty())
     throw Error(Error::Kind::Input, "the sequence is empty, so there is nothing to learn from");
-  const std::vector<std::uint8_t> bits = sequence::bits_of(text);
-  if (!bits.empty()) return sequence::mix_families({bits, 2}, task.name, control);
-  return sequence::mix_families({{reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}},
-                                task.name, control);
+  auto [learned, symbols] = sequence::read_and_mix(text, task, control);
+  for (Prediction& prediction : learned.predictions)
+    prediction.probability = std::clamp(prediction.probability, std::numeric_limits<double>::min(), 1.0);
+  std::ranges::stable_sort(learned.predictions, std::greater{}, &Prediction::probability);
+  learned.outcomes = Learned::Outcomes::Rivals;
+  learned.atoms = sequence::next_symbol_atoms(learned.predictions, task.name, static_cast<double>(symbols));
+  learned.stop = control.should_stop().value_or(StopReason::Complete);
+  return std::move(learned);
 }
 
 }  // namespace credence

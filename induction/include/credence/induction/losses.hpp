@@ -25,6 +25,9 @@ class LossTable {
   /// From a TSV or CSV file of action, outcome and loss. A header may name them in any order.
   [[nodiscard]] static LossTable read(const std::string& path);
 
+  /// Those that it names.
+  [[nodiscard]] std::vector<std::string> outcomes() const;
+
   /// Adds the decisions to `learned`. For questions of yes or no, the outcomes are "yes" and "no", and each
   /// prediction gets a decision. Among rivals there is one decision, and an outcome is an item, or its name
   /// before the parenthesis. Rivals that the table leaves out are taken not to happen.
