@@ -10,8 +10,6 @@
 namespace credence {
 namespace {
 
-constexpr std::string_view assumed_source = "<assumed>";
-
 bool has_assumed_value(const AtomSpace& space, AtomId atom) {
   return std::ranges::any_of(space.statements(atom), [&](const Statement& statement) {
     return statement.value.known() && space.source_info(statement.source).carrier == assumed_source;

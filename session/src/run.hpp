@@ -13,6 +13,9 @@
 
 namespace credence {
 
+/// What the evidence of a run's assumptions is cited as.
+inline constexpr std::string_view assumed_source = "<assumed>";
+
 /// In the order of `Dynamics`.
 [[nodiscard]] std::span<const std::string> dynamics_names();
 

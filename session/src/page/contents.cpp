@@ -122,6 +122,7 @@ Record page_settings(const Options& options, const AtomSpace& space) {
 Record page_inputs(const AtomSpace& space) {
   std::set<std::string_view> files;
   for (const SourceId source : space.sources()) files.insert(space.source_info(source).file);
+  files.erase(assumed_source);
   return first_of(files, page_files, clipped);
 }
 

@@ -121,7 +121,7 @@ function samplingPart() {
     rest,
     unsettled.total > 0 &&
       tableOf(
-        ["Atom", "What to do"],
+        ["Atom", "What is wrong, and what to do"],
         unsettled.shown.map(({ atom, advice }) => [atomLink(atom), advice]),
       ),
     cutNote(unsettled, "The worst come first."),

@@ -2,63 +2,61 @@
 // its premises, and so on. An atom is explained once, where it stands nearest to the top atom; an arc in the
 // margin joins its other uses to that place.
 
-const GRAPH = {
-  mostBoxes: 48,
-  mostLevels: 3,
-  indent: 30,
-  stepWidth: 104,
-  gap: 22,
-  height: 42,
-  pitch: 50,
-  least: 270,
-};
+const GRAPH = { mostBoxes: 32, mostLevels: 3, indent: 30, gap: 22, height: 42, pitch: 50, leastWidth: 270 };
 
-/** The boxes, breadth first. A box's `own` hang from it, and its `home` is the atom's first box. */
+/** The boxes, level by level. A box's `own` hang from it, and its `home` is the atom's first box. */
 function unfold(rootId) {
-  const boxes = [{ id: rootId, level: 0, own: [] }];
+  const boxes = [{ id: rootId, own: [] }];
   const homes = new Map([[rootId, boxes[0]]]);
-  const hang = (parent, level, contents) => {
-    const box = { ...contents, parent, level, own: [] };
+  const hang = (parent, contents) => {
+    const box = { ...contents, parent, own: [] };
     parent.own.push(box);
     boxes.push(box);
     return box;
   };
-  for (const box of boxes) {
-    const steps = run.atoms[box.id]?.steps;
-    if (!steps || box.home) continue;
-    box.folded = steps.shown.length === 0 || boxes.length > GRAPH.mostBoxes || box.level >= GRAPH.mostLevels;
-    if (box.folded) continue;
-    if (run.atoms[box.id].asserted) hang(box, box.level, { evidenceOf: box.id });
+  const open = (box) => {
+    const { asserted, steps } = run.atoms[box.id];
+    if (asserted) hang(box, { evidenceOf: box.id });
     for (const step of steps.shown) {
-      const stepBox = hang(box, box.level, { step });
+      const stepBox = hang(box, { step });
       for (const id of step.premises.shown) {
-        const premise = hang(stepBox, box.level + 1, { id, home: homes.get(id) });
+        const premise = hang(stepBox, { id, home: homes.get(id) });
         if (!premise.home) homes.set(id, premise);
       }
       if (leftOut(step.premises) > 0)
-        hang(stepBox, box.level + 1, { rest: counted(leftOut(step.premises), "more premise") });
+        hang(stepBox, { rest: counted(leftOut(step.premises), "more premise") });
     }
     if (leftOut(steps) > 0)
-      hang(box, box.level, { rest: `${counted(leftOut(steps), "more derivation")}, of less weight` });
+      hang(box, { rest: `${counted(leftOut(steps), "more derivation")}, of less weight` });
+  };
+
+  // A level opens whole or not at all, so that no argument pushes its equals out of sight.
+  for (let level = 0; level < GRAPH.mostLevels; ++level) {
+    const closed = boxes.filter((box) => isFolded(box) && run.atoms[box.id].steps.shown.length > 0);
+    const added = closed
+      .flatMap((box) => run.atoms[box.id].steps.shown)
+      .flatMap((step) => step.premises.shown);
+    if (level > 0 && boxes.length + added.length > GRAPH.mostBoxes) break;
+    closed.forEach(open);
   }
   return boxes;
 }
 
+const isFolded = ({ id, home, own }) => Boolean(run.atoms[id]?.steps) && !home && own.length === 0;
+
 /** Places a box and all that hangs from it, and returns the next free row. */
-function arrange(box, row) {
-  const { indent, stepWidth, gap, pitch } = GRAPH;
-  const isUnderAnAtom = box.parent && !box.parent.step;
-  box.x = box.level * (indent + stepWidth + gap) + (isUnderAnAtom ? indent : 0);
-  box.y = row * pitch;
-  return Math.max(
-    row + 1,
-    box.own.reduce((next, child) => arrange(child, next), box.step ? row : row + 1),
-  );
+function arrange(box, x, row, stepWidth) {
+  Object.assign(box, { x, y: row * GRAPH.pitch, width: box.step && stepWidth });
+  const [ownX, ownRow] = box.step ? [x + stepWidth + GRAPH.gap, row] : [x + GRAPH.indent, row + 1];
+  const end = box.own.reduce((next, child) => arrange(child, ownX, next, stepWidth), ownRow);
+  return Math.max(row + 1, end);
 }
 
 const placeTag = (text) => html("span", { class: "place" }, text?.replace(/^.*\//, ""));
 
-function atomBox({ id, home, folded, parent }) {
+function atomBox(box) {
+  const { id, home, parent } = box;
+  const folded = isFolded(box);
   const atom = run.atoms[id];
   // Where derivations revise an atom's evidence, the evidence has a box of its own.
   const place = atom.steps ? undefined : placeOf(atom);
@@ -111,12 +109,12 @@ const middleOf = (box) => box.y + GRAPH.height / 2;
 
 /** The line from a box to the one that it hangs from. */
 function stem(box) {
-  const { indent, stepWidth, gap, height } = GRAPH;
+  const { indent, gap, height } = GRAPH;
   const { parent } = box;
   const turn = (x, radius) => `V${middleOf(box) - radius}q0 ${radius} ${radius} ${radius}H${x}`;
   if (!parent.step)
     return svg("path", { d: `M${parent.x + indent / 2} ${parent.y + height}${turn(box.x, 8)}` });
-  const start = `M${parent.x + stepWidth} ${middleOf(parent)}`;
+  const start = `M${parent.x + parent.width} ${middleOf(parent)}`;
   return svg("path", {
     d: box.y === parent.y ? `${start}H${box.x}` : `${start}h${gap / 2 - 6}q6 0 6 6${turn(box.x, 6)}`,
   });
@@ -130,13 +128,15 @@ function arc(box) {
 
 function explanationGraph(rootId) {
   const boxes = unfold(rootId);
-  const height = arrange(boxes[0], 0) * GRAPH.pitch;
-  const width = Math.max(...boxes.map((box) => box.x)) + GRAPH.least;
+  const longestRule = Math.max(...boxes.map((box) => box.step?.rule.length ?? 0));
+  const stepWidth = Math.min(190, Math.max(104, 20 + 6.5 * longestRule));
+  const height = arrange(boxes[0], 0, 0, stepWidth) * GRAPH.pitch;
+  const width = Math.max(...boxes.map((box) => box.x)) + GRAPH.leastWidth;
   const arcs = new Map(boxes.filter((box) => box.home).map((box) => [box, arc(box)]));
 
   const draw = (box) => {
     const node = contentsOf(box);
-    const extent = box.step ? `width: ${GRAPH.stepWidth}px` : "right: 0";
+    const extent = box.step ? `width: ${box.width}px` : "right: 0";
     node.style.cssText = `left: ${box.x}px; top: ${box.y}px; height: ${GRAPH.height}px; ${extent}`;
     const light = (on) => () =>
       arcs.forEach((path, { id }) => path.classList.toggle("lit", on && id === box.id));

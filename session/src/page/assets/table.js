@@ -20,7 +20,10 @@ const COLUMNS = [
     label: "Atom",
     sign: 1,
     compare: (first, second) => collator.compare(first.name, second.name),
-    cell: (row) => [atomName(row.name), hasManyQuestions && html("small", {}, `answers ${row.question}`)],
+    cell: (row) => [
+      atomName(row.name),
+      hasManyQuestions && row.question !== row.name && html("small", {}, `answers ${row.question}`),
+    ],
   },
   {
     label: "Strength",
@@ -94,12 +97,18 @@ function refreshTable() {
   table.body.replaceChildren();
   drawRowsUpTo(ROWS_AT_A_TIME);
 
+  const unanswered = run.unanswered.total;
   const isCut = leftOut(run.rows) > 0;
   const held = isCut
     ? `the ${whole(allRows.length)} most informative of ${counted(run.rows.total, "conclusion")}`
     : counted(allRows.length, "conclusion");
   const start = wanted.length > 0 ? `Found ${whole(table.rows.length)} among` : "Showing";
-  fill(byId("tally"), `${start} ${held}.`, isCut && " “credence ask” reaches the rest.");
+  fill(
+    byId("tally"),
+    `${start} ${held}.`,
+    isCut && " “credence ask” reaches the rest.",
+    unanswered > 0 && ` Below them: ${counted(unanswered, "question")} without an answer.`,
+  );
 }
 
 function sortBy(column, heading) {
