@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from program import ANIMALS, OUTAGE, SURVEY, chain, isa, records, run, told, write
+from program import ANIMALS, OUTAGE, ROOT, SURVEY, chain, isa, records, run, told, write
 
 
 def down(service):
@@ -84,3 +84,10 @@ def test_a_rule_that_cannot_fire_is_named_with_its_line_and_the_rest_works():
     done = run("infer", write("rules.scm", *chain(2), unbound))
     assert re.search(r"warning: rules\.scm:3\b", done.stderr)
     assert "Inheritance(n0, n2)" in done.stdout
+
+
+def test_the_first_near_miss_is_the_one_about_the_question():
+    files = [ROOT / "examples/tutorial" / name for name in ("inventory.csv", "incident.scm")]
+    for service, host in (("tokens", "db-3"), ("catalog", "db-2")):
+        text = run("explain", *files, "-q", f"down({service})").stdout
+        assert text.split("lacks")[1].split()[0] == f"failing({host})"

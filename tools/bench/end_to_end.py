@@ -63,6 +63,9 @@ def wordnet(program: str) -> Iterator[bool]:
     yield report("WordNet, links in the closure", str(rows), str(CLOSURE), rows == CLOSURE)
     taken = seconds(2, *infer, "jsonl")
     yield report("WordNet, sampled, with histograms", f"{taken:.2f} s", "10 s", taken <= 10)
+    added = seconds(2, *infer, "jsonl", "--report", "nouns.html") - taken
+    figure = f"{added:.2f} s more, {Path('nouns.html').stat().st_size / 1e6:.1f} MB"
+    yield report("WordNet, the same with --report", figure, "1 s", added <= 1)
 
 
 def tiny_file(program: str) -> Iterator[bool]:
