@@ -43,6 +43,7 @@ class Chains {
   TruthValue fold(std::uint32_t step, std::uint32_t pending, std::uint32_t sweeps, std::span<float> bins);
 
   [[nodiscard]] const Tally& tally(std::uint32_t step) const { return tallies_[step]; }
+  [[nodiscard]] const Draws* draws() const { return draws_.data(); }
   [[nodiscard]] double mean(std::uint32_t step) const;
   /// The histogram of the draws since the last fold; false if there are none.
   bool window(std::uint32_t step, std::span<float> bins) const;

@@ -103,6 +103,7 @@ class Sweeper {
   void sweep_once(const Schedule& schedule, bool tally) {
     ++report_.sweeps;
     for (Chains& chains : layers_) chains.sweep(schedule, {.key = key_of(report_.sweeps), .tally = tally});
+    if (exchange_.watch) exchange_.watch(report_.sweeps, layers_.front().draws());
     report_.derivations_run += schedule.term_count() * layers_.size();
     work_ += schedule.cost();
     control_.report({.stage = "sampling", .done = report_.sweeps, .total = settings_.sweeps.value_or(0)});

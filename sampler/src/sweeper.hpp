@@ -16,12 +16,14 @@ struct Outcome {
   Belief instantaneous;  ///< only dual dynamics give it a value beside its bins
 };
 
-/// Many threads call these at once, on different nodes.
+/// Many threads call the first two at once, on different nodes.
 struct Exchange {
   /// Where a node's chains start, if not from its chained value. May be empty, and may give null.
   std::function<const Outcome*(NodeId)> recall;
   /// Takes each fold. `done` marks the last, unless the run was cut short.
   std::function<void(NodeId, const Outcome&, bool done)> publish;
+  /// Sees each step's draws after every sweep, which counts from 1. One thread calls it. May be empty.
+  std::function<void(std::uint32_t sweep, const Draws*)> watch;
 };
 
 /// Fills in all of the report but `constant` and `reused`.

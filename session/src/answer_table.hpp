@@ -78,6 +78,8 @@ struct AnswerTable {
   std::vector<std::size_t> group_ends;          ///< how many rows there are up to the end of each group
   std::vector<RowDetail> details{RowDetail{}};  ///< the first is that of every row which has none
   std::unique_ptr<Folds> folds;                 ///< null without sampling
+  std::vector<float> draws;                     ///< by row, then chain, then draw; see `Options::draws`
+  std::size_t draws_per_chain = 0;
   unsigned threads = 0;
   Summary summary;
 
@@ -90,6 +92,8 @@ struct AnswerTable {
   /// Whether `read_numbers` is sure to give the same for both.
   [[nodiscard]] bool same_numbers(const AnswerRow& first, const AnswerRow& second) const;
 };
+
+[[nodiscard]] std::string name_or_atomese(const AtomSpace& space, AtomId atom);
 
 /// Spreads the mass of `from` over the bins of `to`.
 void rebin(std::span<const float> from, std::span<float> to);

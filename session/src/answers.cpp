@@ -29,6 +29,10 @@ void Folds::record(NodeId node, TruthValue value, std::span<const float> primary
   std::ranges::copy(instantaneous, std::ranges::copy(primary, masses).out);
 }
 
+std::string name_or_atomese(const AtomSpace& space, AtomId atom) {
+  return space.is_node(atom) ? std::string(space.name(atom)) : to_atomese(space, atom);
+}
+
 void rebin(std::span<const float> from, std::span<float> to) {
   std::ranges::fill(to, 0.0F);
   // In steps of 1 / (from.size() * to.size()), every edge is a whole number.
@@ -90,8 +94,9 @@ Answer Answers::operator[](std::size_t index) const {
   const AtomSpace& space = *table_->space;
   answer.atom = to_atomese(space, row.atom);
   for (std::size_t place = 0; place < group.variables.size(); ++place) {
-    answer.bindings.push_back({std::string(space.name(group.variables[place])),
-                               to_atomese(space, table_->details[row.detail].values[place])});
+    const AtomId value = table_->details[row.detail].values[place];
+    answer.bindings.push_back({std::string(space.name(group.variables[place])), to_atomese(space, value),
+                               name_or_atomese(space, value)});
   }
   table_->read_numbers(row, answer);
   return answer;

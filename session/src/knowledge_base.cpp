@@ -36,6 +36,15 @@ Loaded KnowledgeBase::tell(std::string_view atom, Belief belief, const Origin& o
   return tell(fmt::format("(cog-set-tv! {} (stv {} {}))", atom, belief.strength, belief.confidence), origin);
 }
 
+Loaded KnowledgeBase::tell_table(const std::vector<TableColumn>& columns, const std::string& source,
+                                 const RunControl& control) {
+  return state_->change([&] {
+    ReadOptions options = state_->read_options;
+    options.control = control;
+    return state_->reader.tell_table(columns, source, options);
+  });
+}
+
 std::size_t KnowledgeBase::retract(const std::string& source) {
   std::size_t touched = 0;
   state_->change([&] {

@@ -1,4 +1,4 @@
-// The verb of a KnowledgeBase that learns a theory.
+// The verbs of a KnowledgeBase that learn a theory and take it in.
 #include "base_state.hpp"
 #include "credence/atomspace/parallel.hpp"
 
@@ -17,6 +17,10 @@ LearnedRules KnowledgeBase::learn_rules(const Options& options, const RunControl
     learned = credence::learn_rules(*state_->space, search, with_timeout(control, options));
   });
   return learned;
+}
+
+Loaded KnowledgeBase::adopt(const LearnedRules& learned, const std::string& source) {
+  return state_->change([&] { return state_->reader.load_text(learned.theory, source); });
 }
 
 }  // namespace credence

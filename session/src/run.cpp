@@ -11,6 +11,7 @@
 #include "credence/session/output.hpp"
 #include "misspellings.hpp"
 #include "ordering.hpp"
+#include "raw_draws.hpp"
 
 namespace credence {
 namespace {
@@ -168,6 +169,7 @@ Answers Run::finish(Sampler* sampler) {
     sort_rows(*space_, group, options_.limit.value_or(group.rows.size()));
     table_->group_ends.push_back(total += group.rows.size());
   }
+  if (options_.draws > 0 && !out_of_time) keep_draws(*table_, sample_settings_, options_.draws, control_);
   return Answers(table_);
 }
 

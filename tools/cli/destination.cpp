@@ -5,7 +5,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -15,22 +14,6 @@ namespace credence::cli {
 namespace {
 
 constexpr std::size_t rows_on_a_terminal = 40;
-
-OutputFormat format_of_file(std::filesystem::path path, std::span<const OutputFormat> offered) {
-  const std::string shown = path;
-  if (path.extension() == ".gz") path.replace_extension();
-  std::string extension = path.extension();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char letter) { return std::tolower(letter); });
-  if (extension.empty() || extension == ".txt") return offered.front();
-  if (extension == ".html")
-    throw Error(Error::Kind::Usage, "a page is written by --report, not by -o", {shown});
-  try {
-    return output_format_named(extension.substr(1), offered);
-  } catch (const Error& error) {
-    throw Error(Error::Kind::Usage, error.message() + " (--format overrides the extension)", {shown});
-  }
-}
 
 void check_standard_output() {
   if (std::ferror(stdout) == 0) return;
@@ -43,7 +26,7 @@ Destination::Destination(const Invocation& invocation) {
   const auto offered = invocation.command->formats;
   const std::string path = invocation.value("output").value_or("-");
   const auto format = invocation.value("format");
-  output_.format = format ? output_format_named(*format, offered) : format_of_file(path, offered);
+  output_.format = format ? output_format_named(*format, offered) : output_format_of(path, offered);
   if (path == "-") {
     use_standard_output(invocation.settings);
   } else {

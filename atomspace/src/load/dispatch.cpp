@@ -69,6 +69,12 @@ Parsed parse_document(Document document, Format format, AtomeseScope& scope) {
   return parsed;
 }
 
+Parsed parse_document(const Document& document, std::span<const TableColumn> columns) {
+  Parsed parsed = parse_columns(document, columns);
+  warn_of_unknown_link_types(parsed, document);
+  return parsed;
+}
+
 Parsed parse_file(const std::string& path, Document document, AtomeseScope& scope) {
   std::optional<Format> format = document.options.format ? document.options.format : format_of(path);
   // Only SQLite itself can wait for a writer, or undo what a killed one left.

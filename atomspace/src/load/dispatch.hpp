@@ -11,6 +11,8 @@ namespace credence {
 /// `scope` serves Atomese alone.
 [[nodiscard]] Parsed parse_document(Document document, Format format, AtomeseScope& scope);
 
+[[nodiscard]] Parsed parse_document(const Document& document, std::span<const TableColumn> columns);
+
 /// `document` gives all but the text. The text is released as soon as it is parsed.
 [[nodiscard]] Parsed parse_file(const std::string& path, Document document, AtomeseScope& scope);
 

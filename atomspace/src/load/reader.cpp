@@ -5,6 +5,7 @@
 #include <set>
 
 #include "credence/atomspace/store_file.hpp"
+#include "credence/atomspace/table_column.hpp"
 #include "load/dispatch.hpp"
 #include "load/editor.hpp"
 #include "load/source_name.hpp"
@@ -102,6 +103,13 @@ LoadReport Reader::load_text(std::string_view text, const std::string& source, c
 
 LoadReport Reader::tell(std::string_view text, const std::string& source, const ReadOptions& options) {
   return state_->load_text(text, source, options, Effect::Add);
+}
+
+LoadReport Reader::tell_table(std::span<const TableColumn> columns, const std::string& source,
+                              const ReadOptions& options) {
+  return state_->load(
+      source_named(source), options, Effect::Add,
+      [&](const Document& document, AtomeseScope& /*scope*/) { return parse_document(document, columns); });
 }
 
 LoadReport Reader::tell(Batch batch, const std::string& source) {

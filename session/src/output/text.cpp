@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "credence/atomspace/spreadsheet.hpp"
 #include "credence/atomspace/suggest.hpp"
@@ -24,6 +25,22 @@ OutputFormat output_format_named(std::string_view name, std::span<const OutputFo
   }
   throw Error(Error::Kind::Usage, fmt::format("format must be one of {}, not '{}'{}", fmt::join(names, ", "),
                                               name, did_you_mean(name, names)));
+}
+
+OutputFormat output_format_of(const std::string& file, std::span<const OutputFormat> offered) {
+  std::filesystem::path path = file;
+  if (path.extension() == ".gz") path.replace_extension();
+  std::string extension = path.extension();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  if (extension.empty() || extension == ".txt") return offered.front();
+  if (extension == ".html")
+    throw Error(Error::Kind::Usage, "a page is written by --report, not by -o", {file});
+  try {
+    return output_format_named(extension.substr(1), offered);
+  } catch (const Error& error) {
+    throw Error(Error::Kind::Usage, error.message() + " (--format overrides the extension)", {file});
+  }
 }
 
 void require_format(const Output& output, std::span<const OutputFormat> offered) {

@@ -12,8 +12,6 @@
 
 namespace credence {
 
-/// Five characters. A value that is neither 0 nor 1 never reads as one of them.
-[[nodiscard]] std::string show_probability(double value);
 [[nodiscard]] std::string show_interval(Interval interval);
 /// Such as "0.900 (confidence 0.800)".
 [[nodiscard]] std::string show_belief(Belief belief);

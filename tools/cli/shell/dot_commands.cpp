@@ -80,11 +80,7 @@ void dot_check(Shell& shell, std::string_view /*nothing*/) {
 void dot_learn(Shell& shell, std::string_view what) {
   if (what != "rules") throw Error(Error::Kind::Usage, "write .learn rules");
   const LearnedRules learned = shell.base.learn_rules(shell.settings, shell.console.control());
-  if (learned.stop == StopReason::Complete || !learned.clauses.empty()) {
-    const std::string source = "theory";
-    if (std::ranges::count(shell.base.sources(), source, &SourceInfo::name) > 0) shell.base.retract(source);
-    shell.base.tell(learned.theory, Origin{source});
-  }
+  if (learned.stop == StopReason::Complete || !learned.clauses.empty()) shell.base.adopt(learned);
   shell.show(learned, answer_formats);
   shell.conclude({.stop = learned.stop});
 }

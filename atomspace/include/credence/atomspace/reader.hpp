@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,7 @@
 namespace credence {
 
 class StoreFile;
+struct TableColumn;
 
 struct ReadOptions {
   /// For facts that state none.
@@ -72,6 +74,8 @@ class Reader {
   LoadReport load_text(std::string_view text, const std::string& source, const ReadOptions& options = {});
   /// Adds to what `source` has said.
   LoadReport tell(std::string_view text, const std::string& source, const ReadOptions& options = {});
+  LoadReport tell_table(std::span<const TableColumn> columns, const std::string& source,
+                        const ReadOptions& options = {});
   LoadReport tell(Batch batch, const std::string& source);
 
   /// Takes back what was loaded or told under this name or, failing that, what others cite under it. Returns

@@ -69,6 +69,13 @@ void RecordReader::read_answer(Fields fields, Place place) {
   read(fields, place);
 }
 
+void RecordReader::read_row(const Fields& fields, const TableLayout& layout, Place place) {
+  if (layout.answers) return read_answer(fields, place);
+  read(fields, place);
+  if (layout.gives_strengths && fields[Field::Strength].empty())
+    piece_.warn(place.offset, "a row without a strength is taken as true");
+}
+
 Batch::Ref RecordReader::atom(const Fields& fields, std::size_t offset) {
   if (!fields[Field::Atom].empty()) {
     blamed_ = Field::Atom;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "formats/records/fields.hpp"
+#include "formats/records/table_layout.hpp"
 #include "load/parsing.hpp"
 
 namespace credence {
@@ -29,6 +30,8 @@ class RecordReader {
   void read(const Fields& fields, Place place);
   /// A record that a run printed as an answer. It names no source, so as evidence it could count twice.
   void read_answer(Fields fields, Place place);
+  /// Whichever of the two the table calls for.
+  void read_row(const Fields& fields, const TableLayout& layout, Place place);
   [[nodiscard]] Field blamed() const { return blamed_; }
 
  private:

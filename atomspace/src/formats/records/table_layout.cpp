@@ -1,7 +1,7 @@
 // Tries each separator on the first rows, and looks among them for a header.
 #include "formats/records/table_layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
@@ -164,6 +164,28 @@ bool is_later_header(const CellReader& cells, const TableLayout& layout) {
   if (later.columns == layout.columns) return true;
   throw Fault({cells.row_offset(),
                "this header has other columns than the first; give each table a file of its own"});
+}
+
+TableLayout layout_of_names(const std::vector<std::string>& names) {
+  SampleRow header{.cells = names};
+  const auto unnamed = static_cast<std::size_t>(
+      std::find_if(names.begin(), names.end(), [](const std::string& name) { return !name.empty(); }) -
+      names.begin());
+  if (unnamed >= triple_fields.size() && unnamed <= index_of(Field::Source) + 1) {
+    for (std::size_t field = 0; field < unnamed; ++field)
+      header.cells[field] = name_of(static_cast<Field>(field));
+  }
+  for (const auto field_of : {field_named, field_hinted_by}) {
+    TableLayout layout = layout_under(header, '\t', field_of);
+    const bool has_ends = layout.has(Field::Head) && layout.has(Field::Tail);
+    if (!layout.has(Field::Atom) && !(has_ends && (layout.has(Field::Relation) || layout.has(Field::Link))))
+      continue;
+    check_columns(layout, 0);
+    return layout;
+  }
+  throw Fault({0, fmt::format("a table needs the columns head, relation and tail, or atom; this one has {}",
+                              header.filled() == 0 ? fmt::format("{} without names", names.size())
+                                                   : fmt::format("{}", fmt::join(names, ", ")))});
 }
 
 TableLayout find_layout(std::string_view text) {

@@ -32,4 +32,8 @@ struct TableLayout {
 /// Throws a Fault where the top of the text is no table of facts.
 [[nodiscard]] TableLayout find_layout(std::string_view text);
 
+/// For columns in memory. Three to six without names, at the start, stand as in a file without a header.
+/// Throws a Fault.
+[[nodiscard]] TableLayout layout_of_names(const std::vector<std::string>& names);
+
 }  // namespace credence

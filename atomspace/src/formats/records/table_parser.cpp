@@ -65,15 +65,7 @@ Piece parse_rows(const Document& document, const TableLayout& layout, const Stre
   try {
     while (cells.next_row(stretch.end)) {
       if (repeats_header(cells, layout) || (sieve.passes(cells) && is_later_header(cells, layout))) continue;
-      const Fields fields = fields_of(cells, layout);
-      const RecordReader::Place place{cells.row_offset(), cells.row_line()};
-      if (layout.answers) {
-        records.read_answer(fields, place);
-        continue;
-      }
-      records.read(fields, place);
-      if (layout.gives_strengths && fields[Field::Strength].empty())
-        piece.warn(place.offset, "a row without a strength is taken as true");
+      records.read_row(fields_of(cells, layout), layout, {cells.row_offset(), cells.row_line()});
     }
   } catch (const Error& error) {
     throw Fault({cells.cell_offset(layout.column_of(records.blamed())), error.message(), error.kind()});

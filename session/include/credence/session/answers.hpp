@@ -26,6 +26,7 @@ struct Belief {
 struct Binding {
   std::string variable;
   std::string atom;
+  std::string name;  ///< of a node, as it was given; for a link, its Atomese again
 };
 
 struct Answer {

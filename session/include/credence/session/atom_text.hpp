@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace credence {
 
@@ -21,9 +22,18 @@ class AtomText {
   AtomText(std::string_view type, std::string_view name);
   AtomText(std::string_view type, std::span<const AtomText> children);
 
+  /// Text that is Atomese already, such as an answer's atom. It is checked when a base reads it.
+  [[nodiscard]] static AtomText from_atomese(std::string text) {
+    AtomText atom;
+    atom.text_ = std::move(text);
+    return atom;
+  }
+
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
+  AtomText() = default;
+
   std::string text_;
 };
 

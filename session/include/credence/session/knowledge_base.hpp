@@ -14,6 +14,7 @@
 #include "credence/atomspace/census.hpp"
 #include "credence/atomspace/format.hpp"
 #include "credence/atomspace/run_control.hpp"
+#include "credence/atomspace/table_column.hpp"
 #include "credence/induction/concept.hpp"
 #include "credence/induction/grammar.hpp"
 #include "credence/induction/losses.hpp"
@@ -74,6 +75,10 @@ class KnowledgeBase {
   /// Asserts each expression of an Atomese text.
   Loaded tell(std::string_view atomese, const Origin& origin = {});
   Loaded tell(std::string_view atom, Belief belief, const Origin& origin = {});
+  /// Asserts each row of a table in memory, as `load` does those of a file, but beside what `source` said
+  /// before. The line of a row is its number, from 1.
+  Loaded tell_table(const std::vector<TableColumn>& columns, const std::string& source = "table",
+                    const RunControl& control = {});
   /// Takes back all that a source or a file said, and returns how many atoms that touched.
   /// Throws a usage error if there is no such source.
   std::size_t retract(const std::string& source);
@@ -109,7 +114,7 @@ class KnowledgeBase {
 
   // Learning
 
-  /// Finds the theory that compresses the stated facts best. To put it to use, `tell` its text.
+  /// Finds the theory that compresses the stated facts best. To put it to use, `adopt` it.
   [[nodiscard]] LearnedRules learn_rules(const Options& options = {}, const RunControl& control = {}) const;
 
   // Learners from examples. They obey the options `seed`, `timeout` and `threads`, and change no evidence.
@@ -125,6 +130,7 @@ class KnowledgeBase {
                                              const RunControl& control = {});
   /// Asserts a learner's atoms, in place of what `source` said before.
   Loaded adopt(const Learned& learned, const std::string& source = "learned");
+  Loaded adopt(const LearnedRules& learned, const std::string& source = "theory");
 
   // The base as a whole
 

@@ -38,6 +38,9 @@ struct Options {
   std::optional<double> fold_weight;
   double decay = 0;
   std::vector<std::string> focus;
+  /// Keeps so many draws of each chain for every answer, for `raw_draws`. No output holds them, so it has no
+  /// flag.
+  std::uint64_t draws = 0;
 
   std::optional<std::uint64_t> limit;
   bool all = false;

@@ -26,6 +26,9 @@ enum class OutputFormat : std::uint8_t { Table, Jsonl, Tsv, Scm, Json, Dot, Csv 
 /// Throws a usage error, with a suggestion, unless `name` is among `offered`.
 [[nodiscard]] OutputFormat output_format_named(std::string_view name, std::span<const OutputFormat> offered);
 
+/// The same by the extension of a file. Without one, or for ".txt", it is the first that is offered.
+[[nodiscard]] OutputFormat output_format_of(const std::string& file, std::span<const OutputFormat> offered);
+
 /// The formats that each result can be written in.
 inline constexpr OutputFormat answer_formats[] = {OutputFormat::Table, OutputFormat::Jsonl, OutputFormat::Tsv,
                                                   OutputFormat::Scm, OutputFormat::Csv};
@@ -58,6 +61,9 @@ void write(const Learned& learned, const Output& output);
 void write(const Census& census, const Output& output);
 void write(std::span<const SourceInfo> sources, const Output& output);
 void write(std::span<const Rule> rules, const Output& output);
+
+/// Five characters. A value that is neither 0 nor 1 never reads as one of them.
+[[nodiscard]] std::string show_probability(double value);
 
 /// One JSON object and a line break.
 [[nodiscard]] std::string to_json(const Summary& summary);

@@ -1,0 +1,13 @@
+// The raw draws of a run's answers, which are made once it is known which answers are kept.
+#pragma once
+
+#include "answer_table.hpp"
+#include "credence/sampler/sampler.hpp"
+
+namespace credence {
+
+/// Fills `table.draws`, or leaves it empty and notes the stop. Throws if they would be too many.
+void keep_draws(AnswerTable& table, const SampleSettings& settings, std::uint64_t count,
+                const RunControl& control);
+
+}  // namespace credence
