@@ -1,11 +1,3 @@
-find_package(ZLIB REQUIRED GLOBAL)
-find_package(Protobuf REQUIRED)
-find_package(SQLite3 REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_library(SERD_LIBRARY serd-0 REQUIRED)
-find_library(ZSTD_LIBRARY zstd REQUIRED)
-find_path(SERD_INCLUDE_DIR serd/serd.h PATH_SUFFIXES serd-0 REQUIRED)
-
 set(schema ${CMAKE_CURRENT_SOURCE_DIR}/proto/credence.proto)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
@@ -14,7 +6,6 @@ add_custom_command(
   COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR}/proto --cpp_out=${generated} ${schema}
   DEPENDS ${schema})
 add_custom_target(credence_schema DEPENDS ${generated}/credence.pb.h)
-add_dependencies(generated_sources credence_schema)
 set_source_files_properties(${generated}/credence.pb.cc PROPERTIES COMPILE_OPTIONS -w)
 
 set_source_files_properties(src/core/scheduler.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread
@@ -23,13 +14,10 @@ set_source_files_properties(src/core/scheduler.cpp PROPERTIES COMPILE_OPTIONS -f
 credence_library(atomspace)
 add_dependencies(credence_atomspace credence_schema)
 target_sources(credence_atomspace PRIVATE ${generated}/credence.pb.cc)
-target_include_directories(credence_atomspace SYSTEM PRIVATE ${generated} ${SERD_INCLUDE_DIR} ${Protobuf_INCLUDE_DIRS}
-                                                             ${SQLite3_INCLUDE_DIRS})
-target_link_libraries(
-  credence_atomspace PRIVATE TBB::tbb Boost::headers fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB ${CSV_LIBRARY}
-                             ${SERD_LIBRARY} ${Protobuf_LITE_LIBRARIES} ${SQLite3_LIBRARIES} ${ZSTD_LIBRARY})
-
-install(FILES ${schema} DESTINATION share/credence)
+target_include_directories(credence_atomspace SYSTEM PRIVATE ${generated})
+target_link_libraries(credence_atomspace PRIVATE TBB::tbb fmt::fmt ZLIB::ZLIB protobuf::libprotobuf-lite SQLite::SQLite3
+                                                 credence_system::csv credence_system::serd-0 credence_system::zstd)
+credence_use_headers(atomspace Boost::headers nlohmann_json::nlohmann_json)
 
 # Fetching a line for writing is a hint that older x86-64 processors ignore, so the binary stays portable.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -1,5 +1,17 @@
 # What every target of the project has in common.
 
+# Both defaults hold in this project's folders alone, so an embedder's own code is built as the embedder says.
+# Without optimisation the engine is many times slower, which nobody means by naming no build type.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
+  string(APPEND CMAKE_CXX_FLAGS " ${CMAKE_CXX_FLAGS_RELEASE}")
+  set(credence_is_optimised 1)
+else()
+  set(credence_is_optimised $<CONFIG:Release>)
+endif()
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
 # Most of a file's compile time goes to the headers that it shares with its neighbours. So a unity build
 # compiles each directory as one unit, but for Highway's kernels, which include themselves.
 function(credence_group_sources target)
@@ -28,7 +40,7 @@ function(credence_compile_options target)
     # The first two are raised falsely inside std::string and small_vector; the last comes of unity builds.
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overread -Wno-subobject-linkage)
     # A unit as large as a directory uses up the default allowance, and then even accessors are called.
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:--param=inline-unit-growth=150>)
+    target_compile_options(${target} PRIVATE $<${credence_is_optimised}:--param=inline-unit-growth=150>)
   endif()
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
                                              VISIBILITY_INLINES_HIDDEN ON)
@@ -41,18 +53,23 @@ function(credence_library name)
   add_library(credence_${name} STATIC ${sources})
   target_include_directories(credence_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                              PRIVATE src)
+  set_target_properties(credence_${name} PROPERTIES EXPORT_NAME ${name})
   credence_compile_options(credence_${name})
   # Otherwise position-independent code may not inline a library's own functions.
   target_compile_options(credence_${name} PRIVATE -fno-semantic-interposition)
 endfunction()
 
+# Libraries of headers alone, which the installed package therefore does without.
+function(credence_use_headers library)
+  list(TRANSFORM ARGN REPLACE "(.+)" "$<BUILD_INTERFACE:\\1>" OUTPUT_VARIABLE targets)
+  target_link_libraries(credence_${library} PRIVATE ${targets})
+endfunction()
+
 # A test or benchmark of one library. It sees that library's private headers, and may use what they use.
 function(credence_look_inside target library)
-  target_link_libraries(${target} PRIVATE credence_${library} $<TARGET_PROPERTY:credence_${library},LINK_LIBRARIES>
-                                          Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
+  set(linked $<TARGET_PROPERTY:credence_${library},LINK_LIBRARIES>)
+  target_link_libraries(${target} PRIVATE credence_${library} $<GENEX_EVAL:${linked}> Boost::headers fmt::fmt
+                                          nlohmann_json::nlohmann_json)
   target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:credence_${library},INCLUDE_DIRECTORIES>)
   credence_compile_options(${target})
 endfunction()
-
-# What a linter needs built before it can read the sources.
-add_custom_target(generated_sources)

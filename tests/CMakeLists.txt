@@ -4,8 +4,6 @@
 set(CREDENCE_TEST_FILES "*" CACHE STRING "Build only the test files whose names match <this>_test.cpp")
 option(CREDENCE_SLOW_TESTS "Run the tests that are marked as slow" ON)
 
-find_package(Catch2 REQUIRED)
-
 add_library(credence_test_support OBJECT support/main.cpp)
 target_include_directories(credence_test_support PUBLIC support)
 target_link_libraries(credence_test_support PUBLIC Catch2::Catch2)
@@ -34,8 +32,4 @@ if(CREDENCE_PROGRAM)
   add_subdirectory(cli)
 endif()
 
-add_executable(example_embed ${PROJECT_SOURCE_DIR}/examples/embed.cpp)
-target_link_libraries(example_embed PRIVATE credence::credence)
-credence_compile_options(example_embed)
-add_test(NAME example_embed COMMAND example_embed)
-set_tests_properties(example_embed PROPERTIES PASS_REGULAR_EXPRESSION "\"cy\"\\): 0\\.(19|2)")
+add_subdirectory(examples)

@@ -1,0 +1,63 @@
+"""Reasoning over uncertain knowledge. Start at KnowledgeBase."""
+
+from credence import _core
+from credence.answers import Answer, Answers, Belief, Interval, Unanswered
+from credence.atoms import (
+    Atom,
+    evaluation,
+    implication,
+    inheritance,
+    link,
+    member,
+    node,
+    predicate,
+    similarity,
+    variable,
+)
+from credence.errors import (
+    CredenceWarning,
+    Error,
+    FileError,
+    InputError,
+    LimitError,
+    StoppedEarlyWarning,
+    UsageError,
+)
+from credence.knowledge_base import KnowledgeBase
+from credence.options import describe_options
+from credence.results import CheckReport, Explanation, Learned, LearnedRules, Record, Result
+
+__version__ = _core.version
+
+__all__ = [
+    "Answer",
+    "Answers",
+    "Atom",
+    "Belief",
+    "CheckReport",
+    "CredenceWarning",
+    "Error",
+    "Explanation",
+    "FileError",
+    "InputError",
+    "Interval",
+    "KnowledgeBase",
+    "Learned",
+    "LearnedRules",
+    "LimitError",
+    "Record",
+    "Result",
+    "StoppedEarlyWarning",
+    "Unanswered",
+    "UsageError",
+    "describe_options",
+    "evaluation",
+    "implication",
+    "inheritance",
+    "link",
+    "member",
+    "node",
+    "predicate",
+    "similarity",
+    "variable",
+]

@@ -1,0 +1,301 @@
+"""The verbs of the command line, on a base that lives as long as the program wants it."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from typing import Any, Self, TypeAlias, TypeVar, Unpack
+
+from credence import _core, _tables
+from credence.answers import Answers
+from credence.errors import CredenceWarning, StoppedEarlyWarning, UsageError
+from credence.options import (
+    AskOptions,
+    BaseOptions,
+    CallOptions,
+    CheckOptions,
+    ExplainOptions,
+    InferOptions,
+    LearnCausesOptions,
+    LearnOptions,
+    LearnRulesOptions,
+    Path,
+    Paths,
+    Texts,
+)
+from credence.results import CheckReport, Explanation, Learned, LearnedRules, Record, Result
+
+Losses: TypeAlias = Path | Iterable[tuple[str, str, float]]
+"""A file, or rows of action, outcome and loss."""
+
+_Result = TypeVar("_Result", bound=Result)
+
+
+class KnowledgeBase:
+    """Evidence, rules, and what follows from them.
+
+    Any threads may call it at once. Keywords are the flags of the command line, with `_` for `-`;
+    `describe_options()` explains them.
+    """
+
+    _base: _core.KnowledgeBase | None
+
+    def __init__(self, **options: Unpack[BaseOptions]) -> None:
+        self._base = _core.KnowledgeBase(options)
+        self._matched: set[str] = set()
+        self._has_new_rows = False
+
+    @classmethod
+    def open(cls, path: Path, **options: Unpack[BaseOptions]) -> Self:
+        """Opens or creates a .kb file, and keeps other writers out until `close`. Each change is on disk
+        when its call returns."""
+        base = cls()
+        base._base = _core.KnowledgeBase.open(path, options)
+        return base
+
+    def close(self) -> None:
+        """Lets go of the file, once the calls under way have ended. Results stay valid."""
+        self._base = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def _open(self) -> _core.KnowledgeBase:
+        if self._base is None:
+            raise UsageError("the knowledge base is closed")
+        return self._base
+
+    @property
+    def _filled(self) -> _core.KnowledgeBase:
+        """The base, for a run. Only now is it known that no table will match a `relation`."""
+        if self._has_new_rows:
+            self._has_new_rows = False
+            unmatched = {each.rpartition("=")[0] for each in self._open.options()[3]} - self._matched
+            self._matched |= unmatched
+            texts = (
+                f"the relation {name!r} matches no row; letter case counts" for name in sorted(unmatched)
+            )
+            _warn(map(CredenceWarning, texts), stacklevel=4)
+        return self._open
+
+    def _loaded(self, report: "_core.Loaded") -> int:
+        statements, remarks, matched, stopped = report
+        self._matched |= matched
+        self._has_new_rows = True
+        _warn((CredenceWarning(*each) for each in remarks), stacklevel=4)
+        if stopped:
+            _warn([StoppedEarlyWarning("interrupted, so nothing of it was loaded")], stacklevel=4)
+        return statements
+
+    @property
+    def options(self) -> BaseOptions:
+        k, confidence, format, relations = self._open.options()
+        return {
+            "k": k,
+            "default_confidence": confidence,
+            "input_format": format or None,
+            "relation": relations,
+        }
+
+    def set_options(self, **options: Unpack[BaseOptions]) -> None:
+        """They hold for what is read from now on. `k` cannot change."""
+        self._open.set_options(options)
+
+    # Evidence
+
+    def load(self, *paths: Paths, **options: Unpack[CallOptions]) -> int:
+        """Loads each file in place of what it said before, and returns how many statements there were."""
+        statements = 0
+        for path in _flat(paths):
+            statements += self._loaded(self._open.load(path, options))
+        return statements
+
+    def tell(
+        self,
+        atomese: str,
+        strength: float | None = None,
+        confidence: float | None = None,
+        *,
+        source: str = "told",
+    ) -> int:
+        """Asserts each expression of a text, or one atom with the truth value that is given here."""
+        if strength is None and confidence is None:
+            return self._loaded(self._open.tell(atomese, source))
+        if confidence is None:
+            _, confidence, _, _ = self._open.options()
+        return self._loaded(
+            self._open.tell_belief(atomese, 1 if strength is None else strength, confidence, source)
+        )
+
+    def tell_table(self, table: Any = None, /, *, source: str = "table", **columns: Any) -> int:
+        """Asserts each row of a DataFrame, a dict of columns, an array or a list of rows.
+
+        The columns are those of a file, such as head, relation, tail, strength and confidence. A keyword adds
+        one, as cells or as one value for all rows; but `threads` and `progress` are as in `load`.
+        """
+        options = {name: columns.pop(name) for name in CallOptions.__annotations__ if name in columns}
+        return self._loaded(
+            self._open.tell_table(_tables.columns_of(table, columns), _tables.spell, source, options)
+        )
+
+    def retract(self, source: Path) -> int:
+        """Takes back all that a source or a file said, and returns how many atoms that touched."""
+        return self._open.retract(source)
+
+    def retract_atoms(self, atomese: str) -> int:
+        """Takes back all that any source said of each atom in the text."""
+        return self._open.retract_atoms(atomese)
+
+    def sources(self) -> list[Record]:
+        return Result(self._open.sources()).records
+
+    def rules(self) -> list[Record]:
+        return Result(self._open.rules()).records
+
+    def stats(self) -> Record:
+        return Result(self._open.stats()).records[0]
+
+    # Inference
+
+    def infer(self, **options: Unpack[InferOptions]) -> Answers:
+        """Chains forward and samples. The answers are the atoms that are new or changed."""
+        return _finished(Answers, self._filled.infer(options))
+
+    def sweep(self, **options: Unpack[InferOptions]) -> Answers:
+        """As `infer`, but it samples only what has changed since the last sweep with the same options."""
+        return _finished(Answers, self._filled.sweep(options))
+
+    def ask(self, *questions: Texts, queries: Paths = (), **options: Unpack[AskOptions]) -> Answers:
+        """Answers the questions and those in the files `queries`, or without any the loaded files' own."""
+        return _finished(Answers, self._filled.ask(_flat(questions), _listed(queries), options))
+
+    def explain(
+        self, *questions: Texts, queries: Paths = (), **options: Unpack[ExplainOptions]
+    ) -> Explanation:
+        """Why each answer has its value, down to file and line, or what is missing for one."""
+        return _finished(Explanation, self._filled.explain(_flat(questions), _listed(queries), options))
+
+    def check(self, **options: Unpack[CheckOptions]) -> CheckReport:
+        """Finds conflicts, and the evidence that the rest of the base contradicts most."""
+        return _finished(CheckReport, self._filled.check(options))
+
+    # Learning
+
+    def learn_rules(self, **options: Unpack[LearnRulesOptions]) -> LearnedRules:
+        """Finds the theory that compresses the stated facts best. To put it to use, `adopt` it."""
+        return _finished(LearnedRules, self._filled.learn_rules(options))
+
+    def learn_concept(
+        self,
+        yes: Texts,
+        no: Texts = (),
+        ask: Texts = (),
+        *,
+        consistent: bool = False,
+        trace: bool = False,
+        name: str = "learned",
+        losses: Losses | None = None,
+        **options: Unpack[LearnOptions],
+    ) -> Learned:
+        """Finds the classes that examples have in common. Each example is the name of a node."""
+        examples = [(item, True) for item in _listed(yes)] + [(item, False) for item in _listed(no)]
+        table = _loss_table(losses)
+        found = self._filled.learn_concept(examples, _listed(ask), not consistent, trace, name, options)
+        return _finished(Learned, _decided(found, table))
+
+    def learn_causes(
+        self,
+        *observations: Texts,
+        queries: Paths = (),
+        losses: Losses | None = None,
+        **options: Unpack[LearnCausesOptions],
+    ) -> Learned:
+        """Ranks the explanations that the rules offer for the observations."""
+        table = _loss_table(losses)
+        found = self._filled.learn_causes(_flat(observations), _listed(queries), options)
+        return _finished(Learned, _decided(found, table))
+
+    @staticmethod
+    def learn_sequence(
+        text: str | bytes,
+        *,
+        name: str = "learned",
+        losses: Losses | None = None,
+        **options: Unpack[LearnOptions],
+    ) -> Learned:
+        """Predicts the next bit or byte of the text."""
+        table = _loss_table(losses)
+        found = _core.KnowledgeBase.learn_sequence(
+            text.encode() if isinstance(text, str) else text, name, options
+        )
+        return _finished(Learned, _decided(found, table))
+
+    @staticmethod
+    def learn_grammar(
+        strings: Texts,
+        ask: Texts = (),
+        *,
+        tokens: bool = False,
+        name: str = "learned",
+        losses: Losses | None = None,
+        **options: Unpack[LearnOptions],
+    ) -> Learned:
+        """Finds a stochastic grammar for the strings, and scores those of `ask`."""
+        table = _loss_table(losses)
+        found = _core.KnowledgeBase.learn_grammar(_listed(strings), _listed(ask), tokens, name, options)
+        return _finished(Learned, _decided(found, table))
+
+    def adopt(self, learned: Learned | LearnedRules, source: str | None = None) -> int:
+        """Asserts what a learner found, in place of what `source` said: by default "theory" or "learned"."""
+        usual = "theory" if isinstance(learned, LearnedRules) else "learned"
+        return self._loaded(self._open.adopt(learned._result, source or usual))
+
+    # Files
+
+    def keep(self, conclusions: Answers) -> None:
+        """Has `save` write these conclusions, and an open file hold them, until the evidence changes."""
+        self._open.keep(conclusions._answers)
+
+    def save(self, path: Path, format: str | None = None) -> None:
+        """Writes all evidence, with its sources, and the kept conclusions. The extension picks the format."""
+        _warn(CredenceWarning(*each) for each in self._open.save(path, format or ""))
+
+
+def _listed(items: Paths) -> list[Any]:
+    return list(items) if isinstance(items, Iterable) and not isinstance(items, str | bytes) else [items]
+
+
+def _flat(groups: Iterable[Paths]) -> list[Any]:
+    return [item for group in groups for item in _listed(group)]
+
+
+def _loss_table(losses: Losses | None) -> _core.LossTable | None:
+    if losses is None:
+        return None
+    if isinstance(losses, str | os.PathLike):
+        return _core.LossTable.read(losses)
+    return _core.LossTable.of_rows(list(losses))
+
+
+def _decided(learned: _core.Result, losses: _core.LossTable | None) -> _core.Result:
+    if losses is not None:
+        losses.decide(learned)
+    return learned
+
+
+def _warn(found: Iterable[CredenceWarning], stacklevel: int = 3) -> None:
+    """`stacklevel` leads to the line that called the verb."""
+    for warning in found:
+        warnings.warn(warning, stacklevel=stacklevel)
+
+
+def _finished(kind: type[_Result], result: _core.Result) -> _Result:
+    remarks, stop = result.remarks()
+    if remarks:
+        _warn((CredenceWarning(*each) for each in remarks), stacklevel=4)
+    if stop:
+        _warn([StoppedEarlyWarning(stop)], stacklevel=4)
+    return kind(result)

@@ -1,0 +1,83 @@
+"""The types of the keywords, for editors and type checkers. The library's table of options reads them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from os import PathLike
+from typing import TypeAlias, TypedDict
+
+from credence import _core
+
+Path: TypeAlias = str | PathLike[str]
+Texts: TypeAlias = str | Iterable[str]
+Paths: TypeAlias = Path | Iterable[Path]
+Progress: TypeAlias = Callable[[str, int, int | None], object]
+"""Takes the stage, how much of it is done, and of how much if that is known. Any thread may call it."""
+
+
+class BaseOptions(TypedDict, total=False):
+    k: float | None
+    default_confidence: float | None
+    input_format: str | None
+    relation: Mapping[str, str] | Texts | None
+
+
+class CallOptions(TypedDict, total=False):
+    threads: int | None
+    progress: Progress | None
+
+
+class LearnOptions(CallOptions, total=False):
+    seed: int | None
+    timeout: float | None
+
+
+class LearnCausesOptions(LearnOptions, total=False):
+    assume: Texts | None
+
+
+class LearnRulesOptions(LearnOptions, total=False):
+    effort: float | None
+    head: Texts | None
+    test: Paths | None
+
+
+class CheckOptions(CallOptions, total=False):
+    assume: Texts | None
+    rules: Texts | None
+    depth: int | None
+    min_confidence: float | None
+    max_atoms: int | None
+    timeout: float | None
+    limit: int | None
+    report: Path | None
+
+
+class _SampleOptions(CheckOptions, total=False):
+    sweeps: int | None
+    seed: int | None
+    bins: int | None
+    dynamics: str | None
+    fold_every: int | None
+    fold_weight: float | None
+    decay: float | None
+    focus: Texts | None
+
+
+class InferOptions(_SampleOptions, total=False):
+    all: bool | None
+    draws: int | None
+
+
+class ExplainOptions(_SampleOptions, total=False):
+    new: bool | None
+
+
+class AskOptions(ExplainOptions, total=False):
+    draws: int | None
+
+
+def describe_options() -> dict[str, str]:
+    """The help of each keyword, with its default."""
+    return {
+        keyword: f"{text} [{default}]" if default else text
+        for keyword, _, default, text in _core.describe_keywords()
+    }

@@ -1,0 +1,230 @@
+// The verbs. Each reads its keywords under the interpreter lock, and then works without it.
+#include "binding.hpp"
+#include "credence/atomspace/parallel.hpp"
+#include "keywords.hpp"
+#include "long_call.hpp"
+#include "table.hpp"
+
+namespace credence::python {
+namespace {
+
+using Path = std::filesystem::path;
+using Texts = std::vector<std::string>;
+using enum Setting::Stage;
+
+/// The keywords of a call, of which these two are no settings of the table.
+struct Call {
+  Call(const nb::dict& given, const Offer& offer) {
+    const auto keywords = nb::borrow<nb::dict>(given.attr("copy")());
+    progress = keywords.attr("pop")("progress", nb::none());
+    const bool draws = offer.verb == "infer" || offer.verb == "ask" || offer.verb == "sweep";
+    const nb::object count = draws ? keywords.attr("pop")("draws", nb::none()) : nb::none();
+    settings = read_keywords(keywords, offer);
+    if (!count.is_none() && !nb::try_cast(count, settings.draws))
+      throw Error(Error::Kind::Usage, "draws must be a whole number from 0");
+  }
+
+  template <class Work>
+  [[nodiscard]] Result run(const Work& work) const {
+    return {released(progress, [&](const RunControl& control) { return work(settings, control); })};
+  }
+
+  nb::object progress;
+  Settings settings;
+};
+
+/// How many statements, the warnings, the relations that were mapped, and whether the load was stopped.
+nb::tuple report_of(const Loaded& loaded) {
+  return nb::make_tuple(loaded.statements, to_python(loaded.warnings), loaded.mapped_relations,
+                        loaded.stopped.has_value());
+}
+
+nb::tuple load_by(std::string_view verb, const nb::dict& keywords,
+                  const std::function<Loaded(const RunControl&)>& load) {
+  const Call call(keywords, {verb, {}, {"threads"}});
+  Loaded loaded;
+  run_released(call.progress, [&](const RunControl& control) {
+    with_threads(static_cast<unsigned>(call.settings.threads.value_or(0)), [&] { loaded = load(control); });
+  });
+  return report_of(loaded);
+}
+
+Questions questions_of(Texts texts, const std::vector<Path>& files) {
+  return {std::move(texts), {files.begin(), files.end()}};
+}
+
+void bind_life(nb::class_<KnowledgeBase>& base) {
+  base.def("__init__",
+           [](KnowledgeBase* self, const nb::dict& keywords) {
+             new (self) KnowledgeBase(read_keywords(keywords, {"KnowledgeBase", {Loading}}));
+           })
+      .def_static("open",
+                  [](const Path& path, const nb::dict& keywords) {
+                    const Settings settings = read_keywords(keywords, {"open", {Loading}});
+                    return released([&] { return KnowledgeBase::open(path, settings); });
+                  })
+      .def("options",
+           [](const KnowledgeBase& self) {
+             const BaseOptions options = released([&] { return self.options(); });
+             return nb::make_tuple(options.k, options.default_confidence, options.input_format,
+                                   options.relations);
+           })
+      .def("set_options",
+           [](KnowledgeBase& self, const nb::dict& keywords) {
+             const Settings settings = read_keywords(keywords, {"set_options", {Loading}},
+                                                     {released([&] { return self.options(); }), {}});
+             run_released(nb::none(), [&](const RunControl& /*control*/) { self.set_options(settings); });
+           })
+      .def("keep",
+           [](KnowledgeBase& self, const Answers& answers) {
+             run_released(nb::none(), [&](const RunControl& /*control*/) { self.keep(answers); });
+           })
+      .def("save", [](KnowledgeBase& self, const Path& path, const std::string& name) {
+        const std::optional<Format> format = format_named(name);
+        if (!format && !name.empty())
+          throw Error(Error::Kind::Usage,
+                      "'" + name + "' names no format: use scm, tsv, csv, jsonl, pb or kb");
+        std::vector<Warning> losses;
+        run_released(nb::none(), [&](const RunControl& /*control*/) {
+          self.save(path, format, [&](const Warning& loss) { losses.push_back(loss); });
+        });
+        return to_python(losses);
+      });
+}
+
+void bind_evidence(nb::class_<KnowledgeBase>& base) {
+  base.def("load",
+           [](KnowledgeBase& self, const Path& path, const nb::dict& keywords) {
+             return load_by("load", keywords,
+                            [&](const RunControl& control) { return self.load(path, control); });
+           })
+      .def("tell_table",
+           [](KnowledgeBase& self, const nb::list& columns, nb::handle spell, const std::string& source,
+              const nb::dict& keywords) {
+             const std::vector<TableColumn> table = view_columns(columns, spell);
+             return load_by("tell_table", keywords, [&](const RunControl& control) {
+               return self.tell_table(table, source, control);
+             });
+           })
+      .def("tell",
+           [](KnowledgeBase& self, std::string_view text, const std::string& source) {
+             return report_of(released([&] { return self.tell(text, Origin{source}); }));
+           })
+      .def("tell_belief",
+           [](KnowledgeBase& self, std::string_view atom, double strength, double confidence,
+              const std::string& source) {
+             return report_of(released([&] {
+               return self.tell(atom, Belief{strength, confidence}, {source});
+             }));
+           })
+      .def("adopt",
+           [](KnowledgeBase& self, const Result& result, const std::string& source) {
+             return report_of(released([&] {
+               const auto* rules = std::get_if<LearnedRules>(&result.value);
+               return rules ? self.adopt(*rules, source)
+                            : self.adopt(std::get<Learned>(result.value), source);
+             }));
+           })
+      .def("retract", [](KnowledgeBase& self,
+                         const Path& source) { return released([&] { return self.retract(source); }); })
+      .def("retract_atoms",
+           [](KnowledgeBase& self, std::string_view text) {
+             return released([&] { return self.retract_atoms(text); });
+           })
+      .def("sources",
+           [](const KnowledgeBase& self) { return released([&] { return Result{self.sources()}; }); })
+      .def("rules", [](const KnowledgeBase& self) { return released([&] { return Result{self.rules()}; }); })
+      .def("stats", [](const KnowledgeBase& self) { return released([&] { return Result{self.stats()}; }); });
+}
+
+Call run_call(std::string_view verb, const nb::dict& keywords, Setting::Stage own) {
+  return {keywords, {verb, {Chaining, Sampling, Listing, own}, {"threads"}}};
+}
+
+void bind_inference(nb::class_<KnowledgeBase>& base) {
+  base.def("infer",
+           [](KnowledgeBase& self, const nb::dict& keywords) {
+             return run_call("infer", keywords, Inferring).run([&](const auto&... how) {
+               return self.infer(how...);
+             });
+           })
+      .def("sweep",
+           [](KnowledgeBase& self, const nb::dict& keywords) {
+             return run_call("sweep", keywords, Inferring).run([&](const auto&... how) {
+               return self.sweep(how...);
+             });
+           })
+      .def("ask",
+           [](KnowledgeBase& self, Texts texts, const std::vector<Path>& files, const nb::dict& keywords) {
+             return run_call("ask", keywords, Asking).run([&](const auto&... how) {
+               return self.ask(questions_of(std::move(texts), files), how...);
+             });
+           })
+      .def("explain",
+           [](KnowledgeBase& self, Texts texts, const std::vector<Path>& files, const nb::dict& keywords) {
+             return run_call("explain", keywords, Asking).run([&](const auto&... how) {
+               return self.explain(questions_of(std::move(texts), files), how...);
+             });
+           })
+      .def("check", [](KnowledgeBase& self, const nb::dict& keywords) {
+        return Call(keywords, {"check", {Chaining, Listing}, {"threads"}}).run([&](const auto&... how) {
+          return self.check(how...);
+        });
+      });
+}
+
+Call learner_call(std::string_view verb, const nb::dict& keywords, Offer offer = {}) {
+  offer.verb = verb;
+  offer.names.insert(offer.names.end(), {"seed", "timeout", "threads"});
+  return {keywords, offer};
+}
+
+void bind_learners(nb::class_<KnowledgeBase>& base) {
+  base.def("learn_rules",
+           [](KnowledgeBase& self, const nb::dict& keywords) {
+             return learner_call("learn_rules", keywords, {.stages = {LearningRules}})
+                 .run([&](const auto&... how) { return self.learn_rules(how...); });
+           })
+      .def("learn_concept",
+           [](KnowledgeBase& self, const std::vector<std::pair<std::string, bool>>& examples,
+              const Texts& ask, bool typical, bool trace, const std::string& name, const nb::dict& keywords) {
+             ConceptTask task{.ask = ask, .typical = typical, .trace = trace, .name = name};
+             for (const auto& [item, positive] : examples) task.examples.push_back({item, positive});
+             return learner_call("learn_concept", keywords).run([&](const auto&... how) {
+               return self.learn_concept(task, how...);
+             });
+           })
+      .def(
+          "learn_causes",
+          [](KnowledgeBase& self, Texts texts, const std::vector<Path>& files, const nb::dict& keywords) {
+            return learner_call("learn_causes", keywords, {.names = {"assume"}}).run([&](const auto&... how) {
+              return self.learn_causes(questions_of(std::move(texts), files), how...);
+            });
+          })
+      .def_static("learn_sequence",
+                  [](const nb::bytes& bytes, const std::string& name, const nb::dict& keywords) {
+                    const SequenceTask task{.text = {bytes.c_str(), bytes.size()}, .name = name};
+                    return learner_call("learn_sequence", keywords).run([&](const auto&... how) {
+                      return KnowledgeBase::learn_sequence(task, how...);
+                    });
+                  })
+      .def_static("learn_grammar", [](const Texts& strings, const Texts& ask, bool tokens,
+                                      const std::string& name, const nb::dict& keywords) {
+        const GrammarTask task{.strings = strings, .ask = ask, .tokens = tokens, .name = name};
+        return learner_call("learn_grammar", keywords).run([&](const auto&... how) {
+          return KnowledgeBase::learn_grammar(task, how...);
+        });
+      });
+}
+
+}  // namespace
+
+void bind_knowledge_base(nb::module_& module) {
+  nb::class_<KnowledgeBase> base(module, "KnowledgeBase");
+  bind_life(base);
+  bind_evidence(base);
+  bind_inference(base);
+  bind_learners(base);
+}
+
+}  // namespace credence::python
