@@ -30,6 +30,7 @@ class Run {
   SampleReport run(const RunControl& control) {
     if (settings_.sweeps == 0U) return {};
     if (const auto stop = control.should_stop()) return {.stop = *stop};
+    control.report({"planning"});
     const Plan plan = make_plan();
     SampleReport report;
     if (!plan.steps.empty()) report = sweep(plan, graph_, settings_, space_.k(), exchange(), control);

@@ -56,6 +56,7 @@ class Sweeper {
   }
 
   SampleReport run() && {
+    control_.report({.stage = "sampling", .total = settings_.sweeps.value_or(0)});
     recall_starts();
     burn_in();
     if (stopped()) return std::move(report_);

@@ -153,3 +153,44 @@ def formulas(size: int) -> Lines:
         yield f"(Implication (stv 0.9 0.9) (And {a} (Or {b} (Not {c}))) {holds('d', concept(at))})"
         yield f"(Implication (stv 0.9 0.9) (Exists {X} {holds(f'a{at // 10}', X)}) {holds('e', concept(at))})"
         yield f"(Context {dice.value()} {concept('here')} {link('Inheritance', at, f'kind{at}')})"
+
+
+def mixed_hub(size: int) -> Lines:
+    """One predicate with all the facts, and a few links to other predicates."""
+    dice = Dice(12)
+    for other in range(2):
+        yield f'(Implication {dice.value()} (Predicate "hub") (Predicate "other{other}"))'
+    for one in range(size):
+        yield holds("hub", concept(one), value=dice.value())
+
+
+def traits(size: int) -> Lines:
+    """Kinds with eight properties each, and the base rates of both."""
+    dice = Dice(13)
+    kinds = max(2, size // 9)
+    for trait in range(kinds // 4 + 8):
+        yield f'(Concept "trait{trait}" (stv 0.2 0.99))'
+    for kind in range(kinds):
+        yield f'(Concept "{kind}" (stv 0.01 0.99))'
+        for trait in dice.sample(range(kinds // 4 + 8), 8):
+            yield link("Inheritance", kind, f"trait{trait}", dice.value())
+
+
+def families(size: int) -> Lines:
+    """Parents and most grandparents, for a learner to find the rule."""
+    dice = Dice(14)
+    parents = [dice.randrange(one - one % 50, one) if one % 50 else one for one in range(size // 2)]
+    for one, parent in enumerate(parents):
+        if one != parent:
+            yield holds("parent", concept(parent), concept(one))
+        if parent != parents[parent] and dice.random() < 0.8:
+            yield holds("grandparent", concept(parents[parent]), concept(one))
+
+
+def diseases(size: int) -> Lines:
+    """Causes with base rates, which each bring five of a hundred signs."""
+    dice = Dice(15)
+    for cause in range(max(2, size // 6)):
+        yield f'(Predicate "cause{cause}" (stv {dice.uniform(0.0001, 0.001):.5f} 0.99))'
+        for sign in {cause % 2, *dice.sample(range(100), 4)}:
+            yield f'(Implication {dice.value()} (Predicate "cause{cause}") (Predicate "sign{sign}"))'

@@ -20,8 +20,9 @@ namespace {
 double sampler_speed(const Workload& workload, testing::HandMade& network, unsigned threads) {
   constexpr std::uint32_t stretch = 8;
   std::vector<std::chrono::steady_clock::time_point> ends;
-  const RunControl control{
-      .on_progress = [&](const Progress&) { ends.push_back(std::chrono::steady_clock::now()); }};
+  const RunControl control{.on_progress = [&](const Progress& progress) {
+    if (progress.done > 0) ends.push_back(std::chrono::steady_clock::now());
+  }};
   with_threads(threads, [&] { network.sample({.sweeps = 2 * stretch}, control); });
   // Every such stretch spans the middle of the run, where the sums of the first half are gathered.
   std::chrono::duration<double> quickest = std::chrono::hours(1);

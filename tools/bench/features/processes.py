@@ -1,0 +1,30 @@
+"""Runs a program to its end, and measures it."""
+
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+BUILD = Path(__file__).resolve().parents[3] / "build"
+PROGRAM = str(BUILD / "release/credence")
+
+
+@dataclass(frozen=True, order=True)
+class Cost:
+    seconds: float
+    megabytes: float
+    """The peak resident size. Linux gives a child at least that of its parent."""
+
+
+def measure(command: list[str], script: str = "", output: str = "stdout") -> Cost:
+    Path("stdin").write_text(script)
+    with open("stdin") as stdin, open(output, "wb") as stdout, open("stderr", "wb") as stderr:
+        start = time.perf_counter()
+        child = subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - start
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode != 0:
+        raise RuntimeError(f"{command[:4]} ended with {child.returncode}: {Path('stderr').read_text()}")
+    return Cost(seconds, usage.ru_maxrss / 1024)
