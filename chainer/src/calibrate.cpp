@@ -64,7 +64,7 @@ class OneStepSearch {
 
   Findings& findings_;
   const Program& program_;
-  const AtomSpace& space_;
+  AtomSpace& space_;
   InputPool& pool_;
   Sieve sieve_;
   Join<OneStepSearch> join_;

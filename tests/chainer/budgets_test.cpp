@@ -63,6 +63,15 @@ TEST_CASE("the few rules about a hub are found among its many facts") {
   CHECK(beliefs.size() == 4 * facts + 2);
 }
 
+TEST_CASE("a goal about a term that nobody states does not open every link") {
+  std::string text = rule("(Predicate \"p\")", "(Predicate \"q\")") + told(holds("p", {"ann"}));
+  for (int other = 0; other < 200; ++other) text += told(holds("p", {std::to_string(other)}));
+  for (int step = 0; step < 200; ++step) text += rule(std::to_string(step), std::to_string(step + 1));
+  Base base(text + rule("(Not (Concept \"0\"))", "never"));
+  CHECK(base.value(holds("q", {"ann"})).strength == 1);
+  CHECK(base.last.graph->node_limit() < 20);
+}
+
 TEST_CASE("a cubic rule meets the atom budget, with the same results on any number of threads") {
   std::vector<Beliefs> results;
   for (const unsigned threads : {1, 4}) {

@@ -1,5 +1,7 @@
 #include "search/goals.hpp"
 
+#include <algorithm>
+
 #include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/match.hpp"
 
@@ -27,7 +29,19 @@ void append_link(const AtomSpace& space, const Cell* link, const Bindings& bindi
   goal.end_link(start, link->is_open);
 }
 
-void bind_children(const AtomSpace& space, const Cell* child, const Cell* end, const Cell* goal,
+/// The atom that a part of a goal spells out from stated terms, or none. What is built on such an atom is not
+/// made in turn, so goals cannot grow without end.
+AtomId spelled_term(AtomSpace& space, const Cell* part) {
+  if (part->kind == Cell::Kind::Constant) return part->atom();
+  const auto is_built = [&](const Cell& cell) {
+    return cell.kind == Cell::Kind::Constant && !space.is_node(cell.atom()) && space.tier(cell.atom()) != Tier::Stated;
+  };
+  if (!part->is_ground(0) || std::any_of(part, part->next(), is_built)) return AtomId::none;
+  AtomSpace::Inserter inserter(space, Tier::Derived);
+  return add_instance(inserter, part, {});
+}
+
+void bind_children(AtomSpace& space, const Cell* child, const Cell* end, const Cell* goal,
                    Bindings& bindings, const std::function<void()>& then) {
   if (child == end) return then();
   const auto rest = [&] { bind_children(space, child->next(), end, goal->next(), bindings, then); };
@@ -69,7 +83,7 @@ bool spells_out(const Cell* goal, const Cell* conclusion) {
   return true;
 }
 
-void bind_to_goal(const AtomSpace& space, const Cell* conclusion, const Cell* goal, Bindings& bindings,
+void bind_to_goal(AtomSpace& space, const Cell* conclusion, const Cell* goal, Bindings& bindings,
                   const std::function<void()>& then) {
   if (goal->kind == Cell::Kind::Anything) return then();
   if (conclusion->kind == Cell::Kind::Constant) {
@@ -77,8 +91,8 @@ void bind_to_goal(const AtomSpace& space, const Cell* conclusion, const Cell* go
     return;
   }
   if (goal->kind == Cell::Kind::Constant || conclusion->kind == Cell::Kind::Variable) {
-    const AtomId atom = stated_instance(space, goal, bindings);
-    if (atom == AtomId::none) return then();
+    const AtomId atom = spelled_term(space, goal);
+if (atom == AtomId::none) return then();
     unify(space, conclusion, atom, bindings, [&] {
       then();
       return true;

@@ -17,9 +17,9 @@ void make_goal(const AtomSpace& space, AtomId atom, Pattern& goal);
 [[nodiscard]] std::uint64_t hash_of(const Pattern& goal);
 
 /// Calls `then()` for each way in which a conclusion may meet the goal, with the variables that this pins
-/// down bound. A variable that would need a term which no source states stays free. That only widens the
+/// down bound. A variable that would need a term built on unstated ones stays free. That only widens the
 /// search, and keeps goals from growing without end.
-void bind_to_goal(const AtomSpace& space, const Cell* conclusion, const Cell* goal, Bindings& bindings,
+void bind_to_goal(AtomSpace& space, const Cell* conclusion, const Cell* goal, Bindings& bindings,
                   const std::function<void()>& then);
 
 /// Whether the goal asks for each link that the conclusion would build inside itself. A variable in a

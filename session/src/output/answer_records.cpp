@@ -31,6 +31,19 @@ void append_list(std::string& out, const Numbers& numbers, char separator) {
   }
 }
 
+/// After a single fold the two are equal, and their text is most of a record.
+void append_histograms(std::string& out, const Answer& answer, char separator, std::string_view between) {
+  const std::size_t start = out.size();
+  append_list(out, answer.histogram, separator);
+  const std::size_t length = out.size() - start;
+  out += between;
+  if (answer.instantaneous == answer.histogram) {
+    out.append(out, start, length);
+  } else {
+    append_list(out, answer.instantaneous, separator);
+  }
+}
+
 /// The inside of a JSON string. The readers let only valid UTF-8 into a space.
 void append_escaped(std::string& out, std::string_view text) {
   constexpr std::size_t longest_escape = 6;
@@ -70,8 +83,7 @@ void append_json_numbers(std::string& out, const Answer& answer) {
   }
   append_list(out.append(R"(,"interval":[)"), std::array{answer.interval.low, answer.interval.high}, ',');
   if (!answer.histogram.empty()) {
-    append_list(out.append(R"(],"histogram":[)"), answer.histogram, ',');
-    append_list(out.append(R"(],"instantaneous":[)"), answer.instantaneous, ',');
+    append_histograms(out.append(R"(],"histogram":[)"), answer, ',', R"(],"instantaneous":[)");
   }
   if (answer.asserted) {
     append_exact(out.append(R"(],"asserted":{"strength":)"), answer.asserted->strength);
@@ -131,8 +143,7 @@ void append_separated_numbers(std::string& out, const Answer& answer, char separ
     out += separator;
   }
   if (answer.histogram.empty()) return;
-  append_list(out += separator, answer.histogram, ' ');
-  append_list(out += separator, answer.instantaneous, ' ');
+  append_histograms(out += separator, answer, ' ', {&separator, 1});
 }
 
 void write_separated(const AnswerTable& table, const Output& output, char separator) {
