@@ -127,7 +127,7 @@ std::unordered_set<AtomId> parts_of(const AtomSpace& space, std::vector<AtomId> 
 
 std::vector<NearMiss> find_near_misses(BackwardSearch& search, AtomId question) {
   const Program& program = search.findings().program();
-  const AtomSpace& space = program.space();
+  AtomSpace& space = program.space();
   Pattern goal;
   make_goal(space, PatternCompiler(space).compile(question).root(), {}, goal);
 
