@@ -11,8 +11,6 @@
 namespace credence {
 namespace {
 
-constexpr std::size_t huge_page = std::size_t{2} << 20U;
-
 /// Calls `touch` once for each huge page that `count` items from `first` on take, if they take several.
 template <class Item, class Touch>
 void touch_pages(std::size_t first, std::size_t count, const Touch& touch) {

@@ -41,6 +41,23 @@ TEST_CASE("Threads that add, read and revise at once agree with a plain map") {
   whole.check(space);
 }
 
+TEST_CASE("Threads that race for the same atoms get one of each while the index grows") {
+  AtomSpace space;
+  constexpr std::size_t count = 60000;
+  std::vector<std::vector<AtomId>> atoms(4);
+  {
+    std::vector<std::jthread> writers;
+    for (std::vector<AtomId>& own : atoms) {
+      writers.emplace_back([&] {
+        for (std::size_t node = 0; node < count; ++node)
+          own.push_back(space.add_node(Type::Concept, std::to_string(node)));
+      });
+    }
+  }
+  CHECK(space.size() == count);
+  for (const std::vector<AtomId>& own : atoms) CHECK((own == atoms.front()));
+}
+
 TEST_CASE("A reader sees a whole belief, old or new") {
   AtomSpace space;
   const AtomId atom = space.add_node(Type::Concept, "a");

@@ -10,7 +10,6 @@ namespace credence {
 namespace {
 
 constexpr std::size_t smallest_mapping = std::size_t{64} << 10U;
-constexpr std::size_t huge_page = std::size_t{2} << 20U;
 constexpr std::align_val_t cache_line{64};
 
 std::size_t mapped_size(std::size_t bytes) {

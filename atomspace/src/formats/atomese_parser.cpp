@@ -100,7 +100,7 @@ class Parser {
 
   void claim(Ref atom, std::uint32_t line, Role role, const WrittenValue& written) {
     if (asking() && role != Role::Asked) return;
-    Batch::Claim made{.atom = atom, .value = written.value, .line = line, .role = role};
+    Batch::Claim made{.atom = atom, .role = role, .value = written.value, .line = line};
     if (!written.masses.empty()) shape_claim(batch(), made, written.masses);
     batch().claims().push_back(made);
   }

@@ -64,7 +64,7 @@ class MettaParser {
     if (depth > limits::nesting) refuse_nesting(form.offset);
     if (form.head == "PLN.Query") {
       parse_sentences_if_any(form, depth);
-      claim({.atom = parse_term(form, 0), .line = form.line, .role = Batch::Role::Asked});
+      claim({.atom = parse_term(form, 0), .role = Batch::Role::Asked, .line = form.line});
     } else if (form.head == "test" && next_in(form) == Token::Open) {
       parse_command(open(), depth + 1);
     } else if (form.head != "import!" && form.head != "git-import!" && form.head != "PLN.Init") {

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "credence/atomspace/column.hpp"
 #include "credence/atomspace/error.hpp"
 #include "credence/atomspace/limits.hpp"
+#include "load/batch_filler.hpp"
 #include "load/source_name.hpp"
 #include "store/content_hash.hpp"
 #include "store/type_registry.hpp"
@@ -45,7 +45,27 @@ void append_normal_number(std::string& out, std::string_view text) {
   }
 }
 
-/// A Number may hold a vector, its items set apart by blanks.
+[[noreturn]] void refuse_kind(Type type) {
+  throw Error(Error::Kind::Input,
+              fmt::format("{} is a {}", builtin_type_names()[index_of(type)],
+                          is_builtin_node(type) ? "node: it takes one name in double quotes"
+                                                : "link: it holds atoms, not a name"));
+}
+
+void check_node(Type type, std::string_view name) {
+  if (type < Type::first_registered && !is_builtin_node(type)) refuse_kind(type);
+  check_name(name);
+}
+
+void check_link(Type type, std::size_t arity) {
+  if (is_builtin_node(type)) refuse_kind(type);
+  if (arity > limits::arity)
+    refuse(fmt::format("a link has more than the limit of {} members", limits::arity));
+}
+
+}  // namespace
+
+// A Number may hold a vector, its items set apart by blanks.
 std::string normal_numbers(std::string_view text) {
   std::string normal;
   for_each_word(text, [&](std::string_view item) {
@@ -54,8 +74,6 @@ std::string normal_numbers(std::string_view text) {
   });
   return normal;
 }
-
-}  // namespace
 
 std::uint32_t Batch::Names::add(std::string_view name) {
   if (const auto found = index.find(name); found != index.end()) return found->second;
@@ -80,25 +98,27 @@ Type Batch::type(std::string_view name) {
   const std::size_t index = builtin_count + types_->add(name);
   if (index > limits::types)
     refuse(fmt::format("there are more than the limit of {} types of atom", limits::types));
+  if (index == traits_.size()) {
+    const TypeInfo info = describe_type(name);
+    traits_.push_back({info.hash, info.unordered});
+  }
   return static_cast<Type>(index);
 }
 
-const Batch::Traits& Batch::traits(Type type) {
-  while (traits_.size() <= index_of(type)) {
-    const std::size_t next = traits_.size();
-    const TypeInfo info = describe_type(next < builtin_count ? builtin_type_names()[next]
-                                                             : types_->list.at(next - builtin_count));
-    traits_.push_back({info.hash, info.unordered});
-  }
-  return traits_[index_of(type)];
+const std::vector<Batch::Traits>& Batch::builtin_traits() {
+  static const std::vector<Traits> all = [] {
+    std::vector<Traits> traits;
+    for (const std::string_view name : builtin_type_names()) {
+      const TypeInfo info = describe_type(name);
+      traits.push_back({info.hash, info.unordered});
+    }
+    return traits;
+  }();
+  return all;
 }
 
 Batch::Ref Batch::node(Type type, std::string_view name) {
-  if (type < Type::first_registered && !is_builtin_node(type)) {
-    throw Error(Error::Kind::Input, fmt::format("{} is a link: it holds atoms, not a name",
-                                                builtin_type_names()[index_of(type)]));
-  }
-  check_name(name);
+  check_node(type, name);
   if (type != Type::Number) return add_node(type, name);
   const std::string normal = normal_numbers(name);
   check_name(normal);
@@ -106,79 +126,97 @@ Batch::Ref Batch::node(Type type, std::string_view name) {
 }
 
 Batch::Ref Batch::link(Type type, std::span<const Ref> members) {
-  if (is_builtin_node(type)) {
-    throw Error(Error::Kind::Input, fmt::format("{} is a node: it takes one name in double quotes",
-                                                builtin_type_names()[index_of(type)]));
-  }
-  if (type != Type::Evaluation || (members.size() == 2 && builtin_type(members[1]) == Type::List)) {
-    return add_link(type, members);
-  }
+  if (!lacks_list(type, members)) return add_link(type, members);
   if (members.empty()) throw Error(Error::Kind::Input, "an Evaluation needs a predicate");
   return link(type, {members[0], add_link(Type::List, members.subspan(1))});
 }
 
+bool Batch::lacks_list(Type type, std::span<const Ref> members) const {
+  return type == Type::Evaluation && (members.size() != 2 || builtin_type(members[1]) != Type::List);
+}
+
 Batch::Ref Batch::add_node(Type type, std::string_view name) {
-  const std::uint64_t hash = node_hash(traits(type).hash, name);
+  Item item;
+  describe_node(item, type, name, names_.size());
   // Predicates and classes recur all the time; catching most repeats here spares the space a look-up each.
   recent_nodes_.resize(recent_node_slots);
-  Ref& recent = recent_nodes_[hash % recent_node_slots];
-  if (index_of(recent) < items_.size()) {
-    const Item& item = items_[index_of(recent)];
-    if (item.hash == hash && item.node && item.kind == Kind::New && item.type == type &&
-        std::string_view(names_.data() + item.first, item.size) == name) {
-      return recent;
-    }
-  }
-  const auto first = static_cast<std::uint32_t>(names_.size());
-  names_ += name;
-  return recent = add({.hash = hash,
-                       .first = first,
-                       .size = static_cast<std::uint32_t>(name.size()),
-                       .weight = static_cast<std::uint32_t>(atom_weight + name.size()),
-                       .type = type,
-                       .node = true,
-                       .variables = type == Type::Variable});
+  Recent& recent = recent_nodes_[item.hash % recent_node_slots];
+  const auto tag = static_cast<std::uint32_t>(item.hash >> 32U) | 1U;
+  if (recent.tag == tag && items_[index_of(recent.node)].type == type &&
+      name_of(items_[index_of(recent.node)]) == name)
+    return recent.node;
+  names_.resize(item.first + name.size());
+  std::copy(name.begin(), name.end(), names_.data() + item.first);
+  recent = {tag, add(item)};
+  return recent.node;
 }
 
 Batch::Ref Batch::add_link(Type type, std::span<const Ref> members) {
-  if (members.size() > limits::arity)
-    refuse(fmt::format("a link has more than the limit of {} members", limits::arity));
+  check_link(type, members.size());
   const std::size_t first = members_.size();
+  for (const Ref member : members) members_.push_back(member);
+  ++link_count_;
+  Item item;
+  describe_link(item, type, first, members.size());
+  return add(item);
+}
+
+// These write field by field: copying an item that was just put together would stall on its parts.
+
+[[gnu::always_inline]] inline void Batch::describe_node(Item& item, Type type, std::string_view name,
+                                                        std::size_t first) const {
+  item.hash = node_hash(traits_.at(index_of(type)).hash, name);
+  item.first = static_cast<std::uint32_t>(first);
+  item.size = static_cast<std::uint32_t>(name.size());
+  item.weight = static_cast<std::uint32_t>(atom_weight + name.size());
+  item.type = type;
+  item.depth = 0;
+  item.kind = Kind::New;
+  item.node = true;
+  item.variables = type == Type::Variable;
+}
+
+[[gnu::always_inline]] inline void Batch::describe_link(Item& item, Type type, std::size_t first,
+                                                        std::size_t size) {
+  const std::span<Ref> members(members_.data() + first, size);
   std::size_t weight = atom_weight;
   unsigned depth = 1;
   bool variables = false;
   for (const Ref member : members) {
-    const Item& item = items_[index_of(member)];
-    weight += item.weight;
-    depth = std::max(depth, item.depth + 1U);
-    variables = variables || item.variables;
-    members_.push_back(member);
+    const Item& part = items_[index_of(member)];
+    weight += part.weight;
+    depth = std::max(depth, part.depth + 1U);
+    variables |= part.variables;
   }
   if (depth > limits::nesting)
     refuse(fmt::format("links are nested deeper than the limit of {}", limits::nesting));
   if (weight > limits::atom_bytes) {
     refuse(fmt::format("written out, this atom would pass the limit of {} MiB", limits::atom_bytes >> 20U));
   }
-  const std::span<Ref> stored = std::span(members_).subspan(first);
   const auto hash_of = [&](Ref member) { return items_[index_of(member)].hash; };
-  const Traits& kind = traits(type);
+  const Traits& kind = traits_.at(index_of(type));
   if (kind.unordered) {
-    std::sort(stored.begin(), stored.end(),
+    std::sort(members.begin(), members.end(),
               [&](Ref left, Ref right) { return hash_of(left) < hash_of(right); });
   }
-  return add({.hash = link_hash(kind.hash, stored, hash_of),
-              .first = static_cast<std::uint32_t>(first),
-              .size = static_cast<std::uint32_t>(stored.size()),
-              .weight = static_cast<std::uint32_t>(weight),
-              .type = type,
-              .depth = static_cast<std::uint16_t>(depth & 0x7FFU),
-              .variables = variables});
+  item.hash = link_hash(kind.hash, members, hash_of);
+  item.first = static_cast<std::uint32_t>(first);
+  item.size = static_cast<std::uint32_t>(size);
+  item.weight = static_cast<std::uint32_t>(weight);
+  item.type = type;
+  item.depth = depth & 0xFFFU;
+  item.kind = Kind::New;
+  item.node = false;
+  item.variables = variables;
 }
 
-Batch::Ref Batch::add(const Item& item) {
-  if (std::max({items_.size(), names_.size(), members_.size()}) >= capacity) {
+void Batch::check_room(const Sizes& sizes) {
+  if (std::max({sizes.atoms, sizes.name_bytes, sizes.members}) >= capacity)
     refuse("one batch holds at most 2 GiB of names, and as many atoms");
-  }
+}
+
+[[gnu::always_inline]] inline Batch::Ref Batch::add(const Item& item) {
+  check_room({items_.size(), names_.size(), members_.size()});
   items_.push_back(item);
   return static_cast<Ref>(items_.size() - 1);
 }
@@ -214,15 +252,42 @@ std::uint32_t Batch::cite(std::string_view source, std::string_view file) {
 }
 
 void Batch::reserve(const Sizes& sizes) {
-  reserve_dense(items_, sizes.atoms);
-  reserve_dense(names_, sizes.name_bytes);
-  reserve_dense(members_, sizes.members);
-  reserve_dense(claims_, sizes.claims);
+  items_.reserve(sizes.atoms);
+  names_.reserve(sizes.name_bytes);
+  members_.reserve(sizes.members);
+  claims_.reserve(sizes.claims);
 }
 
 std::uint32_t Batch::keep(Histogram histogram) {
   histograms_.push_back(std::move(histogram));
   return static_cast<std::uint32_t>(histograms_.size());
+}
+
+void Batch::Filler::make_room(Batch& batch, const Sizes& total) {
+  check_room(total);
+  batch.restored_ = true;
+  resize_dense(batch.items_, total.atoms);
+  resize_dense(batch.names_, total.name_bytes);
+  resize_dense(batch.members_, total.members);
+  resize_dense(batch.claims_, total.claims);
+  batch.histograms_.resize(total.histograms);
+}
+
+void Batch::Filler::add_node(Type type, std::string_view name) {
+  check_node(type, name);
+  batch_.describe_node(batch_.items_[at_.atoms++], type, name, at_.name_bytes);
+  std::copy(name.begin(), name.end(), batch_.names_.data() + at_.name_bytes);
+  at_.name_bytes += name.size();
+}
+
+void Batch::Filler::add_link(Type type, std::span<const std::uint32_t> members, std::size_t origin) {
+  check_link(type, members.size());
+  const std::size_t first = at_.members;
+  for (const std::uint32_t member : members)
+    batch_.members_[at_.members++] = static_cast<Ref>(origin + member);
+  if (batch_.lacks_list(type, {batch_.members_.data() + first, members.size()}))
+    throw Error(Error::Kind::Input, "a stored Evaluation must hold a predicate and one List");
+  batch_.describe_link(batch_.items_[at_.atoms++], type, first, members.size());
 }
 
 }  // namespace credence

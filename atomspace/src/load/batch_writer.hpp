@@ -32,25 +32,24 @@ class BatchWriter {
     Batch batch;
     std::vector<Type> types;
     std::vector<SourceId> sources;  ///< by citation
-    std::vector<AtomId> atoms;      ///< by claim
-    std::vector<bool> rules;        ///< by claim
-    bool overrides = false;
+    UnfilledVector<AtomId> atoms;   ///< by `Batch::Ref`
+    std::size_t first_claim = 0;    ///< among those of all parts
+
+    [[nodiscard]] AtomId atom_of(const Batch::Claim& claim) const { return atoms[index_of(claim.atom)]; }
   };
 
-  struct Staging;
-
-  void add_atoms(Part& part);
-  [[nodiscard]] static std::vector<bool> find_stated(const Batch& batch);
-  [[gnu::always_inline]] inline void prefetch_from(const Batch& batch, std::size_t at,
-                                                   const Staging& staging) const;
-  void intern(const Part& part, std::size_t begin, std::size_t end, Staging& staging);
+  void add_atoms();
   void drop_overridden();
-  void add_rules();
+  /// Adds what is said of all but rules, and returns whether that was all that the claims hold.
+  bool add_facts(const Part& part, std::size_t begin, std::size_t end, std::span<AtomId> atoms);
+  void add_rules(std::span<AtomId> atoms);
+  void sort_out_claims(LoadReport& report) const;
   template <class Visit>
-  static void visit_claim(const Part& part, std::size_t claim, const Visit& visit);
+  static void visit_claim(const Part& part, const Batch::Claim& claim, const Visit& visit);
 
   AtomSpace& space_;
   std::vector<Part> parts_;
+  std::size_t claim_count_ = 0;
   bool finished_ = false;
 };
 

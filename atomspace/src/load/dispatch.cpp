@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "credence/atomspace/byte_order_mark.hpp"
 #include "formats/atomese_heads.hpp"
 #include "formats/parsers.hpp"
 #include "storage/database.hpp"

@@ -1,6 +1,7 @@
 // Reads plain files with the same decoding, and the same idea of a table, as knowledge files.
 #include "credence/atomspace/plain_files.hpp"
 
+#include "credence/atomspace/byte_order_mark.hpp"
 #include "formats/records/cells.hpp"
 #include "formats/records/table_layout.hpp"
 #include "text/input.hpp"

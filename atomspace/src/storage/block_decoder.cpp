@@ -1,182 +1,203 @@
-// Checks every position and length in a block as it is read.
+// Gives each block its stretch of a batch, and checks every position and length as it fills that.
 #include "storage/block_decoder.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include "credence.pb.h"
 #include "credence/atomspace/parallel.hpp"
-#include "storage/header.hpp"
+#include "load/batch_filler.hpp"
 
 namespace credence {
 namespace {
 
-constexpr std::size_t batch_bytes = std::size_t{256} << 10U;
-
-void expect(bool holds) {
-  if (!holds) refuse_damaged("a block does not fit together");
-}
-
-template <class Item>
-const Item& item_at(const std::vector<Item>& items, std::size_t position) {
-  expect(position < items.size());
-  return items[position];
-}
+/// A session leaves a small block for each statement. Those share a batch, up to about this many atoms.
+constexpr std::size_t shared_batch_atoms = 16384;
 
 /// Hands out a column of histograms row by row.
 class HistogramColumn {
  public:
   HistogramColumn(const schema::Histograms& column, int rows)
-      : column_(column), rest_(column.masses().data(), column.masses().size()) {
-    expect(column.sizes().empty() || column.sizes_size() == rows);
+      : sizes_(column.sizes().data(), column.sizes().size()),
+        rest_(column.masses().data(), column.masses().size()) {
+    expect_fit(sizes_.empty() || column.sizes_size() == rows);
   }
 
+  [[nodiscard]] bool is_blank() const { return sizes_.empty(); }
+
   Histogram next() {
-    const std::size_t size = column_.sizes().empty() ? 0 : column_.sizes(row_++);
+    const std::size_t size = is_blank() ? 0 : sizes_[row_++];
     if (size == 0) return {};
-    expect(size <= rest_.size());
-    const std::vector<double> masses(rest_.begin(), rest_.begin() + static_cast<std::ptrdiff_t>(size));
-    rest_ = rest_.subspan(size);
-    return scaled_histogram(masses);
+    const std::span<const float> masses = take_front(rest_, size);
+    return scaled_histogram(std::vector<double>(masses.begin(), masses.end()));
   }
 
  private:
-  const schema::Histograms& column_;
+  std::span<const std::uint32_t> sizes_;
   std::span<const float> rest_;
-  int row_ = 0;
+  std::size_t row_ = 0;
 };
 
 class BlockDecoder {
  public:
-  BlockDecoder(const schema::Block& block, Parsed& parsed)
-      : block_(block), parsed_(parsed), batch_(parsed.batches.back()) {}
+  /// The block's stretch begins at `start`, and its atom 0 is the batch's atom `origin`.
+  BlockDecoder(const schema::Block& block, Batch& batch, const Batch::Sizes& start, std::size_t origin)
+      : block_(block), filler_(batch, start), origin_(origin) {
+    for (const std::string& type : block.types()) types_.push_back(batch.type(type));
+    for (const schema::Source& source : block.sources())
+      citations_.push_back(batch.cite(source.name(), source.file()));
+  }
 
+  /// It may run beside other blocks, once those are done whose atoms its links hold.
   void run() {
-    for (const std::string& type : block_.types()) types_.push_back(batch_.type(type));
-    const schema::Atoms& atoms = block_.atoms();
-    const std::size_t count = static_cast<std::size_t>(atoms.node_types_size()) + atoms.link_types_size();
-    reserve_dense(atoms_, count);
-    if (batch_.claims().empty())
-      batch_.reserve({count, atoms.names().size(), static_cast<std::size_t>(atoms.members_size()),
-                      static_cast<std::size_t>(block_.statements().atoms_size())});
-    read_nodes(atoms);
-    read_links(atoms);
+    read_nodes(block_.atoms());
+    read_links(block_.atoms());
     read_statements(block_.statements());
     read_conclusions(block_.conclusions());
     for (const schema::Derivation& derivation : block_.derivations()) read_derivation(derivation);
   }
 
+  /// What the block holds beside atoms and claims.
+  [[nodiscard]] Parsed take_inference() { return std::move(inference_); }
+
  private:
   void read_nodes(const schema::Atoms& atoms) {
-    expect(atoms.name_sizes_size() == atoms.node_types_size());
     std::string_view names = atoms.names();
-    for (int node = 0; node < atoms.node_types_size(); ++node) {
-      const std::size_t size = atoms.name_sizes(node);
-      expect(size <= names.size());
-      atoms_.push_back(batch_.node(item_at(types_, atoms.node_types(node)), names.substr(0, size)));
-      names.remove_prefix(size);
-    }
-    expect(names.empty());
+    for (int node = 0; node < atoms.node_types_size(); ++node)
+      filler_.add_node(item_at(types_, atoms.node_types(node)), take_front(names, atoms.name_sizes(node)));
+    expect_fit(names.empty());
   }
 
   void read_links(const schema::Atoms& atoms) {
-    constexpr std::size_t lookahead = 24;
-    expect(atoms.arities_size() == atoms.link_types_size());
+    constexpr std::size_t lookahead = 48;
+    expect_fit(atoms.arities_size() == atoms.link_types_size());
     std::span<const std::uint32_t> rest(atoms.members().data(), atoms.members().size());
-    std::vector<Batch::Ref> members;
     for (int link = 0; link < atoms.link_types_size(); ++link) {
-      expect(atoms.arities(link) <= rest.size());
-      members.resize(atoms.arities(link));
-      for (Batch::Ref& member : members) {
-        if (2 * lookahead < rest.size() && std::max(rest[lookahead], rest[2 * lookahead]) < atoms_.size()) {
-          __builtin_prefetch(&atoms_[rest[2 * lookahead]]);
-          batch_.prefetch(atoms_[rest[lookahead]]);
-        }
-        member = item_at(atoms_, rest.front());
-        rest = rest.subspan(1);
+      const std::span<const std::uint32_t> members = take_front(rest, atoms.arities(link));
+      for (std::size_t at = 0; at < members.size(); ++at) {
+        expect_fit(members[at] < atoms_so_far());
+        if (lookahead + at < rest.size() && rest[lookahead + at] < atoms_so_far())
+          filler_.prefetch(origin_ + rest[lookahead + at]);
       }
-      atoms_.push_back(batch_.link(item_at(types_, atoms.link_types(link)), members));
+      filler_.add_link(item_at(types_, atoms.link_types(link)), members, origin_);
     }
-    expect(rest.empty());
+    expect_fit(rest.empty());
   }
 
-  template <class Columns>
-  Batch::Claim claim_of(const Columns& columns, int row) const {
-    expect(columns.strengths_size() == columns.atoms_size() && columns.counts_size() == columns.atoms_size());
-    const TruthValue value{columns.strengths(row), columns.counts(row)};
-    check_value(value);
-
-    return {.atom = item_at(atoms_, columns.atoms(row)), .value = value};
+  /// Adds a claim for each row, and calls `complete(row, claim)`.
+  template <class Columns, class Complete>
+  void read_rows(const Columns& columns, Batch::Role role, const Complete& complete) {
+    const int rows = columns.atom_steps_size();
+    expect_fit(columns.strengths_size() == rows && columns.counts_size() == rows);
+    std::uint32_t atom = 0;
+    for (int row = 0; row < rows; ++row) {
+      const TruthValue value{columns.strengths(row), columns.counts(row)};
+      check_value(value);
+      complete(row, filler_.add_claim(ref_of(atom += columns.atom_steps(row)), role, value));
+    }
   }
 
   void read_statements(const schema::Statements& statements) {
-    const int rows = statements.atoms_size();
-    expect(statements.sources_size() == rows && statements.lines_size() == rows);
-    std::vector<std::uint32_t> citations;
-    for (const schema::Source& source : block_.sources())
-      citations.push_back(batch_.cite(source.name(), source.file()));
+    const int rows = statements.atom_steps_size();
+    expect_fit(statements.sources_size() == rows && statements.line_steps_size() == rows);
     HistogramColumn histograms(statements.histograms(), rows);
-    for (int row = 0; row < rows; ++row) {
-      Batch::Claim claim = claim_of(statements, row);
-      claim.line = statements.lines(row);
-      claim.citation = item_at(citations, statements.sources(row));
+    std::uint32_t line = 0;
+    read_rows(statements, Batch::Role::Stated, [&](int row, Batch::Claim& claim) {
+      claim.line = line += statements.line_steps(row);
+      claim.citation = item_at(citations_, statements.sources(row));
+      if (histograms.is_blank()) return;
       if (Histogram shape = histograms.next(); !shape.empty())
-        claim.histogram = batch_.keep(std::move(shape));
-      batch_.claims().push_back(claim);
-    }
+        claim.histogram = filler_.keep(std::move(shape));
+    });
   }
 
   void read_conclusions(const schema::Conclusions& conclusions) {
-    HistogramColumn primary(conclusions.primary(), conclusions.atoms_size());
-    HistogramColumn instantaneous(conclusions.instantaneous(), conclusions.atoms_size());
-    for (int row = 0; row < conclusions.atoms_size(); ++row) {
-      Batch::Claim claim = claim_of(conclusions, row);
-      claim.role = Batch::Role::Concluded;
-      batch_.claims().push_back(claim);
-      const auto& bins = parsed_.sampled_histograms.emplace_back(primary.next(), instantaneous.next());
-      expect(bins.first.size() == bins.second.size());
-    }
+    HistogramColumn primary(conclusions.primary(), conclusions.atom_steps_size());
+    HistogramColumn instantaneous(conclusions.instantaneous(), conclusions.atom_steps_size());
+    read_rows(conclusions, Batch::Role::Concluded, [&](int /*row*/, const Batch::Claim& /*claim*/) {
+      const auto& bins = inference_.sampled_histograms.emplace_back(primary.next(), instantaneous.next());
+      expect_fit(bins.first.size() == bins.second.size());
+    });
   }
 
   void read_derivation(const schema::Derivation& derivation) {
-    const auto mention = [&](std::uint32_t atom) {
-      batch_.claims().push_back({.atom = item_at(atoms_, atom), .role = Batch::Role::Asked});
-    };
+    const auto mention = [&](std::uint32_t atom) { filler_.add_claim(ref_of(atom), Batch::Role::Asked); };
     mention(derivation.conclusion());
     for (const std::uint32_t premise : derivation.premises()) mention(premise);
-    parsed_.derivations.push_back({derivation.rule(), std::vector<AtomId>(derivation.premises().size())});
+    inference_.derivations.push_back({derivation.rule(), std::vector<AtomId>(derivation.premises().size())});
+  }
+
+  [[nodiscard]] std::size_t atoms_so_far() const { return filler_.next_atom() - origin_; }
+
+  [[nodiscard]] Batch::Ref ref_of(std::uint32_t atom) const {
+    expect_fit(atom < atoms_so_far());
+    return static_cast<Batch::Ref>(origin_ + atom);
   }
 
   const schema::Block& block_;
-  Parsed& parsed_;
-  Batch& batch_;
+  Batch::Filler filler_;
+  std::size_t origin_;
   std::vector<Type> types_;
-  std::vector<Batch::Ref> atoms_;
+  std::vector<std::uint32_t> citations_;
+  Parsed inference_;
 };
+
+Batch::Sizes operator+(const Batch::Sizes& left, const Batch::Sizes& right) {
+  return {left.atoms + right.atoms, left.name_bytes + right.name_bytes, left.members + right.members,
+          left.claims + right.claims, left.histograms + right.histograms};
+}
+
+Parsed decode_batch(std::span<const ParsedBlock> blocks, const RunControl& control) {
+  expect_fit(!blocks.front().message->continues());
+  Parsed parsed;
+  Batch& batch = parsed.batches.emplace_back();
+  std::deque<BlockDecoder> decoders;
+  // A wave is a run of blocks that do not hold each other's atoms.
+  std::vector<std::size_t> wave_starts{0};
+  Batch::Sizes total;
+  for (std::size_t origin = 0, before_wave = 0; const ParsedBlock& block : blocks) {
+    if (!block.message->continues()) {
+      origin = total.atoms;
+    } else if (block.member_limit != 0 && origin + block.member_limit > before_wave) {
+      wave_starts.push_back(decoders.size());
+      before_wave = total.atoms;
+    }
+    decoders.emplace_back(*block.message, batch, total, origin);
+    total = total + block.sizes;
+  }
+  wave_starts.push_back(decoders.size());
+
+  Batch::Filler::make_room(batch, total);
+  const std::size_t grain = total.atoms + total.claims > shared_batch_atoms ? 1 : decoders.size();
+  for (std::size_t wave = 0; wave + 1 < wave_starts.size(); ++wave) {
+    if (const auto reason = control.should_stop()) return {.stopped = reason};
+    parallel_each(wave_starts[wave + 1] - wave_starts[wave], grain,
+                  [&](std::size_t at) { decoders[wave_starts[wave] + at].run(); });
+  }
+  for (BlockDecoder& decoder : decoders) parsed.append(decoder.take_inference());
+  return parsed;
+}
 
 }  // namespace
 
-Parsed decode_blocks(std::span<const std::string_view> blocks, const RunControl& control,
-                     const Unpack& unpack) {
-  // A session leaves a small block for each statement, and those share a batch.
+Parsed decode_blocks(std::span<const ParsedBlock> blocks, const RunControl& control) {
+  const auto continues = [&](std::size_t block) {
+    return block < blocks.size() && blocks[block].message->continues();
+  };
   std::vector<std::size_t> starts;
-  for (std::size_t block = 0, bytes = 0; block < blocks.size(); bytes += blocks[block++].size()) {
-    if (block != 0 && bytes + blocks[block].size() <= batch_bytes) continue;
+  for (std::size_t block = 0, atoms = 0; block < blocks.size(); atoms += blocks[block++].sizes.atoms) {
+    const bool shares = atoms + blocks[block].sizes.atoms <= shared_batch_atoms && !continues(block + 1);
+    if (block != 0 && (continues(block) || shares)) continue;
     starts.push_back(block);
-    bytes = 0;
+    atoms = 0;
   }
   std::vector<Parsed> parts(starts.size());
   starts.push_back(blocks.size());
   parallel_each(parts.size(), 1, [&](std::size_t part) {
-    parts[part].batches.emplace_back();
-    Buffer buffer;
-    for (std::size_t block = starts[part]; block < starts[part + 1] && !control.should_stop(); ++block) {
-      const schema::Record record = parse_record(unpack ? unpack(blocks[block], buffer) : blocks[block]);
-      expect(record.has_block());
-      BlockDecoder(record.block(), parts[part]).run();
-    }
+    parts[part] = decode_batch(blocks.subspan(starts[part], starts[part + 1] - starts[part]), control);
   });
 
-  Parsed whole{.stopped = control.should_stop()};
+  Parsed whole;
   for (Parsed& part : parts) whole.append(std::move(part));
   return whole;
 }

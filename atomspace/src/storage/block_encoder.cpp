@@ -1,25 +1,30 @@
-// Numbers the atoms of a block by height, so that a reader can add those of one height in parallel.
+// Lists each atom once, by height, and cuts that list and what is said of it into blocks. A reader can then
+// unpack the blocks, and add the atoms of one height, in parallel.
 #include "storage/block_encoder.hpp"
 
-#include <array>
+#include <algorithm>
 #include <map>
 
 #include "credence.pb.h"
 #include "credence/atomspace/parallel.hpp"
 #include "load/anchors.hpp"
+#include "load/parsing.hpp"
 
 namespace credence {
 namespace {
 
-/// Large blocks repeat few atoms; these bounds keep them well inside protobuf's 2 GiB.
-constexpr std::size_t block_items = std::size_t{1} << 20U;
-constexpr std::size_t block_bytes = std::size_t{128} << 20U;
+/// Atoms and rows together. Such a block is unpacked within a core's cache.
+constexpr std::size_t block_entries = 16384;
+/// Of blocks that continue each other. It keeps them within SQLite's bound on a row, and a batch's on its
+/// names.
+constexpr std::size_t series_bytes = std::size_t{512} << 20U;
 
-class BlockEncoder {
+/// Numbers the atoms of a series of blocks.
+class AtomNumbering {
  public:
-  BlockEncoder(const AtomSpace& space, const std::string& holder) : space_(space), holder_(holder) {}
+  AtomNumbering(const AtomSpace& space, Fill fill) : space_(space), numbers_(fill) {}
 
-  [[nodiscard]] bool is_full() const { return bytes_ > block_bytes; }
+  [[nodiscard]] bool is_full() const { return bytes_ > series_bytes; }
 
   void include(const ExportRow& row) {
     include(row.atom);
@@ -35,28 +40,47 @@ class BlockEncoder {
     bytes_ += derivation.rule.size() + sizeof(AtomId) * derivation.premises.size();
   }
 
-  /// Each item must have been included.
-  template <class Item>
-  std::string encode(std::span<const Item> items) {
-    std::uint32_t next = 0;
-    for (const std::vector<AtomId>& level : by_height_) {
-      for (const AtomId atom : level) {
-        numbers_[index_of(atom)] = next++;
-        write(atom);
-      }
-    }
-    for (const Item& item : items) write(item);
-    return record_.SerializeAsString();
+  /// Gives the atoms their numbers, and returns them in that order.
+  std::vector<AtomId> finish() {
+    std::vector<AtomId> atoms;
+    for (std::vector<AtomId>& level : by_height_) move_to_end(atoms, level);
+    parallel_each(atoms.size(), block_entries,
+                  [&](std::size_t at) { numbers_[index_of(atoms[at])] = static_cast<std::uint32_t>(at); });
+    return atoms;
   }
+
+  [[nodiscard]] std::uint32_t operator[](AtomId atom) const { return numbers_[index_of(atom)]; }
 
  private:
   void include(AtomId atom) {
     if (std::exchange(numbers_.reach(index_of(atom)), 1) != 0) return;
     for (const AtomId child : space_.children(atom)) include(child);
+    if (space_.height(atom) >= by_height_.size()) by_height_.resize(space_.height(atom) + 1);
     by_height_[space_.height(atom)].push_back(atom);
     bytes_ += space_.name(atom).size() + space_.children(atom).size_bytes() + sizeof(AtomId);
   }
 
+  const AtomSpace& space_;
+  /// By atom: at first whether it is included, and then its number.
+  Column<std::uint32_t> numbers_;
+  std::vector<std::vector<AtomId>> by_height_;
+  std::size_t bytes_ = 0;
+};
+
+class BlockEncoder {
+ public:
+  BlockEncoder(const AtomSpace& space, const AtomNumbering& numbers, const std::string& holder)
+      : space_(space), numbers_(numbers), holder_(holder) {}
+
+  template <class Item>
+  std::string encode(std::span<const AtomId> atoms, std::span<const Item> items, bool continues) {
+    block_.set_continues(continues);
+    for (const AtomId atom : atoms) write(atom);
+    for (const Item& item : items) write(item);
+    return record_.SerializeAsString();
+  }
+
+ private:
   void write(AtomId atom) {
     const auto [type, fresh] = types_.try_emplace(space_.type(atom), block_.types_size());
     if (fresh) block_.add_types(std::string(space_.type_name(type->first)));
@@ -69,7 +93,7 @@ class BlockEncoder {
     }
     atoms.add_link_types(type->second);
     atoms.add_arities(static_cast<std::uint32_t>(space_.children(atom).size()));
-    for (const AtomId child : space_.children(atom)) atoms.add_members(number(child));
+    for (const AtomId child : space_.children(atom)) atoms.add_members(numbers_[child]);
   }
 
   void write(const ExportRow& row) {
@@ -81,10 +105,10 @@ class BlockEncoder {
       written.set_file(space_.source_info(source->first).file);
     }
     schema::Statements& statements = *block_.mutable_statements();
-    write_histogram(*statements.mutable_histograms(), statements.atoms_size(), row.histogram);
-    write_value(statements, row);
+    write_histogram(*statements.mutable_histograms(), statements.atom_steps_size(), row.histogram);
+    write_value(statements, row, last_stated_);
     statements.add_sources(source->second);
-    statements.add_lines(row.statement.line);
+    statements.add_line_steps(step(last_line_, row.statement.line));
   }
 
   void write_conclusion(const ExportRow& row) {
@@ -92,21 +116,21 @@ class BlockEncoder {
     Histogram primary;
     Histogram instantaneous;
     space_.sampled_histograms(row.atom, primary, instantaneous);
-    write_histogram(*conclusions.mutable_primary(), conclusions.atoms_size(), primary);
-    write_histogram(*conclusions.mutable_instantaneous(), conclusions.atoms_size(), instantaneous);
-    write_value(conclusions, row);
+    write_histogram(*conclusions.mutable_primary(), conclusions.atom_steps_size(), primary);
+    write_histogram(*conclusions.mutable_instantaneous(), conclusions.atom_steps_size(), instantaneous);
+    write_value(conclusions, row, last_concluded_);
   }
 
   void write(const StoredDerivation& derivation) {
     schema::Derivation& written = *block_.add_derivations();
     written.set_rule(derivation.rule);
-    written.set_conclusion(number(derivation.conclusion));
-    for (const AtomId premise : derivation.premises) written.add_premises(number(premise));
+    written.set_conclusion(numbers_[derivation.conclusion]);
+    for (const AtomId premise : derivation.premises) written.add_premises(numbers_[premise]);
   }
 
   template <class Columns>
-  void write_value(Columns& columns, const ExportRow& row) {
-    columns.add_atoms(number(row.atom));
+  void write_value(Columns& columns, const ExportRow& row, std::uint32_t& last_atom) {
+    columns.add_atom_steps(step(last_atom, numbers_[row.atom]));
     columns.add_strengths(row.statement.value.strength);
     columns.add_counts(row.statement.value.count);
   }
@@ -118,36 +142,47 @@ class BlockEncoder {
     column.mutable_masses()->Add(masses.begin(), masses.end());
   }
 
-  [[nodiscard]] std::uint32_t number(AtomId atom) const { return numbers_[index_of(atom)]; }
+  static std::int32_t step(std::uint32_t& last, std::uint32_t next) {
+    return static_cast<std::int32_t>(next - std::exchange(last, next));
+  }
 
   const AtomSpace& space_;
+  const AtomNumbering& numbers_;
   const std::string& holder_;
-  /// By atom: at first whether it is included, and then its number.
-  Column<std::uint32_t> numbers_{Fill::Sparse};
-  std::array<std::vector<AtomId>, 256> by_height_;
-  std::size_t bytes_ = 0;
+  std::uint32_t last_stated_ = 0;
+  std::uint32_t last_concluded_ = 0;
+  std::uint32_t last_line_ = 0;
   std::map<Type, std::uint32_t> types_;
   std::map<SourceId, std::uint32_t> sources_;
   schema::Record record_;
   schema::Block& block_ = *record_.mutable_block();
 };
 
+/// What falls to a block of a list that starts at `offset` among the entries of a series.
+template <class Item>
+std::span<const Item> share_of(std::size_t block, std::span<const Item> list, std::size_t offset) {
+  const auto edge = [&](std::size_t at) {
+    return std::clamp(at * block_entries, offset, offset + list.size()) - offset;
+  };
+  return list.subspan(edge(block), edge(block + 1) - edge(block));
+}
+
 template <class Item>
 void append_blocks(const AtomSpace& space, std::span<const Item> items, const std::string& holder,
                    const std::function<void(std::string&)>& finish, std::vector<std::string>& out) {
-  std::vector<std::vector<std::string>> parts((items.size() + block_items - 1) / block_items);
-  parallel_each(parts.size(), 1, [&](std::size_t part) {
-    std::span<const Item> rest = items.subspan(part * block_items);
-    for (rest = rest.first(std::min(rest.size(), block_items)); !rest.empty();) {
-      BlockEncoder encoder(space, holder);
-      std::size_t taken = 0;
-      while (taken < rest.size() && !encoder.is_full()) encoder.include(rest[taken++]);
-      parts[part].push_back(encoder.encode(rest.first(taken)));
-      if (finish) finish(parts[part].back());
-      rest = rest.subspan(taken);
-    }
-  });
-  for (std::vector<std::string>& part : parts) std::move(part.begin(), part.end(), std::back_inserter(out));
+  for (std::size_t taken = 0; !items.empty(); items = items.subspan(std::exchange(taken, 0))) {
+    AtomNumbering numbers(space, items.size() > block_entries ? Fill::Dense : Fill::Sparse);
+    while (taken < items.size() && !numbers.is_full()) numbers.include(items[taken++]);
+    const std::vector<AtomId> atoms = numbers.finish();
+    const std::size_t first = out.size();
+    out.resize(first + (atoms.size() + taken + block_entries - 1) / block_entries);
+    parallel_each(out.size() - first, 1, [&](std::size_t block) {
+      out[first + block] = BlockEncoder(space, numbers, holder)
+                               .encode(share_of<AtomId>(block, atoms, 0),
+                                       share_of(block, items.first(taken), atoms.size()), block != 0);
+      if (finish) finish(out[first + block]);
+    });
+  }
 }
 
 }  // namespace

@@ -30,10 +30,15 @@ std::size_t unpacked_size(std::string_view frame) {
   return size;
 }
 
-std::string_view decompress(std::string_view frame, Buffer& buffer) {
+Decompressor::Decompressor() : context_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
+  if (!context_) throw std::bad_alloc();
+}
+
+std::string_view Decompressor::unpack(std::string_view frame) {
   const std::size_t size = unpacked_size(frame);
-  char* bytes = buffer.room(size).data();
-  if (ZSTD_decompress(bytes, size, frame.data(), frame.size()) != size) refuse_damaged("a checksum is wrong");
+  char* bytes = buffer_.room(size).data();
+  if (ZSTD_decompressDCtx(context_.get(), bytes, size, frame.data(), frame.size()) != size)
+    refuse_damaged("a checksum is wrong");
   return {bytes, size};
 }
 

@@ -2,16 +2,28 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "text/input.hpp"
 
+struct ZSTD_DCtx_s;
+
 namespace credence {
 
 void compress(std::string& record);
 [[nodiscard]] std::size_t unpacked_size(std::string_view frame);
-/// The result lies in `buffer`, in place of any earlier one.
-std::string_view decompress(std::string_view frame, Buffer& buffer);
+
+class Decompressor {
+ public:
+  Decompressor();
+  /// Valid until the next call.
+  [[nodiscard]] std::string_view unpack(std::string_view frame);
+
+ private:
+  std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> context_;
+  Buffer buffer_;
+};
 
 }  // namespace credence

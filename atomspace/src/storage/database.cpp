@@ -10,9 +10,9 @@
 #include "credence/atomspace/parallel.hpp"
 #include "storage/block_decoder.hpp"
 #include "storage/block_encoder.hpp"
+#include "storage/block_rows.hpp"
 #include "storage/compression.hpp"
 #include "storage/header.hpp"
-#include "store/content_hash.hpp"
 #include "text/replacement.hpp"
 
 namespace credence {
@@ -20,10 +20,6 @@ namespace {
 
 constexpr std::int64_t application_id = 0x43726564;  // "Cred"
 constexpr std::string_view inference_carrier;
-
-std::uint64_t digest_of(std::int64_t id, std::string_view carrier, std::string_view record) {
-  return mix_hash(mix_hash(text_hash(carrier), text_hash(record)), id);
-}
 
 std::string_view carrier_of(const AtomSpace& space, const ExportRow& row) {
   return row.concluded ? inference_carrier : space.source_info(row.statement.source).carrier;
@@ -33,28 +29,6 @@ struct StoredRun {
   std::string carrier;
   std::vector<std::string> records;
 };
-
-/// The rows in order, joined while their carrier stays the same.
-std::vector<StoredRun> read_runs(Connection& connection) {
-  std::vector<StoredRun> runs;
-  std::uint64_t total = 0;
-  std::size_t packed = 0;
-  std::size_t unpacked = 0;
-  for (SqlQuery rows(connection, "SELECT id, carrier, digest, record FROM blocks ORDER BY id");
-       rows.step();) {
-    const std::string_view carrier = rows.bytes(1);
-    const std::string_view record = rows.bytes(3);
-    const std::uint64_t digest = digest_of(rows.number(0), carrier, record);
-    if (digest != static_cast<std::uint64_t>(rows.number(2))) refuse_damaged("a checksum is wrong");
-    total += digest;
-    check_unpacked_size(packed += record.size(), unpacked += unpacked_size(record), {});
-    if (runs.empty() || runs.back().carrier != carrier) runs.push_back({std::string(carrier)});
-    runs.back().records.emplace_back(record);
-  }
-  if (total != static_cast<std::uint64_t>(connection.number("SELECT digest FROM base")))
-    refuse_damaged("some of its rows are missing");
-  return runs;
-}
 
 }  // namespace
 
@@ -137,8 +111,7 @@ void Database::read_header() {
   check_version(connection_.number("PRAGMA user_version"));
   SqlQuery row(connection_, "SELECT header FROM base");
   if (!row.step()) refuse_damaged("it has no header");
-  Buffer buffer;
-  settings_ = decode_header(decompress(row.bytes(0), buffer));
+  settings_ = decode_header(Decompressor().unpack(row.bytes(0)));
 }
 
 void Database::write_header(const StoredSettings& settings) {
@@ -156,12 +129,12 @@ void Database::save_settings(const StoredSettings& settings) {
 
 std::vector<Database::Part> Database::read(const RunControl& control) {
   return in_file(file_, [&] {
-    std::vector<StoredRun> runs;
-    connection_.transact("BEGIN", [&] { runs = read_runs(connection_); });
+    BlockParser parser;
+    std::vector<CarriedBlocks> runs;
+    connection_.transact("BEGIN", [&] { runs = read_block_rows(connection_, parser); });
     std::vector<Part> parts(runs.size());
     parallel_each(runs.size(), 1, [&](std::size_t at) {
-      const std::vector<std::string_view> records(runs[at].records.begin(), runs[at].records.end());
-      parts[at] = {runs[at].carrier, decode_blocks(records, control, decompress)};
+      parts[at] = {runs[at].carrier, decode_blocks(runs[at].blocks, control)};
     });
     return parts;
   });
@@ -207,7 +180,7 @@ std::uint64_t Database::append(std::string_view carrier, std::span<const std::st
   for (const std::string& record : blocks) {
     const auto id =
         static_cast<std::int64_t>(connection_.number("SELECT max(id) FROM blocks") + std::uint64_t{1});
-    const std::uint64_t digest = digest_of(id, carrier, record);
+    const std::uint64_t digest = row_digest(id, carrier, record);
     SqlQuery(connection_, "INSERT INTO blocks VALUES (?, ?, ?, ?)")
         .with(id)
         .with(carrier)

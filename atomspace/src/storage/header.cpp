@@ -41,7 +41,8 @@ std::optional<std::string> other_k(const StoredSettings& settings, double k) {
 }
 
 StoredSettings decode_header(std::string_view record) {
-  const schema::Record message = parse_record(record);
+  schema::Record message;
+  parse_record(record, message);
   if (message.header().name() != header_name) refuse_damaged("it has no header");
   check_version(message.header().version());
   StoredSettings settings;
@@ -50,13 +51,11 @@ StoredSettings decode_header(std::string_view record) {
   return settings;
 }
 
-schema::Record parse_record(std::string_view bytes) {
-  schema::Record record;
+void parse_record(std::string_view bytes, schema::Record& record) {
   if (bytes.size() > std::numeric_limits<int>::max() ||
       !record.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     refuse_damaged("a record cannot be read");
   }
-  return record;
 }
 
 void check_version(std::int64_t version) {

@@ -25,7 +25,7 @@ inline constexpr std::uint32_t format_version = 1;
 
 // These throw an Error without a position.
 [[nodiscard]] StoredSettings decode_header(std::string_view record);
-[[nodiscard]] schema::Record parse_record(std::string_view bytes);
+void parse_record(std::string_view bytes, schema::Record& record);
 void check_version(std::int64_t version);
 [[noreturn]] void refuse_damaged(std::string_view sign);
 

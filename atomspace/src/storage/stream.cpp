@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "credence.pb.h"
+#include "credence/atomspace/parallel.hpp"
 #include "load/anchors.hpp"
 #include "storage/block_decoder.hpp"
 #include "storage/block_encoder.hpp"
@@ -39,13 +40,17 @@ Parsed parse_records(std::string_view bytes, const RunControl& control) {
     before_last = bytes.size() - rest.size();
     blocks.push_back(take_record(rest));
   } while (!rest.empty());
-  const schema::Record last = parse_record(blocks.back());
+  schema::Record last;
+  parse_record(blocks.back(), last);
   blocks.pop_back();
   if (!last.has_end()) refuse_damaged("it has no end record");
   if (last.end().has_crc32() && last.end().crc32() != crc_after(0, bytes.substr(0, before_last)))
     refuse_damaged("its checksum is wrong");
 
-  Parsed parsed = decode_blocks(blocks, control);
+  BlockParser parser;
+  std::vector<ParsedBlock> parsed_blocks(blocks.size());
+  parallel_each(blocks.size(), 1, [&](std::size_t at) { parsed_blocks[at] = parser.parse(blocks[at]); });
+  Parsed parsed = decode_blocks(parsed_blocks, control);
   parsed.settings = std::move(settings);
   return parsed;
 }

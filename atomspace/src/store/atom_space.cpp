@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
+#include <boost/container/static_vector.hpp>
 #include <cmath>
 #include <cstring>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "credence/atomspace/limits.hpp"
 #include "store/blocks.hpp"
 #include "store/content_hash.hpp"
+#include "store/draft.hpp"
 #include "store/parts.hpp"
 
 namespace credence {
@@ -44,6 +46,12 @@ auto is_link_of(const AtomSpace& space, Type type, std::span<const AtomId> child
     return space.type(atom) == type && !space.is_node(atom) &&
            std::equal(stored.begin(), stored.end(), children.begin(), children.end());
   };
+}
+
+template <class Draft>
+bool is_atom_of(const AtomSpace& space, const Draft& draft, AtomId atom) {
+  return draft.is_node() ? is_node_of(space, draft.type, draft.name())(atom)
+                         : is_link_of(space, draft.type, draft.children())(atom);
 }
 
 std::uint8_t listed_in(Tier tier) { return static_cast<std::uint8_t>(Record::listed << index_of(tier)); }
@@ -157,7 +165,12 @@ AtomId AtomSpace::Inserter::add_node(Type type, std::string_view name) {
   if (name.size() > limits::name_bytes) {
     throw Error(Error::Kind::Limit, "a name is longer than " + std::to_string(limits::name_bytes) + " bytes");
   }
-  return add_hashed_node(type, name, node_hash(space_->parts_->types[type].hash, name));
+  return intern({.hash = node_hash(space_->parts_->types[type].hash, name),
+                 .content = name.data(),
+                 .size = static_cast<std::uint32_t>(name.size()),
+                 .type = type,
+                 .variables = type == Type::Variable,
+                 .tier = tier_});
 }
 
 AtomId AtomSpace::Inserter::add_link(Type type, std::span<const AtomId> children) {
@@ -174,7 +187,13 @@ AtomId AtomSpace::Inserter::add_link(Type type, std::span<const AtomId> children
   }
   return with_stored_order(*space_, space_->parts_->types[type], children,
                            [&](auto stored, std::uint64_t hash) {
-                             return add_shaped_link(type, stored, {hash, deepest + 1, variables});
+                             return intern({.hash = hash,
+                                            .content = stored.data(),
+                                            .size = static_cast<std::uint32_t>(stored.size()),
+                                            .type = type,
+                                            .height = static_cast<std::uint16_t>(deepest + 1),
+                                            .variables = variables,
+                                            .tier = tier_});
                            });
 }
 
@@ -190,56 +209,95 @@ void AtomSpace::Inserter::prefetch_link(Type type, std::span<const AtomId> child
     __builtin_prefetch(space_->incoming_[index_of(tier_)].find(index_of(child)), 1);
 }
 
-AtomId AtomSpace::Inserter::add_hashed_node(Type type, std::string_view name, std::uint64_t hash) {
-  const AtomId atom = space_->parts_->atoms.find_or_add(hash, is_node_of(*space_, type, name), [&] {
-    const AtomId fresh = next_id();
-    Record& record = space_->record(fresh);
-    record.hash = hash;
-    record.pool = pool_copy(name.size(), std::as_bytes(std::span(name)));
-    record.flags.store(Record::node | (type == Type::Variable ? Record::variables : 0) |
-                           (tier_ == Tier::Stated ? Record::stated : 0),
-                       std::memory_order_relaxed);
-    publish(fresh, type);
+AtomId AtomSpace::Inserter::intern(const Draft& draft) {
+  const auto matches = [&](AtomId known) { return is_atom_of(*space_, draft, known); };
+  const AtomId atom = space_->parts_->atoms.find_or_add(draft.hash, matches, [&] {
+    const AtomId fresh = create(draft);
+    list_incoming(fresh, draft.tier);
     return fresh;
   });
-  if (tier_ == Tier::Stated && space_->tier(atom) != Tier::Stated) promote(atom);
+  if (draft.tier == Tier::Stated && space_->tier(atom) != Tier::Stated) promote(atom);
   return atom;
 }
 
-AtomId AtomSpace::Inserter::add_shaped_link(Type type, std::span<const AtomId> children, const Shape& shape) {
-  const AtomId atom = space_->parts_->atoms.find_or_add(shape.hash, is_link_of(*space_, type, children), [&] {
-    unsigned flags = listed_in(tier_) | (tier_ == Tier::Stated ? Record::stated : 0U) |
-                     (shape.variables ? Record::variables : 0U);
-    const AtomId fresh = next_id();
-    Record& record = space_->record(fresh);
-    record.hash = shape.hash;
-    record.height = static_cast<std::uint8_t>(std::min(shape.height, 255U));
-    if (children.size() < Record::pooled) {
-      record.pair = {children.empty() ? AtomId::none : children.front(),
-                     children.empty() ? AtomId::none : children.back()};
-    } else {
-      record.pool = pool_copy(children.size(), std::as_bytes(children));
+// Each step runs over the whole group and fetches what the next one needs. That also keeps the atomic steps
+// apart from the plain writes, for all of which each of them would wait.
+void AtomSpace::Inserter::intern(std::span<const Draft> drafts, std::span<AtomId> atoms,
+                                 std::span<const Draft> next) {
+  using Positions = boost::container::static_vector<std::uint8_t, Draft::group_size>;
+  Positions fresh;
+  Positions others;
+  std::array<InternTable::Booking, Draft::group_size> bookings;
+  InternTable& table = space_->parts_->atoms;
+  const auto likely = [](AtomId /*atom*/) { return true; };
+  for (std::uint8_t at = 0; at < drafts.size(); ++at) {
+    atoms[at] = table.find_or_book(drafts[at].hash, likely, bookings[at]);
+    (bookings[at] ? fresh : others).push_back(at);
+    space_->prefetch(atoms[at]);
+    if (at >= next.size()) continue;
+    // Most nodes of a text are there already, and all threads want to read their slots.
+    next[at].is_node() ? table.prefetch(next[at].hash) : table.prefetch_for_adding(next[at].hash);
+  }
+  for (const std::size_t at : fresh) {
+    const Draft& draft = drafts[at];
+    atoms[at] = create(draft);
+    if (draft.is_node()) continue;
+    const Column<layout::Incoming>& lists = space_->incoming_[index_of(draft.tier)];
+    __builtin_prefetch(lists.find(index_of(atoms[at])), 1);
+    for (const AtomId child : draft.children()) __builtin_prefetch(lists.find(index_of(child)), 1);
+  }
+  for (const std::size_t at : others) {
+    if (!space_->is_node(atoms[at])) continue;
+    // Comparing reads a whole vector, even of a short name.
+    const std::uint32_t* name = space_->record(atoms[at]).pool;
+    __builtin_prefetch(name);
+    __builtin_prefetch(name + 8);
+  }
+  for (const std::size_t at : fresh) {
+    if (!drafts[at].is_node()) list_incoming(atoms[at], drafts[at].tier);
+  }
+  for (const std::size_t at : fresh) bookings[at].fill(atoms[at]);
+
+  // No booking is held now, so these may wait.
+  for (const std::size_t at : others) {
+    const Draft& draft = drafts[at];
+    if (!is_atom_of(*space_, draft, atoms[at]) || space_->tier(atoms[at]) > draft.tier)
+      atoms[at] = intern(draft);
+  }
+}
+
+AtomId AtomSpace::Inserter::create(const Draft& draft) {
+  const AtomId atom{take_position(lane_->ids, space_->id_limit_, space_->records_, space_->next_of_type_)};
+  write_record(space_->record(atom), draft);
+  list_by_type(draft.type, atom, atom, 1);
+  return atom;
+}
+
+void AtomSpace::Inserter::write_record(Record& record, const Draft& draft) {
+  record.hash = draft.hash;
+  record.height = static_cast<std::uint8_t>(std::min<unsigned>(draft.height, 255));
+  unsigned flags =
+      (draft.tier == Tier::Stated ? Record::stated : 0U) | (draft.variables ? Record::variables : 0U);
+  if (draft.is_node()) {
+    flags |= Record::node;
+    record.pool = pool_copy(draft.size, std::as_bytes(std::span(draft.name())));
+  } else {
+    flags |= listed_in(draft.tier) | std::min<unsigned>(draft.size, Record::pooled);
+    if (draft.size >= Record::pooled) {
+      record.pool = pool_copy(draft.size, std::as_bytes(draft.children()));
+    } else if (draft.size > 0) {
+      record.pair = {draft.children().front(), draft.children().back()};
     }
-    flags |= static_cast<unsigned>(std::min<std::size_t>(children.size(), Record::pooled));
-    record.flags.store(static_cast<std::uint8_t>(flags), std::memory_order_relaxed);
-    publish(fresh, type);
-    list_incoming(fresh, tier_);
-    return fresh;
-  });
-  if (tier_ == Tier::Stated && space_->tier(atom) != Tier::Stated) promote(atom);
-  return atom;
+  }
+  record.flags.store(static_cast<std::uint8_t>(flags), std::memory_order_relaxed);
+  record.type.store(draft.type, std::memory_order_release);
 }
 
-AtomId AtomSpace::Inserter::next_id() {
-  return AtomId{take_position(lane_->ids, space_->id_limit_, space_->records_, space_->next_of_type_)};
-}
-
-void AtomSpace::Inserter::publish(AtomId atom, Type type) {
+void AtomSpace::Inserter::list_by_type(Type type, AtomId head, AtomId tail, std::uint32_t size) {
   layout::TypeList& list = lane_->types.reach(index_of(type));
-  space_->record(atom).type.store(type, std::memory_order_release);
-  space_->next_of_type_[index_of(atom)] = list.head.load(std::memory_order_relaxed);
-  list.head.store(atom, std::memory_order_release);
-  list.size.store(list.size.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  space_->next_of_type_[index_of(tail)] = list.head.load(std::memory_order_relaxed);
+  list.head.store(head, std::memory_order_release);
+  list.size.store(list.size.load(std::memory_order_relaxed) + size, std::memory_order_relaxed);
 }
 
 const std::uint32_t* AtomSpace::Inserter::pool_copy(std::size_t length, std::span<const std::byte> bytes) {

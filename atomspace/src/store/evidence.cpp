@@ -1,5 +1,6 @@
 // The evidence side of AtomSpace: it keeps records, tiers and beliefs in step with the ledger.
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 
 #include "credence/atomspace/atom_space.hpp"
 #include "store/parts.hpp"
@@ -42,11 +43,7 @@ void AtomSpace::visit_statements(AtomId atom, const StatementVisitor& visit) con
   }
 }
 
-std::size_t AtomSpace::count_statements(SourceId source) const {
-  std::size_t count = 0;
-  visit_statements(source, [&](const auto&... /*statement*/) { ++count; });
-  return count;
-}
+std::size_t AtomSpace::count_statements(SourceId source) const { return parts_->ledger.count(source); }
 
 std::vector<SourceId> AtomSpace::sources_of(AtomId atom) const {
   std::vector<SourceId> found;
@@ -107,7 +104,38 @@ void AtomSpace::Inserter::add_statement(AtomId atom, const Statement& statement,
   const bool news = space_->parts_->ledger.add(atom, record.first_statement, entry, lane_->statements);
   if (!value.known()) return;
   if (!record.has(Record::evidence)) record.flags.fetch_or(Record::evidence);
-  if (!news) return;
+  if (news) note_evidence(atom, value);
+}
+
+// Most are the first evidence for their atom. Their cells are written in one loop and put in the lists in
+// another, since an atomic step would wait for the writes before it.
+void AtomSpace::Inserter::add_statements(std::span<const AtomId> atoms,
+                                         std::span<const Statement> statements) {
+  Ledger& ledger = space_->parts_->ledger;
+  struct First {
+    Record* record;
+    std::uint32_t cell;  ///< 0 where the statement is no such first evidence
+  };
+  boost::container::small_vector<First, 128> firsts(atoms.size(), boost::container::default_init);
+  for (std::size_t at = 0; at < atoms.size(); ++at) {
+    check_value(statements[at].value);
+    Record& record = space_->record(atoms[at]);
+    const bool first = statements[at].value.known() && record.has(Record::stated) &&
+                       record.first_statement.load(std::memory_order_relaxed) == 0;
+    firsts[at] = {&record, first ? ledger.write_cell(statements[at], lane_->statements) : 0};
+  }
+  for (std::size_t at = 0; at < atoms.size(); ++at) {
+    const auto [record, cell] = firsts[at];
+    if (cell != 0 && ledger.start_list(atoms[at], record->first_statement, cell)) {
+      record->flags.fetch_or(Record::evidence);
+      note_evidence(atoms[at], statements[at].value);
+    } else {
+      add_statement(atoms[at], statements[at]);
+    }
+  }
+}
+
+void AtomSpace::Inserter::note_evidence(AtomId atom, TruthValue value) {
   space_->parts_->beliefs.revise_with(atom, value);
   lane_->statements_added.store(lane_->statements_added.load() + 1, std::memory_order_release);
 }

@@ -15,14 +15,36 @@ InternTable::~InternTable() {
   }
 }
 
+unsigned InternTable::generation_for(std::size_t atoms) {
+  unsigned generation = 0;
+  while (slot_count(generation) * shard_count * 3 / 4 < atoms) ++generation;
+  return generation;
+}
+
 void InternTable::reserve(std::size_t atoms) {
-  unsigned wanted = 0;
-  while (capacity(wanted) * shard_count < atoms) ++wanted;
-  for (std::size_t shard = 0; shard < shard_count; ++shard) {
+  const unsigned wanted = generation_for(atoms);
+  for (std::size_t shard = 0; wanted > 0 && shard < shard_count; ++shard) {
     if (generation_of(shard) >= wanted) continue;
-    const std::lock_guard guard(shards_[shard].lock);
-    if (generation_of(shard) < wanted) grow(shard, wanted);
+    const std::lock_guard guard(shards_[shard].growing);
+    if (generation_of(shard) >= wanted) continue;
+    states_[shard].fetch_or(closed);
+    grow(shard, wanted);
   }
+}
+
+void InternTable::count_gauge(std::size_t shard, std::uint8_t generation) {
+  const std::size_t gauges = std::min(slot_count(generation), most_gauges);
+  if (++shards_[shard].full_gauges >= gauges * 13 / 16) close_shard(shard, generation);
+}
+
+void InternTable::close_shard(std::size_t shard, std::uint8_t generation) {
+  states_[shard].compare_exchange_strong(generation, generation | closed);
+}
+
+void InternTable::grow_if_closed(std::size_t shard) {
+  if ((states_[shard].load() & closed) == 0) return;
+  const std::lock_guard guard(shards_[shard].growing);
+  if ((states_[shard].load() & closed) != 0) grow(shard, generation_of(shard) + 1);
 }
 
 void InternTable::grow(std::size_t shard, unsigned generation) {
@@ -35,15 +57,19 @@ void InternTable::grow(std::size_t shard, unsigned generation) {
   const unsigned outgrown = generation_of(shard);
   const Slot* from = table(outgrown, shard);
   Slot* to = table(generation, shard);
-  const std::size_t last_slot = slot_count(generation) - 1;
+  std::uint32_t full_gauges = 0;
   for (std::size_t index = 0; index < slot_count(outgrown); ++index) {
-    const std::uint64_t entry = from[index].load(std::memory_order_relaxed);
-    if (entry == 0) continue;
-    std::size_t at = home(generation, entry);
-    while (to[at].load(std::memory_order_relaxed) != 0) at = (at + 1) & last_slot;
+    std::uint64_t entry = 0;
+    spin_until([&] { return !is_booked(entry = from[index].load()); });
+    if (entry == 0 || !holds_atom(entry)) continue;
+    std::size_t at = place(generation, entry, 0);
+    for (std::size_t step = 1; to[at].load(std::memory_order_relaxed) != 0; ++step)
+      at = place(generation, entry, step);
     to[at].store(entry, std::memory_order_relaxed);
+    full_gauges += is_gauge(generation, at) ? 1 : 0;
   }
-  shard_generation_[shard].store(static_cast<std::uint8_t>(generation), std::memory_order_release);
+  shards_[shard].full_gauges = full_gauges;
+  states_[shard] = static_cast<std::uint8_t>(generation);
 
   const std::lock_guard guard(growth_);
   for (unsigned past = outgrown; past < generation; ++past) {

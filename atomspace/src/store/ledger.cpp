@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "credence/atomspace/parallel.hpp"
 #include "store/blocks.hpp"
 
 namespace credence {
@@ -68,6 +69,26 @@ Ledger::Entry Ledger::entry(std::uint32_t cell) const {
           histogram != nullptr ? *histogram : std::span<const float>()};
 }
 
+std::uint32_t Ledger::write_cell(const Statement& statement, layout::Block& block) {
+  const std::uint32_t index = take_position(block, cell_limit_, cells_);
+  // Rounding the end up spares the writers of a large source a shared write for every statement.
+  Account& owner = account(statement.source);
+  push_bound(owner.first_cell, index, std::less());
+  push_bound(owner.end_cell, index - owner.first_cell < block.size ? index + 1 : block.end, std::greater());
+  Cell& cell = cells_[index];
+  cell.value = statement.value;
+  cell.source = statement.source;
+  cell.line.store(statement.line, std::memory_order_relaxed);
+  return index;
+}
+
+bool Ledger::start_list(AtomId atom, List& list, std::uint32_t cell) {
+  std::uint32_t first = 0;
+  if (!list.compare_exchange_strong(first, cell, std::memory_order_acq_rel)) return false;
+  cells_[cell].atom.store(atom, std::memory_order_release);
+  return true;
+}
+
 bool Ledger::add(AtomId atom, List& list, const Entry& entry, layout::Block& block) {
   const Statement& statement = entry.statement;
   std::uint32_t first = list.load(std::memory_order_acquire);
@@ -83,22 +104,14 @@ bool Ledger::add(AtomId atom, List& list, const Entry& entry, layout::Block& blo
     repeat = repeat || source(cells_[at].source).name == source(statement.source).name;
   }
 
-  const std::uint32_t index = take_position(block, cell_limit_, cells_);
+  const std::uint32_t index = write_cell(statement, block);
   if (!entry.histogram.empty()) {
     const std::span<float> bins = bins_.allocate(entry.histogram.size());
     std::copy(entry.histogram.begin(), entry.histogram.end(), bins.begin());
     histograms_.reach(index) = bins;
     has_histograms_ = true;
   }
-  // Rounding the end up spares the writers of a large source a shared write for every statement.
-  Account& owner = account(statement.source);
-  push_bound(owner.first_cell, index, std::less());
-  push_bound(owner.end_cell, index - owner.first_cell < block.size ? index + 1 : block.end, std::greater());
-
   Cell& cell = cells_[index];
-  cell.value = statement.value;
-  cell.source = statement.source;
-  cell.line.store(statement.line, std::memory_order_relaxed);
   cell.atom.store(atom, std::memory_order_release);
   do {
     cell.next.store(first, std::memory_order_relaxed);
@@ -128,11 +141,22 @@ void Ledger::close(SourceId source) {
   account(source).first_cell = ~0U;
 }
 
+std::size_t Ledger::count(SourceId source) const {
+  const std::size_t end = account(source).end_cell;
+  const std::size_t first = std::min<std::size_t>(account(source).first_cell, end);
+  std::atomic<std::size_t> total = 0;
+  parallel_ranges(end - first, 65536, [&](std::size_t from, std::size_t to) {
+    std::size_t found = 0;
+    for (std::size_t at = first + from; at < first + to; ++at) found += cells_[at].is_of(source) ? 1 : 0;
+    total += found;
+  });
+  return total;
+}
+
 bool Ledger::holds_statements(SourceId source) const {
   const std::uint32_t end = account(source).end_cell;
   for (std::uint32_t at = account(source).first_cell; at < end; ++at) {
-    if (cells_[at].atom.load(std::memory_order_acquire) != AtomId::none && cells_[at].source == source)
-      return true;
+    if (cells_[at].is_of(source)) return true;
   }
   return false;
 }

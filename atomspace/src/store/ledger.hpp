@@ -38,6 +38,10 @@ class Ledger {
 
   /// Returns false for a mere repeat, of which only the earlier line is kept.
   bool add(AtomId atom, List& list, const Entry& entry, layout::Block& block);
+  /// Adding in two steps, for an atom that probably has no statement yet. A cell that fails to start the list
+  /// stays unused.
+  [[nodiscard]] std::uint32_t write_cell(const Statement& statement, layout::Block& block);
+  [[nodiscard]] bool start_list(AtomId atom, List& list, std::uint32_t cell);
   /// Returns whether any evidence is left in the list.
   bool remove(List& list, const std::function<bool(SourceId)>& doomed);
   /// Once all of a source's statements are removed.
@@ -48,6 +52,7 @@ class Ledger {
   [[nodiscard]] Entries distinct(const List& list) const;
   [[nodiscard]] TruthValue pooled(const List& list) const;
   void visit(SourceId source, const AtomSpace::StatementVisitor& visitor) const;
+  [[nodiscard]] std::size_t count(SourceId source) const;
   [[nodiscard]] std::uint64_t removals() const { return removals_.load(); }
   [[nodiscard]] bool has_histograms() const { return has_histograms_.load(); }
 
@@ -58,6 +63,10 @@ class Ledger {
     SourceId source;
     std::atomic<std::uint32_t> line;
     std::atomic<std::uint32_t> next;
+
+    [[nodiscard]] bool is_of(SourceId owner) const {
+      return atom.load(std::memory_order_acquire) != AtomId::none && source == owner;
+    }
   };
 
   struct Account {

@@ -48,10 +48,6 @@ inline constexpr std::string_view standard_input = "<stdin>";
 /// Converts UTF-16 that opens with a byte-order mark, and line ends that are a lone carriage return.
 [[nodiscard]] Buffer decode_text(Buffer input, const std::string& file);
 
-[[nodiscard]] inline std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
 /// Refuses compressed input that has grown past the limit.
 void check_unpacked_size(std::size_t packed, std::size_t unpacked, const std::string& file);
 

@@ -8,14 +8,21 @@
 #include <string_view>
 
 #include "credence/atomspace/printable.hpp"
+#include "text/words.hpp"
 
 namespace credence {
 
+[[nodiscard]] inline bool is_ascii(std::string_view text) {
+  if (text.size() < word_bytes)
+    return std::none_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) != 0; });
+  std::uint64_t all_bits = word_at(text, text.size() - word_bytes);
+  for (std::size_t at = 0; at + word_bytes < text.size(); at += word_bytes) all_bits |= word_at(text, at);
+  return (all_bits & in_each_byte(0x80)) == 0;
+}
+
 [[nodiscard]] inline bool is_utf8(std::string_view text) {
   namespace utf = boost::locale::utf;
-  unsigned all_bits = 0;
-  for (const char byte : text) all_bits |= static_cast<unsigned char>(byte);
-  if (all_bits < 0x80) return true;
+  if (is_ascii(text)) return true;
   for (const auto* at = text.begin(); at != text.end();) {
     if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, text.end()))) return false;
   }

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "credence/atomspace/atomese.hpp"
+#include "credence/atomspace/byte_order_mark.hpp"
 #include "credence/induction/code_length.hpp"
 #include "sequence/numbers.hpp"
 
@@ -16,8 +17,7 @@ namespace sequence {
 namespace {
 
 std::string_view without_framing(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  text = without_byte_order_mark(text);
   const std::size_t line_end = std::min(text.find_first_of("\r\n"), text.size());
   const bool one_line = text.find_first_not_of("\r\n", line_end) == std::string_view::npos;
   return one_line ? text.substr(0, line_end) : text;

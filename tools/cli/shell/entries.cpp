@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "credence/atomspace/atomese.hpp"
+#include "credence/atomspace/byte_order_mark.hpp"
 #include "shell/shell.hpp"
 
 namespace credence::cli {
@@ -90,8 +91,7 @@ void Shell::run_script(std::istream& script, const std::string& name) {
   std::string line;
   for (bool is_first = true; !ended && !console.was_interrupted() && std::getline(script, line);
        is_first = false) {
-    const std::size_t byte_order_mark = is_first && line.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-    entries.add(std::string_view(line).substr(byte_order_mark), script.rdbuf()->in_avail() > 0);
+    entries.add(is_first ? without_byte_order_mark(line) : line, script.rdbuf()->in_avail() > 0);
   }
   if (script.bad()) throw Error(Error::Kind::System, "it cannot be read", {name});
   if (console.was_interrupted()) {

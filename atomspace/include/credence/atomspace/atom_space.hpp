@@ -86,24 +86,27 @@ class AtomSpace {
     void prefetch_node(Type type, std::string_view name) const;
     void prefetch_link(Type type, std::span<const AtomId> children) const;
     void add_statement(AtomId atom, const Statement& statement, std::span<const float> histogram = {});
+    /// The same for many without a histogram, and faster.
+    void add_statements(std::span<const AtomId> atoms, std::span<const Statement> statements);
 
    private:
     friend class AtomSpace;
-    friend class BatchWriter;
-    AtomId add_hashed_node(Type type, std::string_view name, std::uint64_t hash);
-    /// What a link's record takes from those of its children.
-    struct Shape {
-      std::uint64_t hash;
-      unsigned height;
-      bool variables;
-    };
-    /// At Tier::Stated, the children must be Stated already. It reads none of their records.
-    AtomId add_shaped_link(Type type, std::span<const AtomId> children, const Shape& shape);
-    AtomId next_id();
-    void publish(AtomId atom, Type type);
+    friend class BatchInterner;
+    struct Draft;
+
+    AtomId intern(const Draft& draft);
+    /// For a group of drafts that do not hold each other. It waits for the memory of all of them at once,
+    /// and starts to fetch for the `next` group.
+    void intern(std::span<const Draft> drafts, std::span<AtomId> atoms, std::span<const Draft> next);
+    /// Makes the record of a new atom. A link is yet to be put in the incoming lists.
+    AtomId create(const Draft& draft);
+    void write_record(layout::Record& record, const Draft& draft);
+    /// Puts `size` atoms, which lead from `head` to `tail`, in the list of their type.
+    void list_by_type(Type type, AtomId head, AtomId tail, std::uint32_t size);
     const std::uint32_t* pool_copy(std::size_t length, std::span<const std::byte> bytes);
     void list_incoming(AtomId link, Tier tier);
     void promote(AtomId atom);
+    void note_evidence(AtomId atom, TruthValue value);
 
     AtomSpace* space_;
     layout::Lane* lane_;
@@ -235,6 +238,7 @@ class AtomSpace {
   void clear_beliefs();
 
  private:
+  friend class BatchInterner;
   friend class BatchWriter;
   struct Parts;
 

@@ -13,6 +13,7 @@
 
 #include "credence/atomspace/ids.hpp"
 #include "credence/atomspace/truth_value.hpp"
+#include "credence/atomspace/unfilled_vector.hpp"
 
 namespace credence {
 
@@ -23,6 +24,7 @@ class Batch {
   enum class Ref : std::uint32_t {};
   /// An atom that later batches can hold, such as one that `define` names.
   struct Shared;
+  class Filler;
 
   enum class Role : std::uint8_t {
     Stated,
@@ -34,11 +36,13 @@ class Batch {
 
   struct Claim {
     Ref atom{};
+    Role role = Role::Stated;
     TruthValue value;
     std::uint32_t line = 0;
     std::uint32_t citation = 0;   ///< from `cite`; 0 for the source that is being loaded
     std::uint32_t histogram = 0;  ///< from `keep`; 0 for none
-    Role role = Role::Stated;
+
+    [[nodiscard]] bool is_statement() const { return role != Role::Concluded && role != Role::Asked; }
   };
 
   struct Sizes {
@@ -46,10 +50,10 @@ class Batch {
     std::size_t name_bytes = 0;
     std::size_t members = 0;
     std::size_t claims = 0;
+    std::size_t histograms = 0;
   };
 
   void reserve(const Sizes& sizes);
-  void prefetch(Ref atom) const { __builtin_prefetch(&items_[index_of(atom)]); }
 
   /// The type with this short name. Beyond the built-in ones, the value has a meaning only in this batch.
   Type type(std::string_view name);
@@ -70,10 +74,11 @@ class Batch {
   /// `file` is where the lines of its claims count, if not in the text that is being loaded.
   std::uint32_t cite(std::string_view source, std::string_view file = {});
   std::uint32_t keep(Histogram histogram);
-  [[nodiscard]] std::vector<Claim>& claims() { return claims_; }
-  [[nodiscard]] const std::vector<Claim>& claims() const { return claims_; }
+  [[nodiscard]] UnfilledVector<Claim>& claims() { return claims_; }
+  [[nodiscard]] const UnfilledVector<Claim>& claims() const { return claims_; }
 
  private:
+  friend class BatchInterner;
   friend class BatchWriter;
 
   enum class Kind : std::uint8_t { New, Share, Reuse };
@@ -84,7 +89,7 @@ class Batch {
     std::uint32_t size;    ///< of the name or the members; for a Share, the atom
     std::uint32_t weight;  ///< about the bytes that it takes in print
     Type type;
-    std::uint16_t depth : 11;
+    std::uint16_t depth : 12;
     Kind kind : 2;
     bool node : 1;
     bool variables : 1;
@@ -95,6 +100,11 @@ class Batch {
     std::unordered_map<std::string_view, std::uint32_t> index;
     /// The position of the name in `list`, to which a new one is added.
     std::uint32_t add(std::string_view name);
+  };
+
+  struct Recent {
+    std::uint32_t tag;  ///< from its hash, and never 0
+    Ref node;
   };
 
   struct Traits {
@@ -108,22 +118,33 @@ class Batch {
   Ref add(const Item& item);
   Ref add_node(Type type, std::string_view name);
   Ref add_link(Type type, std::span<const Ref> members);
-  [[nodiscard]] const Traits& traits(Type type);
+  [[nodiscard]] static const std::vector<Traits>& builtin_traits();
+  static void check_room(const Sizes& sizes);
+  /// For a node whose name is to lie at `first`.
+  void describe_node(Item& item, Type type, std::string_view name, std::size_t first) const;
+  /// For a link whose members lie at `first`. It puts them in their stored order.
+  void describe_link(Item& item, Type type, std::size_t first, std::size_t size);
+  [[nodiscard]] bool lacks_list(Type type, std::span<const Ref> members) const;
+  [[nodiscard]] std::string_view name_of(const Item& node) const {
+    return {names_.data() + node.first, node.size};
+  }
   [[nodiscard]] std::span<const Ref> members_of(const Item& link) const {
     if (link.node) return {};
     return {members_.data() + link.first, link.size};
   }
 
-  std::vector<Item> items_;
-  std::string names_;
-  std::vector<Ref> members_;
-  std::vector<Claim> claims_;
+  UnfilledVector<Item> items_;
+  UnfilledVector<char> names_;
+  UnfilledVector<Ref> members_;
+  UnfilledVector<Claim> claims_;
   std::vector<std::shared_ptr<Shared>> shared_;
   std::vector<Histogram> histograms_;
   std::vector<std::string> cited_files_;
-  std::vector<Traits> traits_;
-  std::vector<Ref> recent_nodes_;
+  std::vector<Traits> traits_ = builtin_traits();  ///< by type
+  std::vector<Recent> recent_nodes_;
+  std::size_t link_count_ = 0;  ///< of those that were added one by one
   bool shares_ = false;
+  bool restored_ = false;  ///< by a Filler, from a stored base, in which no claim overrides another
   // Behind pointers, so that moving a batch never throws or copies.
   std::unique_ptr<Names> types_ = std::make_unique<Names>();
   std::unique_ptr<Names> citations_ = std::make_unique<Names>();

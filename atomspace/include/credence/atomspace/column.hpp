@@ -11,6 +11,8 @@
 
 namespace credence {
 
+inline constexpr std::size_t huge_page = std::size_t{2} << 20U;
+
 /// Huge pages speed up a column that is filled densely, and waste memory in one that is not.
 enum class Fill : std::uint8_t { Dense, Sparse };
 

@@ -7,6 +7,7 @@
 
 #include "credence/atomspace/limits.hpp"
 #include "load/parsing.hpp"
+#include "text/words.hpp"
 
 namespace credence {
 
@@ -27,22 +28,23 @@ bool CellReader::next_row(std::size_t end) {
     if (line.starts_with("# ")) continue;
     cells_.clear();
     // A quote within a cell, as in 5" disk, is just a character.
-    quoted_ = opens_a_quoted_cell(line) && split_quoted(line);
-    if (!quoted_) split_plain(line);
+    quoted_ = has_quotes_ && opens_a_quoted_cell(line) && split_quoted(line);
+    if (!quoted_) split_plain();
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
     if (!cells_.empty()) return true;
   }
   return false;
 }
 
-void CellReader::split_plain(std::string_view line) {
-  const auto is_blank = [](char byte) { return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n'; };
-  for (std::size_t begin = 0, end = 0; begin < line.size(); begin = end + 1) {
-    end = std::min(line.find(separator_, begin), line.size());
-    std::string_view cell = line.substr(begin, end - begin);
+void CellReader::split_plain() {
+  const auto is_blank = [](char byte) { return byte <= ' ' && (byte == ' ' || byte == '\t'); };
+  std::size_t begin = row_;
+  for (const std::size_t end : cell_ends_) {
+    std::string_view cell(text_.data() + begin, end - begin);
+    begin = end + 1;
     while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
     while (!cell.empty() && is_blank(cell.front())) cell.remove_prefix(1);
-    cells_.push_back(cell);
+    cells_.emplace_back(cell.data(), cell.size());
   }
 }
 
@@ -70,13 +72,33 @@ bool CellReader::split_quoted(std::string_view line) {
   return true;
 }
 
+std::size_t CellReader::scan_line(std::string_view rest) {
+  cell_ends_.clear();
+  has_quotes_ = false;
+  for (std::size_t at = 0;; at += word_bytes) {
+    std::uint64_t word = 0;  // the zeros after the text end its last line
+    if (at + word_bytes <= rest.size()) {
+      word = word_at(rest, at);
+    } else {
+      rest.copy(reinterpret_cast<char*>(&word), word_bytes, at);
+    }
+    std::uint64_t marks =
+        bytes_below(word, '\r' + 1) | bytes_equal_to(word, separator_) | bytes_equal_to(word, '"');
+    for (; marks != 0; marks &= marks - 1) {
+      const int shift = std::countr_zero(marks) - 7;
+      const auto byte = static_cast<char>(word >> shift);
+      const std::size_t length = at + shift / 8;
+      const bool ends_line = byte == '\n' || byte == '\r' || byte == '\0';
+      if (ends_line || byte == separator_) cell_ends_.push_back(at_ + length);
+      if (ends_line) return length;
+      has_quotes_ = has_quotes_ || byte == '"';
+    }
+  }
+}
+
 std::string_view CellReader::take_line() {
   const std::string_view rest = text_.substr(at_, limits::row_bytes + 1);
-  const auto ends_line = [](char byte) {
-    return static_cast<unsigned char>(byte) <= '\r' && (byte == '\n' || byte == '\r' || byte == '\0');
-  };
-  const auto length =
-      static_cast<std::size_t>(std::find_if(rest.begin(), rest.end(), ends_line) - rest.begin());
+  const std::size_t length = scan_line(rest);
   if (rest.substr(length).starts_with('\0')) {
     throw Fault(
         {at_ + length, "a zero byte; the file is a workbook, binary, or UTF-16 without a byte-order mark"});

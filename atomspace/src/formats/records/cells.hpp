@@ -34,11 +34,13 @@ class CellReader {
   [[nodiscard]] std::size_t offset() const { return at_; }
 
  private:
-  void split_plain(std::string_view line);
+  void split_plain();
   /// Returns false, with no further line taken, where the quotes should be read as characters.
   bool split_quoted(std::string_view line);
   /// Returns how many bytes were well formed.
   std::size_t feed(std::string_view bytes);
+  /// Returns the length of the line that `rest` opens with, and notes its separators and quotes.
+  std::size_t scan_line(std::string_view rest);
   std::string_view take_line();
   [[nodiscard]] bool opens_a_quoted_cell(std::string_view line) const;
 
@@ -50,6 +52,10 @@ class CellReader {
   std::uint32_t row_line_ = 0;
   std::vector<std::string_view> cells_;
   bool quoted_ = false;
+
+  // Of the last line that was taken.
+  std::vector<std::size_t> cell_ends_;
+  bool has_quotes_ = false;
 
   // Of a row with quotes.
   csv_parser parser_{};

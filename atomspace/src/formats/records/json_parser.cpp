@@ -12,10 +12,18 @@
 namespace credence {
 namespace {
 
-/// Gathers the fields of one object as text, without building a tree of it.
+/// Gathers the fields of one object after another as text, without building a tree of them.
 class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
  public:
-  explicit JsonFields(std::size_t offset) : offset_(offset) {}
+  void read(std::string_view line, std::size_t offset) {
+    offset_ = offset;
+    keys_read_ = 0;
+    field_.reset();
+    answer_ = false;
+    for (std::string& text : texts_) text.clear();
+    unknown_keys_.clear();
+    nlohmann::json::sax_parse(line, this);
+  }
 
   [[nodiscard]] Fields fields() const {
     Fields fields;
@@ -31,9 +39,9 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
   bool number_integer(number_integer_t value) override { return add(std::to_string(value)); }
   bool number_unsigned(number_unsigned_t value) override { return add(std::to_string(value)); }
   bool number_float(number_float_t value, const string_t& /*spelling*/) override {
-    std::string text;
-    append_number(text, value);
-    return add(text);
+    number_.clear();
+    append_number(number_, value);
+    return add(number_);
   }
   bool string(string_t& value) override { return add(value); }
   bool binary(binary_t& /*value*/) override { return false; }
@@ -44,8 +52,13 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
 
   bool key(string_t& name) override {
     if (depth_ > 1) return true;
-    field_ = field_named(name);
-    answer_ = answer_ || marks_answers(name);
+    // Most lines have the keys of the line before them, in the same order.
+    Key& known = keys_[keys_read_++ % keys_.size()];
+    if (known.name != name) {
+      known = {name, field_named(name), marks_answers(name)};
+    }
+    field_ = known.field;
+    answer_ = answer_ || known.marks_answer;
     if (!field_ && unknown_keys_.size() < most_warnings) unknown_keys_.push_back(name);
     if (field_ && !texts_[index_of(*field_)].empty())
       throw Fault({offset_, fmt::format("the {} is given twice", name_of(*field_))});
@@ -58,6 +71,12 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
   }
 
  private:
+  struct Key {
+    std::string name;
+    std::optional<Field> field;
+    bool marks_answer = false;
+  };
+
   bool not_an_object() const { throw Fault({offset_, "each line must hold one JSON object"}); }
 
   bool open(bool array) {
@@ -74,7 +93,10 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
     return true;
   }
 
-  std::size_t offset_;
+  std::array<Key, 32> keys_;
+  std::size_t keys_read_ = 0;
+  std::string number_;
+  std::size_t offset_ = 0;
   int depth_ = 0;
   std::optional<Field> field_;
   bool answer_ = false;
@@ -85,13 +107,14 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
 Piece parse_objects(const Document& document, const Stretch& stretch) {
   Piece piece{.end = stretch.begin};
   RecordReader records(document, piece, false);
+  JsonFields object;
+  std::set<std::string> warned_keys;
   for (; piece.end < stretch.end; ++piece.lines) {
     const RecordReader::Place place{piece.end, piece.lines};
     piece.end = document.next_line(place.offset);
     const std::string_view line = document.text.substr(place.offset, piece.end - place.offset);
     if (line.find_first_not_of(" \t\r\n") == std::string_view::npos) continue;
-    JsonFields object(place.offset);
-    nlohmann::json::sax_parse(line.substr(0, line.find_last_not_of("\r\n") + 1), &object);
+    object.read(line.substr(0, line.find_last_not_of("\r\n") + 1), place.offset);
     try {
       if (object.is_answer()) {
         records.read_answer(object.fields(), place);
@@ -102,8 +125,10 @@ Piece parse_objects(const Document& document, const Stretch& stretch) {
       const std::size_t key = line.find(fmt::format("\"{}\"", name_of(records.blamed())));
       throw Fault({place.offset + (key == std::string_view::npos ? 0 : key), error.message(), error.kind()});
     }
-    for (const std::string& key : object.unknown_keys())
-      piece.warn(place.offset, unknown_field_warning("key", key));
+    for (const std::string& key : object.unknown_keys()) {
+      if (warned_keys.size() < most_warnings && warned_keys.insert(key).second)
+        piece.warn(place.offset, unknown_field_warning("key", key));
+    }
   }
   return piece;
 }

@@ -1,6 +1,8 @@
 // Reads the rows of a TSV or CSV table, whose layout is known, in parallel.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "credence/atomspace/spreadsheet.hpp"
 #include "formats/parsers.hpp"
 #include "formats/records/cells.hpp"
@@ -56,11 +58,22 @@ Fields fields_of(const CellReader& cells, const TableLayout& layout) {
   return fields;
 }
 
+/// From the first lines, with some to spare.
+std::size_t estimate_rows(std::string_view text) {
+  const std::string_view sample = text.substr(0, 4096);
+  const auto lines = static_cast<std::size_t>(std::count(sample.begin(), sample.end(), '\n'));
+  return std::min(text.size() * (lines + lines / 8 + 1) / (sample.size() + 1), text.size() / 16);
+}
+
 Piece parse_rows(const Document& document, const TableLayout& layout, const Stretch& stretch) {
   Piece piece;
   RecordReader records(document, piece, layout.separator == ';');
   CellReader cells(document.text_of(stretch), stretch.begin, layout.separator);
   HeaderSieve sieve(layout);
+  // A plain row makes two nodes, a List and an Evaluation.
+  const std::string_view text = document.text.substr(stretch.begin, stretch.end - stretch.begin);
+  const std::size_t rows = estimate_rows(text);
+  piece.batch.reserve({.atoms = 4 * rows, .name_bytes = text.size(), .members = 4 * rows, .claims = rows});
 
   try {
     while (cells.next_row(stretch.end)) {

@@ -1,0 +1,38 @@
+// A vector that grows without writing its new items, so that several threads can fill a large one.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+#include "credence/atomspace/column.hpp"
+
+namespace credence {
+
+template <class Item>
+struct UnfilledAllocator {
+  static_assert(std::is_trivially_copyable_v<Item>);
+  using value_type = Item;  // NOLINT(readability-identifier-naming): the standard fixes the name.
+
+  UnfilledAllocator() = default;
+  template <class Other>
+  explicit UnfilledAllocator(UnfilledAllocator<Other> /*other*/) {}
+
+  [[nodiscard]] Item* allocate(std::size_t size) { return std::allocator<Item>().allocate(size); }
+  void deallocate(Item* items, std::size_t size) { std::allocator<Item>().deallocate(items, size); }
+  void construct(Item* /*item*/) {}
+  bool operator==(const UnfilledAllocator&) const = default;
+};
+
+/// An item that is made without a value, as by `resize`, must be assigned before it is read.
+template <class Item>
+using UnfilledVector = std::vector<Item, UnfilledAllocator<Item>>;
+
+template <class Item>
+void resize_dense(UnfilledVector<Item>& items, std::size_t size) {
+  reserve_dense(items, size);
+  items.resize(size);
+}
+
+}  // namespace credence
