@@ -31,7 +31,8 @@ void write_clause_table(const LearnedRules& learned, const Output& output) {
                      show_probability(clause.strength), fmt::format("{:.0f}", clause.count),
                      printable(clause.description)});
   }
-  if (!learned.clauses.empty()) write_columns(cells, output);
+  // A clause that is cut short says something else, so a narrow terminal wraps it.
+  if (!learned.clauses.empty()) write_columns(cells, {.sink = output.sink, .rows = output.rows});
   output.sink(summary_of(learned));
   if (const auto& ranking = learned.ranking) {
     output.sink(
