@@ -23,6 +23,8 @@ def spell(cell: object) -> str:
         return ""
     if isinstance(cell, float | np.floating):
         return "" if math.isnan(cell) else np.format_float_positional(cell, trim="-")
+    if isinstance(cell, np.datetime64):
+        return "" if np.isnat(cell) else str(np.datetime_as_string(cell, "auto"))
     if isinstance(cell, bytes):
         return cell.decode()
     if isinstance(cell, list | tuple | np.ndarray):
@@ -84,7 +86,7 @@ def _array_cells(array: Any) -> object:
         return array.astype(array.dtype.newbyteorder("="), copy=False)
     if kind in "iu" and np.can_cast(array.dtype, np.int64):
         return array.astype(np.int64, copy=False)
-    return list(array) if kind in "Mmf" else array.tolist()
+    return list(array) if kind in "Mf" else array.tolist()
 
 
 def _arrow_texts(cells: Any) -> object:

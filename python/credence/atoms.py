@@ -1,6 +1,12 @@
 """Builds atoms in code, so that no name needs quoting by hand."""
 
+import operator
+from typing import SupportsIndex, TypeAlias
+
 from credence import _core
+
+Name: TypeAlias = str | SupportsIndex
+"""A whole number stands for its digits, as in a table."""
 
 
 class Atom(str):
@@ -9,11 +15,11 @@ class Atom(str):
     __slots__ = ()
 
 
-def node(type: str, name: str) -> Atom:
-    return Atom(_core.node(type, name))
+def node(type: str, name: Name) -> Atom:
+    return Atom(_core.node(type, name if isinstance(name, str) else str(operator.index(name))))
 
 
-def link(type: str, *members: str) -> Atom:
+def link(type: str, *members: Name) -> Atom:
     atoms = [each if isinstance(each, Atom) else node("Concept", each) for each in members]
     return Atom(_core.link(type, atoms))
 
@@ -26,22 +32,22 @@ def variable(name: str) -> Atom:
     return node("Variable", name)
 
 
-def inheritance(a: str, b: str) -> Atom:
+def inheritance(a: Name, b: Name) -> Atom:
     return link("Inheritance", a, b)
 
 
-def similarity(a: str, b: str) -> Atom:
+def similarity(a: Name, b: Name) -> Atom:
     return link("Similarity", a, b)
 
 
-def member(x: str, group: str) -> Atom:
+def member(x: Name, group: Name) -> Atom:
     return link("Member", x, group)
 
 
-def implication(a: str, b: str) -> Atom:
+def implication(a: Name, b: Name) -> Atom:
     return link("Implication", a, b)
 
 
-def evaluation(relation: str, *arguments: str) -> Atom:
+def evaluation(relation: str, *arguments: Name) -> Atom:
     """With two arguments, the atom of the table row `head, relation, tail`."""
     return link("Evaluation", predicate(relation), link("List", *arguments))

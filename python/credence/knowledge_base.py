@@ -27,6 +27,7 @@ from credence.results import CheckReport, Explanation, Learned, LearnedRules, Re
 Losses: TypeAlias = Path | Iterable[tuple[str, str, float]]
 """A file, or rows of action, outcome and loss."""
 
+_Symbols: TypeAlias = str | bytes | Iterable[int]
 _Result = TypeVar("_Result", bound=Result)
 
 
@@ -130,12 +131,14 @@ class KnowledgeBase:
             self._open.tell_belief(atomese, 1 if strength is None else strength, confidence, source)
         )
 
-    def tell_table(self, table: Any = None, /, *, source: str = "table", **columns: Any) -> int:
+    def tell_table(self, table: Any = None, /, *, source: Texts = "table", **columns: Any) -> int:
         """Asserts each row of a DataFrame, a dict of columns, an array or a list of rows.
 
         The columns are those of a file, such as head, relation, tail, strength and confidence. A keyword adds
         one, as cells or as one value for all rows; but `threads` and `progress` are as in `load`.
         """
+        if not isinstance(source, str):
+            columns["source"], source = source, "table"
         options = {name: columns.pop(name) for name in CallOptions.__annotations__ if name in columns}
         return self._loaded(
             self._open.tell_table(_tables.columns_of(table, columns), _tables.spell, source, options)
@@ -220,17 +223,17 @@ class KnowledgeBase:
 
     @staticmethod
     def learn_sequence(
-        text: str | bytes,
+        sequence: _Symbols,
         *,
+        bytes: bool = False,
         name: str = "learned",
         losses: Losses | None = None,
         **options: Unpack[LearnOptions],
     ) -> Learned:
-        """Predicts the next bit or byte of the text."""
+        """Predicts the next bit, number or byte. With `bytes`, no text is read as bits or numbers."""
         table = _loss_table(losses)
-        found = _core.KnowledgeBase.learn_sequence(
-            text.encode() if isinstance(text, str) else text, name, options
-        )
+        outcomes = table.outcomes() if table else []
+        found = _core.KnowledgeBase.learn_sequence(_encoded(sequence), bytes, outcomes, name, options)
         return _finished(Learned, _decided(found, table))
 
     @staticmethod
@@ -270,6 +273,14 @@ def _listed(items: Paths) -> list[Any]:
 
 def _flat(groups: Iterable[Paths]) -> list[Any]:
     return [item for group in groups for item in _listed(group)]
+
+
+def _encoded(sequence: _Symbols) -> bytes:
+    if isinstance(sequence, bytes | bytearray):
+        return bytes(sequence)
+    return (
+        sequence if isinstance(sequence, str) else " ".join(f"{number:d}" for number in sequence)
+    ).encode()
 
 
 def _loss_table(losses: Losses | None) -> _core.LossTable | None:

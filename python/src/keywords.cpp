@@ -42,8 +42,10 @@ bool is_path(nb::handle value) { return nb::hasattr(value, "__fspath__"); }
 
 std::string spelled(nb::handle value) {
   if (is_path(value)) return nb::cast<std::filesystem::path>(value);
+  // 1e6 is how people write a million.
+  const bool is_whole = PyFloat_Check(value.ptr()) && nb::cast<bool>(value.attr("is_integer")());
+  const nb::str text(is_whole ? nb::handle(nb::int_(value)) : value);
   Py_ssize_t size = 0;
-  const nb::str text(value);
   const char* bytes = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
   if (bytes == nullptr) throw nb::python_error();
   return {bytes, static_cast<std::size_t>(size)};

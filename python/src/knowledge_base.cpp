@@ -201,13 +201,16 @@ void bind_learners(nb::class_<KnowledgeBase>& base) {
               return self.learn_causes(questions_of(std::move(texts), files), how...);
             });
           })
-      .def_static("learn_sequence",
-                  [](const nb::bytes& bytes, const std::string& name, const nb::dict& keywords) {
-                    const SequenceTask task{.text = {bytes.c_str(), bytes.size()}, .name = name};
-                    return learner_call("learn_sequence", keywords).run([&](const auto&... how) {
-                      return KnowledgeBase::learn_sequence(task, how...);
-                    });
-                  })
+      .def_static(
+          "learn_sequence",
+          [](const nb::bytes& text, bool bytes, const Texts& candidates, const std::string& name,
+             const nb::dict& keywords) {
+            const SequenceTask task{
+                .text = {text.c_str(), text.size()}, .name = name, .bytes = bytes, .candidates = candidates};
+            return learner_call("learn_sequence", keywords).run([&](const auto&... how) {
+              return KnowledgeBase::learn_sequence(task, how...);
+            });
+          })
       .def_static("learn_grammar", [](const Texts& strings, const Texts& ask, bool tokens,
                                       const std::string& name, const nb::dict& keywords) {
         const GrammarTask task{.strings = strings, .ask = ask, .tokens = tokens, .name = name};

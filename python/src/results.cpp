@@ -81,6 +81,7 @@ void bind_results(nb::module_& module) {
                           {action, outcome, loss, {"losses", static_cast<std::uint32_t>(losses.size() + 1)}});
                     return LossTable(losses);
                   })
+      .def("outcomes", &LossTable::outcomes)
       .def("decide", [](const LossTable& losses, Result& result) {
         if (Learned& learned = std::get<Learned>(result.value); !learned.models.empty())
           losses.decide(learned);

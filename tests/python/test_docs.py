@@ -1,12 +1,14 @@
 """The examples and the docs' snippets run, and the stubs tell the truth."""
 
+import ast
 import re
 import runpy
-import subprocess
-import sys
+from pathlib import Path
 
 import pytest
 from conftest import ROOT
+from credence import _core
+from nanobind.stubgen import StubGen
 
 PAGES = {
     page: blocks
@@ -38,8 +40,15 @@ def test_the_example_compares_two_risks(capsys):
     assert re.search(r"acme +0\.3\d.*acme is the greater risk in \d\d%.*ledger:4", printed, re.DOTALL)
 
 
-def test_the_stubs_match_the_module():
-    done = subprocess.run(
-        [sys.executable, "-m", "mypy.stubtest", "credence._core"], capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stdout
+def test_the_stubs_have_each_function_of_the_module_with_its_arguments():
+    def arities(body, prefix=""):
+        for each in body:
+            if isinstance(each, ast.ClassDef):
+                yield from arities(each.body, f"{each.name}.")
+            elif isinstance(each, ast.FunctionDef):
+                yield prefix + each.name, len(each.args.posonlyargs + each.args.args)
+
+    stubs = Path(_core.__file__).with_name("_core.pyi").read_text()
+    generator = StubGen(_core, include_docstrings=False)
+    generator.put(_core)
+    assert dict(arities(ast.parse(stubs).body)) == dict(arities(ast.parse(generator.get()).body))

@@ -121,6 +121,19 @@ def test_a_missing_strength_is_true_with_a_warning(strengths):
     assert sorted(belief.strength for belief in beliefs.values()) == [0.5, 1]
 
 
+def test_a_date_is_a_name_and_a_missing_one_is_not():
+    dates = pd.to_datetime(["2020-01-31", None])
+    assert list(told(head=[7, None], relation=["on", None], tail=dates)) == [
+        credence.evaluation("on", 7, "2020-01-31")
+    ]
+
+
+def test_rows_may_name_their_own_sources():
+    kb = KnowledgeBase()
+    kb.tell_table([("a", "r", "b")] * 3, source=["ann", "bob", "ann"], confidence=0.5)
+    assert kb.ask(credence.evaluation("r", "a", "b"))[0].count == 2
+
+
 def test_a_histogram_is_a_row_of_an_array():
     beliefs = told(head=["a"], relation="r", tail="x", histogram=np.array([[0, 0, 0, 1.0]]))
     assert [belief.strength for belief in beliefs.values()] == [0.875]

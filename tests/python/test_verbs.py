@@ -20,7 +20,7 @@ def loaded(path, **base_options):
 
 def test_infer_obeys_the_same_options(program):
     answers = loaded("examples/animals.scm", k=2).infer(
-        seed=7, sweeps=50, min_confidence=0.5, all=True, bins=4
+        seed=7, sweeps=5e1, min_confidence=0.5, all=True, bins=4
     )
     flags = "--k 2 --seed 7 --sweeps 50 --min-confidence 0.5 --all --bins 4"
     assert answers.records == program("infer", "examples/animals.scm", *flags.split())
@@ -77,6 +77,11 @@ def test_the_learners(program):
     assert KnowledgeBase.learn_sequence("011" * 9).records == program(
         "learn", "sequence", "-", stdin="011" * 9
     )
+
+
+def test_a_sequence_is_numbers_unless_it_is_said_to_be_bytes():
+    assert KnowledgeBase.learn_sequence(range(3, 40, 3)).predictions[0].item == "42"
+    assert KnowledgeBase.learn_sequence("1 2 3 4 5 6 7 8", bytes=True).predictions[0].item == " "
 
 
 def test_losses_as_rows_decide():
