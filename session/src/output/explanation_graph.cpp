@@ -4,6 +4,7 @@
 #include "output/answer_writers.hpp"
 #include "output/explanation_tree.hpp"
 #include "output/records.hpp"
+#include "output/streaming.hpp"
 #include "output/text.hpp"
 
 namespace credence {
@@ -16,16 +17,14 @@ Record atomese_of(const std::vector<Wording>& atoms) {
 }
 
 Record record_of_entry(const Explanation::Entry& entry, std::size_t id) {
-  Record record{{"id", id}};
-  record.update(record_of(entry.fact));
-  record.update(
-      {{"value", record_of(entry.value)}, {"derivations", Record::array()}, {"set_aside", Record::array()}});
+  Record record = record_of(entry.fact);
+record["id"] = id; record["value"] = record_of(entry.value); record["derivations"] = Record::array(); record["set_aside"] = Record::array();
   for (const Explanation::Step& step : entry.steps) {
-    Record derivation{{"rule", step.rule}, {"value", record_of(step.value)}};
+    Record derivation; derivation["rule"] = step.rule; derivation["value"] = record_of(step.value);
     if (step.set_aside.empty()) {
-      derivation.update({{"share", step.share}, {"pooled", step.pooled}, {"premises", step.premises}});
+      derivation["share"] = step.share; derivation["pooled"] = step.pooled; derivation["premises"] = step.premises;
     } else {
-      derivation.update({{"reason", step.set_aside}, {"premises", atomese_of(step.unused_premises)}});
+      derivation["reason"] = step.set_aside; derivation["premises"] = atomese_of(step.unused_premises);
     }
     record[step.set_aside.empty() ? "derivations" : "set_aside"].push_back(std::move(derivation));
   }
@@ -51,23 +50,28 @@ Record record_of_why_not(const Explanation::WhyNot& why_not) {
 }
 
 void write_explanation_records(const Explanation& explanation, const Output& output) {
-  Record answers = Record::array();
-  for (const Explanation::Root& root : explanation.roots) {
-    answers.emplace_back(Record::parse(to_json(root.answer)))["id"] = root.entry;
-  }
-  for (const Explanation::WhyNot& why_not : explanation.unanswered)
-    answers.push_back(record_of_why_not(why_not));
-  Record atoms = Record::array();
-  for (const Explanation::Entry& entry : explanation.entries)
-    atoms.push_back(record_of_entry(entry, atoms.size()));
-
-  if (output.format == OutputFormat::Json) {
-    return output.sink(dump({{"answers", std::move(answers)}, {"atoms", std::move(atoms)}}) + '\n');
-  }
-  for (const auto& [kind, records] : {std::pair{"answer", &answers}, std::pair{"atom", &atoms}}) {
-    for (Record& record : *records) record["kind"] = kind;
-    write_records(records->get_ref<const Record::array_t&>(), output);
-  }
+  const bool is_one_object = output.format == OutputFormat::Json;
+  const auto write_list = [&](std::string_view kind, std::size_t count, const auto& json_of) {
+    const auto print = [&](std::string& out, std::size_t item) {
+      if (is_one_object && item > 0) out += ',';
+      out += json_of(item);
+      if (is_one_object) return;
+      out.pop_back();
+      out += fmt::format(",\"kind\":\"{}\"}}\n", kind);
+    };
+    stream_items(count, print, output);
+  };
+  const std::span roots(explanation.roots);
+  if (is_one_object) output.sink(R"({"answers":[)");
+  write_list("answer", roots.size() + explanation.unanswered.size(), [&](std::size_t item) {
+    if (item >= roots.size()) return dump(record_of_why_not(explanation.unanswered[item - roots.size()]));
+    std::string answer = to_json(roots[item].answer);
+    return answer.insert(answer.size() - 1, fmt::format(R"(,"id":{})", roots[item].entry));
+  });
+  if (is_one_object) output.sink(R"(],"atoms":[)");
+  write_list("atom", explanation.entries.size(),
+             [&](std::size_t id) { return dump(record_of_entry(explanation.entries[id], id)); });
+  if (is_one_object) output.sink("]}\n");
 }
 
 /// Graphviz reads entities as well as backslashes in a label.

@@ -33,30 +33,44 @@ std::vector<std::vector<RowSlice>> slice_rows(const AnswerTable& table, std::siz
   return texts;
 }
 
-}  // namespace
-
-void stream_rows(const AnswerTable& table, std::size_t rows_per_group, const SlicePrinter& print,
-                 const Output& output) {
-  const auto all_slices = slice_rows(table, rows_per_group);
+void stream_texts(std::size_t count, const ItemPrinter& print, const Output& output) {
   std::vector<std::string> printing;
   std::vector<std::string> printed;
   const auto hand_on = [&] {
     for (const std::string& text : printed) output.sink(text);
   };
-  for (std::span slices(all_slices); !slices.empty(); slices = slices.subspan(printed.size())) {
-    printing.resize(slices.size() == 1 ? 1 : std::min(slices.size(), texts_per_worker * worker_count()));
+  for (std::size_t first = 0; first < count; first += printed.size()) {
+    printing.resize(count == 1 ? 1 : std::min(count - first, texts_per_worker * worker_count()));
     const std::size_t handing_tasks = printed.empty() ? 0 : 1;
     parallel_each(handing_tasks + printing.size(), 1, [&](std::size_t task) {
       if (task < handing_tasks) return hand_on();
       const std::size_t index = task - handing_tasks;
       std::string text = std::move(printing[index]);  // neighbours in the vector share a cache line
       text.clear();
-      for (const RowSlice& slice : slices[index]) print(text, slice);
+      print(text, first + index);
       printing[index] = std::move(text);
     });
     std::swap(printing, printed);
   }
   hand_on();
+}
+
+}  // namespace
+
+void stream_items(std::size_t count, const ItemPrinter& print, const Output& output) {
+  const auto print_some = [&](std::string& out, std::size_t text) {
+    for (std::size_t item = text * rows_per_text; item < std::min(count, (text + 1) * rows_per_text); ++item) print(out, item);
+  };
+  stream_texts((count + rows_per_text - 1) / rows_per_text, print_some, output);
+}
+
+void stream_rows(const AnswerTable& table, std::size_t rows_per_group, const SlicePrinter& print,
+                 const Output& output) {
+  const auto slices = slice_rows(table, rows_per_group);
+  const auto print_slices = [&](std::string& out, std::size_t text) {
+    for (const RowSlice& slice : slices[text]) print(out, slice);
+  };
+  stream_texts(slices.size(), print_slices, output);
 }
 
 const std::string& NumbersText::operator()(const AnswerRow& row) {

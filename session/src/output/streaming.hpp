@@ -11,6 +11,11 @@
 
 namespace credence {
 
+using ItemPrinter = std::function<void(std::string& out, std::size_t item)>;
+
+/// Prints the items from 0 to `count`. Many threads call `print` at once.
+void stream_items(std::size_t count, const ItemPrinter& print, const Output& output);
+
 /// Some consecutive rows of one group. A group without rows has one slice, which is empty.
 struct RowSlice {
   std::size_t query = 0;
