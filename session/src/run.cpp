@@ -108,7 +108,9 @@ void Run::chain_forward() {
 void Run::list_conclusions() {
   std::vector<AnswerRow>& rows = table_->groups.emplace_back().rows;
   rows.reserve(graph().node_limit());
-  const auto is_news = [](const Node& node) { return node.revised && node.value.known(); };
+  const auto is_news = [](const Node& node) {
+    return node.revised && node.value.known() && node.grade != Grade::Asked;
+  };
   for (std::uint32_t id = 1; id < graph().node_limit(); ++id) {
     const Node& node = graph()[NodeId{id}];
     if (is_news(node)) rows.push_back(make_row(node.atom, NodeId{id}, node.value));

@@ -124,4 +124,22 @@ TEST_CASE("an embedder's rule works in both directions") {
   CHECK(base.infer().size() == 6);
 }
 
+TEST_CASE("a rule with an Or applies wherever any of its alternatives holds") {
+  const double strength = GENERATE(1.0, 0.8);
+  const std::string either = link("Or", holds("a", {"$x"}), "(Not " + holds("b", {"$x"}) + ")");
+  const std::string text = rule(link("And", either, holds("c", {"$x"})), holds("d", {"$x"}), strength, 0.99) +
+                           told(holds("a", {"ann"}), 0.5, 0.9) + told(holds("b", {"ann"}), 0.4, 0.9) +
+                           told(holds("c", {"ann"}), 0.9, 0.9);
+  const double met = (1 - 0.5 * 0.4) * 0.9;
+  const TruthValue value = Base(text).infer().at(holds("d", {"ann"}));
+  CHECK_THAT(value.strength, WithinAbs(met * strength, 0.01));
+  CHECK(Base(text).value(holds("d", {"ann"})) == value);
+}
+
+TEST_CASE("an alternative that only follows from another adds nothing") {
+  const std::string text = rule(link("Or", holds("a", {"$x"}), holds("b", {"$x"})), holds("d", {"$x"})) +
+                           rule(holds("a", {"$x"}), holds("b", {"$x"})) + told(holds("a", {"ann"}), 0.5, 0.9);
+  CHECK_THAT(Base(text).value(holds("d", {"ann"})).strength, WithinAbs(0.5, 0.025));
+}
+
 }  // namespace credence::testing

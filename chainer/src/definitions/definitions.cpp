@@ -4,6 +4,7 @@
 #include <array>
 
 #include "credence/atomspace/content_order.hpp"
+#include "definitions/disjunctions.hpp"
 #include "search/search.hpp"
 
 namespace credence {
@@ -195,7 +196,9 @@ void Definitions::prefetch_after(std::size_t item) const {
 }
 
 bool Definitions::update() {
-  bool has_news = false;
+  const std::vector<Disjunction> disjunctions = join_alternatives(findings_);
+  for (const Disjunction& disjunction : disjunctions) obtain(disjunction.condition);
+  bool has_news = !disjunctions.empty();
   // Reading one request may add others.
   for (std::size_t item = 0; item < open_.size() && (item % 64 != 0 || !is_over()); ++item) {
     prefetch_after(item);
@@ -208,6 +211,10 @@ bool Definitions::update() {
     request.is_final = defined->is_final;
   }
   std::erase_if(open_, [](const Request* request) { return request->is_final; });
+  for (const Disjunction& disjunction : disjunctions) {
+    if (const Findings::Outcome outcome = derive_from(findings_, disjunction, pool_); outcome.is_news)
+      search_.announce(outcome.node);
+  }
   return has_news;
 }
 

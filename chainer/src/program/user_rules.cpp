@@ -82,6 +82,7 @@ class RuleReader {
       clause.rule = is_denied ? denying : affirming;
       clause.statement = statement_;
       clause.negates_statement = is_never;
+      clause.is_alternative = conditions.size() > 1 && !clause.terms.empty();
       clause.conclusion = conclusion;
     }
   }

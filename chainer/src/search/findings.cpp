@@ -132,11 +132,14 @@ std::optional<Draft> Findings::draft(const Clause& clause, std::span<const AtomI
     end = std::unique(conditions, end);
     if (std::ranges::adjacent_find(conditions, end, {}, &Input::node) != end) return std::nullopt;
   }
-  return Draft{.derivation = {.first_input = inputs.data(),
-                              .input_count = static_cast<std::uint32_t>(end - inputs.begin()),
-                              .worth = std::numeric_limits<float>::infinity(),
-                              .rule = clause.rule,
-                              .grade = clause.grade}};
+  return Draft{
+      .derivation = {.first_input = inputs.data(),
+                     .input_count = static_cast<std::uint32_t>(end - inputs.begin()),
+                     .worth = std::numeric_limits<float>::infinity(),
+                     .rule = clause.rule,
+                     .grade = clause.grade},
+      .is_alternative = clause.is_alternative && clause.counterpart == AtomId::none &&
+                        std::ranges::all_of(matched, [&](AtomId atom) { return space_.has_evidence(atom); })};
 }
 
 Frame Findings::frame_of(AtomId atom) const {
@@ -198,6 +201,8 @@ Findings::Outcome Findings::commit(Draft draft, Derivation* replaced) {
   } else {
     graph_->add(draft.derivation);
   }
+
+  if (draft.is_alternative) alternatives_.push_back(draft.derivation);
 
   Node& node = (*graph_)[id];
   if (node.grade == Grade::Asserted) return {id, false};

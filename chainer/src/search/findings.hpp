@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "credence/chainer/chainer.hpp"
@@ -18,6 +19,9 @@ struct Draft {
   std::uint32_t depth;
   float strength;
   float count;
+  /// It is one of a rule's alternatives, and its conditions are all asserted. Derived ones may rest on the
+  /// same fact, which only their trails will tell.
+  bool is_alternative;
 };
 
 /// While the search goes on, a node's value is that of its best single derivation. That only decides whether
@@ -83,6 +87,9 @@ class Findings {
   };
   Outcome commit(Draft draft, Derivation* replaced = nullptr);
 
+  /// The derivations of the drafts that were alternatives, since the last call.
+  [[nodiscard]] std::vector<Derivation> take_alternatives() { return std::exchange(alternatives_, {}); }
+
   /// How many more conclusions and derivations the budget allows.
   [[nodiscard]] std::size_t atoms_left() const { return max_atoms_ - conclusions_; }
   [[nodiscard]] std::size_t derivations_left() const {
@@ -133,6 +140,7 @@ class Findings {
   ValuationSettings valuation_;
   std::shared_ptr<DerivationGraph> graph_;
   std::vector<Grade> reach_;  ///< by node: the nearest grade at which it serves
+  std::vector<Derivation> alternatives_;
   std::size_t max_atoms_;
   std::size_t max_derivations_;
   std::size_t conclusions_ = 0;
