@@ -47,6 +47,18 @@ def test_an_export_that_moves_alone_keeps_its_original(extension):
     assert belief(stranger, moved) == (0.5, 18)
 
 
+@pytest.mark.parametrize("file", ["facts.scm", "base.kb"])
+def test_two_clones_of_a_folder_are_two_sources_and_the_user_is_told(file):
+    run("convert", original("one"), "-o", "one/base.kb")
+    shutil.copytree("one", "two")
+    files = [f"one/{file}", f"two/{file}"]
+    assert belief(*files) == (0.8, 18)
+    assert f"the same bytes as {Path('one/facts.scm').resolve()}" in run("stats", *files).stderr
+    assert run("stats", "one/facts.scm", "one/base.kb", "one/facts.scm").stderr == ""
+    original("two", 0.3)
+    assert run("stats", *files).stderr == ""
+
+
 def test_an_export_through_standard_output_travels_too():
     facts = original("old")
     with Path("old/base.scm").open("w") as export:

@@ -16,6 +16,8 @@ bool is_there(const std::filesystem::path& file) {
   return std::filesystem::is_regular_file(file, ignored);
 }
 
+}  // namespace
+
 bool have_same_bytes(const std::filesystem::path& first, const std::filesystem::path& second) {
   using Bytes = std::istreambuf_iterator<char>;
   std::ifstream left(first, std::ios::binary);
@@ -23,7 +25,11 @@ bool have_same_bytes(const std::filesystem::path& first, const std::filesystem::
   return left && right && std::equal(Bytes(left), Bytes(), Bytes(right), Bytes());
 }
 
-}  // namespace
+std::string_view file_of_source(std::string_view name) {
+  const std::size_t ids = name.rfind(".metta#");
+  const bool has_ids = ids != std::string_view::npos && name.find(anchor, ids) == std::string_view::npos;
+  return has_ids ? name.substr(0, name.find('#', ids)) : name;
+}
 
 std::string holder_at(const std::string& path) { return path.empty() ? path : source_name_of(path); }
 
@@ -38,9 +44,7 @@ std::string anchored(const std::string& name, const std::string& holder) {
 std::string AnchorResolver::resolve(const std::string& written) {
   const std::size_t at = written.starts_with('/') ? written.find(anchor) : std::string::npos;
   if (at == std::string::npos) return written;
-  // MeTTa's evidence ids follow the name of their file.
-  const std::size_t ids = written.rfind(".metta#");
-  const std::size_t end = ids != std::string::npos && ids > at ? written.find('#', ids) : written.size();
+  const std::size_t end = file_of_source(written).size();
   const auto [known, fresh] = located_.try_emplace(written.substr(0, end));
   if (fresh) known->second = locate(written.substr(0, at + 1), known->first.substr(at + anchor.size()));
   return known->second + written.substr(end);

@@ -6,8 +6,14 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <string_view>
 
 namespace credence {
+
+[[nodiscard]] bool have_same_bytes(const std::filesystem::path& first, const std::filesystem::path& second);
+
+/// The name of a source without the evidence ids that may follow the name of a MeTTa file.
+[[nodiscard]] std::string_view file_of_source(std::string_view name);
 
 /// The name of the file at `path` as a holder; empty for an empty path.
 [[nodiscard]] std::string holder_at(const std::string& path);

@@ -39,15 +39,20 @@ LoadReport Editor::attach(Database& database) {
   }
   LoadReport whole{.source = database.file(), .settings = database.settings()};
   AnchorResolver anchors(database.holder());
+  std::set<std::string> carriers;
   std::set<std::string> moved;
   for (Database::Part& part : database.read({})) {
     const std::string carrier = anchors.resolve(part.carrier);
+    carriers.insert(carrier);
     if (anchored(carrier, database.holder()) != part.carrier) moved.insert(part.carrier);
     LoadReport report = apply(std::move(part.parsed), {carrier, carrier, carrier}, Effect::Add, anchors);
     move_to_end(whole.stated, report.stated);
     move_to_end(whole.conclusions, report.conclusions);
     move_to_end(whole.derivations, report.derivations);
   }
+  // Twins that are in the base were reported when they came.
+  std::vector<Warning> known;
+  for (const std::string& carrier : carriers) twins_.note(space_, carrier, known);
   database_ = &database;
   anchor_anew(moved, anchors);
   return whole;
@@ -66,7 +71,9 @@ void Editor::anchor_anew(const std::set<std::string>& written, AnchorResolver& a
 
 LoadReport Editor::apply(Parsed parsed, const Source& carrier, Effect effect) {
   AnchorResolver anchors(carrier.name);
-  return apply(std::move(parsed), carrier, effect, anchors);
+  LoadReport report = apply(std::move(parsed), carrier, effect, anchors);
+  if (effect == Effect::Replace) twins_.note(space_, carrier.name, report.warnings);
+  return report;
 }
 
 LoadReport Editor::apply(Parsed parsed, const Source& carrier, Effect effect, AnchorResolver& anchors) {

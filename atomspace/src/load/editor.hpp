@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "load/parsing.hpp"
+#include "load/twins.hpp"
 #include "storage/database.hpp"
 
 namespace credence {
@@ -43,6 +44,7 @@ class Editor {
   AtomSpace& space_;
   Database* database_ = nullptr;
   std::set<std::string> transient_;
+  TwinFinder twins_;
 };
 
 }  // namespace credence
