@@ -5,6 +5,37 @@
 
 namespace credence::testing {
 
+TEST_CASE("Each source finds its own statements among those of others") {
+  std::mt19937 random(7);
+  AtomSpace space;
+  std::map<SourceId, std::set<AtomId>> said;
+  for (int round = 0; round < 300; ++round) {
+    const SourceId source = space.source(std::to_string(random() % 5));
+    if (random() % 4 == 0) {
+      space.retract({source});
+      said.erase(source);
+    }
+    std::vector<AtomId> atoms(random() % 3 == 0 ? random() % 200 : 1);
+    std::vector<Statement> statements;
+    for (AtomId& atom : atoms) {
+      atom = space.add_node(Type::Concept, std::to_string(random() % 3000));
+      statements.push_back({{1, 1}, random() % 8 == 0 ? space.source("other") : source});
+      said[statements.back().source].insert(atom);
+    }
+    AtomSpace::Inserter(space, Tier::Stated).add_statements(atoms, statements);
+    REQUIRE(space.sources().size() == said.size());
+    std::set<AtomId> visited;
+    std::size_t visits = 0;
+    space.visit_statements(source, [&](AtomId atom, const auto&... /*statement*/) {
+      visited.insert(atom);
+      ++visits;
+    });
+    REQUIRE((visited == (said.contains(source) ? said[source] : std::set<AtomId>())));
+    REQUIRE(visits == visited.size());
+    REQUIRE(space.count_statements(source) == visits);
+  }
+}
+
 TEST_CASE("The store agrees with a plain map through telling and retracting") {
   AtomSpace space;
   Model model;

@@ -12,10 +12,12 @@
 
 namespace credence {
 
+/// No block is longer than a column's first segment, so its two ends reach all of it.
+inline constexpr std::uint32_t largest_block = 1024;
+
 template <class... Columns>
 [[gnu::noinline]] void refill(layout::Block& block, std::atomic<std::uint32_t>& limit, Columns&... columns) {
-  // No block is longer than a column's first segment, so its two ends reach all of it.
-  const std::uint32_t size = std::clamp(2 * block.size, 16U, 1024U);
+  const std::uint32_t size = std::clamp(2 * block.size, 16U, largest_block);
   std::uint32_t first = limit.load();
   do {
     if (first + size > limits::atoms) {

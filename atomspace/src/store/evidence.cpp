@@ -122,7 +122,9 @@ void AtomSpace::Inserter::add_statements(std::span<const AtomId> atoms,
     Record& record = space_->record(atoms[at]);
     const bool first = statements[at].value.known() && record.has(Record::stated) &&
                        record.first_statement.load(std::memory_order_relaxed) == 0;
-    firsts[at] = {&record, first ? ledger.write_cell(statements[at], lane_->statements) : 0};
+    const bool follows =
+        at > 0 && firsts[at - 1].cell != 0 && statements[at - 1].source == statements[at].source;
+    firsts[at] = {&record, first ? ledger.write_cell(statements[at], lane_->statements, follows) : 0};
   }
   for (std::size_t at = 0; at < atoms.size(); ++at) {
     const auto [record, cell] = firsts[at];

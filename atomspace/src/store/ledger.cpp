@@ -13,10 +13,9 @@ namespace {
 /// How far `add` looks for a repeat. Reading drops those that it misses, so a long list costs it nothing.
 constexpr int repeat_window = 8;
 
-template <class Beyond>
-void push_bound(std::atomic<std::uint32_t>& bound, std::uint32_t value, Beyond beyond) {
+void lower_to(std::atomic<std::uint32_t>& bound, std::uint32_t value) {
   std::uint32_t seen = bound.load(std::memory_order_relaxed);
-  while (beyond(value, seen) && !bound.compare_exchange_weak(seen, value)) {
+  while (value < seen && !bound.compare_exchange_weak(seen, value)) {
   }
 }
 
@@ -69,15 +68,18 @@ Ledger::Entry Ledger::entry(std::uint32_t cell) const {
           histogram != nullptr ? *histogram : std::span<const float>()};
 }
 
-std::uint32_t Ledger::write_cell(const Statement& statement, layout::Block& block) {
+std::uint32_t Ledger::write_cell(const Statement& statement, layout::Block& block, bool follows) {
+  const bool extends_run =
+      block.next != block.end && (follows || cells_[block.next - 1].is_of(statement.source));
   const std::uint32_t index = take_position(block, cell_limit_, cells_);
-  // Rounding the end up spares the writers of a large source a shared write for every statement.
-  Account& owner = account(statement.source);
-  push_bound(owner.first_cell, index, std::less());
-  push_bound(owner.end_cell, index - owner.first_cell < block.size ? index + 1 : block.end, std::greater());
+  if (!extends_run) [[unlikely]] {
+    Account& owner = account(statement.source);
+    const std::lock_guard guard(owner.lock);
+    owner.runs.push_back(index);
+  }
   Cell& cell = cells_[index];
   cell.value = statement.value;
-  cell.source = statement.source;
+  cell.source.store(statement.source, std::memory_order_relaxed);
   cell.line.store(statement.line, std::memory_order_relaxed);
   return index;
 }
@@ -97,7 +99,7 @@ bool Ledger::add(AtomId atom, List& list, const Entry& entry, layout::Block& blo
   for (int step = 0; at != 0 && step < repeat_window; ++step, at = cells_[at].next.load()) {
     if (!say_the_same(this->entry(at), entry)) continue;
     if (cells_[at].source == statement.source) {
-      push_bound(cells_[at].line, statement.line, std::less());
+      lower_to(cells_[at].line, statement.line);
       return false;
     }
     // The same word by another carrier is kept, so that it outlasts the retraction of either.
@@ -137,28 +139,47 @@ bool Ledger::remove(List& list, const std::function<bool(SourceId)>& doomed) {
 }
 
 void Ledger::close(SourceId source) {
-  account(source).end_cell = 0;
-  account(source).first_cell = ~0U;
+  const std::lock_guard guard(account(source).lock);
+  account(source).runs = std::vector<std::uint32_t>();
+}
+
+std::vector<std::uint32_t> Ledger::run_bounds(SourceId source) const {
+  std::unique_lock guard(account(source).lock);
+  std::vector<std::uint32_t> bounds = account(source).runs;
+  guard.unlock();
+  std::sort(bounds.begin(), bounds.end());
+  bounds.push_back(cell_limit_);
+  return bounds;
+}
+
+template <class Visit>
+void Ledger::visit_run(SourceId source, std::uint32_t start, std::uint32_t end, const Visit& visit) const {
+  for (std::uint32_t at = start; at < end && cells_[at].source == source; ++at) {
+    if (cells_[at].is_of(source)) visit(at);
+  }
 }
 
 std::size_t Ledger::count(SourceId source) const {
-  const std::size_t end = account(source).end_cell;
-  const std::size_t first = std::min<std::size_t>(account(source).first_cell, end);
+  const std::vector<std::uint32_t> bounds = run_bounds(source);
   std::atomic<std::size_t> total = 0;
-  parallel_ranges(end - first, 65536, [&](std::size_t from, std::size_t to) {
+  parallel_ranges(bounds.size() - 1, 256, [&](std::size_t begin, std::size_t end) {
     std::size_t found = 0;
-    for (std::size_t at = first + from; at < first + to; ++at) found += cells_[at].is_of(source) ? 1 : 0;
+    for (std::size_t run = begin; run < end; ++run)
+      visit_run(source, bounds[run], bounds[run + 1], [&](std::uint32_t /*cell*/) { ++found; });
     total += found;
   });
   return total;
 }
 
 bool Ledger::holds_statements(SourceId source) const {
-  const std::uint32_t end = account(source).end_cell;
-  for (std::uint32_t at = account(source).first_cell; at < end; ++at) {
-    if (cells_[at].is_of(source)) return true;
-  }
-  return false;
+  const std::lock_guard guard(account(source).lock);
+  const std::vector<std::uint32_t>& runs = account(source).runs;
+  return std::any_of(runs.rbegin(), runs.rend(), [&](std::uint32_t at) {
+    // It may run on into the next run, but no further than a block.
+    const std::uint32_t end = std::min(at + largest_block, cell_limit_.load());
+    while (at < end && cells_[at].source == source && !cells_[at].is_of(source)) ++at;
+    return at < end && cells_[at].is_of(source);
+  });
 }
 
 Ledger::Entries Ledger::entries(const List& list) const {
@@ -217,12 +238,13 @@ TruthValue Ledger::pooled(const List& list) const {
 }
 
 void Ledger::visit(SourceId source, const AtomSpace::StatementVisitor& visitor) const {
-  const std::uint32_t end = account(source).end_cell;
-  for (std::uint32_t at = account(source).first_cell; at < end; ++at) {
-    const AtomId atom = cells_[at].atom.load(std::memory_order_acquire);
-    if (atom == AtomId::none || cells_[at].source != source) continue;
-    const Entry found = entry(at);
-    visitor(atom, found.statement, found.histogram);
+  const std::vector<std::uint32_t> bounds = run_bounds(source);
+  for (std::size_t run = 0; run + 1 < bounds.size(); ++run) {
+    visit_run(source, bounds[run], bounds[run + 1], [&](std::uint32_t cell) {
+      const Entry found = entry(cell);
+      if (const AtomId atom = cells_[cell].atom; atom != AtomId::none)
+        visitor(atom, found.statement, found.histogram);
+    });
   }
 }
 

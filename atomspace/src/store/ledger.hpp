@@ -14,6 +14,7 @@
 
 #include "credence/atomspace/atom_space.hpp"
 #include "store/arena.hpp"
+#include "store/spin_lock.hpp"
 
 namespace credence {
 
@@ -39,8 +40,9 @@ class Ledger {
   /// Returns false for a mere repeat, of which only the earlier line is kept.
   bool add(AtomId atom, List& list, const Entry& entry, layout::Block& block);
   /// Adding in two steps, for an atom that probably has no statement yet. A cell that fails to start the list
-  /// stays unused.
-  [[nodiscard]] std::uint32_t write_cell(const Statement& statement, layout::Block& block);
+  /// stays unused. `follows` says that the same source had the last cell, and its second step is yet to come.
+  [[nodiscard]] std::uint32_t write_cell(const Statement& statement, layout::Block& block,
+                                         bool follows = false);
   [[nodiscard]] bool start_list(AtomId atom, List& list, std::uint32_t cell);
   /// Returns whether any evidence is left in the list.
   bool remove(List& list, const std::function<bool(SourceId)>& doomed);
@@ -60,7 +62,7 @@ class Ledger {
   struct Cell {
     TruthValue value;
     std::atomic<AtomId> atom;  ///< written last; `none` in a cell that is unused or removed
-    SourceId source;
+    std::atomic<SourceId> source;
     std::atomic<std::uint32_t> line;
     std::atomic<std::uint32_t> next;
 
@@ -71,12 +73,17 @@ class Ledger {
 
   struct Account {
     Source source;
-    // The source's cells lie between these, so that it is found without reading the whole ledger.
-    std::atomic<std::uint32_t> first_cell = ~0U;
-    std::atomic<std::uint32_t> end_cell = 0;
+    SpinLock lock;
+    /// Where each run of its cells starts, so that they are found without reading those of other sources.
+    std::vector<std::uint32_t> runs;
   };
 
   [[nodiscard]] Account& account(SourceId id) const { return *account_of_[index_of(id)]; }
+  /// The starts of the source's runs in order, and then the end of the ledger.
+  [[nodiscard]] std::vector<std::uint32_t> run_bounds(SourceId source) const;
+  /// Calls `visit(cell)` for the statements of the run at `start`, before `end`.
+  template <class Visit>
+  void visit_run(SourceId source, std::uint32_t start, std::uint32_t end, const Visit& visit) const;
   [[nodiscard]] bool holds_statements(SourceId source) const;
   [[nodiscard]] Entry entry(std::uint32_t cell) const;
 
