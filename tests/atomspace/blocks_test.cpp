@@ -80,11 +80,12 @@ std::string wire_block(const std::string& node_type, const std::vector<std::stri
 }
 
 /// The fields by which a block states one atom.
-std::string wire_statement(std::size_t atom) {
+std::string wire_statement(std::size_t atom, const std::string& picks = "") {
   const std::string zero(1, '\0');
   return wire_field(2, wire_field(1, "other")) +
-         wire_field(4, wire_field(1, wire_varint(2 * atom)) + wire_field(2, wire_fixed<double>({1})) +
-                           wire_field(3, wire_fixed<double>({1})) + wire_field(4, zero) +
+         wire_field(4, wire_field(1, wire_varint(2 * atom)) +
+                           wire_field(2, wire_field(1, wire_fixed<double>({1})) + wire_field(2, picks)) +
+                           wire_field(3, wire_field(1, wire_fixed<double>({1}))) + wire_field(4, zero) +
                            wire_field(5, zero));
 }
 
@@ -150,7 +151,7 @@ TEST_CASE("A large stream may list an atom twice") {
 
 TEST_CASE("A block may continue the one before it, and no other") {
   const std::string first = wire_block("Number", {"1.0", "1e2"});
-  const std::string second = wire_block("Concept", {"a"}, "List", {2, 1, 0}) + wire_statement(3);
+  const std::string second = wire_block("Concept", {"a"}, "List", {2, 1, 0}) + wire_statement(3, {0, 0});
   CHECK(facts_of(wire_stream({first, second + wire_continues}), Format::Protobuf) ==
         Lines{R"((List (Concept "a") (Number "100") (Number "1")) 1 0.5)"});
 
@@ -160,6 +161,8 @@ TEST_CASE("A block may continue the one before it, and no other") {
       {{first, wire_block("Concept", {"a"}), second + wire_continues}, "does not fit"},
       {{wire_block("Concept", {"a"}, "List", {1})}, "does not fit"},
       {{first + wire_statement(2)}, "does not fit"},
+      {{first + wire_statement(0, {1, 0})}, "does not fit"},
+      {{first + wire_statement(0, "x")}, "does not fit"},
       {{wire_block("Number", {"one"})}, "not a number"},
       {{wire_block("Concept", {"\xFF"})}, "not UTF-8"},
       {{wire_block("Predicate", {"p"}, "Evaluation", {0, 0})}, "one List"},

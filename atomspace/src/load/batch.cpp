@@ -266,10 +266,10 @@ std::uint32_t Batch::keep(Histogram histogram) {
 void Batch::Filler::make_room(Batch& batch, const Sizes& total) {
   check_room(total);
   batch.restored_ = true;
-  resize_dense(batch.items_, total.atoms);
-  resize_dense(batch.names_, total.name_bytes);
-  resize_dense(batch.members_, total.members);
-  resize_dense(batch.claims_, total.claims);
+  batch.items_.resize(total.atoms);
+  batch.names_.resize(total.name_bytes);
+  batch.members_.resize(total.members);
+  batch.claims_.resize(total.claims);
   batch.histograms_.resize(total.histograms);
 }
 

@@ -23,7 +23,10 @@ class Batch::Filler {
   Filler(Batch& batch, const Sizes& start) : batch_(batch), at_(start) {}
 
   [[nodiscard]] std::size_t next_atom() const { return at_.atoms; }
-  void prefetch(std::size_t atom) const { __builtin_prefetch(batch_.items_.data() + atom); }
+  void prefetch(std::size_t atom) const {
+    __builtin_prefetch(&batch_.items_[atom].hash);
+    __builtin_prefetch(&batch_.items_[atom].type);
+  }
 
   void add_node(Type type, std::string_view name);
   /// The members are atoms that have been filled in, as numbers that count from `origin`.

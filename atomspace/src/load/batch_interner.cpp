@@ -17,7 +17,7 @@ constexpr std::size_t interning_grain = 16384;
 
 UnfilledVector<AtomId> BatchInterner::intern(AtomSpace& space, Batch& batch, std::span<const Type> types) {
   BatchInterner interner(space, batch, types);
-  resize_dense(interner.atoms_, batch.items_.size());
+  interner.atoms_.resize(batch.items_.size());
   // Only a stored base is likely to list each atom once.
   if (!batch.restored_ || batch.items_.size() < interning_grain || !Founder(interner).run())
     interner.intern_by_level();
@@ -75,7 +75,7 @@ void BatchInterner::order_by_level() {
     ++level_ends_[level_of(item)];
   }
   std::exclusive_scan(level_ends_.begin(), level_ends_.end(), level_ends_.begin(), std::size_t{0});
-  resize_dense(order_, items.size());
+  order_.resize(items.size());
   for (std::uint32_t ref = 0; ref < items.size(); ++ref) order_[level_ends_[level_of(items[ref])]++] = ref;
 }
 

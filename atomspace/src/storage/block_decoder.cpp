@@ -14,6 +14,24 @@ namespace {
 /// A session leaves a small block for each statement. Those share a batch, up to about this many atoms.
 constexpr std::size_t shared_batch_atoms = 16384;
 
+class NumberColumn {
+ public:
+  NumberColumn(const schema::Numbers& column, std::size_t rows)
+      : values_(column.values().data(), column.values().size()), picks_(column.picks()) {
+    expect_fit(picks_.empty() ? values_.size() == rows : picks_.size() == 2 * rows);
+  }
+
+  [[nodiscard]] double operator[](std::size_t row) const {
+    if (picks_.empty()) return values_[row];
+    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(picks_[at]); };
+    return item_at(values_, byte(2 * row) + 256U * byte(2 * row + 1));
+  }
+
+ private:
+  std::span<const double> values_;
+  std::string_view picks_;
+};
+
 /// Hands out a column of histograms row by row.
 class HistogramColumn {
  public:
@@ -88,10 +106,11 @@ class BlockDecoder {
   template <class Columns, class Complete>
   void read_rows(const Columns& columns, Batch::Role role, const Complete& complete) {
     const int rows = columns.atom_steps_size();
-    expect_fit(columns.strengths_size() == rows && columns.counts_size() == rows);
+    const NumberColumn strengths(columns.strengths(), rows);
+    const NumberColumn counts(columns.counts(), rows);
     std::uint32_t atom = 0;
     for (int row = 0; row < rows; ++row) {
-      const TruthValue value{columns.strengths(row), columns.counts(row)};
+      const TruthValue value{strengths[row], counts[row]};
       check_value(value);
       complete(row, filler_.add_claim(ref_of(atom += columns.atom_steps(row)), role, value));
     }

@@ -3,7 +3,9 @@
 #include "storage/block_encoder.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
+#include <unordered_map>
 
 #include "credence.pb.h"
 #include "credence/atomspace/parallel.hpp"
@@ -67,6 +69,29 @@ class AtomNumbering {
   std::size_t bytes_ = 0;
 };
 
+/// Leaves a column as it is unless most of its values are repeats.
+void list_once(schema::Numbers& column) {
+  static_assert(block_entries <= 65536);
+  schema::Numbers shorter;
+  std::unordered_map<std::uint64_t, int> positions;
+  std::string& picks = *shorter.mutable_picks();
+  for (const double value : column.values()) {
+    const auto [known, fresh] =
+        positions.try_emplace(std::bit_cast<std::uint64_t>(value), shorter.values_size());
+    if (fresh) shorter.add_values(value);
+    if (4 * shorter.values_size() > column.values_size()) return;
+    picks += static_cast<char>(known->second % 256);
+    picks += static_cast<char>(known->second / 256);
+  }
+  column = std::move(shorter);
+}
+
+template <class Columns>
+void list_values_once(Columns& columns) {
+  list_once(*columns.mutable_strengths());
+  list_once(*columns.mutable_counts());
+}
+
 class BlockEncoder {
  public:
   BlockEncoder(const AtomSpace& space, const AtomNumbering& numbers, const std::string& holder)
@@ -77,6 +102,8 @@ class BlockEncoder {
     block_.set_continues(continues);
     for (const AtomId atom : atoms) write(atom);
     for (const Item& item : items) write(item);
+    if (block_.has_statements()) list_values_once(*block_.mutable_statements());
+    if (block_.has_conclusions()) list_values_once(*block_.mutable_conclusions());
     return record_.SerializeAsString();
   }
 
@@ -131,8 +158,8 @@ class BlockEncoder {
   template <class Columns>
   void write_value(Columns& columns, const ExportRow& row, std::uint32_t& last_atom) {
     columns.add_atom_steps(step(last_atom, numbers_[row.atom]));
-    columns.add_strengths(row.statement.value.strength);
-    columns.add_counts(row.statement.value.count);
+    columns.mutable_strengths()->add_values(row.statement.value.strength);
+    columns.mutable_counts()->add_values(row.statement.value.count);
   }
 
   static void write_histogram(schema::Histograms& column, int row, std::span<const float> masses) {

@@ -1,4 +1,5 @@
-// A vector that grows without writing its new items, so that several threads can fill a large one.
+// A vector that grows without writing its new items, so that several threads can fill a large one. That lies
+// on huge pages.
 #pragma once
 
 #include <cstddef>
@@ -19,8 +20,15 @@ struct UnfilledAllocator {
   template <class Other>
   explicit UnfilledAllocator(UnfilledAllocator<Other> /*other*/) {}
 
-  [[nodiscard]] Item* allocate(std::size_t size) { return std::allocator<Item>().allocate(size); }
-  void deallocate(Item* items, std::size_t size) { std::allocator<Item>().deallocate(items, size); }
+  [[nodiscard]] Item* allocate(std::size_t size) {
+    if (!is_large(size)) return std::allocator<Item>().allocate(size);
+    return static_cast<Item*>(allocate_zeroed(size * sizeof(Item), Fill::Dense));
+  }
+  void deallocate(Item* items, std::size_t size) {
+    is_large(size) ? release_zeroed(items, size * sizeof(Item))
+                   : std::allocator<Item>().deallocate(items, size);
+  }
+  static bool is_large(std::size_t size) { return size * sizeof(Item) >= huge_page; }
   void construct(Item* /*item*/) {}
   bool operator==(const UnfilledAllocator&) const = default;
 };
@@ -28,11 +36,5 @@ struct UnfilledAllocator {
 /// An item that is made without a value, as by `resize`, must be assigned before it is read.
 template <class Item>
 using UnfilledVector = std::vector<Item, UnfilledAllocator<Item>>;
-
-template <class Item>
-void resize_dense(UnfilledVector<Item>& items, std::size_t size) {
-  reserve_dense(items, size);
-  items.resize(size);
-}
 
 }  // namespace credence
