@@ -99,7 +99,8 @@ def test_losses_decide_on_the_next_number():
     write("losses.csv", "ten,10,0", "ten,*,1", "twelve,12,0", "twelve,*,1")
     rows = records("learn", "sequence", "-", "--losses", "losses.csv", stdin="2 4 6 8\n")
     chance = {row["item"]: row["probability"] for row in of_kind("prediction", rows)}
-    assert 0 < chance["12"] < 0.01 and chance["10"] > 0.9
+    assert 0 < chance["12"] < 0.01
+    assert chance["10"] > 0.9
     [decision] = of_kind("decision", rows)
     assert (decision["action"], decision["expected_loss"]) == ("ten", pytest.approx(1 - chance["10"]))
 

@@ -104,7 +104,7 @@ class DenseSearch {
 std::pair<Grammar, Neighbours> train_dense_automata(const Sample& sample, Random& random,
                                                     const Budget& budget) {
   constexpr std::size_t searches = 2;
-  constexpr std::size_t most_neighbours = 4;  ///< from each search
+  constexpr std::size_t most_neighbours = 4;  // from each search
   const std::pair<Sample, Sample> parts = sample.divided(16);
   const std::uint64_t seed = random();
   std::array<std::optional<DenseSearch::Trial>, searches> found;
