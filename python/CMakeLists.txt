@@ -9,8 +9,8 @@ nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
 target_link_libraries(_core PRIVATE credence::credence Boost::headers fmt::fmt)
 target_compile_definitions(_core PRIVATE CREDENCE_VERSION="${PROJECT_VERSION}")
 credence_compile_options(_core)
-# The module spends its time in the libraries, so optimising it harder only slows the build.
-target_compile_options(_core PRIVATE $<${credence_is_optimised}:-O1>)
+# Only the loops over cells need optimising, and doing it harder only slows the build.
+target_compile_options(_core PRIVATE $<${credence_is_optimised}:-O2>)
 # Another module in the same process may hold other versions of the same symbols.
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 

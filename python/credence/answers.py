@@ -56,9 +56,9 @@ class Answer:
 class Answers(Inferred):
     """By query, and then strongest first. A column is made when it is first read, and is read-only."""
 
-    @cached_property
-    def _answers(self) -> _core.Answers:
-        return self._result.answers()
+    def __init__(self, result: _core.Result) -> None:
+        super().__init__(result)
+        self._answers = result.answers()
 
     def __len__(self) -> int:
         return len(self._answers)
@@ -71,7 +71,7 @@ class Answers(Inferred):
     @overload
     def __getitem__(self, index: slice) -> list[Answer]: ...
     def __getitem__(self, index: SupportsIndex | slice) -> Answer | list[Answer]:
-        rows = range(len(self))
+        rows = range(len(self._answers))
         if isinstance(index, slice):
             return [self._row(row) for row in rows[index]]
         if not -len(rows) <= operator.index(index) < len(rows):
@@ -83,11 +83,14 @@ class Answers(Inferred):
         query, atom, bound, strength, confidence, count, interval, primary, latest, told = self._answers.row(
             row
         )
+        bindings, names = {}, {}
+        for variable, value, name in bound:
+            bindings[variable], names[variable] = Atom(value), name
         return Answer(
             query,
             Atom(atom),
-            {variable: Atom(value) for variable, value, _ in bound},
-            {variable: name for variable, _, name in bound},
+            bindings,
+            names,
             strength,
             confidence,
             count,

@@ -267,8 +267,8 @@ class KnowledgeBase:
         _warn(CredenceWarning(*each) for each in self._open.save(path, format or ""))
 
 
-def _listed(items: Paths) -> list[Any]:
-    return list(items) if isinstance(items, Iterable) and not isinstance(items, str | bytes) else [items]
+def _listed(items: Any) -> list[Any]:
+    return list(items) if hasattr(items, "__iter__") and not isinstance(items, str | bytes) else [items]
 
 
 def _flat(groups: Iterable[Paths]) -> list[Any]:

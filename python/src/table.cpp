@@ -26,9 +26,9 @@ class Buffer {
     return static_cast<const char*>(view_.buf) + static_cast<Py_ssize_t>(row) * view_.strides[0];
   }
   template <class Item>
-  [[nodiscard]] Item read(std::size_t row, std::size_t part = 0) const {
+  [[nodiscard]] Item read(std::size_t row) const {
     Item item;
-    std::memcpy(&item, at(row) + part * sizeof(Item), sizeof(Item));
+    std::memcpy(&item, at(row), sizeof(Item));
     return item;
   }
 
@@ -48,12 +48,19 @@ TableColumn::Cells number_cells(const SharedBuffer& numbers) {
 /// NumPy's `U` type: code points, padded with zeros.
 TableColumn::Cells wide_cells(const SharedBuffer& texts) {
   return [texts](std::size_t row, std::string& scratch) -> std::string_view {
-    std::size_t length = texts->item_bytes() / sizeof(char32_t);
-    while (length > 0 && texts->read<char32_t>(row, length - 1) == 0) --length;
-    scratch.resize(std::max(scratch.size(), texts->item_bytes()));
+    const std::size_t bytes = texts->item_bytes();
+    if (scratch.size() < bytes) scratch.resize(bytes);
     char* end = scratch.data();
-    for (std::size_t place = 0; place < length; ++place)
-      end = boost::locale::utf::utf_traits<char>::encode(texts->read<char32_t>(row, place), end);
+    for (const char *next = texts->at(row), *last = next + bytes; next != last; next += sizeof(char32_t)) {
+      char32_t point = 0;
+      std::memcpy(&point, next, sizeof point);
+      if (point < 0x80) [[likely]] {
+        *end++ = static_cast<char>(point);
+      } else {
+        end = boost::locale::utf::utf_traits<char>::encode(point, end);
+      }
+    }
+    while (end != scratch.data() && end[-1] == 0) --end;
     return {scratch.data(), end};
   };
 }

@@ -78,19 +78,25 @@ def main() -> int:
         print(*measure(arguments.form))
         return 0
 
-    commands = [
-        (NATIVE, FACTS, CLASSES, QUESTIONS),
-        *((sys.executable, __file__, "--form", form) for form in FORMS),
+    # The two sides take turns, and each has as many runs as the other.
+    runs = [
+        [
+            (
+                in_a_new_process(NATIVE, FACTS, CLASSES, QUESTIONS),
+                in_a_new_process(sys.executable, __file__, "--form", form),
+            )
+            for form in FORMS
+        ]
+        for _ in range(arguments.runs)
     ]
-    runs = [[in_a_new_process(*command) for command in commands] for _ in range(arguments.runs)]
-    native, *python = np.min(runs, axis=0)
+    by_form = np.min(runs, axis=0)
+    native, python = by_form.min(axis=0)
     figures = [
-        (f"{FACTS:,} facts from {form}", times[0], native[0])
-        for form, times in zip(FORMS, python, strict=True)
+        (f"{FACTS:,} facts from {form}", own[0], beside[0])
+        for form, (beside, own) in zip(FORMS, by_form, strict=True)
     ]
-    # Asking does not depend on the form, so the first stands for all.
-    figures.append((f"One question, {FACTS // CLASSES:,} answers as columns", python[0][1], native[1]))
-    figures.append((f"{QUESTIONS:,} questions, one at a time", python[0][2], native[2]))
+    figures.append((f"One question, {FACTS // CLASSES:,} answers as columns", python[1], native[1]))
+    figures.append((f"{QUESTIONS:,} questions, one at a time", python[2], native[2]))
     for what, taken, baseline in figures:
         ratio = taken / baseline
         verdict = "met" if ratio <= TARGET else "MISSED"
