@@ -1,4 +1,7 @@
 // The verbs of a KnowledgeBase that learn a theory and take it in.
+#include <algorithm>
+#include <iterator>
+
 #include "base_state.hpp"
 #include "credence/atomspace/parallel.hpp"
 
@@ -11,10 +14,13 @@ LearnedRules KnowledgeBase::learn_rules(const Options& options, const RunControl
     const std::shared_lock reading(state_->space->evidence_mutex);
     AtomSpace held_out(state_->space->k());
     Reader reader(held_out);
-    for (const std::string& file : options.test) reader.load_file(file, state_->read_options);
+    std::vector<Warning> warnings;
+    for (const std::string& file : options.test)
+      std::ranges::move(reader.load_file(file, state_->read_options).warnings, std::back_inserter(warnings));
     const RuleSearch search{options.seed, options.effort, options.heads,
                             options.test.empty() ? nullptr : &held_out};
     learned = credence::learn_rules(*state_->space, search, with_timeout(control, options));
+    learned.warnings.insert(learned.warnings.begin(), warnings.begin(), warnings.end());
   });
   return learned;
 }

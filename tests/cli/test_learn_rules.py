@@ -1,5 +1,6 @@
 """`learn rules` on made-up graphs with rules planted in them, and its theories at work."""
 
+import json
 import random
 import statistics
 from pathlib import Path
@@ -35,11 +36,11 @@ class Graph:
         self.stated += [(a, relation, b) for a, b in sorted(self.pairs(round(noise * len(pairs))) - pairs)]
         return pairs
 
-    def learn(self, *flags):
+    def learn(self, *flags, effort=0.01):
         """The clauses by their descriptions, and the other records by their kinds."""
         for name, rows in (("facts.tsv", self.stated), ("test.tsv", self.held_out)):
             write(name, *("\t".join(map(str, row)) for row in rows))
-        found = records("learn", "rules", "facts.tsv", "-o", "theory.scm", "--effort", 0.01, *flags)
+        found = records("learn", "rules", "facts.tsv", "-o", "theory.scm", "--effort", effort, *flags)
         return {
             row["description"] if row["kind"] == "clause" else row["kind"]: row for row in reversed(found)
         }
@@ -106,11 +107,67 @@ def test_probabilities_allow_for_the_missing_facts():
         )
         for pairs in (sure, likely)
     )
-    # All of the first are true, and half of the second. Two levels fix the completeness only from below, so
-    # the estimate errs towards caution.
-    assert 0.25 < likely_ones < 0.6
-    assert sure_ones > 1.5 * likely_ones
-    assert 0.5 < sum(row["strength"] for row in answers.values()) / len(graph.held_out) < 1.25
+    assert sure_ones > 0.9
+    assert likely_ones == pytest.approx(0.5, abs=0.1)
+    assert sum(row["strength"] for row in answers.values()) == pytest.approx(len(graph.held_out), rel=0.15)
+
+
+def families(graph, count, width, held):
+    parents = {(f"g{family}", f"p{family}_{child}") for family in range(count) for child in range(width)}
+    parents |= {(parent, f"c{parent}_{child}") for _, parent in parents for child in range(width)}
+    graph.add("grandparent", joined(parents, graph.add("parent", parents)), held=held)
+
+
+@pytest.mark.parametrize(("width", "held"), [(1, 0.2), (2, 0.05), (2, 0.3), (3, 0.15)])
+def test_a_rule_without_exceptions_gives_sure_predictions(width, held):
+    graph = Graph(0)
+    families(graph, 25, width, held)
+    graph.learn()
+    answers = ask("-q", fact("$x", "grandparent", "$y"), "--new")
+    assert min(answers.pop(fact(*row))["strength"] for row in graph.held_out) > 0.85
+    assert sum(row["strength"] for row in answers.values()) < 1
+
+
+def test_a_rule_with_exceptions_is_not_taken_for_sure_where_other_relations_show_what_is_missing():
+    graph = Graph(400)
+    for name in "abc":
+        graph.add(f"{name}_too", graph.add(name, graph.pairs(600), held=0.1), held=0.1)
+    likely = graph.add("likely", graph.pairs(1000))
+    graph.add("goal", {pair for pair in sorted(likely) if graph.random.random() < 0.7}, held=0.1)
+    graph.learn()
+    answers = ask("-q", fact("$x", "goal", "$y"), "--new", "--sweeps", 0)
+    given = [answers[atom]["strength"] for a, b in likely if (atom := fact(a, "goal", b)) in answers]
+    assert statistics.fmean(given) == pytest.approx(0.07 / 0.37, abs=0.07)
+
+
+def test_the_gaps_in_a_dense_block_are_not_learned_by_heart():
+    graph = Graph(60)
+    graph.add("goal", {(a, b) for a in graph.entities for b in ("p", "q", "r")}, held=0.2)
+    for name in "abcdef":
+        graph.add(name, graph.pairs(100))
+    graph.learn("--head", "goal", effort=0.1)
+    answers = ask("-q", fact("$x", "goal", "$y"), "--new", "--sweeps", 0)
+    subjects = {subject for subject, relation, _ in graph.stated if relation == "goal"}
+    assert min(answers[fact(*row)]["strength"] for row in graph.held_out if row[0] in subjects) > 0.8
+
+
+def test_an_exception_to_a_sure_rule_is_found():
+    graph = Graph(200)
+    graph.add("is", {(member, "member") for member in graph.entities[:20]})
+    graph.add("knows", graph.pairs(300))
+    graph.add(
+        "greets", {(a, b) for a in graph.entities[:20] for b in graph.entities[:20] if a != b}, held=0.2
+    )
+    assert graph.learn("--head", "greets", effort=0.1)["greets(x, y) <- x = y"]["weight"] < -3
+
+
+def test_relations_that_exclude_one_another_take_one_clause_for_that():
+    graph = Graph(30)
+    for pair in sorted(graph.pairs(3000)):
+        graph.add(graph.random.choice("abcdef"), {pair}, held=0.2)
+    assert graph.learn("--head", "a", effort=0.1)["a(x, y) <- x ~> y"]["weight"] < -3
+    answers = ask("-q", fact("$x", "a", "$y"), "--new", "--sweeps", 0)
+    assert all(answers.get(fact(a, "a", b), {"strength": 0})["strength"] < 0.02 for a, _, b in graph.stated)
 
 
 def test_degrees_carry_over_and_survive_sampling():
@@ -150,15 +207,35 @@ def test_nothing_compresses_random_facts(entities, facts):
     )
 
 
-def test_a_hub_and_a_lone_fact_stay_within_the_budget():
-    write(
-        "facts.tsv",
-        *(f"hub\tlinks\tleaf{number}" for number in range(30_000)),
-        "a\tonce\tb",
-        "a\tnever\tb\t0",
-    )
-    run("learn", "rules", "facts.tsv", "-o", "theory.scm", "--effort", 0.01)
-    assert "once" not in Path("theory.scm").read_text(encoding="utf-8")
+def test_a_rule_is_found_beside_a_hub_of_a_million_links_and_a_lone_fact():
+    graph = Graph(0)
+    families(graph, 25, 2, held=0.2)
+    graph.stated += [("g0", "links", f"leaf{number}") for number in range(1_000_000)]
+    graph.stated += [("a", "once", "b"), ("a", "never", "b", 0)]
+    found = graph.learn("--test", "test.tsv", effort=0.05)
+    assert "grandparent(x, y) <- parent(x, a), parent(a, y)" in found
+    assert found["test"]["mrr"] == 1
+    assert not any(name.startswith("once") for name in found)
+
+
+def test_held_out_facts_that_cannot_be_ranked_are_reported():
+    known = FAMILY.read_text(encoding="utf-8").splitlines()[-1]
+    write("test.tsv", "ada\tgrandparent\teva", "ada\tgrandparent\tevva", "ada\tgranny\teva", known)
+    done = run("learn", "rules", FAMILY, "--test", "test.tsv", "--summary", "summary.json")
+    assert '2 of 3, with "evva", "granny"' in done.stderr
+    assert "states already are left out: 1" in done.stderr
+    assert "On 3 held-out facts: mean reciprocal rank 0.333" in done.stdout
+    summary = json.loads(Path("summary.json").read_text(encoding="utf-8"))
+    assert (summary["stop"], len(summary["warnings"])) == ("complete", 2)
+    assert summary["atoms"] == records("stats", FAMILY)[0]["atoms"]
+
+
+def test_check_lists_a_fact_that_no_clause_supports():
+    graph = Graph(0)
+    families(graph, 25, 2, held=0.1)
+    graph.stated.append(("g0", "grandparent", "cp7_0_0"))
+    graph.learn("--head", "grandparent")
+    assert records("check", "facts.tsv", "theory.scm")[0]["atom"] == fact(*graph.stated[-1])
 
 
 def test_one_seed_gives_one_theory_whatever_the_threads_and_the_order():

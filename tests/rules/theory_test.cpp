@@ -2,9 +2,11 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <memory>
 #include <random>
 
 #include "catch.hpp"
+#include "credence/atomspace/atomese.hpp"
 #include "credence/atomspace/reader.hpp"
 #include "credence/rules/theory/predictor.hpp"
 #include "credence/rules/theory/theory_text.hpp"
@@ -35,6 +37,22 @@ class RandomTheories {
   [[nodiscard]] Measure enumerate(const Body& body, Entity subject, Entity object) const {
     const Measure path = body.has_path ? ways(body.path.view(), subject, object) : Measure{1, 1, 1};
     return path * met(body.conditions[Subject], subject) * met(body.conditions[Object], object);
+  }
+
+  /// A base with the same names, and all the other facts.
+  [[nodiscard]] std::unique_ptr<AtomSpace> without(std::span<const Edge> hidden) const {
+    std::string text;
+    for (const AtomId node : facts.entities()) text += to_atomese(space, node);
+    for (std::size_t relation = 0; relation < facts.relations().size(); ++relation) {
+      for (const Fact& fact : facts.of(relation)) {
+        if (std::ranges::count(hidden, fact.atom, &Edge::atom) > 0) continue;
+        text += to_atomese(space, fact.atom);
+        text.insert(text.size() - 1, fmt::format(" (stv {} 0.9)", fact.strength));
+      }
+    }
+    auto rest = std::make_unique<AtomSpace>();
+    Reader(*rest).load_text(text, "rest");
+    return rest;
   }
 
  private:
@@ -149,6 +167,41 @@ TEST_CASE("forecasts from either end are those of enumerating every path") {
   }
 }
 
+TEST_CASE("a view without some facts measures as a graph of the others does") {
+  RandomTheories world(GENERATE(6U, 7U, 8U));
+  const std::size_t entities = world.facts.entities().size();
+  std::size_t compared = 0;
+  for (Step step = 0; step < 2 * world.facts.relations().size(); ++step) {
+    const Entity source = world.facts.of(relation_of(step))[step].ends[start_of(step)];
+    const std::span<const Edge> stated = world.graph.edges(source, step);
+    const std::span<const Edge> hidden = stated.first((stated.size() + 1) / 2);
+    const std::unique_ptr<AtomSpace> rest = world.without(hidden);
+    std::vector<AtomId> names;
+    for (const AtomId node : world.facts.entities())
+      names.push_back(rest->find_node(world.space.type(node), world.space.name(node)));
+    const Facts facts(*rest, names);
+    const FactGraph graph(facts);
+    std::array<Walker, 2> walkers;
+    walkers[0].start(GraphView(world.graph, source, step, hidden), source, Subject);
+    walkers[1].start(GraphView(graph), source, Subject);
+    for (int round = 0; round < 10; ++round) {
+      for (Clause clause : world.next_theory().clauses) {
+        if (clause.body.path.length > 0 && round % 5 < 4)
+          clause.body.path.steps[0] =
+              std::array{step, any_step, any_onward_step, inverse(any_onward_step)}[round % 5];
+        for (Entity target = 0; target < entities; ++target) {
+          const Measure seen = walkers[0].measure(clause.body, target);
+          const Measure expected = walkers[1].measure(clause.body, target);
+          for (const auto part : {&Measure::best, &Measure::count, &Measure::flow})
+            CHECK_THAT(seen.*part, WithinAbs(expected.*part, 1e-4));
+          compared += expected.best > 0 ? 1 : 0;
+        }
+      }
+    }
+  }
+  CHECK(compared > 100);
+}
+
 TEST_CASE("the facts that a ground cites are a strongest path") {
   RandomTheories world(4);
   Walker walker;
@@ -156,7 +209,7 @@ TEST_CASE("the facts that a ground cites are a strongest path") {
   for (int round = 0; round < 20; ++round) {
     for (Clause clause : world.next_theory().clauses) {
       clause.body.conditions = {};
-      walker.start(world.graph, 1, Object);
+      walker.start(GraphView(world.graph), 1, Object);
       if (clause.body.path.length == 0 || walker.measure(clause.body, 2).best == 0) continue;
       double product = 1;
       AtomId here = world.facts.entities()[2];
@@ -179,7 +232,9 @@ TEST_CASE("the facts that a ground cites are a strongest path") {
 TEST_CASE("a theory reads back as it was written") {
   RandomTheories world(5);
   for (int round = 0; round < 40; ++round) {
-    const Theory theory = world.next_theory();
+    Theory theory = world.next_theory();
+    Path& path = theory.clauses[0].body.path;
+    if (path.length > 0) path.steps[0] = any_onward_step + round % 3;
     std::string text;
     append_theory(text, world.space, world.facts, theory);
     world.reader.load_text(text, "theory");

@@ -1,6 +1,7 @@
 // The commands that load files and reason over them: infer, ask, explain and check.
 #include "console.hpp"
 #include "destination.hpp"
+#include "summary_file.hpp"
 
 namespace credence::cli {
 namespace {
@@ -8,9 +9,8 @@ namespace {
 /// What these commands share: the files that they load, and the summary that they end with.
 class Job {
  public:
-  explicit Job(const Invocation& invocation) : invocation_(invocation), base_(base_options_of(invocation)) {
-    if (const auto path = invocation.value("summary")) summary_file_.emplace(*path);
-  }
+  explicit Job(const Invocation& invocation)
+      : invocation_(invocation), base_(base_options_of(invocation)), summary_file_(invocation) {}
 
   /// `reason(base, control)` delivers its results and returns their summary.
   Exit run(const std::function<Summary(KnowledgeBase&, const RunControl&)>& reason,
@@ -18,10 +18,7 @@ class Job {
     const Summary summary = console_.load(base_, invocation_.files, all_warnings)
                                 ? reason(base_, console_.control())
                                 : Summary{.stop = StopReason::Interrupted};
-    if (summary_file_) {
-      summary_file_->write(to_json(summary));
-      summary_file_->commit();
-    }
+    summary_file_.write(summary);
     return console_.conclude(summary, all_warnings);
   }
 
@@ -37,7 +34,7 @@ class Job {
   const Invocation& invocation_;
   KnowledgeBase base_;
   Console console_;
-  std::optional<OutputFile> summary_file_;
+  SummaryFile summary_file_;
 };
 
 Questions questions_of(const Invocation& invocation) {
@@ -110,8 +107,7 @@ Exit check(const Invocation& invocation) {
 
 std::vector<Command> reasoning_commands() {
   using enum Setting::Stage;
-  const Flag summary{"summary", "FILE", "Write how the run went, as one JSON object",
-                     Flag::Takes::OutputFile};
+  const Flag summary = SummaryFile::flag();
   const Flag query{"query", "PATTERN", "An atom in Atomese, or as in likes(ann, $x); it may be repeated",
                    Flag::Takes::Texts, 'q'};
   const Flag queries{"queries", "FILE", "A file with one question in each expression",

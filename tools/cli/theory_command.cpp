@@ -1,6 +1,7 @@
 // The command that learns rules. The theory goes to -o, and a report on it to standard output.
 #include "console.hpp"
 #include "destination.hpp"
+#include "summary_file.hpp"
 
 namespace credence::cli {
 namespace {
@@ -20,8 +21,13 @@ Exit learn_rules(const Invocation& invocation) {
   Destination report(format ? output_format_named(*format, answer_formats) : usual, settings);
 
   KnowledgeBase base(base_options_of(invocation));
+  SummaryFile summary_file(invocation);
   Console console;
-  if (!console.load(base, invocation.files)) return console.conclude({.stop = StopReason::Interrupted});
+  const auto conclude = [&](const Summary& summary) {
+    summary_file.write(summary);
+    return console.conclude(summary);
+  };
+  if (!console.load(base, invocation.files)) return conclude({.stop = StopReason::Interrupted});
   const LearnedRules learned = base.learn_rules(settings, console.control());
   console.clear_progress();
   // A search that was stopped before it found anything leaves an earlier theory in place.
@@ -30,7 +36,7 @@ Exit learn_rules(const Invocation& invocation) {
     theory_file->commit();
   }
   report.deliver(learned);
-  return console.conclude({.stop = learned.stop});
+  return conclude({.stop = learned.stop, .atoms = learned.atoms, .warnings = learned.warnings});
 }
 
 }  // namespace
@@ -38,7 +44,8 @@ Exit learn_rules(const Invocation& invocation) {
 std::vector<Command> theory_commands() {
   std::vector<Flag> flags{
       {"output", "FILE", "Write the theory there, and not to standard output", Flag::Takes::OutputFile, 'o'},
-      {"format", "NAME", "Report as table, jsonl, tsv or csv"}};
+      {"format", "NAME", "Report as table, jsonl, tsv or csv"},
+      SummaryFile::flag()};
   return {{.name = "learn rules",
            .summary = "Find the theory that compresses the facts best",
            .example = "credence learn rules examples/family.tsv -o theory.scm",

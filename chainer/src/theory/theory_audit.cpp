@@ -1,9 +1,7 @@
 #include "theory/theory_audit.hpp"
 
 #include <algorithm>
-#include <tuple>
 
-#include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/rules/feasibility.hpp"
 #include "theory/forecast_inputs.hpp"
@@ -12,33 +10,30 @@
 namespace credence {
 namespace {
 
-/// The facts are hidden a part at a time, so that none is evidence for itself. A fact may be hidden together
-/// with its support, so they are dealt into parts twice, and each keeps the lesser of its two surprises.
-constexpr std::size_t hidden_parts = 16;
-constexpr std::size_t deals = 2;
-
-/// `hidden` are facts of the theory's relation that the graph lacks, in the order of their subjects.
-void audit_relation(const AtomSpace& space, const theory::Facts& facts, const theory::FactGraph& graph,
-                    const theory::Theory& theory, std::span<const theory::Fact> hidden,
-                    const RunControl& control, std::vector<Surprise>& surprises) {
-  theory::Predictor predictor;
+/// Each fact is hidden while it is predicted, so that it is no evidence for itself.
+void audit_subject(const Program& program, const theory::Theory& theory, std::size_t relation,
+                   theory::Entity subject, theory::Predictor& predictor, const RunControl& control,
+                   std::vector<Surprise>& surprises) {
+  const AtomSpace& space = program.space();
+  const theory::FactGraph& graph = program.theories()->graph();
+  const std::span<const theory::Edge> stated = graph.edges(subject, step_of(relation, theory::Subject));
   predictor.prepare(graph, theory, theory::Subject);
-  while (!hidden.empty() && !control.should_stop()) {
-    const theory::Entity subject = hidden[0].ends[theory::Subject];
-    std::vector<theory::Entity> objects;
-    for (std::size_t place = 0; place < hidden.size() && hidden[place].ends[theory::Subject] == subject;
-         ++place)
-      objects.push_back(hidden[place].ends[theory::Object]);
-    for (theory::Forecast& forecast : predictor.weigh(subject, objects, 1)) {
+  const std::size_t turns = std::min(stated.size(), theory::hiding_turns);
+  std::vector<theory::Edge> hidden;
+  for (std::size_t turn = 0; turn < turns && !control.should_stop(); ++turn) {
+    hidden.clear();
+    for (std::size_t place = turn; place < stated.size(); place += turns) hidden.push_back(stated[place]);
+    for (theory::Forecast& forecast : predictor.weigh_hidden(subject, relation, hidden, 1)) {
       // The theory allows for a fact's not being stated, which tells against it; this one is stated.
       forecast.log_odds -= std::log(1 - theory.completeness);
-      const AtomId atom = hidden[std::ranges::lower_bound(objects, forecast.target) - objects.begin()].atom;
+      const AtomId atom = std::ranges::lower_bound(hidden, forecast.target, {}, &theory::Edge::target)->atom;
       const TruthValue evidence = space.evidence(atom);
-      const double doubt = doubt_of(space, facts, theory, forecast) + 1 / Calibration::unfitted_worth;
+      // That nothing speaks for a fact says less than a clause that speaks against it.
+      const double doubt = doubt_of(space, program.theories()->facts(), theory, forecast) +
+                           (forecast.is_grounded ? 1 : 2) / Calibration::unfitted_worth;
       const TruthValue estimate{forecast.strength(), 1 / doubt};
       surprises.push_back({atom, evidence, estimate, chance_of_gap(evidence, estimate)});
     }
-    hidden = hidden.subspan(objects.size());
   }
 }
 
@@ -46,33 +41,23 @@ void audit_relation(const AtomSpace& space, const theory::Facts& facts, const th
 
 std::vector<Surprise> surprises_by_theories(const Program& program, const RunControl& control) {
   if (program.theories() == nullptr) return {};
-  const AtomSpace& space = program.space();
-  const theory::Facts& facts = program.theories()->facts();
   const std::span<const theory::Theory> theories = program.theories()->all();
-  std::vector<std::vector<Surprise>> found(theories.size());
-  for (std::size_t turn = 0; turn < deals * hidden_parts && !control.should_stop(); ++turn) {
-    control.report({"checking facts against theories", turn, deals * hidden_parts});
-    const auto is_hidden = [&](const theory::Fact& fact) {
-      return mix_hash(space.hash(fact.atom), turn / hidden_parts) % hidden_parts == turn % hidden_parts;
-    };
-    const theory::FactGraph graph(facts,
-                                  [&](std::size_t, const theory::Fact& fact) { return !is_hidden(fact); });
-    parallel_each(theories.size(), 1, [&](std::size_t place) {
-      const std::optional<std::uint32_t> relation = facts.find(theories[place].head);
-      std::vector<theory::Fact> hidden;
-      if (relation) std::ranges::copy_if(facts.of(*relation), std::back_inserter(hidden), is_hidden);
-      audit_relation(space, facts, graph, theories[place], hidden, control, found[place]);
+  std::vector<theory::Predictor> predictors(worker_count());
+  std::vector<std::vector<Surprise>> found(worker_count());
+  for (std::size_t place = 0; place < theories.size() && !control.should_stop(); ++place) {
+    control.report({"checking facts against theories", place, theories.size()});
+    const std::optional<std::uint32_t> relation = program.theories()->facts().find(theories[place].head);
+    if (!relation) continue;
+    const auto fans = program.theories()->graph().fans(step_of(*relation, theory::Subject));
+    parallel_each(fans.size(), 64, [&](std::size_t item) {
+      if (fans[item].size == 0) return;
+      audit_subject(program, theories[place], *relation, fans[item].source, predictors[worker_index()],
+                    control, found[worker_index()]);
     });
   }
   std::vector<Surprise> surprises;
   for (const std::vector<Surprise>& some : found) surprises.insert(surprises.end(), some.begin(), some.end());
-  std::ranges::sort(surprises, {}, [](const Surprise& one) {
-    return std::tuple(one.atom, -one.probability, -one.estimate.strength);
-  });
-  const auto same_atom = [](const Surprise& first, const Surprise& second) {
-    return first.atom == second.atom;
-  };
-  surprises.erase(std::unique(surprises.begin(), surprises.end(), same_atom), surprises.end());
+  std::ranges::sort(surprises, {}, &Surprise::atom);
   return surprises;
 }
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "credence/atomspace/parallel.hpp"
 #include "credence/rules/theory/predictor.hpp"
+#include "theory/lottery.hpp"
 
 namespace credence::theory {
 namespace {
@@ -15,10 +15,6 @@ constexpr double bins_per_unit = 4;
 constexpr double widest_score = 128;
 constexpr std::size_t most_sources = 1000;
 constexpr std::size_t fewest_sources = 16;
-
-/// No base is taken to be more or less complete than this.
-constexpr std::array completenesses{0.5, 0.55,  0.6,  0.65,  0.7, 0.725, 0.75, 0.775,
-                                    0.8, 0.825, 0.85, 0.875, 0.9, 0.925, 0.95};
 
 /// Subjects, each with the number of entities that it stands for. Those that the theory expects to lack a
 /// fact, and those that have many, are the likeliest to be drawn.
@@ -29,7 +25,7 @@ std::vector<std::pair<Entity, double>> draw_subjects(const FactGraph& graph, Ste
   std::vector<Reach> members;
   for (const Clause& clause : theory.clauses) {
     if (!clause.body.ignores(Object)) continue;
-    list_members(graph, clause.body.conditions[Subject], members);
+    list_members(GraphView(graph), clause.body.conditions[Subject], members);
     for (const auto& [entity, measure] : members)
       expected[entity] += clause.weight * clause.gauge.read(measure);
   }
@@ -40,10 +36,10 @@ std::vector<std::pair<Entity, double>> draw_subjects(const FactGraph& graph, Ste
       (expected / expected.sum() + degrees / degrees.sum() + 1.0 / static_cast<double>(entities)) / 3;
 
   const double factor = static_cast<double>(count < graph.entity_count() ? count : 4 * count);
-  const Eigen::ArrayXf chances = (shares * factor).min(1).cast<float>();
   std::vector<std::pair<Entity, double>> subjects;
-  draw_systematically(chances, dice,
-                      [&](Entity entity) { subjects.emplace_back(entity, 1 / chances[entity]); });
+  Lottery((shares * factor).cast<float>()).draw(dice, [&](Entity entity, float multiple) {
+    subjects.emplace_back(entity, multiple);
+  });
   return subjects;
 }
 
@@ -54,7 +50,7 @@ double count_unstated(Walker& walker, const FactGraph& graph, const Body& body, 
   if (!body.ignores(Object)) {
     pairs =
         std::ranges::count_if(walker.reach(body), [](const Reach& reach) { return reach.measure.best > 0; });
-  } else if (measure_of(graph, body.conditions[Subject], subject).best > 0) {
+  } else if (measure_of(GraphView(graph), body.conditions[Subject], subject).best > 0) {
     pairs = graph.entity_count();
   }
   for (const Edge& edge : stated)
@@ -69,15 +65,16 @@ void ScoreCensus::add(double score, double stated, double unstated) {
   Bin& bin = bins_[static_cast<std::size_t>((score + widest_score) * bins_per_unit)];
   bin.score += score * (stated + unstated);
   bin.stated += stated;
+  stated_ += stated;
   bin.unstated += unstated;
 }
 
-ScoreCensus::ScoreCensus(const Folds& folds, const Sample& sample, const JointFit& fit, Theory& theory,
+ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const JointFit& fit, Theory& theory,
                          double allowance, Dice& dice)
     : bins_(static_cast<std::size_t>(2 * widest_score * bins_per_unit) + 1),
       evidence_(sample.share / sample.facts_per_trial) {
   std::vector<double> scores(sample.trials.size());
-  double work = 4 * static_cast<double>(folds.whole().entity_count());
+  double work = 4 * static_cast<double>(base.graph().entity_count());
   for (std::size_t item = 0; item < theory.clauses.size(); ++item) {
     const Feature& feature = fit.all_but_bias()[item];
     TruthValue& record = theory.clauses[item].record;
@@ -92,7 +89,7 @@ ScoreCensus::ScoreCensus(const Folds& folds, const Sample& sample, const JointFi
   }
   for (const double score : scores) add(score, sample.facts_per_trial, 0);
 
-  const FactGraph& graph = folds.whole();
+  const FactGraph& graph = base.graph();
   const Step step = step_of(sample.relation, Subject);
   const auto count = std::clamp(static_cast<std::size_t>(allowance / work), fewest_sources, most_sources);
   Predictor predictor;
@@ -107,7 +104,7 @@ ScoreCensus::ScoreCensus(const Folds& folds, const Sample& sample, const JointFi
       const bool is_stated = next != stated.end() && next->target == object && (next++)->strength > 0;
       if (!is_stated) add(all[object], 0, multiple);
     }
-    walker.start(graph, subject, Subject);
+    walker.start(GraphView(graph), subject, Subject);
     for (Clause& clause : theory.clauses)
       clause.record.count += multiple * count_unstated(walker, graph, clause.body, subject, stated);
   }
@@ -118,13 +115,8 @@ ScoreCensus::ScoreCensus(const Folds& folds, const Sample& sample, const JointFi
 
 ScoreCensus::Line ScoreCensus::fit_line(double completeness) const {
   const double ceiling = completeness / (1 - completeness);
-  double stated = 0;
   double centre = 0;
-  for (const Bin& bin : bins_) {
-    stated += bin.stated;
-    centre += bin.stated * bin.score;
-  }
-  centre /= stated;
+  for (const Bin& bin : bins_) centre += bin.stated * bin.score / stated_;
   // The ranking has already fitted the slope, so it stays near 1 unless the data insist.
   constexpr double slope_firmness = 1;
   const auto loss = [&](double slope, double height) {
@@ -145,15 +137,31 @@ ScoreCensus::Line ScoreCensus::fit_line(double completeness) const {
   return {slope, best_height(slope).first - slope * centre, least};
 }
 
-double estimate_completeness(std::span<const ScoreCensus* const> censuses) {
-  std::array<double, completenesses.size()> losses{};
-  parallel_each(losses.size(), 1, [&](std::size_t place) {
-    // Where the data cannot tell a sure rule in a sparse base from a weak rule in a full one, the first wins.
-    constexpr double leaning = 10;
-    losses[place] = -leaning * std::log(1 - completenesses[place]);
-    for (const ScoreCensus* census : censuses) losses[place] += census->fit_line(completenesses[place]).loss;
-  });
-  return completenesses[std::ranges::min_element(losses) - losses.begin()];
+double ScoreCensus::excess_over(double completeness) const {
+  double stated = 0;
+  double unstated = 1e-9;
+  double most = 0;
+  for (auto bin = bins_.rbegin(); bin != bins_.rend(); ++bin) {
+    stated += bin->stated;
+    unstated += bin->unstated;
+    const double pairs = stated + unstated;
+    if (stated <= completeness * pairs) continue;
+    most = std::max(most, stated * std::log(stated / pairs / completeness) +
+                              unstated * std::log(unstated / pairs / (1 - completeness)));
+  }
+  return evidence_ * most;
+}
+
+double ScoreCensus::top_share() const {
+  double stated = 0;
+  double pairs = 0;
+  double share = 0;
+  for (auto bin = bins_.rbegin(); bin != bins_.rend(); ++bin) {
+    stated += bin->stated;
+    pairs += bin->stated + bin->unstated;
+    if (3 * stated >= stated_) share = std::max(share, stated / (pairs + 1 / evidence_));
+  }
+  return share;
 }
 
 }  // namespace credence::theory

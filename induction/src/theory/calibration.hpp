@@ -17,8 +17,8 @@ namespace credence::theory {
 class ScoreCensus {
  public:
   /// It also gives each clause its record. The theory has the clauses of `fit`, in order, and no bias.
-  ScoreCensus(const Folds& folds, const Sample& sample, const JointFit& fit, Theory& theory, double allowance,
-              Dice& dice);
+  ScoreCensus(const LinkedFacts& base, const Sample& sample, const JointFit& fit, Theory& theory,
+              double allowance, Dice& dice);
 
   struct Line {
     double slope = 1;
@@ -27,6 +27,12 @@ class ScoreCensus {
   };
   /// The map from scores to log-odds that fits best, if the base is that complete.
   [[nodiscard]] Line fit_line(double completeness) const;
+
+  /// The share that is stated of the best-supported pairs, down to a third of the facts or further.
+  [[nodiscard]] double top_share() const;
+  /// In nats, how strongly any number of the best-supported pairs show that more than this share is stated.
+  [[nodiscard]] double excess_over(double completeness) const;
+  [[nodiscard]] double stated() const { return stated_; }
 
  private:
   struct Bin {
@@ -38,10 +44,8 @@ class ScoreCensus {
   void add(double score, double stated, double unstated);
 
   std::vector<Bin> bins_;
+  double stated_ = 0;
   double evidence_ = 1;  ///< the part of the stated facts that were tried
 };
-
-/// The completeness under which the lines of all the relations together fit best.
-[[nodiscard]] double estimate_completeness(std::span<const ScoreCensus* const> censuses);
 
 }  // namespace credence::theory

@@ -33,12 +33,16 @@ float typical_measure(const Column& column, Gauge::Kind kind) {
   return static_cast<float>(std::exp2(std::round(logarithms / count)));
 }
 
+bool has_many_ways(const Body& body) {
+  return body.path.length > 1 || std::ranges::any_of(body.conditions, [](Condition condition) {
+           return condition.step != no_step && condition.constant == no_entity;
+         });
+}
+
+/// A flow tells more than the strongest way only along a path, and a count only of many ways or weak ones.
 std::vector<Gauge> gauges_for(const Column& column) {
   const Body& body = column.body;
-  const bool varies = typical_measure(column, Gauge::Kind::Best) < 1 || body.path.length > 1 ||
-                      std::ranges::any_of(body.conditions, [](Condition condition) {
-                        return condition.step != no_step && condition.constant == no_entity;
-                      });
+  const bool varies = has_many_ways(body) || typical_measure(column, Gauge::Kind::Best) < 1;
   std::vector<Gauge> gauges(1);
   for (const Gauge::Kind kind : {Gauge::Kind::Count, Gauge::Kind::Flow}) {
     if (kind == Gauge::Kind::Count ? !varies : body.path.length == 0) continue;
@@ -48,15 +52,21 @@ std::vector<Gauge> gauges_for(const Column& column) {
   return gauges;
 }
 
+/// For choosing among the gauges of one body. The plain reading stays unless another is better by a bit. The
+/// flow of a single fact only tells the degrees of its ends, so it must win by more than a trial can err.
+double merit(const Feature& feature) {
+  if (feature.gauge.kind == Gauge::Kind::Best) return feature.data_saving();
+  const bool is_single = feature.gauge.kind == Gauge::Kind::Flow && !has_many_ways(feature.column->body);
+  return feature.data_saving() * (is_single ? 0.9 : 1) - 1;
+}
+
 class Chooser {
  public:
   Chooser(const ClauseCode& code, const Sample& sample, JointFit& fit, double strictness)
       : code_(code), sample_(sample), fit_(fit), strictness_(strictness) {}
 
-  [[nodiscard]] double price(const Column& column, Gauge gauge) const {
-    const double work = static_cast<double>(column.work) / static_cast<double>(sample_.walks);
-    return strictness_ * clause_bits(code_, sample_, column, gauge) +
-           bits_per_work * work * sample_.share * static_cast<double>(sample_.trials.size());
+  [[nodiscard]] double price(const Feature& feature) const {
+    return price(*feature.column) + strictness_ * feature.weight_bits;
   }
 
   /// Greedy, with a lazy queue: a saving seldom grows as others come in. Returns whether any came in.
@@ -89,8 +99,16 @@ class Chooser {
   }
 
  private:
+  /// But for the weight.
+  [[nodiscard]] double price(const Column& column) const {
+    const double work = static_cast<double>(column.work) / static_cast<double>(sample_.walks);
+    const double bits = code_.body_bits(sample_.relation, column.body, fit_.features().size());
+    return strictness_ * bits +
+           bits_per_work * work * sample_.share * static_cast<double>(sample_.trials.size());
+  }
+
   [[nodiscard]] double margin(const Feature& feature) const {
-    return feature.saving - benefit_of_doubt * price(*feature.column, feature.gauge);
+    return feature.saving - benefit_of_doubt * price(feature);
   }
 
   /// Empty if none is worth a trial.
@@ -102,13 +120,13 @@ class Chooser {
       offer = std::max(offer, {fit_.promise(column, gauge), gauge});
     }
     const double most = std::ranges::max(offers).first;
+    const double wanted = benefit_of_doubt * price(column);
     std::optional<Feature> best;
     for (const auto& [promise, gauge] : offers) {
-      if (promise < most / 2 || 1.5 * promise < benefit_of_doubt * price(column, gauge)) continue;
+      if (promise < most / 2 || 1.5 * promise < wanted) continue;
       Feature feature(column, gauge);
       fit_.try_out(feature);
-      const auto gain = [&](const Feature& one) { return one.saving - price(column, one.gauge); };
-      if (margin(feature) > 0 && (!best || gain(feature) > gain(*best))) best = std::move(feature);
+      if (margin(feature) > 0 && (!best || merit(feature) > merit(*best))) best = std::move(feature);
     }
     return best;
   }
@@ -121,10 +139,9 @@ class Chooser {
 
 }  // namespace
 
-double clause_bits(const ClauseCode& code, const Sample& sample, const Column& column, Gauge gauge) {
-  const double gauge_bits = gauge.kind == Gauge::Kind::Best ? 1 : 2 + std::log2(scale_factors.size());
-  const double weight_bits = std::log2(1 + sample.share * static_cast<double>(column.trials.size())) / 2;
-  return code.body_bits(sample.relation, column.body) + gauge_bits + weight_bits;
+double clause_bits(const ClauseCode& code, const Sample& sample, const Feature& feature,
+                   std::size_t clauses) {
+  return code.body_bits(sample.relation, feature.column->body, clauses) + feature.weight_bits;
 }
 
 JointFit choose_clauses(const ClauseCode& code, const Sample& sample, std::span<const Clause> clauses,
@@ -136,7 +153,7 @@ JointFit choose_clauses(const ClauseCode& code, const Sample& sample, std::span<
   Chooser chooser(code, sample, fit, strictness);
   fit.refit();
   for (int pass = 0; pass < most_passes && chooser.admit_newcomers(); ++pass) fit.refit();
-  fit.prune([&](const Feature& feature) { return chooser.price(*feature.column, feature.gauge); });
+  fit.prune([&](const Feature& feature) { return chooser.price(feature); });
   return fit;
 }
 

@@ -6,9 +6,10 @@
 
 namespace credence::theory {
 
-/// The cost of a clause: its body, its gauge, and its weight to the precision that the sample supports.
-[[nodiscard]] double clause_bits(const ClauseCode& code, const Sample& sample, const Column& column,
-                                 Gauge gauge);
+/// The cost of a clause in a theory of `clauses`: its body and its weight. The gauge is free: where a clause
+/// barely pays its gauges serve about equally well, and a choice among equals carries no information.
+[[nodiscard]] double clause_bits(const ClauseCode& code, const Sample& sample, const Feature& feature,
+                                 std::size_t clauses);
 
 /// Starts from `clauses`, of which the first is the bias, and adds to them from the sample's columns. While
 /// the search is still exploring, on small samples, a `strictness` below 1 lets a clause stay that pays only

@@ -11,8 +11,12 @@
 namespace credence::theory {
 namespace {
 
-/// The curvature in bits of the prior on a weight, whose standard deviation is 4.
-constexpr double prior_curvature = std::numbers::log2e / 16;
+/// The curvature in bits of the prior on a weight, whose standard deviation is 5.
+constexpr double prior_curvature = std::numbers::log2e / 25;
+
+/// The leaning to certainty counts for so many facts, but for at most that share of a small sample.
+constexpr double leaning_facts = 6;
+constexpr double most_leaning = 0.1;
 
 constexpr int most_steps = 12;
 constexpr double longest_move = 3;
@@ -40,13 +44,7 @@ Feature::Feature(const Column& source, Gauge how, double first_weight)
   }
 }
 
-JointFit::Guess::Guess(const Trial& trial, const Row& scores) {
-  const Row truths = logistic_of(scores);
-  slack = 1 - truths;
-  chances = truths * trial.multiples;
-  chances *= 1 / chances.sum();
-  loss = -std::log(chances[0]);
-}
+double Feature::data_saving() const { return saving + prior_curvature * weight * weight / 2; }
 
 JointFit::JointFit(const Sample& sample, std::vector<Feature> features)
     : sample_(sample),
@@ -56,6 +54,10 @@ JointFit::JointFit(const Sample& sample, std::vector<Feature> features)
   for (const Trial& trial : sample.trials)
     importance_.push_back(static_cast<float>(trial.strength * sample.share * std::numbers::log2e));
   move_to(weights());
+}
+
+double JointFit::bits_of(std::size_t trial, const Guess& guess) const {
+  return importance_[trial] * (guess.loss + leaning_ * guess.doubt);
 }
 
 void JointFit::set_score(std::size_t trial, const Row& score) {
@@ -84,7 +86,7 @@ double JointFit::bits_at(const Eigen::VectorXd& weights) const {
   const std::vector<Row> scores = scores_at(weights);
   double total = prior_curvature * weights.squaredNorm() / 2;
   for (std::size_t trial = 0; trial < scores.size(); ++trial)
-    total += importance_[trial] * Guess(sample_.trials[trial], scores[trial]).loss;
+    total += bits_of(trial, Guess(sample_.trials[trial], scores[trial]));
   return total;
 }
 
@@ -96,10 +98,11 @@ void JointFit::move_to(const Eigen::VectorXd& weights) {
 
 double JointFit::bits() const {
   double total = prior_curvature * weights().squaredNorm() / 2;
-  for (std::size_t trial = 0; trial < guesses_.size(); ++trial)
-    total += importance_[trial] * guesses_[trial].loss;
+  for (std::size_t trial = 0; trial < guesses_.size(); ++trial) total += bits_of(trial, guesses_[trial]);
   return total;
 }
+
+double JointFit::plain_bits() const { return bits_at(Eigen::VectorXd::Zero(weights().size())); }
 
 double JointFit::promise(const Column& column, Gauge gauge) const {
   Slope slope{.curvature = prior_curvature};
@@ -109,19 +112,47 @@ double JointFit::promise(const Column& column, Gauge gauge) const {
     slope.add(gauge.kind == Gauge::Kind::Best ? measure : rough_logarithm(1 + measure * (1 / gauge.scale)),
               guesses_[trial], importance_[trial]);
   }
-  return slope.gradient * slope.gradient / slope.curvature / 2;
+  const double saving = slope.gradient * slope.gradient / slope.curvature / 2;
+  return gauge.kind == Gauge::Kind::Best ? std::max(saving, veto_by(column).promise) : saving;
+}
+
+JointFit::Veto JointFit::veto_by(const Column& column) const {
+  double gradient = 0;
+  double curvature = prior_curvature;
+  double blame = 0;
+  double height = 0;
+  for (std::size_t place = 0; place < column.trials.size(); ++place) {
+    const std::size_t trial = column.trials[place];
+    const Guess& guess = guesses_[trial];
+    const Row& values = column.measures[place][index_of(Gauge::Kind::Best)];
+    const Row pulls = importance_[trial] * values * guess.pulls;
+    gradient += pulls.sum();
+    curvature += importance_[trial] * guess.firmness *
+                 ((values - (values * guess.shares).sum()).square() * guess.shares).sum();
+    blame += pulls.max(0).sum();
+    height += (pulls.max(0) * scores_[trial]).sum();
+  }
+  if (gradient <= 0 || height <= 0) return {};
+  // To second order, but no more than those rivals cost.
+  return {std::min(gradient * gradient / curvature / 2, 3 * blame), -height / blame - longest_move};
 }
 
 void JointFit::Slope::add(const Row& values, const Guess& guess, float importance) {
   const Row effects = values * guess.slack;
-  const float mean = (effects * guess.chances).sum();
-  gradient += importance * (mean - effects[0]);
-  curvature += importance * ((effects - mean).square() * guess.chances).sum();
+  const float mean = (effects * guess.shares).sum();
+  gradient += importance * (effects * guess.pulls).sum();
+  curvature += importance * guess.firmness * ((effects - mean).square() * guess.shares).sum();
 }
 
 void JointFit::try_out(Feature& feature) const {
   feature.weight = feature.saving = 0;
-  double weight = 0;
+  descend(feature, 0);
+  if (feature.gauge.kind != Gauge::Kind::Best) return;
+  if (const Veto veto = veto_by(*feature.column); veto.promise > 2 * feature.saving + 1)
+    descend(feature, veto.weight);
+}
+
+void JointFit::descend(Feature& feature, double weight) const {
   for (int step = 0; step < most_steps; ++step) {
     Slope slope{prior_curvature * weight, prior_curvature};
     double saving = -prior_curvature * weight * weight / 2;
@@ -129,17 +160,19 @@ void JointFit::try_out(Feature& feature) const {
       const std::size_t trial = feature.column->trials[place];
       const Row& values = feature.values[place];
       const Guess guess =
-          step > 0 ? Guess(sample_.trials[trial], scores_[trial] + static_cast<float>(weight) * values)
-                   : guesses_[trial];
+          weight != 0 ? Guess(sample_.trials[trial], scores_[trial] + static_cast<float>(weight) * values)
+                      : guesses_[trial];
       saving += importance_[trial] * (guesses_[trial].loss - guess.loss);
       slope.add(values, guess, importance_[trial]);
     }
     if (saving < feature.saving) {
+      if (step == 0) return;
       weight = (weight + feature.weight) / 2;
       continue;
     }
     feature.weight = weight;
     feature.saving = saving;
+    feature.weight_bits = std::log2(slope.curvature / prior_curvature) / 2;
     if (slope.gradient * slope.gradient / slope.curvature / 2 < negligible_bits + saving / 50) break;
     weight -= std::clamp(slope.gradient / slope.curvature, -longest_move, longest_move);
   }
@@ -162,14 +195,14 @@ void JointFit::differentiate(Eigen::VectorXd& gradient, Eigen::MatrixXd& hessian
   std::vector<Row> spreads(size);
   for (std::size_t trial = 0; trial < scores_.size(); ++trial) {
     const Guess& guess = guesses_[trial];
-    const Row root = (guess.chances * importance_[trial]).sqrt();
+    const Row root = (guess.shares * (guess.firmness * importance_[trial])).sqrt();
     std::size_t count = 0;
     for (Eigen::Index item = 0; item < size; ++item) {
       const Feature& feature = features_[item];
       if (next[item] == feature.values.size() || feature.column->trials[next[item]] != trial) continue;
       const Row effects = feature.values[next[item]++] * guess.slack;
-      const float mean = (effects * guess.chances).sum();
-      gradient[item] += importance_[trial] * (mean - effects[0]);
+      const float mean = (effects * guess.shares).sum();
+      gradient[item] += importance_[trial] * ((effects * guess.pulls).sum() - leaning_ * effects[0]);
       const Row spread = (effects - mean) * root;
       spreads[count] = spread;
       present[count++] = item;
@@ -206,6 +239,8 @@ bool JointFit::prune_once(const std::function<double(const Feature&)>& price) {
   std::vector<Eigen::Index> waiting(size - 1);
   std::iota(waiting.begin(), waiting.end(), 1);
   while (!waiting.empty()) {
+    for (const Eigen::Index item : waiting)
+      features_[item].weight_bits = std::max(0.0, -std::log2(inverse(item, item) * prior_curvature) / 2);
     const auto weakest = std::ranges::min_element(waiting, {}, [&](Eigen::Index item) {
       return now[item] * now[item] / inverse(item, item) / 2 / price(features_[item]);
     });
@@ -238,6 +273,13 @@ void JointFit::prune(const std::function<double(const Feature&)>& price) {
   do {
     refit();
   } while (prune_once(price));
+}
+
+void JointFit::lean_to_certainty() {
+  const double facts = std::reduce(importance_.begin(), importance_.end(), 0.0) * std::numbers::ln2;
+  leaning_ = static_cast<float>(std::min(leaning_facts / facts, most_leaning));
+  // The way lies along a curved valley, where the steps are short and each saves little.
+  for (int pass = 0; pass < 3; ++pass) refit();
 }
 
 }  // namespace credence::theory

@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "theory/trials.hpp"
+#include "theory/guess.hpp"
 
 namespace credence::theory {
 
@@ -16,13 +16,15 @@ struct Feature {
   Gauge gauge;
   std::vector<Row> values;  ///< parallel to the column's trials
   double weight = 0;
-  double saving = 0;  ///< in bits, before its cost
+  double saving = 0;       ///< in bits, before its cost
+  double weight_bits = 0;  ///< to state the weight as precisely as the sample fixes it
 
   Feature(const Column& source, Gauge how, double first_weight = 0);
+
+  /// The part of its saving that comes of the data, and not of the size of its weight.
+  [[nodiscard]] double data_saving() const;
 };
 
-/// A score is the log-odds that a pair is a true fact, and a candidate's chance to be the answer is in
-/// proportion to that probability. So it costs nothing to be surer of a rival that is true but not stated.
 /// The code includes the weights under a wide normal prior, which keeps a clause that never fails finite.
 class JointFit {
  public:
@@ -32,8 +34,9 @@ class JointFit {
   [[nodiscard]] const std::vector<Feature>& features() const { return features_; }
   [[nodiscard]] std::span<const Feature> all_but_bias() const { return std::span(features_).subspan(1); }
   [[nodiscard]] double bits() const;
-  /// Of each candidate, with all whom it stands for.
-  [[nodiscard]] const Row& chances(std::size_t trial) const { return guesses_[trial].chances; }
+  /// The same, were all entities equally likely.
+  [[nodiscard]] double plain_bits() const;
+  [[nodiscard]] const Guess& guess(std::size_t trial) const { return guesses_[trial]; }
 
   /// What a new feature would save, to second order. It is quick, and often too hopeful.
   [[nodiscard]] double promise(const Column& column, Gauge gauge) const;
@@ -46,17 +49,11 @@ class JointFit {
   /// Drops the features that save less than `price` given the others, and gives the rest their savings.
   void prune(const std::function<double(const Feature&)>& price);
 
+  /// Among weights that rank about equally well, moves to those by which the answers are likeliest to be
+  /// true.
+  void lean_to_certainty();
+
  private:
-  /// What the scores of a trial make of it.
-  struct Guess {
-    Row chances;
-    Row slack;   ///< the slope of each candidate's log-probability in its score
-    float loss;  ///< in nats
-
-    Guess() = default;
-    Guess(const Trial& trial, const Row& scores);
-  };
-
   struct Slope {
     double gradient = 0;
     double curvature = 0;
@@ -64,6 +61,16 @@ class JointFit {
     void add(const Row& values, const Guess& guess, float importance);
   };
 
+  /// A penalty for rivals that are taken for sure has no slope in its weight, until it is large enough.
+  struct Veto {
+    double promise = 0;
+    double weight = 0;  ///< that would bring those rivals into doubt
+  };
+
+  [[nodiscard]] Veto veto_by(const Column& column) const;
+  /// From that weight, by Newton's method. The feature changes only for the better.
+  void descend(Feature& feature, double weight) const;
+  [[nodiscard]] double bits_of(std::size_t trial, const Guess& guess) const;
   void set_score(std::size_t trial, const Row& score);
   [[nodiscard]] Eigen::VectorXd weights() const;
   [[nodiscard]] std::vector<Row> scores_at(const Eigen::VectorXd& weights) const;
@@ -76,6 +83,7 @@ class JointFit {
   std::vector<Feature> features_;
   std::vector<float> importance_;  ///< by trial: turns its loss into bits
   std::vector<Row> scores_;
+  float leaning_ = 0;  ///< what the doubt about an answer counts for, beside its loss
   std::vector<Guess> guesses_;
   Eigen::MatrixXd hessian_;  ///< as of the last refit
 };

@@ -27,12 +27,12 @@ void PathFinder::grow(Tree& tree, Entity root) {
                          (longest_ > 4 && tree.whole_depth == deepest && last - first <= sparse_level);
     for (std::size_t place = first; goes_on && place < last; ++place) {
       const Visit visit = tree.visits[place];
-      const std::span<const Folds::Link> links = folds_.links(visit.entity);
+      const std::span<const LinkedFacts::Link> links = base_.links(visit.entity);
       const std::size_t room = (widest_level - (tree.visits.size() - last)) / (last - place);
       const std::size_t taken = std::min(links.size(), room);
       if (taken < links.size()) tree.whole_depth = std::min(tree.whole_depth, depth - 1);
-      for (const Folds::Link link : links.subspan(dice_.below(links.size() - taken + 1), taken)) {
-        if (link.fold != fold_ && link.target != tree.visits[visit.parent].entity)
+      for (const LinkedFacts::Link link : links.subspan(dice_.below(links.size() - taken + 1), taken)) {
+        if (link.atom != hidden_ && link.target != tree.visits[visit.parent].entity)
           tree.visits.push_back({link.target, static_cast<std::uint32_t>(place), link.step});
       }
     }
@@ -40,9 +40,9 @@ void PathFinder::grow(Tree& tree, Entity root) {
   }
 }
 
-void PathFinder::start(Entity source, std::uint32_t fold) {
+void PathFinder::start(Entity source, AtomId hidden) {
   for (const Visit& visit : near_.visits) first_at_[visit.entity] = 0;
-  fold_ = fold;
+  hidden_ = hidden;
   grow(near_, source);
   for (std::size_t place = near_.visits.size(); place-- > 0;) {
     Visit& visit = near_.visits[place];

@@ -5,17 +5,18 @@
 #include <vector>
 
 #include "credence/rules/theory/theory.hpp"
-#include "theory/folds.hpp"
+#include "theory/dice.hpp"
+#include "theory/linked_facts.hpp"
 
 namespace credence::theory {
 
 class PathFinder {
  public:
-  PathFinder(const Folds& folds, std::size_t longest, Dice& dice)
-      : folds_(folds), longest_(longest), dice_(dice), first_at_(folds.whole().entity_count()) {}
+  PathFinder(const LinkedFacts& base, std::size_t longest, Dice& dice)
+      : base_(base), longest_(longest), dice_(dice), first_at_(base.graph().entity_count()) {}
 
-  /// The facts of `fold` are hidden.
-  void start(Entity source, std::uint32_t fold);
+  /// No path crosses the `hidden` fact.
+  void start(Entity source, AtomId hidden);
   /// From the source to the target, shortest first, once for each way that was found.
   [[nodiscard]] const std::vector<Path>& paths_to(Entity target);
 
@@ -38,10 +39,10 @@ class PathFinder {
   void grow(Tree& tree, Entity root);
   void join(std::size_t near_depth, std::size_t far_depth);
 
-  const Folds& folds_;
+  const LinkedFacts& base_;
   std::size_t longest_;
   Dice& dice_;
-  std::uint32_t fold_ = 0;
+  AtomId hidden_ = AtomId::none;
   Tree near_;
   Tree far_;
   std::vector<std::uint32_t> first_at_;  ///< by entity: one more than the place of a visit in `near_`

@@ -24,32 +24,38 @@ Kind kind_of(const Body& body) {
   return std::ranges::all_of(body.conditions, &Condition::is_empty) ? Paths : Refinements;
 }
 
+void keep_least(std::vector<std::pair<double, Body>>& ranked, std::size_t count) {
+  if (ranked.size() <= count) return;
+  std::ranges::nth_element(ranked, ranked.begin() + static_cast<std::ptrdiff_t>(count));
+  ranked.resize(count);
+}
+
 class Proposer {
  public:
-  Proposer(const Folds& folds, const ClauseCode& code, std::size_t relation, std::size_t pairs,
+  Proposer(const LinkedFacts& base, const ClauseCode& code, std::size_t relation, std::size_t pairs,
            std::size_t longest, Dice& dice)
-      : folds_(folds),
+      : base_(base),
         code_(code),
         relation_(relation),
         dice_(dice),
-        finder_(folds, longest, dice),
+        finder_(base, longest, dice),
         contrasts_(pairs) {}
 
   /// `leads` are paths of present clauses that hold for the answer and for the rival, where there are any.
   void contrast(const Trial& trial, int rival, float error, const std::array<const Body*, 2>& leads) {
-    finder_.start(trial.source, trial.fold);
+    finder_.start(trial.source, trial.hidden);
     std::array<std::vector<Condition>, 2> conditions;
-    conditions[trial.from] = conditions_on(trial.source, trial.fold);
+    conditions[trial.from] = conditions_on(trial.source, trial.hidden);
     for (side_ = 0; side_ < 2; ++side_) {
       std::array<Entity, 2> ends{};
       ends[trial.from] = trial.source;
       const End to = opposite(trial.from);
       ends[to] = trial.candidates[side_ == 0 ? 0 : rival];
-      conditions[to] = conditions_on(ends[to], trial.fold);
+      conditions[to] = conditions_on(ends[to], trial.hidden);
       for (const Path& path : finder_.paths_to(ends[to])) hit({true, path.from(trial.from)});
       for (const Condition condition : conditions[to]) hit(with({}, to, condition));
       for (const End end : {Subject, Object}) {
-        if (folds_.whole().fan(ends[end], step_of(relation_, end)).size >= least_members) {
+        if (base_.graph().fan(ends[end], step_of(relation_, end)).size >= least_members) {
           const Body named = with({}, end, {.constant = ends[end]});
           hit(named);
           for (const Condition other : conditions[opposite(end)]) hit(with(named, opposite(end), other));
@@ -67,14 +73,15 @@ class Proposer {
     std::array<std::vector<std::pair<double, Body>>, quotas.size()> ranked;
     for (const auto& [body, score] : contrasts_.standing_out()) {
       if (tried.contains(body)) continue;
-      ranked[kind_of(body)].emplace_back(code_.body_bits(relation_, body) / 8 - score, body);
+      ranked[kind_of(body)].emplace_back(-score, body);
     }
     std::vector<Body> bodies;
     for (std::size_t kind = 0; kind < quotas.size(); ++kind) {
-      const auto cut = ranked[kind].begin() +
-                       static_cast<std::ptrdiff_t>(std::min(breadth * quotas[kind], ranked[kind].size()));
-      std::ranges::partial_sort(ranked[kind], cut);
-      for (auto item = ranked[kind].begin(); item != cut; ++item) bodies.push_back(item->second);
+      // Pricing a body takes time, so it only settles the order of those that stand out most.
+      keep_least(ranked[kind], 8 * breadth * quotas[kind]);
+      for (auto& [rank, body] : ranked[kind]) rank += code_.body_bits(relation_, body, 1) / 8;
+      keep_least(ranked[kind], breadth * quotas[kind]);
+      for (const auto& item : ranked[kind]) bodies.push_back(item.second);
     }
     tried.insert(bodies.begin(), bodies.end());
     return bodies;
@@ -88,20 +95,20 @@ class Proposer {
 
   void hit(const Body& body) { contrasts_.hit(body, side_); }
 
-  std::vector<Condition> conditions_on(Entity entity, std::uint32_t fold) {
-    const std::span<const Folds::Link> links = folds_.links(entity);
+  std::vector<Condition> conditions_on(Entity entity, AtomId hidden) {
+    const std::span<const LinkedFacts::Link> links = base_.links(entity);
     const std::size_t taken = std::min(links.size(), most_links_looked_at);
     std::vector<Condition> conditions;
-    for (const Folds::Link link : links.subspan(dice_.below(links.size() - taken + 1), taken)) {
-      if (link.fold == fold || conditions.size() >= most_conditions) continue;
+    for (const LinkedFacts::Link link : links.subspan(dice_.below(links.size() - taken + 1), taken)) {
+      if (link.atom == hidden || conditions.size() >= most_conditions) continue;
       if (std::ranges::count(conditions, Condition{link.step}) == 0) conditions.push_back({link.step});
-      if (folds_.whole().fan(link.target, inverse(link.step)).size >= least_members)
+      if (base_.graph().fan(link.target, inverse(link.step)).size >= least_members)
         conditions.push_back({link.step, link.target});
     }
     return conditions;
   }
 
-  const Folds& folds_;
+  const LinkedFacts& base_;
   const ClauseCode& code_;
   std::size_t relation_;
   Dice& dice_;
@@ -143,6 +150,8 @@ std::vector<Body> loose_bodies(std::size_t relation, std::span<const Clause> cla
   const Step any = any_step;
   add({head, inverse(head), head});
   add({any});
+  add({any_onward_step});
+  add({inverse(any_onward_step)});
   add({any, any});
   add({any, head});
   add({head, any});
@@ -161,21 +170,21 @@ std::vector<Body> loose_bodies(std::size_t relation, std::span<const Clause> cla
   return bodies;
 }
 
-std::vector<Body> propose_bodies(const Folds& folds, const ClauseCode& code, const Sample& sample,
+std::vector<Body> propose_bodies(const LinkedFacts& base, const ClauseCode& code, const Sample& sample,
                                  const JointFit& fit, std::size_t longest, std::set<Body>& tried,
                                  Dice& dice) {
-  Proposer proposer(folds, code, sample.relation, std::min(most_contrasts, sample.trials.size()), longest,
+  Proposer proposer(base, code, sample.relation, std::min(most_contrasts, sample.trials.size()), longest,
                     dice);
   std::size_t contrasts = 0;
   for (std::uint32_t place = 0; place < sample.trials.size() && contrasts < most_contrasts; ++place) {
     const Trial& trial = sample.trials[place];
-    const Row& chances = fit.chances(place);
-    const float error = 1 - chances[0];
+    const Row blame = fit.guess(place).pulls.max(0);
+    const float error = blame.sum();
     if (error < 0.05F || trial.candidates[1] == no_entity) continue;
     int rival = 1;
-    for (float point = dice.fraction() * error - chances[1];
+    for (float point = dice.fraction() * error - blame[1];
          point > 0 && rival + 1 < candidate_count && trial.candidates[rival + 1] != no_entity;)
-      point -= chances[++rival];
+      point -= blame[++rival];
     proposer.contrast(trial, rival, error * trial.strength,
                       {leading_path(fit, place, 0), leading_path(fit, place, rival)});
     ++contrasts;

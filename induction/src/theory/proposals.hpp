@@ -18,7 +18,7 @@ namespace credence::theory {
 
 /// The most promising bodies of each kind with paths of at most `longest` steps. They are not among `tried`,
 /// which they then join.
-[[nodiscard]] std::vector<Body> propose_bodies(const Folds& folds, const ClauseCode& code,
+[[nodiscard]] std::vector<Body> propose_bodies(const LinkedFacts& base, const ClauseCode& code,
                                                const Sample& sample, const JointFit& fit, std::size_t longest,
                                                std::set<Body>& tried, Dice& dice);
 

@@ -1,6 +1,9 @@
 #include "theory/ranking_quality.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <set>
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/rules/theory/predictor.hpp"
@@ -24,6 +27,14 @@ Relation counterpart(const AtomSpace& space, const AtomSpace& other, Relation re
   return predicate != AtomId::none ? Relation{type, predicate} : Relation{};
 }
 
+std::string some_of(const std::set<std::string_view>& names) {
+  constexpr std::size_t most_shown = 3;
+  std::vector<std::string_view> shown(names.begin(), names.end());
+  shown.resize(std::min(shown.size(), most_shown));
+  return fmt::format("{:?}{}", fmt::join(shown, ", "),
+                     names.size() > most_shown ? fmt::format(" and {} more", names.size() - most_shown) : "");
+}
+
 /// The log-odds of its strength.
 double standing_of(const Forecast& forecast) {
   return forecast.degree == 1 ? forecast.log_odds : std::log(forecast.strength() / (1 - forecast.strength()));
@@ -35,25 +46,49 @@ RankingTest::RankingTest(const AtomSpace& base, const Facts& facts, std::span<co
                          const AtomSpace& held_out)
     : facts_(facts), graph_(facts), quizzes_(facts.relations().size()) {
   const Facts tests(held_out);
+  std::size_t repeats = 0;
+  std::size_t misses = 0;
+  std::set<std::string_view> unknown;
   for (std::size_t place = 0; place < tests.relations().size(); ++place) {
     const std::optional<std::uint32_t> relation =
         facts.find(counterpart(base, held_out, tests.relations()[place]));
     if (relation && std::ranges::count(heads, *relation) == 0) continue;
     for (const Fact& fact : tests.of(place)) {
-      const Entity subject = facts.find(counterpart(base, held_out, tests.entities()[fact.ends[Subject]]));
-      const Entity object = facts.find(counterpart(base, held_out, tests.entities()[fact.ends[Object]]));
-      const bool can_ask = relation && subject != no_entity && object != no_entity;
-      if (fact.strength == 0 ||
-          (can_ask && graph_.find(subject, step_of(*relation, Subject), object) != nullptr))
+      if (fact.strength == 0) continue;
+      const auto entity_at = [&](End end) {
+        const AtomId node = tests.entities()[fact.ends[end]];
+        const Entity entity = facts.find(counterpart(base, held_out, node));
+        if (entity == no_entity) unknown.insert(held_out.name(node));
+        return entity;
+      };
+      const Entity subject = entity_at(Subject);
+      const Entity object = entity_at(Object);
+      if (!relation) unknown.insert(name_of(held_out, tests.relations()[place]));
+      if (!relation || subject == no_entity || object == no_entity) {
+        ++misses;
         continue;
+      }
+      if (graph_.find(subject, step_of(*relation, Subject), object) != nullptr) {
+        ++repeats;
+        continue;
+      }
       ++fact_count_;
-      if (!can_ask) continue;
       quizzes_[*relation][{Subject, subject}].push_back(object);
       quizzes_[*relation][{Object, object}].push_back(subject);
     }
   }
+  fact_count_ += misses;
   if (fact_count_ == 0)
     throw Error(Error::Kind::Usage, "the test holds no fact that the base does not state already");
+  if (misses > 0) {
+    warnings_.push_back(
+        {fmt::format("held-out facts with a name that no fact of the base has count as never "
+                     "found: {} of {}, with {}",
+                     misses, fact_count_, some_of(unknown))});
+  }
+  if (repeats > 0)
+    warnings_.push_back(
+        {fmt::format("held-out facts that the base states already are left out: {}", repeats)});
 }
 
 std::vector<double> RankingTest::rank_answers(const Theory& theory) const {
@@ -87,15 +122,17 @@ RankingQuality RankingTest::run(std::span<const Theory> theories) const {
   std::vector<std::vector<double>> ranks(theories.size());
   parallel_each(ranks.size(), 1, [&](std::size_t place) { ranks[place] = rank_answers(theories[place]); });
   RankingQuality quality{.facts = fact_count_};
-  const double share = 0.5 / static_cast<double>(fact_count_);
   for (const std::vector<double>& some : ranks) {
     for (const double rank : some) {
-      quality.mean_reciprocal_rank += share / rank;
-      quality.hits_at_1 += rank <= 1 ? share : 0;
-      quality.hits_at_3 += rank <= 3 ? share : 0;
-      quality.hits_at_10 += rank <= 10 ? share : 0;
+      quality.mean_reciprocal_rank += 1 / rank;
+      quality.hits_at_1 += rank <= 1 ? 1 : 0;
+      quality.hits_at_3 += rank <= 3 ? 1 : 0;
+      quality.hits_at_10 += rank <= 10 ? 1 : 0;
     }
   }
+  for (double* sum :
+       {&quality.mean_reciprocal_rank, &quality.hits_at_1, &quality.hits_at_3, &quality.hits_at_10})
+    *sum /= 2 * static_cast<double>(fact_count_);
   return quality;
 }
 

@@ -18,6 +18,9 @@ class RankingTest {
 
   [[nodiscard]] RankingQuality run(std::span<const Theory> theories) const;
 
+  /// Of the held-out facts that cannot be ranked.
+  [[nodiscard]] const std::vector<Warning>& warnings() const { return warnings_; }
+
  private:
   /// The held-out answers to each question about one relation.
   using Quiz = std::map<std::pair<End, Entity>, std::vector<Entity>>;
@@ -28,6 +31,7 @@ class RankingTest {
   FactGraph graph_;
   std::vector<Quiz> quizzes_;  ///< by relation
   std::size_t fact_count_ = 0;
+  std::vector<Warning> warnings_;
 };
 
 }  // namespace credence::theory

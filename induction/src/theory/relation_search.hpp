@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "theory/calibration.hpp"
 #include "theory/clause_code.hpp"
@@ -12,14 +13,38 @@ namespace credence::theory {
 struct Finding {
   Theory theory;                      ///< its scores rank, but are not yet log-odds
   std::optional<ScoreCensus> census;  ///< empty if nothing compresses the relation
-  /// Estimates for all the facts of the relation.
+  /// Estimates for all the facts of the relation that can be hidden.
   double plain_bits = 0;
   double data_bits = 0;
   double model_bits = 0;
 };
 
-/// `allowance` is in the units of Walker::work.
-[[nodiscard]] Finding search_relation(const Folds& folds, const ClauseCode& code, std::size_t relation,
-                                      double allowance, std::uint64_t seed, const RunControl& control);
+/// For one thread at a time. Between rounds the code may adapt to what all the relations have found.
+class RelationSearch {
+ public:
+  static constexpr std::size_t round_count = 6;
+
+  /// `allowance` is in the units of Walker::work.
+  RelationSearch(const LinkedFacts& base, const ClauseCode& code, std::size_t relation, double allowance,
+                 std::uint64_t seed);
+
+  void explore(std::size_t round, const RunControl& control);
+  /// A search that is stopped still decides on what it has, but on a small sample.
+  [[nodiscard]] Finding decide(const RunControl& control);
+
+  /// The clauses so far that pay their full cost, if together they are more than chance.
+  [[nodiscard]] const std::vector<Clause>& proven() const { return proven_; }
+
+ private:
+  const LinkedFacts& base_;
+  const ClauseCode& code_;
+  std::size_t relation_;
+  double allowance_;
+  Dice dice_;
+  std::vector<Clause> clauses_;  ///< the first is the bias
+  std::vector<Clause> proven_;
+  std::vector<Body> proposals_;
+  std::set<Body> tried_;
+};
 
 }  // namespace credence::theory

@@ -7,10 +7,12 @@
 #include <atomic>
 #include <cmath>
 #include <mutex>
+#include <numeric>
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/atomspace/suggest.hpp"
 #include "credence/rules/theory/theory_text.hpp"
+#include "theory/completeness.hpp"
 #include "theory/ranking_quality.hpp"
 #include "theory/relation_search.hpp"
 
@@ -25,8 +27,7 @@ constexpr double whole_allowance = 4e10;
 std::vector<std::size_t> choose_heads(const AtomSpace& space, const Facts& facts,
                                       std::span<const std::string> heads) {
   std::vector<std::string> names;
-  for (const auto [type, predicate] : facts.relations())
-    names.emplace_back(predicate != AtomId::none ? space.name(predicate) : space.type_name(type));
+  for (const Relation relation : facts.relations()) names.emplace_back(name_of(space, relation));
   for (const std::string& head : heads) {
     if (std::ranges::count(names, head) == 0)
       throw Error(Error::Kind::Usage,
@@ -41,32 +42,56 @@ std::vector<std::size_t> choose_heads(const AtomSpace& space, const Facts& facts
   return chosen;
 }
 
+/// A part goes to all alike, so that no relation starves beside a huge one.
+std::vector<double> shares_of_work(const LinkedFacts& base, std::span<const std::size_t> heads) {
+  constexpr double even_part = 0.1;
+  std::vector<double> shares;
+  for (const std::size_t relation : heads) {
+    const auto facts = std::ranges::count_if(base.facts().of(relation),
+                                             [&](const Fact& fact) { return base.can_hide(fact); });
+    shares.push_back(std::pow(static_cast<double>(1 + facts), 0.75));
+  }
+  const double total = std::reduce(shares.begin(), shares.end());
+  for (double& share : shares)
+    share = (1 - even_part) * share / total + even_part / static_cast<double>(heads.size());
+  return shares;
+}
+
 /// By relation.
 std::vector<Finding> search_all(const Facts& facts, std::span<const std::size_t> heads,
                                 const RuleSearch& search, const RunControl& control, StopReason& stop) {
-  control.report({"learning", 0, heads.size()});
-  const Folds folds(facts, search.seed);
-  const ClauseCode code(folds);
-  const auto claim = [&](std::size_t relation) {
-    return std::pow(static_cast<double>(facts.of(relation).size()), 0.75);
-  };
-  double claims = 0;
-  for (const std::size_t relation : heads) claims += claim(relation);
+  const std::size_t steps = heads.size() * (RelationSearch::round_count + 1);
+  control.report({"learning", 0, steps});
+  const LinkedFacts base(facts, search.seed);
+  ClauseCode code(base);
+  const std::vector<double> shares = shares_of_work(base, heads);
+  std::vector<RelationSearch> searches;
+  for (std::size_t place = 0; place < heads.size(); ++place)
+    searches.emplace_back(base, code, heads[place], search.effort * whole_allowance * shares[place],
+                          search.seed);
 
-  std::vector<Finding> findings(facts.relations().size());
-  std::atomic<std::size_t> next = 0;
   std::mutex reporting;
   std::size_t done = 0;
-  parallel_each(heads.size(), 1, [&](std::size_t) {
-    const std::size_t relation = heads[next++];
-    if (!control.should_stop()) {
-      const double allowance = search.effort * whole_allowance * claim(relation) / claims;
-      findings[relation] = search_relation(folds, code, relation, allowance, search.seed, control);
-    }
-    const std::scoped_lock lock(reporting);
-    stop = control.should_stop().value_or(stop);
-    control.report({"learning", ++done, heads.size()});
-  });
+  const auto each_search = [&](const auto& work) {
+    std::atomic<std::size_t> next = 0;
+    parallel_each(heads.size(), 1, [&](std::size_t) {
+      const std::size_t place = next++;
+      work(searches[place], heads[place]);
+      const std::scoped_lock lock(reporting);
+      stop = control.should_stop().value_or(stop);
+      control.report({"learning", ++done, steps});
+    });
+  };
+  std::vector<std::vector<Clause>> clauses(facts.relations().size());
+  for (std::size_t round = 0; round < RelationSearch::round_count && stop == StopReason::Complete; ++round) {
+    each_search([&](RelationSearch& one, std::size_t relation) {
+      if (!control.should_stop()) one.explore(round, control);
+      clauses[relation] = one.proven();
+    });
+    code.adapt(clauses);
+  }
+  std::vector<Finding> findings(facts.relations().size());
+  each_search([&](RelationSearch& one, std::size_t relation) { findings[relation] = one.decide(control); });
   return findings;
 }
 
@@ -76,16 +101,23 @@ std::vector<Theory> calibrate(std::vector<Finding> findings, LearnedRules& learn
   if (findings.empty()) return {};
   std::vector<const ScoreCensus*> censuses;
   for (const Finding& finding : findings) censuses.push_back(&*finding.census);
-  learned.completeness = estimate_completeness(censuses);
-  std::vector<Theory> theories;
-  for (Finding& finding : findings) {
-    Theory& theory = theories.emplace_back(std::move(finding.theory));
-    const ScoreCensus::Line line = finding.census->fit_line(learned.completeness);
+  const std::vector<double> completenesses = estimate_completenesses(censuses);
+  std::vector<Theory> theories(findings.size());
+  parallel_each(findings.size(), 1, [&](std::size_t place) {
+    Theory& theory = theories[place] = std::move(findings[place].theory);
+    const ScoreCensus::Line line = censuses[place]->fit_line(completenesses[place]);
     theory.bias = static_cast<float>(line.intercept);
-    theory.completeness = static_cast<float>(learned.completeness);
+    theory.completeness = static_cast<float>(completenesses[place]);
     for (Clause& clause : theory.clauses) clause.weight *= static_cast<float>(line.slope);
     std::ranges::stable_sort(theory.clauses, std::greater(), &Clause::bits);
+  });
+  double stated = 0;
+  double all = 0;
+  for (std::size_t place = 0; place < censuses.size(); ++place) {
+    stated += censuses[place]->stated();
+    all += censuses[place]->stated() / completenesses[place];
   }
+  learned.completeness = stated / all;
   return theories;
 }
 
@@ -118,7 +150,8 @@ LearnedRules learn_rules(const AtomSpace& space, const RuleSearch& search, const
   std::optional<theory::RankingTest> test;
   if (search.held_out != nullptr) test.emplace(space, facts, heads, *search.held_out);
 
-  LearnedRules learned{.facts = facts.size()};
+  LearnedRules learned{.atoms = space.size(), .facts = facts.size()};
+  if (test) learned.warnings = test->warnings();
   std::vector<theory::Finding> findings = theory::search_all(facts, heads, search, control, learned.stop);
   for (const theory::Finding& finding : findings) {
     learned.plain_bits += finding.plain_bits;

@@ -5,14 +5,13 @@
 #include <tuple>
 #include <utility>
 
-#include "credence/atomspace/hash.hpp"
-#include "credence/rules/theory/walker.hpp"
+#include "theory/questionnaire.hpp"
+#include "theory/rivals.hpp"
 
 namespace credence::theory {
 namespace {
 
 constexpr std::size_t rival_count = candidate_count - 1;
-constexpr std::size_t most_answers = 16;  // of one walk
 
 /// These bound the memory of a sample, and the time to fit it.
 constexpr std::size_t most_trials = 20'000;
@@ -20,49 +19,17 @@ constexpr std::size_t most_measures = 500'000;
 
 /// In the units of Walker::work.
 constexpr std::uint64_t slowest_walk = 60'000;
-constexpr std::uint64_t work_per_entity = 3;
-constexpr std::uint64_t walks_to_set_up = 4;
+constexpr std::uint64_t work_to_set_up = 12;  // for each entity
 constexpr std::uint64_t work_per_measure = 1500;
-
-struct Question {
-  std::uint32_t turn;  ///< of its fold
-  std::uint64_t lot;   ///< the same for one source and end
-  End from;
-  Entity source;
-  std::uint64_t order;
-  Entity answer;
-  float strength;
-
-  friend auto operator<=>(const Question&, const Question&) = default;
-};
-
-/// Fold after fold, which keeps one graph in the cache and is still a fair sample wherever it is cut off.
-std::vector<Question> list_questions(const Folds& folds, std::size_t relation, std::size_t first_fold,
-                                     Dice& dice) {
-  std::vector<Question> questions;
-  const std::uint64_t key = dice.next();
-  for (const Fact& fact : folds.facts().of(relation)) {
-    const std::uint32_t fold = folds.fold_of(relation, fact);
-    const auto is_present = [&](Entity end) { return folds[fold].presence[end] > 0; };
-    if (fold >= folds.size() || fact.strength == 0 || !std::ranges::all_of(fact.ends, is_present)) continue;
-    const auto turn = static_cast<std::uint32_t>((fold + folds.size() - first_fold) % folds.size());
-    for (const End from : {Subject, Object}) {
-      const Entity source = fact.ends[from];
-      questions.push_back({turn, mix_hash(mix_hash(key, source), 2 * fold + from), from, source, dice.next(),
-                           fact.ends[opposite(from)], fact.strength});
-    }
-  }
-  std::ranges::sort(questions);
-  return questions;
-}
 
 class Examiner {
  public:
-  Examiner(const Folds& folds, std::span<const Clause> clauses, Sample& sample, Dice& dice)
-      : folds_(folds),
+  Examiner(const LinkedFacts& base, std::span<const Clause> clauses, Sample& sample, Dice& dice)
+      : base_(base),
+        clauses_(clauses),
         sample_(sample),
         dice_(dice),
-        entities_(static_cast<Eigen::Index>(folds.whole().entity_count())),
+        entities_(static_cast<Eigen::Index>(base.graph().entity_count())),
         clauses_of_(sample.columns.size()),
         reaches_of_(sample.columns.size()),
         place_of_(entities_) {
@@ -74,76 +41,67 @@ class Examiner {
       std::ranges::stable_sort(
           orders_[from], {}, [&](std::size_t column) { return sample.columns[column].body.path.from(from); });
     }
+    for (const End from : {Subject, Object}) rivals_.emplace_back(base, standing_scores(from));
   }
 
-  /// Adds a trial for each of some questions with one fold, source and end.
-  void examine(std::uint32_t fold, std::span<const Question> questions) {
-    if (std::exchange(fold_, fold) != fold) tabulate_standing();
-    from_ = questions[0].from;
-    source_ = questions[0].source;
-    walk();
-    Trial trial{fold, from_, source_};
-    const double rivals = draw_rivals(trial);
+  /// Hides the answers, and adds a trial for each.
+  void examine(End from, Entity source, std::span<const Edge> answers) {
+    from_ = from;
+    source_ = source;
+    const Step step = step_of(sample_.relation, from);
+    const GraphView view(base_.graph(), source, step, answers);
+    walk(view);
+    Trial trial{.from = from, .source = source};
+    rivals_[from].draw(shared_score(view), base_.graph().edges(source, step), dice_, trial);
     picked_.assign(trial.candidates.begin() + 1, trial.candidates.end());
-    for (const Question& question : questions) picked_.push_back(question.answer);
+    for (const Edge& answer : answers) picked_.push_back(answer.target);
     record_measures();
-    for (const Question& question : questions) {
-      trial.candidates[0] = question.answer;
-      trial.strength = question.strength;
+    for (const Edge& answer : answers) {
+      trial.hidden = answer.atom;
+      trial.candidates[0] = answer.target;
+      trial.strength = answer.strength;
       sample_.trials.push_back(trial);
-      sample_.plain_bits += trial.strength * std::log2(1 + rivals);
     }
   }
 
   [[nodiscard]] bool is_spent(double allowance) const {
-    const std::uint64_t work = walker_.work() +
-                               work_per_entity * entities_ * (sample_.walks + walks_to_set_up) +
-                               work_per_measure * measures_;
+    const std::uint64_t work = walker_.work() + work_to_set_up * entities_ + rivals_[Subject].work() +
+                               rivals_[Object].work() + work_per_measure * measures_;
     return static_cast<double>(work) > allowance || measures_ > most_measures ||
            sample_.trials.size() > most_trials;
   }
 
  private:
-  [[nodiscard]] const FactGraph& graph() const { return folds_[fold_].graph; }
   [[nodiscard]] bool is_walked(const Body& body) const {
     return !body.ignores(Subject) && !body.ignores(Object);
   }
 
-  void add_scores(std::size_t column, std::span<const Reach> reaches, Eigen::ArrayXf& scores) const {
-    for (const Clause* clause : clauses_of_[column]) {
-      const Gauge gauge = clause->gauge;
-      const float weight = clause->weight;
-      for (const auto& [entity, measure] : reaches) scores[entity] += weight * gauge.read(measure);
+  /// Of every target, by the clauses that ignore the source.
+  [[nodiscard]] Eigen::ArrayXf standing_scores(End from) const {
+    Eigen::ArrayXf scores = Eigen::ArrayXf::Zero(entities_);
+    std::vector<Reach> members;
+    for (const Clause& clause : clauses_) {
+      if (!clause.body.ignores(from) || clause.body.ignores(opposite(from))) continue;
+      list_members(GraphView(base_.graph()), clause.body.conditions[opposite(from)], members);
+      for (const auto& [entity, measure] : members)
+        scores[entity] += clause.weight * clause.gauge.read(measure);
     }
+    return scores;
   }
 
-  /// Scores every entity by the clauses that ignore the source.
-  void tabulate_standing() {
-    for (const End from : {Subject, Object}) {
-      standing_[from].setZero(entities_);
-      for (std::size_t column = 0; column < sample_.columns.size(); ++column) {
-        const Body& body = sample_.columns[column].body;
-        if (clauses_of_[column].empty() || !body.ignores(from) || body.ignores(opposite(from))) continue;
-        list_members(graph(), body.conditions[opposite(from)], reaches_of_[column]);
-        add_scores(column, reaches_of_[column], standing_[from]);
-      }
+  /// By the clauses that ignore the target.
+  [[nodiscard]] float shared_score(const GraphView& view) const {
+    float score = first_log_odds;
+    for (const Clause& clause : clauses_) {
+      if (clause.body.ignores(opposite(from_)))
+        score += clause.weight * clause.gauge.read(measure_of(view, clause.body.conditions[from_], source_));
     }
+    return score;
   }
 
-  /// Scores every entity, and spreads a unit of interest over the targets of each body.
-  void walk() {
+  void walk(const GraphView& view) {
     ++sample_.walks;
-    float offset = first_log_odds;
-    for (std::size_t place = 0; place < clauses_of_.size(); ++place) {
-      for (const Clause* clause : clauses_of_[place]) {
-        if (clause->body.ignores(opposite(from_)))
-          offset += clause->weight *
-                    clause->gauge.read(measure_of(graph(), clause->body.conditions[from_], source_));
-      }
-    }
-    scores_ = standing_[from_] + offset;
-    interest_.setZero(entities_);
-    walker_.start(graph(), source_, from_);
+    walker_.start(view, source_, from_);
     for (const std::size_t place : orders_[from_]) {
       Column& column = sample_.columns[place];
       if (column.is_too_slow || !is_walked(column.body)) continue;
@@ -155,52 +113,8 @@ class Examiner {
         continue;
       }
       reaches_of_[place].assign(reaches.begin(), reaches.end());
-      add_scores(place, reaches, scores_);
-      float total = 0;
-      for (const Reach& reach : reaches) total += reach.measure.flow;
-      if (total < 1e-30F) continue;
-      const float evenly = 0.5F / static_cast<float>(reaches.size());
-      const float by_flow = 0.5F / total;
-      for (const auto& [entity, measure] : reaches) interest_[entity] += evenly + by_flow * measure.flow;
+      rivals_[from_].notice(reaches, clauses_of_[place]);
     }
-  }
-
-  /// Returns how many entities were eligible.
-  double draw_rivals(Trial& trial) {
-    trial.candidates.fill(no_entity);
-    trial.multiples.setZero();
-    trial.multiples[0] = 1;
-    eligible_ = Eigen::Map<const Eigen::ArrayXf>(folds_[fold_].presence.data(), entities_);
-    for (const Edge& stated : folds_.whole().edges(source_, step_of(sample_.relation, from_))) {
-      if (stated.strength > 0) eligible_[stated.target] = 0;
-    }
-    const float eligible = eligible_.sum();
-    if (eligible == 0) return 0;
-
-    chances_ = eligible_ * logistic_of(scores_);
-    interest_ *= eligible_;
-    chances_ = eligible_ * (chances_ * (0.6F / chances_.sum()) +
-                            interest_ * (0.3F / (interest_.sum() + 1e-9F)) + 0.1F / eligible);
-    // An entity is drawn at most once, so what the likeliest cannot use goes to the others.
-    constexpr float places = rival_count - 0.01F;
-    float factor = places;
-    for (int pass = 0; pass < 3; ++pass) factor *= places / (chances_ * factor).min(1).sum();
-    if (eligible <= rival_count) factor = 100 * eligible;
-
-    chances_ = (chances_ * factor).min(1);
-    int next = 1;
-    draw_systematically(chances_, dice_, [&](Entity entity) {
-      if (next == candidate_count) return;
-      trial.candidates[next] = entity;
-      trial.multiples[next++] = 1 / chances_[entity];
-    });
-    // Those who were drawn by luck stand for exactly as many as are left, so equal scores cost no less than
-    // they should.
-    const float lucky = (trial.multiples > 1).select(trial.multiples, 0).sum();
-    const float left = eligible + 1 - static_cast<float>((trial.multiples == 1).count());
-    if (lucky > 0)
-      trial.multiples = (trial.multiples > 1).select(trial.multiples * (left / lucky), trial.multiples);
-    return eligible;
   }
 
   /// `picked_` holds the rivals, then the answers.
@@ -219,6 +133,8 @@ class Examiner {
       if (is_walked(column.body)) {
         if (reaches_of_[place].empty()) continue;
         for (const auto& [entity, measure] : reaches_of_[place]) found[place_of_[entity]] = measure;
+      } else if (column.body.ignores(opposite(from_))) {
+        found.fill(walker_.measure(column.body, source_));
       } else {
         for (std::size_t item = 0; item < picked_.size(); ++item) {
           if (picked_[item] != no_entity) found[item + 1] = walker_.measure(column.body, picked_[item]);
@@ -245,7 +161,8 @@ class Examiner {
     }
   }
 
-  const Folds& folds_;
+  const LinkedFacts& base_;
+  std::span<const Clause> clauses_;
   Sample& sample_;
   Dice& dice_;
   Eigen::Index entities_;
@@ -253,11 +170,9 @@ class Examiner {
   std::vector<std::vector<Reach>> reaches_of_;
   std::array<std::vector<std::size_t>, 2> orders_;  ///< of the columns, so that their paths share most steps
   Walker walker_;
-  std::uint32_t fold_ = ~0U;
   End from_ = Subject;
   Entity source_ = no_entity;
-  std::array<Eigen::ArrayXf, 2> standing_;
-  Eigen::ArrayXf scores_, interest_, eligible_, chances_;
+  std::vector<RivalDraw> rivals_;  ///< by the end that is given
   std::vector<Entity> picked_;
   std::vector<std::uint8_t> place_of_;  ///< by entity: one more than its place in `picked_`
   std::size_t measures_ = 0;
@@ -269,27 +184,7 @@ const Column& Sample::column_of(const Body& body) const {
   return *std::ranges::lower_bound(columns, body, {}, &Column::body);
 }
 
-void draw_systematically(const Eigen::ArrayXf& chances, Dice& dice, const std::function<void(Entity)>& take) {
-  constexpr Eigen::Index block = 32;
-  double point = dice.fraction();
-  for (Eigen::Index first = 0; first < chances.size(); first += block) {
-    if (first + block <= chances.size()) {
-      const float all = chances.segment<block>(first).sum();
-      if (point >= all) {
-        point -= all;
-        continue;
-      }
-    }
-    for (Eigen::Index entity = first; entity < std::min(first + block, chances.size()); ++entity) {
-      point -= chances[entity];
-      if (point >= 0) continue;
-      point += 1;
-      take(static_cast<Entity>(entity));
-    }
-  }
-}
-
-Sample draw_sample(const Folds& folds, std::size_t relation, std::span<const Clause> clauses,
+Sample draw_sample(const LinkedFacts& base, std::size_t relation, std::span<const Clause> clauses,
                    std::span<const Body> proposals, double allowance, Dice& dice, const RunControl& control) {
   std::vector<Body> bodies(proposals.begin(), proposals.end());
   for (const Clause& clause : clauses) bodies.push_back(clause.body);
@@ -298,24 +193,18 @@ Sample draw_sample(const Folds& folds, std::size_t relation, std::span<const Cla
   Sample sample{relation};
   for (const Body& body : bodies) sample.columns.push_back({body});
 
-  const std::size_t first_fold = dice.below(folds.size());
-  const std::vector<Question> questions = list_questions(folds, relation, first_fold, dice);
-  Examiner examiner(folds, clauses, sample, dice);
-  for (auto first = questions.begin(); first != questions.end() && !examiner.is_spent(allowance);) {
-    const auto last =
-        std::find_if(first, questions.end(), [&](const Question& other) { return other.lot != first->lot; });
-    examiner.examine(static_cast<std::uint32_t>((first->turn + first_fold) % folds.size()),
-                     std::span(first, std::min<std::size_t>(last - first, most_answers)));
-    first = last;
+  const Questionnaire asked = list_questions(base, relation, dice);
+  if (asked.questions.empty()) return sample;
+  Examiner examiner(base, clauses, sample, dice);
+  for (const auto [from, source, first, count] : asked.questions) {
+    if (examiner.is_spent(allowance)) break;
+    examiner.examine(from, source, std::span(asked.answers).subspan(first, count));
     if (control.should_stop()) break;
   }
   if (sample.trials.empty()) return sample;
-  const auto trials = static_cast<double>(sample.trials.size());
-  const auto stated =
-      std::ranges::count_if(folds.facts().of(relation), [](const Fact& fact) { return fact.strength > 0; });
-  sample.share = std::min(1.0, static_cast<double>(questions.size()) / 2 / trials);
-  sample.facts_per_trial = static_cast<double>(stated) / trials;
-  sample.plain_bits *= sample.share;
+  sample.facts_per_trial =
+      static_cast<double>(asked.answers.size()) / 2 / static_cast<double>(sample.trials.size());
+  sample.share = std::min(1.0, sample.facts_per_trial);
   return sample;
 }
 

@@ -6,12 +6,12 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "credence/atomspace/run_control.hpp"
 #include "credence/rules/theory/theory.hpp"
-#include "theory/folds.hpp"
+#include "theory/dice.hpp"
+#include "theory/linked_facts.hpp"
 
 namespace credence::theory {
 
@@ -30,10 +30,11 @@ template <class Array>
 }
 
 struct Trial {
-  std::uint32_t fold;
+  AtomId hidden;
   End from;
   Entity source;
   float strength;                                  ///< of the hidden fact
+  float answers;                                   ///< how many the question has, with this one
   std::array<Entity, candidate_count> candidates;  ///< the spare places hold `no_entity`
   Row multiples;                                   ///< how many entities each candidate stands for
 };
@@ -58,21 +59,16 @@ struct Sample {
   std::size_t walks = 0;        ///< trials with one source share a walk
   /// What a trial's bits count for: a fact that is tried from both ends is still sent once.
   double share = 1;
-  /// How many of the relation's facts a trial stands for.
+  /// How many of the facts that can be hidden a trial stands for.
   double facts_per_trial = 0;
-  double plain_bits = 0;  ///< of the answers, were all entities equally likely
 
   [[nodiscard]] const Column& column_of(const Body& body) const;
 };
 
-/// Calls `take` with each entity that is drawn. Each is drawn with its chance, which is at most 1, and the
-/// number drawn is within 1 of their sum.
-void draw_systematically(const Eigen::ArrayXf& chances, Dice& dice, const std::function<void(Entity)>& take);
-
 /// Tries the facts of one relation until they, or `allowance` units of work, are used up. Rivals are drawn
 /// mostly where `clauses` or a proposal would go wrong. There is a column for each of their bodies.
-[[nodiscard]] Sample draw_sample(const Folds& folds, std::size_t relation, std::span<const Clause> clauses,
-                                 std::span<const Body> proposals, double allowance, Dice& dice,
-                                 const RunControl& control);
+[[nodiscard]] Sample draw_sample(const LinkedFacts& base, std::size_t relation,
+                                 std::span<const Clause> clauses, std::span<const Body> proposals,
+                                 double allowance, Dice& dice, const RunControl& control);
 
 }  // namespace credence::theory

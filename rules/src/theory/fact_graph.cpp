@@ -10,22 +10,20 @@
 namespace credence::theory {
 namespace {
 
-/// Each fact and its reverse, in the order of their subjects: a counting sort.
-std::vector<Fact> both_ways(std::span<const std::vector<Fact>> relations, std::size_t entities) {
-  std::vector<std::size_t> ends(entities + 1);
-  for (const std::vector<Fact>& facts : relations) {
-    for (const Fact& fact : facts) {
-      for (const Entity entity : fact.ends) ++ends[entity];
+/// Every fact as it is crossed from each of `starts`, in the order of where it is left: a counting sort.
+std::vector<Fact> all_from(const Facts& facts, std::initializer_list<End> starts) {
+  const auto each_crossing = [&](const auto& visit) {
+    for (std::size_t relation = 0; relation < facts.relations().size(); ++relation) {
+      for (const auto& [ends, strength, atom] : facts.of(relation)) {
+        for (const End start : starts) visit(Fact{{ends[start], ends[opposite(start)]}, strength, atom});
+      }
     }
-  }
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  std::vector<Fact> all(ends.back());
-  for (const std::vector<Fact>& facts : relations) {
-    for (const auto& [pair, strength, atom] : facts) {
-      for (const End end : {Subject, Object})
-        all[--ends[pair[end]]] = {{pair[end], pair[opposite(end)]}, strength, atom};
-    }
-  }
+  };
+  std::vector<std::size_t> limits(facts.entities().size() + 1);
+  each_crossing([&](const Fact& fact) { ++limits[fact.ends[Subject]]; });
+  std::partial_sum(limits.begin(), limits.end(), limits.begin());
+  std::vector<Fact> all(limits.back());
+  each_crossing([&](const Fact& fact) { all[--limits[fact.ends[Subject]]] = fact; });
   return all;
 }
 
@@ -55,24 +53,27 @@ void FactGraph::Table::set_flows(const Table& back) {
   }
 }
 
-FactGraph::FactGraph(const Facts& facts, const std::function<bool(std::size_t, const Fact&)>& keeps)
-    : entity_count_(facts.entities().size()), tables_(2 * facts.relations().size() + 1) {
-  std::vector<std::vector<Fact>> kept(facts.relations().size());
-  parallel_each(kept.size(), 1, [&](std::size_t relation) {
-    std::ranges::copy_if(facts.of(relation), std::back_inserter(kept[relation]),
-                         [&](const Fact& fact) { return !keeps || keeps(relation, fact); });
+FactGraph::FactGraph(const Facts& facts)
+    : entity_count_(facts.entities().size()), tables_(2 * facts.relations().size() + 3) {
+  parallel_each(facts.relations().size(), 1, [&](std::size_t relation) {
     Table& forth = tables_[step_of(relation, Subject)];
     Table& back = tables_[step_of(relation, Object)];
-    forth.fill(kept[relation], Subject);
-    std::ranges::sort(kept[relation], {}, [](const Fact& fact) {
+    forth.fill(facts.of(relation), Subject);
+    std::vector<Fact> by_object(facts.of(relation).begin(), facts.of(relation).end());
+    std::ranges::sort(by_object, {}, [](const Fact& fact) {
       return std::uint64_t{fact.ends[Object]} << 32U | fact.ends[Subject];
     });
-    back.fill(kept[relation], Object);
+    back.fill(by_object, Object);
     forth.set_flows(back);
     back.set_flows(forth);
   });
-  tables_.back().fill(both_ways(kept, entity_count_), Subject);
-  tables_.back().set_flows(tables_.back());
+  const std::span<Table> unnamed = std::span(tables_).last(3);
+  unnamed[Subject].fill(all_from(facts, {Subject}), Subject);
+  unnamed[Object].fill(all_from(facts, {Object}), Subject);
+  unnamed.back().fill(all_from(facts, {Subject, Object}), Subject);
+  unnamed[Subject].set_flows(unnamed[Object]);
+  unnamed[Object].set_flows(unnamed[Subject]);
+  unnamed.back().set_flows(unnamed.back());
 }
 
 const Edge* FactGraph::find(Entity source, Step step, Entity target) const {

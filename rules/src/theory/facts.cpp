@@ -8,6 +8,10 @@
 
 namespace credence::theory {
 
+std::string_view name_of(const AtomSpace& space, Relation relation) {
+  return relation.predicate != AtomId::none ? space.name(relation.predicate) : space.type_name(relation.type);
+}
+
 std::optional<Literal> as_literal(const AtomSpace& space, AtomId atom) {
   const Type type = space.type(atom);
   const std::span<const AtomId> parts = space.children(atom);
@@ -58,9 +62,9 @@ Facts::Facts(const AtomSpace& space, std::span<const AtomId> constants)
 
   for (const auto& entry : found) relations_.push_back(entry.first);
   std::ranges::sort(relations_, {}, [&](Relation relation) {
-    const bool is_named = relation.predicate != AtomId::none;
-    return std::tuple(space.type_name(relation.type), is_named ? space.name(relation.predicate) : "",
-                      is_named ? space.hash(relation.predicate) : 0);
+    const bool has_predicate = relation.predicate != AtomId::none;
+    return std::tuple(space.type_name(relation.type), has_predicate ? space.name(relation.predicate) : "",
+                      has_predicate ? space.hash(relation.predicate) : 0);
   });
   for (const Relation relation : relations_) {
     relation_numbers_.emplace(relation, facts_.size());

@@ -31,12 +31,27 @@ void Predictor::prepare(const FactGraph& graph, const Theory& theory, End from) 
 
 std::vector<Forecast> Predictor::weigh(Entity source, std::span<const Entity> targets,
                                        std::size_t most_grounds) {
+  std::vector<Forecast> forecasts = weigh_in(GraphView(*graph_), source, targets, most_grounds);
+  std::erase_if(forecasts, [](const Forecast& forecast) { return !forecast.is_grounded; });
+  return forecasts;
+}
+
+std::vector<Forecast> Predictor::weigh_hidden(Entity source, std::size_t relation,
+                                              std::span<const Edge> hidden, std::size_t most_grounds) {
+  std::vector<Entity> targets;
+  for (const Edge& edge : hidden) targets.push_back(edge.target);
+  return weigh_in(GraphView(*graph_, source, step_of(relation, from_), hidden), source, targets,
+                  most_grounds);
+}
+
+std::vector<Forecast> Predictor::weigh_in(const GraphView& view, Entity source,
+                                          std::span<const Entity> targets, std::size_t most_grounds) {
   std::vector<Forecast> forecasts;
   for (const Entity target : targets) forecasts.push_back({target, theory_->bias});
   std::vector<Hearing> hearings(targets.size(), {.votes = theory_->level});
   // Calls `visit(clause, place, measure)` wherever a clause applies to a target.
   const auto each_case = [&](const auto& visit) {
-    walker_.start(*graph_, source, from_);
+    walker_.start(view, source, from_);
     for (const Clause* clause : clauses_) {
       for (std::size_t place = 0; place < targets.size(); ++place) {
         const Measure measure = walker_.measure(clause->body, targets[place]);
@@ -55,7 +70,7 @@ std::vector<Forecast> Predictor::weigh(Entity source, std::span<const Entity> ta
   });
   for (std::size_t place = 0; place < targets.size(); ++place) {
     forecasts[place].degree = std::clamp(hearings[place].votes / hearings[place].say, 0.0F, 1.0F);
-    if (!hearings[place].applies) forecasts[place].target = no_entity;
+    forecasts[place].is_grounded = hearings[place].applies;
   }
 
   // Only the grounds that are kept are traced, in the order of the clauses so that each path is walked once.
@@ -72,7 +87,6 @@ std::vector<Forecast> Predictor::weigh(Entity source, std::span<const Entity> ta
   std::ranges::sort(untraced, {},
                     [&](const auto& item) { return item.first->clause->body.path.from(from_); });
   for (const auto& [ground, target] : untraced) ground->facts = walker_.trace(ground->clause->body, target);
-  std::erase_if(forecasts, [](const Forecast& forecast) { return forecast.target == no_entity; });
   return forecasts;
 }
 
@@ -84,7 +98,7 @@ void Predictor::tabulate_standing() {
   std::vector<Reach> members;
   for (const Clause* clause : clauses_) {
     if (!clause->body.ignores(from_)) continue;
-    list_members(*graph_, clause->body.conditions[opposite(from_)], members);
+    list_members(GraphView(*graph_), clause->body.conditions[opposite(from_)], members);
     for (const auto& [entity, measure] : members)
       scores_[entity].standing += clause->weight * clause->gauge.read(measure);
   }
@@ -94,14 +108,15 @@ float Predictor::accumulate(Entity source) {
   tabulate_standing();
   for (const Entity entity : std::span(touched_).first(touched_count_))
     scores_[entity] = {.standing = scores_[entity].standing};
-  walker_.start(*graph_, source, from_);
+  const GraphView view(*graph_);
+  walker_.start(view, source, from_);
   float offset = 0;
   Entity* next = touched_.data();
   for (const Clause* clause : clauses_) {
     const Gauge gauge = clause->gauge;
     const float weight = clause->weight;
     if (clause->body.ignores(opposite(from_))) {
-      offset += weight * gauge.read(measure_of(*graph_, clause->body.conditions[from_], source));
+      offset += weight * gauge.read(measure_of(view, clause->body.conditions[from_], source));
     } else if (!clause->body.ignores(from_)) {
       for (const auto& [entity, measure] : walker_.reach(clause->body)) {
         Score& score = scores_[entity];

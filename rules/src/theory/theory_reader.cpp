@@ -13,9 +13,10 @@ namespace {
 /// Keeps every sum and product of a theory's numbers far inside the range of a float.
 constexpr float largest_number = 1e9F;
 
-/// Stand-ins for the two conditions that are no facts.
+/// Stand-ins for the conditions that are no facts.
 constexpr Relation equal_ends{Type::none};
 constexpr Relation related_ends{Type::Variable};
+constexpr Relation related_onward{Type::List};
 
 [[noreturn]] void reject(const std::string& why) { throw Error(Error::Kind::Input, why); }
 
@@ -128,13 +129,14 @@ class TheoryReader {
       const std::span<const AtomId> ends = space_.children(part);
       if (is_a(part, "Equal") && ends.size() == 2) {
         literals.push_back({equal_ends, {ends[0], ends[1]}});
-      } else if (is_a(part, "Related") && ends.size() == 2) {
-        if (!is_variable(ends[0]) || !is_variable(ends[1])) reject("a Related takes two variables");
-        literals.push_back({related_ends, {ends[0], ends[1]}});
+      } else if ((is_a(part, "Related") || is_a(part, "RelatedTo")) && ends.size() == 2) {
+        if (!is_variable(ends[0]) || !is_variable(ends[1]))
+          reject(fmt::format("a {} takes two variables", type_of(part)));
+        literals.push_back({is_a(part, "Related") ? related_ends : related_onward, {ends[0], ends[1]}});
       } else if (literal && !is_variable(literal->relation.predicate)) {
         literals.push_back(*literal);
       } else {
-        reject("each condition must be a fact about one or two things, an Equal or a Related");
+        reject("each condition must be a fact about one or two things, an Equal, a Related or a RelatedTo");
       }
     }
     if (literals.size() > longest_path + 2)
@@ -188,9 +190,11 @@ class TheoryReader {
 
   Step step_from(const Literal& literal, AtomId end) {
     if (literal.relation == related_ends) return any_step;
+    const End from = literal.ends[Subject] == end ? Subject : Object;
+    if (literal.relation == related_onward) return any_onward_step + from;
     const std::optional<std::uint32_t> relation = facts_.find(literal.relation);
     can_apply_ = can_apply_ && relation.has_value();
-    return step_of(relation.value_or(0), literal.ends[Subject] == end ? Subject : Object);
+    return step_of(relation.value_or(0), from);
   }
 
   static bool holds(const Literal& literal, AtomId end) { return std::ranges::count(literal.ends, end) > 0; }

@@ -20,7 +20,7 @@ struct Argument {
 struct Phrase {
   Relation relation;
   std::array<Argument, 2> ends;
-  std::string_view special;  ///< in place of a relation: Equal or Related
+  std::string_view special;  ///< in place of a relation: Equal, Related or RelatedTo
 };
 
 constexpr std::array<Argument, 2> head_ends{Argument{'x'}, Argument{'y'}};
@@ -31,6 +31,7 @@ std::vector<Phrase> phrases_of(const Facts& facts, const Body& body) {
   const auto add_step = [&](Argument from, Step step, Argument to) {
     if (step >= any_step) return phrases.push_back({{}, {from, to}, step == any_step ? "Related" : "Equal"});
     if (start_of(step) == Object) std::swap(from, to);
+    if (!is_named(step)) return phrases.push_back({{}, {from, to}, "RelatedTo"});
     phrases.push_back({facts.relations()[relation_of(step)], {from, to}});
   };
   const auto add_condition = [&](End end) {
@@ -75,11 +76,13 @@ std::string in_brief(const AtomSpace& space, const Phrase& phrase) {
     return constant != AtomId::none ? fmt::format("{:?}", space.name(constant)) : fmt::format("{:c}", letter);
   };
   const auto [type, predicate] = phrase.relation;
-  if (type == Type::none) return spell(Subject) + (phrase.special == "Equal" ? " = " : " ~ ") + spell(Object);
+  if (type == Type::none) {
+    const char* const sign = phrase.special == "Equal" ? " = " : phrase.special == "Related" ? " ~ " : " ~> ";
+    return spell(Subject) + sign + spell(Object);
+  }
   if (type == Type::Evaluation && predicate == AtomId::none)
     return fmt::format("{}({})", spell(Object), spell(Subject));
-  const std::string name =
-      fmt::format("{:?}", predicate != AtomId::none ? space.name(predicate) : space.type_name(type));
+  const std::string name = fmt::format("{:?}", name_of(space, phrase.relation));
   return fmt::format("{}({}, {})", name.substr(1, name.size() - 2), spell(Subject), spell(Object));
 }
 

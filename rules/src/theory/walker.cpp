@@ -8,38 +8,43 @@ namespace {
 
 constexpr Measure fully{1, 1, 1};
 
-Measure measure_of_fan(const FactGraph::Fan& fan) {
-  return {std::min(fan.total, 1.0F), fan.total, fan.total};
+Measure measure_of_fan(const GraphView& view, Entity entity, Step step, float whole_total) {
+  const GraphView::Dent* dent = view.dent(entity, step);
+  const float total = dent != nullptr ? dent->total : whole_total;
+  return {std::min(total, 1.0F), total, total};
 }
 Measure measure_of_edge(const Edge& edge) { return {edge.strength, edge.strength, edge.strength}; }
 
 /// The strongest fact by which the entity meets a condition that has a step.
-Edge witness_of(const FactGraph& graph, Condition condition, Entity entity) {
-  if (condition.constant != no_entity) return *graph.find(entity, condition.step, condition.constant);
-  return *std::ranges::max_element(graph.edges(entity, condition.step), {}, &Edge::strength);
+Edge witness_of(const GraphView& view, Condition condition, Entity entity) {
+  if (condition.constant != no_entity) return *view.whole().find(entity, condition.step, condition.constant);
+  return *std::ranges::max_element(view.whole().edges(entity, condition.step), {},
+                                   [&](const Edge& edge) { return view.hides(edge) ? 0 : edge.strength; });
 }
 
 }  // namespace
 
-Measure measure_of(const FactGraph& graph, Condition condition, Entity entity) {
-  if (condition.step == no_step)
-    return condition.is_empty() || condition.constant == entity ? fully : Measure{};
-  if (condition.constant == no_entity) return measure_of_fan(graph.fan(entity, condition.step));
-  const Edge* edge = graph.find(entity, condition.step, condition.constant);
-  return edge != nullptr ? measure_of_edge(*edge) : Measure{};
+Measure measure_of(const GraphView& view, Condition condition, Entity entity) {
+  const auto [step, constant] = condition;
+  if (step == no_step) return condition.is_empty() || constant == entity ? fully : Measure{};
+  if (constant == no_entity) return measure_of_fan(view, entity, step, view.whole().fan(entity, step).total);
+  const Edge* edge = view.whole().find(entity, step, constant);
+  return edge != nullptr && !view.hides(*edge) ? measure_of_edge(*edge) : Measure{};
 }
 
-void list_members(const FactGraph& graph, Condition condition, std::vector<Reach>& members) {
+void list_members(const GraphView& view, Condition condition, std::vector<Reach>& members) {
   members.clear();
   if (condition.step == no_step) {
     members.push_back({condition.constant, fully});
   } else if (condition.constant == no_entity) {
-    for (const FactGraph::Fan& fan : graph.fans(condition.step)) {
-      if (fan.size > 0) members.push_back({fan.source, measure_of_fan(fan)});
+    for (const FactGraph::Fan& fan : view.whole().fans(condition.step)) {
+      if (fan.size > 0)
+        members.push_back({fan.source, measure_of_fan(view, fan.source, condition.step, fan.total)});
     }
   } else {
-    for (const Edge& edge : graph.edges(condition.constant, inverse(condition.step)))
-      members.push_back({edge.target, measure_of_edge(edge)});
+    for (const Edge& edge : view.whole().edges(condition.constant, inverse(condition.step))) {
+      if (!view.hides(edge)) members.push_back({edge.target, measure_of_edge(edge)});
+    }
   }
 }
 
@@ -49,34 +54,44 @@ void Walker::Level::clear(std::size_t entities) {
   sums.resize(entities);
 }
 
-void Walker::start(const FactGraph& graph, Entity source, End from) {
-  graph_ = &graph;
+void Walker::start(GraphView view, Entity source, End from) {
+  view_ = std::move(view);
   source_ = source;
   from_ = from;
   walked_ = {};
-  arrivals_.resize(graph.entity_count() + 1);
-  levels_[0].clear(graph.entity_count());
+  arrivals_.resize(view_.whole().entity_count() + 1);
+  levels_[0].clear(view_.whole().entity_count());
   levels_[0].reached.push_back({source, fully});
   levels_[0].sums[source].measure = fully;
 }
 
 void Walker::advance(const Level& from, Step step, Level& to) {
-  to.clear(graph_->entity_count());
+  to.clear(view_.whole().entity_count());
   Sum* const sums = to.sums.data();
   Entity* arrival = arrivals_.data();
   std::uint64_t work = 2 * from.reached.size();
+  const auto cross = [&](Measure measure, Edge edge) {
+    Sum& sum = sums[edge.target];
+    // Whether a target is new cannot be predicted, so it is noted without a branch.
+    *arrival = edge.target;
+    arrival += 1 - sum.is_reached;
+    sum = {{std::max(sum.measure.best, measure.best * edge.strength),
+            sum.measure.count + measure.count * edge.strength, sum.measure.flow + measure.flow * edge.flow},
+           1};
+  };
   for (const auto [entity, measure] : from.reached) {
-    const std::span<const Edge> edges = graph_->edges(entity, step);
+    const std::span<const Edge> edges = view_.whole().edges(entity, step);
     work += edges.size();
-    for (const Edge edge : edges) {
-      Sum& sum = sums[edge.target];
-      // Whether a target is new cannot be predicted, so it is noted without a branch.
-      *arrival = edge.target;
-      arrival += 1 - sum.is_reached;
-      sum = {{std::max(sum.measure.best, measure.best * edge.strength),
-              sum.measure.count + measure.count * edge.strength, sum.measure.flow + measure.flow * edge.flow},
-             1};
+    if (const GraphView::Dent* dent = view_.dent(entity, step)) {
+      for (const Edge edge : edges) {
+        if (!view_.hides(edge)) cross(measure * Measure{1, 1, dent->flow_factor}, edge);
+      }
+    } else {
+      for (const Edge edge : edges) cross(measure, edge);
     }
+  }
+  for (const GraphView::Dent& dent : view_.dents()) {
+    if (dent.step == inverse(step)) sums[dent.entity].measure.flow *= dent.flow_factor;
   }
   to.reached.resize(arrival - arrivals_.data());
   for (std::size_t place = 0; place < to.reached.size(); ++place)
@@ -95,11 +110,11 @@ const Walker::Level& Walker::follow(const Path& path) {
 }
 
 std::span<const Reach> Walker::reach(const Body& body) {
-  const Measure given = measure_of(*graph_, body.conditions[from_], source_);
+  const Measure given = measure_of(view_, body.conditions[from_], source_);
   const Condition wanted = body.conditions[opposite(from_)];
   if (given.best == 0) return {};
   if (!body.has_path) {
-    list_members(*graph_, wanted, filtered_);
+    list_members(view_, wanted, filtered_);
     for (Reach& member : filtered_) member.measure = member.measure * given;
   } else {
     const std::span<const Reach> reached = follow(body.path).reached;
@@ -107,7 +122,7 @@ std::span<const Reach> Walker::reach(const Body& body) {
     if (body.conditions[from_].is_empty() && wanted.is_empty()) return reached;
     filtered_.clear();
     for (const auto& [entity, measure] : reached) {
-      const Measure met = measure_of(*graph_, wanted, entity);
+      const Measure met = measure_of(view_, wanted, entity);
       if (met.best > 0) filtered_.push_back({entity, measure * given * met});
     }
     work_ += 2 * reached.size();
@@ -117,24 +132,24 @@ std::span<const Reach> Walker::reach(const Body& body) {
 }
 
 Measure Walker::measure(const Body& body, Entity target) {
-  Measure result = measure_of(*graph_, body.conditions[from_], source_);
+  Measure result = measure_of(view_, body.conditions[from_], source_);
   if (result.best > 0 && body.has_path) result = result * follow(body.path).sums[target].measure;
-  return result.best > 0 ? result * measure_of(*graph_, body.conditions[opposite(from_)], target) : Measure{};
+  return result.best > 0 ? result * measure_of(view_, body.conditions[opposite(from_)], target) : Measure{};
 }
 
 std::vector<Edge> Walker::trace(const Body& body, Entity target) {
   std::vector<Edge> facts;  // from the target back to the source
   const auto cite = [&](End end, Entity entity) {
     if (body.conditions[end].step != no_step)
-      facts.push_back(witness_of(*graph_, body.conditions[end], entity));
+      facts.push_back(witness_of(view_, body.conditions[end], entity));
   };
   cite(opposite(from_), target);
   if (body.has_path) {
     follow(body.path);
     for (std::size_t level = body.path.length; level-- > 0; target = facts.back().target) {
-      const std::span<const Edge> back = graph_->edges(target, inverse(walked_.steps[level]));
+      const std::span<const Edge> back = view_.whole().edges(target, inverse(walked_.steps[level]));
       facts.push_back(*std::ranges::max_element(back, {}, [&](const Edge& edge) {
-        return edge.strength * levels_[level].sums[edge.target].measure.best;
+        return view_.hides(edge) ? 0 : edge.strength * levels_[level].sums[edge.target].measure.best;
       }));
     }
   }

@@ -82,7 +82,7 @@ void dot_learn(Shell& shell, std::string_view what) {
   const LearnedRules learned = shell.base.learn_rules(shell.settings, shell.console.control());
   if (learned.stop == StopReason::Complete || !learned.clauses.empty()) shell.base.adopt(learned);
   shell.show(learned, answer_formats);
-  shell.conclude({.stop = learned.stop});
+  shell.conclude({.stop = learned.stop, .warnings = learned.warnings});
 }
 
 void dot_report(Shell& shell, std::string_view text) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "credence/atomspace/error.hpp"
 #include "credence/atomspace/run_control.hpp"
 
 namespace credence {
@@ -44,6 +45,7 @@ struct RankingQuality {
 struct LearnedRules {
   std::string theory;                  ///< Atomese, to be loaded beside the facts
   std::vector<LearnedClause> clauses;  ///< by relation, then by falling bits
+  std::size_t atoms = 0;               ///< of the base
   std::size_t facts = 0;
   std::size_t relations = 0;  ///< that have a theory
   /// To send one end of each fact, given its other end and the rest of the base: as it is, and by the theory.
@@ -54,6 +56,7 @@ struct LearnedRules {
   std::optional<RankingQuality> ranking;
   /// Unless it is Complete, the theory is the best that was found until then.
   StopReason stop = StopReason::Complete;
+  std::vector<Warning> warnings;
 };
 
 /// Throws a usage error if the base has no facts, or none of a head that is named, or all that are held out.

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -16,6 +15,11 @@ using Step = std::uint32_t;
 inline constexpr Step no_step = std::numeric_limits<Step>::max();
 /// Crosses any fact, from either end.
 inline constexpr Step any_step = no_step - 1;
+/// Crosses any fact from its subject, as its inverse does from the object.
+inline constexpr Step any_onward_step = no_step - 3;
+
+/// Whether it crosses the facts of one relation.
+[[nodiscard]] constexpr bool is_named(Step step) { return step < any_onward_step; }
 
 [[nodiscard]] constexpr Step step_of(std::size_t relation, End from) {
   return static_cast<Step>(2 * relation + from);
@@ -42,22 +46,20 @@ class FactGraph {
     float total = 0;  ///< of their strengths
   };
 
-  /// It holds the facts that `keeps`, or all.
-  explicit FactGraph(const Facts& facts,
-                     const std::function<bool(std::size_t relation, const Fact&)>& keeps = {});
+  explicit FactGraph(const Facts& facts);
 
   [[nodiscard]] std::size_t entity_count() const { return entity_count_; }
 
   [[nodiscard]] const Fan& fan(Entity source, Step step) const { return table(step).fan(source); }
   /// A hash table: some are empty.
   [[nodiscard]] std::span<const Fan> fans(Step step) const { return table(step).fans; }
-  /// By rising target, except for `any_step`.
+  /// By rising target, if the step is named.
   [[nodiscard]] std::span<const Edge> edges(Entity source, Step step) const {
     const Table& own = table(step);
     const Fan& found = own.fan(source);
     return {own.edges.data() + found.first, found.size};
   }
-  /// Null where there is none. The step is not `any_step`.
+  /// Null where there is none. The step is named.
   [[nodiscard]] const Edge* find(Entity source, Step step, Entity target) const;
 
  private:
@@ -80,11 +82,11 @@ class FactGraph {
   };
 
   [[nodiscard]] const Table& table(Step step) const {
-    return tables_[std::min<std::size_t>(step, tables_.size() - 1)];
+    return tables_[is_named(step) ? step : tables_.size() - (no_step - step)];
   }
 
   std::size_t entity_count_;
-  std::vector<Table> tables_;  ///< by step, and then that of `any_step`
+  std::vector<Table> tables_;  ///< by step, with those that are not named at the end
 };
 
 }  // namespace credence::theory

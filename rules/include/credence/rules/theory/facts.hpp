@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
@@ -29,6 +30,9 @@ struct Relation {
 
   friend auto operator<=>(const Relation&, const Relation&) = default;
 };
+
+/// Of its predicate, or else of its type.
+[[nodiscard]] std::string_view name_of(const AtomSpace& space, Relation relation);
 
 /// An atom taken apart. Either end may be a variable.
 struct Literal {

@@ -24,11 +24,12 @@ struct Forecast {
   float log_odds;               ///< that the fact holds
   float degree = 1;             ///< its strength if it does
   std::vector<Ground> grounds;  ///< the most influential first
+  bool is_grounded = true;      ///< whether any clause applies
 
   [[nodiscard]] double strength() const { return logistic(log_odds) * degree; }
 };
 
-/// For one thread. It makes a forecast for a pair only where some clause applies.
+/// For one thread. It makes a forecast for an unstated pair only where some clause applies.
 class Predictor {
  public:
   /// Questions will give the entity at the end `from`. The graph and the theory must outlive their use.
@@ -37,6 +38,11 @@ class Predictor {
   /// For targets in any order, with up to `most_grounds` grounds each.
   [[nodiscard]] std::vector<Forecast> weigh(Entity source, std::span<const Entity> targets,
                                             std::size_t most_grounds);
+
+  /// The same for the targets of edges that leave the source by the theory's relation, which is `relation`,
+  /// as if those were not stated. One to which no clause applies gets the bias.
+  [[nodiscard]] std::vector<Forecast> weigh_hidden(Entity source, std::size_t relation,
+                                                   std::span<const Edge> hidden, std::size_t most_grounds);
 
   /// The `limit` strongest of at least those log-odds, without grounds, leaving out the targets of `stated`.
   /// Ties go to the lower entity.
@@ -55,6 +61,8 @@ class Predictor {
     std::uint32_t is_touched = 0;
   };
 
+  [[nodiscard]] std::vector<Forecast> weigh_in(const GraphView& view, Entity source,
+                                               std::span<const Entity> targets, std::size_t most_grounds);
   void tabulate_standing();
   /// Fills in the sums, and returns what the clauses that ignore the target add.
   float accumulate(Entity source);

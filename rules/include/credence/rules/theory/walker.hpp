@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "credence/rules/theory/graph_view.hpp"
 #include "credence/rules/theory/theory.hpp"
 
 namespace credence::theory {
@@ -16,17 +17,17 @@ struct Reach {
 };
 
 /// How far the entity meets the condition.
-[[nodiscard]] Measure measure_of(const FactGraph& graph, Condition condition, Entity entity);
+[[nodiscard]] Measure measure_of(const GraphView& view, Condition condition, Entity entity);
 
 /// Replaces `members` by the entities that meet a condition which is not empty.
-void list_members(const FactGraph& graph, Condition condition, std::vector<Reach>& members);
+void list_members(const GraphView& view, Condition condition, std::vector<Reach>& members);
 
 /// For one thread. A path costs at most one visit of each of its relations' facts, however many ways there
 /// are, and the steps that it shares with the path before it are not walked again.
 class Walker {
  public:
   /// `source` stands at the end `from` of the facts in question.
-  void start(const FactGraph& graph, Entity source, End from);
+  void start(GraphView view, Entity source, End from);
 
   /// The targets for which a body holds that does not ignore them. Valid until the next call.
   [[nodiscard]] std::span<const Reach> reach(const Body& body);
@@ -54,7 +55,7 @@ class Walker {
   const Level& follow(const Path& path);
   void advance(const Level& from, Step step, Level& to);
 
-  const FactGraph* graph_ = nullptr;
+  GraphView view_;
   Entity source_ = no_entity;
   End from_ = Subject;
   Path walked_;

@@ -1,0 +1,116 @@
+#include "theory/rivals.hpp"
+
+#include <utility>
+
+namespace credence::theory {
+namespace {
+
+/// About how many entities the first stage draws by their standing, and how many evenly.
+constexpr float pooled_by_standing = 96;
+constexpr float pooled_evenly = 160;
+
+constexpr std::uint64_t work_per_pooled = 5;
+
+Eigen::ArrayXf presence_in(const LinkedFacts& base) {
+  Eigen::ArrayXf presence(base.graph().entity_count());
+  for (Entity entity = 0; entity < presence.size(); ++entity)
+    presence[entity] = base.links(entity).empty() ? 0 : 1;
+  return presence;
+}
+
+Eigen::ArrayXf pooling_chances(const Eigen::ArrayXf& standing, const Eigen::ArrayXf& presence) {
+  const Eigen::ArrayXf odds = (standing - standing.maxCoeff()).max(-40).exp();
+  return presence * (odds * (pooled_by_standing / odds.sum()) + pooled_evenly / presence.sum());
+}
+
+}  // namespace
+
+RivalDraw::RivalDraw(const LinkedFacts& base, Eigen::ArrayXf standing)
+    : standing_(std::move(standing)),
+      presence_(presence_in(base)),
+      present_(presence_.sum()),
+      lottery_(pooling_chances(standing_, presence_)),
+      notes_(standing_.size()),
+      pool_(standing_.size() + 1) {}
+
+void RivalDraw::notice(std::span<const Reach> reaches, std::span<const Clause* const> clauses) {
+  if (reaches.empty()) return;
+  // Each body spreads a unit of interest over its targets.
+  float flow = 1e-30F;
+  for (const Reach& reach : reaches) flow += reach.measure.flow;
+  const float evenly = 0.5F / static_cast<float>(reaches.size());
+  const float by_flow = 0.5F / flow;
+  Entity* next = pool_.data() + pool_size_;
+  for (const auto& [entity, measure] : reaches) {
+    Notes& notes = notes_[entity];
+    notes.interest += evenly + by_flow * measure.flow;
+    *next = entity;
+    next += std::exchange(notes.multiple, 1) == 0 ? 1 : 0;
+  }
+  pool_size_ = next - pool_.data();
+  for (const Clause* clause : clauses) {
+    const Gauge gauge = clause->gauge;
+    const float weight = clause->weight;
+    for (const auto& [entity, measure] : reaches) notes_[entity].score += weight * gauge.read(measure);
+  }
+}
+
+void RivalDraw::draw(float offset, std::span<const Edge> stated, Dice& dice, Trial& trial) {
+  lottery_.draw(dice, [&](Entity entity, float multiple) {
+    if (notes_[entity].multiple > 0) return;
+    notes_[entity].multiple = multiple;
+    pool_[pool_size_++] = entity;
+  });
+  trial.answers = 0;
+  for (const Edge& edge : stated) {
+    if (edge.strength == 0) continue;
+    notes_[edge.target].multiple = 0;
+    ++trial.answers;
+  }
+  work_ += work_per_pooled * pool_size_ + stated.size();
+  trial.candidates.fill(no_entity);
+  trial.multiples.setZero();
+  trial.multiples[0] = 1;
+  pick_from_pool(offset, present_ - trial.answers, dice, trial);
+  pool_size_ = 0;
+}
+
+/// It leaves the notes blank.
+void RivalDraw::pick_from_pool(float offset, float eligible, Dice& dice, Trial& trial) {
+  const auto size = static_cast<Eigen::Index>(pool_size_);
+  Eigen::ArrayXf scores(size), interest(size), multiples(size);
+  for (Eigen::Index place = 0; place < size; ++place) {
+    const Entity entity = pool_[place];
+    const Notes notes = std::exchange(notes_[entity], {});
+    scores[place] = offset + standing_[entity] + notes.score;
+    interest[place] = notes.interest;
+    multiples[place] = notes.multiple * presence_[entity];
+  }
+  const Eigen::Index available = (multiples > 0).count();
+  if (available == 0) return;
+
+  Eigen::ArrayXf chances = multiples * logistic_of(scores);
+  interest *= multiples;
+  chances = chances * (0.6F / chances.sum()) + interest * (0.3F / (interest.sum() + 1e-9F)) +
+            multiples * (0.1F / eligible);
+  // An entity is drawn at most once, so what the likeliest cannot use goes to the others.
+  constexpr float places = candidate_count - 1.01F;
+  float factor = places;
+  for (int pass = 0; pass < 3; ++pass) factor *= places / (chances * factor).min(1).sum();
+  if (available < candidate_count) factor = 100 * eligible;
+
+  int next = 1;
+  Lottery(chances * factor).draw(dice, [&](std::uint32_t place, float multiple) {
+    if (next == candidate_count) return;
+    trial.candidates[next] = pool_[place];
+    trial.multiples[next++] = multiple * multiples[place];
+  });
+  // Those who were drawn by luck stand for exactly as many as are left, so equal scores cost no less than
+  // they should.
+  const float lucky = (trial.multiples > 1).select(trial.multiples, 0).sum();
+  const float left = eligible + 1 - static_cast<float>((trial.multiples == 1).count());
+  if (lucky > 0)
+    trial.multiples = (trial.multiples > 1).select(trial.multiples * (left / lucky), trial.multiples);
+}
+
+}  // namespace credence::theory
