@@ -24,23 +24,17 @@ auto as_graph(const Lists& neighbours) {
 }
 
 Lists list_premises(const DerivationGraph& graph) {
-  return {graph.node_limit(), [&](const auto& add) {
-            for (std::uint32_t index = 1; index < graph.node_limit(); ++index) {
-              const auto reads = [&](NodeId premise) {
-                if (premise != NodeId::none) add(index, static_cast<std::uint32_t>(premise));
-              };
-              const Node& node = graph[NodeId{index}];
-              const auto derivations = derivations_run(graph, node);
-              if (derivations.empty()) continue;
-              reads(node.subject);
-              reads(node.base);
-              for (const Derivation& derivation : derivations) {
-                for (const Input input : derivation.inputs()) {
-                  if (input.is_node()) reads(input.node());
-                }
-              }
-            }
-          }};
+  return Lists::each_of(graph.node_limit(), [&](std::size_t index, const auto& add) {
+    const auto reads = [&](NodeId premise) {
+      if (premise != NodeId::none) add(static_cast<std::uint32_t>(premise));
+    };
+    const Node& node = graph[static_cast<NodeId>(index)];
+    const auto derivations = derivations_run(graph, node);
+    if (derivations.empty()) return;
+    reads(node.subject);
+    reads(node.base);
+    for (const Derivation& derivation : derivations) for_each_premise(derivation, reads);
+  });
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "credence/atomspace/parallel.hpp"
 #include "credence/rules/derivation_graph.hpp"
 
 namespace credence::sampling {
@@ -23,6 +24,24 @@ class Lists {
     items_.resize(std::reduce(ends_.begin(), ends_.end()));
     std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), std::size_t{0});
     generate([&](std::size_t list, std::uint32_t item) { items_[ends_[list + 1]++] = item; });
+  }
+
+  /// On all workers, where each list can be made by itself: `generate(list, add)` calls `add(item)`.
+  template <class Generate>
+  static Lists each_of(std::size_t count, const Generate& generate) {
+    constexpr std::size_t grain = 4096;
+    Lists lists;
+    lists.ends_.resize(count + 1);
+    parallel_each(count, grain, [&](std::size_t list) {
+      generate(list, [&](std::uint32_t /*item*/) { ++lists.ends_[list + 1]; });
+    });
+    std::partial_sum(lists.ends_.begin(), lists.ends_.end(), lists.ends_.begin());
+    lists.items_.resize(lists.ends_.back());
+    parallel_each(count, grain, [&](std::size_t list) {
+      std::size_t next = lists.ends_[list];
+      generate(list, [&](std::uint32_t item) { lists.items_[next++] = item; });
+    });
+    return lists;
   }
 
   [[nodiscard]] std::size_t size() const { return ends_.size() - 1; }

@@ -29,8 +29,9 @@ class Compiler {
     choose_groups();
     order_steps();
     assign_slots();
-    lay_out_steps();
     constexpr std::size_t grain = 2048;
+    parallel_each(plan_.steps.size(), grain, [&](std::size_t step) { describe_step(step); });
+    lay_out_steps();
     parallel_each(plan_.steps.size(), grain, [&](std::size_t step) { fill_terms(step); });
     plan_.rules = graph_.rules().all();
     return std::move(plan_);
@@ -101,6 +102,7 @@ class Compiler {
   }
 
   void assign_slots() {
+    reserve_dense(plan_.steps, plan_.nodes.size());
     plan_.steps.resize(plan_.nodes.size());
     slots_.resize(network_.node_count(), no_slot);
     for (std::uint32_t step = 0; step < plan_.nodes.size(); ++step) {
@@ -115,41 +117,47 @@ class Compiler {
     }
   }
 
+  /// All but where its terms, inputs and shape will lie.
+  void describe_step(std::size_t index) {
+    const Node& node = graph_[plan_.nodes[index]];
+    const auto derivations = derivations_run(graph_, node);
+    const std::uint32_t group = network_.group_of(static_cast<std::uint32_t>(plan_.nodes[index]));
+    const bool forgets = dynamics_ == Dynamics::Plain && !derivations.empty();
+    const bool keeps = revises(dynamics_) && !derivations.empty();
+    const std::size_t edge_count = forgets ? 0 : evidence_shape(node, space_).size();
+    std::uint32_t input_count = 0;
+    for (const Derivation& derivation : derivations) input_count += derivation.input_count;
+    plan_.steps[index] = {.key = space_.hash(node.atom),
+                          .input_count = input_count,
+                          .subject = slots_[index_of(node.subject)],
+                          .base = node.base == NodeId::none ? prior_slot_ : slots_[index_of(node.base)],
+                          .conditional = conditional_of(node, dynamics_, edge_count > 0),
+                          .low = node.low,
+                          .high = node.high,
+                          .term_count = static_cast<std::uint16_t>(derivations.size()),
+                          .edge_count = static_cast<std::uint16_t>(edge_count),
+                          .merge = node.merge,
+                          .pull = forgets || !node.evidence.known() ? Pull::Both : node.pull,
+                          .tallied = choice_.wanted[group] && is_conclusion(node),
+                          .carries = keeps || (lags_[group] && network_.is_loop(group)),
+                          .lags = keeps || lags_[group]};
+  }
+
   void lay_out_steps() {
     std::size_t term_count = 0;
     std::size_t input_count = 0;
     for (std::size_t index = 0; index < plan_.steps.size(); ++index) {
-      const Node& node = graph_[plan_.nodes[index]];
-      const auto derivations = derivations_run(graph_, node);
-      const std::uint32_t group = network_.group_of(static_cast<std::uint32_t>(plan_.nodes[index]));
-      const bool forgets = dynamics_ == Dynamics::Plain && !derivations.empty();
-      const bool keeps = revises(dynamics_) && !derivations.empty();
-      const Histogram shape = forgets ? Histogram{} : evidence_shape(node, space_);
-      std::uint32_t own_inputs = 0;
-      for (const Derivation& derivation : derivations) own_inputs += derivation.input_count;
-      plan_.steps[index] = {.key = space_.hash(node.atom),
-                            .first_input = input_count,
-                            .input_count = own_inputs,
-                            .first_term = static_cast<std::uint32_t>(term_count),
-                            .first_edge = static_cast<std::uint32_t>(plan_.edges.size()),
-                            .subject = slots_[index_of(node.subject)],
-                            .base = node.base == NodeId::none ? prior_slot_ : slots_[index_of(node.base)],
-                            .conditional = conditional_of(node, dynamics_, !shape.empty()),
-                            .low = node.low,
-                            .high = node.high,
-                            .term_count = static_cast<std::uint16_t>(derivations.size()),
-                            .edge_count = static_cast<std::uint16_t>(shape.size()),
-                            .merge = node.merge,
-                            .pull = forgets || !node.evidence.known() ? Pull::Both : node.pull,
-
-                            .tallied = choice_.wanted[group] && is_conclusion(node),
-                            .carries = keeps || (lags_[group] && network_.is_loop(group)),
-                            .lags = keeps || lags_[group]};
+      Step& step = plan_.steps[index];
+      step.first_input = std::exchange(input_count, input_count + step.input_count);
+      step.first_term = static_cast<std::uint32_t>(std::exchange(term_count, term_count + step.term_count));
+      step.first_edge = static_cast<std::uint32_t>(plan_.edges.size());
+      if (step.edge_count == 0) continue;
+      const Histogram shape = evidence_shape(graph_[plan_.nodes[index]], space_);
       std::partial_sum(shape.begin(), shape.end(), std::back_inserter(plan_.edges));
-      term_count += derivations.size();
-      input_count += own_inputs;
     }
+    reserve_dense(plan_.terms, term_count);
     plan_.terms.resize(term_count);
+    reserve_dense(plan_.inputs, input_count);
     plan_.inputs.resize(input_count);
   }
 

@@ -1,6 +1,7 @@
 // What inference has concluded: a truth value for each atom, and histograms for those that were sampled.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <optional>
@@ -37,7 +38,11 @@ class Beliefs {
 
   Column<Cell> cells_;
   Column<std::span<float>> bins_{Fill::Sparse};
-  Arena<float> arena_;
+  /// Every worker of a fold allocates for each of its atoms, so they would queue for a single one.
+  struct alignas(64) Stripe {
+    Arena<float> arena;
+  };
+  std::array<Stripe, 32> stripes_;
 };
 
 }  // namespace credence

@@ -50,9 +50,13 @@ void write_conflicts(const CheckReport& report, const Output& output) {
 }
 
 void write_surprises(const CheckReport& report, const Output& output) {
-  if (report.surprises.empty()) return;
+  // What would be shown with a chance of 1.000 is only counted.
+  const auto is_expected = [](const CheckReport::Surprise& surprise) {
+    return surprise.probability >= 0.9995;
+  };
   Cells cells{{"asserted", "expected", "chance", "atom"}};
   for (const CheckReport::Surprise& surprise : report.surprises) {
+    if (is_expected(surprise)) continue;
     const Fact& fact = surprise.fact;
     cells.push_back(
         {fact.asserted ? show_probability(fact.asserted->strength) : "",
@@ -60,8 +64,13 @@ void write_surprises(const CheckReport& report, const Output& output) {
          fmt::format("{}  {}{}", fact.atom.brief, fact.citations.empty() ? "" : show_place(fact.citations[0]),
                      surprise.exception ? "  (stands as an exception)" : "")});
   }
-  output.sink("\nEvidence beside what the rest of the base expects, least likely first:\n");
-  write_columns(cells, output);
+  if (cells.size() > 1) {
+    output.sink("\nEvidence beside what the rest of the base expects, least likely first:\n");
+    write_columns(cells, output);
+  }
+  if (const auto expected = std::ranges::count_if(report.surprises, is_expected); expected > 0)
+    output.sink(fmt::format("\n{} {} just what the rest of the base expects.\n", expected,
+                            expected == 1 ? "atom is" : "atoms are"));
 }
 
 }  // namespace
