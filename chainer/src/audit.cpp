@@ -110,13 +110,13 @@ class Auditor {
   void check_sure_derivations(const Node& node) {
     const Derivation* first = nullptr;
     for (const Derivation& derivation : graph_.derivations(node)) {
-      if (derivation.count < sure_count_ ||
-          (derivation.fate != Fate::Merged && derivation.fate != Fate::Overruled))
-        continue;
+      const bool meets_evidence = derivation.fate == Fate::Overruled || derivation.fate == Fate::Pooled;
+      if (derivation.count < sure_count_ || (derivation.fate != Fate::Merged && !meets_evidence)) continue;
       const TruthValue value = value_of(node, derivation);
-      if (derivation.fate == Fate::Overruled && contradict(space_.evidence(node.atom), value)) {
+      if (meets_evidence && contradict(space_.evidence(node.atom), value)) {
         return add_conflict(node, {&derivation});
       }
+      if (derivation.fate == Fate::Pooled) continue;
       // Reasons that merely differ in strength can both be true.
       if (first != nullptr && std::abs(value_of(node, *first).strength - value.strength) > 0.5) {
         return add_conflict(node, {first, &derivation});

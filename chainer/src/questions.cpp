@@ -39,7 +39,9 @@ class Question {
     pattern_ = compiler.compile(atom);
     for (const PatternVariable& variable : compiler.variables()) variables_.push_back(variable.atom);
     table_ = search.ask(pattern_.root(), {}, Grade::Asked);
-    if (variables_.empty() || !is_connective(program.space(), atom)) return;
+    const bool is_compound =
+        is_connective(program.space(), atom) || program.space().type(atom) == Type::Exists;
+    if (variables_.empty() || !is_compound) return;
     compound_ = std::make_unique<OpenFormula>(program, AtomId::none, atom);
     for (const Clause& clause : compound_->clauses()) search.want(clause);
   }

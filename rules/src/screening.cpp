@@ -81,7 +81,10 @@ TruthValue pool_views(DerivationGraph& graph, NodeId id) {
 
     const TruthValue view = appraise(graph, derivation, {}, {}).value();
     derivation.count = static_cast<float>(view.count);
-    const bool is_exception = chance_of_gap(node.evidence, view) < exception_chance;
+    // A view that rests on no base rate, such as a Not, is simply a second report.
+    const bool is_report =
+        derivation.input_count == 1 && std::min(view.count, node.evidence.count) != certain;
+    const bool is_exception = !is_report && chance_of_gap(node.evidence, view) < exception_chance;
     derivation.fate = is_exception ? Fate::Overruled : Fate::Pooled;
     if (!is_exception) pooled = revise(pooled, view);
   }

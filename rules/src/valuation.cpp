@@ -12,6 +12,7 @@
 #include "screening.hpp"
 #include "selection.hpp"
 #include "strata.hpp"
+#include "strict_rules.hpp"
 #include "trails.hpp"
 
 namespace credence {
@@ -139,6 +140,7 @@ class Valuation {
     if (node.merge == Merge::None) return 0;
     const bool is_exact = graph_.rules()[graph_.merged(node).front().rule].voice == Voice::Exact;
     if (!node.evidence.known() && !is_exact) set_bounds(node, node.estimate_count, frame_of(node));
+    if (!node.evidence.known() && node.merged_count > 1) obey_strict_rules(graph_, node, merged);
     const double strength = std::clamp<double>(merged, node.low, node.high);
     node.estimate = static_cast<float>(strength);
     return strength;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "misspellings.hpp"
 #include "short_form.hpp"
 
 namespace credence {
@@ -14,6 +15,17 @@ bool has_assumed_value(const AtomSpace& space, AtomId atom) {
   return std::ranges::any_of(space.statements(atom), [&](const Statement& statement) {
     return statement.value.known() && space.source_info(statement.source).carrier == assumed_source;
   });
+}
+
+/// A name that is new to the base is often meant, so only one that is close to a known name gets a warning.
+std::string slip_in(const AtomSpace& space, Reader& reader, const std::string& assumption) try {
+  for (const AtomId atom : reader.parse_questions(assumption, std::string(assumed_source))) {
+    const std::string hint = misspelling_in(space, atom);
+    if (hint.ends_with('?')) return "an assumption has a new name" + hint;
+  }
+  return "";
+} catch (const Error&) {
+  return "";  // telling it reports the fault
 }
 
 }  // namespace
@@ -79,10 +91,13 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
   try {
     const std::string source(assumed_source);
     ReadOptions read{.default_confidence = state.options.default_confidence, .transient = true};
+    std::vector<std::string> slips;
     for (const std::string& assumption : options.assume) {
       state.chainer_.reset();
-      const LoadReport told =
-          state.reader.tell(expand_short_form(*state.space, assumption, source), source, read);
+      const std::string atomese = expand_short_form(*state.space, assumption, source);
+      if (std::string slip = slip_in(*state.space, state.reader, atomese); !slip.empty())
+        slips.push_back(std::move(slip));
+      const LoadReport told = state.reader.tell(atomese, source, read);
       if (std::ranges::none_of(told.stated,
                                [&](AtomId atom) { return has_assumed_value(*state.space, atom); })) {
         throw Error(
@@ -93,6 +108,7 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
       ++read.first_line;
     }
     run_.emplace(state.space, state.chainer_for(options.rules), options, control);
+    for (std::string& slip : slips) run_->warn(std::move(slip));
     if (!options.report.empty()) {
       page_.emplace(options.report, *state.space);
       run_->cite_all_grounds();

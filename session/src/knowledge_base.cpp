@@ -6,6 +6,7 @@
 #include "base_state.hpp"
 #include "credence/atomspace/atomese.hpp"
 #include "credence/atomspace/suggest.hpp"
+#include "short_form.hpp"
 
 namespace credence {
 
@@ -25,6 +26,7 @@ Loaded KnowledgeBase::load(const std::string& path, const RunControl& control) {
 }
 
 Loaded KnowledgeBase::tell(std::string_view atomese, const Origin& origin) {
+  if (is_short_form(atomese)) return tell(expand_short_form(*state_->space, atomese, origin.source), origin);
   return state_->change([&] {
     return state_->reader.tell(
         atomese, origin.source,
@@ -33,7 +35,10 @@ Loaded KnowledgeBase::tell(std::string_view atomese, const Origin& origin) {
 }
 
 Loaded KnowledgeBase::tell(std::string_view atom, Belief belief, const Origin& origin) {
-  return tell(fmt::format("(cog-set-tv! {} (stv {} {}))", atom, belief.strength, belief.confidence), origin);
+  return tell(
+      fmt::format("(cog-set-tv! {} (stv {} {}))", expand_short_form(*state_->space, atom, origin.source),
+                  belief.strength, belief.confidence),
+      origin);
 }
 
 Loaded KnowledgeBase::tell_table(const std::vector<TableColumn>& columns, const std::string& source,
@@ -67,7 +72,8 @@ std::size_t KnowledgeBase::retract_atoms(std::string_view atomese) {
   std::vector<AtomId> atoms;
   state_->change([&] {
     const AtomSpace& space = *state_->space;
-    atoms = state_->reader.parse_questions(atomese, "<retraction>");
+    const std::string origin = "<retraction>";
+    atoms = state_->reader.parse_questions(expand_short_form(space, atomese, origin), origin);
     for (AtomId& atom : atoms) {
       atom = space.find_rule(atom);
       if (!space.has_statements(atom))

@@ -57,6 +57,8 @@ class Run {
   [[nodiscard]] const SampleSettings& sample_settings() const { return sample_settings_; }
   [[nodiscard]] const DerivationGraph& graph() const { return *table_->graph; }
   [[nodiscard]] const Summary& summary() const { return table_->summary; }
+  /// Adds a warning to the summary.
+  void warn(std::string message);
 
  private:
   void take(const Inference& inference);
@@ -64,7 +66,6 @@ class Run {
   [[nodiscard]] AnswerRow make_row(AtomId atom, NodeId node, TruthValue value,
                                    std::vector<AtomId> values = {});
   void sample_graph(Sampler* sampler);
-  void warn(std::string message);
 
   std::shared_ptr<GuardedSpace> space_;
   std::shared_ptr<const Chainer> chainer_;

@@ -113,6 +113,8 @@ class ShortFormReader {
   std::string atomese_;
 };
 
+}  // namespace
+
 /// Atomese opens with a parenthesis or a comment, or is a defined name, which no parenthesis touches.
 bool is_short_form(std::string_view text) {
   const std::size_t start = text.find_first_not_of(short_form_blanks);
@@ -121,8 +123,6 @@ bool is_short_form(std::string_view text) {
          std::string_view(";#!").find(text[start]) == std::string_view::npos &&
          short_form_blanks.find(text[opening - 1]) == std::string_view::npos;
 }
-
-}  // namespace
 
 std::string expand_short_form(const AtomSpace& space, std::string_view text, const std::string& origin) {
   return is_short_form(text) ? ShortFormReader(space, text, origin).read() : std::string(text);

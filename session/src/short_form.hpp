@@ -8,6 +8,8 @@
 
 namespace credence {
 
+[[nodiscard]] bool is_short_form(std::string_view text);
+
 /// The Atomese of a text in the short form; any other text comes back as it is. The short form leaves types
 /// out, so each name takes the type that `space` states it with. Faults throw an Error placed in `origin`.
 [[nodiscard]] std::string expand_short_form(const AtomSpace& space, std::string_view text,

@@ -136,6 +136,40 @@ TEST_CASE("a rule with an Or applies wherever any of its alternatives holds") {
   CHECK(Base(text).value(holds("d", {"ann"})) == value);
 }
 
+TEST_CASE("quantifiers have the same value in a condition as in a question") {
+  const std::string has = holds("has", {"$x", "$y"});
+  const std::string some = link("Exists", "$y", has);
+  const std::string person = holds("person", {"$x"});
+  std::string text = rule(some, holds("owner", {"$x"})) +
+                     rule(link("And", person, "(Not " + some + ")"), holds("poor", {"$x"})) +
+                     rule(link("And", person, link("ForAll", "$y", has)), holds("rich", {"$x"})) +
+                     told(holds("person", {"ann"}));
+  for (const char* thing : {"a", "b", "c"}) text += told(holds("has", {"ann", thing}), 0.5, 0.9);
+  const Beliefs beliefs = Base(text).infer();
+  for (const auto& [name, expected] : {std::pair{"owner", 0.875}, {"poor", 0.125}, {"rich", 0.125}}) {
+    CAPTURE(name);
+    CHECK_THAT(beliefs.at(holds(name, {"ann"})).strength, WithinAbs(expected, 0.02));
+    CHECK(Base(text).value(holds(name, {"ann"})) == beliefs.at(holds(name, {"ann"})));
+  }
+  CHECK_THAT(Base(text).value(some).strength, WithinAbs(0.875, 1e-6));
+}
+
+TEST_CASE("no reason overrides a certain rule") {
+  const double penguin = GENERATE(0.5, 0.9, 0.99);
+  Base base(rule(holds("penguin", {"$x"}), "(Not " + holds("flies", {"$x"}) + ")") +
+            rule(holds("bird", {"$x"}), holds("flies", {"$x"}), 1, 0.99) + told(holds("bird", {"pip"})) +
+            told(holds("penguin", {"pip"}), penguin));
+  CHECK_THAT(base.value(holds("flies", {"pip"})).strength, WithinAbs(1 - penguin, 1e-6));
+}
+
+TEST_CASE("an asserted Not is a second report on its atom") {
+  const std::string up = holds("up", {"db"});
+  const TruthValue direct = Base(told(up, 0.9, 0.9) + told(up, 0, 0.9)).value(up);
+  const TruthValue negated = Base(told(up, 0.9, 0.9) + told("(Not " + up + ")", 1, 0.9)).value(up);
+  CHECK_THAT(negated.strength, WithinAbs(direct.strength, 1e-6));
+  CHECK(negated.count == Approx(direct.count));
+}
+
 TEST_CASE("an alternative that only follows from another adds nothing") {
   const std::string text = rule(link("Or", holds("a", {"$x"}), holds("b", {"$x"})), holds("d", {"$x"})) +
                            rule(holds("a", {"$x"}), holds("b", {"$x"})) + told(holds("a", {"ann"}), 0.5, 0.9);

@@ -49,3 +49,15 @@ def test_it_serves_variables_assumptions_and_the_shell():
 )
 def test_a_fault_is_pointed_at(question, message):
     assert message in refusal("ask", ANIMALS, "-q", question)
+
+
+def test_the_shell_tells_and_retracts_in_the_short_form():
+    script = "likes(ann, bo)\nlikes(ann, cy)\n.retract likes(ann, bo)\n? likes(ann, $x)\n"
+    answers = records("shell", stdin=script)
+    assert [answer["bindings"]["$x"] for answer in answers] == ['(Concept "cy")']
+
+
+def test_a_slip_in_an_assumption_is_named_and_a_new_name_is_not():
+    ask = ["ask", ANIMALS, "-q", "Inheritance($x, flyer)", "--assume"]
+    assert "did you mean 'penguin'" in run(*ask, "Inheritance(pip, pengiun)").stderr
+    assert run(*ask, "Inheritance(tweety, penguin)").stderr == ""

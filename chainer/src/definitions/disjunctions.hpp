@@ -1,5 +1,6 @@
-// A rule with an Or among its conditions is matched one alternative at a time, but it applies wherever any
-// of them holds. So the alternatives that reach one conclusion are joined again into one condition.
+// A rule with an Or or an Exists among its conditions is matched one alternative at a time, but it applies
+// wherever any of them holds. So the alternatives that reach one conclusion are joined again into one
+// condition.
 #pragma once
 
 #include <vector>

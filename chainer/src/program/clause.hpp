@@ -47,7 +47,7 @@ struct Clause {
   AtomId statement = AtomId::none;    ///< the user's rule, which is the first input of its derivations
   bool negates_statement = false;     ///< its strength is read as 1 − s
   AtomId counterpart = AtomId::none;  ///< the user's rule for where the one condition fails
-  bool is_alternative = false;        ///< one of several that an Or among the conditions gives
+  bool is_alternative = false;        ///< an Or or an Exists among the conditions may be met in several ways
   std::vector<Conjunct> terms;
   std::vector<Need> needs;                  ///< by term
   std::vector<std::size_t> optional_rates;  ///< slots, for the last inputs

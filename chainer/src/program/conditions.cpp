@@ -19,6 +19,9 @@ Alternatives expand(const AtomSpace& space, PatternCompiler& compiler, AtomId fo
       const std::size_t scope = compiler.enter(binder->declaration);
       Alternatives alternatives = expand(space, compiler, binder->body[0], false);
       compiler.leave(scope);
+      for (Conjunction& conjunction : alternatives) {
+        for (Literal& literal : conjunction) literal.is_witness = !literal.is_comparison;
+      }
       return alternatives;
     }
   }
@@ -69,8 +72,12 @@ Clause clause_of(const Conjunction& conditions, Grade grade) {
       clause.comparisons.push_back({literal.pattern, !literal.is_negated});
       continue;
     }
-    clause.add_term(literal.pattern,
-                    {grade, literal.is_negated ? Need::Kind::KnownFalse : Need::Kind::Known});
+    const Cell* root = literal.pattern.root();
+    const bool is_quantified =
+        root->kind == Cell::Kind::Link && (root->type == Type::Exists || root->type == Type::ForAll);
+    clause.add_term(literal.pattern, {is_quantified ? Grade::Asked : grade,
+                                      literal.is_negated ? Need::Kind::KnownFalse : Need::Kind::Known});
+    clause.terms.back().is_test = is_quantified;
   }
   return clause;
 }

@@ -10,6 +10,7 @@ namespace credence {
 struct Literal {
   Pattern pattern;
   bool is_negated = false;
+  bool is_witness = false;  ///< it lies inside an Exists, of which each match is an alternative
   bool is_comparison =
       false;  ///< an Equal or Identical of two variables or constants, which is tested, not sought
 };

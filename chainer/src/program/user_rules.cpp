@@ -82,7 +82,8 @@ class RuleReader {
       clause.rule = is_denied ? denying : affirming;
       clause.statement = statement_;
       clause.negates_statement = is_never;
-      clause.is_alternative = conditions.size() > 1 && !clause.terms.empty();
+      clause.is_alternative = (conditions.size() > 1 && !clause.terms.empty()) ||
+                              std::ranges::any_of(conjunction, &Literal::is_witness);
       clause.conclusion = conclusion;
     }
   }

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <utility>
 
+#include "credence/atomspace/content_order.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "search/pulse.hpp"
 
@@ -39,6 +40,7 @@ class ForwardSearch::Worker {
         quota_(quota),
         pool_(*search.desks_[worker_index()].pool),
         drafts_(search.desks_[worker_index()].drafts),
+        tests_(search.desks_[worker_index()].tests),
         inserter_(search.space_, Tier::Derived),
         join_(search.space_, *this, search.desks_[worker_index()].sieve, in_content_order),
         pulse_(search.control_) {}
@@ -73,7 +75,13 @@ class ForwardSearch::Worker {
 
   bool tick() { return pulse_.beat() && has_quota_; }
   [[nodiscard]] bool allows(const Bindings& bindings) const { return clause_->allows(space_, bindings); }
-  static bool defers(std::size_t /*term*/, const Join<Worker>& /*join*/) { return false; }
+  /// A test that has yet to be defined comes back as news.
+  bool defers(std::size_t term, const Join<Worker>& join) {
+    const Cell* pattern = clause_->terms[term].pattern.root();
+    if (clause_->terms[term].is_test && pattern->is_ground(join.bindings.bound))
+      tests_.push_back(add_instance(inserter_, pattern, join.bindings));
+    return false;
+  }
 
   [[nodiscard]] bool admits(std::size_t term, AtomId atom) const {
     const Need& need = clause_->needs[term];
@@ -152,6 +160,7 @@ class ForwardSearch::Worker {
   Quota& quota_;
   InputPool& pool_;
   std::vector<Draft>& drafts_;
+  std::vector<AtomId>& tests_;
   AtomSpace::Inserter inserter_;
   Join<Worker> join_;
   Pulse pulse_;
@@ -191,6 +200,7 @@ void ForwardSearch::chain() {
     ++round_;
     commit_round(space_.size() - atoms_before);
     if (!is_whole) findings_.stop(StopReason::AtomBudget);
+    request_tests();
     if (const std::optional<StopReason> reason = control_.should_stop()) findings_.stop(*reason);
     if (predictions_.has_requests()) predictions_.answer([](std::uint32_t /*asker*/, NodeId /*node*/) {});
   }
@@ -217,6 +227,14 @@ bool ForwardSearch::join_round(std::vector<NodeId>& news) {
   for (const Clause* clause : unconditional) Worker(*this, last, true).join_unconditional(*clause);
   Worker(*this, last, true).join_news(news);
   return false;
+}
+
+void ForwardSearch::request_tests() {
+  std::vector<AtomId> tests;
+  for (Desk& desk : desks_) std::ranges::copy(std::exchange(desk.tests, {}), std::back_inserter(tests));
+  if (findings_.is_over()) return;
+  sort_by_content(space_, tests);
+  for (const AtomId test : tests) definitions_.request(test);
 }
 
 void ForwardSearch::commit_round(std::size_t new_atoms) {

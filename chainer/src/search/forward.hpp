@@ -23,6 +23,7 @@ class ForwardSearch final : public Search {
   /// What a worker keeps from one task to the next.
   struct alignas(64) Desk {
     std::vector<Draft> drafts;
+    std::vector<AtomId> tests;  ///< quantified conditions that its joins have met
     InputPool* pool = nullptr;
     Sieve sieve;
   };
@@ -34,6 +35,7 @@ class ForwardSearch final : public Search {
     return index_of(node) < round_of_.size() && round_of_[index_of(node)] == round_;
   }
   void commit_round(std::size_t new_atoms);
+  void request_tests();
 
   std::vector<NodeId> news_;             ///< for the next round
   std::vector<std::uint32_t> round_of_;  ///< by node: the round in which it is news

@@ -146,6 +146,8 @@ std::string text_of(const Explanation::WhyNot& why_not) {
     for (const Fact& fact : miss.present)
       text += fmt::format("    has      {}{}\n", fact.atom.brief, places_of(fact));
     for (const Wording& atom : miss.missing) text += fmt::format("    lacks    {}\n", atom.brief);
+    if (miss.missing.empty() && miss.unknown_rates.empty())
+      text += "    but      a premise is false, or they are too weak together\n";
     if (!miss.unknown_rates.empty())
       text += fmt::format("    lacks    the base rate of {}\n", briefs_of(miss.unknown_rates));
   }

@@ -1,0 +1,38 @@
+#include "strict_rules.hpp"
+
+#include <algorithm>
+
+#include "credence/rules/appraisal.hpp"
+#include "credence/rules/rulebook.hpp"
+
+namespace credence {
+namespace {
+
+/// A user's rule is its derivation's first input, and an applied conditional the second.
+bool applies_certain_rule(const DerivationGraph& graph, const Rule& rule, const Derivation& derivation) {
+  const std::size_t place = rule.scope == Rule::Scope::Special ? 0 : 1;
+  if (rule.formula || place >= derivation.input_count) return false;
+  const Input input = derivation.inputs()[place];
+  return input.is_node() && graph[input.node()].value.count == certain;
+}
+
+}  // namespace
+
+void obey_strict_rules(const DerivationGraph& graph, Node& node, double merged) {
+  double low = node.low;
+  double high = node.high;
+  for (const Derivation& derivation : graph.merged(node)) {
+    const Rule& rule = graph.rules()[derivation.rule];
+    if (rule.voice == Voice::Class || !applies_certain_rule(graph, rule, derivation)) continue;
+    const scalar::Argument<double> argument = argument_of(graph, derivation, frame_of(node));
+    if (rule.voice == Voice::For && argument.given == 1) low = std::max(low, argument.cover);
+    if (rule.voice == Voice::Against && argument.given == 0) high = std::min(high, 1 - argument.cover);
+  }
+  // Strict rules that contradict each other leave it to the merge. So does a shortfall that is only rounding.
+  constexpr double rounding = 1e-6;
+  if (low > high) return;
+  if (merged < low - rounding) node.low = static_cast<float>(low);
+  if (merged > high + rounding) node.high = static_cast<float>(high);
+}
+
+}  // namespace credence
