@@ -13,8 +13,18 @@ from credence.errors import UsageError
 
 def columns_of(table: Any, beside: Mapping[str, Any]) -> list[tuple[str, object]]:
     """Each column's name, which is empty where only its place tells what it holds, and its cells."""
-    named = [*_split(table), *beside.items()]
-    return [(name if isinstance(name, str) else "", _cells(cells)) for name, cells in named]
+    own = [(name if isinstance(name, str) else "", cells) for name, cells in _split(table)]
+    by_name = {name: cells for name, cells in own if name}
+    renamed = {cells for cells in beside.values() if isinstance(cells, str) and cells in by_name}
+    added = [
+        (name, by_name.get(cells, cells) if isinstance(cells, str) else cells)
+        for name, cells in beside.items()
+    ]
+    kept = [(name, cells) for name, cells in own if name not in renamed]
+    return [
+        (name, _masses(cells) if name.lower() == "histogram" else _cells(cells))
+        for name, cells in kept + added
+    ]
 
 
 def spell(cell: object) -> str:
@@ -27,8 +37,10 @@ def spell(cell: object) -> str:
         return "" if np.isnat(cell) else str(np.datetime_as_string(cell, "auto"))
     if isinstance(cell, bytes):
         return cell.decode()
-    if isinstance(cell, list | tuple | np.ndarray):
-        return " ".join(map(spell, cell))
+    if isinstance(cell, list | tuple | set | dict | np.ndarray):
+        raise UsageError(
+            f"a cell holds one value, not {cell!r:.60}; give each its own row, or drop the column"
+        )
     return str(cell)
 
 
@@ -58,6 +70,14 @@ def _split_rows(rows: list[Any]) -> Iterable[tuple[object, Any]]:
         return [(name, [row.get(name) for row in rows]) for name in names]
     columns = list(zip_longest(*rows))
     return zip(getattr(rows[0], "_fields", range(len(columns))), columns, strict=True)
+
+
+def _masses(cells: Any) -> object:
+    """Only the cell of a histogram is a list."""
+    if isinstance(cells, str):
+        return cells
+    rows = cells.to_pylist() if hasattr(cells, "to_pylist") else cells
+    return [" ".join(map(spell, row)) if isinstance(row, list | tuple | np.ndarray) else row for row in rows]
 
 
 def _cells(cells: Any) -> object:

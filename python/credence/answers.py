@@ -173,9 +173,13 @@ class Answers(Inferred):
         import arviz
 
         rows = {atom: row for row, atom in enumerate(self.atom)}
+        briefs = self._answers.briefs(len(self))
+        labels = [briefs[row] for row in rows.values()]
+        if len(set(labels)) < len(labels):  # the short form does not tell a Concept from a Predicate
+            labels = list(rows)
         draws = np.moveaxis(self.draws[list(rows.values())], 0, -1).astype(np.float64)
         return arviz.convert_to_inference_data(
-            {"strength": draws}, coords={"atom": list(rows)}, dims={"strength": ["atom"]}
+            {"strength": draws}, coords={"atom": labels}, dims={"strength": ["atom"]}
         )
 
     def _repr_html_(self) -> str:

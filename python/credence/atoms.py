@@ -1,12 +1,13 @@
 """Builds atoms in code, so that no name needs quoting by hand."""
 
-import operator
-from typing import SupportsIndex, TypeAlias
+from typing import SupportsFloat, TypeAlias
 
 from credence import _core
+from credence._tables import spell
+from credence.errors import UsageError
 
-Name: TypeAlias = str | SupportsIndex
-"""A whole number stands for its digits, as in a table."""
+Name: TypeAlias = str | SupportsFloat
+"""A number stands for its digits, as in a table."""
 
 
 class Atom(str):
@@ -16,7 +17,9 @@ class Atom(str):
 
 
 def node(type: str, name: Name) -> Atom:
-    return Atom(_core.node(type, name if isinstance(name, str) else str(operator.index(name))))
+    if not isinstance(name, str) and not (name := spell(name)):
+        raise UsageError("a node needs a name, and this one is missing")
+    return Atom(_core.node(type, name))
 
 
 def link(type: str, *members: Name) -> Atom:

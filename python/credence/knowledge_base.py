@@ -134,8 +134,9 @@ class KnowledgeBase:
     def tell_table(self, table: Any = None, /, *, source: Texts = "table", **columns: Any) -> int:
         """Asserts each row of a DataFrame, a dict of columns, an array or a list of rows.
 
-        The columns are those of a file, such as head, relation, tail, strength and confidence. A keyword adds
-        one, as cells or as one value for all rows; but `threads` and `progress` are as in `load`.
+        The columns are those of a file, such as head, relation, tail, strength and confidence. A keyword
+        gives one: as cells, as the name of a column of the table, or as one value for all rows. But `source`
+        as a string names the whole table, and `threads` and `progress` are as in `load`.
         """
         if not isinstance(source, str):
             columns["source"], source = source, "table"

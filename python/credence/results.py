@@ -2,7 +2,7 @@
 
 import json
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 from credence import _core, _html
 from credence.options import Path
@@ -47,6 +47,11 @@ class Result:
 
     def _of_kind(self, kind: str) -> list[Record]:
         return [record for record in self.records if record["kind"] == kind]
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a result cannot be pickled; pickle its records, or the rows or columns of its answers"
+        )
 
     def __repr__(self) -> str:
         return self._result.text("table", SHOWN_ROWS).rstrip("\n")

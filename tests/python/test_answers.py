@@ -90,7 +90,7 @@ def test_arviz_reads_the_draws(animals, dynamics):
         [inheritance("jack", variable("$x")), inheritance("jack", "bird")], draws=400, dynamics=dynamics
     )
     summary = arviz.summary(answers.to_arviz(), round_to="none")
-    assert list(summary.index) == [f"strength[{atom}]" for atom in answers.atom[:3]]
+    assert list(summary.index) == [f"strength[Inheritance(jack, {name})]" for name in answers.names["$x"][:3]]
     np.testing.assert_allclose(summary["mean"], answers.strength[:3], atol=0.04)
     assert summary.r_hat.max() < 1.05
     assert arviz.ess(answers.draws[0]) > 500

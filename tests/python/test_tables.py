@@ -96,6 +96,14 @@ def test_a_keyword_adds_a_column():
     assert list(told(head=["a"], tail=["b"], linktype="Member")) == [credence.member("a", "b")]
 
 
+def test_a_keyword_may_name_a_column_of_the_table():
+    sales = pd.DataFrame({"source": ["ann", "bob"], "product": [2.0, 2.5], "sure": [0.5, 0.25]})
+    assert told(sales, head="source", relation="buys", tail="product", strength="sure") == {
+        credence.evaluation("buys", "ann", 2.0): (0.5, 0.9),
+        credence.evaluation("buys", "bob", "2.5"): (0.25, 0.9),
+    }
+
+
 def test_numbers_name_the_same_things_whatever_their_type():
     expected = told(head=["100000", "7"], relation="r", tail="x")
     for dtype in (np.int32, np.uint64, np.float64, ">f4", object):
@@ -171,6 +179,7 @@ def test_the_first_bad_row_is_named_and_nothing_is_kept():
         ({"atom": ['(Concept "a")', "(Concept"]}, "table:2"),
         ({"head": np.array(["\ud800"]), "relation": "r", "tail": "b"}, "not UTF-8"),
         ({"head": {"a", "b"}, "relation": "r", "tail": "b"}, "needs an order"),
+        ([("a", "r", ["b", "c"])], "a cell holds one value"),
         ([("a", "b")], "2 without names"),
         (["pip", "ate", "cod"], "each row of a table is a tuple"),
         (Path("facts.csv"), r"load\(\) reads a file"),
