@@ -7,6 +7,7 @@
 
 #include "misspellings.hpp"
 #include "short_form.hpp"
+#include "stored_settings.hpp"
 
 namespace credence {
 namespace {
@@ -59,6 +60,10 @@ Loaded KnowledgeBase::State::change(const std::function<LoadReport()>& change) {
   kept.reset();
   loaded_conclusions = std::move(report.conclusions);
   loaded_derivations = std::move(report.derivations);
+  for (const std::string& relation : stored_relations(report.settings))
+    mapped_relations_.insert(relation_name(relation));
+  mapped_relations_.merge(report.mapped_relations);
+  report.mapped_relations = mapped_relations_;
   alone.unlock();
 
   const std::scoped_lock lock(changes.mutex);

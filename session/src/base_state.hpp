@@ -100,6 +100,7 @@ class KnowledgeBase::State {
  private:
   std::mutex chainer_mutex_;
   std::vector<std::string> chainer_rules_;
+  std::set<std::string> mapped_relations_;  ///< by any load so far, or by a stored base
   std::shared_ptr<const Chainer> chainer_;
 };
 

@@ -4,27 +4,10 @@
 #include "base_state.hpp"
 #include "credence/atomspace/export.hpp"
 #include "credence/atomspace/output_file.hpp"
+#include "stored_settings.hpp"
 
 namespace credence {
 namespace {
-
-constexpr std::string_view stored_setting_names[] = {"k", "default-confidence"};
-
-StoredSettings to_stored(const BaseOptions& options) {
-  StoredSettings stored;
-  for (const std::string_view name : stored_setting_names)
-    stored.emplace(name, find_setting(name).get({options, {}}));
-  return stored;
-}
-
-BaseOptions from_stored(const StoredSettings& stored, const BaseOptions& options) {
-  Settings settings{options, {}};
-  for (const std::string_view name : stored_setting_names) {
-    if (const auto value = stored.find(name); value != stored.end())
-      find_setting(name).set(settings, value->second);
-  }
-  return settings;
-}
 
 void believe(AtomSpace& space, const AnswerTable& table) {
   for (const AnswerGroup& group : table.groups) {
@@ -94,8 +77,10 @@ BaseOptions as_stored_in(const std::string& path, const BaseOptions& options) {
 
 KnowledgeBase KnowledgeBase::open(const std::string& path, const BaseOptions& options) {
   auto file = std::make_unique<StoreFile>(path);
-  KnowledgeBase base(from_stored(file->settings(), options));
-  if (file->settings().empty()) file->save_settings(to_stored(options));
+  const BaseOptions merged = from_stored(file->settings(), options);
+  KnowledgeBase base(merged);
+  if (file->settings().empty() || merged.relations != stored_relations(file->settings()))
+    file->save_settings(to_stored(merged));
   State& state = *base.state_;
   state.file = std::move(file);
   state.change([&] { return state.reader.attach(*state.file); });

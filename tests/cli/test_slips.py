@@ -42,6 +42,13 @@ def test_a_row_that_may_be_a_header_gets_a_warning(header):
     assert "looks like a header" in messages
 
 
+def test_a_row_that_reads_as_a_comment_gets_a_warning():
+    count, warning = statements(write("t.csv", "head,relation,tail", "x,y,z", "# of items,r,b"))
+    assert count == 1
+    assert "t.csv:3" in warning
+    assert statements(write("t.csv", "head,relation,tail", "# checked", '"# of items",r,b')) == (1, "")
+
+
 def test_a_relation_flag_that_does_nothing_gets_a_warning():
     files = [write("a.csv", *FACTS), write("b.csv", "pip,isa,bird")]
     assert statements(*files, "--relation", "isa=InheritanceLink") == (3, "")

@@ -91,6 +91,17 @@ def test_a_session_follows_its_files_through_every_move():
     assert session("two/base.kb", ".sources") == []
 
 
+def test_a_base_keeps_the_relations_that_its_tables_were_read_with():
+    table = write("t.csv", "a,isa,b,0.8,0.9")
+    run("convert", table, "--relation", "isa=Inheritance", "-o", "made.kb")
+    session("typed.kb", ".set relation isa=Inheritance", f".load {table}")
+    for base in "made.kb", "typed.kb":
+        assert run("stats", base).stderr == run("stats", base, table).stderr == ""
+        assert run("shell", base, stdin=f".load {write('empty.scm')}\n.load {table}\n").stderr == ""
+        assert belief(base) == (0.8, 9)
+    assert "Subset" in run("stats", "made.kb", table, "--relation", "isa=Subset").stdout
+
+
 def test_retracting_the_shell_leaves_what_was_typed_into_another_base():
     session("other.kb", told(LINK, 0.8, 0.9))
     session("base.kb", told(LINK, 0.2, 0.9), ".load other.kb", ".retract shell")

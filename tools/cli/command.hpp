@@ -66,12 +66,13 @@ struct Invocation {
   BaseOptions options = invocation.settings;
   if (!invocation.has("k")) options.k = stored.k;
   if (!invocation.has("default-confidence")) options.default_confidence = stored.default_confidence;
+  options.relations = stored.relations;  // these hold the invocation's too
   return options;
 }
 
 /// The first file, if it is a stored base, supplies those.
 [[nodiscard]] inline BaseOptions base_options_of(const Invocation& invocation) {
-  return with_flags(as_stored_in(invocation.files.front()), invocation);
+  return with_flags(as_stored_in(invocation.files.front(), invocation.settings), invocation);
 }
 
 [[nodiscard]] std::vector<Command> reasoning_commands();

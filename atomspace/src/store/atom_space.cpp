@@ -230,9 +230,9 @@ void AtomSpace::Inserter::intern(std::span<const Draft> drafts, std::span<AtomId
   std::array<InternTable::Booking, Draft::group_size> bookings;
   InternTable& table = space_->parts_->atoms;
   const auto likely = [](AtomId /*atom*/) { return true; };
-  for (std::uint8_t at = 0; at < drafts.size(); ++at) {
+  for (std::size_t at = 0; at < drafts.size(); ++at) {
     atoms[at] = table.find_or_book(drafts[at].hash, likely, bookings[at]);
-    (bookings[at] ? fresh : others).push_back(at);
+    (bookings[at] ? fresh : others).push_back(static_cast<std::uint8_t>(at));
     space_->prefetch(atoms[at]);
     if (at >= next.size()) continue;
     // Most nodes of a text are there already, and all threads want to read their slots.

@@ -25,7 +25,10 @@ bool CellReader::next_row(std::size_t end) {
     row_ = at_;
     row_line_ = line_;
     const std::string_view line = take_line();
-    if (line.starts_with("# ")) continue;
+    if (line.starts_with("# ")) {
+      if (!commented_row_ && cell_ends_.size() >= 3) commented_row_ = row_;
+      continue;
+    }
     cells_.clear();
     // A quote within a cell, as in 5" disk, is just a character.
     quoted_ = has_quotes_ && opens_a_quoted_cell(line) && split_quoted(line);

@@ -4,6 +4,7 @@
 #include <csv.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,8 @@ class CellReader {
   /// How many line ends lie before the row, and before `offset()`.
   [[nodiscard]] std::uint32_t row_line() const { return row_line_; }
   [[nodiscard]] std::uint32_t line() const { return line_; }
+  /// The first comment that was skipped although it has the cells of a fact.
+  [[nodiscard]] std::optional<std::size_t> commented_row() const { return commented_row_; }
   /// Where the next row may start.
   [[nodiscard]] std::size_t offset() const { return at_; }
 
@@ -52,6 +55,7 @@ class CellReader {
   std::uint32_t row_line_ = 0;
   std::vector<std::string_view> cells_;
   bool quoted_ = false;
+  std::optional<std::size_t> commented_row_;
 
   // Of the last line that was taken.
   std::vector<std::size_t> cell_ends_;

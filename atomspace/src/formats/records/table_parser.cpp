@@ -83,6 +83,9 @@ Piece parse_rows(const Document& document, const TableLayout& layout, const Stre
   } catch (const Error& error) {
     throw Fault({cells.cell_offset(layout.column_of(records.blamed())), error.message(), error.kind()});
   }
+  if (const auto row = cells.commented_row())
+    piece.warn(*row,
+               "a row that opens with '# ' is a comment; if it is a fact, put its first cell in quotes");
   piece.end = cells.offset();
   piece.lines = cells.line();
   return piece;

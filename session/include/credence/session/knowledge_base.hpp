@@ -31,7 +31,7 @@ struct Loaded {
   std::size_t statements = 0;
   std::vector<Warning> warnings;
   std::optional<StopReason> stopped;       ///< set where the load was stopped, and so nothing of it was kept
-  std::set<std::string> mapped_relations;  ///< the names in `relations` that some row matched
+  std::set<std::string> mapped_relations;  ///< the names in `relations` that some row has matched so far
 };
 
 /// Whose word a text is.
@@ -46,7 +46,7 @@ struct Questions {
   std::vector<std::string> files;
 };
 
-/// `options`, with the `k` and the default confidence that a .kb or .pb file was stored with.
+/// `options`, with the `k`, default confidence and relations that a .kb or .pb file was stored with.
 [[nodiscard]] BaseOptions as_stored_in(const std::string& path, const BaseOptions& options = {});
 
 /// Evidence, rules, and what follows from them.
@@ -58,7 +58,7 @@ class KnowledgeBase {
  public:
   explicit KnowledgeBase(const BaseOptions& options = {});
   /// Opens or creates a .kb file, and keeps other writers out of it. From then on each change is on disk
-  /// when its call returns. A file that exists keeps its own `k` and default confidence.
+  /// when its call returns. A file that exists keeps its own `k`, default confidence and relations.
   [[nodiscard]] static KnowledgeBase open(const std::string& path, const BaseOptions& options = {});
   KnowledgeBase(KnowledgeBase&& other) noexcept;
   KnowledgeBase& operator=(KnowledgeBase&& other) noexcept;
