@@ -102,7 +102,8 @@ def test_an_installed_tree_can_be_moved():
 
 def test_fetching_builds_the_library_alone_and_optimised(git_url):
     absent = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Catch2", "CLI11", "Python")]
-    configure_consumer(f"-DFROM={git_url}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *absent)
+    launcher = f"-DCMAKE_CXX_COMPILER_LAUNCHER={Path(__file__).with_name('cached')}"
+    configure_consumer(f"-DFROM={git_url}", launcher, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *absent)
     for unit in json.loads(Path("build/compile_commands.json").read_text()):
         assert ("-O3" in unit["command"]) != unit["file"].endswith("embed.cpp")
         assert not re.search("credence-(src|build)/(tests|tools)/", unit["file"])
