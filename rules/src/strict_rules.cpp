@@ -29,10 +29,10 @@ void obey_strict_rules(const DerivationGraph& graph, Node& node, double merged) 
     if (rule.voice == Voice::Against && argument.given == 0) high = std::min(high, 1 - argument.cover);
   }
   // Strict rules that contradict each other leave it to the merge. So does a shortfall that is only rounding.
-  constexpr double rounding = 1e-6;
+  constexpr double negligible = 1e-6;
   if (low > high) return;
-  if (merged < low - rounding) node.low = static_cast<float>(low);
-  if (merged > high + rounding) node.high = static_cast<float>(high);
+  if (merged < low - negligible) node.low = static_cast<float>(low);
+  if (merged > high + negligible) node.high = static_cast<float>(high);
 }
 
 }  // namespace credence

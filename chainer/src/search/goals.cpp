@@ -34,15 +34,16 @@ void append_link(const AtomSpace& space, const Cell* link, const Bindings& bindi
 AtomId spelled_term(AtomSpace& space, const Cell* part) {
   if (part->kind == Cell::Kind::Constant) return part->atom();
   const auto is_built = [&](const Cell& cell) {
-    return cell.kind == Cell::Kind::Constant && !space.is_node(cell.atom()) && space.tier(cell.atom()) != Tier::Stated;
+    return cell.kind == Cell::Kind::Constant && !space.is_node(cell.atom()) &&
+           space.tier(cell.atom()) != Tier::Stated;
   };
   if (!part->is_ground(0) || std::any_of(part, part->next(), is_built)) return AtomId::none;
   AtomSpace::Inserter inserter(space, Tier::Derived);
   return add_instance(inserter, part, {});
 }
 
-void bind_children(AtomSpace& space, const Cell* child, const Cell* end, const Cell* goal,
-                   Bindings& bindings, const std::function<void()>& then) {
+void bind_children(AtomSpace& space, const Cell* child, const Cell* end, const Cell* goal, Bindings& bindings,
+                   const std::function<void()>& then) {
   if (child == end) return then();
   const auto rest = [&] { bind_children(space, child->next(), end, goal->next(), bindings, then); };
   bind_to_goal(space, child, goal, bindings, std::cref(rest));
@@ -92,7 +93,7 @@ void bind_to_goal(AtomSpace& space, const Cell* conclusion, const Cell* goal, Bi
   }
   if (goal->kind == Cell::Kind::Constant || conclusion->kind == Cell::Kind::Variable) {
     const AtomId atom = spelled_term(space, goal);
-if (atom == AtomId::none) return then();
+    if (atom == AtomId::none) return then();
     unify(space, conclusion, atom, bindings, [&] {
       then();
       return true;

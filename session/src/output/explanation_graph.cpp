@@ -18,13 +18,21 @@ Record atomese_of(const std::vector<Wording>& atoms) {
 
 Record record_of_entry(const Explanation::Entry& entry, std::size_t id) {
   Record record = record_of(entry.fact);
-record["id"] = id; record["value"] = record_of(entry.value); record["derivations"] = Record::array(); record["set_aside"] = Record::array();
+  record["id"] = id;
+  record["value"] = record_of(entry.value);
+  record["derivations"] = Record::array();
+  record["set_aside"] = Record::array();
   for (const Explanation::Step& step : entry.steps) {
-    Record derivation; derivation["rule"] = step.rule; derivation["value"] = record_of(step.value);
+    Record derivation;
+    derivation["rule"] = step.rule;
+    derivation["value"] = record_of(step.value);
     if (step.set_aside.empty()) {
-      derivation["share"] = step.share; derivation["pooled"] = step.pooled; derivation["premises"] = step.premises;
+      derivation["share"] = step.share;
+      derivation["pooled"] = step.pooled;
+      derivation["premises"] = step.premises;
     } else {
-      derivation["reason"] = step.set_aside; derivation["premises"] = atomese_of(step.unused_premises);
+      derivation["reason"] = step.set_aside;
+      derivation["premises"] = atomese_of(step.unused_premises);
     }
     record[step.set_aside.empty() ? "derivations" : "set_aside"].push_back(std::move(derivation));
   }

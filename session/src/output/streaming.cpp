@@ -59,7 +59,8 @@ void stream_texts(std::size_t count, const ItemPrinter& print, const Output& out
 
 void stream_items(std::size_t count, const ItemPrinter& print, const Output& output) {
   const auto print_some = [&](std::string& out, std::size_t text) {
-    for (std::size_t item = text * rows_per_text; item < std::min(count, (text + 1) * rows_per_text); ++item) print(out, item);
+    for (std::size_t item = text * rows_per_text; item < std::min(count, (text + 1) * rows_per_text); ++item)
+      print(out, item);
   };
   stream_texts((count + rows_per_text - 1) / rows_per_text, print_some, output);
 }

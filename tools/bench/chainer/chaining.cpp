@@ -35,7 +35,7 @@ class Taxonomy {
 };
 
 /// Each class lies inside one of the `reach` that were made just before it.
-void time_forward(const std::string& shape, std::size_t classes, std::size_t reach, double weakest) {
+bool time_forward(const std::string& shape, std::size_t classes, std::size_t reach, double weakest) {
   double best = 0;
   for (int run = 0; run < 3; ++run) {
     Taxonomy base;
@@ -49,13 +49,13 @@ void time_forward(const std::string& shape, std::size_t classes, std::size_t rea
     const double seconds = best_seconds(1, [&] { inference = base.chainer().forward({}, {}); });
     best = std::max(best, static_cast<double>(base.space.size() - before) / seconds / 1e6);
   }
-  report({.what = "forward, " + shape, .value = best, .unit = "M links/s", .target = 2});
+  return report({.what = "forward, " + shape, .value = best, .unit = "M links/s", .target = 2});
 }
 
-void time_forward() {
-  time_forward("chain of 2,000 classes", 2000, 1, 0.999);
-  time_forward("random tree of 20,000 classes", 20'000, 20'000, 0.9);
-  time_forward("random tree of 200,000 classes", 200'000, 200'000, 0.9);
+bool time_forward() {
+  bool met = time_forward("chain of 2,000 classes", 2000, 1, 0.999);
+  met &= time_forward("random tree of 20,000 classes", 20'000, 20'000, 0.9);
+  return time_forward("random tree of 200,000 classes", 200'000, 200'000, 0.9) && met;
 }
 
 /// The distractors hang on the chain, half above it and half below. The bystanders have no link with it.
@@ -73,12 +73,13 @@ double backward_milliseconds(std::size_t depth, std::size_t distractors, std::si
   return 1e3 * best_seconds(200, [&] { keep(chainer.backward(question, {}, {}).answers[0].matches.at(0)); });
 }
 
-void time_backward() {
-  report({"backward, depth 8, 10,000 distractors", backward_milliseconds(8, 10'000, 0), "ms", Better::Lower,
-          "OpenCog PLN", 113, 100});
+bool time_backward() {
+  bool met = report({"backward, depth 8, 10,000 distractors", backward_milliseconds(8, 10'000, 0), "ms",
+                     Better::Lower, "OpenCog PLN", 113, 100});
   report({"backward, depth 16", backward_milliseconds(16, 0, 0), "ms", Better::Lower, "OpenCog PLN", 2500});
-  report({"a local question among 2,000,000 links", backward_milliseconds(8, 1000, 2'000'000), "ms",
-          Better::Lower, "among 200,000", backward_milliseconds(8, 1000, 200'000), 0.9});
+  met &= report({"a local question among 2,000,000 links", backward_milliseconds(8, 1000, 2'000'000), "ms",
+                 Better::Lower, "among 200,000", backward_milliseconds(8, 1000, 200'000), 0.9});
+  return met;
 }
 
 struct MatchCounter {
@@ -91,7 +92,7 @@ struct MatchCounter {
   bool found(const Join<MatchCounter>& /*join*/) { return ++matches > 0; }
 };
 
-void time_join() {
+bool time_join() {
   constexpr std::size_t nodes = 1'000'000;
   Taxonomy base;
   std::mt19937 random(1);
@@ -110,14 +111,15 @@ void time_join() {
       matches += counter.matches;
     });
   });
-  report({"two-clause join, 4 M results", static_cast<double>(matches) / seconds / 1e6, "M/s", Better::Higher,
-          "AtomSpace", 0.08, 200});
+  const bool met = report({"two-clause join, 4 M results", static_cast<double>(matches) / seconds / 1e6,
+                           "M/s", Better::Higher, "AtomSpace", 0.08, 200});
 
   const std::array question{base.space.add_link(Type::And, sides, Tier::Derived)};
   const Chainer chainer = base.chainer({"connectives"});
   seconds = best_seconds(1, [&] { matches = chainer.backward(question, {}, {}).answers[0].matches.size(); });
   report({"the same asked, with a truth value for each", static_cast<double>(matches) / seconds / 1e6, "M/s",
           Better::Higher, "AtomSpace", 0.08});
+  return met;
 }
 
 }  // namespace
@@ -125,7 +127,9 @@ void time_join() {
 
 int main(int argc, char** argv) {
   const std::string_view only = argc > 1 ? argv[1] : "";
-  if (only.empty() || only == "forward") credence::bench::time_forward();
-  if (only.empty() || only == "backward") credence::bench::time_backward();
-  if (only.empty() || only == "join") credence::bench::time_join();
+  bool met = true;
+  if (only.empty() || only == "forward") met &= credence::bench::time_forward();
+  if (only.empty() || only == "backward") met &= credence::bench::time_backward();
+  if (only.empty() || only == "join") met &= credence::bench::time_join();
+  return met ? 0 : 1;
 }

@@ -12,13 +12,17 @@ from credence import KnowledgeBase
 
 def run(verb: str, text: str, output: str, *rest: str) -> None:
     pairs = [word.split("=") for word in rest if "=" in word]
-    options: dict[str, Any] = {name: int(value) if value.isdigit() else value for name, value in pairs}
     files = rest[len(pairs) :]
     if verb == "sequence":
-        return KnowledgeBase.learn_sequence(Path(files[0]).read_bytes()).write(output)
-    if verb == "grammar":
-        return KnowledgeBase.learn_grammar(Path(files[0]).read_text().splitlines()).write(output)
+        KnowledgeBase.learn_sequence(Path(files[0]).read_bytes()).write(output)
+    elif verb == "grammar":
+        KnowledgeBase.learn_grammar(Path(files[0]).read_text().splitlines()).write(output)
+    else:
+        options = {name: int(value) if value.isdigit() else value for name, value in pairs}
+        run_on_base(verb, text, output, files, options)
 
+
+def run_on_base(verb: str, text: str, output: str, files: tuple[str, ...], options: dict[str, Any]) -> None:
     base = KnowledgeBase.open(files[0]) if verb == "open" else KnowledgeBase()
     if verb != "open":
         base.load(files)

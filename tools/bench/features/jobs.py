@@ -81,13 +81,19 @@ def chaining() -> Iterator[Job]:
 
 def sampling() -> Iterator[Job]:
     for name in "gibbs", "revision", "dual", "plain":
-        yield Job(f"sample {name}", "infer", shapes.cliques, 5000, settings={"dynamics": name, "sweeps": "64"})
+        yield Job(
+            f"sample {name}", "infer", shapes.cliques, 5000, settings={"dynamics": name, "sweeps": "64"}
+        )
     yield Job("sample until settled", "infer", shapes.patients, 100_000)
 
 
 def reviewing() -> Iterator[Job]:
-    yield Job("explain", "explain", shapes.hubs, 50_000, f"(Inheritance {X} {concept(0)})", output="out.jsonl")
-    yield Job("explain why not", "explain", shapes.patients, 200_000, holds("ill", concept("x")), output="out.jsonl")
+    yield Job(
+        "explain", "explain", shapes.hubs, 50_000, f"(Inheritance {X} {concept(0)})", output="out.jsonl"
+    )
+    yield Job(
+        "explain why not", "explain", shapes.patients, 200_000, holds("ill", concept("x")), output="out.jsonl"
+    )
     yield Job("check", "check", shapes.cliques, 20_000)
     yield Job("report", "infer", shapes.patients, 100_000, settings={"report": "out.html"})
 

@@ -24,12 +24,14 @@ def write(name: str, lines: Iterable[str]) -> str:
 def taxonomy(atoms: int) -> str:
     """Half are nodes and half are links. In each ten classes, six lie two steps below the first."""
     parents = [0, 0, 0, 0, 1, 1, 2, 2, 3, 3]
-    lines = (
-        f'(Inheritance (stv 0.{80 + at % 19} 0.9) (Concept "c{at}") (Concept "c{at - at % 10 + parents[at % 10]}"))'
-        for at in range(atoms * 10 // 19)
-        if at % 10
+    children = (at for at in range(atoms * 10 // 19) if at % 10)
+    return write(
+        "base.scm",
+        (
+            shapes.link("Inheritance", at, at - at % 10 + parents[at % 10], f"(stv 0.{80 + at % 19} 0.9)")
+            for at in children
+        ),
     )
-    return write("base.scm", lines)
 
 
 def stages(base: str) -> Iterator[tuple[str, Cost]]:
@@ -56,13 +58,37 @@ def growth() -> Iterator[bool]:
         yield report(f"1 to 10 M atoms: {name}", figure, "15x", max(time, memory) <= 15)
 
 
+def print_sizes() -> None:
+    """Each is the growth of the peak between two runs, over the number of things that the second adds."""
+
+    def peak(*arguments: str) -> float:
+        return measure([PROGRAM, *arguments]).megabytes * 2**20
+
+    base, conclusions = taxonomy(4 * MILLION), 4 * MILLION * 6 / 19
+    loaded = peak("stats", base)
+    chained = peak("infer", base, "--limit", "1", "--sweeps", "0")
+    sampled = peak("infer", base, "--limit", "1", "--sweeps", "4")
+    width = 150
+    pairs = [
+        (f"{low}{i}", f"{high}{j}") for low, high in ("ab", "bc") for i in range(width) for j in range(width)
+    ]
+    layers = write("base.scm", (shapes.link("Inheritance", *pair) for pair in pairs))
+    for what, size in [
+        ("a stated atom, while loading", loaded / (4 * MILLION)),
+        ("a conclusion, with its derivation and premises", (chained - loaded) / conclusions),
+        ("a further derivation", peak("infer", layers, "--limit", "1", "--sweeps", "0") / width**3),
+        ("sampling a conclusion, with its premises", (sampled - chained) / conclusions),
+    ]:
+        print(f"Peak bytes for {what}: {size:.0f}", flush=True)
+
+
 def uncertain_facts() -> Iterator[bool]:
     cost = measure([PROGRAM, "infer", write("base.scm", shapes.patients(MILLION))])
     yield report("1 M uncertain facts, default flags", show(cost), "60 s", cost.seconds <= 60)
 
 
 def fifty_million() -> Iterator[bool]:
-    question = f"(Inheritance {shapes.concept('c1234567')} {shapes.X})"
+    question = f"(Inheritance {shapes.concept(1234567)} {shapes.X})"
     cost = measure([PROGRAM, "ask", taxonomy(50 * MILLION), "-q", question, "--format", "jsonl"])
     with open("stdout") as answers:
         count = len(answers.readlines())
@@ -73,6 +99,7 @@ def main() -> int:
     benchmarks = [growth, uncertain_facts, *([] if "--without-fifty" in sys.argv else [fifty_million])]
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         results = [met for benchmark in benchmarks for met in benchmark()]
+        print_sizes()
     return 0 if all(results) else 1
 
 
