@@ -48,7 +48,8 @@ Summary summary_of(const Result& result) {
         if constexpr (std::is_same_v<Value, Explanation> || std::is_same_v<Value, CheckReport>)
           return value.summary;
         if constexpr (std::is_same_v<Value, Learned>) return {.stop = value.stop, .warnings = value.warnings};
-        if constexpr (std::is_same_v<Value, LearnedRules>) return {.stop = value.stop};
+        if constexpr (std::is_same_v<Value, LearnedRules>)
+          return {.stop = value.stop, .atoms = value.atoms, .warnings = value.warnings};
         return {};
       },
       result.value);

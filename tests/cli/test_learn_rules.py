@@ -151,6 +151,17 @@ def test_the_gaps_in_a_dense_block_are_not_learned_by_heart():
     assert min(answers[fact(*row)]["strength"] for row in graph.held_out if row[0] in subjects) > 0.8
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_values_of_a_function_share_one_probability(order):
+    graph = Graph(400)
+    graph.add("knows", graph.pairs(1200))
+    graph.add("goal", {(one, graph.random.choice("abcde"))[::order] for one in graph.entities}, held=0.2)
+    graph.learn("--head", "goal", effort=0.05)
+    answers = ask("-q", fact("$x", "goal", "$y"), "--new", "--sweeps", 0)
+    given = [answers[fact(*row)]["strength"] for row in graph.held_out]
+    assert statistics.fmean(given) == pytest.approx(0.2, abs=0.07)
+
+
 def test_an_exception_to_a_sure_rule_is_found():
     graph = Graph(200)
     graph.add("is", {(member, "member") for member in graph.entities[:20]})

@@ -16,16 +16,16 @@ constexpr double widest_score = 128;
 constexpr std::size_t most_sources = 1000;
 constexpr std::size_t fewest_sources = 16;
 
-/// Subjects, each with the number of entities that it stands for. Those that the theory expects to lack a
+/// Sources, each with the number of entities that it stands for. Those that the theory expects to lack a
 /// fact, and those that have many, are the likeliest to be drawn.
-std::vector<std::pair<Entity, double>> draw_subjects(const FactGraph& graph, Step step, const Theory& theory,
-                                                     std::size_t count, Dice& dice) {
+std::vector<std::pair<Entity, double>> draw_sources(const FactGraph& graph, Step step, const Theory& theory,
+                                                    std::size_t count, Dice& dice) {
   const auto entities = static_cast<Eigen::Index>(graph.entity_count());
   Eigen::ArrayXd expected = Eigen::ArrayXd::Zero(entities);
   std::vector<Reach> members;
   for (const Clause& clause : theory.clauses) {
-    if (!clause.body.ignores(Object)) continue;
-    list_members(GraphView(graph), clause.body.conditions[Subject], members);
+    if (!clause.body.ignores(opposite(start_of(step)))) continue;
+    list_members(GraphView(graph), clause.body.conditions[start_of(step)], members);
     for (const auto& [entity, measure] : members)
       expected[entity] += clause.weight * clause.gauge.read(measure);
   }
@@ -36,21 +36,21 @@ std::vector<std::pair<Entity, double>> draw_subjects(const FactGraph& graph, Ste
       (expected / expected.sum() + degrees / degrees.sum() + 1.0 / static_cast<double>(entities)) / 3;
 
   const double factor = static_cast<double>(count < graph.entity_count() ? count : 4 * count);
-  std::vector<std::pair<Entity, double>> subjects;
+  std::vector<std::pair<Entity, double>> sources;
   Lottery((shares * factor).cast<float>()).draw(dice, [&](Entity entity, float multiple) {
-    subjects.emplace_back(entity, multiple);
+    sources.emplace_back(entity, multiple);
   });
-  return subjects;
+  return sources;
 }
 
-/// How many unstated pairs with this subject the body holds for.
-double count_unstated(Walker& walker, const FactGraph& graph, const Body& body, Entity subject,
+/// How many unstated pairs with this source the body holds for.
+double count_unstated(Walker& walker, const FactGraph& graph, const Body& body, End from, Entity source,
                       std::span<const Edge> stated) {
   std::size_t pairs = 0;
-  if (!body.ignores(Object)) {
+  if (!body.ignores(opposite(from))) {
     pairs =
         std::ranges::count_if(walker.reach(body), [](const Reach& reach) { return reach.measure.best > 0; });
-  } else if (measure_of(GraphView(graph), body.conditions[Subject], subject).best > 0) {
+  } else if (measure_of(GraphView(graph), body.conditions[from], source).best > 0) {
     pairs = graph.entity_count();
   }
   for (const Edge& edge : stated)
@@ -60,10 +60,14 @@ double count_unstated(Walker& walker, const FactGraph& graph, const Body& body, 
 
 }  // namespace
 
+ScoreCensus::Bin& ScoreCensus::bin_of(double score) {
+  return bins_[static_cast<std::size_t>((std::clamp(score, -widest_score, widest_score) + widest_score) *
+                                        bins_per_unit)];
+}
+
 void ScoreCensus::add(double score, double stated, double unstated) {
-  score = std::clamp(score, -widest_score, widest_score);
-  Bin& bin = bins_[static_cast<std::size_t>((score + widest_score) * bins_per_unit)];
-  bin.score += score * (stated + unstated);
+  Bin& bin = bin_of(score);
+  bin.score += std::clamp(score, -widest_score, widest_score) * (stated + unstated);
   bin.stated += stated;
   stated_ += stated;
   bin.unstated += unstated;
@@ -90,23 +94,34 @@ ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const Jo
   for (const double score : scores) add(score, sample.facts_per_trial, 0);
 
   const FactGraph& graph = base.graph();
-  const Step step = step_of(sample.relation, Subject);
+  const auto room_at = [&](End end) {
+    return std::ranges::max(graph.fans(step_of(sample.relation, end)), {}, &FactGraph::Fan::size).size;
+  };
+  const End from = room_at(Object) < room_at(Subject) ? Object : Subject;
+  const Step step = step_of(sample.relation, from);
+  const std::size_t room = room_at(from);
   const auto count = std::clamp(static_cast<std::size_t>(allowance / work), fewest_sources, most_sources);
   Predictor predictor;
-  predictor.prepare(graph, theory, Subject);
+  predictor.prepare(graph, theory, from);
   Walker walker;
   std::vector<float> all;
-  for (const auto& [subject, multiple] : draw_subjects(graph, step, theory, count, dice)) {
-    predictor.score_all(subject, all);
-    const std::span<const Edge> stated = graph.edges(subject, step);
+  std::vector<float> unstated;
+  for (const auto& [source, multiple] : draw_sources(graph, step, theory, count, dice)) {
+    predictor.score_all(source, all);
+    const std::span<const Edge> stated = graph.edges(source, step);
     auto next = stated.begin();
-    for (Entity object = 0; object < all.size(); ++object) {
-      const bool is_stated = next != stated.end() && next->target == object && (next++)->strength > 0;
-      if (!is_stated) add(all[object], 0, multiple);
+    unstated.clear();
+    for (Entity target = 0; target < all.size(); ++target) {
+      const bool is_stated = next != stated.end() && next->target == target && (next++)->strength > 0;
+      if (!is_stated) unstated.push_back(all[target]);
     }
-    walker.start(GraphView(graph), subject, Subject);
+    for (const float score : unstated) add(score, 0, multiple);
+    const std::span<float> best = std::span(unstated).first(std::min(room, unstated.size()));
+    std::ranges::partial_sort(unstated, unstated.begin() + std::ssize(best), std::greater());
+    for (const float score : best) bin_of(score).possible += multiple;
+    walker.start(GraphView(graph), source, from);
     for (Clause& clause : theory.clauses)
-      clause.record.count += multiple * count_unstated(walker, graph, clause.body, subject, stated);
+      clause.record.count += multiple * count_unstated(walker, graph, clause.body, from, source, stated);
   }
   for (Clause& clause : theory.clauses) clause.record.strength /= std::max(clause.record.count, 1.0);
   std::erase_if(bins_, [](const Bin& bin) { return bin.stated + bin.unstated == 0; });
@@ -143,7 +158,7 @@ double ScoreCensus::excess_over(double completeness) const {
   double most = 0;
   for (auto bin = bins_.rbegin(); bin != bins_.rend(); ++bin) {
     stated += bin->stated;
-    unstated += bin->unstated;
+    unstated += bin->possible;
     const double pairs = stated + unstated;
     if (stated <= completeness * pairs) continue;
     most = std::max(most, stated * std::log(stated / pairs / completeness) +
@@ -158,7 +173,7 @@ double ScoreCensus::top_share() const {
   double share = 0;
   for (auto bin = bins_.rbegin(); bin != bins_.rend(); ++bin) {
     stated += bin->stated;
-    pairs += bin->stated + bin->unstated;
+    pairs += bin->stated + bin->possible;
     if (3 * stated >= stated_) share = std::max(share, stated / (pairs + 1 / evidence_));
   }
   return share;

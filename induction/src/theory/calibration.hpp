@@ -3,7 +3,8 @@
 // Suppose the base states a share c of all true facts, chosen blindly. The missing ones then score as the
 // hidden ones did, and are (1 - c) / c times as many. So among unstated pairs of one score, the share that is
 // true is (1 - c) / c times the ratio of hidden facts to unstated pairs. That share cannot pass 1, so the
-// level at which the ratio stops rising gives c.
+// level at which the ratio stops rising gives c. An entity is taken to have room for no more facts than the
+// most that any has, so five likely values of a function count as one.
 #pragma once
 
 #include <span>
@@ -39,8 +40,10 @@ class ScoreCensus {
     double score = 0;  ///< the mean
     double stated = 0;
     double unstated = 0;
+    double possible = 0;  ///< those of the unstated that their entities have room for
   };
 
+  [[nodiscard]] Bin& bin_of(double score);
   void add(double score, double stated, double unstated);
 
   std::vector<Bin> bins_;

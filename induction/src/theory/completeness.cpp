@@ -26,7 +26,8 @@ double prejudice_against(double completeness) { return -4 * std::log(1 - complet
 class Testimony {
  public:
   Testimony() = default;
-  explicit Testimony(const ScoreCensus& census) : census_(&census) {
+  Testimony(const ScoreCensus& census, std::size_t relations)
+      : census_(&census), by_chance_(std::log(static_cast<double>(relations))) {
     const ByLevel levels(completeness_levels.data());
     const ByLevel misfits = levels.unaryExpr([&](double level) { return census.fit_line(level).loss; });
     least_misfit_ = misfits.minCoeff();
@@ -47,15 +48,15 @@ class Testimony {
 
  private:
   /// The shape of the line may be wrong, so its misfit counts only so far. Against too low a completeness the
-  /// counts speak as well, once they show more than the best of many cuts does by chance.
+  /// counts speak as well, once they show more than the best of so many relations does by chance.
   [[nodiscard]] double loss(double completeness, double misfit) const {
     constexpr double most_by_shape = 2;
-    constexpr double by_chance = 3;
-    return std::max(std::min(misfit - least_misfit_, most_by_shape),
-                    census_->excess_over(completeness) - by_chance);
+    return std::min(misfit - least_misfit_, most_by_shape) +
+           std::max(0.0, census_->excess_over(completeness) - by_chance_);
   }
 
   const ScoreCensus* census_ = nullptr;
+  double by_chance_ = 0;
   double least_misfit_ = 0;
   ByLevel likelihoods_;
 };
@@ -103,8 +104,9 @@ double refine_level(int level, std::span<const Testimony> testimonies) {
 
 std::vector<double> estimate_completenesses(std::span<const ScoreCensus* const> censuses) {
   std::vector<Testimony> testimonies(censuses.size());
-  parallel_each(censuses.size(), 1,
-                [&](std::size_t place) { testimonies[place] = Testimony(*censuses[place]); });
+  parallel_each(censuses.size(), 1, [&](std::size_t place) {
+    testimonies[place] = Testimony(*censuses[place], censuses.size());
+  });
   const Population population = likeliest_population(testimonies);
 
   std::vector<double> estimates(censuses.size());
