@@ -67,7 +67,10 @@ Database Database::for_reading(const std::string& path) {
 
 Database Database::of_image(std::string_view image, const std::string& file) {
   return in_file(file, [&] {
-    if (image.empty()) refuse_damaged("the file is empty; `credence shell` would start a new base in it");
+    if (image.empty()) {
+      throw Error(Error::Kind::Input,
+                  "this is not a stored base: the file is empty; `credence shell` would start a base in it");
+    }
     Database database(file, Connection::to_image(image));
     database.read_header();
     return database;
