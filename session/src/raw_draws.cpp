@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "credence/rules/rulebook.hpp"
 #include "credence/sampler/recording.hpp"
 #include "credence/session/columns.hpp"
