@@ -1,5 +1,5 @@
 // Tables as spreadsheets save them, and JSON Lines.
-#include "base.hpp"
+#include "any_input.hpp"
 #include "catch.hpp"
 #include "credence/atomspace/spreadsheet.hpp"
 
@@ -97,6 +97,13 @@ TEST_CASE("The answers of a run do not come back as evidence") {
   CHECK(base.facts().empty());
   CHECK(report.conclusions.size() == 1);
   CHECK(report.warnings.size() == 1);
+}
+
+TEST_CASE("a histogram keeps its very count through Atomese") {
+  const std::string count = GENERATE("12", "0.3", "1e30");
+  const std::string record =
+      R"x({"atom": "(Concept \"a\")", "histogram": [0.25, 0.75], "count": )x" + count + "}";
+  CHECK(fault_in_reading(record, Format::JsonLines, Format::Atomese).empty());
 }
 
 TEST_CASE("JSON Lines have the fields of a table") {

@@ -23,6 +23,7 @@ constexpr auto keywords = std::to_array<Keyword>({
     {"CountTruthValue", Form::CountValue},
     {"cog-new-ctv", Form::CountValue},
     {"htv", Form::HistogramValue},
+    {"chtv", Form::CountedHistogramValue},
     {"av", Form::AttentionValue},
     {"cog-new-av", Form::AttentionValue},
     {"cog-set-tv!", Form::SetValue},

@@ -15,6 +15,7 @@ enum class Form : std::uint8_t {
   SimpleValue,
   CountValue,
   HistogramValue,
+  CountedHistogramValue,
   AttentionValue,
   SetValue,
   Define,

@@ -19,7 +19,8 @@ using Role = Batch::Role;
 using Purpose = AtomeseScope::Purpose;
 
 bool is_value(Form form) {
-  return form == Form::SimpleValue || form == Form::CountValue || form == Form::HistogramValue;
+  return form == Form::SimpleValue || form == Form::CountValue || form == Form::HistogramValue ||
+         form == Form::CountedHistogramValue;
 }
 bool is_atom(Form form) { return form <= Form::NodeOrLink || form == Form::SetValue; }
 
@@ -267,13 +268,14 @@ class Parser {
       return lexer_.take_number(opened.offset, what, blame_);
     };
     WrittenValue written;
-    if (opened.form != Form::HistogramValue)
-      written.value.strength = parse_probability(number("strength"), "strength");
+    const bool has_masses = opened.form == Form::HistogramValue || opened.form == Form::CountedHistogramValue;
+    if (!has_masses) written.value.strength = parse_probability(number("strength"), "strength");
     written.value.count =
         count_of(parse_probability(number("confidence"), "confidence"), scope_.k.value_or(document_.k));
-    if (opened.form == Form::CountValue) {
+    if (opened.form == Form::CountValue || opened.form == Form::CountedHistogramValue) {
       if (const double count = parse_amount(number("count"), "count"); count > 0) written.value.count = count;
-    } else if (opened.form == Form::HistogramValue) {
+    }
+    if (has_masses) {
       do {
         written.masses.push_back(parse_amount(number("mass of a bin"), "mass of a bin"));
       } while (lexer_.peek() == Token::Symbol && written.masses.size() <= limits::histogram_bins);

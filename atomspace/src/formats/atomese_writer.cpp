@@ -50,7 +50,7 @@ void append_members(std::string& out, const AtomSpace& space, AtomId link) {
   for (const std::string_view text : texts) out += text;
 }
 
-/// `stv` where its confidence gives back the very count, and else `ctv`.
+/// With the count too, unless the confidence gives back the very same.
 void append_value(std::string& out, TruthValue value, std::span<const float> histogram, double k) {
   const double confidence = written_confidence(value.count, k);
   const bool exact = count_of(confidence, k) == value.count;
@@ -58,11 +58,11 @@ void append_value(std::string& out, TruthValue value, std::span<const float> his
     out += ' ';
     append_number(out, number);
   };
-  out += !histogram.empty() ? " (htv" : exact ? " (stv" : " (ctv";
+  out += histogram.empty() ? (exact ? " (stv" : " (ctv") : (exact ? " (htv" : " (chtv");
   if (histogram.empty()) add(value.strength);
   add(confidence);
+  if (!exact) add(value.count);
   for (const float mass : histogram) add(mass);
-  if (histogram.empty() && !exact) add(value.count);
   out += ')';
 }
 
