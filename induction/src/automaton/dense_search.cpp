@@ -17,6 +17,11 @@ namespace {
 constexpr Trainer::Course exploring{.steps = 1500, .rate = 0.3F, .thrift = -0.01F};
 constexpr Trainer::Course settling{.steps = 250, .rate = 0.2F, .thrift = 1};
 constexpr Trainer::Course finishing{.steps = 1000, .rate = 0.1F, .thrift = 1};
+/// For a neighbour that has more arcs or more strings to take in.
+constexpr Trainer::Course catching_up{.steps = 600, .rate = 0.1F, .thrift = exploring.thrift};
+
+/// From each search.
+constexpr std::size_t most_neighbours = 4;
 
 /// As many as the data could pay for, within a few megabytes of arcs.
 std::size_t states_for(const Sample& sample) {
@@ -51,10 +56,16 @@ class DenseSearch {
       failures = trial.bits < best.bits - noise_bits ? 0 : failures + 1;
       if (trial.bits < best.bits) best = std::move(trial);
     }
+    // Half of the neighbours keep the best's states, and only get back the arcs that could not pay.
+    for (std::size_t turn = 0; turn < most_neighbours / 2; ++turn) {
+      automaton = best.automaton.split({}, random_);
+      trainer_.train(automaton, catching_up);
+      explored.push_back(std::make_shared<const DenseAutomaton>(automaton));
+    }
     return best;
   }
 
-  /// What each round made of the best automaton so far, before arcs and states had to pay.
+  /// What was made of the best automaton so far while arcs and states did not have to pay; the latest last.
   std::vector<std::shared_ptr<const DenseAutomaton>> explored;
 
  private:
@@ -104,7 +115,7 @@ class DenseSearch {
 std::pair<Grammar, Neighbours> train_dense_automata(const Sample& sample, Random& random,
                                                     const Budget& budget) {
   constexpr std::size_t searches = 2;
-  constexpr std::size_t most_neighbours = 4;  // from each search
+
   const std::pair<Sample, Sample> parts = sample.divided(16);
   const std::uint64_t seed = random();
   std::array<std::optional<DenseSearch::Trial>, searches> found;
@@ -127,6 +138,13 @@ std::pair<Grammar, Neighbours> train_dense_automata(const Sample& sample, Random
   if (!partial.grammar.productions.empty())
     neighbours.share = share_of(neighbours, {partial, parts.first}, parts.second);
   Trainer(sample, best.states(), random, rest).train(best, finishing);
+  parallel_each(neighbours.share > 0 ? neighbours.automata.size() : 0, 1, [&](std::size_t index) {
+    DenseAutomaton automaton = *neighbours.automata[index];
+    Random own(seed + searches + index);
+    Budget left = budget;
+    Trainer(sample, automaton.states(), own, left).train(automaton, catching_up);
+    neighbours.automata[index] = std::make_shared<const DenseAutomaton>(std::move(automaton));
+  });
   return {best.to_grammar(), std::move(neighbours)};
 }
 
