@@ -37,9 +37,13 @@ class Valuation {
   void run() {
     start();
     for (const Stratum& stratum : stratify(graph_)) {
-      parallel_each(stratum.nodes.size(), nodes_per_task, [&](std::size_t item) {
-        prefetch_ahead(std::span(stratum.nodes).subspan(item));
-        value(stratum.nodes[item]);
+      parallel_ranges(stratum.nodes.size(), nodes_per_task, [&](std::size_t begin, std::size_t end) {
+        // Looking ahead reads derivations, so it stops short of those that another worker is reordering.
+        for (auto rest = std::span(stratum.nodes).subspan(begin, end - begin); !rest.empty();
+             rest = rest.subspan(1)) {
+          prefetch_ahead(rest);
+          value(rest.front());
+        }
       });
       parallel_each(stratum.loops.size(), 1, [&](std::size_t item) { value_loop(stratum.loops[item]); });
     }
