@@ -111,7 +111,7 @@ TEST_CASE("a sieve gives the links of one type, while the list grows and is bein
   };
   Sieve sieve;
   const std::function<void(int)> walk = [&](int nested) {
-    const std::multiset<AtomId> expected = wanted;
+    const std::multiset<AtomId> expected(wanted.begin(), wanted.end());
     std::multiset<AtomId> visited;
     sieve.each(space, {hub, Type::Implication, Side::First, Tier::Stated}, [&](AtomId link) {
       visited.insert(link);
