@@ -16,4 +16,7 @@ foreach(file IN LISTS files)
   string(REPLACE "test_" "cli_" name ${stem})
   add_test(NAME ${name} COMMAND ${PYTEST} ${file} ${selection})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+  if(NOT CREDENCE_SLOW_TESTS)
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 5) # pytest's code for a file whose tests are all slow
+  endif()
 endforeach()
