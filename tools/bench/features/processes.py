@@ -17,9 +17,12 @@ class Cost:
     """The peak resident size. Linux gives a child at least that of its parent."""
 
 
-def measure(command: list[str], script: str = "", output: str = "stdout") -> Cost:
+def measure(command: list[str], script: str = "") -> Cost:
+    # Freeing the last run's results would count against this one.
+    for old in Path().glob("out.*"):
+        old.unlink()
     Path("stdin").write_text(script)
-    with open("stdin") as stdin, open(output, "wb") as stdout, open("stderr", "wb") as stderr:
+    with open("stdin") as stdin, open("stdout", "wb") as stdout, open("stderr", "wb") as stderr:
         start = time.perf_counter()
         child = subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr)
         _, status, usage = os.wait4(child.pid, 0)
