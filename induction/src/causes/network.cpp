@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "causes/accounts.hpp"
+#include "credence/atomspace/content_order.hpp"
 
 namespace credence::causes {
 namespace {
@@ -23,7 +24,7 @@ class Tracer {
       : space_(space), index_(space) {
     for (const AtomId atom : present) meet(atom, 0).seen = Fact::Seen::Present;
     for (const AtomId atom : absent) meet(atom, 0).seen = Fact::Seen::Absent;
-    sort_by_hash(queue_);
+    sort_by_content(space, queue_);
     for (const AtomId atom : queue_) tallest_ = std::max<std::size_t>(tallest_, space.height(atom));
   }
 
@@ -64,10 +65,6 @@ class Tracer {
     return entry->second;
   }
 
-  void sort_by_hash(std::vector<AtomId>& atoms) const {
-    std::ranges::sort(atoms, {}, [&](AtomId atom) { return space_.hash(atom); });
-  }
-
   [[nodiscard]] std::optional<double> strength_of(AtomId atom) const {
     if (atom == AtomId::none || !space_.has_evidence(atom)) return {};
     return space_.evidence(atom).strength;
@@ -98,9 +95,7 @@ class Tracer {
     constexpr std::size_t most_accounts = 500;
     std::map<std::vector<std::uint64_t>, Account> distinct;
     for (Account& account : index_.accounts_for(fact)) {
-      sort_by_hash(account.conditions);
-      account.conditions.erase(std::unique(account.conditions.begin(), account.conditions.end()),
-                               account.conditions.end());
+      sort_by_content(space_, account.conditions);
       std::vector<std::uint64_t> key;
       for (const AtomId condition : account.conditions) key.push_back(space_.hash(condition));
       TruthValue& rule = distinct.emplace(key, account).first->second.rule;

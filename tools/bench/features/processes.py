@@ -1,4 +1,4 @@
-"""Runs a program to its end, and measures it."""
+"""Runs a program to its end, measures it, and prints a figure beside its target."""
 
 import os
 import subprocess
@@ -6,7 +6,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-BUILD = Path(__file__).resolve().parents[3] / "build"
+ROOT = Path(__file__).resolve().parents[3]
+BUILD = ROOT / "build"
 PROGRAM = str(BUILD / "release/credence")
 
 
@@ -31,3 +32,8 @@ def measure(command: list[str], script: str = "") -> Cost:
     if child.returncode != 0:
         raise RuntimeError(f"{command[:4]} ended with {child.returncode}: {Path('stderr').read_text()}")
     return Cost(seconds, usage.ru_maxrss / 1024)
+
+
+def report(what: str, figure: str, target: str, met: bool) -> bool:
+    print(f"{what:<44} {figure}  (target {target}: {'met' if met else 'MISSED'})", flush=True)
+    return met

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 
 import shapes
-from processes import PROGRAM, Cost, measure
+from processes import PROGRAM, Cost, measure, report
 
 MILLION = 1_000_000
 
@@ -43,11 +43,6 @@ def stages(base: str) -> Iterator[tuple[str, Cost]]:
 
 def show(cost: Cost) -> str:
     return f"{cost.seconds:6.2f} s {cost.megabytes:6.0f} MB"
-
-
-def report(what: str, figure: str, target: str, met: bool) -> bool:
-    print(f"{what:<36} {figure}  (target {target}: {'met' if met else 'MISSED'})", flush=True)
-    return met
 
 
 def growth() -> Iterator[bool]:

@@ -14,7 +14,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from processes import PROGRAM, ROOT, report
+
 NOUNS = Path("/usr/share/wordnet/data.noun")
 CLOSURE = 743_241
 CLOSURE_RULES = "isa(A,B) :- link(A,B).\nisa(A,C) :- link(A,B), isa(B,C).\n#show isa/2.\n"
@@ -42,11 +43,6 @@ def seconds(runs: int, *command: str) -> float:
             subprocess.run(command, stdout=output, check=True)
             times.append(time.perf_counter() - start)
     return min(times)
-
-
-def report(what: str, figure: str, target: str, met: bool) -> bool:
-    print(f"{what:<44} {figure}  (target {target}: {'met' if met else 'MISSED'})", flush=True)
-    return met
 
 
 def wordnet(program: str) -> Iterator[bool]:
@@ -90,7 +86,7 @@ def large_session(program: str) -> Iterator[bool]:
 
 
 def main() -> int:
-    program = str(Path(sys.argv[1]).resolve() if sys.argv[1:] else ROOT / "build/release/credence")
+    program = str(Path(sys.argv[1]).resolve()) if sys.argv[1:] else PROGRAM
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         results = [met for benchmark in (tiny_file, wordnet, large_session) for met in benchmark(program)]
     return 0 if all(results) else 1
