@@ -1,6 +1,7 @@
 """`learn rules` on made-up graphs with rules planted in them, and its theories at work."""
 
 import json
+import math
 import random
 import statistics
 from pathlib import Path
@@ -179,6 +180,62 @@ def test_relations_that_exclude_one_another_take_one_clause_for_that():
     assert graph.learn("--head", "a", effort=0.1)["a(x, y) <- x ~> y"]["weight"] < -3
     answers = ask("-q", fact("$x", "a", "$y"), "--new", "--sweeps", 0)
     assert all(answers.get(fact(a, "a", b), {"strength": 0})["strength"] < 0.02 for a, _, b in graph.stated)
+
+
+def kinds_of_thing(graph, kinds=12):
+    """Facts that depend on nothing but the unstated kinds of their ends."""
+    members = [graph.entities[kind::kinds] for kind in range(kinds)]
+    for relation in "abc":
+        blocks = [(one, other) for one in members for other in members if graph.random.random() < 0.2]
+        graph.add(relation, {(a, b) for one, other in blocks for a in one for b in other}, held=0.4)
+
+
+def test_entities_that_are_alike_fill_each_others_gaps():
+    graph = Graph(72)
+    kinds_of_thing(graph)
+    found = graph.learn("--test", "test.tsv", effort=0.05)
+    assert any("~=" in description for description in found)
+    assert found["test"]["mrr"] > 0.97
+    assert any(
+        "Resembles" in line and "(Weight (Number -" not in line
+        for line in Path("theory.scm").read_text(encoding="utf-8").splitlines()
+    )
+
+
+def test_a_likeness_is_explained_by_what_the_two_share():
+    write("facts.tsv", "cat\thunts\tmouse", "owl\thunts\tmouse", "owl\tsees\tnight", "cow\teats\tgrass")
+    clause = f'(Resembles (Variable "$x") (Variable "$a")) {fact("$a", "sees", "$y")}'
+    theory = f"(Theory (ctv 1 0.99 99) {fact('$x', 'sees', '$y')} (Bias (Number 0)) (Ceiling (Number 0.8))"
+    write("theory.scm", theory, f"(Clause (ctv 1 0.9 9) (Weight (Number 2)) (Given {clause})))")
+    answers = ask("-q", fact("$x", "sees", "$y"), "--new")
+    likeness = 1 / math.sqrt(1 * 2)
+    assert {atom: row["strength"] for atom, row in answers.items()} == {
+        fact("cat", "sees", "night"): pytest.approx(0.8 / (1 + math.exp(-2 * likeness)), abs=1e-4)
+    }
+    why = run("explain", "facts.tsv", "theory.scm", "-q", fact("cat", "sees", "night")).stdout
+    assert why.index("hunts(cat, mouse)") < why.index("hunts(owl, mouse)") < why.index("sees(owl, night)")
+
+
+def test_a_clause_that_also_holds_where_the_relation_never_does_gives_no_sure_predictions():
+    graph = Graph(400)
+    for name in "abc":
+        graph.add(f"{name}_too", graph.add(name, graph.pairs(400), held=0.2), held=0.2)
+    couples = list(zip(graph.entities[::2], graph.entities[1::2], strict=True))
+    graph.add("married", set(couples))
+    graph.add("goal", set(couples[:40]), held=0.2)
+    graph.learn(effort=0.05)
+    answers = ask("-q", fact("$x", "goal", "$y"), "--new", "--sweeps", 0)
+    assert sum(row["strength"] for row in answers.values()) < 3 * 8
+
+
+def test_no_clause_is_stated_twice():
+    graph = Graph(3000)
+    pairs = graph.pairs(3000)
+    graph.add("knows", pairs | {(b, a) for a, b in pairs})
+    graph.learn()
+    lines = Path("theory.scm").read_text(encoding="utf-8").splitlines()
+    assert sum("(Clause" in line and "(By" not in line for line in lines) >= 1
+    assert len(lines) == len(set(lines))
 
 
 def test_degrees_carry_over_and_survive_sampling():

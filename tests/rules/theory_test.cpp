@@ -17,10 +17,15 @@ namespace {
 /// A random graph of every kind of relation, and random theories about it.
 class RandomTheories {
  public:
-  explicit RandomTheories(unsigned seed) : random_(seed), facts(load()), graph(facts) {}
+  explicit RandomTheories(unsigned seed)
+      : random_(seed), facts(load()), graph(facts, FactGraph::Likenesses::With) {}
 
   Theory next_theory() {
-    Theory theory{.head = facts.relations()[0], .bias = -3, .level = below(2) == 0 ? 1 : 0.5F, .count = 10};
+    Theory theory{.head = facts.relations()[0],
+                  .bias = -3,
+                  .ceiling = 0.75F,
+                  .level = below(2) == 0 ? 1 : 0.5F,
+                  .count = 10};
     while (theory.clauses.size() < 6) {
       Clause clause{.body = {.has_path = below(3) > 0, .conditions = {next_condition(), next_condition()}},
                     .gauge = {static_cast<Gauge::Kind>(below(3)), 1},
@@ -146,7 +151,7 @@ TEST_CASE("forecasts from either end are those of enumerating every path") {
           log_odds += clause.weight * clause.gauge.read(measure);
           say += clause.vote.say;
           votes += clause.vote.say * (0.25 + 0.5 * measure.best);
-          expected[target] = logistic(log_odds) * votes / say;
+          expected[target] = 0.75 * logistic(log_odds) * votes / say;
         }
       }
       const std::map<Entity, double> weighed = strengths_of(predictor.weigh(source, everyone, 0));
@@ -180,7 +185,7 @@ TEST_CASE("a view without some facts measures as a graph of the others does") {
     for (const AtomId node : world.facts.entities())
       names.push_back(rest->find_node(world.space.type(node), world.space.name(node)));
     const Facts facts(*rest, names);
-    const FactGraph graph(facts);
+    const FactGraph graph(facts, FactGraph::Likenesses::With);
     std::array<Walker, 2> walkers;
     walkers[0].start(GraphView(world.graph, source, step, hidden), source, Subject);
     walkers[1].start(GraphView(graph), source, Subject);
@@ -234,7 +239,7 @@ TEST_CASE("a theory reads back as it was written") {
   for (int round = 0; round < 40; ++round) {
     Theory theory = world.next_theory();
     Path& path = theory.clauses[0].body.path;
-    if (path.length > 0) path.steps[0] = any_onward_step + round % 3;
+    if (path.length > 0) path.steps[0] = likeness_step + round % 5;
     std::string text;
     append_theory(text, world.space, world.facts, theory);
     world.reader.load_text(text, "theory");

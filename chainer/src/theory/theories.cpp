@@ -50,7 +50,9 @@ std::optional<std::array<Piece, 2>> ends_of(const AtomSpace& space, Piece piece,
 }  // namespace
 
 Theories::Theories(const AtomSpace& space, theory::StatedTheories stated)
-    : space_(space), stated_(std::move(stated)), graph_(stated_.facts) {
+    : space_(space),
+      stated_(std::move(stated)),
+      graph_(stated_.facts, theory::likenesses_for(stated_.theories)) {
   for (const theory::Theory& theory : all()) by_head_.emplace(theory.head, &theory);
 }
 

@@ -7,6 +7,7 @@
 
 #include "credence/rules/theory/predictor.hpp"
 #include "theory/lottery.hpp"
+#include "theory/unseen_scores.hpp"
 
 namespace credence::theory {
 namespace {
@@ -77,21 +78,20 @@ ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const Jo
                          double allowance, Dice& dice)
     : bins_(static_cast<std::size_t>(2 * widest_score * bins_per_unit) + 1),
       evidence_(sample.share / sample.facts_per_trial) {
-  std::vector<double> scores(sample.trials.size());
   double work = 4 * static_cast<double>(base.graph().entity_count());
   for (std::size_t item = 0; item < theory.clauses.size(); ++item) {
     const Feature& feature = fit.all_but_bias()[item];
     TruthValue& record = theory.clauses[item].record;
     for (std::size_t place = 0; place < feature.values.size(); ++place) {
       const std::size_t trial = feature.column->trials[place];
-      scores[trial] += feature.weight * feature.values[place][0];
+
       if (feature.values[place][0] == 0) continue;
       record.strength += sample.facts_per_trial * sample.trials[trial].strength;
       record.count += sample.facts_per_trial;
     }
     work += 2 * static_cast<double>(feature.column->work) / static_cast<double>(sample.walks);
   }
-  for (const double score : scores) add(score, sample.facts_per_trial, 0);
+  for (const double score : unseen_scores(sample, fit)) add(score, sample.facts_per_trial, 0);
 
   const FactGraph& graph = base.graph();
   const auto room_at = [&](End end) {
@@ -126,19 +126,31 @@ ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const Jo
   for (Clause& clause : theory.clauses) clause.record.strength /= std::max(clause.record.count, 1.0);
   std::erase_if(bins_, [](const Bin& bin) { return bin.stated + bin.unstated == 0; });
   for (Bin& bin : bins_) bin.score /= bin.stated + bin.unstated;
+  discount_the_tail();
 }
 
-ScoreCensus::Line ScoreCensus::fit_line(double completeness) const {
-  const double ceiling = completeness / (1 - completeness);
+/// Facts that nothing explains make the lowest scores likelier than any line would. They must not set the
+/// slope where the probabilities matter.
+void ScoreCensus::discount_the_tail() {
+  constexpr double least_say = 0.1;
+  constexpr double tail_log_odds = -2;
+  const Line rough = fit_line(0.8);
+  for (Bin& bin : bins_)
+    bin.say = std::lerp(least_say, 1, logistic(rough.intercept + rough.slope * bin.score - tail_log_odds));
+}
+
+ScoreCensus::Line ScoreCensus::fit_line(double completeness, double ceiling) const {
+  const double highest_ratio = ceiling * completeness / (1 - completeness);
   double centre = 0;
   for (const Bin& bin : bins_) centre += bin.stated * bin.score / stated_;
   // The ranking has already fitted the slope, so it stays near 1 unless the data insist.
-  constexpr double slope_firmness = 1;
+  constexpr double slope_firmness = 0.25;
   const auto loss = [&](double slope, double height) {
     double total = slope_firmness * std::log(slope) * std::log(slope);
     for (const Bin& bin : bins_) {
-      const double ratio = ceiling * logistic(std::max(-600.0, height + slope * (bin.score - centre)));
-      total += evidence_ * ((bin.stated + bin.unstated) * std::log1p(ratio) - bin.stated * std::log(ratio));
+      const double ratio = highest_ratio * logistic(std::max(-600.0, height + slope * (bin.score - centre)));
+      total += evidence_ * bin.say *
+               ((bin.stated + bin.unstated) * std::log1p(ratio) - bin.stated * std::log(ratio));
     }
     return total + height * height / 200;
   };

@@ -26,8 +26,9 @@ class ScoreCensus {
     double intercept = 0;
     double loss = 0;
   };
-  /// The map from scores to log-odds that fits best, if the base is that complete.
-  [[nodiscard]] Line fit_line(double completeness) const;
+  /// The map from scores to log-odds that fits best, if the base is that complete and the greatest log-odds
+  /// stand for a probability of `ceiling`.
+  [[nodiscard]] Line fit_line(double completeness, double ceiling = 1) const;
 
   /// The share that is stated of the best-supported pairs, down to a third of the facts or further.
   [[nodiscard]] double top_share() const;
@@ -41,10 +42,12 @@ class ScoreCensus {
     double stated = 0;
     double unstated = 0;
     double possible = 0;  ///< those of the unstated that their entities have room for
+    double say = 1;       ///< in fitting the line
   };
 
   [[nodiscard]] Bin& bin_of(double score);
   void add(double score, double stated, double unstated);
+  void discount_the_tail();
 
   std::vector<Bin> bins_;
   double stated_ = 0;

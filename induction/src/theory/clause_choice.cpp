@@ -128,6 +128,8 @@ class Chooser {
       fit_.try_out(feature);
       if (margin(feature) > 0 && (!best || merit(feature) > merit(*best))) best = std::move(feature);
     }
+    // A twin of a present clause would pay only by halving its weight, and the other readings did no better.
+    if (best && fit_.has(column, best->gauge)) best.reset();
     return best;
   }
 
@@ -153,8 +155,25 @@ JointFit choose_clauses(const ClauseCode& code, const Sample& sample, std::span<
   Chooser chooser(code, sample, fit, strictness);
   fit.refit();
   for (int pass = 0; pass < most_passes && chooser.admit_newcomers(); ++pass) fit.refit();
-  fit.prune([&](const Feature& feature) { return chooser.price(feature); });
+  const auto price = [&](const Feature& feature) { return chooser.price(feature); };
+  fit.prune(price, JointFit::Savings::Estimated);
+  if (strictness == 1) fit.prune(price, JointFit::Savings::Measured);
   return fit;
+}
+
+JointFit reconsider_clauses(const ClauseCode& code, const Sample& sample, std::span<const Clause> clauses,
+                            double strictness) {
+  const auto length = [&](const JointFit& fit) {
+    const std::span<const Feature> features = fit.all_but_bias();
+    double bits = fit.bits();
+    for (std::size_t place = 0; place < features.size(); ++place)
+      bits += clause_bits(code, sample, features[place], place + 1);
+    return bits;
+  };
+  JointFit kept = choose_clauses(code, sample, clauses, strictness);
+  if (sample.share == 1) return kept;
+  JointFit fresh = choose_clauses(code, sample, std::array<Clause, 1>{}, strictness);
+  return std::move(length(fresh) < length(kept) ? fresh : kept);
 }
 
 }  // namespace credence::theory

@@ -17,4 +17,9 @@ namespace credence::theory {
 [[nodiscard]] JointFit choose_clauses(const ClauseCode& code, const Sample& sample,
                                       std::span<const Clause> clauses, double strictness);
 
+/// The same, or else a choice from nothing if that is shorter. An early clause can keep out a better one that
+/// does much the same. It takes twice the time, so it is done only where the work sufficed to try every fact.
+[[nodiscard]] JointFit reconsider_clauses(const ClauseCode& code, const Sample& sample,
+                                          std::span<const Clause> clauses, double strictness);
+
 }  // namespace credence::theory

@@ -11,12 +11,15 @@
 namespace credence::theory {
 namespace {
 
-/// The curvature in bits of the prior on a weight, whose standard deviation is 5.
-constexpr double prior_curvature = std::numbers::log2e / 25;
+/// In bits.
+constexpr double prior_curvature = std::numbers::log2e / weight_variance;
 
 /// The leaning to certainty counts for so many facts, but for at most that share of a small sample.
 constexpr double leaning_facts = 6;
 constexpr double most_leaning = 0.1;
+
+/// A feature whose estimated saving is so many times its price is taken to pay it.
+constexpr double sure_margin = 1.5;
 
 constexpr int most_steps = 12;
 constexpr double longest_move = 3;
@@ -54,6 +57,11 @@ JointFit::JointFit(const Sample& sample, std::vector<Feature> features)
   for (const Trial& trial : sample.trials)
     importance_.push_back(static_cast<float>(trial.strength * sample.share * std::numbers::log2e));
   move_to(weights());
+}
+
+bool JointFit::has(const Column& column, Gauge gauge) const {
+  return std::ranges::any_of(
+      features_, [&](const Feature& feature) { return feature.column == &column && feature.gauge == gauge; });
 }
 
 double JointFit::bits_of(std::size_t trial, const Guess& guess) const {
@@ -230,7 +238,7 @@ void JointFit::refit() {
 }
 
 /// When a feature goes the others make up for it, in the direction that the inverse Hessian gives.
-bool JointFit::prune_once(const std::function<double(const Feature&)>& price) {
+bool JointFit::prune_once(const Price& price, Savings savings) {
   const auto size = static_cast<Eigen::Index>(features_.size());
   Eigen::MatrixXd inverse =
       hessian_.selfadjointView<Eigen::Upper>().ldlt().solve(Eigen::MatrixXd::Identity(size, size));
@@ -241,11 +249,14 @@ bool JointFit::prune_once(const std::function<double(const Feature&)>& price) {
   while (!waiting.empty()) {
     for (const Eigen::Index item : waiting)
       features_[item].weight_bits = std::max(0.0, -std::log2(inverse(item, item) * prior_curvature) / 2);
-    const auto weakest = std::ranges::min_element(waiting, {}, [&](Eigen::Index item) {
-      return now[item] * now[item] / inverse(item, item) / 2 / price(features_[item]);
-    });
+    const auto estimate = [&](Eigen::Index item) { return now[item] * now[item] / inverse(item, item) / 2; };
+    const auto weakest = std::ranges::min_element(
+        waiting, {}, [&](Eigen::Index item) { return estimate(item) / price(features_[item]); });
     const Eigen::Index item = *weakest;
     waiting.erase(weakest);
+    features_[item].saving = estimate(item);
+    if (savings == Savings::Estimated && features_[item].saving > sure_margin * price(features_[item]))
+      continue;
     Eigen::VectorXd without = now - inverse.col(item) * (now[item] / inverse(item, item));
     without[item] = 0;
     double longer = bits_at(without);
@@ -269,10 +280,10 @@ bool JointFit::prune_once(const std::function<double(const Feature&)>& price) {
   return std::ssize(features_) < size;
 }
 
-void JointFit::prune(const std::function<double(const Feature&)>& price) {
+void JointFit::prune(const Price& price, Savings savings) {
   do {
     refit();
-  } while (prune_once(price));
+  } while (prune_once(price, savings));
 }
 
 void JointFit::lean_to_certainty() {

@@ -10,6 +10,9 @@
 
 namespace credence::theory {
 
+/// Of the normal prior on a weight.
+inline constexpr double weight_variance = 25;
+
 /// A clause with its readings on a sample.
 struct Feature {
   const Column* column;
@@ -28,11 +31,18 @@ struct Feature {
 /// The code includes the weights under a wide normal prior, which keeps a clause that never fails finite.
 class JointFit {
  public:
+  using Price = std::function<double(const Feature&)>;
+  /// Measuring a saving takes a pass over the whole sample. An estimate is free, and serves where it is high.
+  enum class Savings : bool { Estimated, Measured };
+
   /// The first feature is the bias: a clause with an empty body, which always stays.
   JointFit(const Sample& sample, std::vector<Feature> features);
 
   [[nodiscard]] const std::vector<Feature>& features() const { return features_; }
   [[nodiscard]] std::span<const Feature> all_but_bias() const { return std::span(features_).subspan(1); }
+
+  [[nodiscard]] bool has(const Column& column, Gauge gauge) const;
+  [[nodiscard]] Eigen::VectorXd weights() const;
   [[nodiscard]] double bits() const;
   /// The same, were all entities equally likely.
   [[nodiscard]] double plain_bits() const;
@@ -47,7 +57,7 @@ class JointFit {
   /// Fisher scoring on all the weights.
   void refit();
   /// Drops the features that save less than `price` given the others, and gives the rest their savings.
-  void prune(const std::function<double(const Feature&)>& price);
+  void prune(const Price& price, Savings savings);
 
   /// Among weights that rank about equally well, moves to those by which the answers are likeliest to be
   /// true.
@@ -72,12 +82,12 @@ class JointFit {
   void descend(Feature& feature, double weight) const;
   [[nodiscard]] double bits_of(std::size_t trial, const Guess& guess) const;
   void set_score(std::size_t trial, const Row& score);
-  [[nodiscard]] Eigen::VectorXd weights() const;
+
   [[nodiscard]] std::vector<Row> scores_at(const Eigen::VectorXd& weights) const;
   [[nodiscard]] double bits_at(const Eigen::VectorXd& weights) const;
   void move_to(const Eigen::VectorXd& weights);
   void differentiate(Eigen::VectorXd& gradient, Eigen::MatrixXd& hessian) const;
-  bool prune_once(const std::function<double(const Feature&)>& price);
+  bool prune_once(const Price& price, Savings savings);
 
   const Sample& sample_;
   std::vector<Feature> features_;

@@ -8,7 +8,7 @@
 namespace credence::theory {
 
 LinkedFacts::LinkedFacts(const Facts& facts, std::uint64_t seed)
-    : facts_(facts), graph_(facts), first_link_(facts.entities().size() + 1) {
+    : facts_(facts), graph_(facts, FactGraph::Likenesses::With), first_link_(facts.entities().size() + 1) {
   const auto each_link = [&](const auto& visit) {
     for (std::size_t relation = 0; relation < facts.relations().size(); ++relation) {
       for (const Fact& fact : facts.of(relation)) {

@@ -117,6 +117,12 @@ class Proposer {
   std::size_t side_ = 0;  ///< 0 while it looks at the answer, and 1 at the rival
 };
 
+Body path_body(std::initializer_list<Step> steps) {
+  Body body{.has_path = true};
+  for (const Step step : steps) body.path.push_back(step);
+  return body;
+}
+
 /// The plain path that does most for a candidate.
 const Body* leading_path(const JointFit& fit, std::uint32_t trial, int candidate) {
   const Body* lead = nullptr;
@@ -142,10 +148,7 @@ std::vector<Body> first_bodies(std::size_t relation) {
 
 std::vector<Body> loose_bodies(std::size_t relation, std::span<const Clause> clauses) {
   std::vector<Body> bodies;
-  const auto add = [&](std::initializer_list<Step> steps) {
-    Body& body = bodies.emplace_back(Body{true});
-    for (const Step step : steps) body.path.push_back(step);
-  };
+  const auto add = [&](std::initializer_list<Step> steps) { bodies.push_back(path_body(steps)); };
   const Step head = step_of(relation, Subject);
   const Step any = any_step;
   add({head, inverse(head), head});
@@ -166,6 +169,28 @@ std::vector<Body> loose_bodies(std::size_t relation, std::span<const Clause> cla
     if (steps.size() != 2) continue;
     add({any, steps[1]});
     add({steps[0], any});
+  }
+  return bodies;
+}
+
+std::vector<Body> analogies(std::size_t relation) {
+  const Step head = step_of(relation, Subject);
+  const Step from_subject = likeness_step;
+  const Step to_object = inverse(likeness_step);
+  return {path_body({from_subject}), path_body({to_object}), path_body({from_subject, head}),
+          path_body({head, to_object}), path_body({from_subject, head, to_object})};
+}
+
+std::vector<Body> generalisations(std::size_t relation, std::span<const Clause> clauses) {
+  const Step head = step_of(relation, Subject);
+  std::vector<Body> bodies;
+  for (const Clause& clause : clauses) {
+    for (const End end : {Subject, Object}) {
+      const auto [step, constant] = clause.body.conditions[end];
+      if (step == no_step || constant == no_entity) continue;
+      bodies.push_back(end == Subject ? path_body({step, inverse(step), head})
+                                      : path_body({head, step, inverse(step)}));
+    }
   }
   return bodies;
 }

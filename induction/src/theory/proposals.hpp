@@ -16,6 +16,13 @@ namespace credence::theory {
 /// Paths with steps along any fact. They sum up many weak paths, but would hide a strong one that came later.
 [[nodiscard]] std::vector<Body> loose_bodies(std::size_t relation, std::span<const Clause> clauses);
 
+/// Paths by way of the entities that are most like an end.
+[[nodiscard]] std::vector<Body> analogies(std::size_t relation);
+
+/// For clauses that ask an end for a step to one constant, the paths that ask it for any, and see what those
+/// with the same one have: `lives(x, a), lives(b, a), speaks(b, y)` for `lives(x, "utrecht"), y = "dutch"`.
+[[nodiscard]] std::vector<Body> generalisations(std::size_t relation, std::span<const Clause> clauses);
+
 /// The most promising bodies of each kind with paths of at most `longest` steps. They are not among `tried`,
 /// which they then join.
 [[nodiscard]] std::vector<Body> propose_bodies(const LinkedFacts& base, const ClauseCode& code,

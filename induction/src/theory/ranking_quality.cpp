@@ -42,9 +42,9 @@ double standing_of(const Forecast& forecast) {
 
 }  // namespace
 
-RankingTest::RankingTest(const AtomSpace& base, const Facts& facts, std::span<const std::size_t> heads,
-                         const AtomSpace& held_out)
-    : facts_(facts), graph_(facts), quizzes_(facts.relations().size()) {
+RankingTest::RankingTest(const AtomSpace& base, const Facts& facts, const FactGraph& graph,
+                         std::span<const std::size_t> heads, const AtomSpace& held_out)
+    : facts_(facts), graph_(graph), quizzes_(facts.relations().size()) {
   const Facts tests(held_out);
   std::size_t repeats = 0;
   std::size_t misses = 0;

@@ -13,8 +13,8 @@ class RankingTest {
  public:
   /// Takes the facts of `held_out` that `base` does not state, or throws a usage error if there are none.
   /// Those of a relation in `facts` count only if it is among `heads`.
-  RankingTest(const AtomSpace& base, const Facts& facts, std::span<const std::size_t> heads,
-              const AtomSpace& held_out);
+  RankingTest(const AtomSpace& base, const Facts& facts, const FactGraph& graph,
+              std::span<const std::size_t> heads, const AtomSpace& held_out);
 
   [[nodiscard]] RankingQuality run(std::span<const Theory> theories) const;
 
@@ -28,7 +28,7 @@ class RankingTest {
   [[nodiscard]] std::vector<double> rank_answers(const Theory& theory) const;
 
   const Facts& facts_;
-  FactGraph graph_;
+  const FactGraph& graph_;
   std::vector<Quiz> quizzes_;  ///< by relation
   std::size_t fact_count_ = 0;
   std::vector<Warning> warnings_;

@@ -20,6 +20,8 @@ struct Round {
 /// Simple bodies come first, so that a longer one is kept only for what it adds to them.
 constexpr std::array<Round, RelationSearch::round_count> rounds{
     {{0.02, 0}, {0.05, 2}, {0.04, 2}, {0.13, 3}, {0.18, longest_path, true}, {0.13, longest_path}}};
+/// After the short paths, which say more of why a fact holds.
+constexpr std::size_t first_round_of_analogies = 2;
 constexpr double deciding_share = 0.4;
 constexpr double census_share = 0.05;
 
@@ -66,12 +68,19 @@ RelationSearch::RelationSearch(const LinkedFacts& base, const ClauseCode& code, 
 
 void RelationSearch::explore(std::size_t round, const RunControl& control) {
   const auto [share, longest, is_loose] = rounds[round];
-  if (is_loose) std::ranges::copy(loose_bodies(relation_, clauses_), std::back_inserter(proposals_));
-  std::ranges::copy(code_.common_bodies(relation_), std::back_inserter(proposals_));
+  const auto propose = [&](const std::vector<Body>& bodies) {
+    proposals_.insert(proposals_.end(), bodies.begin(), bodies.end());
+  };
+  const bool adds_analogies = round == first_round_of_analogies;
+  if (round >= first_round_of_analogies) propose(analogies(relation_));
+  if (longest > 2) propose(generalisations(relation_, clauses_));
+  if (is_loose) propose(loose_bodies(relation_, clauses_));
+  propose(code_.common_bodies(relation_));
   const Sample sample =
       draw_sample(base_, relation_, clauses_, proposals_, share * allowance_, dice_, control);
   if (sample.trials.empty() || control.should_stop()) return;
-  const JointFit fit = choose_clauses(code_, sample, clauses_, exploring_strictness);
+  const JointFit fit =
+      (adds_analogies ? reconsider_clauses : choose_clauses)(code_, sample, clauses_, exploring_strictness);
   clauses_ = clauses_of(fit.features());
   proven_.clear();
   if (is_beyond_chance(code_, sample, fit)) {
@@ -93,7 +102,7 @@ Finding RelationSearch::decide(const RunControl& control) {
                   control.should_stop() ? std::min(allowed, last_allowance) : allowed, dice_, {});
   if (sample.trials.empty()) return finding;
 
-  JointFit fit = choose_clauses(code_, sample, clauses_, 1);
+  JointFit fit = reconsider_clauses(code_, sample, clauses_, 1);
   const double to_all_facts = sample.facts_per_trial / sample.share;
   finding.data_bits = finding.plain_bits = fit.plain_bits() * to_all_facts;
   if (!is_beyond_chance(code_, sample, fit)) return finding;

@@ -12,6 +12,7 @@
 #include "credence/atomspace/parallel.hpp"
 #include "credence/atomspace/suggest.hpp"
 #include "credence/rules/theory/theory_text.hpp"
+#include "theory/ceilings.hpp"
 #include "theory/completeness.hpp"
 #include "theory/ranking_quality.hpp"
 #include "theory/relation_search.hpp"
@@ -58,11 +59,11 @@ std::vector<double> shares_of_work(const LinkedFacts& base, std::span<const std:
 }
 
 /// By relation.
-std::vector<Finding> search_all(const Facts& facts, std::span<const std::size_t> heads,
+std::vector<Finding> search_all(const LinkedFacts& base, std::span<const std::size_t> heads,
                                 const RuleSearch& search, const RunControl& control, StopReason& stop) {
   const std::size_t steps = heads.size() * (RelationSearch::round_count + 1);
   control.report({"learning", 0, steps});
-  const LinkedFacts base(facts, search.seed);
+  const Facts& facts = base.facts();
   ClauseCode code(base);
   const std::vector<double> shares = shares_of_work(base, heads);
   std::vector<RelationSearch> searches;
@@ -102,11 +103,13 @@ std::vector<Theory> calibrate(std::vector<Finding> findings, LearnedRules& learn
   std::vector<const ScoreCensus*> censuses;
   for (const Finding& finding : findings) censuses.push_back(&*finding.census);
   const std::vector<double> completenesses = estimate_completenesses(censuses);
+  const std::vector<double> ceilings = estimate_ceilings(censuses, completenesses);
   std::vector<Theory> theories(findings.size());
   parallel_each(findings.size(), 1, [&](std::size_t place) {
     Theory& theory = theories[place] = std::move(findings[place].theory);
-    const ScoreCensus::Line line = censuses[place]->fit_line(completenesses[place]);
+    const ScoreCensus::Line line = censuses[place]->fit_line(completenesses[place], ceilings[place]);
     theory.bias = static_cast<float>(line.intercept);
+    theory.ceiling = static_cast<float>(ceilings[place]);
     theory.completeness = static_cast<float>(completenesses[place]);
     for (Clause& clause : theory.clauses) clause.weight *= static_cast<float>(line.slope);
     std::ranges::stable_sort(theory.clauses, std::greater(), &Clause::bits);
@@ -147,12 +150,13 @@ LearnedRules learn_rules(const AtomSpace& space, const RuleSearch& search, const
     throw Error(Error::Kind::Usage,
                 "there are no facts to learn from: none relates two things, or one to a class");
   const std::vector<std::size_t> heads = theory::choose_heads(space, facts, search.heads);
+  const theory::LinkedFacts base(facts, search.seed);
   std::optional<theory::RankingTest> test;
-  if (search.held_out != nullptr) test.emplace(space, facts, heads, *search.held_out);
+  if (search.held_out != nullptr) test.emplace(space, facts, base.graph(), heads, *search.held_out);
 
   LearnedRules learned{.atoms = space.size(), .facts = facts.size()};
   if (test) learned.warnings = test->warnings();
-  std::vector<theory::Finding> findings = theory::search_all(facts, heads, search, control, learned.stop);
+  std::vector<theory::Finding> findings = theory::search_all(base, heads, search, control, learned.stop);
   for (const theory::Finding& finding : findings) {
     learned.plain_bits += finding.plain_bits;
     learned.data_bits += finding.data_bits;

@@ -65,8 +65,9 @@ class Examiner {
   }
 
   [[nodiscard]] bool is_spent(double allowance) const {
-    const std::uint64_t work = walker_.work() + work_to_set_up * entities_ + rivals_[Subject].work() +
-                               rivals_[Object].work() + work_per_measure * measures_;
+    const std::uint64_t work = walker_.work() + walker_.work_of_hiding() + work_to_set_up * entities_ +
+                               rivals_[Subject].work() + rivals_[Object].work() +
+                               work_per_measure * measures_;
     return static_cast<double>(work) > allowance || measures_ > most_measures ||
            sample_.trials.size() > most_trials;
   }

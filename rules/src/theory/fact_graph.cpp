@@ -4,45 +4,65 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 #include "credence/atomspace/parallel.hpp"
+#include "credence/rules/theory/likeness.hpp"
 
 namespace credence::theory {
+
 namespace {
 
-/// Every fact as it is crossed from each of `starts`, in the order of where it is left: a counting sort.
-std::vector<Fact> all_from(const Facts& facts, std::initializer_list<End> starts) {
-  const auto each_crossing = [&](const auto& visit) {
-    for (std::size_t relation = 0; relation < facts.relations().size(); ++relation) {
-      for (const auto& [ends, strength, atom] : facts.of(relation)) {
-        for (const End start : starts) visit(Fact{{ends[start], ends[opposite(start)]}, strength, atom});
-      }
-    }
-  };
-  std::vector<std::size_t> limits(facts.entities().size() + 1);
-  each_crossing([&](const Fact& fact) { ++limits[fact.ends[Subject]]; });
-  std::partial_sum(limits.begin(), limits.end(), limits.begin());
-  std::vector<Fact> all(limits.back());
-  each_crossing([&](const Fact& fact) { all[--limits[fact.ends[Subject]]] = fact; });
-  return all;
+constexpr std::size_t unnamed_steps = no_step - likeness_step;
+
+/// A counting sort. `each(visit)` must call `visit(entity, item)` for the same items each time. Returns where
+/// the items of each entity start; they are in the reverse of the order given.
+template <class Item, class Each>
+std::vector<std::size_t> group_by_entity(std::size_t entities, std::vector<Item>& items, const Each& each) {
+  std::vector<std::size_t> starts(entities + 1);
+  each([&](Entity entity, const Item&) { ++starts[entity]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  items.resize(starts.back());
+  each([&](Entity entity, const Item& item) { items[--starts[entity]] = item; });
+  return starts;
 }
 
 }  // namespace
+
+template <class Each>
+void FactGraph::Table::fill(std::size_t entities, const Each& each) {
+  const std::vector<std::size_t> starts = group_by_entity(entities, edges, each);
+  std::size_t sources = 0;
+  for (Entity entity = 0; entity < entities; ++entity) sources += starts[entity] < starts[entity + 1] ? 1 : 0;
+  make_room(sources);
+  for (Entity entity = 0; entity < entities; ++entity) {
+    for (std::size_t place = starts[entity]; place < starts[entity + 1]; ++place) enrol(entity, place);
+  }
+}
 
 void FactGraph::Table::fill(std::span<const Fact> facts, End from) {
   std::size_t sources = 0;
   for (std::size_t place = 0; place < facts.size(); ++place)
     sources += place == 0 || facts[place].ends[from] != facts[place - 1].ends[from] ? 1 : 0;
-  fans.resize(std::bit_ceil(2 * sources + 2));
-  shift = static_cast<unsigned>(std::countl_zero(fans.size()) + 1);
+  make_room(sources);
   edges.reserve(facts.size());
   for (const Fact& fact : facts) {
-    Fan& own = fans[slot(fact.ends[from])];
-    if (own.size++ == 0) own.first = static_cast<std::uint32_t>(edges.size());
-    own.source = fact.ends[from];
-    own.total += fact.strength;
     edges.push_back({fact.ends[opposite(from)], fact.strength, 0, fact.atom});
+    enrol(fact.ends[from], edges.size() - 1);
   }
+}
+
+void FactGraph::Table::make_room(std::size_t sources) {
+  fans.resize(std::bit_ceil(2 * sources + 2));
+  shift = static_cast<unsigned>(std::countl_zero(fans.size()) + 1);
+}
+
+void FactGraph::Table::enrol(Entity source, std::size_t edge) {
+  Fan& own = fans[slot(source)];
+  if (own.size++ == 0) own.first = static_cast<std::uint32_t>(edge);
+  own.source = source;
+  own.total += edges[edge].strength;
 }
 
 void FactGraph::Table::set_flows(const Table& back) {
@@ -53,8 +73,8 @@ void FactGraph::Table::set_flows(const Table& back) {
   }
 }
 
-FactGraph::FactGraph(const Facts& facts)
-    : entity_count_(facts.entities().size()), tables_(2 * facts.relations().size() + 3) {
+FactGraph::FactGraph(const Facts& facts, Likenesses likenesses)
+    : entity_count_(facts.entities().size()), tables_(2 * facts.relations().size() + unnamed_steps) {
   parallel_each(facts.relations().size(), 1, [&](std::size_t relation) {
     Table& forth = tables_[step_of(relation, Subject)];
     Table& back = tables_[step_of(relation, Object)];
@@ -67,13 +87,65 @@ FactGraph::FactGraph(const Facts& facts)
     forth.set_flows(back);
     back.set_flows(forth);
   });
+  const auto fill_from = [&](Table& own, std::initializer_list<End> starts) {
+    own.fill(entity_count_, [&](const auto& visit) {
+      for (std::size_t relation = 0; relation < facts.relations().size(); ++relation) {
+        for (const auto& [ends, strength, atom] : facts.of(relation)) {
+          for (const End start : starts) visit(ends[start], Edge{ends[opposite(start)], strength, 0, atom});
+        }
+      }
+    });
+  };
   const std::span<Table> unnamed = std::span(tables_).last(3);
-  unnamed[Subject].fill(all_from(facts, {Subject}), Subject);
-  unnamed[Object].fill(all_from(facts, {Object}), Subject);
-  unnamed.back().fill(all_from(facts, {Subject, Object}), Subject);
+  fill_from(unnamed[Subject], {Subject});
+  fill_from(unnamed[Object], {Object});
+  fill_from(unnamed.back(), {Subject, Object});
   unnamed[Subject].set_flows(unnamed[Object]);
   unnamed[Object].set_flows(unnamed[Subject]);
   unnamed.back().set_flows(unnamed.back());
+  if (likenesses == Likenesses::With) list_traits();
+  link_likenesses();
+}
+
+void FactGraph::list_traits() {
+  // The holders of a trait are the fan that leads back from its target.
+  std::vector<std::tuple<std::uint32_t, Step, Entity>> shared;
+  for (Step step = 0; step < tables_.size() - unnamed_steps; ++step) {
+    for (const Fan& holders : fans(inverse(step))) {
+      if (holders.size > 1 && holders.size <= most_holders)
+        shared.emplace_back(holders.size, step, holders.source);
+    }
+  }
+  parallel_sort(shared, std::greater());
+  first_trait_ = group_by_entity(entity_count_, traits_, [&](const auto& visit) {
+    for (const auto& [size, step, target] : shared) {
+      for (const Edge& edge : edges(target, inverse(step))) {
+        if (edge.strength > 0) visit(edge.target, Trait{step, {target, edge.strength, edge.flow, edge.atom}});
+      }
+    }
+  });
+  for (Entity entity = 0; entity < entity_count_; ++entity) totals_.push_back(fan(entity, any_step).total);
+}
+
+void FactGraph::link_likenesses() {
+  std::vector<std::vector<Edge>> nearest(totals_.size());
+  std::vector<LikenessFinder> finders(worker_count());
+  const GraphView view(*this);
+  parallel_each(nearest.size(), 256, [&](std::size_t entity) {
+    const std::span<const Edge> found = finders[worker_index()].nearest(view, static_cast<Entity>(entity));
+    nearest[entity].assign(found.begin(), found.end());
+  });
+  parallel_each(2, 1, [&](std::size_t is_inverse) {
+    Table& own = tables_[tables_.size() - unnamed_steps + is_inverse];
+    own.fill(nearest.size(), [&](const auto& visit) {
+      for (Entity entity = 0; entity < nearest.size(); ++entity) {
+        for (Edge edge : nearest[entity]) {
+          const Entity source = is_inverse != 0 ? std::exchange(edge.target, entity) : entity;
+          visit(source, edge);
+        }
+      }
+    });
+  });
 }
 
 const Edge* FactGraph::find(Entity source, Step step, Entity target) const {

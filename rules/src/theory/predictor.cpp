@@ -47,7 +47,7 @@ std::vector<Forecast> Predictor::weigh_hidden(Entity source, std::size_t relatio
 std::vector<Forecast> Predictor::weigh_in(const GraphView& view, Entity source,
                                           std::span<const Entity> targets, std::size_t most_grounds) {
   std::vector<Forecast> forecasts;
-  for (const Entity target : targets) forecasts.push_back({target, theory_->bias});
+  for (const Entity target : targets) forecasts.push_back({target, theory_->bias, theory_->ceiling});
   std::vector<Hearing> hearings(targets.size(), {.votes = theory_->level});
   // Calls `visit(clause, place, measure)` wherever a clause applies to a target.
   const auto each_case = [&](const auto& visit) {
@@ -86,7 +86,14 @@ std::vector<Forecast> Predictor::weigh_in(const GraphView& view, Entity source,
   }
   std::ranges::sort(untraced, {},
                     [&](const auto& item) { return item.first->clause->body.path.from(from_); });
-  for (const auto& [ground, target] : untraced) ground->facts = walker_.trace(ground->clause->body, target);
+  for (const auto& [ground, target] : untraced) {
+    const Body& body = ground->clause->body;
+    ground->facts = walker_.trace(body, target);
+    // A likeness is weaker than the two facts that are cited for it.
+    float product = 1;
+    for (const Edge& fact : ground->facts) product *= fact.strength;
+    if (ground->slope > 0) ground->slope *= walker_.measure(body, target).best / product;
+  }
   return forecasts;
 }
 
@@ -175,7 +182,7 @@ std::vector<Forecast> Predictor::likeliest(float offset, float least_log_odds, s
   cut_to(limit);
   std::vector<Forecast> forecasts;
   forecasts.reserve(found.size());
-  for (const auto& [against, entity] : found) forecasts.push_back({entity, -against});
+  for (const auto& [against, entity] : found) forecasts.push_back({entity, -against, theory_->ceiling});
   return forecasts;
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "credence/rules/theory/theory_text.hpp"
+#include "theory/unnamed_steps.hpp"
 
 namespace credence::theory {
 namespace {
@@ -13,10 +14,15 @@ namespace {
 /// Keeps every sum and product of a theory's numbers far inside the range of a float.
 constexpr float largest_number = 1e9F;
 
-/// Stand-ins for the conditions that are no facts.
-constexpr Relation equal_ends{Type::none};
-constexpr Relation related_ends{Type::Variable};
-constexpr Relation related_onward{Type::List};
+/// One condition of a clause.
+struct Tie {
+  Step step;  ///< from its subject to its object; `no_step` for an Equal
+  std::array<AtomId, 2> ends;
+
+  [[nodiscard]] bool holds(AtomId end) const { return std::ranges::count(ends, end) > 0; }
+  [[nodiscard]] AtomId other_end(AtomId end) const { return ends[ends[Subject] == end ? Object : Subject]; }
+  [[nodiscard]] Step step_from(AtomId end) const { return ends[Subject] == end ? step : inverse(step); }
+};
 
 [[noreturn]] void reject(const std::string& why) { throw Error(Error::Kind::Input, why); }
 
@@ -52,13 +58,16 @@ class TheoryReader {
         theory.completeness = numbers<1>(part)[0];
         if (theory.completeness < 0 || theory.completeness >= 1)
           reject("its Completeness must be from 0 to below 1");
+      } else if (is_a(part, "Ceiling")) {
+        theory.ceiling = numbers<1>(part)[0];
+        if (theory.ceiling <= 0 || theory.ceiling > 1) reject("its Ceiling must be above 0 and at most 1");
       } else if (is_a(part, "Level")) {
         theory.level = numbers<1>(part)[0];
       } else if (is_a(part, "Clause")) {
         add_clause(theory, part);
       } else {
-        reject(
-            fmt::format("it holds a {}; its parts are Bias, Completeness, Level and Clause", type_of(part)));
+        reject(fmt::format("it holds a {}; its parts are Bias, Ceiling, Completeness, Level and Clause",
+                           type_of(part)));
       }
     }
     return theory;
@@ -122,84 +131,72 @@ class TheoryReader {
     return clause;
   }
 
-  Body read_body(AtomId given) {
-    std::vector<Literal> literals;
-    for (const AtomId part : space_.children(given)) {
-      const std::optional<Literal> literal = as_literal(space_, part);
-      const std::span<const AtomId> ends = space_.children(part);
-      if (is_a(part, "Equal") && ends.size() == 2) {
-        literals.push_back({equal_ends, {ends[0], ends[1]}});
-      } else if ((is_a(part, "Related") || is_a(part, "RelatedTo")) && ends.size() == 2) {
-        if (!is_variable(ends[0]) || !is_variable(ends[1]))
-          reject(fmt::format("a {} takes two variables", type_of(part)));
-        literals.push_back({is_a(part, "Related") ? related_ends : related_onward, {ends[0], ends[1]}});
-      } else if (literal && !is_variable(literal->relation.predicate)) {
-        literals.push_back(*literal);
-      } else {
-        reject("each condition must be a fact about one or two things, an Equal, a Related or a RelatedTo");
-      }
+  Tie read_tie(AtomId atom) {
+    const std::span<const AtomId> ends = space_.children(atom);
+    const auto* const unnamed = std::ranges::find(unnamed_spellings, type_of(atom), &UnnamedStep::type);
+    if (unnamed != unnamed_spellings.end() && ends.size() == 2) {
+      if (unnamed->step != no_step && (!is_variable(ends[0]) || !is_variable(ends[1])))
+        reject(fmt::format("a {} takes two variables", unnamed->type));
+      return {unnamed->step, {ends[0], ends[1]}};
     }
-    if (literals.size() > longest_path + 2)
+    const std::optional<Literal> literal = as_literal(space_, atom);
+    if (!literal || is_variable(literal->relation.predicate))
+      reject(
+          "each condition must be a fact about one or two things, or an Equal, Related, RelatedTo or "
+          "Resembles");
+    const std::optional<std::uint32_t> relation = facts_.find(literal->relation);
+    can_apply_ = can_apply_ && relation.has_value();
+    return {step_of(relation.value_or(0), Subject), literal->ends};
+  }
+
+  Body read_body(AtomId given) {
+    std::vector<Tie> ties;
+    for (const AtomId part : space_.children(given)) ties.push_back(read_tie(part));
+    if (ties.size() > longest_path + 2)
       reject(fmt::format("it has more than {} conditions", longest_path + 2));
     Body body;
-    for (const End end : {Subject, Object}) body.conditions[end] = take_condition(literals, head_[end]);
-    body.has_path = !literals.empty();
+    for (const End end : {Subject, Object}) body.conditions[end] = take_condition(ties, head_[end]);
+    body.has_path = !ties.empty();
     AtomId here = head_[Subject];
     std::set<AtomId> visited{here};
-    while (!literals.empty()) {
-      const auto next =
-          std::ranges::find_if(literals, [&](const Literal& literal) { return holds(literal, here); });
-      const bool is_equal = next != literals.end() && next->relation == equal_ends;
-      if (next == literals.end() || here == head_[Object] || body.path.length == longest_path ||
-          (is_equal && (literals.size() > 1 || body.path.length > 0)))
+    while (!ties.empty()) {
+      const auto next = std::ranges::find_if(ties, [&](const Tie& tie) { return tie.holds(here); });
+      const bool is_equal = next != ties.end() && next->step == no_step;
+      if (next == ties.end() || here == head_[Object] || body.path.length == longest_path ||
+          (is_equal && (ties.size() > 1 || body.path.length > 0)))
         break;
-      if (!is_equal) body.path.push_back(step_from(*next, here));
-      here = other_end(*next, here);
+      if (!is_equal) body.path.push_back(next->step_from(here));
+      here = next->other_end(here);
       if (!is_variable(here) || !visited.insert(here).second) break;
-      literals.erase(next);
+      ties.erase(next);
     }
-    if (!literals.empty() || (body.has_path && here != head_[Object])) {
+    if (!ties.empty() || (body.has_path && here != head_[Object])) {
       reject(fmt::format(
           "its conditions must be a path of up to {} steps between the two variables of the head, "
-          "and at most one more condition on each",
+          "and at most one more condition on each, which is no Resembles",
           longest_path));
     }
     return body;
   }
 
-  /// Removes a literal that ties the variable to a constant, or to a variable which occurs nowhere else.
-  Condition take_condition(std::vector<Literal>& literals, AtomId variable) {
-    const auto found = std::ranges::find_if(literals, [&](const Literal& literal) {
-      if (!holds(literal, variable)) return false;
-      const AtomId other = other_end(literal, variable);
-      const auto holds_other = [&](const Literal& any) { return holds(any, other); };
-      return !is_variable(other) ||
-             (literal.relation != equal_ends && std::ranges::count(head_, other) == 0 &&
-              std::ranges::count_if(literals, holds_other) == 1);
+  /// Removes a tie of the variable to a constant, or to a variable which occurs nowhere else.
+  Condition take_condition(std::vector<Tie>& ties, AtomId variable) {
+    const auto found = std::ranges::find_if(ties, [&](const Tie& tie) {
+      if (!tie.holds(variable) || is_likeness(tie.step)) return false;
+      const AtomId other = tie.other_end(variable);
+      const auto holds_other = [&](const Tie& any) { return any.holds(other); };
+      return !is_variable(other) || (tie.step != no_step && std::ranges::count(head_, other) == 0 &&
+                                     std::ranges::count_if(ties, holds_other) == 1);
     });
-    if (found == literals.end()) return {};
+    if (found == ties.end()) return {};
     Condition condition;
-    if (found->relation != equal_ends) condition.step = step_from(*found, variable);
-    if (const AtomId other = other_end(*found, variable); !is_variable(other)) {
+    if (found->step != no_step) condition.step = found->step_from(variable);
+    if (const AtomId other = found->other_end(variable); !is_variable(other)) {
       can_apply_ = can_apply_ && facts_.find(other) != no_entity;
       condition.constant = can_apply_ ? facts_.find(other) : 0;
     }
-    literals.erase(found);
+    ties.erase(found);
     return condition;
-  }
-
-  Step step_from(const Literal& literal, AtomId end) {
-    if (literal.relation == related_ends) return any_step;
-    const End from = literal.ends[Subject] == end ? Subject : Object;
-    if (literal.relation == related_onward) return any_onward_step + from;
-    const std::optional<std::uint32_t> relation = facts_.find(literal.relation);
-    can_apply_ = can_apply_ && relation.has_value();
-    return step_of(relation.value_or(0), from);
-  }
-
-  static bool holds(const Literal& literal, AtomId end) { return std::ranges::count(literal.ends, end) > 0; }
-  static AtomId other_end(const Literal& literal, AtomId end) {
-    return literal.ends[literal.ends[Subject] == end ? Object : Subject];
   }
 
   const AtomSpace& space_;

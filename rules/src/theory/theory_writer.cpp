@@ -7,6 +7,7 @@
 
 #include "credence/atomspace/atomese.hpp"
 #include "credence/rules/theory/theory_text.hpp"
+#include "theory/unnamed_steps.hpp"
 
 namespace credence::theory {
 namespace {
@@ -20,7 +21,7 @@ struct Argument {
 struct Phrase {
   Relation relation;
   std::array<Argument, 2> ends;
-  std::string_view special;  ///< in place of a relation: Equal, Related or RelatedTo
+  const UnnamedStep* special = nullptr;  ///< in place of a relation
 };
 
 constexpr std::array<Argument, 2> head_ends{Argument{'x'}, Argument{'y'}};
@@ -29,9 +30,13 @@ std::vector<Phrase> phrases_of(const Facts& facts, const Body& body) {
   std::vector<Phrase> phrases;
   int fresh = 'a';
   const auto add_step = [&](Argument from, Step step, Argument to) {
-    if (step >= any_step) return phrases.push_back({{}, {from, to}, step == any_step ? "Related" : "Equal"});
-    if (start_of(step) == Object) std::swap(from, to);
-    if (!is_named(step)) return phrases.push_back({{}, {from, to}, "RelatedTo"});
+    if (step < any_step && start_of(step) == Object) {
+      std::swap(from, to);
+      step = inverse(step);
+    }
+    if (!is_named(step))
+      return phrases.push_back(
+          {{}, {from, to}, std::ranges::find(unnamed_spellings, step, &UnnamedStep::step)});
     phrases.push_back({facts.relations()[relation_of(step)], {from, to}});
   };
   const auto add_condition = [&](End end) {
@@ -59,7 +64,7 @@ std::string as_atomese(const AtomSpace& space, const Phrase& phrase) {
   };
   const auto [type, predicate] = phrase.relation;
   if (type != Type::Evaluation) {
-    const std::string_view name = type == Type::none ? phrase.special : space.type_name(type);
+    const std::string_view name = type == Type::none ? phrase.special->type : space.type_name(type);
     return fmt::format("({}{} {} {})", name, type >= Type::first_registered ? "Link" : "", spell(Subject),
                        spell(Object));
   }
@@ -76,10 +81,7 @@ std::string in_brief(const AtomSpace& space, const Phrase& phrase) {
     return constant != AtomId::none ? fmt::format("{:?}", space.name(constant)) : fmt::format("{:c}", letter);
   };
   const auto [type, predicate] = phrase.relation;
-  if (type == Type::none) {
-    const char* const sign = phrase.special == "Equal" ? " = " : phrase.special == "Related" ? " ~ " : " ~> ";
-    return spell(Subject) + sign + spell(Object);
-  }
+  if (type == Type::none) return fmt::format("{} {} {}", spell(Subject), phrase.special->sign, spell(Object));
   if (type == Type::Evaluation && predicate == AtomId::none)
     return fmt::format("{}({})", spell(Object), spell(Subject));
   const std::string name = fmt::format("{:?}", name_of(space, phrase.relation));
@@ -108,6 +110,7 @@ std::string describe(const AtomSpace& space, const Facts& facts, Relation head, 
 void append_theory(std::string& out, const AtomSpace& space, const Facts& facts, const Theory& theory) {
   out += fmt::format("(Theory {} {}\n  {}", counted(space, {1, theory.count}),
                      as_atomese(space, {theory.head, head_ends}), numbers("Bias", {theory.bias}));
+  if (theory.ceiling != 1) out += " " + numbers("Ceiling", {theory.ceiling});
   out += " " + numbers("Completeness", {theory.completeness});
   if (theory.level != 1) out += " " + numbers("Level", {theory.level});
   for (const Clause& clause : theory.clauses) {

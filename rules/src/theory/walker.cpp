@@ -1,6 +1,7 @@
 #include "credence/rules/theory/walker.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace credence::theory {
@@ -59,10 +60,18 @@ void Walker::start(GraphView view, Entity source, End from) {
   source_ = source;
   from_ = from;
   walked_ = {};
+  found_anew_.clear();
   arrivals_.resize(view_.whole().entity_count() + 1);
   levels_[0].clear(view_.whole().entity_count());
   levels_[0].reached.push_back({source, fully});
   levels_[0].sums[source].measure = fully;
+}
+
+std::span<const Edge> Walker::nearest_to(Entity entity) {
+  if (view_.dent(entity, any_step) == nullptr) return view_.whole().edges(entity, likeness_step);
+  const auto [found, is_new] = found_anew_.try_emplace(entity);
+  if (is_new) std::ranges::copy(finder_.nearest(view_, entity), std::back_inserter(found->second));
+  return found->second;
 }
 
 void Walker::advance(const Level& from, Step step, Level& to) {
@@ -80,7 +89,8 @@ void Walker::advance(const Level& from, Step step, Level& to) {
            1};
   };
   for (const auto [entity, measure] : from.reached) {
-    const std::span<const Edge> edges = view_.whole().edges(entity, step);
+    const std::span<const Edge> edges =
+        step == likeness_step ? nearest_to(entity) : view_.whole().edges(entity, step);
     work += edges.size();
     if (const GraphView::Dent* dent = view_.dent(entity, step)) {
       for (const Edge edge : edges) {
@@ -92,6 +102,13 @@ void Walker::advance(const Level& from, Step step, Level& to) {
   }
   for (const GraphView::Dent& dent : view_.dents()) {
     if (dent.step == inverse(step)) sums[dent.entity].measure.flow *= dent.flow_factor;
+    if (dent.step != any_step || step != inverse(likeness_step) || from.reached.empty()) continue;
+    // The table has what this entity is like with the hidden facts.
+    sums[dent.entity].measure = {};
+    for (Edge edge : nearest_to(dent.entity)) {
+      const Measure measure = from.sums[std::exchange(edge.target, dent.entity)].measure;
+      if (measure.best > 0) cross(measure, edge);
+    }
   }
   to.reached.resize(arrival - arrivals_.data());
   for (std::size_t place = 0; place < to.reached.size(); ++place)
@@ -137,6 +154,31 @@ Measure Walker::measure(const Body& body, Entity target) {
   return result.best > 0 ? result * measure_of(view_, body.conditions[opposite(from_)], target) : Measure{};
 }
 
+void Walker::trace_step(std::size_t level, Entity& target, std::vector<Edge>& facts) {
+  const Step step = walked_.steps[level];
+  const auto strongest = [&](std::span<const Edge> back) {
+    return *std::ranges::max_element(back, {}, [&](const Edge& edge) {
+      return view_.hides(edge) ? 0 : edge.strength * levels_[level].sums[edge.target].measure.best;
+    });
+  };
+  const Entity later = target;
+  if (step == inverse(likeness_step)) {
+    target = strongest(nearest_to(later)).target;
+    std::ranges::copy(rarest_shared_trait(view_, later, target), std::back_inserter(facts));
+  } else if (step == likeness_step) {
+    std::vector<Edge> back;
+    for (const Reach& earlier : levels_[level].reached) {
+      for (Edge edge : nearest_to(earlier.entity)) {
+        if (std::exchange(edge.target, earlier.entity) == later) back.push_back(edge);
+      }
+    }
+    target = strongest(back).target;
+    std::ranges::reverse_copy(rarest_shared_trait(view_, target, later), std::back_inserter(facts));
+  } else {
+    target = facts.emplace_back(strongest(view_.whole().edges(later, inverse(step)))).target;
+  }
+}
+
 std::vector<Edge> Walker::trace(const Body& body, Entity target) {
   std::vector<Edge> facts;  // from the target back to the source
   const auto cite = [&](End end, Entity entity) {
@@ -146,12 +188,7 @@ std::vector<Edge> Walker::trace(const Body& body, Entity target) {
   cite(opposite(from_), target);
   if (body.has_path) {
     follow(body.path);
-    for (std::size_t level = body.path.length; level-- > 0; target = facts.back().target) {
-      const std::span<const Edge> back = view_.whole().edges(target, inverse(walked_.steps[level]));
-      facts.push_back(*std::ranges::max_element(back, {}, [&](const Edge& edge) {
-        return view_.hides(edge) ? 0 : edge.strength * levels_[level].sums[edge.target].measure.best;
-      }));
-    }
+    for (std::size_t level = body.path.length; level-- > 0;) trace_step(level, target, facts);
   }
   cite(from_, source_);
   if (from_ == Subject) std::ranges::reverse(facts);

@@ -18,8 +18,13 @@ inline constexpr Step any_step = no_step - 1;
 /// Crosses any fact from its subject, as its inverse does from the object.
 inline constexpr Step any_onward_step = no_step - 3;
 
+/// Leads to the few entities that have most in common with this one.
+inline constexpr Step likeness_step = no_step - 5;
+
 /// Whether it crosses the facts of one relation.
-[[nodiscard]] constexpr bool is_named(Step step) { return step < any_onward_step; }
+[[nodiscard]] constexpr bool is_named(Step step) { return step < likeness_step; }
+/// In either direction.
+[[nodiscard]] constexpr bool is_likeness(Step step) { return step / 2 == likeness_step / 2; }
 
 [[nodiscard]] constexpr Step step_of(std::size_t relation, End from) {
   return static_cast<Step>(2 * relation + from);
@@ -31,8 +36,8 @@ inline constexpr Step any_onward_step = no_step - 3;
 struct Edge {
   Entity target;
   float strength;
-  float flow;  ///< the strength over the root of both ends' degrees, so that a hub passes on little
-  AtomId atom;
+  float flow;   ///< the strength over the root of both ends' degrees, so that a hub passes on little
+  AtomId atom;  ///< none for a likeness
 };
 
 /// Any threads may read it.
@@ -46,7 +51,16 @@ class FactGraph {
     float total = 0;  ///< of their strengths
   };
 
-  explicit FactGraph(const Facts& facts);
+  /// A fact of an entity by which another is like it.
+  struct Trait {
+    Step step;
+    Edge edge;
+  };
+
+  /// Finding the likenesses takes longer than all the rest. Without them `likeness_step` leads nowhere.
+  enum class Likenesses : bool { Without, With };
+
+  FactGraph(const Facts& facts, Likenesses likenesses);
 
   [[nodiscard]] std::size_t entity_count() const { return entity_count_; }
 
@@ -62,6 +76,13 @@ class FactGraph {
   /// Null where there is none. The step is named.
   [[nodiscard]] const Edge* find(Entity source, Step step, Entity target) const;
 
+  /// The rarest first. Only with the likenesses.
+  [[nodiscard]] std::span<const Trait> traits(Entity entity) const {
+    return std::span(traits_).subspan(first_trait_[entity], first_trait_[entity + 1] - first_trait_[entity]);
+  }
+  /// Of the strengths of all its facts. Only with the likenesses.
+  [[nodiscard]] float total(Entity entity) const { return totals_[entity]; }
+
  private:
   struct Table {
     std::vector<Edge> edges;
@@ -70,6 +91,12 @@ class FactGraph {
 
     /// `facts` are in the order of their end `from`.
     void fill(std::span<const Fact> facts, End from);
+    /// `each(visit)` calls `visit(source, edge)` for every edge, in any order.
+    template <class Each>
+    void fill(std::size_t entities, const Each& each);
+    void make_room(std::size_t sources);
+    /// Adds the edge to the fan of its source. Those of one source come one after another.
+    void enrol(Entity source, std::size_t edge);
     /// `back` holds the same edges, the other way round.
     void set_flows(const Table& back);
     [[nodiscard]] std::size_t slot(Entity source) const {
@@ -85,8 +112,14 @@ class FactGraph {
     return tables_[is_named(step) ? step : tables_.size() - (no_step - step)];
   }
 
+  void list_traits();
+  void link_likenesses();
+
   std::size_t entity_count_;
   std::vector<Table> tables_;  ///< by step, with those that are not named at the end
+  std::vector<Trait> traits_;
+  std::vector<std::size_t> first_trait_;  ///< by entity
+  std::vector<float> totals_;
 };
 
 }  // namespace credence::theory

@@ -21,12 +21,15 @@ struct Ground {
 
 struct Forecast {
   Entity target;
-  float log_odds;               ///< that the fact holds
+  float log_odds;
+  float ceiling;                ///< the theory's
   float degree = 1;             ///< its strength if it does
   std::vector<Ground> grounds;  ///< the most influential first
   bool is_grounded = true;      ///< whether any clause applies
 
-  [[nodiscard]] double strength() const { return logistic(log_odds) * degree; }
+  /// That the fact holds.
+  [[nodiscard]] double probability() const { return ceiling * logistic(log_odds); }
+  [[nodiscard]] double strength() const { return probability() * degree; }
 };
 
 /// For one thread. It makes a forecast for an unstated pair only where some clause applies.

@@ -1,6 +1,7 @@
 // A learned theory: the clauses of one relation, whose weights add up to the log-odds of a missing fact.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -96,11 +97,21 @@ struct Clause {
 struct Theory {
   Relation head;
   float bias = 0;
+  float ceiling = 1;       ///< the probability that the greatest log-odds stand for
   float level = 1;         ///< the degree of a fact on which no clause votes
   float completeness = 0;  ///< the share of the true facts that the base was taken to state
   double count = 0;        ///< the facts that it was fitted to
   std::vector<Clause> clauses;
 };
+
+/// What a graph needs for these theories to be applied to it.
+[[nodiscard]] inline FactGraph::Likenesses likenesses_for(std::span<const Theory> theories) {
+  const auto reads_one = [](const Clause& clause) {
+    return std::ranges::any_of(clause.body.path.view(), is_likeness);
+  };
+  return FactGraph::Likenesses{std::ranges::any_of(
+      theories, [&](const Theory& theory) { return std::ranges::any_of(theory.clauses, reads_one); })};
+}
 
 [[nodiscard]] inline double logistic(double log_odds) { return 1 / (1 + std::exp(-log_odds)); }
 

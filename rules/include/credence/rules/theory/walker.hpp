@@ -3,10 +3,12 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
 #include "credence/rules/theory/graph_view.hpp"
+#include "credence/rules/theory/likeness.hpp"
 #include "credence/rules/theory/theory.hpp"
 
 namespace credence::theory {
@@ -37,6 +39,8 @@ class Walker {
 
   /// Grows with the time that it has spent, but is the same on every run.
   [[nodiscard]] std::uint64_t work() const { return work_; }
+  /// The same, for finding anew what the ends of hidden facts are like.
+  [[nodiscard]] std::uint64_t work_of_hiding() const { return finder_.work(); }
 
  private:
   struct alignas(16) Sum {
@@ -54,6 +58,11 @@ class Walker {
 
   const Level& follow(const Path& path);
   void advance(const Level& from, Step step, Level& to);
+  /// The steps of likeness that leave an entity, as they are in the view.
+  std::span<const Edge> nearest_to(Entity entity);
+  /// The facts of the last step of the strongest way to `target` at that level, which then becomes the entity
+  /// before it.
+  void trace_step(std::size_t level, Entity& target, std::vector<Edge>& facts);
 
   GraphView view_;
   Entity source_ = no_entity;
@@ -62,6 +71,8 @@ class Walker {
   std::array<Level, longest_path + 1> levels_;
   std::vector<Entity> arrivals_;
   std::vector<Reach> filtered_;
+  LikenessFinder finder_;
+  std::map<Entity, std::vector<Edge>> found_anew_;
   std::uint64_t work_ = 0;
 };
 
