@@ -205,12 +205,12 @@ def test_entities_that_are_alike_fill_each_others_gaps():
 def test_a_likeness_is_explained_by_what_the_two_share():
     write("facts.tsv", "cat\thunts\tmouse", "owl\thunts\tmouse", "owl\tsees\tnight", "cow\teats\tgrass")
     clause = f'(Resembles (Variable "$x") (Variable "$a")) {fact("$a", "sees", "$y")}'
-    theory = f"(Theory (ctv 1 0.99 99) {fact('$x', 'sees', '$y')} (Bias (Number 0)) (Ceiling (Number 0.8))"
+    theory = f"(Theory (ctv 1 0.99 99) {fact('$x', 'sees', '$y')} (Knee (Number 1) (Number 0.5))"
     write("theory.scm", theory, f"(Clause (ctv 1 0.9 9) (Weight (Number 2)) (Given {clause})))")
     answers = ask("-q", fact("$x", "sees", "$y"), "--new")
     likeness = 1 / math.sqrt(1 * 2)
     assert {atom: row["strength"] for atom, row in answers.items()} == {
-        fact("cat", "sees", "night"): pytest.approx(0.8 / (1 + math.exp(-2 * likeness)), abs=1e-4)
+        fact("cat", "sees", "night"): pytest.approx(1 / (1 + math.exp(-(2 * likeness + 1) / 2)), abs=1e-4)
     }
     why = run("explain", "facts.tsv", "theory.scm", "-q", fact("cat", "sees", "night")).stdout
     assert why.index("hunts(cat, mouse)") < why.index("hunts(owl, mouse)") < why.index("sees(owl, night)")

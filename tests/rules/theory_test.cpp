@@ -23,7 +23,7 @@ class RandomTheories {
   Theory next_theory() {
     Theory theory{.head = facts.relations()[0],
                   .bias = -3,
-                  .ceiling = 0.75F,
+                  .knee = {-2, 0.5F},
                   .level = below(2) == 0 ? 1 : 0.5F,
                   .count = 10};
     while (theory.clauses.size() < 6) {
@@ -151,7 +151,7 @@ TEST_CASE("forecasts from either end are those of enumerating every path") {
           log_odds += clause.weight * clause.gauge.read(measure);
           say += clause.vote.say;
           votes += clause.vote.say * (0.25 + 0.5 * measure.best);
-          expected[target] = 0.75 * logistic(log_odds) * votes / say;
+          expected[target] = logistic(std::min(log_odds, (log_odds - 2) / 2)) * votes / say;
         }
       }
       const std::map<Entity, double> weighed = strengths_of(predictor.weigh(source, everyone, 0));

@@ -42,16 +42,15 @@ void write_inputs(Findings& findings, const theory::Forecast& forecast, double d
     if (path == 1) continue;
     // The factor on its side's weight is 1 at the stated strengths, and takes the ground away at 0.
     const double without = std::exp(-std::abs(ground.log_odds));
-    inputs.insert(inputs.end(),
-                  {Input::of(ground.log_odds > 0 ? Operator::Product : Operator::Ratio,
-                             std::ranges::count_if(ground.facts, varies)),
-                   number(without), number((1 - without) / path), number(forecast.ceiling * ground.slope)});
+    inputs.insert(inputs.end(), {Input::of(ground.log_odds > 0 ? Operator::Product : Operator::Ratio,
+                                           std::ranges::count_if(ground.facts, varies)),
+                                 number(without), number((1 - without) / path), number(ground.slope)});
     for (const theory::Edge& fact : ground.facts) {
       if (varies(fact)) inputs.push_back(Input::of(findings.node_for(fact.atom)));
     }
     steady_degree -= ground.slope * path;
   }
-  inputs[degree_place] = number(forecast.ceiling * steady_degree);
+  inputs[degree_place] = number(steady_degree);
 
   for (const theory::Ground& ground : forecast.grounds) {
     if (findings.program().space().has_evidence(ground.clause->atom))

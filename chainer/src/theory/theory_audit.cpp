@@ -23,15 +23,15 @@ void audit_subject(const Program& program, const theory::Theory& theory, std::si
   for (std::size_t turn = 0; turn < turns && !control.should_stop(); ++turn) {
     hidden.clear();
     for (std::size_t place = turn; place < stated.size(); place += turns) hidden.push_back(stated[place]);
-    for (const theory::Forecast& forecast : predictor.weigh_hidden(subject, relation, hidden, 1)) {
+    for (theory::Forecast& forecast : predictor.weigh_hidden(subject, relation, hidden, 1)) {
       // The theory allows for a fact's not being stated, which tells against it; this one is stated.
-      const double truth = forecast.probability() / (1 - theory.completeness * (1 - forecast.probability()));
+      forecast.log_odds -= std::log(1 - theory.completeness);
       const AtomId atom = std::ranges::lower_bound(hidden, forecast.target, {}, &theory::Edge::target)->atom;
       const TruthValue evidence = space.evidence(atom);
       // That nothing speaks for a fact says less than a clause that speaks against it.
       const double doubt = doubt_of(space, program.theories()->facts(), theory, forecast) +
                            (forecast.is_grounded ? 1 : 2) / Calibration::unfitted_worth;
-      const TruthValue estimate{truth * forecast.degree, 1 / doubt};
+      const TruthValue estimate{forecast.strength(), 1 / doubt};
       surprises.push_back({atom, evidence, estimate, chance_of_gap(evidence, estimate)});
     }
   }

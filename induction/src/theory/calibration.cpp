@@ -106,9 +106,13 @@ ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const Jo
   Walker walker;
   std::vector<float> all;
   std::vector<float> unstated;
+  double met = 0;
+  double represented = 0;
   for (const auto& [source, multiple] : draw_sources(graph, step, theory, count, dice)) {
     predictor.score_all(source, all);
     const std::span<const Edge> stated = graph.edges(source, step);
+    met += multiple * static_cast<double>(stated.size());
+    represented += multiple * multiple * static_cast<double>(stated.size());
     auto next = stated.begin();
     unstated.clear();
     for (Entity target = 0; target < all.size(); ++target) {
@@ -123,24 +127,14 @@ ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const Jo
     for (Clause& clause : theory.clauses)
       clause.record.count += multiple * count_unstated(walker, graph, clause.body, from, source, stated);
   }
+  if (met > 0) evidence_ = std::min(evidence_, met / represented);
   for (Clause& clause : theory.clauses) clause.record.strength /= std::max(clause.record.count, 1.0);
   std::erase_if(bins_, [](const Bin& bin) { return bin.stated + bin.unstated == 0; });
   for (Bin& bin : bins_) bin.score /= bin.stated + bin.unstated;
-  discount_the_tail();
 }
 
-/// Facts that nothing explains make the lowest scores likelier than any line would. They must not set the
-/// slope where the probabilities matter.
-void ScoreCensus::discount_the_tail() {
-  constexpr double least_say = 0.1;
-  constexpr double tail_log_odds = -2;
-  const Line rough = fit_line(0.8);
-  for (Bin& bin : bins_)
-    bin.say = std::lerp(least_say, 1, logistic(rough.intercept + rough.slope * bin.score - tail_log_odds));
-}
-
-ScoreCensus::Line ScoreCensus::fit_line(double completeness, double ceiling) const {
-  const double highest_ratio = ceiling * completeness / (1 - completeness);
+ScoreCensus::Line ScoreCensus::fit_line(double completeness, Knee knee) const {
+  const double highest_ratio = completeness / (1 - completeness);
   double centre = 0;
   for (const Bin& bin : bins_) centre += bin.stated * bin.score / stated_;
   // The ranking has already fitted the slope, so it stays near 1 unless the data insist.
@@ -148,9 +142,9 @@ ScoreCensus::Line ScoreCensus::fit_line(double completeness, double ceiling) con
   const auto loss = [&](double slope, double height) {
     double total = slope_firmness * std::log(slope) * std::log(slope);
     for (const Bin& bin : bins_) {
-      const double ratio = highest_ratio * logistic(std::max(-600.0, height + slope * (bin.score - centre)));
-      total += evidence_ * bin.say *
-               ((bin.stated + bin.unstated) * std::log1p(ratio) - bin.stated * std::log(ratio));
+      const double ratio =
+          highest_ratio * logistic(std::max(-600.0, knee.bend(height + slope * (bin.score - centre))));
+      total += evidence_ * ((bin.stated + bin.unstated) * std::log1p(ratio) - bin.stated * std::log(ratio));
     }
     return total + height * height / 200;
   };
@@ -164,7 +158,28 @@ ScoreCensus::Line ScoreCensus::fit_line(double completeness, double ceiling) con
   return {slope, best_height(slope).first - slope * centre, least};
 }
 
+Knee ScoreCensus::choose_knee(double completeness) const {
+  // A relation with this share of its best pairs stated may just be less complete than the others.
+  constexpr double ample_share = 0.8;
+  if (top_share() >= ample_share) completeness = std::min(completeness, top_share());
+  constexpr double nats_of_a_knee = 2.5;
+  // The facts cannot tell one near certainty from another. This keeps those modest, and apart in a float.
+  Knee best{4, 0.25F};
+  double least = fit_line(completeness, best).loss - nats_of_a_knee;
+  for (const float start : {-4.0F, -2.0F, 0.0F, 1.5F}) {
+    for (const float share : {0.5F, 0.25F, 0.03125F}) {
+      // A knee that is all but flat hides the surest clauses, and so needs more to speak for it.
+      const double loss = fit_line(completeness, {start, share}).loss + (share < 0.1F ? nats_of_a_knee : 0);
+      if (loss < least) best = {start, share};
+      least = std::min(least, loss);
+    }
+  }
+  return best;
+}
+
 double ScoreCensus::excess_over(double completeness) const {
+  // A few facts may be better recorded than the rest.
+  constexpr double smallest_group = 0.03;
   double stated = 0;
   double unstated = 1e-9;
   double most = 0;
@@ -172,7 +187,7 @@ double ScoreCensus::excess_over(double completeness) const {
     stated += bin->stated;
     unstated += bin->possible;
     const double pairs = stated + unstated;
-    if (stated <= completeness * pairs) continue;
+    if (stated <= completeness * pairs || stated < smallest_group * stated_) continue;
     most = std::max(most, stated * std::log(stated / pairs / completeness) +
                               unstated * std::log(unstated / pairs / (1 - completeness)));
   }

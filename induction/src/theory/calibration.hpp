@@ -26,15 +26,18 @@ class ScoreCensus {
     double intercept = 0;
     double loss = 0;
   };
-  /// The map from scores to log-odds that fits best, if the base is that complete and the greatest log-odds
-  /// stand for a probability of `ceiling`.
-  [[nodiscard]] Line fit_line(double completeness, double ceiling = 1) const;
+  /// The map from scores to log-odds that fits best, if the base is that complete.
+  [[nodiscard]] Line fit_line(double completeness, Knee knee = {}) const;
+  /// One near certainty, unless the line fits clearly better with a lower one.
+  [[nodiscard]] Knee choose_knee(double completeness) const;
 
   /// The share that is stated of the best-supported pairs, down to a third of the facts or further.
   [[nodiscard]] double top_share() const;
-  /// In nats, how strongly any number of the best-supported pairs show that more than this share is stated.
+  /// In nats, how strongly the best-supported pairs show that more than this share is stated.
   [[nodiscard]] double excess_over(double completeness) const;
   [[nodiscard]] double stated() const { return stated_; }
+  /// How many stated facts its counts are as precise as.
+  [[nodiscard]] double precision() const { return stated_ * evidence_; }
 
  private:
   struct Bin {
@@ -42,16 +45,16 @@ class ScoreCensus {
     double stated = 0;
     double unstated = 0;
     double possible = 0;  ///< those of the unstated that their entities have room for
-    double say = 1;       ///< in fitting the line
   };
 
   [[nodiscard]] Bin& bin_of(double score);
   void add(double score, double stated, double unstated);
-  void discount_the_tail();
 
   std::vector<Bin> bins_;
   double stated_ = 0;
-  double evidence_ = 1;  ///< the part of the stated facts that were tried
+  /// The part of the stated facts that were tried, or of the pairs around them that were scored if that is
+  /// less.
+  double evidence_ = 1;
 };
 
 }  // namespace credence::theory

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include "credence/atomspace/parallel.hpp"
+
 namespace credence::theory {
 namespace {
 
@@ -17,6 +19,9 @@ constexpr double bits_per_work = 7e-7;
 constexpr double benefit_of_doubt = 0.4;
 
 constexpr int most_passes = 3;
+
+/// With more trials than this, a better clause saves enough to get in beside an earlier one.
+constexpr std::size_t most_reconsidered = 4000;
 
 /// The geometric mean over the answers, or else over all candidates, as a power of two.
 float typical_measure(const Column& column, Gauge::Kind kind) {
@@ -71,11 +76,12 @@ class Chooser {
 
   /// Greedy, with a lazy queue: a saving seldom grows as others come in. Returns whether any came in.
   bool admit_newcomers() {
-    std::vector<std::pair<double, const Column*>> queue;
-    for (const Column& column : sample_.columns) {
-      if (const std::optional<Feature> best = best_reading(column))
-        queue.emplace_back(margin(*best), &column);
-    }
+    std::vector<std::pair<double, const Column*>> queue(sample_.columns.size());
+    parallel_each(queue.size(), 4, [&](std::size_t place) {
+      const Column& column = sample_.columns[place];
+      if (const std::optional<Feature> best = best_reading(column)) queue[place] = {margin(*best), &column};
+    });
+    std::erase_if(queue, [](const auto& entry) { return entry.second == nullptr; });
     std::ranges::make_heap(queue);
     const std::size_t before = fit_.features().size();
     std::size_t refitted = before;
@@ -155,10 +161,13 @@ JointFit choose_clauses(const ClauseCode& code, const Sample& sample, std::span<
   Chooser chooser(code, sample, fit, strictness);
   fit.refit();
   for (int pass = 0; pass < most_passes && chooser.admit_newcomers(); ++pass) fit.refit();
-  const auto price = [&](const Feature& feature) { return chooser.price(feature); };
-  fit.prune(price, JointFit::Savings::Estimated);
-  if (strictness == 1) fit.prune(price, JointFit::Savings::Measured);
+  fit.prune([&](const Feature& feature) { return chooser.price(feature); });
   return fit;
+}
+
+void confirm_clauses(const ClauseCode& code, const Sample& sample, JointFit& fit) {
+  const Chooser chooser(code, sample, fit, 1);
+  fit.measure_savings([&](const Feature& feature) { return chooser.price(feature); });
 }
 
 JointFit reconsider_clauses(const ClauseCode& code, const Sample& sample, std::span<const Clause> clauses,
@@ -171,7 +180,7 @@ JointFit reconsider_clauses(const ClauseCode& code, const Sample& sample, std::s
     return bits;
   };
   JointFit kept = choose_clauses(code, sample, clauses, strictness);
-  if (sample.share == 1) return kept;
+  if (sample.share == 1 || sample.trials.size() > most_reconsidered) return kept;
   JointFit fresh = choose_clauses(code, sample, std::array<Clause, 1>{}, strictness);
   return std::move(length(fresh) < length(kept) ? fresh : kept);
 }

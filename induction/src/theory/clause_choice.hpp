@@ -18,8 +18,11 @@ namespace credence::theory {
                                       std::span<const Clause> clauses, double strictness);
 
 /// The same, or else a choice from nothing if that is shorter. An early clause can keep out a better one that
-/// does much the same. It takes twice the time, so it is done only where the work sufficed to try every fact.
+/// does much the same. It takes twice the time, so it is done only for a small relation.
 [[nodiscard]] JointFit reconsider_clauses(const ClauseCode& code, const Sample& sample,
                                           std::span<const Clause> clauses, double strictness);
+
+/// Replaces the estimates of the savings by measurements, and drops a clause that then fails to pay in full.
+void confirm_clauses(const ClauseCode& code, const Sample& sample, JointFit& fit);
 
 }  // namespace credence::theory

@@ -35,7 +35,7 @@ class Testimony {
         levels.binaryExpr(misfits, [&](double level, double misfit) { return loss(level, misfit); });
     likelihoods_ = (losses.minCoeff() - losses).max(-500).exp();
     // Any relation could be a full one with weak rules. It counts as one only where a rule shows it.
-    constexpr double nearly_all = 0.93;
+    const double nearly_all = std::max(0.93, 0.98 - 0.3 / std::sqrt(census.precision()));
     if (census.top_share() < nearly_all && census.excess_over(nearly_all) < 2)
       likelihoods_[level_count - 1] = 0;
   }

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <numbers>
 #include <numeric>
 #include <tuple>
+
+#include "credence/atomspace/parallel.hpp"
 
 namespace credence::theory {
 namespace {
@@ -20,6 +23,9 @@ constexpr double most_leaning = 0.1;
 
 /// A feature whose estimated saving is so many times its price is taken to pay it.
 constexpr double sure_margin = 1.5;
+
+/// The scores of a block stay in the nearest cache while all the features pass over them.
+constexpr std::size_t trials_per_block = 128;
 
 constexpr int most_steps = 12;
 constexpr double longest_move = 3;
@@ -47,6 +53,10 @@ Feature::Feature(const Column& source, Gauge how, double first_weight)
   }
 }
 
+std::size_t Feature::place_of(std::size_t trial) const {
+  return std::ranges::lower_bound(column->trials, trial) - column->trials.begin();
+}
+
 double Feature::data_saving() const { return saving + prior_curvature * weight * weight / 2; }
 
 JointFit::JointFit(const Sample& sample, std::vector<Feature> features)
@@ -68,39 +78,55 @@ double JointFit::bits_of(std::size_t trial, const Guess& guess) const {
   return importance_[trial] * (guess.loss + leaning_ * guess.doubt);
 }
 
-void JointFit::set_score(std::size_t trial, const Row& score) {
-  scores_[trial] = score;
-  guesses_[trial] = {sample_.trials[trial], score};
-}
-
 Eigen::VectorXd JointFit::weights() const {
   Eigen::VectorXd all(features_.size());
   std::ranges::transform(features_, all.data(), &Feature::weight);
   return all;
 }
 
-std::vector<Row> JointFit::scores_at(const Eigen::VectorXd& weights) const {
-  std::vector<Row> scores(sample_.trials.size(), Row::Constant(first_log_odds));
+void JointFit::score_block(const Eigen::VectorXd& weights, Block block, std::span<Row> scores) const {
+  std::ranges::fill(scores.first(block.last - block.first), Row::Constant(first_log_odds));
   for (Eigen::Index item = 0; item < weights.size(); ++item) {
     const Feature& feature = features_[item];
+    const std::vector<std::uint32_t>& trials = feature.column->trials;
     const auto weight = static_cast<float>(weights[item]);
-    for (std::size_t place = 0; weight != 0 && place < feature.values.size(); ++place)
-      scores[feature.column->trials[place]] += weight * feature.values[place];
+    if (weight == 0) continue;
+    for (std::size_t place = feature.place_of(block.first);
+         place < trials.size() && trials[place] < block.last; ++place)
+      scores[trials[place] - block.first] += weight * feature.values[place];
   }
-  return scores;
+}
+
+template <class Sum, class Part>
+Sum JointFit::sum_over_blocks(std::size_t block_size, Sum sum, const Part& part) const {
+  std::vector<Sum> parts((scores_.size() + block_size - 1) / block_size);
+  parallel_each(parts.size(), 1, [&](std::size_t place) {
+    parts[place] = part(Block{place * block_size, std::min((place + 1) * block_size, scores_.size())});
+  });
+  for (const Sum& one : parts) sum += one;
+  return sum;
 }
 
 double JointFit::bits_at(const Eigen::VectorXd& weights) const {
-  const std::vector<Row> scores = scores_at(weights);
-  double total = prior_curvature * weights.squaredNorm() / 2;
-  for (std::size_t trial = 0; trial < scores.size(); ++trial)
-    total += bits_of(trial, Guess(sample_.trials[trial], scores[trial]));
-  return total;
+  return sum_over_blocks(trials_per_block, prior_curvature * weights.squaredNorm() / 2, [&](Block block) {
+    std::array<Row, trials_per_block> scores;
+    score_block(weights, block, scores);
+    double total = 0;
+    for (std::size_t trial = block.first; trial < block.last; ++trial)
+      total += bits_of(trial, Guess(sample_.trials[trial], scores[trial - block.first]));
+    return total;
+  });
 }
 
 void JointFit::move_to(const Eigen::VectorXd& weights) {
-  const std::vector<Row> scores = scores_at(weights);
-  for (std::size_t trial = 0; trial < scores.size(); ++trial) set_score(trial, scores[trial]);
+  parallel_ranges(scores_.size(), trials_per_block, [&](std::size_t first, std::size_t last) {
+    for (; first < last; first += trials_per_block) {
+      const Block block{first, std::min(first + trials_per_block, last)};
+      score_block(weights, block, std::span(scores_).subspan(first));
+      for (std::size_t trial = first; trial < block.last; ++trial)
+        guesses_[trial] = {sample_.trials[trial], scores_[trial]};
+    }
+  });
   for (Eigen::Index item = 0; item < weights.size(); ++item) features_[item].weight = weights[item];
 }
 
@@ -189,19 +215,20 @@ void JointFit::descend(Feature& feature, double weight) const {
 void JointFit::add(Feature feature) {
   for (std::size_t place = 0; place < feature.values.size(); ++place) {
     const std::size_t trial = feature.column->trials[place];
-    set_score(trial, scores_[trial] + static_cast<float>(feature.weight) * feature.values[place]);
+    scores_[trial] += static_cast<float>(feature.weight) * feature.values[place];
+    guesses_[trial] = {sample_.trials[trial], scores_[trial]};
   }
   features_.push_back(std::move(feature));
 }
 
-void JointFit::differentiate(Eigen::VectorXd& gradient, Eigen::MatrixXd& hessian) const {
+Eigen::MatrixXd JointFit::differentiate(Block block) const {
   const auto size = static_cast<Eigen::Index>(features_.size());
-  gradient = prior_curvature * weights();
-  hessian = prior_curvature * Eigen::MatrixXd::Identity(size, size);
-  std::vector<std::size_t> next(size);
+  Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(size, size + 1);
+  std::vector<std::size_t> next;
+  for (const Feature& feature : features_) next.push_back(feature.place_of(block.first));
   std::vector<Eigen::Index> present(size);
   std::vector<Row> spreads(size);
-  for (std::size_t trial = 0; trial < scores_.size(); ++trial) {
+  for (std::size_t trial = block.first; trial < block.last; ++trial) {
     const Guess& guess = guesses_[trial];
     const Row root = (guess.shares * (guess.firmness * importance_[trial])).sqrt();
     std::size_t count = 0;
@@ -210,20 +237,25 @@ void JointFit::differentiate(Eigen::VectorXd& gradient, Eigen::MatrixXd& hessian
       if (next[item] == feature.values.size() || feature.column->trials[next[item]] != trial) continue;
       const Row effects = feature.values[next[item]++] * guess.slack;
       const float mean = (effects * guess.shares).sum();
-      gradient[item] += importance_[trial] * ((effects * guess.pulls).sum() - leaning_ * effects[0]);
+      sums(item, size) += importance_[trial] * ((effects * guess.pulls).sum() - leaning_ * effects[0]);
       const Row spread = (effects - mean) * root;
       spreads[count] = spread;
       present[count++] = item;
       for (std::size_t other = 0; other < count; ++other)
-        hessian(present[other], item) += (spread * spreads[other]).sum();
+        sums(present[other], item) += (spread * spreads[other]).sum();
     }
   }
+  return sums;
 }
 
 void JointFit::refit() {
-  Eigen::VectorXd gradient;
+  const auto size = static_cast<Eigen::Index>(features_.size());
   for (int step = 0; step < most_steps; ++step) {
-    differentiate(gradient, hessian_);
+    Eigen::MatrixXd sums(size, size + 1);
+    sums << prior_curvature * Eigen::MatrixXd::Identity(size, size), prior_curvature * weights();
+    sums = sum_over_blocks(4 * trials_per_block, sums, [&](Block block) { return differentiate(block); });
+    hessian_ = sums.leftCols(size);
+    const Eigen::VectorXd gradient = sums.col(size);
     Eigen::VectorXd move = -hessian_.selfadjointView<Eigen::Upper>().ldlt().solve(gradient);
     const double before = bits();
     const double expected = -gradient.dot(move) / 2;
@@ -238,7 +270,7 @@ void JointFit::refit() {
 }
 
 /// When a feature goes the others make up for it, in the direction that the inverse Hessian gives.
-bool JointFit::prune_once(const Price& price, Savings savings) {
+bool JointFit::prune_once(const Price& price, double margin) {
   const auto size = static_cast<Eigen::Index>(features_.size());
   Eigen::MatrixXd inverse =
       hessian_.selfadjointView<Eigen::Upper>().ldlt().solve(Eigen::MatrixXd::Identity(size, size));
@@ -255,16 +287,17 @@ bool JointFit::prune_once(const Price& price, Savings savings) {
     const Eigen::Index item = *weakest;
     waiting.erase(weakest);
     features_[item].saving = estimate(item);
-    if (savings == Savings::Estimated && features_[item].saving > sure_margin * price(features_[item]))
-      continue;
+    if (features_[item].saving > margin * price(features_[item])) continue;
     Eigen::VectorXd without = now - inverse.col(item) * (now[item] / inverse(item, item));
     without[item] = 0;
     double longer = bits_at(without);
     // That direction can overshoot, where a weight is large.
-    Eigen::VectorXd dropped = now;
-    dropped[item] = 0;
-    if (const double plain = bits_at(dropped); plain < longer)
-      std::tie(without, longer) = std::tie(dropped, plain);
+    if (longer - length > features_[item].saving) {
+      Eigen::VectorXd dropped = now;
+      dropped[item] = 0;
+      if (const double plain = bits_at(dropped); plain < longer)
+        std::tie(without, longer) = std::tie(dropped, plain);
+    }
     features_[item].saving = longer - length;
     if (features_[item].saving > price(features_[item])) continue;
     now = without;
@@ -280,10 +313,14 @@ bool JointFit::prune_once(const Price& price, Savings savings) {
   return std::ssize(features_) < size;
 }
 
-void JointFit::prune(const Price& price, Savings savings) {
+void JointFit::prune(const Price& price) {
   do {
     refit();
-  } while (prune_once(price, savings));
+  } while (prune_once(price, sure_margin));
+}
+
+void JointFit::measure_savings(const Price& price) {
+  if (prune_once(price, std::numeric_limits<double>::infinity())) refit();
 }
 
 void JointFit::lean_to_certainty() {

@@ -24,6 +24,8 @@ struct Feature {
 
   Feature(const Column& source, Gauge how, double first_weight = 0);
 
+  /// Of the first of its values from that trial on.
+  [[nodiscard]] std::size_t place_of(std::size_t trial) const;
   /// The part of its saving that comes of the data, and not of the size of its weight.
   [[nodiscard]] double data_saving() const;
 };
@@ -32,8 +34,6 @@ struct Feature {
 class JointFit {
  public:
   using Price = std::function<double(const Feature&)>;
-  /// Measuring a saving takes a pass over the whole sample. An estimate is free, and serves where it is high.
-  enum class Savings : bool { Estimated, Measured };
 
   /// The first feature is the bias: a clause with an empty body, which always stays.
   JointFit(const Sample& sample, std::vector<Feature> features);
@@ -57,13 +57,21 @@ class JointFit {
   /// Fisher scoring on all the weights.
   void refit();
   /// Drops the features that save less than `price` given the others, and gives the rest their savings.
-  void prune(const Price& price, Savings savings);
+  /// Measuring one takes a pass over the sample, so those that are clearly enough are only estimated.
+  void prune(const Price& price);
+  /// After that: measures them all.
+  void measure_savings(const Price& price);
 
   /// Among weights that rank about equally well, moves to those by which the answers are likeliest to be
   /// true.
   void lean_to_certainty();
 
  private:
+  struct Block {
+    std::size_t first;
+    std::size_t last;  ///< one past
+  };
+
   struct Slope {
     double gradient = 0;
     double curvature = 0;
@@ -81,13 +89,19 @@ class JointFit {
   /// From that weight, by Newton's method. The feature changes only for the better.
   void descend(Feature& feature, double weight) const;
   [[nodiscard]] double bits_of(std::size_t trial, const Guess& guess) const;
-  void set_score(std::size_t trial, const Row& score);
 
-  [[nodiscard]] std::vector<Row> scores_at(const Eigen::VectorXd& weights) const;
+  /// Adds `part(block)` to `sum`, for blocks of trials in parallel but always in one order.
+  template <class Sum, class Part>
+  [[nodiscard]] Sum sum_over_blocks(std::size_t block_size, Sum sum, const Part& part) const;
+  /// `scores` start at the block's first trial.
+  void score_block(const Eigen::VectorXd& weights, Block block, std::span<Row> scores) const;
   [[nodiscard]] double bits_at(const Eigen::VectorXd& weights) const;
   void move_to(const Eigen::VectorXd& weights);
-  void differentiate(Eigen::VectorXd& gradient, Eigen::MatrixXd& hessian) const;
-  bool prune_once(const Price& price, Savings savings);
+  /// The upper half of the Hessian, with the gradient as one more column.
+  [[nodiscard]] Eigen::MatrixXd differentiate(Block block) const;
+  /// A saving that is estimated at over `margin` times its price is not measured. Returns whether any feature
+  /// went.
+  bool prune_once(const Price& price, double margin);
 
   const Sample& sample_;
   std::vector<Feature> features_;

@@ -129,9 +129,10 @@ const Body* leading_path(const JointFit& fit, std::uint32_t trial, int candidate
   double most = 0;
   for (const Feature& feature : fit.features()) {
     const Column& column = *feature.column;
-    const auto found = std::ranges::lower_bound(column.trials, trial);
-    if (kind_of(column.body) != Paths || found == column.trials.end() || *found != trial) continue;
-    const double part = feature.weight * feature.values[found - column.trials.begin()][candidate];
+    const std::size_t place = feature.place_of(trial);
+    if (kind_of(column.body) != Paths || place == column.trials.size() || column.trials[place] != trial)
+      continue;
+    const double part = feature.weight * feature.values[place][candidate];
     if (part > most) lead = &column.body;
     most = std::max(most, part);
   }

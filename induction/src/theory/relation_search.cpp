@@ -103,6 +103,7 @@ Finding RelationSearch::decide(const RunControl& control) {
   if (sample.trials.empty()) return finding;
 
   JointFit fit = reconsider_clauses(code_, sample, clauses_, 1);
+  confirm_clauses(code_, sample, fit);
   const double to_all_facts = sample.facts_per_trial / sample.share;
   finding.data_bits = finding.plain_bits = fit.plain_bits() * to_all_facts;
   if (!is_beyond_chance(code_, sample, fit)) return finding;

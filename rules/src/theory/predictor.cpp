@@ -47,7 +47,7 @@ std::vector<Forecast> Predictor::weigh_hidden(Entity source, std::size_t relatio
 std::vector<Forecast> Predictor::weigh_in(const GraphView& view, Entity source,
                                           std::span<const Entity> targets, std::size_t most_grounds) {
   std::vector<Forecast> forecasts;
-  for (const Entity target : targets) forecasts.push_back({target, theory_->bias, theory_->ceiling});
+  for (const Entity target : targets) forecasts.push_back({target, theory_->bias});
   std::vector<Hearing> hearings(targets.size(), {.votes = theory_->level});
   // Calls `visit(clause, place, measure)` wherever a clause applies to a target.
   const auto each_case = [&](const auto& visit) {
@@ -71,6 +71,10 @@ std::vector<Forecast> Predictor::weigh_in(const GraphView& view, Entity source,
   for (std::size_t place = 0; place < targets.size(); ++place) {
     forecasts[place].degree = std::clamp(hearings[place].votes / hearings[place].say, 0.0F, 1.0F);
     forecasts[place].is_grounded = hearings[place].applies;
+    const float sum = std::exchange(forecasts[place].log_odds, theory_->knee.bend(forecasts[place].log_odds));
+    if (most_grounds == 0) continue;
+    for (Ground& ground : grounds[place])
+      ground.log_odds = forecasts[place].log_odds - theory_->knee.bend(sum - ground.log_odds);
   }
 
   // Only the grounds that are kept are traced, in the order of the clauses so that each path is walked once.
@@ -182,7 +186,7 @@ std::vector<Forecast> Predictor::likeliest(float offset, float least_log_odds, s
   cut_to(limit);
   std::vector<Forecast> forecasts;
   forecasts.reserve(found.size());
-  for (const auto& [against, entity] : found) forecasts.push_back({entity, -against, theory_->ceiling});
+  for (const auto& [against, entity] : found) forecasts.push_back({entity, theory_->knee.bend(-against)});
   return forecasts;
 }
 

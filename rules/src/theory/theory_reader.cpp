@@ -58,15 +58,16 @@ class TheoryReader {
         theory.completeness = numbers<1>(part)[0];
         if (theory.completeness < 0 || theory.completeness >= 1)
           reject("its Completeness must be from 0 to below 1");
-      } else if (is_a(part, "Ceiling")) {
-        theory.ceiling = numbers<1>(part)[0];
-        if (theory.ceiling <= 0 || theory.ceiling > 1) reject("its Ceiling must be above 0 and at most 1");
+      } else if (is_a(part, "Knee")) {
+        const auto [start, share] = numbers<2>(part);
+        if (share <= 0 || share > 1) reject("the second number of its Knee must be above 0 and at most 1");
+        theory.knee = {start, share};
       } else if (is_a(part, "Level")) {
         theory.level = numbers<1>(part)[0];
       } else if (is_a(part, "Clause")) {
         add_clause(theory, part);
       } else {
-        reject(fmt::format("it holds a {}; its parts are Bias, Ceiling, Completeness, Level and Clause",
+        reject(fmt::format("it holds a {}; its parts are Bias, Knee, Completeness, Level and Clause",
                            type_of(part)));
       }
     }

@@ -110,7 +110,7 @@ std::string describe(const AtomSpace& space, const Facts& facts, Relation head, 
 void append_theory(std::string& out, const AtomSpace& space, const Facts& facts, const Theory& theory) {
   out += fmt::format("(Theory {} {}\n  {}", counted(space, {1, theory.count}),
                      as_atomese(space, {theory.head, head_ends}), numbers("Bias", {theory.bias}));
-  if (theory.ceiling != 1) out += " " + numbers("Ceiling", {theory.ceiling});
+  if (theory.knee.share != 1) out += " " + numbers("Knee", {theory.knee.start, theory.knee.share});
   out += " " + numbers("Completeness", {theory.completeness});
   if (theory.level != 1) out += " " + numbers("Level", {theory.level});
   for (const Clause& clause : theory.clauses) {

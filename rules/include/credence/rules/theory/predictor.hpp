@@ -12,8 +12,8 @@ namespace credence::theory {
 /// One clause's part in a forecast.
 struct Ground {
   const Clause* clause;
-  float log_odds;
-  float slope;  ///< of the forecast's degree in the product of `facts`
+  float log_odds;  ///< that the forecast would lose without it
+  float slope;     ///< of the forecast's degree in the product of `facts`
   std::vector<Edge> facts;
 
   [[nodiscard]] float influence() const { return std::abs(log_odds) + 4 * slope; }
@@ -21,15 +21,12 @@ struct Ground {
 
 struct Forecast {
   Entity target;
-  float log_odds;
-  float ceiling;                ///< the theory's
+  float log_odds;               ///< that the fact holds
   float degree = 1;             ///< its strength if it does
   std::vector<Ground> grounds;  ///< the most influential first
   bool is_grounded = true;      ///< whether any clause applies
 
-  /// That the fact holds.
-  [[nodiscard]] double probability() const { return ceiling * logistic(log_odds); }
-  [[nodiscard]] double strength() const { return probability() * degree; }
+  [[nodiscard]] double strength() const { return logistic(log_odds) * degree; }
 };
 
 /// For one thread. It makes a forecast for an unstated pair only where some clause applies.
@@ -52,7 +49,7 @@ class Predictor {
   [[nodiscard]] std::vector<Forecast> rank(Entity source, std::span<const Edge> stated, float least_log_odds,
                                            std::size_t limit);
 
-  /// Gives each entity its log-odds as the target, whether or not a clause applies.
+  /// Gives each entity its log-odds as the target, before the knee and whether or not a clause applies.
   void score_all(Entity source, std::vector<float>& log_odds);
 
   [[nodiscard]] std::uint64_t work() const { return walker_.work(); }

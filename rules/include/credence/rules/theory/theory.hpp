@@ -94,10 +94,21 @@ struct Clause {
   AtomId atom = AtomId::none;  ///< that states it
 };
 
+/// Clauses that apply together often say the same thing. So past some log-odds, more support counts for less.
+struct Knee {
+  float start = 0;
+  float share = 1;  ///< of each unit above the start
+
+  template <class Number>
+  [[nodiscard]] Number bend(Number sum) const {
+    return sum - (1 - share) * std::max<Number>(sum - start, 0);
+  }
+};
+
 struct Theory {
   Relation head;
   float bias = 0;
-  float ceiling = 1;       ///< the probability that the greatest log-odds stand for
+  Knee knee;
   float level = 1;         ///< the degree of a fact on which no clause votes
   float completeness = 0;  ///< the share of the true facts that the base was taken to state
   double count = 0;        ///< the facts that it was fitted to

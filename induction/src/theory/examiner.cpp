@@ -1,0 +1,139 @@
+#include "theory/examiner.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "theory/questionnaire.hpp"
+
+namespace credence::theory {
+namespace {
+
+constexpr std::size_t rival_count = candidate_count - 1;
+
+bool is_walked(const Body& body) { return !body.ignores(Subject) && !body.ignores(Object); }
+
+/// `measures` are of the rivals, then of the answers.
+void append_readings(std::size_t column, std::span<const Measure> measures, Examination& found) {
+  std::array<Row, 3> rows;
+  const auto set = [&](Eigen::Index candidate, Measure measure) {
+    std::tie(rows[0][candidate], rows[1][candidate], rows[2][candidate]) =
+        std::tie(measure.best, measure.count, measure.flow);
+  };
+  for (Eigen::Index rival = 1; rival < candidate_count; ++rival) set(rival, measures[rival - 1]);
+  for (std::size_t answer = rival_count; answer < measures.size(); ++answer) {
+    set(0, measures[answer]);
+    if (rows[0].maxCoeff() > 0)
+      found.readings.push_back(
+          {static_cast<std::uint32_t>(column), static_cast<std::uint32_t>(answer - rival_count), rows});
+  }
+}
+
+}  // namespace
+
+Examiner::Examiner(const LinkedFacts& base, std::span<const Clause> clauses, const Sample& sample)
+    : base_(base),
+      clauses_(clauses),
+      sample_(sample),
+      clauses_of_(sample.columns.size()),
+      reaches_of_(sample.columns.size()),
+      place_of_(base.graph().entity_count()) {
+  for (const Clause& clause : clauses)
+    clauses_of_[&sample.column_of(clause.body) - sample.columns.data()].push_back(&clause);
+  for (const End from : {Subject, Object}) {
+    orders_[from].resize(sample.columns.size());
+    std::iota(orders_[from].begin(), orders_[from].end(), 0);
+    std::ranges::stable_sort(orders_[from], {},
+                             [&](std::size_t column) { return sample.columns[column].body.path.from(from); });
+    rivals_.emplace_back(base, standing_scores(from));
+  }
+}
+
+void Examiner::examine(End from, Entity source, std::span<const Edge> answers, Dice dice,
+                       Examination& found) {
+  from_ = from;
+  source_ = source;
+  const auto other_work = [&] { return walker_.work_of_hiding() + rivals_[from].work(); };
+  const std::uint64_t work_before = other_work();
+  const Step step = step_of(sample_.relation, from);
+  const GraphView view(base_.graph(), source, step, answers);
+  walk(view, found);
+  Trial trial{.from = from, .source = source};
+  rivals_[from].draw(shared_score(view), base_.graph().edges(source, step), dice, trial);
+  picked_.assign(trial.candidates.begin() + 1, trial.candidates.end());
+  found.trials.clear();
+  for (const Edge& answer : answers) {
+    picked_.push_back(answer.target);
+    trial.hidden = answer.atom;
+    trial.candidates[0] = answer.target;
+    trial.strength = answer.strength;
+    found.trials.push_back(trial);
+  }
+  take_readings(found);
+  found.other_work = other_work() - work_before;
+}
+
+Eigen::ArrayXf Examiner::standing_scores(End from) const {
+  Eigen::ArrayXf scores = Eigen::ArrayXf::Zero(std::ssize(place_of_));
+  std::vector<Reach> members;
+  for (const Clause& clause : clauses_) {
+    if (!clause.body.ignores(from) || clause.body.ignores(opposite(from))) continue;
+    list_members(GraphView(base_.graph()), clause.body.conditions[opposite(from)], members);
+    for (const auto& [entity, measure] : members)
+      scores[entity] += clause.weight * clause.gauge.read(measure);
+  }
+  return scores;
+}
+
+float Examiner::shared_score(const GraphView& view) const {
+  float score = first_log_odds;
+  for (const Clause& clause : clauses_) {
+    if (clause.body.ignores(opposite(from_)))
+      score += clause.weight * clause.gauge.read(measure_of(view, clause.body.conditions[from_], source_));
+  }
+  return score;
+}
+
+void Examiner::walk(const GraphView& view, Examination& found) {
+  found.column_work.assign(sample_.columns.size(), 0);
+  walker_.start(view, source_, from_);
+  for (const std::size_t place : orders_[from_]) {
+    const Column& column = sample_.columns[place];
+    if (column.is_too_slow || !is_walked(column.body)) continue;
+    const std::uint64_t before = walker_.work();
+    const std::span<const Reach> reaches = walker_.reach(column.body);
+    found.column_work[place] = walker_.work() - before;
+    reaches_of_[place].assign(reaches.begin(), reaches.end());
+    rivals_[from_].notice(reaches, clauses_of_[place]);
+  }
+}
+
+void Examiner::take_readings(Examination& found) {
+  const auto mark = [&](bool is_on) {
+    for (std::size_t place = 0; place < picked_.size(); ++place) {
+      if (picked_[place] != no_entity)
+        place_of_[picked_[place]] = static_cast<std::uint8_t>(is_on ? place + 1 : 0);
+    }
+  };
+  mark(true);
+  found.readings.clear();
+  for (std::size_t place = 0; place < sample_.columns.size(); ++place) {
+    const Column& column = sample_.columns[place];
+    if (column.is_too_slow || (is_walked(column.body) && reaches_of_[place].empty())) continue;
+    std::array<Measure, 1 + rival_count + most_answers>
+        measures{};  // the first takes all who were not picked
+    if (is_walked(column.body)) {
+      for (const auto& [entity, measure] : reaches_of_[place]) measures[place_of_[entity]] = measure;
+    } else if (column.body.ignores(opposite(from_))) {
+      measures.fill(walker_.measure(column.body, source_));
+    } else {
+      for (std::size_t item = 0; item < picked_.size(); ++item) {
+        if (picked_[item] != no_entity) measures[item + 1] = walker_.measure(column.body, picked_[item]);
+      }
+    }
+    append_readings(place, std::span(measures).subspan(1, picked_.size()), found);
+  }
+  mark(false);
+}
+
+}  // namespace credence::theory

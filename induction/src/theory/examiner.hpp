@@ -1,0 +1,60 @@
+// Puts one question to all the bodies of a sample: it hides the answers, draws their rivals, and measures
+// both.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "theory/rivals.hpp"
+
+namespace credence::theory {
+
+/// What one question adds to a sample.
+struct Examination {
+  struct Reading {
+    std::uint32_t column;
+    std::uint32_t trial;  ///< among these
+    std::array<Row, 3> measures;
+  };
+
+  std::vector<Trial> trials;
+  std::vector<Reading> readings;
+  std::vector<std::uint64_t> column_work;  ///< in the units of Walker::work
+  std::uint64_t other_work = 0;
+};
+
+/// For one thread; copy it for another. What it finds does not depend on the questions before.
+class Examiner {
+ public:
+  /// Of the sample it reads the relation, the bodies, and which of those have been given up.
+  Examiner(const LinkedFacts& base, std::span<const Clause> clauses, const Sample& sample);
+
+  /// Overwrites `found`, which gets a trial for each answer.
+  void examine(End from, Entity source, std::span<const Edge> answers, Dice dice, Examination& found);
+
+  [[nodiscard]] bool has_clause(std::size_t column) const { return !clauses_of_[column].empty(); }
+
+ private:
+  /// Of every target, by the clauses that ignore the source.
+  [[nodiscard]] Eigen::ArrayXf standing_scores(End from) const;
+  /// By the clauses that ignore the target.
+  [[nodiscard]] float shared_score(const GraphView& view) const;
+  void walk(const GraphView& view, Examination& found);
+  void take_readings(Examination& found);
+
+  const LinkedFacts& base_;
+  std::span<const Clause> clauses_;
+  const Sample& sample_;
+  std::vector<std::vector<const Clause*>> clauses_of_;  ///< by column
+  std::vector<std::vector<Reach>> reaches_of_;
+  std::array<std::vector<std::size_t>, 2> orders_;  ///< of the columns, so that their paths share most steps
+  Walker walker_;
+  End from_ = Subject;
+  Entity source_ = no_entity;
+  std::vector<RivalDraw> rivals_;       ///< by the end that is given
+  std::vector<Entity> picked_;          ///< the rivals, then the answers
+  std::vector<std::uint8_t> place_of_;  ///< by entity: one more than its place in `picked_`
+};
+
+}  // namespace credence::theory
