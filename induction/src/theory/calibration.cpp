@@ -162,14 +162,15 @@ Knee ScoreCensus::choose_knee(double completeness) const {
   // A relation with this share of its best pairs stated may just be less complete than the others.
   constexpr double ample_share = 0.8;
   if (top_share() >= ample_share) completeness = std::min(completeness, top_share());
-  constexpr double nats_of_a_knee = 2.5;
+  constexpr double nats_of_a_knee = 1.5;
   // The facts cannot tell one near certainty from another. This keeps those modest, and apart in a float.
   Knee best{4, 0.25F};
   double least = fit_line(completeness, best).loss - nats_of_a_knee;
   for (const float start : {-4.0F, -2.0F, 0.0F, 1.5F}) {
     for (const float share : {0.5F, 0.25F, 0.03125F}) {
       // A knee that is all but flat hides the surest clauses, and so needs more to speak for it.
-      const double loss = fit_line(completeness, {start, share}).loss + (share < 0.1F ? nats_of_a_knee : 0);
+      const double loss =
+          fit_line(completeness, {start, share}).loss + (share < 0.1F ? 2 * nats_of_a_knee : 0);
       if (loss < least) best = {start, share};
       least = std::min(least, loss);
     }

@@ -8,6 +8,9 @@ namespace {
 /// The share of true facts that is stated is not known yet, and matters little here.
 constexpr double stated_share = 0.8;
 
+/// The facts chose each clause as well as its weight.
+constexpr double freedom_per_weight = 2;
+
 /// A row for each trial, and a column for each feature.
 Eigen::MatrixXd readings_of_answers(const Sample& sample, const JointFit& fit) {
   Eigen::MatrixXd readings = Eigen::MatrixXd::Zero(std::ssize(sample.trials), std::ssize(fit.features()));
@@ -35,7 +38,7 @@ Eigen::ArrayXd unseen_scores(const Sample& sample, const JointFit& fit) {
   precision.diagonal().array() += 1 / weight_variance;
   const Eigen::ArrayXd variances =
       precision.llt().matrixL().solve(readings.transpose()).colwise().squaredNorm();
-  return scores - variances * forces - fit.features()[0].weight;
+  return scores - freedom_per_weight * variances * forces - fit.features()[0].weight;
 }
 
 }  // namespace credence::theory
