@@ -130,12 +130,16 @@ TEST_CASE("an edit that breaks a clause is named with its line, and the rest sti
   const auto [clause, complaint] = GENERATE(table<std::string, std::string>({
       {"\n(Clause (stv 1 0.9) (Given " + knows("$y", "$x") + "))", "no Weight"},
       {"\n(Clause (stv 1 0.9) (Weight (Concept \"big\")) (Given " + knows("$y", "$x") + "))",
-       "takes 1 Number"},
-      {clause_text(1e30, knows("$y", "$x")), "takes 1 Number"},
+       "takes one Number"},
+      {clause_text(1e30, knows("$y", "$x")), "takes one Number"},
       {clause_text(1, ""), "no Given"},
       {clause_text(1, knows("$y", "$x") + knows("$x", "$y")), "must be a path"},
       {clause_text(1, knows("$p", "$q")), "must be a path"},
       {clause_text(1, link("Not", "$x", "$y")), "each condition"},
+      {clause_text(1, link("ResembleLink", "$x", "$y")), "'Resembles'"},
+      {clause_text(1, link("ResemblesLink", "$x", "$a")), "only be a step"},
+      {"\n(Clause (stv 1 0.9) (Weight (Number 1)) (Weight (Number 2)) (Given " + knows("$y", "$x") + "))",
+       "more than one Weight"},
   }));
   Base base(knows("a", "b") + theory_text(knows("$x", "$y"), clause + clause_text(5, knows("$y", "$x"))));
   const auto& warnings = base.chainer().warnings();

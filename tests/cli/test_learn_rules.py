@@ -228,6 +228,37 @@ def test_a_clause_that_also_holds_where_the_relation_never_does_gives_no_sure_pr
     assert sum(row["strength"] for row in answers.values()) < 3 * 8
 
 
+def test_sampling_keeps_the_value_of_a_prediction_from_many_graded_facts():
+    graph = Graph(0)
+    graph.stated = [
+        (
+            f"u{user}",
+            "rates",
+            f"f{film}",
+            round(graph.random.uniform(0, 0.2) + 0.8 * (user % 3 == film % 3), 2),
+        )
+        for user in range(45)
+        for film in range(30)
+        if graph.random.random() < 0.5
+    ]
+    assert any("~=" in description for description in graph.learn(effort=0.1))
+    plain, sampled = (
+        ask("-q", fact("$x", "rates", "$y"), "--new", *flags) for flags in (["--sweeps", 0], [])
+    )
+    assert max(abs(row["strength"] - sampled[atom]["strength"]) for atom, row in plain.items()) < 0.08
+
+
+def test_the_report_says_when_nothing_shows_how_much_is_missing():
+    graph = Graph(300)
+    hints = graph.add("hint", graph.pairs(1500))
+    graph.add("goal", hints, held=0.8)
+    graph.learn("--head", "goal")
+    assert (
+        "the least that is ever assumed"
+        in run("learn", "rules", "facts.tsv", "--head", "goal", "-o", "theory.scm").stdout
+    )
+
+
 def test_no_clause_is_stated_twice():
     graph = Graph(3000)
     pairs = graph.pairs(3000)

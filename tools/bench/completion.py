@@ -35,6 +35,18 @@ def atom_of(row: Row, open_column: int | None = None) -> str:
     return f'(Evaluation (Predicate "{row[1]}") (List {ends[0]} {ends[1]}))'
 
 
+def draw_negatives(positives: list[Row], entities: list[str], known: set[tuple[str, ...]]) -> list[Row]:
+    """One for each positive: either end is replaced by any entity that makes no known triple."""
+    dice = random.Random(1)
+    negatives = []
+    for row in positives:
+        triple, column = row[:3], dice.choice((0, 2))
+        while tuple(triple) in known:
+            triple[column] = dice.choice(entities)
+        negatives.append([*triple, "0"])
+    return negatives
+
+
 class Trial:
     def __init__(self, folder: Path, scratch: Path) -> None:
         self.files = [folder / "train.tsv.gz", scratch / "theory.scm"]
@@ -74,10 +86,29 @@ class Trial:
         with (self.scratch / "output").open() as output:
             yield from (answer for answer in map(json.loads, output) if answer["strength"] is not None)
 
-    def squared_error(self, test: list[Row]) -> float:
-        answers = self.ask([atom_of(row) for row in test], "--min-confidence", "0")
+    def squared_errors(self, rows: list[Row]) -> list[float]:
+        answers = self.ask([atom_of(row) for row in rows], "--min-confidence", "0")
         strengths = {answer["atom"]: answer["strength"] for answer in answers}
-        return statistics.fmean((strengths.get(atom_of(row), 0) - float(row[3])) ** 2 for row in test)
+        return [(strengths.get(atom_of(row), 0) - float(row[3])) ** 2 for row in rows]
+
+    def show_squared_errors(self, test: list[Row], held_out: list[Row], target: object) -> None:
+        train = rows_of(self.files[0])
+        stated = {(subject, relation, other) for subject, relation, other, _ in train}
+        errors = self.squared_errors(test)
+        print(f"  mean squared error: {statistics.fmean(errors):.4f} (target {target})")
+        parts: dict[str, list[float]] = defaultdict(list)
+        for row, error in zip(test, errors, strict=True):
+            seen = (
+                "stated" if tuple(row[:3]) in stated else "reversed" if tuple(row[2::-1]) in stated else "new"
+            )
+            parts[f"{'positives' if float(row[3]) else 'negatives'}, {seen}"].append(error)
+        for name, part in sorted(parts.items()):
+            print(f"    {name}: {len(part)}, which add {sum(part) / len(test):.4f}")
+
+        positives = [row for row in test if float(row[3])]
+        known = stated | {tuple(row[:3]) for row in held_out if float(row[3])}
+        fair = positives + draw_negatives(positives, sorted({row[0] for row in train}), known)
+        print(f"  with negatives drawn as UKGE draws them: {statistics.fmean(self.squared_errors(fair)):.4f}")
 
     def reciprocal_rank(self, test: list[Row], true: set[str]) -> float:
         """Ties take their mean rank. An answer that is not clearly within the list counts as never found."""
@@ -130,7 +161,7 @@ def main() -> None:
             trial.learn()
             target = FLOORS.get(folder.name, "none")
             if len(test[0]) > 3:
-                print(f"  mean squared error: {trial.squared_error(test):.4f} (target {target})")
+                trial.show_squared_errors(test, splits["valid"] + splits["test"], target)
             else:
                 print(f"  mean reciprocal rank: {trial.reciprocal_rank(test, true):.4f} (target {target})")
             if options.calibration:

@@ -40,8 +40,8 @@ void write_inputs(Findings& findings, const theory::Forecast& forecast, double d
   for (const theory::Ground& ground : forecast.grounds) {
     const double path = stated_path(ground);
     if (path == 1) continue;
-    // The factor on its side's weight is 1 at the stated strengths, and takes the ground away at 0.
-    const double without = std::exp(-std::abs(ground.log_odds));
+    // The factor on its side's weight is 1 at the stated strengths, and takes their stake away at 0.
+    const double without = std::exp(-std::abs(ground.stake));
     inputs.insert(inputs.end(), {Input::of(ground.log_odds > 0 ? Operator::Product : Operator::Ratio,
                                            std::ranges::count_if(ground.facts, varies)),
                                  number(without), number((1 - without) / path), number(ground.slope)});

@@ -93,7 +93,8 @@ double ClauseCode::follower_share(Step head, Step previous, Step step, bool clos
 
 /// A mixture: the head itself, the way back, any fact, a step that follows in the data, or any step at all.
 double ClauseCode::step_bits(Step head, Step previous, Step step, bool closes) const {
-  if (!is_named(step)) return -std::log2(0.01);
+  // A likeness stands for two steps along any fact. So where a plain path does as well, the path stays.
+  if (!is_named(step)) return -std::log2(0.01) * (is_likeness(step) ? 2 : 1);
   double probability = (step == head ? 0.15 : 0) + (step == inverse(previous) ? 0.2 : 0) +
                        (is_named(previous) ? 0.12 : 0.62) / static_cast<double>(followers_.size());
   if (is_named(previous)) probability += 0.5 * follower_share(head, previous, step, closes);

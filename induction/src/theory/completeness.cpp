@@ -8,13 +8,15 @@
 #include <numeric>
 
 #include "credence/atomspace/parallel.hpp"
+#include "credence/induction/rule_learning.hpp"
 
 namespace credence::theory {
 namespace {
 
 /// No relation is taken to be more or less complete than this. The last stands for one that is stated in
 /// full.
-constexpr std::array completeness_levels{0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.94, 0.97, 0.995};
+constexpr std::array completeness_levels{
+    least_completeness, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.94, 0.97, 0.995};
 constexpr int level_count = completeness_levels.size();
 
 using ByLevel = Eigen::Array<double, level_count, 1>;

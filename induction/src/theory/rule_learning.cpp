@@ -136,7 +136,7 @@ void write_down(const AtomSpace& space, const Facts& facts, std::span<const Theo
     learned.theory += '\n';
     append_theory(learned.theory, space, facts, theory);
     for (const Clause& clause : theory.clauses) {
-      learned.clauses.push_back({describe(space, facts, theory.head, clause.body), clause.record.strength,
+      learned.clauses.push_back({describe(space, facts, theory, clause), clause.record.strength,
                                  clause.record.count, clause.weight, clause.bits});
     }
   }

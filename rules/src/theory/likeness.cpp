@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <iterator>
-#include <stdexcept>
+
 #include <utility>
 
 namespace credence::theory {
@@ -88,13 +88,21 @@ std::span<const Edge> LikenessFinder::nearest(const GraphView& view, Entity enti
   return nearest_;
 }
 
-std::array<Edge, 2> rarest_shared_trait(const GraphView& view, Entity entity, Entity other) {
-  for (const auto& [step, own] : view.whole().traits(entity)) {
-    const Edge* theirs = view.whole().find(other, step, own.target);
-    if (theirs != nullptr && theirs->strength > 0 && !view.hides(own) && !view.hides(*theirs))
-      return {own, *theirs};
+std::array<Edge, 2> main_shared_trait(const GraphView& view, Entity entity, Entity other) {
+  const FactGraph& graph = view.whole();
+  std::array<Edge, 2> facts{};
+  float most = 0;
+  for (const auto& [step, own] :
+       graph.traits(entity).first(std::min(graph.traits(entity).size(), most_holders))) {
+    const Edge* theirs = graph.find(other, step, own.target);
+    if (theirs == nullptr || view.hides(own) || view.hides(*theirs)) continue;
+    const float part = own.strength * theirs->strength *
+                       rarity(graph.fan(own.target, inverse(step)).size, graph.entity_count());
+    if (part > most) facts = {own, *theirs};
+    most = std::max(most, part);
   }
-  throw std::logic_error("entities that share no trait were taken to be alike");
+  for (Edge& fact : facts) fact.strength = 1;
+  return facts;
 }
 
 }  // namespace credence::theory

@@ -90,15 +90,21 @@ std::vector<Forecast> Predictor::weigh_in(const GraphView& view, Entity source,
   }
   std::ranges::sort(untraced, {},
                     [&](const auto& item) { return item.first->clause->body.path.from(from_); });
-  for (const auto& [ground, target] : untraced) {
-    const Body& body = ground->clause->body;
-    ground->facts = walker_.trace(body, target);
-    // A likeness is weaker than the two facts that are cited for it.
-    float product = 1;
-    for (const Edge& fact : ground->facts) product *= fact.strength;
-    if (ground->slope > 0) ground->slope *= walker_.measure(body, target).best / product;
-  }
+  for (const auto& [ground, target] : untraced) trace(*ground, target);
   return forecasts;
+}
+
+void Predictor::trace(Ground& ground, Entity target) {
+  const Clause& clause = *ground.clause;
+  ground.facts = walker_.trace(clause.body, target);
+  const Measure all = walker_.measure(clause.body, target);
+  const float rest = 1 - all.best / all.count;
+  ground.stake = ground.log_odds * (1 - clause.gauge.read(all * Measure{0, rest, rest}) /
+                                            std::max(clause.gauge.read(all), 1e-30F));
+  // A likeness weakens a way, but is not among its facts' strengths.
+  float product = 1;
+  for (const Edge& fact : ground.facts) product *= fact.strength;
+  ground.slope *= all.best / product;
 }
 
 void Predictor::tabulate_standing() {

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <set>
 
+#include "credence/atomspace/suggest.hpp"
 #include "credence/rules/theory/theory_text.hpp"
 #include "theory/unnamed_steps.hpp"
 
@@ -51,6 +52,7 @@ class TheoryReader {
     }
     head_ = head->ends;
     Theory theory{.head = head->relation, .count = space_.evidence(atom).count};
+    reject_repeats(parts.subspan(1));
     for (const AtomId part : parts.subspan(1)) {
       if (is_a(part, "Bias")) {
         theory.bias = numbers<1>(part)[0];
@@ -81,6 +83,14 @@ class TheoryReader {
     return atom != AtomId::none && space_.type(atom) == Type::Variable;
   }
 
+  void reject_repeats(std::span<const AtomId> parts) const {
+    std::set<Type> seen;
+    for (const AtomId part : parts) {
+      if (!is_a(part, "Clause") && !seen.insert(space_.type(part)).second)
+        reject(fmt::format("it has more than one {}", type_of(part)));
+    }
+  }
+
   template <std::size_t Count>
   [[nodiscard]] std::array<float, Count> numbers(AtomId link) const {
     const std::span<const AtomId> parts = space_.children(link);
@@ -90,7 +100,8 @@ class TheoryReader {
       const std::string_view text = is_number ? space_.name(parts[place]) : "";
       const auto [end, failure] = std::from_chars(text.begin(), text.end(), values[place]);
       if (failure != std::errc() || end != text.end() || !(std::abs(values[place]) <= largest_number))
-        reject(fmt::format("a {} takes {} Number between -1e9 and 1e9", type_of(link), Count));
+        reject(fmt::format("a {} takes {} between -1e9 and 1e9", type_of(link),
+                           std::array{"one Number", "two Numbers", "three Numbers"}[Count - 1]));
     }
     return values;
   }
@@ -108,6 +119,7 @@ class TheoryReader {
   Clause read_clause(AtomId atom) {
     Clause clause{.atom = atom};
     bool has_weight = false;
+    reject_repeats(space_.children(atom));
     for (const AtomId part : space_.children(atom)) {
       if (is_a(part, "Weight")) {
         clause.weight = numbers<1>(part)[0];
@@ -146,6 +158,12 @@ class TheoryReader {
           "each condition must be a fact about one or two things, or an Equal, Related, RelatedTo or "
           "Resembles");
     const std::optional<std::uint32_t> relation = facts_.find(literal->relation);
+    if (!relation && literal->relation.type >= Type::first_registered) {
+      std::vector<std::string> known;
+      for (const UnnamedStep& one : unnamed_spellings) known.emplace_back(one.type);
+      if (const std::string hint = did_you_mean(type_of(atom), known); !hint.empty())
+        reject(fmt::format("no fact is a {}{}", type_of(atom), hint));
+    }
     can_apply_ = can_apply_ && relation.has_value();
     return {step_of(relation.value_or(0), Subject), literal->ends};
   }
@@ -174,7 +192,7 @@ class TheoryReader {
     if (!ties.empty() || (body.has_path && here != head_[Object])) {
       reject(fmt::format(
           "its conditions must be a path of up to {} steps between the two variables of the head, "
-          "and at most one more condition on each, which is no Resembles",
+          "and at most one more condition on each; a Resembles can only be a step of the path",
           longest_path));
     }
     return body;

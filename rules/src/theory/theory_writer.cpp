@@ -101,10 +101,16 @@ std::string numbers(std::string_view type, std::initializer_list<double> values)
 
 }  // namespace
 
-std::string describe(const AtomSpace& space, const Facts& facts, Relation head, const Body& body) {
+std::string describe(const AtomSpace& space, const Facts& facts, const Theory& theory, const Clause& clause) {
   std::vector<std::string> conditions;
-  for (const Phrase& phrase : phrases_of(facts, body)) conditions.push_back(in_brief(space, phrase));
-  return fmt::format("{} <- {}", in_brief(space, {head, head_ends}), fmt::join(conditions, ", "));
+  for (const Phrase& phrase : phrases_of(facts, clause.body)) conditions.push_back(in_brief(space, phrase));
+  std::string text =
+      fmt::format("{} <- {}", in_brief(space, {theory.head, head_ends}), fmt::join(conditions, ", "));
+  if (clause.gauge.kind != Gauge::Kind::Best &&
+      std::ranges::count(theory.clauses, clause.body, &Clause::body) > 1)
+    text += fmt::format(" [by {} {:.2g}]", clause.gauge.kind == Gauge::Kind::Count ? "count" : "flow",
+                        clause.gauge.scale);
+  return text;
 }
 
 void append_theory(std::string& out, const AtomSpace& space, const Facts& facts, const Theory& theory) {
@@ -114,7 +120,7 @@ void append_theory(std::string& out, const AtomSpace& space, const Facts& facts,
   out += " " + numbers("Completeness", {theory.completeness});
   if (theory.level != 1) out += " " + numbers("Level", {theory.level});
   for (const Clause& clause : theory.clauses) {
-    out += fmt::format("\n  ; {}\n  (Clause {} {}", describe(space, facts, theory.head, clause.body),
+    out += fmt::format("\n  ; {}\n  (Clause {} {}", describe(space, facts, theory, clause),
                        counted(space, clause.record), numbers("Weight", {clause.weight}));
     if (clause.gauge.kind != Gauge::Kind::Best)
       out +=

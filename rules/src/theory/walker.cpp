@@ -164,7 +164,7 @@ void Walker::trace_step(std::size_t level, Entity& target, std::vector<Edge>& fa
   const Entity later = target;
   if (step == inverse(likeness_step)) {
     target = strongest(nearest_to(later)).target;
-    std::ranges::copy(rarest_shared_trait(view_, later, target), std::back_inserter(facts));
+    std::ranges::copy(main_shared_trait(view_, later, target), std::back_inserter(facts));
   } else if (step == likeness_step) {
     std::vector<Edge> back;
     for (const Reach& earlier : levels_[level].reached) {
@@ -173,7 +173,7 @@ void Walker::trace_step(std::size_t level, Entity& target, std::vector<Edge>& fa
       }
     }
     target = strongest(back).target;
-    std::ranges::reverse_copy(rarest_shared_trait(view_, target, later), std::back_inserter(facts));
+    std::ranges::reverse_copy(main_shared_trait(view_, target, later), std::back_inserter(facts));
   } else {
     target = facts.emplace_back(strongest(view_.whole().edges(later, inverse(step)))).target;
   }

@@ -18,10 +18,14 @@ std::string summary_of(const LearnedRules& learned) {
   return fmt::format(
       "Learned {} for {} from {}.\nThe facts take {:.0f} bits as they are, and {:.0f} with the theory, which "
       "itself "
-      "takes {:.0f}.\nThe base is taken to state {:.0f}% of the facts that are true.\n",
+      "takes {:.0f}.\nThe base is taken to state {:.0f}% of the facts that are true.\n{}",
       counted(learned.clauses.size(), "clause"), counted(learned.relations, "relation"),
       counted(learned.facts, "fact"), learned.plain_bits, learned.data_bits, learned.model_bits,
-      100 * learned.completeness);
+      100 * learned.completeness,
+      learned.completeness < least_completeness + 0.005
+          ? "That is the least that is ever assumed: no clause is sure enough to show how much is "
+            "missing.\nIf the base states more, the probabilities are too high, but their order holds.\n"
+          : "");
 }
 
 void write_clause_table(const LearnedRules& learned, const Output& output) {

@@ -42,6 +42,9 @@ struct RankingQuality {
   double hits_at_10 = 0;
 };
 
+/// No base is taken to state less of the truth than this.
+inline constexpr double least_completeness = 0.5;
+
 struct LearnedRules {
   std::string theory;                  ///< Atomese, to be loaded beside the facts
   std::vector<LearnedClause> clauses;  ///< by relation, then by falling bits

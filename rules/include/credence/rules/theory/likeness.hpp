@@ -38,7 +38,8 @@ class LikenessFinder {
   std::uint64_t work_ = 0;
 };
 
-/// The fact of each by which `other`, one of those nearest to `entity`, shares the rarest trait with it.
-[[nodiscard]] std::array<Edge, 2> rarest_shared_trait(const GraphView& view, Entity entity, Entity other);
+/// The fact of each by which `other`, one of those nearest to `entity`, has the trait that they owe most to.
+/// A likeness rests on many facts, and does not vary with these: so they are given a strength of 1.
+[[nodiscard]] std::array<Edge, 2> main_shared_trait(const GraphView& view, Entity entity, Entity other);
 
 }  // namespace credence::theory

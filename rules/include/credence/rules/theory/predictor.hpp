@@ -15,6 +15,7 @@ struct Ground {
   float log_odds;  ///< that the forecast would lose without it
   float slope;     ///< of the forecast's degree in the product of `facts`
   std::vector<Edge> facts;
+  float stake = 0;  ///< the part of `log_odds` that rests on `facts`, and not on the clause's other ways
 
   [[nodiscard]] float influence() const { return std::abs(log_odds) + 4 * slope; }
 };
@@ -63,6 +64,8 @@ class Predictor {
 
   [[nodiscard]] std::vector<Forecast> weigh_in(const GraphView& view, Entity source,
                                                std::span<const Entity> targets, std::size_t most_grounds);
+  /// Gives the ground its facts, and says how the forecast depends on them.
+  void trace(Ground& ground, Entity target);
   void tabulate_standing();
   /// Fills in the sums, and returns what the clauses that ignore the target add.
   float accumulate(Entity source);

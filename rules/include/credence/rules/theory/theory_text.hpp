@@ -13,9 +13,10 @@ namespace credence::theory {
 /// One Theory link, with a line for each clause.
 void append_theory(std::string& out, const AtomSpace& space, const Facts& facts, const Theory& theory);
 
-/// For people, such as `grandparent(x, y) <- parent(x, a), parent(a, y)`.
-[[nodiscard]] std::string describe(const AtomSpace& space, const Facts& facts, Relation head,
-                                   const Body& body);
+/// For people, such as `grandparent(x, y) <- parent(x, a), parent(a, y)`. It names the gauge only where the
+/// theory has that body twice.
+[[nodiscard]] std::string describe(const AtomSpace& space, const Facts& facts, const Theory& theory,
+                                   const Clause& clause);
 
 /// The theories that a base states, with the facts that they are to read.
 struct StatedTheories {
