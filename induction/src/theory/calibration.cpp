@@ -83,10 +83,8 @@ ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const Jo
     const Feature& feature = fit.all_but_bias()[item];
     TruthValue& record = theory.clauses[item].record;
     for (std::size_t place = 0; place < feature.values.size(); ++place) {
-      const std::size_t trial = feature.column->trials[place];
-
       if (feature.values[place][0] == 0) continue;
-      record.strength += sample.facts_per_trial * sample.trials[trial].strength;
+      record.strength += sample.facts_per_trial * sample.trials[feature.column->trials[place]].strength;
       record.count += sample.facts_per_trial;
     }
     work += 2 * static_cast<double>(feature.column->work) / static_cast<double>(sample.walks);
@@ -106,13 +104,14 @@ ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const Jo
   Walker walker;
   std::vector<float> all;
   std::vector<float> unstated;
-  double met = 0;
-  double represented = 0;
+  // Their ratio is the chance that the source of a stated fact is drawn.
+  double multiples = 0;
+  double squared_multiples = 0;
   for (const auto& [source, multiple] : draw_sources(graph, step, theory, count, dice)) {
     predictor.score_all(source, all);
     const std::span<const Edge> stated = graph.edges(source, step);
-    met += multiple * static_cast<double>(stated.size());
-    represented += multiple * multiple * static_cast<double>(stated.size());
+    multiples += multiple * static_cast<double>(stated.size());
+    squared_multiples += multiple * multiple * static_cast<double>(stated.size());
     auto next = stated.begin();
     unstated.clear();
     for (Entity target = 0; target < all.size(); ++target) {
@@ -127,7 +126,7 @@ ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const Jo
     for (Clause& clause : theory.clauses)
       clause.record.count += multiple * count_unstated(walker, graph, clause.body, from, source, stated);
   }
-  if (met > 0) evidence_ = std::min(evidence_, met / represented);
+  if (multiples > 0) evidence_ = std::min(evidence_, multiples / squared_multiples);
   for (Clause& clause : theory.clauses) clause.record.strength /= std::max(clause.record.count, 1.0);
   std::erase_if(bins_, [](const Bin& bin) { return bin.stated + bin.unstated == 0; });
   for (Bin& bin : bins_) bin.score /= bin.stated + bin.unstated;

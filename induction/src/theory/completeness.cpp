@@ -36,7 +36,8 @@ class Testimony {
     const ByLevel losses =
         levels.binaryExpr(misfits, [&](double level, double misfit) { return loss(level, misfit); });
     likelihoods_ = (losses.minCoeff() - losses).max(-500).exp();
-    // Any relation could be a full one with weak rules. It counts as one only where a rule shows it.
+    // Any relation could be a full one with weak rules. It counts as one only where a rule shows it, as
+    // closely as so many facts can.
     const double nearly_all = std::max(0.93, 0.98 - 0.3 / std::sqrt(census.precision()));
     if (census.top_share() < nearly_all && census.excess_over(nearly_all) < 2)
       likelihoods_[level_count - 1] = 0;

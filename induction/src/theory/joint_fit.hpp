@@ -40,7 +40,6 @@ class JointFit {
 
   [[nodiscard]] const std::vector<Feature>& features() const { return features_; }
   [[nodiscard]] std::span<const Feature> all_but_bias() const { return std::span(features_).subspan(1); }
-
   [[nodiscard]] bool has(const Column& column, Gauge gauge) const;
   [[nodiscard]] Eigen::VectorXd weights() const;
   [[nodiscard]] double bits() const;

@@ -19,7 +19,7 @@ struct Finding {
   double model_bits = 0;
 };
 
-/// For one thread at a time. Between rounds the code may adapt to what all the relations have found.
+/// One caller at a time. Between rounds the code may adapt to what all the relations have found.
 class RelationSearch {
  public:
   static constexpr std::size_t round_count = 6;

@@ -12,7 +12,6 @@
 #include "credence/atomspace/parallel.hpp"
 #include "credence/atomspace/suggest.hpp"
 #include "credence/rules/theory/theory_text.hpp"
-
 #include "theory/completeness.hpp"
 #include "theory/ranking_quality.hpp"
 #include "theory/relation_search.hpp"
@@ -103,14 +102,12 @@ std::vector<Theory> calibrate(std::vector<Finding> findings, LearnedRules& learn
   std::vector<const ScoreCensus*> censuses;
   for (const Finding& finding : findings) censuses.push_back(&*finding.census);
   const std::vector<double> completenesses = estimate_completenesses(censuses);
-
   std::vector<Theory> theories(findings.size());
   parallel_each(findings.size(), 1, [&](std::size_t place) {
     Theory& theory = theories[place] = std::move(findings[place].theory);
     theory.knee = censuses[place]->choose_knee(completenesses[place]);
     const ScoreCensus::Line line = censuses[place]->fit_line(completenesses[place], theory.knee);
     theory.bias = static_cast<float>(line.intercept);
-
     theory.completeness = static_cast<float>(completenesses[place]);
     for (Clause& clause : theory.clauses) clause.weight *= static_cast<float>(line.slope);
     std::ranges::stable_sort(theory.clauses, std::greater(), &Clause::bits);

@@ -65,8 +65,9 @@ struct Sample {
   [[nodiscard]] const Column& column_of(const Body& body) const;
 };
 
-/// Tries the facts of one relation until they, or `allowance` units of work, are used up. Rivals are drawn
-/// mostly where `clauses` or a proposal would go wrong. There is a column for each of their bodies.
+/// Tries the facts of one relation, on all threads, until they, or `allowance` units of work, are used up.
+/// Rivals are drawn mostly where `clauses` or a proposal would go wrong. There is a column for each of their
+/// bodies.
 [[nodiscard]] Sample draw_sample(const LinkedFacts& base, std::size_t relation,
                                  std::span<const Clause> clauses, std::span<const Body> proposals,
                                  double allowance, Dice& dice, const RunControl& control);

@@ -11,7 +11,6 @@
 #include "credence/rules/theory/likeness.hpp"
 
 namespace credence::theory {
-
 namespace {
 
 constexpr std::size_t unnamed_steps = no_step - likeness_step;
@@ -128,7 +127,7 @@ void FactGraph::list_traits() {
 }
 
 void FactGraph::link_likenesses() {
-  std::vector<std::vector<Edge>> nearest(totals_.size());
+  std::vector<std::vector<Edge>> nearest(totals_.size());  // none, unless the traits were listed
   std::vector<LikenessFinder> finders(worker_count());
   const GraphView view(*this);
   parallel_each(nearest.size(), 256, [&](std::size_t entity) {

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <functional>
 #include <iterator>
-
 #include <utility>
 
 namespace credence::theory {
@@ -13,7 +12,6 @@ namespace {
 /// 1 for a trait that only two share.
 float rarity(std::size_t holders, std::size_t entities) {
   const auto all = static_cast<float>(entities);
-
   return std::log1p(all / static_cast<float>(std::max<std::size_t>(holders, 2))) / std::log1p(all / 2);
 }
 
@@ -92,10 +90,12 @@ std::array<Edge, 2> main_shared_trait(const GraphView& view, Entity entity, Enti
   const FactGraph& graph = view.whole();
   std::array<Edge, 2> facts{};
   float most = 0;
-  for (const auto& [step, own] :
-       graph.traits(entity).first(std::min(graph.traits(entity).size(), most_holders))) {
+  std::size_t read = 0;
+  for (const auto& [step, own] : graph.traits(entity)) {
+    if (view.hides(own)) continue;
+    if (++read > most_holders) break;
     const Edge* theirs = graph.find(other, step, own.target);
-    if (theirs == nullptr || view.hides(own) || view.hides(*theirs)) continue;
+    if (theirs == nullptr || view.hides(*theirs)) continue;
     const float part = own.strength * theirs->strength *
                        rarity(graph.fan(own.target, inverse(step)).size, graph.entity_count());
     if (part > most) facts = {own, *theirs};

@@ -95,16 +95,17 @@ std::vector<Forecast> Predictor::weigh_in(const GraphView& view, Entity source,
 }
 
 void Predictor::trace(Ground& ground, Entity target) {
+  constexpr float tiny = std::numeric_limits<float>::min();
   const Clause& clause = *ground.clause;
   ground.facts = walker_.trace(clause.body, target);
   const Measure all = walker_.measure(clause.body, target);
   const float rest = 1 - all.best / all.count;
   ground.stake = ground.log_odds * (1 - clause.gauge.read(all * Measure{0, rest, rest}) /
-                                            std::max(clause.gauge.read(all), 1e-30F));
+                                            std::max(clause.gauge.read(all), tiny));
   // A likeness weakens a way, but is not among its facts' strengths.
   float product = 1;
   for (const Edge& fact : ground.facts) product *= fact.strength;
-  ground.slope *= all.best / product;
+  ground.slope *= all.best / std::max(product, tiny);
 }
 
 void Predictor::tabulate_standing() {

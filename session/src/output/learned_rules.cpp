@@ -15,17 +15,19 @@ std::string summary_of(const LearnedRules& learned) {
                ? fmt::format("Nothing compresses the {}: no clause saves more bits than it costs.\n", facts)
                : fmt::format("The search stopped before it found a clause that compresses the {}.\n", facts);
   }
-  return fmt::format(
-      "Learned {} for {} from {}.\nThe facts take {:.0f} bits as they are, and {:.0f} with the theory, which "
-      "itself "
-      "takes {:.0f}.\nThe base is taken to state {:.0f}% of the facts that are true.\n{}",
+  std::string summary = fmt::format(
+      "Learned {} for {} from {}.\n"
+      "The facts take {:.0f} bits as they are, and {:.0f} with the theory, which itself takes {:.0f}.\n"
+      "The base is taken to state {:.0f}% of the facts that are true.\n",
       counted(learned.clauses.size(), "clause"), counted(learned.relations, "relation"),
       counted(learned.facts, "fact"), learned.plain_bits, learned.data_bits, learned.model_bits,
-      100 * learned.completeness,
-      learned.completeness < least_completeness + 0.005
-          ? "That is the least that is ever assumed: no clause is sure enough to show how much is "
-            "missing.\nIf the base states more, the probabilities are too high, but their order holds.\n"
-          : "");
+      100 * learned.completeness);
+  if (learned.completeness < least_completeness + 0.005) {
+    summary +=
+        "That is the least that is ever assumed: no clause is sure enough to show how much is missing.\n"
+        "If the base states more, the probabilities are too high, but their order holds.\n";
+  }
+  return summary;
 }
 
 void write_clause_table(const LearnedRules& learned, const Output& output) {
