@@ -3,29 +3,17 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
 #include <tuple>
 #include <utility>
 
 #include "credence/atomspace/parallel.hpp"
+#include "credence/rules/theory/group_by_entity.hpp"
 #include "credence/rules/theory/likeness.hpp"
 
 namespace credence::theory {
 namespace {
 
 constexpr std::size_t unnamed_steps = no_step - likeness_step;
-
-/// A counting sort. `each(visit)` must call `visit(entity, item)` for the same items each time. Returns where
-/// the items of each entity start; they are in the reverse of the order given.
-template <class Item, class Each>
-std::vector<std::size_t> group_by_entity(std::size_t entities, std::vector<Item>& items, const Each& each) {
-  std::vector<std::size_t> starts(entities + 1);
-  each([&](Entity entity, const Item&) { ++starts[entity]; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  items.resize(starts.back());
-  each([&](Entity entity, const Item& item) { items[--starts[entity]] = item; });
-  return starts;
-}
 
 }  // namespace
 
