@@ -73,3 +73,10 @@ function(credence_look_inside target library)
   target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:credence_${library},INCLUDE_DIRECTORIES>)
   credence_compile_options(${target})
 endfunction()
+
+# Fetching a line for writing is a hint that older x86-64 processors ignore, so the binary stays portable.
+function(credence_prefetch_for_writing library)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_options(credence_${library} PRIVATE -mprfchw)
+  endif()
+endfunction()

@@ -1,3 +1,3 @@
 credence_library(rules)
-target_link_libraries(credence_rules PUBLIC credence_atomspace PRIVATE fmt::fmt)
+target_link_libraries(credence_rules PUBLIC credence_io PRIVATE fmt::fmt)
 credence_use_headers(rules Boost::headers)

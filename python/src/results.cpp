@@ -1,6 +1,6 @@
 // Any result as text, in the formats of the command line, and how its run went.
 #include "binding.hpp"
-#include "credence/atomspace/output_file.hpp"
+#include "credence/io/output_file.hpp"
 #include "long_call.hpp"
 
 namespace credence::python {

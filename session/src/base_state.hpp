@@ -11,13 +11,13 @@
 #include <string>
 #include <vector>
 
-#include "credence/atomspace/export.hpp"
-#include "credence/atomspace/reader.hpp"
-#include "credence/atomspace/store_file.hpp"
+#include "credence/io/export.hpp"
+#include "credence/io/reader.hpp"
+#include "credence/io/store_file.hpp"
+#include "credence/report/guarded_space.hpp"
+#include "credence/report/page.hpp"
 #include "credence/rules/rulebook.hpp"
 #include "credence/session/knowledge_base.hpp"
-#include "guarded_space.hpp"
-#include "page/page.hpp"
 #include "run.hpp"
 
 namespace credence {

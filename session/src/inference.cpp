@@ -3,7 +3,7 @@
 
 #include "base_state.hpp"
 #include "credence/atomspace/parallel.hpp"
-#include "explaining.hpp"
+#include "credence/report/explaining.hpp"
 
 namespace credence {
 namespace {

@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 
 #include "base_state.hpp"
-#include "credence/atomspace/atomese.hpp"
 #include "credence/atomspace/suggest.hpp"
+#include "credence/io/atomese.hpp"
 #include "short_form.hpp"
 
 namespace credence {

@@ -8,9 +8,9 @@
 #include <unordered_set>
 #include <vector>
 
-#include "credence/atomspace/printable.hpp"
 #include "credence/atomspace/suggest.hpp"
-#include "output/text.hpp"
+#include "credence/io/printable.hpp"
+#include "credence/report/text.hpp"
 
 namespace credence {
 namespace {

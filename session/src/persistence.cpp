@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "base_state.hpp"
-#include "credence/atomspace/export.hpp"
-#include "credence/atomspace/output_file.hpp"
+#include "credence/io/export.hpp"
+#include "credence/io/output_file.hpp"
 #include "stored_settings.hpp"
 
 namespace credence {

@@ -5,9 +5,9 @@
 
 #include <utility>
 
+#include "credence/report/columns.hpp"
 #include "credence/rules/rulebook.hpp"
 #include "credence/sampler/recording.hpp"
-#include "credence/session/columns.hpp"
 
 namespace credence {
 namespace {

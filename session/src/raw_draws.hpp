@@ -1,7 +1,7 @@
 // The raw draws of a run's answers, which are made once it is known which answers are kept.
 #pragma once
 
-#include "answer_table.hpp"
+#include "credence/report/answer_table.hpp"
 #include "credence/sampler/sampler.hpp"
 
 namespace credence {

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <array>
 
-#include "credence/atomspace/atomese.hpp"
 #include "credence/atomspace/parallel.hpp"
-#include "credence/session/output.hpp"
+#include "credence/io/atomese.hpp"
+#include "credence/report/ordering.hpp"
+#include "credence/report/output.hpp"
 #include "misspellings.hpp"
-#include "ordering.hpp"
 #include "raw_draws.hpp"
 
 namespace credence {
@@ -207,6 +207,17 @@ AnswerRow Run::row_of(AtomId atom) {
   AnswerRow row = make_row(atom, node, is_revised ? graph()[node].value : space_->evidence(atom));
   if (table_->was_sampled(row)) row.value = table_->folds->value(node);
   return row;
+}
+
+std::vector<std::pair<std::string, std::string>> Run::changed_settings() const {
+  const Settings settings{{.k = space_->k()}, options_};
+  std::vector<std::pair<std::string, std::string>> changed;
+  for (const Setting& setting : all_settings()) {
+    const std::string value = setting.get(settings);
+    if (value != setting.get({}) && setting.name != "threads" && setting.name != "report")
+      changed.emplace_back(setting.name, value);
+  }
+  return changed;
 }
 
 void Run::sample_graph(Sampler* sampler) {

@@ -6,15 +6,12 @@
 #include <span>
 #include <string>
 
-#include "answer_table.hpp"
 #include "credence/chainer/chainer.hpp"
+#include "credence/report/finished_run.hpp"
 #include "credence/sampler/sampler.hpp"
 #include "credence/session/options.hpp"
 
 namespace credence {
-
-/// What the evidence of a run's assumptions is cited as.
-inline constexpr std::string_view assumed_source = "<assumed>";
 
 /// In the order of `Dynamics`.
 [[nodiscard]] std::span<const std::string> dynamics_names();
@@ -24,7 +21,7 @@ inline constexpr std::string_view assumed_source = "<assumed>";
 
 /// It reads values only from its own graph and folds, never from the beliefs of the space, so runs with
 /// different options may overlap. The evidence must stand still until `finish`.
-class Run {
+class Run final : public FinishedRun {
  public:
   Run(std::shared_ptr<GuardedSpace> space, std::shared_ptr<const Chainer> chainer, const Options& options,
       RunControl control);
@@ -39,23 +36,18 @@ class Run {
   void chain_backward(std::span<const AtomId> questions);
   /// Chains forward, and checks the whole base. `finish` then gives the chained values.
   [[nodiscard]] const Audit& audit();
-  [[nodiscard]] std::vector<NearMiss> why_not(AtomId question) const;
+  [[nodiscard]] std::vector<NearMiss> why_not(AtomId question) const override;
 
   /// Samples, with `sampler` if one is given, and sorts. Call it once.
   [[nodiscard]] Answers finish(Sampler* sampler = nullptr);
 
-  // For the page, once the run has finished.
-
-  /// What `audit` found, or else what is wrong among the atoms that the run touched.
-  [[nodiscard]] Audit findings() const { return audit_ ? *audit_ : chainer_->check(graph()); }
-  [[nodiscard]] bool was_audited() const { return audit_.has_value(); }
-  /// Any atom as if it were an answer.
-  [[nodiscard]] AnswerRow row_of(AtomId atom);
-  [[nodiscard]] const SampleReport& sample_report() const { return sample_report_; }
-
-  [[nodiscard]] const Options& options() const { return options_; }
-  [[nodiscard]] const SampleSettings& sample_settings() const { return sample_settings_; }
-  [[nodiscard]] const DerivationGraph& graph() const { return *table_->graph; }
+  [[nodiscard]] Audit findings() const override { return audit_ ? *audit_ : chainer_->check(graph()); }
+  [[nodiscard]] bool was_audited() const override { return audit_.has_value(); }
+  [[nodiscard]] AnswerRow row_of(AtomId atom) override;
+  [[nodiscard]] const DerivationGraph& graph() const override { return *table_->graph; }
+  [[nodiscard]] const SampleSettings& sample_settings() const override { return sample_settings_; }
+  [[nodiscard]] const SampleReport& sample_report() const override { return sample_report_; }
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> changed_settings() const override;
   [[nodiscard]] const Summary& summary() const { return table_->summary; }
   /// Adds a warning to the summary.
   void warn(std::string message);

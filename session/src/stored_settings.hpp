@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "credence/atomspace/stored.hpp"
+#include "credence/io/stored.hpp"
 #include "credence/session/options.hpp"
 
 namespace credence {

@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "credence/atomspace/atomese.hpp"
-#include "credence/atomspace/reader.hpp"
 #include "credence/chainer/chainer.hpp"
+#include "credence/io/atomese.hpp"
+#include "credence/io/reader.hpp"
 
 namespace credence::testing {
 

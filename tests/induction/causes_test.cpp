@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "credence/atomspace/atomese.hpp"
+#include "credence/io/atomese.hpp"
 #include "languages.hpp"
 #include "learning_base.hpp"
 

@@ -6,8 +6,8 @@
 
 #include "catch.hpp"
 #include "credence/atomspace/atom_space.hpp"
-#include "credence/atomspace/reader.hpp"
 #include "credence/induction/learned.hpp"
+#include "credence/io/reader.hpp"
 
 namespace credence::testing {
 

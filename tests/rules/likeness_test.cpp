@@ -8,7 +8,7 @@
 #include <random>
 
 #include "catch.hpp"
-#include "credence/atomspace/reader.hpp"
+#include "credence/io/reader.hpp"
 #include "credence/rules/theory/walker.hpp"
 
 namespace credence::theory {

@@ -6,8 +6,8 @@
 #include <random>
 
 #include "catch.hpp"
-#include "credence/atomspace/atomese.hpp"
-#include "credence/atomspace/reader.hpp"
+#include "credence/io/atomese.hpp"
+#include "credence/io/reader.hpp"
 #include "credence/rules/theory/predictor.hpp"
 #include "credence/rules/theory/theory_text.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "command.hpp"
-#include "credence/atomspace/output_file.hpp"
+#include "credence/io/output_file.hpp"
 
 namespace credence::cli {
 

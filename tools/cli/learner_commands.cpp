@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "console.hpp"
-#include "credence/atomspace/plain_files.hpp"
+#include "credence/io/plain_files.hpp"
 #include "destination.hpp"
 #include "summary_file.hpp"
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "credence/atomspace/error.hpp"
-#include "credence/atomspace/printable.hpp"
 #include "credence/atomspace/suggest.hpp"
+#include "credence/io/printable.hpp"
 
 namespace credence::cli {
 

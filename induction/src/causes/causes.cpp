@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "causes/explanations.hpp"
-#include "credence/atomspace/atomese.hpp"
 #include "credence/induction/code_length.hpp"
+#include "credence/io/atomese.hpp"
 
 namespace credence {
 namespace causes {

@@ -8,7 +8,7 @@
 #include <map>
 
 #include "concept/hypotheses.hpp"
-#include "credence/atomspace/atomese.hpp"
+#include "credence/io/atomese.hpp"
 
 namespace credence {
 namespace concepts {

@@ -10,8 +10,8 @@
 #include <cmath>
 #include <optional>
 
-#include "credence/atomspace/plain_files.hpp"
 #include "credence/atomspace/suggest.hpp"
+#include "credence/io/plain_files.hpp"
 
 namespace credence {
 namespace {

@@ -8,9 +8,9 @@
 #include <mutex>
 #include <set>
 
-#include "credence/atomspace/atomese.hpp"
 #include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/parallel.hpp"
+#include "credence/io/atomese.hpp"
 #include "grammar/scorer.hpp"
 #include "grammar/searches.hpp"
 

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 
-#include "credence/atomspace/atomese.hpp"
-#include "credence/atomspace/byte_order_mark.hpp"
 #include "credence/induction/code_length.hpp"
+#include "credence/io/atomese.hpp"
+#include "credence/io/byte_order_mark.hpp"
 #include "sequence/numbers.hpp"
 
 namespace credence {

@@ -5,7 +5,7 @@
 #include <iterator>
 #include <utility>
 
-#include "credence/atomspace/atomese.hpp"
+#include "credence/io/atomese.hpp"
 #include "credence/rules/theory/theory_text.hpp"
 #include "theory/unnamed_steps.hpp"
 

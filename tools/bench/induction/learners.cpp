@@ -11,10 +11,10 @@
 
 #include "bench.hpp"
 #include "credence/atomspace/atom_space.hpp"
-#include "credence/atomspace/plain_files.hpp"
 #include "credence/induction/concept.hpp"
 #include "credence/induction/grammar.hpp"
 #include "credence/induction/sequence.hpp"
+#include "credence/io/plain_files.hpp"
 #include "random_automaton.hpp"
 
 namespace {

@@ -9,7 +9,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "credence/atomspace/atomese.hpp"
+#include "credence/io/atomese.hpp"
 #include "mistyped_files.hpp"
 #include "shell/shell.hpp"
 

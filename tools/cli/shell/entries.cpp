@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "credence/atomspace/atomese.hpp"
-#include "credence/atomspace/byte_order_mark.hpp"
+#include "credence/io/atomese.hpp"
+#include "credence/io/byte_order_mark.hpp"
 #include "shell/shell.hpp"
 
 namespace credence::cli {

@@ -12,18 +12,18 @@
 #include <vector>
 
 #include "credence/atomspace/census.hpp"
-#include "credence/atomspace/format.hpp"
 #include "credence/atomspace/run_control.hpp"
-#include "credence/atomspace/table_column.hpp"
 #include "credence/induction/concept.hpp"
 #include "credence/induction/grammar.hpp"
 #include "credence/induction/losses.hpp"
 #include "credence/induction/rule_learning.hpp"
 #include "credence/induction/sequence.hpp"
+#include "credence/io/format.hpp"
+#include "credence/io/table_column.hpp"
+#include "credence/report/answers.hpp"
+#include "credence/report/reports.hpp"
 #include "credence/rules/rule.hpp"
-#include "credence/session/answers.hpp"
 #include "credence/session/options.hpp"
-#include "credence/session/reports.hpp"
 
 namespace credence {
 

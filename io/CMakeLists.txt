@@ -1,0 +1,21 @@
+set(schema ${CMAKE_CURRENT_SOURCE_DIR}/proto/credence.proto)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+add_custom_command(
+  OUTPUT ${generated}/credence.pb.h ${generated}/credence.pb.cc
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR}/proto --cpp_out=${generated} ${schema}
+  DEPENDS ${schema})
+add_custom_target(credence_schema DEPENDS ${generated}/credence.pb.h)
+set_source_files_properties(${generated}/credence.pb.cc PROPERTIES COMPILE_OPTIONS -w)
+
+credence_library(io)
+add_dependencies(credence_io credence_schema)
+target_sources(credence_io PRIVATE ${generated}/credence.pb.cc)
+target_include_directories(credence_io SYSTEM PRIVATE ${generated})
+# A load fills the store's tables in bulk, and hashes atoms as the store does.
+target_include_directories(credence_io PRIVATE ${PROJECT_SOURCE_DIR}/atomspace/src)
+target_link_libraries(credence_io PUBLIC credence_atomspace
+                      PRIVATE fmt::fmt ZLIB::ZLIB protobuf::libprotobuf-lite SQLite::SQLite3 credence_system::csv
+                              credence_system::serd-0 credence_system::zstd)
+credence_use_headers(io Boost::headers nlohmann_json::nlohmann_json)
+credence_prefetch_for_writing(io)

@@ -1,0 +1,105 @@
+// Brings files and texts into a space, whole or not at all.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "credence/atomspace/atom_space.hpp"
+#include "credence/atomspace/run_control.hpp"
+#include "credence/io/batch.hpp"
+#include "credence/io/format.hpp"
+#include "credence/io/stored.hpp"
+
+namespace credence {
+
+class StoreFile;
+struct TableColumn;
+
+struct ReadOptions {
+  /// For facts that state none.
+  double default_confidence = 0.9;
+  /// By default the extension decides, or without a known one the content. A text is Atomese.
+  std::optional<Format> format;
+  /// In tables and RDF, the link type that a relation stands for: {"isa", "Inheritance"}.
+  std::map<std::string, std::string, std::less<>> relation_types;
+  /// The line on which a text starts, for one that continues a stream.
+  std::uint32_t first_line = 1;
+  RunControl control;
+  /// Keeps the statements out of an attached file, as befits an assumption. Give them a source of their own.
+  bool transient = false;
+};
+
+struct LoadReport {
+  std::string source;  ///< the name by which it can be retracted
+  /// The atom of each statement, in the order of the text, repeats included.
+  std::vector<AtomId> stated;
+  /// The atoms of the statements that this load replaced.
+  std::vector<AtomId> retracted;
+  /// What an export marks as concluded. The atoms are Derived, and no belief is set.
+  std::vector<Conclusion> conclusions;
+  /// Of a stored base.
+  std::vector<StoredDerivation> derivations;
+  StoredSettings settings;
+  /// The file's own queries.
+  std::vector<AtomId> questions;
+  std::vector<Warning> warnings;
+  /// The keys of `relation_types` that some row matched.
+  std::set<std::string> mapped_relations;
+  /// Set where `control` stopped the load, of which nothing is then kept.
+  std::optional<StopReason> stopped;
+};
+
+/// The name of the source that a file is: its absolute path, so that every spelling of it is one source.
+[[nodiscard]] std::string source_name_of(const std::string& path);
+
+/// Remembers what `define` has named. One thread at a time may use a reader; others may read the space
+/// meanwhile. A call that throws an Error has changed nothing.
+class Reader {
+ public:
+  explicit Reader(AtomSpace& space);
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
+  ~Reader();
+
+  /// Loads a file, or standard input for "-", in place of what it said before.
+  LoadReport load_file(const std::string& path, const ReadOptions& options = {});
+  /// Loads a text in place of what `source` said before.
+  LoadReport load_text(std::string_view text, const std::string& source, const ReadOptions& options = {});
+  /// Adds to what `source` has said.
+  LoadReport tell(std::string_view text, const std::string& source, const ReadOptions& options = {});
+  LoadReport tell_table(std::span<const TableColumn> columns, const std::string& source,
+                        const ReadOptions& options = {});
+  LoadReport tell(Batch batch, const std::string& source);
+
+  /// Takes back what was loaded or told under this name or, failing that, what others cite under it. Returns
+  /// the atoms that were named.
+  std::vector<AtomId> retract(std::string_view source);
+  /// Takes back what any source said of the atom.
+  void retract_atom(AtomId atom);
+
+  /// Restores the file's evidence, under its own sources, into a space that has none. From then on each
+  /// change through this reader is in the file before it is in the space. The file must outlive those calls.
+  LoadReport attach(StoreFile& file);
+
+  /// What to do with a truth value in a question.
+  enum class Values : bool { Ignore, Refuse };
+
+  /// One atom for each Atomese expression, at Tier::Derived unless it is there already. Nothing is asserted,
+  /// and free variables keep their names. `origin` stands for the file in messages.
+  [[nodiscard]] std::vector<AtomId> parse_questions(std::string_view text, const std::string& origin,
+                                                    Values values = Values::Ignore);
+  [[nodiscard]] std::vector<AtomId> read_questions(const std::string& path, Values values = Values::Ignore);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace credence

@@ -1,0 +1,145 @@
+// Prints atoms and statements as Atomese.
+#include <algorithm>
+#include <boost/container/small_vector.hpp>
+
+#include "credence/io/atomese.hpp"
+#include "formats/atomese_heads.hpp"
+#include "formats/atomese_marks.hpp"
+#include "formats/lexer.hpp"
+#include "load/anchors.hpp"
+#include "text/numbers.hpp"
+
+namespace credence {
+namespace {
+
+void append_head(std::string& out, const AtomSpace& space, AtomId atom) {
+  const Type type = space.type(atom);
+  const std::string_view name = space.type_name(type);
+  out += '(';
+  out += name;
+  if (type >= Type::first_registered) out += suffix_to_print(name, space.is_node(atom));
+}
+
+void append_name(std::string& out, const AtomSpace& space, AtomId node) {
+  out += ' ';
+  append_quoted(out, space.name(node));
+}
+
+void append_members(std::string& out, const AtomSpace& space, AtomId link) {
+  const std::span<const AtomId> members = space.children(link);
+  for (const AtomId member : members) space.prefetch(member);
+  const bool sorted = members.size() > 1 && space.is_unordered(space.type(link));
+  const std::size_t begin = out.size();
+  boost::container::small_vector<std::size_t, 4> ends;
+  for (const AtomId member : members) {
+    out += ' ';
+    append_atom(out, space, member);
+    if (sorted) ends.push_back(out.size() - begin);
+  }
+  if (!sorted) return;
+
+  const std::string printed = out.substr(begin);
+  boost::container::small_vector<std::string_view, 4> texts;
+  std::size_t start = 0;
+  for (const std::size_t end : ends) {
+    texts.emplace_back(printed.data() + start, end - start);
+    start = end;
+  }
+  std::sort(texts.begin(), texts.end());
+  out.resize(begin);
+  for (const std::string_view text : texts) out += text;
+}
+
+/// With the count too, unless the confidence gives back the very same.
+void append_value(std::string& out, TruthValue value, std::span<const float> histogram, double k) {
+  const double confidence = written_confidence(value.count, k);
+  const bool exact = count_of(confidence, k) == value.count;
+  const auto add = [&](auto number) {
+    out += ' ';
+    append_number(out, number);
+  };
+  out += histogram.empty() ? (exact ? " (stv" : " (ctv") : (exact ? " (htv" : " (chtv");
+  if (histogram.empty()) add(value.strength);
+  add(confidence);
+  if (!exact) add(value.count);
+  for (const float mass : histogram) add(mass);
+  out += ')';
+}
+
+void append_valued_atom(std::string& out, const AtomSpace& space, AtomId atom, TruthValue value,
+                        std::span<const float> histogram) {
+  const bool node = space.is_node(atom);
+  append_head(out, space, atom);
+  if (node) append_name(out, space, atom);
+  // A link without a truth value would read as a fact.
+  if (value.known() || !node) append_value(out, value, histogram, space.k());
+  append_members(out, space, atom);
+  out += ") ";
+}
+
+}  // namespace
+
+void append_atom(std::string& out, const AtomSpace& space, AtomId atom) {
+  append_head(out, space, atom);
+  if (space.is_node(atom)) {
+    append_name(out, space, atom);
+  } else {
+    append_members(out, space, atom);
+  }
+  out += ')';
+}
+
+std::string concept_text(std::string_view name) {
+  std::string text = "(Concept ";
+  append_quoted(text, name);
+  return text + ')';
+}
+
+std::string to_atomese(const AtomSpace& space, AtomId atom) {
+  std::string text;
+  append_atom(text, space, atom);
+  return text;
+}
+
+AtomeseWriter::AtomeseWriter(const AtomSpace& space, const std::string& path)
+    : space_(&space), holder_(holder_at(path)) {
+  for (const SourceId source : space.sources()) {
+    const std::string& name = space.source_info(source).name;
+    if (names_.empty() || names_.back() != name) names_.emplace_back(name);
+    number_of_source_.resize(std::max(number_of_source_.size(), index_of(source) + 1));
+    number_of_source_[index_of(source)] = static_cast<std::uint32_t>(names_.size());
+  }
+}
+
+void AtomeseWriter::append_header(std::string& out) const {
+  for (std::size_t at = 0; at < names_.size(); ++at) {
+    out += source_mark;
+    append_number(out, at + 1);
+    out += ' ';
+    append_quoted(out, anchored(std::string(names_[at]), holder_));
+    out += '\n';
+  }
+  if (space_->k() == 1) return;
+  append_number(out.append(k_mark), space_->k());
+  out += '\n';
+}
+
+void AtomeseWriter::append_statement(std::string& out, AtomId atom, const Statement& statement,
+                                     std::span<const float> histogram) const {
+  append_valued_atom(out, *space_, atom, statement.value, histogram);
+  out += from_mark;
+  append_number(out, number_of_source_.at(index_of(statement.source)));
+  out += '\n';
+}
+
+void AtomeseWriter::append_evidence(std::string& out, AtomId atom) const {
+  space_->visit_statements(atom, [&](const auto&... said) { append_statement(out, said...); });
+}
+
+void AtomeseWriter::append_conclusion(std::string& out, AtomId atom, TruthValue value) const {
+  append_valued_atom(out, *space_, atom, value, {});
+  out += conclusion_mark;
+  out += '\n';
+}
+
+}  // namespace credence

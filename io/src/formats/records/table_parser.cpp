@@ -1,0 +1,113 @@
+// Reads the rows of a TSV or CSV table, whose layout is known, in parallel.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "credence/io/spreadsheet.hpp"
+#include "formats/parsers.hpp"
+#include "formats/records/cells.hpp"
+#include "formats/records/record_reader.hpp"
+#include "formats/records/table_layout.hpp"
+
+namespace credence {
+namespace {
+
+/// Tables that were joined end to end repeat their header.
+bool repeats_header(const CellReader& cells, const TableLayout& layout) {
+  if (cells.size() != layout.header.size()) return false;
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    if (cells[cell] != layout.header[cell]) return false;
+  }
+  return true;
+}
+
+/// Spares nearly all rows the test for a header: theirs is a relation that was seen before, and names no
+/// field.
+class HeaderSieve {
+ public:
+  explicit HeaderSieve(const TableLayout& layout) : column_(layout.column_of(Field::Relation)) {}
+
+  bool passes(const CellReader& cells) {
+    if (column_ >= cells.size()) return false;
+    const std::string_view relation = cells[column_];
+    std::string& seen = seen_[std::hash<std::string_view>()(relation) % seen_.size()];
+    if (seen == relation) return false;
+    if (field_named(relation)) return true;
+    seen = relation;
+    return false;
+  }
+
+ private:
+  std::size_t column_;
+  std::array<std::string, 1024> seen_;
+};
+
+Fields fields_of(const CellReader& cells, const TableLayout& layout) {
+  if (cells.size() > layout.columns.size()) {
+    throw Fault(
+        {cells.cell_offset(layout.columns.size()),
+         layout.header.empty()
+             ? "too many cells; without a header, a row is head, relation, tail, and then strength, "
+               "confidence and source"
+             : "this cell has no column in the header; a cell that holds the separator needs quotes"});
+  }
+  Fields fields;
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    if (const std::optional<Field> field = layout.columns[cell]) fields[*field] = text_of_cell(cells[cell]);
+  }
+  return fields;
+}
+
+/// From the first lines, with some to spare.
+std::size_t estimate_rows(std::string_view text) {
+  const std::string_view sample = text.substr(0, 4096);
+  const auto lines = static_cast<std::size_t>(std::count(sample.begin(), sample.end(), '\n'));
+  return std::min(text.size() * (lines + lines / 8 + 1) / (sample.size() + 1), text.size() / 16);
+}
+
+Piece parse_rows(const Document& document, const TableLayout& layout, const Stretch& stretch) {
+  Piece piece;
+  RecordReader records(document, piece, layout.separator == ';');
+  CellReader cells(document.text_of(stretch), stretch.begin, layout.separator);
+  HeaderSieve sieve(layout);
+  // A plain row makes two nodes, a List and an Evaluation.
+  const std::string_view text = document.text.substr(stretch.begin, stretch.end - stretch.begin);
+  const std::size_t rows = estimate_rows(text);
+  piece.batch.reserve({.atoms = 4 * rows, .name_bytes = text.size(), .members = 4 * rows, .claims = rows});
+
+  try {
+    while (cells.next_row(stretch.end)) {
+      if (repeats_header(cells, layout) || (sieve.passes(cells) && is_later_header(cells, layout))) continue;
+      records.read_row(fields_of(cells, layout), layout, {cells.row_offset(), cells.row_line()});
+    }
+  } catch (const Error& error) {
+    throw Fault({cells.cell_offset(layout.column_of(records.blamed())), error.message(), error.kind()});
+  }
+  if (const auto row = cells.commented_row())
+    piece.warn(*row,
+               "a row that opens with '# ' is a comment; if it is a fact, put its first cell in quotes");
+  piece.end = cells.offset();
+  piece.lines = cells.line();
+  return piece;
+}
+
+}  // namespace
+
+Parsed parse_table(const Document& document) {
+  TableLayout layout;
+  try {
+    layout = find_layout(document.text);
+  } catch (const Fault& fault) {
+    throw document.error_of(fault);
+  }
+  Parsed parsed;
+  layout.warnings.resize(std::min(layout.warnings.size(), most_warnings));
+  for (const Remark& remark : layout.warnings)
+    parsed.warnings.push_back({remark.message, document.locate(remark.offset)});
+  parsed.append(parse_in_pieces(document, layout.first_row, [&](const Stretch& stretch) {
+    return parse_rows(document, layout, stretch);
+  }));
+  return parsed;
+}
+
+}  // namespace credence

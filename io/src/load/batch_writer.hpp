@@ -1,0 +1,56 @@
+// Moves the batches of one load into a space: first the atoms, then what is said of them.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "credence/atomspace/atom_space.hpp"
+#include "credence/io/batch.hpp"
+#include "credence/io/reader.hpp"
+#include "load/anchors.hpp"
+
+namespace credence {
+
+/// Between its two steps a caller can store the change, or retract what it replaces. If the second step
+/// never comes, the atoms stop being Stated.
+class BatchWriter {
+ public:
+  /// Adds the atoms. The statements will be those of `carrier`, or of the sources that it cites.
+  BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Source& carrier, AnchorResolver& anchors);
+  BatchWriter(const BatchWriter&) = delete;
+  BatchWriter& operator=(const BatchWriter&) = delete;
+  ~BatchWriter();
+
+  [[nodiscard]] std::vector<SourceId> cited_sources() const;
+  /// The statements to come, in the order of the text.
+  void visit_statements(const AtomSpace::StatementVisitor& visit) const;
+  /// Adds the statements, and fills in the atoms of the report.
+  void add_statements(LoadReport& report);
+
+ private:
+  struct Part {
+    Batch batch;
+    std::vector<Type> types;
+    std::vector<SourceId> sources;  ///< by citation
+    UnfilledVector<AtomId> atoms;   ///< by `Batch::Ref`
+    std::size_t first_claim = 0;    ///< among those of all parts
+
+    [[nodiscard]] AtomId atom_of(const Batch::Claim& claim) const { return atoms[index_of(claim.atom)]; }
+  };
+
+  void add_atoms();
+  void drop_overridden();
+  /// Adds what is said of all but rules, and returns whether that was all that the claims hold.
+  bool add_facts(const Part& part, std::size_t begin, std::size_t end, std::span<AtomId> atoms);
+  void add_rules(std::span<AtomId> atoms);
+  void sort_out_claims(LoadReport& report) const;
+  template <class Visit>
+  static void visit_claim(const Part& part, const Batch::Claim& claim, const Visit& visit);
+
+  AtomSpace& space_;
+  std::vector<Part> parts_;
+  std::size_t claim_count_ = 0;
+  bool finished_ = false;
+};
+
+}  // namespace credence

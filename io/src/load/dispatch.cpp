@@ -1,0 +1,94 @@
+// Picks the parser for an input.
+#include "load/dispatch.hpp"
+
+#include <fmt/core.h>
+
+#include "credence/io/byte_order_mark.hpp"
+#include "formats/atomese_heads.hpp"
+#include "formats/parsers.hpp"
+#include "storage/database.hpp"
+#include "storage/header.hpp"
+#include "storage/stream.hpp"
+#include "store/type_registry.hpp"
+#include "text/input.hpp"
+
+namespace credence {
+namespace {
+
+Parsed with_note_on_k(Parsed parsed, const Document& document) {
+  if (const auto k = other_k(parsed.settings, document.k)) {
+    parsed.warnings.push_back({note_on_k(*k), {document.file}});
+  }
+  return parsed;
+}
+
+void warn_of_unknown_link_types(Parsed& parsed, const Document& document) {
+  for (const std::string& relation : parsed.mapped_relations) {
+    const std::string& type = document.options.relation_types.at(relation);
+    if (const auto head = read_head(type); head && find_builtin_type(head->type)) continue;
+    parsed.warnings.push_back(
+        {fmt::format("--relation {}={} names no built-in type{}", relation, type, suggest_head(type)),
+         {document.file}});
+  }
+}
+
+Parsed parse_database(Database database, const Document& document) {
+  Parsed whole{.settings = database.settings()};
+  for (Database::Part& part : database.read(document.options.control)) whole.append(std::move(part.parsed));
+  return with_note_on_k(std::move(whole), document);
+}
+
+Parsed parse_as(const Document& document, Format format, AtomeseScope& scope) {
+  switch (format) {
+    case Format::Atomese:
+      break;
+    case Format::Metta:
+      return parse_metta(document);
+    case Format::Tsv:
+    case Format::Csv:
+      return parse_table(document);
+    case Format::NTriples:
+    case Format::Turtle:
+      return parse_rdf(document, format);
+    case Format::JsonLines:
+      return parse_json_lines(document);
+    case Format::Protobuf:
+      return with_note_on_k(parse_stream(document), document);
+    case Format::Store:
+      return parse_database(Database::of_image(document.text, document.file), document);
+  }
+  return parse_atomese(document, scope);
+}
+
+}  // namespace
+
+Parsed parse_document(Document document, Format format, AtomeseScope& scope) {
+  document.text = without_byte_order_mark(document.text);
+  Parsed parsed = parse_as(document, format, scope);
+  parsed.format = format;
+  warn_of_unknown_link_types(parsed, document);
+  return parsed;
+}
+
+Parsed parse_document(const Document& document, std::span<const TableColumn> columns) {
+  Parsed parsed = parse_columns(document, columns);
+  warn_of_unknown_link_types(parsed, document);
+  return parsed;
+}
+
+Parsed parse_file(const std::string& path, Document document, AtomeseScope& scope) {
+  std::optional<Format> format = document.options.format ? document.options.format : format_of(path);
+  // Only SQLite itself can wait for a writer, or undo what a killed one left.
+  if (is_database_file(path)) return parse_database(Database::for_reading(path), document);
+
+  Buffer buffer = read_input(path);
+  const Format by_content = format_of_content(buffer.view());
+  if (by_content == Format::Store || by_content == Format::Protobuf) format = by_content;
+  if (format != Format::Store && format != Format::Protobuf)
+    buffer = decode_text(std::move(buffer), document.file);
+  document.text = buffer.view();
+  return parse_document(document,
+                        format ? *format : format_of_content(without_byte_order_mark(document.text)), scope);
+}
+
+}  // namespace credence

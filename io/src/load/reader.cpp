@@ -1,0 +1,148 @@
+// Parses an input, and hands what it says to the editor.
+#include "credence/io/reader.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "credence/io/store_file.hpp"
+#include "credence/io/table_column.hpp"
+#include "load/dispatch.hpp"
+#include "load/editor.hpp"
+#include "load/source_name.hpp"
+#include "text/input.hpp"
+
+namespace credence {
+namespace {
+
+using Effect = Editor::Effect;
+
+Source source_named(const std::string& name) {
+  check_source_name(name);
+  return {name, name, name};
+}
+
+/// Whether a variable of the atom is declared nowhere in it, and so asks for a value.
+bool has_free_variables(const AtomSpace& space, AtomId atom) {
+  std::set<AtomId> seen;
+  std::set<AtomId> declared;
+  for (std::vector<AtomId> pending{atom}; !pending.empty();) {
+    const AtomId next = pending.back();
+    pending.pop_back();
+    if (!space.has_variables(next) || !seen.insert(next).second) continue;
+    const Type type = space.type(next);
+    const std::span<const AtomId> children = space.children(next);
+    if (type == Type::VariableList || type == Type::VariableSet) {
+      declared.insert(children.begin(), children.end());
+    } else if (type == Type::TypedVariable || type == Type::ForAll || type == Type::Exists ||
+               type == Type::Lambda || type == Type::ImplicationScope) {
+      if (!children.empty()) declared.insert(children.front());
+    }
+    pending.insert(pending.end(), children.begin(), children.end());
+  }
+  return std::any_of(seen.begin(), seen.end(), [&](AtomId part) {
+    return space.type(part) == Type::Variable && !declared.contains(part);
+  });
+}
+
+}  // namespace
+
+struct Reader::State {
+  AtomSpace& space;
+  Editor editor{space};
+  Definitions definitions;
+  bool has_read_metta = false;
+
+  /// Applies what `parse(document, scope)` gives.
+  template <class Parse>
+  LoadReport load(const Source& source, const ReadOptions& options, Effect effect, const Parse& parse) {
+    if (!(options.default_confidence >= 0 && options.default_confidence <= 1)) {
+      throw Error(Error::Kind::Usage, "the default confidence must lie in [0, 1]");
+    }
+    AtomeseScope scope{definitions};
+    Parsed parsed = parse(Document{{}, source.file, source.name, options, space.k()}, scope);
+    if (parsed.stopped) return {.source = source.name, .stopped = parsed.stopped};
+    const bool metta = parsed.format == Format::Metta;
+    if (options.transient) editor.mark_transient(source.name);
+    LoadReport report = apply(std::move(parsed), source, effect);
+    for (auto& [name, definition] : scope.fresh) definitions.insert_or_assign(name, std::move(definition));
+    has_read_metta = has_read_metta || metta;
+    return report;
+  }
+
+  LoadReport load_text(std::string_view text, const std::string& source, const ReadOptions& options,
+                       Effect effect) {
+    return load(source_named(source), options, effect, [&](Document document, AtomeseScope& scope) {
+      document.text = text;
+      return parse_document(std::move(document), options.format.value_or(Format::Atomese), scope);
+    });
+  }
+
+  LoadReport apply(Parsed parsed, const Source& source, Effect effect) {
+    LoadReport report = editor.apply(std::move(parsed), source, effect);
+    for (AtomId& question : report.questions) {
+      if (!has_free_variables(space, question)) question = space.find_rule(question);
+    }
+    return report;
+  }
+};
+
+Reader::Reader(AtomSpace& space) : state_(std::make_unique<State>(State{space})) {}
+
+Reader::~Reader() = default;
+
+LoadReport Reader::load_file(const std::string& path, const ReadOptions& options) {
+  const std::string name = source_name_of(path);
+  return state_->load(
+      {name, name, shown_name(path)}, options, Effect::Replace,
+      [&](Document document, AtomeseScope& scope) { return parse_file(path, std::move(document), scope); });
+}
+
+LoadReport Reader::load_text(std::string_view text, const std::string& source, const ReadOptions& options) {
+  return state_->load_text(text, source, options, Effect::Replace);
+}
+
+LoadReport Reader::tell(std::string_view text, const std::string& source, const ReadOptions& options) {
+  return state_->load_text(text, source, options, Effect::Add);
+}
+
+LoadReport Reader::tell_table(std::span<const TableColumn> columns, const std::string& source,
+                              const ReadOptions& options) {
+  return state_->load(
+      source_named(source), options, Effect::Add,
+      [&](const Document& document, AtomeseScope& /*scope*/) { return parse_document(document, columns); });
+}
+
+LoadReport Reader::tell(Batch batch, const std::string& source) {
+  for (const Batch::Claim& claim : batch.claims()) check_value(claim.value);
+  Parsed parsed;
+  parsed.batches.push_back(std::move(batch));
+  return state_->apply(std::move(parsed), source_named(source), Effect::Add);
+}
+
+std::vector<AtomId> Reader::retract(std::string_view source) {
+  std::vector<SourceId> sources = state_->space.find_sources(source);
+  const auto is_cited = [&](SourceId found) { return state_->space.source_info(found).carrier != source; };
+  // The "shell" that another base cites is not this one.
+  if (!std::all_of(sources.begin(), sources.end(), is_cited)) std::erase_if(sources, is_cited);
+  return state_->editor.retract(sources);
+}
+
+void Reader::retract_atom(AtomId atom) { state_->editor.retract_atom(atom); }
+
+LoadReport Reader::attach(StoreFile& file) { return state_->editor.attach(*file.database_); }
+
+std::vector<AtomId> Reader::parse_questions(std::string_view text, const std::string& origin, Values values) {
+  using Purpose = AtomeseScope::Purpose;
+  const ReadOptions options;
+  AtomeseScope scope{state_->definitions,
+                     state_->has_read_metta ? Purpose::MettaQuestions : Purpose::Questions};
+  scope.refuses_values = values == Values::Refuse;
+  Parsed parsed = parse_document({text, origin, origin, options, state_->space.k()}, Format::Atomese, scope);
+  return state_->apply(std::move(parsed), {}, Effect::Add).questions;
+}
+
+std::vector<AtomId> Reader::read_questions(const std::string& path, Values values) {
+  return parse_questions(decode_text(read_input(path), shown_name(path)).view(), shown_name(path), values);
+}
+
+}  // namespace credence

@@ -1,0 +1,139 @@
+// An explanation for programs: its graph as JSON or DOT.
+#include <fmt/core.h>
+
+#include "credence/report/text.hpp"
+#include "output/answer_writers.hpp"
+#include "output/explanation_tree.hpp"
+#include "output/records.hpp"
+#include "output/streaming.hpp"
+
+namespace credence {
+namespace {
+
+Record atomese_of(const std::vector<Wording>& atoms) {
+  Record texts = Record::array();
+  for (const Wording& atom : atoms) texts.push_back(atom.atomese);
+  return texts;
+}
+
+Record record_of_entry(const Explanation::Entry& entry, std::size_t id) {
+  Record record = record_of(entry.fact);
+  record["id"] = id;
+  record["value"] = record_of(entry.value);
+  record["derivations"] = Record::array();
+  record["set_aside"] = Record::array();
+  for (const Explanation::Step& step : entry.steps) {
+    Record derivation;
+    derivation["rule"] = step.rule;
+    derivation["value"] = record_of(step.value);
+    if (step.set_aside.empty()) {
+      derivation["share"] = step.share;
+      derivation["pooled"] = step.pooled;
+      derivation["premises"] = step.premises;
+    } else {
+      derivation["reason"] = step.set_aside;
+      derivation["premises"] = atomese_of(step.unused_premises);
+    }
+    record[step.set_aside.empty() ? "derivations" : "set_aside"].push_back(std::move(derivation));
+  }
+  return record;
+}
+
+Record record_of_why_not(const Explanation::WhyNot& why_not) {
+  Record misses = Record::array();
+  for (const Explanation::NearMiss& miss : why_not.near_misses) {
+    Record present = Record::array();
+    for (const Fact& fact : miss.present) present.push_back(record_of(fact));
+    misses.push_back({{"rule", miss.rule},
+                      {"statement", miss.statement ? record_of(*miss.statement) : Record()},
+                      {"present", std::move(present)},
+                      {"missing", atomese_of(miss.missing)},
+                      {"unknown_rates", atomese_of(miss.unknown_rates)}});
+  }
+  return {{"query", why_not.query},
+          {"atom", why_not.question.atomese},
+          {"strength", nullptr},
+          {"reason", why_not.reason},
+          {"near_misses", std::move(misses)}};
+}
+
+void write_explanation_records(const Explanation& explanation, const Output& output) {
+  const bool is_one_object = output.format == OutputFormat::Json;
+  const auto write_list = [&](std::string_view kind, std::size_t count, const auto& json_of) {
+    const auto print = [&](std::string& out, std::size_t item) {
+      if (is_one_object && item > 0) out += ',';
+      out += json_of(item);
+      if (is_one_object) return;
+      out.pop_back();
+      out += fmt::format(",\"kind\":\"{}\"}}\n", kind);
+    };
+    stream_items(count, print, output);
+  };
+  const std::span roots(explanation.roots);
+  if (is_one_object) output.sink(R"({"answers":[)");
+  write_list("answer", roots.size() + explanation.unanswered.size(), [&](std::size_t item) {
+    if (item >= roots.size()) return dump(record_of_why_not(explanation.unanswered[item - roots.size()]));
+    std::string answer = to_json(roots[item].answer);
+    return answer.insert(answer.size() - 1, fmt::format(R"(,"id":{})", roots[item].entry));
+  });
+  if (is_one_object) output.sink(R"(],"atoms":[)");
+  write_list("atom", explanation.entries.size(),
+             [&](std::size_t id) { return dump(record_of_entry(explanation.entries[id], id)); });
+  if (is_one_object) output.sink("]}\n");
+}
+
+/// Graphviz reads entities as well as backslashes in a label.
+std::string dot_label(std::string_view text) {
+  std::string label = "label=\"";
+  for (const char byte : text) {
+    if (byte == '"' || byte == '\\') label += '\\';
+    label += byte == '\n' ? "\\n" : byte == '&' ? "&amp;" : std::string(1, byte);
+  }
+  return label + '"';
+}
+
+std::string to_dot(const Explanation& explanation) {
+  std::string dot = "digraph explanation {\n  rankdir=BT;\n  node [shape=box];\n";
+  for (std::size_t id = 0; const Explanation::Entry& entry : explanation.entries) {
+    std::string label = entry.fact.atom.brief + '\n' + (entry.value ? show_belief(*entry.value) : "unknown");
+    for (const Citation& citation : entry.fact.citations) label.append("\n").append(show_place(citation));
+    dot += fmt::format("  a{} [{}];\n", id, dot_label(label));
+    for (std::size_t place = 0; const Explanation::Step& step : entry.steps) {
+      if (!step.set_aside.empty()) continue;
+      const std::string name = fmt::format("d{}_{}", id, place++);
+      const std::string share = step.pooled ? "pooled" : fmt::format("{:.0f}%", 100 * step.share);
+      dot += fmt::format("  {} [shape=ellipse, {}];\n  {} -> a{} [{}];\n", name,
+                         dot_label(printable(step.rule) + '\n' + show_belief(step.value)), name, id,
+                         dot_label(share));
+      for (const std::size_t premise : step.premises) dot += fmt::format("  a{} -> {};\n", premise, name);
+    }
+    ++id;
+  }
+  for (const Explanation::Root& root : explanation.roots)
+    dot += fmt::format("  a{} [penwidth=2];\n", root.entry);
+  for (const Explanation::WhyNot& why_not : explanation.unanswered) {
+    dot += fmt::format("  q{} [style=dashed, {}];\n", why_not.query,
+                       dot_label(why_not.question.brief + "\nunknown: " + printable(why_not.reason)));
+    for (std::size_t place = 0; const Explanation::NearMiss& miss : why_not.near_misses) {
+      std::string label = printable(miss.rule);
+      for (const Wording& atom : miss.missing) label.append("\nlacks ").append(atom.brief);
+      for (const Wording& atom : miss.unknown_rates)
+        label.append("\nlacks the base rate of ").append(atom.brief);
+      dot +=
+          fmt::format("  m{0}_{1} [shape=ellipse, style=dashed, {2}];\n  m{0}_{1} -> q{0} [style=dashed];\n",
+                      why_not.query, place++, dot_label(label));
+    }
+  }
+  return dot + "}\n";
+}
+
+}  // namespace
+
+void write(const Explanation& explanation, const Output& output) {
+  require_format(output, explanation_formats);
+  if (output.format == OutputFormat::Table) return write_explanation_tree(explanation, output);
+  if (output.format == OutputFormat::Dot) return output.sink(to_dot(explanation));
+  write_explanation_records(explanation, output);
+}
+
+}  // namespace credence

@@ -1,0 +1,169 @@
+// Unfolds the graph of an explanation. Each atom is explained once, where it stands nearest to an answer.
+#include "output/explanation_tree.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "credence/report/text.hpp"
+
+namespace credence {
+namespace {
+
+using Entry = Explanation::Entry;
+using Step = Explanation::Step;
+
+/// A deeper premise starts a tree of its own, so that a long chain does not run off the page.
+constexpr std::size_t deepest_level = 10;
+constexpr std::size_t unused_steps_shown = 3;
+
+std::string briefs_of(const std::vector<Wording>& atoms) {
+  std::string text;
+  for (const Wording& atom : atoms) text.append(text.empty() ? "" : ", ").append(atom.brief);
+  return text;
+}
+
+std::string places_of(const Fact& fact) {
+  if (fact.citations.empty()) return "";
+  const std::size_t more = fact.citations.size() - 1;
+  return "  " + show_place(fact.citations.front()) + (more == 0 ? "" : fmt::format(" and {} more", more));
+}
+
+std::string text_of(const Step& step) {
+  const std::string gives = fmt::format("{} gives {}", printable(step.rule), show_belief(step.value));
+  if (!step.set_aside.empty()) {
+    return fmt::format("set aside: {} from {}; {}", gives, briefs_of(step.unused_premises), step.set_aside);
+  }
+  return gives + (step.pooled ? ", pooled with the evidence"
+                              : fmt::format(", {:.0f}% of the merge", 100 * step.share));
+}
+
+class Tree {
+ public:
+  Tree(const Explanation& explanation, std::size_t rows)
+      : entries_(explanation.entries), home_(entries_.size()), shown_(entries_.size()) {
+    std::vector<bool> placed(entries_.size());
+    for (const Explanation::Root& root : explanation.roots) placed[root.entry] = true;
+    // Entries come nearest first, so those that do not fit are the furthest.
+    std::size_t lines = 0;
+    for (std::size_t entry = 0; entry < entries_.size(); ++entry) {
+      if (rows != 0 && lines > rows) shown_ = std::min(shown_, entry);
+      for (const Step& step : entries_[entry].steps) {
+        lines += 1 + step.premises.size();
+        for (const std::size_t& premise : step.premises) {
+          if (!placed[premise]) home_[premise] = &premise;
+          placed[premise] = true;
+        }
+      }
+    }
+  }
+
+  void add(const Explanation::Root& root) {
+    const Answer& answer = root.answer;
+    start_tree(root.entry,
+               fmt::format("{}, 90% interval {}", show_belief({answer.strength, answer.confidence}),
+                           show_interval(answer.interval)));
+    for (; !deferred_.empty(); deferred_.pop_front())
+      start_tree(deferred_.front(), value_of(entries_[deferred_.front()]));
+  }
+
+  [[nodiscard]] std::string finish() && {
+    const auto hidden = std::ranges::count_if(std::span(entries_).subspan(shown_),
+                                              [](const Entry& entry) { return !entry.steps.empty(); });
+    if (hidden == 0) return std::move(text_);
+    return text_ + fmt::format("… the reasons for {} are hidden; a pipe or a file gets all\n",
+                               counted(hidden, "more atom"));
+  }
+
+ private:
+  static std::string value_of(const Entry& entry) {
+    return entry.value ? show_belief(*entry.value) : "unknown";
+  }
+
+  void start_tree(std::size_t entry, const std::string& value) {
+    text_ += fmt::format("{}{}  {}\n", text_.empty() ? "" : "\n", entries_[entry].fact.atom.brief, value);
+    if (entry < shown_) add_reasons(entries_[entry], "", 0);
+  }
+
+  /// Returns the indent of what hangs below the line.
+  std::string add_line(const std::string& indent, bool is_last, std::string_view line) {
+    text_ += fmt::format("{}{}{}\n", indent, is_last ? "└─ " : "├─ ", line);
+    return indent + (is_last ? "   " : "│  ");
+  }
+
+  void add_reasons(const Entry& entry, const std::string& indent, std::size_t level) {
+    const auto unused =
+        std::ranges::count_if(entry.steps, [](const Step& step) { return !step.set_aside.empty(); });
+    const std::size_t skipped = unused - std::min<std::size_t>(unused, unused_steps_shown);
+    std::size_t left = entry.fact.citations.size() + entry.steps.size() - skipped + (skipped > 0 ? 1 : 0);
+    for (const Citation& citation : entry.fact.citations) {
+      add_line(indent, --left == 0,
+               fmt::format("asserted as {}  {}", show_belief(citation.value), show_place(citation)));
+    }
+    std::size_t unused_so_far = 0;
+    for (const Step& step : entry.steps) {
+      if (!step.set_aside.empty() && ++unused_so_far > unused_steps_shown) continue;
+      const std::string below = add_line(indent, --left == 0, text_of(step));
+      for (const std::size_t& premise : step.premises)
+        add_premise(premise, below, &premise == &step.premises.back(), level + 1);
+    }
+    if (skipped > 0)
+      add_line(indent, true, fmt::format("{} more set aside; --format json lists them", skipped));
+  }
+
+  void add_premise(const std::size_t& premise, const std::string& indent, bool is_last, std::size_t level) {
+    const Entry& entry = entries_[premise];
+    const std::string line = entry.fact.atom.brief + "  " + value_of(entry);
+    const bool is_plain_fact =
+        entry.fact.citations.size() <= 1 &&
+        std::ranges::all_of(entry.steps, [](const Step& step) { return !step.set_aside.empty(); });
+    if (is_plain_fact || premise >= shown_) {
+      add_line(indent, is_last, line + places_of(entry.fact) + (is_plain_fact ? "" : "  …"));
+    } else if (home_[premise] != &premise) {
+      add_line(indent, is_last, line + "  (explained elsewhere)");
+    } else if (level >= deepest_level) {
+      add_line(indent, is_last, line + "  (explained below)");
+      deferred_.push_back(premise);
+    } else {
+      add_reasons(entry, add_line(indent, is_last, line), level);
+    }
+  }
+
+  const std::vector<Entry>& entries_;
+  std::vector<const std::size_t*> home_;  ///< for each entry, the mention at which it is explained
+  std::size_t shown_;                     ///< later entries are not explained
+  std::deque<std::size_t> deferred_;
+  std::string text_;
+};
+
+std::string text_of(const Explanation::WhyNot& why_not) {
+  std::string text = fmt::format("{}  unknown: {}\n", why_not.question.brief, printable(why_not.reason));
+  for (const Explanation::NearMiss& miss : why_not.near_misses) {
+    text += fmt::format("  {} would conclude it\n", printable(miss.rule));
+    if (miss.statement)
+      text += fmt::format("    by       {}{}\n", miss.statement->atom.brief, places_of(*miss.statement));
+    for (const Fact& fact : miss.present)
+      text += fmt::format("    has      {}{}\n", fact.atom.brief, places_of(fact));
+    for (const Wording& atom : miss.missing) text += fmt::format("    lacks    {}\n", atom.brief);
+    if (miss.missing.empty() && miss.unknown_rates.empty())
+      text += "    but      a premise is false, or they are too weak together\n";
+    if (!miss.unknown_rates.empty())
+      text += fmt::format("    lacks    the base rate of {}\n", briefs_of(miss.unknown_rates));
+  }
+  return text;
+}
+
+}  // namespace
+
+void write_explanation_tree(const Explanation& explanation, const Output& output) {
+  Tree tree(explanation, output.rows);
+  for (const Explanation::Root& root : explanation.roots) tree.add(root);
+  std::string text = std::move(tree).finish();
+  for (const Explanation::WhyNot& why_not : explanation.unanswered) {
+    text.append(text.empty() ? "" : "\n").append(text_of(why_not));
+  }
+  output.sink(text);
+}
+
+}  // namespace credence
