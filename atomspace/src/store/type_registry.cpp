@@ -42,7 +42,8 @@ constexpr auto builtin_names = std::to_array<std::string_view>({"",
                                                                 "VariableList",
                                                                 "VariableSet",
                                                                 "TypedVariable",
-                                                                "TypeChoice"});
+                                                                "TypeChoice",
+                                                                "CausalRule"});
 static_assert(builtin_names.size() == index_of(Type::first_registered));
 
 }  // namespace

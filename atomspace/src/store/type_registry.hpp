@@ -30,7 +30,7 @@ struct TypeInfo {
 /// Whether a link of this type that holds variables says the same under any names for them.
 [[nodiscard]] constexpr bool is_rule_type(Type type) {
   return type == Type::Implication || type == Type::Equivalence || type == Type::ImplicationScope ||
-         type == Type::ForAll || type == Type::Exists || type == Type::Lambda;
+         type == Type::ForAll || type == Type::Exists || type == Type::Lambda || type == Type::CausalRule;
 }
 
 /// Any threads may call any members at once.

@@ -31,6 +31,10 @@ struct Statement {
   TruthValue value;
   SourceId source{};
   std::uint32_t line = 0;
+  /// 0 for evidence about the atom's probability. Otherwise the statement is an independent cause of the
+  /// atom, with a certain strength, and this numbers it among the causes of its source, in the order of the
+  /// text.
+  std::uint32_t cause = 0;
 };
 
 /// Where statements came from.

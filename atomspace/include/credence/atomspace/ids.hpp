@@ -46,6 +46,7 @@ enum class Type : std::uint16_t {
   VariableSet,
   TypedVariable,
   TypeChoice,
+  CausalRule,  ///< a clause of ProbLog
   first_registered,
 };
 
