@@ -6,6 +6,7 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include "credence/atomspace/parallel.hpp"
 
@@ -26,10 +27,13 @@ std::size_t worker_index() {
 
 void schedule_ranges(std::size_t size, std::size_t grain, RangeTask task, void* job) {
   using Range = tbb::blocked_range<std::size_t>;
+  // By default a loop is cancelled with the caller's task group, and then skips items without a word.
+  tbb::task_group_context uncancellable(tbb::task_group_context::isolated);
   // Isolation keeps a waiting worker out of an outer loop's items, which may share its per-worker state.
   tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(Range(0, size, std::max<std::size_t>(grain, 1)),
-                      [&](const Range& range) { task(job, range.begin(), range.end()); });
+    tbb::parallel_for(
+        Range(0, size, std::max<std::size_t>(grain, 1)),
+        [&](const Range& range) { task(job, range.begin(), range.end()); }, uncancellable);
   });
 }
 
