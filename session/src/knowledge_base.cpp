@@ -54,15 +54,15 @@ std::size_t KnowledgeBase::retract(const std::string& source) {
   std::size_t touched = 0;
   state_->change([&] {
     const AtomSpace& space = *state_->space;
-    const std::string name = space.find_sources(source).empty() ? source_name_of(source) : source;
-    if (space.find_sources(name).empty()) {
+    const std::optional<std::string> name = state_->reader.find_source(source);
+    if (!name) {
       std::vector<std::string> names;
-      for (const SourceId known : space.sources()) names.push_back(space.source_info(known).name);
+      for (const SourceId known : space.sources()) names.push_back(shown_name_of(space.source_info(known)));
       throw Error(Error::Kind::Usage,
                   fmt::format("there is no source '{}'{}", source, did_you_mean(source, names)));
     }
-    touched = state_->reader.retract(name).size();
-    state_->own_questions.erase(name);
+    touched = state_->reader.retract(*name).size();
+    state_->own_questions.erase(*name);
     return LoadReport{};
   });
   return touched;
@@ -90,8 +90,8 @@ std::vector<SourceInfo> KnowledgeBase::sources() const {
   const std::shared_lock lock(state_->space->evidence_mutex);
   std::vector<SourceInfo> sources;
   for (const SourceId source : space.sources()) {
-    sources.push_back(
-        {space.source_info(source).name, space.source_info(source).carrier, space.count_statements(source)});
+    sources.push_back({shown_name_of(space.source_info(source)), space.source_info(source).carrier,
+                       space.count_statements(source)});
   }
   return sources;
 }
@@ -116,7 +116,25 @@ std::vector<Rule> KnowledgeBase::rules() const {
 
 Census KnowledgeBase::stats() const {
   const std::shared_lock lock(state_->space->evidence_mutex);
-  return take_census(*state_->space);
+  const AtomSpace& space = *state_->space;
+  Census census = take_census(space);
+  std::map<std::string, std::size_t> shown;
+  // MeTTa gives a file many sources, which stand together.
+  const FileVersion* file = nullptr;
+  std::string shown_file;
+  for (const SourceId id : space.sources()) {
+    const Source& source = space.source_info(id);
+    auto entry = census.statements_by_source.extract(source.name);
+    if (!entry) continue;
+    if (source.original && source.name.starts_with(source.original->path)) {
+      if (std::exchange(file, source.original.get()) != source.original.get())
+        shown_file = shown_source(file->path);
+      entry.key().replace(0, file->path.size(), shown_file);
+    }
+    shown.try_emplace(shown.end(), std::move(entry.key()))->second += entry.mapped();
+  }
+  census.statements_by_source = std::move(shown);
+  return census;
 }
 
 std::vector<std::string> KnowledgeBase::type_names() const {

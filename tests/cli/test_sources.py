@@ -1,14 +1,16 @@
 """Evidence counts once wherever its files go, and a source is retracted alone."""
 
 import shutil
+import sqlite3
 import subprocess
 from pathlib import Path
 
 import pytest
-from program import by_atom, command, isa, parse, records, run, told, write
+from program import ANIMALS, ROOT, by_atom, command, isa, parse, records, refusal, run, told, write
 
 LINK = isa("a", "b")
 FORMATS = ["kb", "pb", "scm", "tsv", "csv", "jsonl"]
+SAMPLES = ROOT / "tests/io/samples"
 
 
 def belief(*arguments):
@@ -43,20 +45,120 @@ def test_an_export_that_moves_alone_keeps_its_original(extension):
     Path("new").mkdir()
     moved = shutil.move(f"old/base.{extension}", "new")
     assert belief("old/facts.scm", moved) == (0.8, 9)
-    stranger = original("new", 0.2)
-    assert belief(stranger, moved) == (0.5, 18)
+    original("old", 0.3)
+    assert belief("old/facts.scm", moved) == (0.3, 9)
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_a_source_that_moves_alone_counts_once(extension):
+    run("convert", original("old"), "-o", f"base.{extension}")
+    shutil.move("old", "new")
+    renamed = shutil.move("new/facts.scm", "new/renamed.scm")
+    assert belief(f"base.{extension}", renamed) == (0.8, 9)
+    assert belief(renamed, f"base.{extension}") == (0.8, 9)
 
 
 @pytest.mark.parametrize("file", ["facts.scm", "base.kb"])
-def test_two_clones_of_a_folder_are_two_sources_and_the_user_is_told(file):
+def test_two_clones_of_a_folder_are_one_source(file):
     run("convert", original("one"), "-o", "one/base.kb")
     shutil.copytree("one", "two")
-    files = [f"one/{file}", f"two/{file}"]
-    assert belief(*files) == (0.8, 18)
-    assert f"the same bytes as {Path('one/facts.scm').resolve()}" in run("stats", *files).stderr
+    assert belief(f"one/{file}", f"two/{file}") == (0.8, 9)
+    assert "the same bytes as one/facts.scm" in run("stats", "one/facts.scm", "two/facts.scm").stderr
     assert run("stats", "one/facts.scm", "one/base.kb", "one/facts.scm").stderr == ""
-    original("two", 0.3)
-    assert run("stats", *files).stderr == ""
+
+
+def test_editing_one_of_two_equal_files_leaves_the_other():
+    session("base.kb", f".load {original('one')}", f".load {original('two')}")
+    session("base.kb", f".load {original('two', 0.2)}")
+    assert belief("base.kb") == (0.5, 18)
+
+
+@pytest.mark.parametrize("file", ["facts.scm", "base.kb", "base.tsv"])
+def test_other_files_of_one_name_are_two_sources(file):
+    for folder, strength in ("one", 0.8), ("two", 0.2):
+        for export in "base.kb", "base.tsv":
+            run("convert", original(folder, strength), "-o", f"{folder}/{export}")
+    assert belief(f"one/{file}", f"two/{file}") == (0.5, 18)
+
+
+def correct_between_two_saves(extension, row):
+    for name, strength in ("before", 0.8), ("after", 0.3):
+        table = write("rows.csv", row.format(strength), "b,isa,c,1,0.5")
+        run("convert", table, "--relation", "isa=Inheritance", "-o", f"{name}.{extension}")
+    return [f"before.{extension}", f"after.{extension}"]
+
+
+@pytest.mark.parametrize(
+    ("extension", "row"),
+    [
+        *((extension, "a,isa,b,{},0.9") for extension in FORMATS),
+        *((extension, "a,isa,b,{},0.9,census") for extension in ["kb", "pb"]),
+    ],
+)
+def test_of_two_versions_the_newer_wins_or_the_clash_is_refused(extension, row):
+    files = correct_between_two_saves(extension, row)
+    assert belief(*files) == (0.3, 9)
+    assert belief(*reversed(files)) == (0.3, 9)
+    assert "1 of the statements that it cites from rows.csv" in run("stats", *files).stderr
+    Path("rows.csv").unlink()
+    assert f"{files[1]}: it holds another version of rows.csv than {files[0]}" in refusal("stats", *files)
+
+
+def test_a_session_takes_a_newer_version_and_keeps_it():
+    before, after = correct_between_two_saves("kb", "a,isa,b,{},0.9")
+    session(before, f".load {after}")
+    assert belief(before) == (0.3, 9)
+
+
+def test_piped_bytes_are_the_source_that_their_file_is():
+    piped = Path(original(".")).read_text()
+    run("convert", "-", "-o", "same.kb", stdin=piped)
+    run("convert", "-", "-o", "other.kb", stdin=f"; another witness\n{piped}")
+    assert belief("same.kb", "facts.scm") == (0.8, 9)
+    assert belief("same.kb", "other.kb") == (0.8, 18)
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_two_shells_stay_apart_and_each_counts_once(extension):
+    for person in "ann", "bob":
+        session(f"{person}.kb", told(LINK, 0.8, 0.9), f".export {person}-export.{extension}")
+    session("ann.kb", told(LINK, 0.8, 0.9))
+    assert belief("ann.kb", f"ann-export.{extension}") == (0.8, 9)
+    assert belief("ann.kb", "bob.kb") == (0.8, 18)
+    assert belief(f"ann-export.{extension}", f"bob-export.{extension}") == (0.8, 18)
+
+
+def test_a_converted_base_goes_on_with_the_same_shell():
+    session("base.kb", told(LINK, 0.8, 0.9))
+    run("convert", "base.kb", "-o", "small.kb")
+    session("small.kb", told(LINK, 0.8, 0.9))
+    assert belief("small.kb", "base.kb") == (0.8, 9)
+
+
+def test_nothing_that_is_written_holds_an_absolute_path():
+    files = [Path(original("data")).resolve(), ANIMALS]
+    outputs = [Path(f"out.{extension}") for extension in FORMATS]
+    for output in outputs:
+        run("convert", *files, "-o", output)
+    page = Path("page.html").resolve()
+    texts = [
+        run("infer", *files, "--all", "--format", "scm", "--report", page).stdout,
+        run("stats", *files).stdout,
+        run("shell", "kept.kb", stdin="".join(f".load {file}\n" for file in files) + ".sources\n").stdout,
+        run("explain", "kept.kb", "-q", LINK, "--format", "json").stdout,
+        *(file.read_bytes().decode(errors="replace") for file in [*outputs, page, Path("kept.kb")]),
+    ]
+    for text in texts:
+        assert "facts.scm" in text
+        assert str(Path.cwd()) not in text
+        assert str(ANIMALS.parent) not in text
+
+
+def test_a_far_file_is_replaced_and_retracted_by_its_path_or_as_it_is_shown():
+    for name in ANIMALS, None:
+        session("base.kb", f".load {ANIMALS}")
+        [listed] = session("base.kb", f".load {ANIMALS}", ".sources")
+        assert session("base.kb", f".retract {name or listed['source']}", ".sources") == []
 
 
 def test_an_export_through_standard_output_travels_too():
@@ -76,19 +178,67 @@ def test_answers_as_atomese_and_evidence_ids_travel_too():
     assert belief("new/facts.metta", "new/base.kb", "new/answers.scm") == (0.8, 9)
 
 
-def test_a_session_follows_its_files_through_every_move():
-    session("base.kb", f".load {original('.')}")
-    for folder, carried in [("one", ["base.kb", "facts.scm"]), ("two", ["one/base.kb"])]:
-        Path(folder).mkdir()
-        for file in carried:
-            shutil.move(file, folder)
-        assert [row["source"] for row in session(f"{folder}/base.kb", ".sources")] == [
-            str(Path("one/facts.scm").resolve())
-        ]
-    session("two/base.kb", f".load {original('one', 0.3)}")
-    assert belief("two/base.kb") == (0.3, 9)
-    session("two/base.kb", ".retract one/facts.scm")
-    assert session("two/base.kb", ".sources") == []
+@pytest.mark.parametrize(("carried", "folder"), [(["base.kb", "facts.scm"], "new"), (["base.kb"], ".")])
+def test_a_session_that_moves_follows_its_files(carried, folder):
+    session("base.kb", f".load {original('.')}", told(isa("c", "d")))
+    Path("new").mkdir()
+    for file in carried:
+        shutil.move(file, "new")
+    shutil.copy("new/base.kb", "new/copy.kb")
+    session("new/base.kb", f".load {original(folder, 0.3)}")
+    assert belief("new/base.kb") == (0.3, 9)
+    for base in "new/base.kb", "new/copy.kb":
+        session(base, f".retract {folder}/facts.scm")
+        assert [row["source"] for row in session(base, ".sources")] == ["shell"]
+
+
+def test_a_file_that_was_both_moved_and_edited_gets_a_warning():
+    run("convert", original("old"), "-o", "base.kb")
+    shutil.move("old", "new")
+    files = ["base.kb", original("new", 0.3)]
+    assert "old/facts.scm and new/facts.scm both count" in run("stats", *files).stderr
+    assert "new/facts.scm and old/facts.scm both count" in run("stats", *reversed(files)).stderr
+
+
+def test_a_session_follows_a_file_whose_folder_was_renamed():
+    session("base.kb", f".load {original('old')}")
+    shutil.move("old", "new")
+    session("base.kb", ".load new/facts.scm")
+    session("base.kb", f".load {original('new', 0.3)}")
+    assert belief("base.kb") == (0.3, 9)
+
+
+def test_a_session_of_version_1_is_upgraded_whole():
+    def contents(base):
+        """Each atom with its value and source, and each conclusion."""
+        return records("convert", base), records("stats", base)
+
+    for name in "base.kb", "old.kb":
+        shutil.copy(SAMPLES / "version-1-session.kb", name)
+    assert "as the source 'shell'" in refusal("convert", ANIMALS, "-o", "base.kb")
+    session("base.kb")
+    assert "as the source 'shell'" in refusal("convert", ANIMALS, "-o", "base.kb")
+    assert sqlite3.connect("base.kb").execute("PRAGMA user_version").fetchall() == [(2,)]
+    assert b"/tmp/zoo" not in Path("base.kb").read_bytes()
+    rows, [stats] = contents("base.kb")
+    assert (rows, [stats]) == contents("old.kb")
+    assert stats["sources"] == {"census": 1, "facts.scm": 1, "ids.metta#4": 1, "shell": 1}
+    assert any("conclusion" in row for row in rows)
+
+    session("base.kb", told(isa("d", "e"), 0.5, 0.9), f".load {original('.', 0.3)}")
+    assert belief("base.kb") == (0.3, 9)
+    [restated] = records("ask", "base.kb", "-q", isa("d", "e"), "--sweeps", 0)
+    assert restated["count"] == pytest.approx(9)
+
+
+@pytest.mark.parametrize("extension", ["scm", "tsv"])
+def test_an_export_of_version_1_adds_nothing_to_its_base_or_its_source(extension):
+    export = shutil.copy(SAMPLES / f"version-1-export.{extension}", ".")
+    base = shutil.copy(SAMPLES / "version-1-session.kb", ".")
+    session(base)
+    question = ["-q", isa("$x", "$y"), "--sweeps", 0]
+    assert records("ask", base, export, *question) == records("ask", export, *question)
+    assert belief(export, original(".", 0.3)) == (0.3, 9)
 
 
 def test_a_base_keeps_the_relations_that_its_tables_were_read_with():

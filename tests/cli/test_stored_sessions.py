@@ -131,6 +131,35 @@ def test_a_second_writer_is_refused_and_a_reader_is_not():
         assert stored_links() == {isa("a", "b")}
 
 
+def test_what_a_session_was_told_is_not_written_over():
+    facts = write("facts.scm", isa("c", "d"))
+    session(f".load {facts}", ".source ann", isa("a", "b"))
+    for words in ["infer", facts], ["convert", facts], ["stats", facts, "--format", "table"]:
+        assert "base.kb: replacing it would destroy" in refusal(*words, "-o", "base.kb")
+    assert "as the source 'ann'" in refusal("shell", stdin=".export base.kb\n")
+    assert stored_links() == {isa("a", "b"), isa("c", "d")}
+    for _ in range(2):
+        run("convert", "base.kb", "-o", "copy.kb")
+    session(".retract ann")
+    run("infer", facts, "-o", "base.kb")
+
+
+@pytest.mark.parametrize("what", ["ann", isa("secret", "b")])
+def test_a_retracted_name_is_in_no_file_while_the_session_goes_on(what):
+    with start_session() as process:
+        send(process, isa("a", "b"), ".source ann", isa("secret", "b"), f".retract {what}", ".stats")
+        process.stdout.readline()
+        assert [file.name for file in Path().iterdir() if b"secret" in file.read_bytes()] == []
+
+
+@pytest.mark.slow
+def test_a_base_that_packs_very_well_is_read_back():
+    with Path("long.scm").open("w") as facts:
+        facts.writelines(f"{node(str(number) + 'a' * 1_000_000)}\n" for number in range(400))
+    run("convert", "long.scm", "-o", "base.kb")
+    assert records("stats", "base.kb")[0]["nodes"] == 400
+
+
 def test_a_base_keeps_its_settings():
     run("shell", "base.kb", "--k", 800, "--default-confidence", 0.5)
     [row] = parse(session(isa("a", "b"), f"? {isa('a', 'b')}").stdout)

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "store/blocks.hpp"
 
@@ -25,17 +26,29 @@ bool say_the_same(const Ledger::Entry& left, const Ledger::Entry& right) {
                     right.histogram.end());
 }
 
+/// Identical statements of one witness count once.
+std::pair<std::uint64_t, std::string_view> witness_of(const Source& source) {
+  return {source.id, source.id == 0 ? source.name : std::string_view()};
+}
+
+std::uint64_t version_hash(const Source& source) {
+  const std::uint64_t hash = mix_hash(source.id, source.carrier_place);
+  return source.original ? mix_hash(mix_hash(hash, source.original->digest), source.original->place) : hash;
+}
+
 }  // namespace
 
 SourceId Ledger::add_source(const Source& source) {
   const std::lock_guard guard(mutex_);
-  if (const auto found = by_name_.find({source.name, source.carrier}); found != by_name_.end())
-    return found->second;
+  const std::uint64_t version = version_hash(source);
+  const auto next = by_name_.lower_bound({source.name, source.carrier, version});
+  if (next != by_name_.end() && next->first == std::tie(source.name, source.carrier, version))
+    return next->second;
   const auto id = static_cast<SourceId>(accounts_.size());
   Account& fresh = accounts_.emplace_back();
   fresh.source = source;
   account_of_.reach(index_of(id)) = &fresh;
-  by_name_.insert({{fresh.source.name, fresh.source.carrier}, id});
+  by_name_.insert(next, {{fresh.source.name, fresh.source.carrier, version}, id});
   by_carrier_.emplace(fresh.source.carrier, id);
   return id;
 }
@@ -52,8 +65,9 @@ std::vector<SourceId> Ledger::sources() const {
 std::vector<SourceId> Ledger::sources_named_or_carried_by(std::string_view name) const {
   const std::lock_guard guard(mutex_);
   std::vector<SourceId> ids;
-  for (auto at = by_name_.lower_bound({name, {}}); at != by_name_.end() && at->first.first == name; ++at) {
-    if (at->first.second != name) ids.push_back(at->second);
+  for (auto at = by_name_.lower_bound({name, {}, 0}); at != by_name_.end() && std::get<0>(at->first) == name;
+       ++at) {
+    if (std::get<1>(at->first) != name) ids.push_back(at->second);
   }
   for (auto [at, end] = by_carrier_.equal_range(name); at != end; ++at) ids.push_back(at->second);
   std::erase_if(ids, [&](SourceId id) { return !holds_statements(id); });
@@ -103,7 +117,7 @@ bool Ledger::add(AtomId atom, List& list, const Entry& entry, layout::Block& blo
       return false;
     }
     // The same word by another carrier is kept, so that it outlasts the retraction of either.
-    repeat = repeat || source(cells_[at].source).name == source(statement.source).name;
+    repeat = repeat || witness_of(source(cells_[at].source)) == witness_of(source(statement.source));
   }
 
   const std::uint32_t index = write_cell(statement, block);
@@ -194,7 +208,7 @@ Ledger::Entries Ledger::distinct(const List& list) const {
   if (entries.size() < 2) return entries;
   const auto content = [&](const Entry& item) {
     const Statement& statement = item.statement;
-    return std::tie(source(statement.source).name, statement.value.strength, statement.value.count);
+    return std::tuple(witness_of(source(statement.source)), statement.value.strength, statement.value.count);
   };
   // Of equal statements, the first-hand one comes first and is kept.
   const auto place = [&](const Entry& item) {
@@ -211,6 +225,11 @@ Ledger::Entries Ledger::distinct(const List& list) const {
     return say_the_same(left, right) && content(left) == content(right);
   };
   entries.erase(std::unique(entries.begin(), entries.end(), same), entries.end());
+  const auto by_name = [&](const Entry& left, const Entry& right) {
+    return source(left.statement.source).name < source(right.statement.source).name;
+  };
+  if (!std::is_sorted(entries.begin(), entries.end(), by_name))
+    std::stable_sort(entries.begin(), entries.end(), by_name);
   return entries;
 }
 

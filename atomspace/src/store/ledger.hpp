@@ -9,7 +9,7 @@
 #include <mutex>
 #include <span>
 #include <string_view>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
@@ -97,7 +97,8 @@ class Ledger {
 
   mutable std::mutex mutex_;
   std::deque<Account> accounts_;
-  std::map<std::pair<std::string_view, std::string_view>, SourceId> by_name_;
+  /// By name, carrier and a hash of what else tells sources apart.
+  std::map<std::tuple<std::string_view, std::string_view, std::uint64_t>, SourceId> by_name_;
   std::multimap<std::string_view, SourceId> by_carrier_;
 };
 

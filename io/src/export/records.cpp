@@ -8,7 +8,7 @@
 #include "credence/io/atomese.hpp"
 #include "credence/io/spreadsheet.hpp"
 #include "formats/records/fields.hpp"
-#include "load/anchors.hpp"
+#include "load/citations.hpp"
 #include "text/numbers.hpp"
 
 namespace credence {
@@ -53,11 +53,11 @@ FieldSet fields_in_table(const AtomSpace& space, const ExportRow& row) {
 
 /// By source, its name as the file at `path` writes it.
 std::vector<std::string> written_sources(const AtomSpace& space, const std::string& path) {
-  const std::string holder = holder_at(path);
+  const Citations citations(holder_at(path));
   std::vector<std::string> names;
   for (const SourceId source : space.sources()) {
     names.resize(std::max(names.size(), index_of(source) + 1));
-    names[index_of(source)] = anchored(space.source_info(source).name, holder);
+    names[index_of(source)] = citations.write_name(space.source_info(source));
   }
   return names;
 }

@@ -1,6 +1,6 @@
 // The comments by which an Atomese export keeps its sources and tells conclusions from evidence:
 //
-//   ;@source 1 "/data/facts.scm"
+//   ;@source 1 "census"
 //   ;@k 800
 //   (Inheritance (stv 0.9 0.8) (Concept "a") (Concept "b")) ;@from 1
 //   (Inheritance (stv 0.7 0.5) (Concept "a") (Concept "c")) ;@conclusion

@@ -6,7 +6,7 @@
 #include "formats/atomese_heads.hpp"
 #include "formats/atomese_marks.hpp"
 #include "formats/lexer.hpp"
-#include "load/anchors.hpp"
+#include "load/citations.hpp"
 #include "text/numbers.hpp"
 
 namespace credence {
@@ -101,11 +101,11 @@ std::string to_atomese(const AtomSpace& space, AtomId atom) {
   return text;
 }
 
-AtomeseWriter::AtomeseWriter(const AtomSpace& space, const std::string& path)
-    : space_(&space), holder_(holder_at(path)) {
+AtomeseWriter::AtomeseWriter(const AtomSpace& space, const std::string& path) : space_(&space) {
+  const Citations citations(holder_at(path));
   for (const SourceId source : space.sources()) {
-    const std::string& name = space.source_info(source).name;
-    if (names_.empty() || names_.back() != name) names_.emplace_back(name);
+    std::string name = citations.write_name(space.source_info(source));
+    if (names_.empty() || names_.back() != name) names_.push_back(std::move(name));
     number_of_source_.resize(std::max(number_of_source_.size(), index_of(source) + 1));
     number_of_source_[index_of(source)] = static_cast<std::uint32_t>(names_.size());
   }
@@ -116,7 +116,7 @@ void AtomeseWriter::append_header(std::string& out) const {
     out += source_mark;
     append_number(out, at + 1);
     out += ' ';
-    append_quoted(out, anchored(std::string(names_[at]), holder_));
+    append_quoted(out, names_[at]);
     out += '\n';
   }
   if (space_->k() == 1) return;

@@ -244,11 +244,14 @@ Type Batch::builtin_type(Ref atom) const {
   return std::min(items_[index_of(atom)].type, Type::first_registered);
 }
 
-std::uint32_t Batch::cite(std::string_view source, std::string_view file) {
-  if (!citations_->index.contains(source)) check_source_name(source);
-  const std::uint32_t position = citations_->add(source);
-  if (position == cited_files_.size()) cited_files_.emplace_back(file);
-  return position + 1;
+std::uint32_t Batch::cite(std::string_view source, std::string_view file, std::string_view original) {
+  const std::string joined = original.empty() ? std::string() : fmt::format("{}{}{}", source, '\0', original);
+  const std::string_view key = original.empty() ? source : joined;
+  if (const auto known = citations_->index.find(key); known != citations_->index.end())
+    return known->second + 1;
+  check_source_name(source);
+  cited_.push_back({source.size(), std::string(file)});
+  return citations_->add(key) + 1;
 }
 
 void Batch::reserve(const Sizes& sizes) {

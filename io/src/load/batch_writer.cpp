@@ -24,7 +24,7 @@ bool is_rule_in(const AtomSpace& space, AtomId atom) {
 }  // namespace
 
 BatchWriter::BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Source& carrier,
-                         AnchorResolver& anchors)
+                         Citations& citations)
     : space_(space) {
   parts_.reserve(batches.size());
   for (Batch& batch : batches) {
@@ -36,10 +36,13 @@ BatchWriter::BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Sou
     for (const std::string& name : part.batch.types_->list) part.types.push_back(space.add_type(name));
     // Citations go first, since one of them may be the carrier itself and know its file better.
     part.sources.resize(1);
-    for (std::size_t cited = 0; cited < part.batch.cited_files_.size(); ++cited) {
-      const std::string& file = part.batch.cited_files_[cited];
-      part.sources.push_back(space.source({anchors.resolve(part.batch.citations_->list[cited]),
-                                           carrier.carrier, file.empty() ? carrier.file : file}));
+    for (std::size_t at = 0; at < part.batch.cited_.size(); ++at) {
+      const std::string_view key = part.batch.citations_->list[at];
+      const auto& [name_size, file] = part.batch.cited_[at];
+      Source cited =
+          citations.read(key.substr(0, name_size), key.substr(std::min(name_size + 1, key.size())), carrier);
+      if (!file.empty()) cited.file = file;
+      part.sources.push_back(space.source(cited));
     }
     part.sources[0] = space.source(carrier);
   }
@@ -75,12 +78,12 @@ void BatchWriter::add_atoms() {
   parallel_each(independent.size(), 1, [&](std::size_t at) { add(*independent[at]); });
 }
 
-std::vector<SourceId> BatchWriter::cited_sources() const {
-  std::vector<SourceId> cited;
-  for (const Part& part : parts_) cited.insert(cited.end(), part.sources.begin() + 1, part.sources.end());
-  std::sort(cited.begin(), cited.end());
-  cited.erase(std::unique(cited.begin(), cited.end()), cited.end());
-  return cited;
+std::vector<SourceId> BatchWriter::sources() const {
+  std::vector<SourceId> all;
+  for (const Part& part : parts_) all.insert(all.end(), part.sources.begin(), part.sources.end());
+  std::sort(all.begin(), all.end());
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
 }
 
 void BatchWriter::drop_overridden() {

@@ -7,7 +7,7 @@
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/io/batch.hpp"
 #include "credence/io/reader.hpp"
-#include "load/anchors.hpp"
+#include "load/citations.hpp"
 
 namespace credence {
 
@@ -16,12 +16,13 @@ namespace credence {
 class BatchWriter {
  public:
   /// Adds the atoms. The statements will be those of `carrier`, or of the sources that it cites.
-  BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Source& carrier, AnchorResolver& anchors);
+  BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Source& carrier, Citations& citations);
   BatchWriter(const BatchWriter&) = delete;
   BatchWriter& operator=(const BatchWriter&) = delete;
   ~BatchWriter();
 
-  [[nodiscard]] std::vector<SourceId> cited_sources() const;
+  /// The carrier and those that it cites, sorted.
+  [[nodiscard]] std::vector<SourceId> sources() const;
   /// The statements to come, in the order of the text.
   void visit_statements(const AtomSpace::StatementVisitor& visit) const;
   /// Adds the statements, and fills in the atoms of the report.

@@ -9,6 +9,7 @@
 #include "storage/database.hpp"
 #include "storage/header.hpp"
 #include "storage/stream.hpp"
+#include "store/content_hash.hpp"
 #include "store/type_registry.hpp"
 #include "text/input.hpp"
 
@@ -84,11 +85,16 @@ Parsed parse_file(const std::string& path, Document document, AtomeseScope& scop
   Buffer buffer = read_input(path);
   const Format by_content = format_of_content(buffer.view());
   if (by_content == Format::Store || by_content == Format::Protobuf) format = by_content;
-  if (format != Format::Store && format != Format::Protobuf)
+  std::uint64_t digest = 0;
+  if (format != Format::Store && format != Format::Protobuf) {
+    digest = text_hash(buffer.view());
     buffer = decode_text(std::move(buffer), document.file);
+  }
   document.text = buffer.view();
-  return parse_document(document,
-                        format ? *format : format_of_content(without_byte_order_mark(document.text)), scope);
+  Parsed parsed = parse_document(
+      document, format ? *format : format_of_content(without_byte_order_mark(document.text)), scope);
+  parsed.digest = digest;
+  return parsed;
 }
 
 }  // namespace credence

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "load/batch_writer.hpp"
-#include "load/originals.hpp"
+#include "load/source_name.hpp"
 #include "storage/header.hpp"
 
 namespace credence {
@@ -38,94 +38,91 @@ LoadReport Editor::attach(Database& database) {
                 {database.file()});
   }
   LoadReport whole{.source = database.file(), .settings = database.settings()};
-  AnchorResolver anchors(database.holder());
-  std::set<std::string> carriers;
-  std::set<std::string> moved;
-  for (Database::Part& part : database.read({})) {
-    const std::string carrier = anchors.resolve(part.carrier);
-    carriers.insert(carrier);
-    if (anchored(carrier, database.holder()) != part.carrier) moved.insert(part.carrier);
-    LoadReport report = apply(std::move(part.parsed), {carrier, carrier, carrier}, Effect::Add, anchors);
+  Citations citations(holder_at(database.file()));
+  for (auto& [carrier, parsed] : database.read({})) {
+    LoadReport report;
+    BatchWriter writer(space_, std::move(parsed.batches), carrier, citations);
+    originals_.note(writer.sources());
+    writer.add_statements(report);
+    fill_in_inference(parsed, report);
     move_to_end(whole.stated, report.stated);
     move_to_end(whole.conclusions, report.conclusions);
     move_to_end(whole.derivations, report.derivations);
   }
-  // Twins that are in the base were reported when they came.
-  std::vector<Warning> known;
-  for (const std::string& carrier : carriers) twins_.note(space_, carrier, known);
   database_ = &database;
-  anchor_anew(moved, anchors);
+  if (database.is_of_older_version()) database.upgrade(space_, rewritten(space_.sources(), {}));
   return whole;
 }
 
-void Editor::anchor_anew(const std::set<std::string>& written, AnchorResolver& anchors) {
-  std::vector<SourceId> sources;
-  for (const std::string& carrier : written) {
-    std::vector<SourceId> carried = space_.find_sources(anchors.resolve(carrier));
-    move_to_end(sources, carried);
-  }
-  Database::Change change = rewritten(sources, [](AtomId /*atom*/, SourceId /*source*/) { return true; });
-  change.renamed.assign(written.begin(), written.end());
-  commit(change);
-}
-
 LoadReport Editor::apply(Parsed parsed, const Source& carrier, Effect effect) {
-  AnchorResolver anchors(carrier.name);
-  LoadReport report = apply(std::move(parsed), carrier, effect, anchors);
-  if (effect == Effect::Replace) twins_.note(space_, carrier.name, report.warnings);
-  return report;
-}
-
-LoadReport Editor::apply(Parsed parsed, const Source& carrier, Effect effect, AnchorResolver& anchors) {
   LoadReport report{.source = carrier.name,
                     .settings = std::move(parsed.settings),
                     .warnings = std::move(parsed.warnings),
                     .mapped_relations = std::move(parsed.mapped_relations)};
-  BatchWriter writer(space_, std::move(parsed.batches), carrier, anchors);
+  const bool is_file = carrier.carrier_place != 0;
+  Citations citations(is_file ? carrier.name : "");
+  BatchWriter writer(space_, std::move(parsed.batches), carrier, citations);
   std::vector<SourceId> replaced;
-  if (effect == Effect::Replace) replaced = space_.find_sources(carrier.name);
-  std::erase_if(replaced, [&](SourceId old) { return space_.source_info(old).carrier != carrier.name; });
-  const std::vector<SourceId> copies = superseded_copies(space_, writer, carrier.name);
-  if (database_ != nullptr) store(writer, carrier.name, replaced, copies);
+  if (effect == Effect::Replace) replaced = is_file ? loaded_from(carrier.name) : carried_by(carrier.name);
+  Originals::Verdict verdict = originals_.judge(writer.sources(), replaced);
+  if (database_ != nullptr) store(writer, carrier.name, replaced, verdict.outdated);
 
   report.retracted = space_.retract(replaced);
   writer.add_statements(report);
-  drop_copies(space_, copies, report);
+  originals_.warn_of_differences(verdict);
+  move_to_end(report.warnings, verdict.warnings);
+  std::vector<AtomId> outdated = space_.retract(verdict.outdated);
+  move_to_end(report.retracted, outdated);
   fill_in_inference(parsed, report);
   return report;
 }
 
-void Editor::store(const BatchWriter& writer, const std::string& carrier,
-                   const std::vector<SourceId>& replaced, const std::vector<SourceId>& copies) {
-  const auto is_copy = [&](SourceId source) {
-    return std::binary_search(copies.begin(), copies.end(), source);
-  };
-  std::vector<SourceId> others = copies;
-  std::erase_if(others, [&](SourceId copy) { return space_.source_info(copy).carrier == carrier; });
-  Database::Change change =
-      rewritten(others, [&](AtomId /*atom*/, SourceId source) { return !is_copy(source); });
+std::vector<SourceId> Editor::carried_by(const std::string& carrier) const {
+  std::vector<SourceId> sources = space_.find_sources(carrier);
+  std::erase_if(sources, [&](SourceId source) { return space_.source_info(source).carrier != carrier; });
+  return sources;
+}
+
+std::vector<SourceId> Editor::loaded_from(const std::string& path) const {
+  std::set<std::string> carriers = originals_.carriers_from(path);
+  carriers.insert(path);
+  std::vector<SourceId> sources;
+  for (const std::string& carrier : carriers)
+    std::ranges::copy(carried_by(carrier), std::back_inserter(sources));
+  std::erase_if(sources, [&, place = place_of(path)](SourceId found) {
+    return space_.source_info(found).carrier != path && space_.source_info(found).carrier_place != place;
+  });
+  std::ranges::sort(sources);
+  return sources;
+}
+
+void Editor::store(const BatchWriter& writer, const std::string& carrier, std::vector<SourceId> replaced,
+                   const std::vector<SourceId>& outdated) {
+  replaced.insert(replaced.end(), outdated.begin(), outdated.end());
+  std::ranges::sort(replaced);
+  Database::Change change = rewritten(replaced, replaced);
   if (!transient_.contains(carrier)) {
-    if (!replaced.empty()) change.dropped.push_back(carrier);
     writer.visit_statements([&](AtomId atom, const Statement& statement, std::span<const float> bins) {
-      if (!is_copy(statement.source)) change.rows.push_back({atom, false, statement, bins});
+      if (!std::ranges::binary_search(outdated, statement.source))
+        change.rows.push_back({atom, false, statement, bins});
     });
   }
   commit(change);
 }
 
-std::vector<AtomId> Editor::retract(const std::vector<SourceId>& sources) {
-  const std::set<SourceId> doomed(sources.begin(), sources.end());
-  commit(rewritten(sources, [&](AtomId /*atom*/, SourceId source) { return !doomed.contains(source); }));
-  return space_.retract(sources);
+std::vector<AtomId> Editor::retract(std::vector<SourceId> sources) {
+  std::ranges::sort(sources);
+  commit(rewritten(sources, sources));
+  return space_.retract(std::move(sources));
 }
 
 void Editor::retract_atom(AtomId atom) {
-  commit(
-      rewritten(space_.sources_of(atom), [&](AtomId other, SourceId /*source*/) { return other != atom; }));
+  commit(rewritten(space_.sources_of(atom), {}, [&](AtomId other) { return other != atom; }));
   space_.retract_atom(atom);
 }
 
-Database::Change Editor::rewritten(const std::vector<SourceId>& sources, const Filter& keeps) const {
+Database::Change Editor::rewritten(const std::vector<SourceId>& sources,
+                                   const std::vector<SourceId>& left_out, const Filter& keeps) const {
   if (database_ == nullptr) return {};
   std::set<std::string> carriers;
   for (const SourceId source : sources) carriers.insert(space_.source_info(source).carrier);
@@ -133,11 +130,11 @@ Database::Change Editor::rewritten(const std::vector<SourceId>& sources, const F
   for (const std::string& carrier : carriers) {
     if (transient_.contains(carrier)) continue;
     change.dropped.push_back(carrier);
-    for (const SourceId source : space_.find_sources(carrier)) {
-      if (space_.source_info(source).carrier != carrier) continue;
+    for (const SourceId source : carried_by(carrier)) {
+      if (std::ranges::binary_search(left_out, source)) continue;
       space_.visit_statements(source,
                               [&](AtomId atom, const Statement& statement, std::span<const float> bins) {
-                                if (keeps(atom, source))
+                                if (!keeps || keeps(atom))
                                   change.rows.push_back({atom, false, statement, bins});
                               });
     }

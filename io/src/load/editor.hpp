@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "load/originals.hpp"
 #include "load/parsing.hpp"
-#include "load/twins.hpp"
 #include "storage/database.hpp"
 
 namespace credence {
@@ -26,25 +26,28 @@ class Editor {
   void mark_transient(const std::string& carrier) { transient_.insert(carrier); }
 
   LoadReport apply(Parsed parsed, const Source& carrier, Effect effect);
-  std::vector<AtomId> retract(const std::vector<SourceId>& sources);
+  /// The sources that were loaded from the file, also where the base has since moved away from it. Sorted.
+  [[nodiscard]] std::vector<SourceId> loaded_from(const std::string& path) const;
+  std::vector<AtomId> retract(std::vector<SourceId> sources);
   void retract_atom(AtomId atom);
 
  private:
-  LoadReport apply(Parsed parsed, const Source& carrier, Effect effect, AnchorResolver& anchors);
-  /// Stores these carriers again, under the names that they have where the base lies now.
-  void anchor_anew(const std::set<std::string>& written, AnchorResolver& anchors);
-  using Filter = std::function<bool(AtomId, SourceId)>;
+  using Filter = std::function<bool(AtomId)>;
 
-  void store(const BatchWriter& writer, const std::string& carrier, const std::vector<SourceId>& replaced,
-             const std::vector<SourceId>& copies);
-  /// The change that stores the carriers of `sources` anew, with only what `keeps` lets through.
-  [[nodiscard]] Database::Change rewritten(const std::vector<SourceId>& sources, const Filter& keeps) const;
+  [[nodiscard]] std::vector<SourceId> carried_by(const std::string& carrier) const;
+  void store(const BatchWriter& writer, const std::string& carrier, std::vector<SourceId> replaced,
+             const std::vector<SourceId>& outdated);
+  /// The change that stores the carriers of `sources` anew, without the sorted `left_out`, and with only the
+  /// atoms that `keeps` lets through.
+  [[nodiscard]] Database::Change rewritten(const std::vector<SourceId>& sources,
+                                           const std::vector<SourceId>& left_out,
+                                           const Filter& keeps = {}) const;
   void commit(const Database::Change& change);
 
   AtomSpace& space_;
   Database* database_ = nullptr;
   std::set<std::string> transient_;
-  TwinFinder twins_;
+  Originals originals_{space_};
 };
 
 }  // namespace credence

@@ -1,88 +1,209 @@
-// Finds and drops the second-hand statements of files that are loaded at first hand.
+// Compares each file that a load brings with those of the same bytes, place or name.
 #include "load/originals.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
-#include <map>
+#include <filesystem>
 
-#include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/parallel.hpp"
+#include "load/source_name.hpp"
+#include "store/content_hash.hpp"
+#include "text/input.hpp"
 
 namespace credence {
 namespace {
 
-/// Only a path names one thing everywhere; "session" in an export may be any session.
-bool cites_a_file(const Source& source) {
-  return source.name != source.carrier && source.name.starts_with('/');
+using Copy = Originals::Copy;
+
+/// Where the file was, and where it is if it has moved with the base that cites it.
+std::set<std::uint64_t> places_of(const FileVersion& file) { return {file.place, place_of(file.path)}; }
+
+std::string file_name_of(const FileVersion& file) { return file.path.substr(file.path.rfind('/') + 1); }
+
+bool is_there(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored);
 }
 
-bool is_first_hand(const AtomSpace& space, SourceId source, std::string_view file) {
-  return space.source_info(source).name == file && space.source_info(source).carrier == file;
+bool has_digest(const std::string& path, std::uint64_t digest) try {
+  return is_there(path) && text_hash(read_plain_input(path).view()) == digest;
+} catch (const Error&) {
+  return false;
 }
 
-std::uint64_t digest_of(AtomId atom, const Statement& said, std::span<const float> bins) {
-  std::uint64_t digest = mix_hash(index_of(atom), std::bit_cast<std::uint64_t>(said.value.strength));
-  digest = mix_hash(digest, std::bit_cast<std::uint64_t>(said.value.count));
-  for (const float mass : bins) digest = mix_hash(digest, std::bit_cast<std::uint32_t>(mass));
-  return digest;
+/// The signs that a version is the newest, strongest first. Times of modification are none: a copy or a
+/// checkout resets them.
+std::tuple<bool, bool, bool> signs_of_being_newest(const Copy& copy, const Copy& rival) {
+  const FileVersion& file = copy.file;
+  const bool on_disk = has_digest(file.path, file.digest) ||
+                       (rival.file.path != file.path && has_digest(rival.file.path, file.digest));
+  return {on_disk, on_disk && copy.is_first_hand(), copy.was_read};
 }
 
-/// What a file says at first hand, in order. Asking each atom instead would be slow where many files speak of
-/// it.
-std::vector<std::uint64_t> first_hand_digests(const AtomSpace& space, const std::string& file) {
-  std::vector<std::uint64_t> digests;
-  for (const SourceId source : space.find_sources(file)) {
-    if (is_first_hand(space, source, file))
-      space.visit_statements(source, [&](const auto&... said) { digests.push_back(digest_of(said...)); });
+bool is_newer(const Copy& added, const Copy& present) {
+  if (added.is_first_hand()) return true;
+  const auto order = signs_of_being_newest(added, present) <=> signs_of_being_newest(present, added);
+  if (std::is_neq(order)) return std::is_gt(order);
+  throw Error(Error::Kind::Input,
+              fmt::format("it holds another version of {} than {}, and which is newer cannot be told; load "
+                          "that file first, or leave one of the two out",
+                          shown_source(added.file.path),
+                          present.is_first_hand() ? "the open base" : shown_source(present.carrier)),
+              {shown_source(added.carrier)});
+}
+
+void drop(const Copy& copy, Originals::Verdict& verdict) {
+  verdict.outdated.insert(verdict.outdated.end(), copy.sources.begin(), copy.sources.end());
+}
+
+void sort_and_list_once(std::vector<SourceId>& sources) {
+  std::ranges::sort(sources);
+  sources.erase(std::unique(sources.begin(), sources.end()), sources.end());
+}
+
+/// A hash of each statement that holds evidence, sorted.
+std::vector<std::uint64_t> statement_hashes(const AtomSpace& space, const Copy& copy) {
+  std::vector<std::uint64_t> hashes;
+  for (const SourceId source : copy.sources) {
+    space.visit_statements(source, [&](AtomId atom, const Statement& said, std::span<const float> bins) {
+      if (!said.value.known()) return;
+      std::uint64_t hash = mix_hash(index_of(atom), std::bit_cast<std::uint64_t>(said.value.strength));
+      hash = mix_hash(hash, std::bit_cast<std::uint64_t>(said.value.count));
+      for (const float mass : bins) hash = mix_hash(hash, std::bit_cast<std::uint32_t>(mass));
+      hashes.push_back(hash);
+    });
   }
-  parallel_sort(digests);
-  return digests;
+  parallel_sort(hashes);
+  return hashes;
 }
 
 }  // namespace
 
-std::vector<SourceId> superseded_copies(const AtomSpace& space, const BatchWriter& writer,
-                                        const std::string& carrier) {
-  std::vector<SourceId> copies = space.find_sources(carrier);
-  std::erase_if(copies, [&](SourceId old) {
-    return space.source_info(old).name != carrier || !cites_a_file(space.source_info(old));
-  });
-  for (const SourceId cited : writer.cited_sources()) {
-    const Source& copy = space.source_info(cited);
-    if (!cites_a_file(copy)) continue;
-    const std::vector<SourceId> present = space.find_sources(copy.name);
-    if (std::any_of(present.begin(), present.end(),
-                    [&](SourceId source) { return is_first_hand(space, source, copy.name); }))
-      copies.push_back(cited);
+std::vector<Copy*> Originals::note(std::span<const SourceId> sources) {
+  std::map<const FileVersion*, Copy*> met;
+  std::vector<Copy*> noted;
+  std::uint64_t carrier_place = 0;
+  for (const SourceId id : sources) {
+    const Source& source = space_.source_info(id);
+    if (std::exchange(carrier_place, source.carrier_place) != source.carrier_place)
+      carriers_by_place_[carrier_place].insert(source.carrier);
+    if (!source.original) continue;
+    const FileVersion& file = *source.original;
+    Copy*& copy = met[&file];
+    if (copy == nullptr) {
+      const auto [known, fresh] = copies_.try_emplace({source.carrier, file.path, file.digest, file.place},
+                                                      Copy{file, source.carrier});
+      copy = &known->second;
+      if (fresh || std::ranges::count(noted, copy) == 0) noted.push_back(copy);
+      if (fresh) {
+        copy->is_lost = !is_there(file.path);
+        by_file_name_.emplace(file_name_of(file), copy);
+        if (file.digest != 0) by_digest_.emplace(file.digest, copy);
+        for (const std::uint64_t place : places_of(file)) by_place_.emplace(place, copy);
+      }
+    }
+    copy->sources.push_back(id);
   }
-  std::sort(copies.begin(), copies.end());
-  return copies;
+  for (Copy* copy : noted) sort_and_list_once(copy->sources);
+  return noted;
 }
 
-void drop_copies(AtomSpace& space, const std::vector<SourceId>& copies, LoadReport& report) {
-  std::map<std::string_view, std::vector<std::uint64_t>> originals;
-  for (const SourceId copy : copies) {
-    const Source& source = space.source_info(copy);
-    const auto [known, fresh] = originals.try_emplace(source.name);
-    std::vector<std::uint64_t>& original = known->second;
-    if (fresh) original = first_hand_digests(space, source.name);
-    std::size_t differing = 0;
-    space.visit_statements(copy, [&](AtomId atom, const Statement& said, std::span<const float> bins) {
-      if (said.value.known() &&
-          !std::binary_search(original.begin(), original.end(), digest_of(atom, said, bins)))
-        ++differing;
+Originals::Verdict Originals::judge(std::span<const SourceId> sources, std::span<const SourceId> replaced) {
+  Verdict verdict;
+  for (Copy* added : note(sources)) {
+    added->was_read = added->is_first_hand();
+    judge_same_bytes(*added, replaced, verdict);
+    judge_versions(*added, replaced, verdict);
+    warn_of_namesake(*added, replaced, verdict);
+  }
+  sort_and_list_once(verdict.outdated);
+  return verdict;
+}
+
+bool Originals::is_present(const Copy& copy, std::span<const SourceId> replaced) const {
+  return std::ranges::any_of(copy.sources, [&](SourceId source) {
+    return !std::ranges::binary_search(replaced, source) && space_.count_statements(source) != 0;
+  });
+}
+
+// The same bytes count once in any case. A citation or an old path is dropped all the same, since it would
+// count beside the file once that is edited and loaded again.
+void Originals::judge_same_bytes(const Copy& added, std::span<const SourceId> replaced,
+                                 Verdict& verdict) const {
+  for (auto [at, end] = by_digest_.equal_range(added.file.digest); at != end; ++at) {
+    const Copy& other = *at->second;
+    if (&other == &added || !(added.is_first_hand() || other.is_first_hand()) || !is_present(other, replaced))
+      continue;
+    if (!added.is_first_hand()) return drop(added, verdict);
+    if (other.is_first_hand() && is_there(other.carrier)) {
+      return verdict.warnings.push_back(
+          {fmt::format("it has the same bytes as {}, so the two count once", shown_source(other.carrier)),
+           {shown_source(added.carrier)}});
+    }
+    drop(other, verdict);
+  }
+}
+
+void Originals::judge_versions(const Copy& added, std::span<const SourceId> replaced,
+                               Verdict& verdict) const {
+  std::vector<const Copy*> rivals;
+  for (const std::uint64_t place : places_of(added.file)) {
+    for (auto [at, end] = by_place_.equal_range(place); at != end; ++at) {
+      if (at->second->file.digest != added.file.digest && is_present(*at->second, replaced))
+        rivals.push_back(at->second);
+    }
+  }
+  for (const Copy* rival : rivals) {
+    const auto [older, newer] = is_newer(added, *rival) ? std::pair(rival, &added) : std::pair(&added, rival);
+    drop(*older, verdict);
+    verdict.successors.emplace(older, newer);
+    if (older == &added) return;
+  }
+}
+
+// A file that was both moved and edited looks like any other file of its name.
+void Originals::warn_of_namesake(const Copy& added, std::span<const SourceId> replaced,
+                                 Verdict& verdict) const {
+  const auto stays = [&](const Copy& copy) {
+    return std::ranges::count(verdict.outdated, copy.sources[0]) == 0;
+  };
+  for (auto [at, end] = by_file_name_.equal_range(file_name_of(added.file)); at != end; ++at) {
+    const Copy& other = *at->second;
+    if (!(added.is_lost || other.is_lost) || other.file.digest == added.file.digest ||
+        !is_present(other, replaced) || !stays(other) || !stays(added))
+      continue;
+    return verdict.warnings.push_back(
+        {fmt::format(
+             "{} and {} both count; if they are two versions of a file that has moved, retract the older",
+             shown_source(other.file.path), shown_source(added.file.path)),
+         {shown_source(added.carrier)}});
+  }
+}
+
+void Originals::warn_of_differences(Verdict& verdict) const {
+  std::vector<Warning> warnings;
+  for (const auto& [older, newer] : verdict.successors) {
+    const std::vector<std::uint64_t> kept = statement_hashes(space_, *newer);
+    const auto differing = std::ranges::count_if(statement_hashes(space_, *older), [&](std::uint64_t hash) {
+      return !std::ranges::binary_search(kept, hash);
     });
     if (differing == 0) continue;
-    report.warnings.push_back(
+    warnings.push_back(
         {fmt::format(
              "{} of the statements that it cites from {} are no longer in that file, and were left out",
-             differing, source.name),
-         {source.carrier}});
+             differing, shown_source(newer->file.path)),
+         {older->is_first_hand() ? "the open base" : shown_source(older->carrier)}});
   }
-  const std::vector<AtomId> atoms = space.retract(copies);
-  report.retracted.insert(report.retracted.end(), atoms.begin(), atoms.end());
+  std::ranges::sort(warnings, {},
+                    [](const Warning& one) { return std::tie(one.position.file, one.message); });
+  verdict.warnings.insert(verdict.warnings.end(), warnings.begin(), warnings.end());
+}
+
+std::set<std::string> Originals::carriers_from(const std::string& path) const {
+  const auto found = carriers_by_place_.find(place_of(path));
+  return found == carriers_by_place_.end() ? std::set<std::string>() : found->second;
 }
 
 }  // namespace credence

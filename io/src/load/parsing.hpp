@@ -39,6 +39,7 @@ struct Parsed {
   std::optional<StopReason> stopped;
   Format format = Format::Atomese;
   std::set<std::string> mapped_relations;
+  std::uint64_t digest = 0;  ///< of the bytes of a file, unless it is a stored base
 
   // Of a stored base.
   StoredSettings settings;

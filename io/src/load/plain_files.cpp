@@ -10,13 +10,13 @@
 namespace credence {
 
 std::string read_plain_bytes(const std::string& path) {
-  Buffer input = read_input(path);
+  Buffer input = read_plain_input(path);
   if (is_utf16(input.view())) input = decode_text(std::move(input), shown_name(path));
   return std::string(input.view());
 }
 
 std::vector<std::string> read_plain_lines(const std::string& path) {
-  const Buffer buffer = decode_text(read_input(path), shown_name(path));
+  const Buffer buffer = decode_text(read_plain_input(path), shown_name(path));
   std::vector<std::string> lines;
   for (std::string_view rest = without_byte_order_mark(buffer.view()); !rest.empty();) {
     std::string_view line = rest.substr(0, rest.find('\n'));
@@ -32,7 +32,7 @@ std::vector<std::string> read_plain_lines(const std::string& path) {
 }
 
 PlainTable read_plain_table(const std::string& path) {
-  const Buffer buffer = decode_text(read_input(path), shown_name(path));
+  const Buffer buffer = decode_text(read_plain_input(path), shown_name(path));
   const ReadOptions options;
   const Document document{without_byte_order_mark(buffer.view()), shown_name(path), {}, options};
   try {

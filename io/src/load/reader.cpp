@@ -2,6 +2,7 @@
 #include "credence/io/reader.hpp"
 
 #include <algorithm>
+#include <random>
 #include <set>
 
 #include "credence/io/store_file.hpp"
@@ -16,9 +17,9 @@ namespace {
 
 using Effect = Editor::Effect;
 
-Source source_named(const std::string& name) {
-  check_source_name(name);
-  return {name, name, name};
+std::uint64_t random_id() {
+  std::random_device device;
+  return std::uniform_int_distribution<std::uint64_t>(1)(device);
 }
 
 /// Whether a variable of the atom is declared nowhere in it, and so asks for a value.
@@ -51,16 +52,32 @@ struct Reader::State {
   Editor editor{space};
   Definitions definitions;
   bool has_read_metta = false;
+  std::map<std::string, std::uint64_t> own_ids;
+
+  /// A default name gets an id of its own, so that it stays apart from the same name in another base.
+  Source source_named(const std::string& name) {
+    check_source_name(name);
+    if (!is_default_source(name)) return {name, name, name};
+    const auto [own, fresh] = own_ids.try_emplace(name);
+    if (fresh) own->second = random_id();
+    return {name, name, name, own->second};
+  }
 
   /// Applies what `parse(document, scope)` gives.
   template <class Parse>
-  LoadReport load(const Source& source, const ReadOptions& options, Effect effect, const Parse& parse) {
+  LoadReport load(Source source, const ReadOptions& options, Effect effect, const Parse& parse) {
     if (!(options.default_confidence >= 0 && options.default_confidence <= 1)) {
       throw Error(Error::Kind::Usage, "the default confidence must lie in [0, 1]");
     }
     AtomeseScope scope{definitions};
     Parsed parsed = parse(Document{{}, source.file, source.name, options, space.k()}, scope);
     if (parsed.stopped) return {.source = source.name, .stopped = parsed.stopped};
+    if (parsed.digest != 0) {
+      source.id = parsed.digest;
+      if (source.carrier_place != 0)
+        source.original =
+            std::make_shared<FileVersion>(FileVersion{source.name, parsed.digest, source.carrier_place});
+    }
     const bool metta = parsed.format == Format::Metta;
     if (options.transient) editor.mark_transient(source.name);
     LoadReport report = apply(std::move(parsed), source, effect);
@@ -92,9 +109,13 @@ Reader::~Reader() = default;
 
 LoadReport Reader::load_file(const std::string& path, const ReadOptions& options) {
   const std::string name = source_name_of(path);
-  return state_->load(
-      {name, name, shown_name(path)}, options, Effect::Replace,
-      [&](Document document, AtomeseScope& scope) { return parse_file(path, std::move(document), scope); });
+  return state_->load({.name = name,
+                       .carrier = name,
+                       .file = shown_name(path),
+                       .carrier_place = path == "-" ? 0 : place_of(name)},
+                      options, Effect::Replace, [&](Document document, AtomeseScope& scope) {
+                        return parse_file(path, std::move(document), scope);
+                      });
 }
 
 LoadReport Reader::load_text(std::string_view text, const std::string& source, const ReadOptions& options) {
@@ -108,7 +129,7 @@ LoadReport Reader::tell(std::string_view text, const std::string& source, const 
 LoadReport Reader::tell_table(std::span<const TableColumn> columns, const std::string& source,
                               const ReadOptions& options) {
   return state_->load(
-      source_named(source), options, Effect::Add,
+      state_->source_named(source), options, Effect::Add,
       [&](const Document& document, AtomeseScope& /*scope*/) { return parse_document(document, columns); });
 }
 
@@ -116,7 +137,28 @@ LoadReport Reader::tell(Batch batch, const std::string& source) {
   for (const Batch::Claim& claim : batch.claims()) check_value(claim.value);
   Parsed parsed;
   parsed.batches.push_back(std::move(batch));
-  return state_->apply(std::move(parsed), source_named(source), Effect::Add);
+  return state_->apply(std::move(parsed), state_->source_named(source), Effect::Add);
+}
+
+std::optional<std::string> Reader::find_source(const std::string& given) const {
+  const AtomSpace& space = state_->space;
+  if (!space.find_sources(given).empty()) return given;
+  const std::string path = source_name_of(given);
+  if (!space.find_sources(path).empty()) return path;
+  if (const auto loaded = state_->editor.loaded_from(path); !loaded.empty())
+    return space.source_info(loaded.front()).carrier;
+
+  std::set<std::string> names;
+  for (const SourceId known : space.sources()) {
+    const Source& source = space.source_info(known);
+    if (shown_source(source.carrier) == given) names.insert(source.carrier);
+    if (shown_name_of(source) == given || (is_named_by_file(source) && source.name == source.original->path &&
+                                           source.original->place == place_of(path)))
+      names.insert(source.name);
+  }
+  if (names.size() > 1)
+    throw Error(Error::Kind::Usage, "several sources are shown so; give the whole path of one", {given});
+  return names.empty() ? std::nullopt : std::optional(*names.begin());
 }
 
 std::vector<AtomId> Reader::retract(std::string_view source) {
@@ -129,7 +171,16 @@ std::vector<AtomId> Reader::retract(std::string_view source) {
 
 void Reader::retract_atom(AtomId atom) { state_->editor.retract_atom(atom); }
 
-LoadReport Reader::attach(StoreFile& file) { return state_->editor.attach(*file.database_); }
+LoadReport Reader::attach(StoreFile& file) {
+  LoadReport report = state_->editor.attach(*file.database_);
+  for (const std::string_view name : default_sources) {
+    for (const SourceId found : state_->space.find_sources(name)) {
+      const Source& source = state_->space.source_info(found);
+      if (source.name == source.carrier) state_->own_ids[source.name] = source.id;
+    }
+  }
+  return report;
+}
 
 std::vector<AtomId> Reader::parse_questions(std::string_view text, const std::string& origin, Values values) {
   using Purpose = AtomeseScope::Purpose;
@@ -142,7 +193,8 @@ std::vector<AtomId> Reader::parse_questions(std::string_view text, const std::st
 }
 
 std::vector<AtomId> Reader::read_questions(const std::string& path, Values values) {
-  return parse_questions(decode_text(read_input(path), shown_name(path)).view(), shown_name(path), values);
+  return parse_questions(decode_text(read_plain_input(path), shown_name(path)).view(), shown_name(path),
+                         values);
 }
 
 }  // namespace credence

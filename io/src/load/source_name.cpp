@@ -1,4 +1,4 @@
-// Checks the name of a source, and makes one for a file.
+// Checks the name of a source, makes one for a file, and shortens that for showing.
 #include "load/source_name.hpp"
 
 #include <fmt/core.h>
@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "credence/io/reader.hpp"
+#include "store/content_hash.hpp"
 #include "text/input.hpp"
 #include "text/unicode.hpp"
 
@@ -33,6 +34,26 @@ std::string source_name_of(const std::string& path) {
     escaped += code < 0x80 ? std::string(1, byte) : fmt::format("%{:02X}", code);
   }
   return escaped;
+}
+
+std::uint64_t place_of(std::string_view path) { return text_hash(path) >> (64 - 4 * place_digits) | 1U; }
+
+std::string way_from(const std::filesystem::path& folder, const std::filesystem::path& file) {
+  const auto top_of = [](const std::filesystem::path& path) { return *std::next(path.begin()); };
+  const bool near = file.is_absolute() && file.has_relative_path() && folder.is_absolute() &&
+                    (!folder.has_relative_path() || top_of(folder) == top_of(file));
+  return near ? file.lexically_relative(folder).string()
+              : std::string(unknown_folder) + file.filename().string();
+}
+
+std::string shown_source(const std::string& name) {
+  if (!name.starts_with('/') && !name.starts_with(unknown_folder)) return name;
+  std::error_code ignored;
+  return way_from(std::filesystem::current_path(ignored), name);
+}
+
+std::string shown_name_of(const Source& source) {
+  return is_named_by_file(source) ? shown_source(source.name) : source.name;
 }
 
 }  // namespace credence

@@ -63,7 +63,7 @@ class BlockDecoder {
       : block_(block), filler_(batch, start), origin_(origin) {
     for (const std::string& type : block.types()) types_.push_back(batch.type(type));
     for (const schema::Source& source : block.sources())
-      citations_.push_back(batch.cite(source.name(), source.file()));
+      citations_.push_back(batch.cite(source.name(), source.file(), source.original()));
   }
 
   /// It may run beside other blocks, once those are done whose atoms its links hold.

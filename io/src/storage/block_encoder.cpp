@@ -9,7 +9,6 @@
 
 #include "credence.pb.h"
 #include "credence/atomspace/parallel.hpp"
-#include "load/anchors.hpp"
 #include "load/parsing.hpp"
 
 namespace credence {
@@ -94,8 +93,8 @@ void list_values_once(Columns& columns) {
 
 class BlockEncoder {
  public:
-  BlockEncoder(const AtomSpace& space, const AtomNumbering& numbers, const std::string& holder)
-      : space_(space), numbers_(numbers), holder_(holder) {}
+  BlockEncoder(const AtomSpace& space, const AtomNumbering& numbers, const Citations& citations)
+      : space_(space), numbers_(numbers), citations_(citations) {}
 
   template <class Item>
   std::string encode(std::span<const AtomId> atoms, std::span<const Item> items, bool continues) {
@@ -128,8 +127,10 @@ class BlockEncoder {
     const auto [source, fresh] = sources_.try_emplace(row.statement.source, block_.sources_size());
     if (fresh) {
       schema::Source& written = *block_.add_sources();
-      written.set_name(anchored(space_.source_info(source->first).name, holder_));
-      written.set_file(space_.source_info(source->first).file);
+      const Source& cited = space_.source_info(source->first);
+      written.set_name(citations_.write_name(cited));
+      written.set_file(shown_source(cited.file));
+      written.set_original(citations_.write_original(cited));
     }
     schema::Statements& statements = *block_.mutable_statements();
     write_histogram(*statements.mutable_histograms(), statements.atom_steps_size(), row.histogram);
@@ -175,7 +176,7 @@ class BlockEncoder {
 
   const AtomSpace& space_;
   const AtomNumbering& numbers_;
-  const std::string& holder_;
+  const Citations& citations_;
   std::uint32_t last_stated_ = 0;
   std::uint32_t last_concluded_ = 0;
   std::uint32_t last_line_ = 0;
@@ -195,7 +196,7 @@ std::span<const Item> share_of(std::size_t block, std::span<const Item> list, st
 }
 
 template <class Item>
-void append_blocks(const AtomSpace& space, std::span<const Item> items, const std::string& holder,
+void append_blocks(const AtomSpace& space, std::span<const Item> items, const Citations& citations,
                    const std::function<void(std::string&)>& finish, std::vector<std::string>& out) {
   for (std::size_t taken = 0; !items.empty(); items = items.subspan(std::exchange(taken, 0))) {
     AtomNumbering numbers(space, items.size() > block_entries ? Fill::Dense : Fill::Sparse);
@@ -204,7 +205,7 @@ void append_blocks(const AtomSpace& space, std::span<const Item> items, const st
     const std::size_t first = out.size();
     out.resize(first + (atoms.size() + taken + block_entries - 1) / block_entries);
     parallel_each(out.size() - first, 1, [&](std::size_t block) {
-      out[first + block] = BlockEncoder(space, numbers, holder)
+      out[first + block] = BlockEncoder(space, numbers, citations)
                                .encode(share_of<AtomId>(block, atoms, 0),
                                        share_of(block, items.first(taken), atoms.size()), block != 0);
       if (finish) finish(out[first + block]);
@@ -216,11 +217,11 @@ void append_blocks(const AtomSpace& space, std::span<const Item> items, const st
 
 std::vector<std::string> encode_blocks(const AtomSpace& space, std::span<const ExportRow> rows,
                                        std::span<const StoredDerivation> derivations,
-                                       const std::string& holder,
+                                       const Citations& citations,
                                        const std::function<void(std::string&)>& finish) {
   std::vector<std::string> records;
-  append_blocks(space, rows, holder, finish, records);
-  append_blocks(space, derivations, holder, finish, records);
+  append_blocks(space, rows, citations, finish, records);
+  append_blocks(space, derivations, citations, finish, records);
   return records;
 }
 

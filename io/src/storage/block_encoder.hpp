@@ -8,6 +8,7 @@
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/io/stored.hpp"
 #include "export/rows.hpp"
+#include "load/citations.hpp"
 
 namespace credence {
 
@@ -15,7 +16,7 @@ namespace credence {
 /// The bytes depend only on the content and order of the arguments.
 [[nodiscard]] std::vector<std::string> encode_blocks(const AtomSpace& space, std::span<const ExportRow> rows,
                                                      std::span<const StoredDerivation> derivations,
-                                                     const std::string& holder,
+                                                     const Citations& citations,
                                                      const std::function<void(std::string&)>& finish = {});
 
 }  // namespace credence

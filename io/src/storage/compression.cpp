@@ -5,9 +5,21 @@
 
 #include <memory>
 
+#include "credence/atomspace/limits.hpp"
 #include "storage/header.hpp"
 
 namespace credence {
+namespace {
+
+/// A skippable frame (RFC 8878, 3.1.2), which every decoder passes over.
+void append_padding(std::string& out, std::uint32_t size) {
+  for (const std::uint32_t word : {std::uint32_t{ZSTD_MAGIC_SKIPPABLE_START}, size}) {
+    for (unsigned shift = 0; shift < 32; shift += 8) out += static_cast<char>(word >> shift);
+  }
+  out.append(size, '\0');
+}
+
+}  // namespace
 
 void compress(std::string& record) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
@@ -19,7 +31,9 @@ void compress(std::string& record) {
   const std::size_t size =
       ZSTD_compress2(context.get(), room.data(), room.size(), record.data(), record.size());
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();  // with room for the bound, nothing else can fail
+  const std::size_t least_size = record.size() / limits::unpacked_ratio + 1;
   record = std::string(room.data(), size);
+  if (size < least_size) append_padding(record, static_cast<std::uint32_t>(least_size - size));
 }
 
 std::size_t unpacked_size(std::string_view frame) {

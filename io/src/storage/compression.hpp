@@ -12,6 +12,7 @@ struct ZSTD_DCtx_s;
 
 namespace credence {
 
+/// A record that packs better than readers allow is padded, so that no base is ever refused as a bomb.
 void compress(std::string& record);
 [[nodiscard]] std::size_t unpacked_size(std::string_view frame);
 

@@ -2,50 +2,53 @@
 // shows when one is lost, moved or out of date.
 #include "storage/database.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "credence/atomspace/parallel.hpp"
+#include "load/source_name.hpp"
 #include "storage/block_decoder.hpp"
 #include "storage/block_encoder.hpp"
 #include "storage/block_rows.hpp"
 #include "storage/compression.hpp"
 #include "storage/header.hpp"
-#include "text/replacement.hpp"
 
 namespace credence {
 namespace {
 
 constexpr std::int64_t application_id = 0x43726564;  // "Cred"
-constexpr std::string_view inference_carrier;
+constexpr std::string_view inference_key;
+constexpr const char* create_told_table = "CREATE TABLE told (carrier BLOB PRIMARY KEY) WITHOUT ROWID";
 
-std::string_view carrier_of(const AtomSpace& space, const ExportRow& row) {
-  return row.concluded ? inference_carrier : space.source_info(row.statement.source).carrier;
+/// A base that is written from another goes on with that one's `shell`, as a copy of the file would. This
+/// gives the default sources that it takes over: those of which the space knows just one.
+std::map<SourceId, Source> inherited_sources(const AtomSpace& space) {
+  std::map<SourceId, Source> inherited;
+  for (const std::string_view name : default_sources) {
+    const std::vector<SourceId> found = space.find_sources(name);
+    if (found.size() == 1 && space.source_info(found[0]).name == name &&
+        !space.source_info(found[0]).original)
+      inherited[found[0]].carrier = name;
+  }
+  return inherited;
 }
-
-struct StoredRun {
-  std::string carrier;
-  std::vector<std::string> records;
-};
 
 }  // namespace
 
 Database Database::for_session(const std::string& path) {
-  Descriptor lock(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  if (!lock.is_open()) throw_system_error("open", path);
-  lock_for_writing(lock, path);
+  auto lock = std::make_unique<WriterLock>(path);
   return in_file(path, [&] {
-    Database database(path, Connection::to_file(path), std::move(lock));
-    if (database.connection_.number("PRAGMA page_count") == 0 &&
-        lseek(database.lock_.number(), 0, SEEK_END) == 0)
+    Database database(path, Connection::to_write(path), std::move(lock));
+    // SQLite finds no page in a file of one byte either.
+    std::error_code ignored;
+    if (database.connection_.number("PRAGMA page_count") == 0 && std::filesystem::is_empty(path, ignored))
       database.create_tables();
     database.read_header();
     // A journal that stays for the session spares each commit the syncing of the folder.
     database.connection_.execute(
-        "PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON; PRAGMA journal_mode = PERSIST; PRAGMA "
-        "journal_size_limit = 65536");
+        "PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON; PRAGMA journal_mode = PERSIST");
     return database;
   });
 }
@@ -79,18 +82,25 @@ Database Database::of_image(std::string_view image, const std::string& file) {
 
 void Database::write_image(const AtomSpace& space, std::vector<ExportRow> rows, const ExportOptions& options,
                            const Sink& sink) {
+  const std::map<SourceId, Source> inherited = inherited_sources(space);
+  const auto carrier_of = [&](SourceId source) -> const Source& {
+    const auto found = inherited.find(source);
+    return found != inherited.end() ? found->second : space.source_info(source);
+  };
   const auto by_carrier = [&](const ExportRow& left, const ExportRow& right) {
-    return left.concluded != right.concluded ? right.concluded
-                                             : left.statement.source != right.statement.source &&
-                                                   carrier_of(space, left) < carrier_of(space, right);
+    if (left.concluded || right.concluded) return !left.concluded;
+    return left.statement.source != right.statement.source &&
+           carrier_of(left.statement.source).carrier < carrier_of(right.statement.source).carrier;
   };
   if (!std::is_sorted(rows.begin(), rows.end(), by_carrier))
     std::stable_sort(rows.begin(), rows.end(), by_carrier);
   Database database({}, Connection::in_memory());
-  database.holder_ = holder_at(options.path);
+  database.citations_ = Citations(holder_at(options.path));
   database.create_tables();
   database.save_settings(options.settings);
-  database.commit(space, {.rows = std::move(rows), .derivations = options.derivations});
+  database.write(
+      {}, database.encode(space, {.rows = std::move(rows), .derivations = options.derivations}, carrier_of),
+      space.k(), [] { return 0; });
   database.connection_.serialise(sink);
 }
 
@@ -104,6 +114,7 @@ void Database::create_tables() {
                                     "INSERT INTO base VALUES (x'', 0)",
                                     application_id, format_version)
                             .c_str());
+    connection_.execute(create_told_table);
     write_header({});
   });
 }
@@ -112,10 +123,12 @@ void Database::read_header() {
   if (connection_.number("PRAGMA application_id") != application_id) {
     throw Error(Error::Kind::Input, "this is not a stored base, or it is damaged");
   }
-  check_version(connection_.number("PRAGMA user_version"));
-  SqlQuery row(connection_, "SELECT header FROM base");
+  version_ = connection_.number("PRAGMA user_version");
+  check_version(version_);
+  SqlQuery row(connection_, "SELECT header, digest FROM base");
   if (!row.step()) refuse_damaged("it has no header");
   settings_ = decode_header(Decompressor().unpack(row.bytes(0)));
+  digest_ = row.number(1);
 }
 
 void Database::write_header(const StoredSettings& settings) {
@@ -137,57 +150,116 @@ std::vector<Database::Part> Database::read(const RunControl& control) {
     std::vector<CarriedBlocks> runs;
     connection_.transact("BEGIN", [&] { runs = read_block_rows(connection_, parser); });
     std::vector<Part> parts(runs.size());
-    parallel_each(runs.size(), 1, [&](std::size_t at) {
-      parts[at] = {runs[at].carrier, decode_blocks(runs[at].blocks, control)};
-    });
+    parallel_each(runs.size(), 1,
+                  [&](std::size_t at) { parts[at].parsed = decode_blocks(runs[at].blocks, control); });
+    for (std::size_t at = 0; at < runs.size(); ++at) {
+      parts[at].carrier = citations_.read_carrier(runs[at].carrier);
+      keys_[parts[at].carrier.name].insert(runs[at].carrier);
+    }
     return parts;
   });
 }
 
 void Database::commit(const AtomSpace& space, const Change& change) {
-  std::vector<StoredRun> runs;
-  for (std::span<const ExportRow> rest = change.rows; !rest.empty();) {
-    const std::string_view carrier = carrier_of(space, rest.front());
-    const auto end = std::find_if(rest.begin(), rest.end(),
-                                  [&](const ExportRow& row) { return carrier_of(space, row) != carrier; });
-    runs.push_back({anchored(std::string(carrier), holder_),
-                    encode_blocks(space, {rest.begin(), end}, {}, holder_, compress)});
-    rest = {end, rest.end()};
-  }
-  runs.push_back(
-      {std::string(inference_carrier), encode_blocks(space, {}, change.derivations, holder_, compress)});
+  const auto carrier_of = [&](SourceId source) -> const Source& { return space.source_info(source); };
+  write(change.dropped, encode(space, change, carrier_of), space.k(), [&] { return drop(inference_key); });
+}
 
-  StoredSettings settings = with_k(settings_, space.k());
+bool Database::is_of_older_version() const { return version_ < format_version; }
+
+void Database::upgrade(const AtomSpace& space, const Change& change) {
+  const auto carrier_of = [&](SourceId source) -> const Source& { return space.source_info(source); };
+  write(change.dropped, encode(space, change, carrier_of), space.k(), [&] {
+    connection_.execute(create_told_table);
+    connection_.execute(fmt::format("PRAGMA user_version = {}", format_version).c_str());
+    write_header(settings_);
+    return 0;
+  });
+  version_ = format_version;
+}
+
+std::vector<std::string> Database::told_sources() {
+  return in_file(file_, [&] {
+    // Version 1 does not say what a session wrote, so there it is all that no file brought.
+    SqlQuery keys(
+        connection_,
+        is_of_older_version()
+            ? "SELECT DISTINCT carrier FROM blocks WHERE hex(substr(carrier, 1, 1)) NOT IN ('', '2F')"
+            : "SELECT carrier FROM told");
+    std::vector<std::string> names;
+    while (keys.step()) names.push_back(citations_.read_carrier(keys.bytes(0)).name);
+    return names;
+  });
+}
+
+std::vector<Database::Run> Database::encode(const AtomSpace& space, const Change& change,
+                                            const CarrierOf& carrier_of) const {
+  static const Source inference;
+  const auto source_of = [&](const ExportRow& row) -> const Source& {
+    return row.concluded ? inference : carrier_of(row.statement.source);
+  };
+  std::vector<Run> runs;
+  for (std::span<const ExportRow> rest = change.rows; !rest.empty();) {
+    const Source& first = source_of(rest.front());
+    const auto end =
+        std::adjacent_find(rest.begin(), rest.end(), [&](const ExportRow& row, const ExportRow& next) {
+          return (next.statement.source != row.statement.source || next.concluded != row.concluded) &&
+                 source_of(next).carrier != first.carrier;
+        });
+    const auto size = std::min<std::size_t>(end - rest.begin() + 1, rest.size());
+    runs.push_back({first.carrier, citations_.write_carrier(first),
+                    lock_ && first.carrier_place == 0 && !rest.front().concluded,
+                    encode_blocks(space, rest.first(size), {}, citations_, compress)});
+    rest = rest.subspan(size);
+  }
+  runs.push_back({.records = encode_blocks(space, {}, change.derivations, citations_, compress)});
+  return runs;
+}
+
+void Database::write(std::span<const std::string> dropped, std::span<const Run> runs, double k,
+                     const std::function<std::uint64_t()>& prepare) {
+  StoredSettings settings = with_k(settings_, k);
+  std::uint64_t digest = digest_;
   in_file(file_, [&] {
+    // The journal keeps a copy of each page that changes, so after a deletion it is emptied.
+    connection_.execute(dropped.empty() ? "PRAGMA journal_size_limit = 65536"
+                                        : "PRAGMA journal_size_limit = 0");
     connection_.transact("BEGIN IMMEDIATE", [&] {
+      // A change rests on what is in memory. It would undo one that got past the lock, as by a hard link.
+      if (static_cast<std::uint64_t>(connection_.number("SELECT digest FROM base")) != digest_)
+        throw Error(Error::Kind::System, "another program has changed the base; open it again");
+      digest += prepare();
       if (settings != settings_) write_header(settings);
-      std::uint64_t digest = connection_.number("SELECT digest FROM base");
-      if (change.renamed.empty()) digest += drop(inference_carrier);
-      for (const std::string& written : change.renamed) digest += drop(written);
-      for (const std::string& carrier : change.dropped) digest += drop(anchored(carrier, holder_));
-      for (const StoredRun& run : runs) digest += append(run.carrier, run.records);
+      for (const std::string& carrier : dropped) {
+        for (const std::string& key : keys_[carrier]) digest += drop(key);
+      }
+      for (const Run& run : runs) digest += append(run);
       SqlQuery(connection_, "UPDATE base SET digest = ?").with(static_cast<std::int64_t>(digest)).step();
     });
   });
   settings_ = std::move(settings);
+  digest_ = digest;
 }
 
-std::uint64_t Database::drop(std::string_view carrier) {
+std::uint64_t Database::drop(std::string_view key) {
   std::uint64_t digest = 0;
   SqlQuery rows(connection_, "DELETE FROM blocks WHERE carrier = ? RETURNING digest");
-  for (rows.with(carrier); rows.step();) digest -= rows.number(0);
+  for (rows.with(key); rows.step();) digest -= rows.number(0);
+  if (key != inference_key) SqlQuery(connection_, "DELETE FROM told WHERE carrier = ?").with(key).step();
   return digest;
 }
 
-std::uint64_t Database::append(std::string_view carrier, std::span<const std::string> blocks) {
+std::uint64_t Database::append(const Run& run) {
+  keys_[run.carrier].insert(run.key);
+  if (run.told) SqlQuery(connection_, "INSERT OR IGNORE INTO told VALUES (?)").with(run.key).step();
   std::uint64_t total = 0;
-  for (const std::string& record : blocks) {
+  for (const std::string& record : run.records) {
     const auto id =
         static_cast<std::int64_t>(connection_.number("SELECT max(id) FROM blocks") + std::uint64_t{1});
-    const std::uint64_t digest = row_digest(id, carrier, record);
+    const std::uint64_t digest = row_digest(id, run.key, record);
     SqlQuery(connection_, "INSERT INTO blocks VALUES (?, ?, ?, ?)")
         .with(id)
-        .with(carrier)
+        .with(run.key)
         .with(static_cast<std::int64_t>(digest))
         .with(record)
         .step();

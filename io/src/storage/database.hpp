@@ -2,16 +2,20 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "credence/io/export.hpp"
 #include "export/rows.hpp"
-#include "load/anchors.hpp"
+#include "load/citations.hpp"
 #include "load/parsing.hpp"
 #include "storage/sqlite.hpp"
-#include "text/descriptor.hpp"
+#include "storage/writer_lock.hpp"
 
 namespace credence {
 
@@ -20,7 +24,7 @@ class Database {
  public:
   /// What one carrier says or, under an empty name, what was last inferred.
   struct Part {
-    std::string carrier;  ///< as it is written, with its anchor
+    Source carrier;
     Parsed parsed;
   };
 
@@ -28,8 +32,6 @@ class Database {
     std::vector<std::string> dropped;  ///< carriers, whose earlier rows go
     std::vector<ExportRow> rows;       ///< statements and conclusions, those of one carrier together
     std::span<const StoredDerivation> derivations;
-    /// Carriers as they were written, whose rows go. A change that has any leaves the evidence as it was.
-    std::vector<std::string> renamed;
   };
 
   [[nodiscard]] static Database for_session(const std::string& path);
@@ -43,7 +45,6 @@ class Database {
   void end_session() noexcept;
 
   [[nodiscard]] const std::string& file() const { return file_; }
-  [[nodiscard]] const std::string& holder() const { return holder_; }
   [[nodiscard]] const StoredSettings& settings() const { return settings_; }
   void save_settings(const StoredSettings& settings);
 
@@ -52,25 +53,50 @@ class Database {
   /// Any change of evidence drops what was inferred before it.
   void commit(const AtomSpace& space, const Change& change);
 
+  [[nodiscard]] bool is_of_older_version() const;
+  /// Takes a change that stores all evidence anew, and keeps what was inferred from it.
+  void upgrade(const AtomSpace& space, const Change& change);
+
+  /// The sources whose statements a session was told, and which no file therefore holds.
+  [[nodiscard]] std::vector<std::string> told_sources();
+
  private:
-  Database(std::string file, Connection connection, Descriptor lock = Descriptor())
+  /// The records of one carrier, or of what was inferred.
+  struct Run {
+    std::string carrier;
+    std::string key;  ///< the carrier as it is written
+    bool told = false;
+    std::vector<std::string> records;
+  };
+  using CarrierOf = std::function<const Source&(SourceId)>;
+
+  Database(std::string file, Connection connection, std::unique_ptr<WriterLock> lock = {})
       : file_(std::move(file)),
-        holder_(holder_at(file_)),
+        citations_(holder_at(file_)),
         lock_(std::move(lock)),
         connection_(std::move(connection)) {}
 
   void create_tables();
   void read_header();
   void write_header(const StoredSettings& settings);
-  /// Each returns what it changes the digest by.
-  std::uint64_t drop(std::string_view carrier);
-  std::uint64_t append(std::string_view carrier, std::span<const std::string> blocks);
+  [[nodiscard]] std::vector<Run> encode(const AtomSpace& space, const Change& change,
+                                        const CarrierOf& carrier_of) const;
+  /// Drops the rows of the carriers and appends the runs, in one transaction that begins with `prepare`.
+  void write(std::span<const std::string> dropped, std::span<const Run> runs, double k,
+             const std::function<std::uint64_t()>& prepare);
+  /// These, like `prepare`, return what they change the digest by.
+  std::uint64_t drop(std::string_view key);
+  std::uint64_t append(const Run& run);
 
   std::string file_;
-  std::string holder_;
-  Descriptor lock_;  ///< it must close after the connection, since closing it ends SQLite's locks too
+  Citations citations_;
+  std::unique_ptr<WriterLock> lock_;  ///< of a session; it outlasts the connection
   Connection connection_;
+  std::int64_t version_ = 0;
   StoredSettings settings_;
+  std::uint64_t digest_ = 0;  ///< as this connection last saw it
+  /// By carrier, how its rows name it. That depends on where the base lay when they were written.
+  std::map<std::string, std::set<std::string>> keys_;
 };
 
 }  // namespace credence

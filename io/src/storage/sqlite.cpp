@@ -3,13 +3,16 @@
 
 #include <fmt/core.h>
 #include <sqlite3.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <system_error>
+#include <vector>
 
 #include "credence/io/format.hpp"
 #include "storage/header.hpp"
-#include "text/input.hpp"
 
 namespace credence {
 namespace {
@@ -19,7 +22,7 @@ constexpr int patience_in_milliseconds = 30'000;
 
 }  // namespace
 
-Connection::Connection(const std::string& name, int flags) : handle_(nullptr, sqlite3_close) {
+Connection::Connection(const std::string& name, int flags) : handle_(nullptr, Closer{getpid()}) {
   sqlite3* opened = nullptr;
   const int status = sqlite3_open_v2(name.c_str(), &opened, flags, nullptr);
   handle_.reset(opened);
@@ -34,9 +37,26 @@ Connection::Connection(const std::string& name, int flags) : handle_(nullptr, sq
   execute("PRAGMA cell_size_check = ON");
 }
 
+void Connection::Closer::operator()(sqlite3* handle) const {
+  if (getpid() == opener) sqlite3_close(handle);
+}
+
+sqlite3* Connection::handle() const {
+  if (getpid() == handle_.get_deleter().opener) return handle_.get();
+  throw Error(Error::Kind::Usage,
+              "a forked process cannot change a base that its parent opened; hand the change to the parent");
+}
+
 Connection Connection::to_file(const std::string& path) {
   // A relative path could read as a URI, or as ":memory:".
   return {std::filesystem::absolute(path), SQLITE_OPEN_READWRITE};
+}
+
+Connection Connection::to_write(const std::string& path) {
+  Connection connection(std::filesystem::absolute(path), SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+  if (sqlite3_db_readonly(connection.handle(), "main") == 1)
+    throw Error(Error::Kind::System, "cannot open: the file is read-only");
+  return connection;
 }
 
 Connection Connection::in_memory() { return {":memory:", SQLITE_OPEN_READWRITE}; }
@@ -51,7 +71,7 @@ Connection Connection::to_image(std::string_view image) {
 }
 
 void Connection::execute(const char* statements) {
-  check(sqlite3_exec(handle_.get(), statements, nullptr, nullptr, nullptr));
+  check(sqlite3_exec(handle(), statements, nullptr, nullptr, nullptr));
 }
 
 std::int64_t Connection::number(const char* query) {
@@ -111,7 +131,7 @@ void Connection::check(int status) const {
 SqlQuery::SqlQuery(Connection& connection, const char* statement)
     : connection_(connection), handle_(nullptr, sqlite3_finalize) {
   sqlite3_stmt* prepared = nullptr;
-  connection.check(sqlite3_prepare_v2(connection.handle_.get(), statement, -1, &prepared, nullptr));
+  connection.check(sqlite3_prepare_v2(connection.handle(), statement, -1, &prepared, nullptr));
   handle_.reset(prepared);
 }
 
@@ -139,6 +159,28 @@ std::string_view SqlQuery::bytes(int column) const {
   const void* data = sqlite3_column_blob(handle_.get(), column);
   return {static_cast<const char*>(data),
           static_cast<std::size_t>(sqlite3_column_bytes(handle_.get(), column))};
+}
+
+std::string start_of_file(const std::string& path, std::size_t size) {
+  struct stat status {};
+  if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
+  // SQLite follows no symbolic link.
+  std::error_code error;
+  const std::string resolved = std::filesystem::canonical(path, error);
+  if (error) return {};
+  sqlite3_vfs* system = sqlite3_vfs_find(nullptr);
+  const auto* name = sqlite3_create_filename(resolved.c_str(), "", "", 0, nullptr);
+  if (system == nullptr || name == nullptr) throw std::bad_alloc();
+  const std::unique_ptr<char, void (*)(char*)> owner(const_cast<char*>(name),
+                                                     [](char* owned) { sqlite3_free_filename(owned); });
+  std::vector<std::max_align_t> storage(system->szOsFile / sizeof(std::max_align_t) + 1);
+  auto* file = reinterpret_cast<sqlite3_file*>(storage.data());
+  std::string start(std::min(size, static_cast<std::size_t>(status.st_size)), '\0');
+  int flags = SQLITE_OPEN_MAIN_DB | SQLITE_OPEN_READONLY;
+  const bool read = system->xOpen(system, name, file, flags, &flags) == SQLITE_OK &&
+                    file->pMethods->xRead(file, start.data(), static_cast<int>(start.size()), 0) == SQLITE_OK;
+  if (file->pMethods != nullptr) file->pMethods->xClose(file);
+  return read ? start : std::string();
 }
 
 bool is_database_file(const std::string& path) {

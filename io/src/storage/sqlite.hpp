@@ -1,6 +1,8 @@
 // The little of SQLite that a stored base needs. Faults throw an Error without a position.
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -16,6 +18,8 @@ class Connection {
  public:
   /// A file that exists. It is only read if it cannot be written.
   static Connection to_file(const std::string& path);
+  /// A file that can be written, which is made if there is none.
+  static Connection to_write(const std::string& path);
   /// The bytes of a file, which must outlive the connection.
   static Connection to_image(std::string_view image);
   static Connection in_memory();
@@ -33,7 +37,16 @@ class Connection {
   Connection(const std::string& name, int flags);
   void check(int status) const;
 
-  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+  /// A connection must not be used after a fork, nor even closed ("How To Corrupt An SQLite Database File",
+  /// 2.6).
+  struct Closer {
+    pid_t opener;
+    void operator()(sqlite3* handle) const;
+  };
+
+  [[nodiscard]] sqlite3* handle() const;
+
+  std::unique_ptr<sqlite3, Closer> handle_;
 };
 
 class SqlQuery {
@@ -54,6 +67,11 @@ class SqlQuery {
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
   int parameters_ = 0;
 };
+
+/// Up to `size` bytes of a regular file. Empty for anything else, of which nothing is then used up.
+/// SQLite reads them, since closing a file by other means ends every lock that this process has on it
+/// ("How To Corrupt An SQLite Database File", 2.2).
+[[nodiscard]] std::string start_of_file(const std::string& path, std::size_t size);
 
 /// Whether the path names a regular file that begins like a database.
 [[nodiscard]] bool is_database_file(const std::string& path);

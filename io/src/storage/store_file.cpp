@@ -4,7 +4,6 @@
 #include "storage/database.hpp"
 #include "storage/header.hpp"
 #include "storage/stream.hpp"
-#include "text/input.hpp"
 
 namespace credence {
 

@@ -6,7 +6,6 @@
 
 #include "credence.pb.h"
 #include "credence/atomspace/parallel.hpp"
-#include "load/anchors.hpp"
 #include "storage/block_decoder.hpp"
 #include "storage/block_encoder.hpp"
 #include "storage/header.hpp"
@@ -70,7 +69,8 @@ void write_stream(const AtomSpace& space, std::span<const ExportRow> rows, const
     sink(record);
   };
   write(encode_header(with_k(options.settings, space.k())));
-  for (const std::string& record : encode_blocks(space, rows, options.derivations, holder_at(options.path)))
+  for (const std::string& record :
+       encode_blocks(space, rows, options.derivations, Citations(holder_at(options.path))))
     write(record);
   schema::Record end;
   end.mutable_end()->set_crc32(crc);

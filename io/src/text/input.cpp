@@ -17,6 +17,7 @@
 #include "credence/atomspace/error.hpp"
 #include "credence/atomspace/limits.hpp"
 #include "credence/atomspace/parallel.hpp"
+#include "storage/sqlite.hpp"
 #include "text/descriptor.hpp"
 
 namespace credence {
@@ -144,13 +145,9 @@ Buffer read_input(const std::string& path) {
   return is_gzip(buffer.view()) ? gunzip(buffer.view(), file) : std::move(buffer);
 }
 
-std::string start_of_file(const std::string& path, std::size_t size) {
-  struct stat status {};
-  if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
-  const Descriptor input(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::string start(size, '\0');
-  start.resize(static_cast<std::size_t>(std::max<ssize_t>(pread(input.number(), start.data(), size, 0), 0)));
-  return start;
+Buffer read_plain_input(const std::string& path) {
+  if (is_database_file(path)) throw Error(Error::Kind::Input, "this is a stored base, not text", {path});
+  return read_input(path);
 }
 
 Buffer decode_text(Buffer input, const std::string& file) {

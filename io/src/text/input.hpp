@@ -38,8 +38,8 @@ inline constexpr std::string_view standard_input = "<stdin>";
 /// All of a file, or of standard input for "-", unpacked if it is gzip.
 [[nodiscard]] Buffer read_input(const std::string& path);
 
-/// Up to `size` bytes of a regular file. Empty for anything else, of which nothing is then used up.
-[[nodiscard]] std::string start_of_file(const std::string& path, std::size_t size);
+/// The same for a file that may be a stored base by mistake. That is refused, since only SQLite may open it.
+[[nodiscard]] Buffer read_plain_input(const std::string& path);
 
 [[nodiscard]] inline bool is_utf16(std::string_view bytes) {
   return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");

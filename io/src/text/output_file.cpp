@@ -45,6 +45,8 @@ struct OutputFile::State {
       deflate(&stream, flush);
       write_plain({block.data(), block.size() - stream.avail_out});
     } while (stream.avail_out == 0);
+    // What could not be read back is not written.
+    check_unpacked_size(stream.total_out, stream.total_in, path);
   }
 
   std::string path;

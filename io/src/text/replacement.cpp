@@ -3,7 +3,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <cerrno>
@@ -12,8 +11,9 @@
 #include <optional>
 
 #include "credence/atomspace/error.hpp"
-#include "storage/sqlite.hpp"
+#include "storage/database.hpp"
 #include "text/input.hpp"
+#include "text/unicode.hpp"
 
 namespace credence {
 
@@ -29,19 +29,14 @@ std::optional<int> descriptor_named(std::string_view path) {
   return number;
 }
 
-}  // namespace
-
-void lock_for_writing(const Descriptor& file, const std::string& path) {
-  struct stat held {};
-  struct stat named {};
-  const bool locked = flock(file.number(), LOCK_EX | LOCK_NB) == 0;
-  if (!locked && errno != EWOULDBLOCK) throw_system_error("lock", path);
-  // The last holder may have put another file in its place.
-  if (locked && fstat(file.number(), &held) == 0 && stat(path.c_str(), &named) == 0 &&
-      held.st_ino == named.st_ino)
-    return;
-  throw Error(Error::Kind::System, "it is in use by another session or writer", {path});
+std::vector<std::string> told_sources_in(const std::string& base) try {
+  return Database::for_reading(base).told_sources();
+} catch (const Error& error) {
+  if (error.kind() == Error::Kind::System) throw;
+  return {};  // a damaged base may be replaced
 }
+
+}  // namespace
 
 Replacement::Replacement(const std::string& path) : path_(path) {
   // Even where such a stream leads to a regular file, that file is the caller's log, and must stay.
@@ -52,14 +47,14 @@ Replacement::Replacement(const std::string& path) : path_(path) {
   }
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
-  if (exists) {
-    // Opening it also refuses a file that is read-only, which a rename would not.
+  if (exists && !S_ISREG(old.st_mode)) {
     file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC));
     if (!file_.is_open()) throw_system_error("write", path);
-    if (!S_ISREG(old.st_mode)) return;
-    old_file_ = std::move(file_);
-    lock_for_writing(old_file_, path);
+    return;
   }
+  // A rename would not refuse a file that is read-only.
+  if (exists && faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0) throw_system_error("write", path);
+  claim_base();
   // A symbolic link stays, and its target is replaced.
   std::error_code error;
   target_ = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
@@ -80,14 +75,29 @@ Replacement::~Replacement() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
+void Replacement::claim_base() {
+  if (lock_ || !is_database_file(path_)) return;
+  lock_.emplace(path_);
+  const std::vector<std::string> told = told_sources_in(path_);
+  if (told.empty()) return;
+  lock_.reset();
+  throw Error(Error::Kind::Usage,
+              fmt::format("replacing it would destroy what a session was told, as the source {}; write to "
+                          "another file, or delete this one first",
+                          quoted_for_message(told.front())),
+              {path_});
+}
+
 void Replacement::commit() {
   if (temporary_.empty()) return;
+  if (fsync(file_.number()) != 0) throw_system_error("write", path_);
+  // Once it has its name another thread may lock it, and closing it then would end that lock.
+  file_ = Descriptor();
+  claim_base();  // a session may have made one meanwhile
   if (is_database_file(temporary_)) settle_journal(target_);
-  if (fsync(file_.number()) != 0 || std::rename(temporary_.c_str(), target_.c_str()) != 0) {
-    throw_system_error("write", path_);
-  }
+  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) throw_system_error("write", path_);
   temporary_.clear();
-  old_file_ = Descriptor();
+  lock_.reset();
   const Descriptor folder(open(target_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (folder.is_open()) fsync(folder.number());
 }

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
+#include "storage/writer_lock.hpp"
 #include "text/descriptor.hpp"
 
 namespace credence {
-
-/// Keeps other writers from the file until it is closed. Throws an Error if one holds it.
-void lock_for_writing(const Descriptor& file, const std::string& path);
 
 /// Without `commit`, nothing is left of it. A device or a pipe cannot be replaced, and is written directly.
 class Replacement {
@@ -23,10 +22,13 @@ class Replacement {
   void commit();
 
  private:
+  /// If a stored base lies at the path, it locks that, or refuses to replace it.
+  void claim_base();
+
   std::string path_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;
-  Descriptor old_file_;  ///< locked, so that no session writes to a file that is about to go
+  std::optional<WriterLock> lock_;  ///< so that no session writes to a file that is about to go
   Descriptor file_;
 };
 

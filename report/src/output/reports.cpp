@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "credence/io/reader.hpp"
 #include "credence/report/text.hpp"
 #include "output/records.hpp"
 
@@ -140,7 +141,8 @@ void write(std::span<const SourceInfo> sources, const Output& output) {
   require_format(output, report_formats);
   std::vector<Record> records;
   Cells cells{{"statements", "source"}};
-  for (const auto& [name, carrier, statements] : sources) {
+  for (const auto& [name, loaded, statements] : sources) {
+    const std::string carrier = loaded == name ? name : shown_source(loaded);
     records.push_back({{"source", name}, {"carrier", carrier}, {"statements", statements}});
     cells.push_back(
         {fmt::format("{:>10}", statements), printable(name == carrier ? name : name + " in " + carrier)});

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "credence/io/atomese.hpp"
+#include "credence/io/reader.hpp"
 #include "credence/report/brief.hpp"
 #include "credence/report/explaining.hpp"
 #include "credence/report/text.hpp"
@@ -87,9 +88,10 @@ void AtomIndex::add_evidence(Record& entry, AtomId atom) {
   entry["statements"] = first_of(space_.statements(atom), most_members, [&](const Statement& statement) {
     const Position position = space_.position(statement);
     const Source& source = space_.source_info(statement.source);
-    Record cited{{"value", pair_of(space_, statement.value)},
-                 {"place", clipped(show_place({.file = position.file, .line = position.line}))}};
-    if (source.name != source.carrier) cited["source"] = clipped(source.name);
+    Record cited{
+        {"value", pair_of(space_, statement.value)},
+        {"place", clipped(show_place({.file = shown_source(position.file), .line = position.line}))}};
+    if (source.name != source.carrier) cited["source"] = clipped(shown_name_of(source));
     return cited;
   });
 }

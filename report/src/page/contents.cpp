@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "credence/io/reader.hpp"
 #include "page/atom_index.hpp"
 
 namespace credence {
@@ -109,7 +110,7 @@ Record page_sampling(const SampleReport& report, AtomIndex& atoms) {
 
 Record page_settings(const FinishedRun& run) {
   Record changed = Record::object();
-  for (const auto& [name, value] : run.changed_settings()) changed[name] = clipped(value);
+  for (const auto& [name, value] : run.changed_settings()) changed[name] = clipped(shown_source(value));
   return changed;
 }
 
@@ -117,7 +118,8 @@ Record page_inputs(const AtomSpace& space) {
   std::set<std::string_view> files;
   for (const SourceId source : space.sources()) files.insert(space.source_info(source).file);
   files.erase(assumed_source);
-  return first_of(files, page_files, clipped);
+  return first_of(files, page_files,
+                  [](std::string_view file) { return clipped(shown_source(std::string(file))); });
 }
 
 }  // namespace
@@ -127,7 +129,10 @@ Record page_contents(FinishedRun& run, const Answers& answers) {
   const AtomSpace& space = *table.space;
   const Summary& summary = table.summary;
   const bool is_forward = !table.groups.empty() && table.groups[0].question == AtomId::none;
-  const auto warning = [](const Warning& one) { return clipped(describe(one.position, one.message)); };
+  const auto warning = [](const Warning& one) {
+    return clipped(
+        describe({shown_source(one.position.file), one.position.line, one.position.column}, one.message));
+  };
   Record page{{"scope", run.was_audited() ? "check"
                         : is_forward      ? "infer"
                                           : "ask"},

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "credence/io/atomese.hpp"
+#include "credence/io/reader.hpp"
 #include "credence/report/brief.hpp"
 
 namespace credence {
@@ -20,8 +21,9 @@ Fact fact_of(const AtomSpace& space, AtomId atom) {
   fact.asserted = belief_of(space, space.evidence(atom));
   for (const Statement& statement : space.statements(atom)) {
     const Position position = space.position(statement);
-    fact.citations.push_back({belief_of(space, statement.value), space.source_info(statement.source).name,
-                              position.file, position.line});
+    fact.citations.push_back({belief_of(space, statement.value),
+                              shown_name_of(space.source_info(statement.source)), position.file,
+                              position.line});
   }
   return fact;
 }

@@ -37,11 +37,23 @@ struct Statement {
   std::uint32_t cause = 0;
 };
 
+/// A file as it was when it was read.
+struct FileVersion {
+  std::string path;
+  std::uint64_t digest = 0;  ///< of its bytes; 0 if they are not known
+  std::uint64_t place = 0;   ///< a hash of the path that it had then
+};
+
 /// Where statements came from.
 struct Source {
-  std::string name;     ///< identical statements under one name count once
+  std::string name;
   std::string carrier;  ///< the source that was loaded: `name`, or an export or a table that cites `name`
   std::string file;     ///< the carrier as messages show it
+  /// Identical statements under one id count once. Where it is 0, those under one name do.
+  std::uint64_t id = 0;
+  /// The file that first held the statements, if that is known.
+  std::shared_ptr<const FileVersion> original;
+  std::uint64_t carrier_place = 0;  ///< 0 unless the carrier is a file
 };
 
 /// Any number of threads may add, read and revise at once. A reader sees a whole truth value, old or new.
@@ -181,7 +193,7 @@ class AtomSpace {
   // Sources
   /// The source that is its own carrier.
   SourceId source(std::string_view name);
-  /// There is one id for each pair of name and carrier.
+  /// Sources that differ only in `file` are one.
   SourceId source(const Source& source);
   /// Valid for the life of the space.
   [[nodiscard]] const Source& source_info(SourceId source) const;

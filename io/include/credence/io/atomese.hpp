@@ -36,8 +36,7 @@ class AtomeseWriter {
 
  private:
   const AtomSpace* space_;
-  std::string holder_;
-  std::vector<std::string_view> names_;
+  std::vector<std::string> names_;
   std::vector<std::uint32_t> number_of_source_;
 };
 

@@ -71,8 +71,9 @@ class Batch {
   /// `Type::first_registered` for any type that is not built in.
   [[nodiscard]] Type builtin_type(Ref atom) const;
 
-  /// `file` is where the lines of its claims count, if not in the text that is being loaded.
-  std::uint32_t cite(std::string_view source, std::string_view file = {});
+  /// `file` is where the lines of its claims count, if not in the text that is being loaded. `original`
+  /// is the file that first held them, as a stored base names it.
+  std::uint32_t cite(std::string_view source, std::string_view file = {}, std::string_view original = {});
   std::uint32_t keep(Histogram histogram);
   [[nodiscard]] UnfilledVector<Claim>& claims() { return claims_; }
   [[nodiscard]] const UnfilledVector<Claim>& claims() const { return claims_; }
@@ -100,6 +101,11 @@ class Batch {
     std::unordered_map<std::string_view, std::uint32_t> index;
     /// The position of the name in `list`, to which a new one is added.
     std::uint32_t add(std::string_view name);
+  };
+
+  struct Citation {
+    std::size_t name_size;  ///< its entry in `citations_` is the name, and then any NUL and original
+    std::string file;
   };
 
   struct Recent {
@@ -139,7 +145,7 @@ class Batch {
   UnfilledVector<Claim> claims_;
   std::vector<std::shared_ptr<Shared>> shared_;
   std::vector<Histogram> histograms_;
-  std::vector<std::string> cited_files_;
+  std::vector<Citation> cited_;
   std::vector<Traits> traits_ = builtin_traits();  ///< by type
   std::vector<Recent> recent_nodes_;
   std::size_t link_count_ = 0;  ///< of those that were added one by one

@@ -23,15 +23,16 @@ struct ExportOptions {
   /// Only .pb and .kb hold these.
   StoredSettings settings;
   std::span<const StoredDerivation> derivations;
-  /// Where the bytes will lie, if that is known. The file then finds its sources again after a move.
+  /// Where the bytes will lie, if that is known. Source files are named by the way from there, or else from
+  /// the current folder.
   std::string path;
 };
 
 /// What the format cannot hold of this base, as sentences to show before it is written.
 [[nodiscard]] std::vector<std::string> export_losses(const AtomSpace& space, const ExportOptions& options);
 
-/// All statements with their sources, in the order of source and line. The bytes depend on content and folder
-/// alone. Nothing may write to the space meanwhile. Throws an Error for a format that is only read.
+/// All statements with their sources, in the order of source and line. The bytes depend on content and
+/// sources alone. Nothing may write to the space meanwhile. Throws an Error for a format that is only read.
 void export_base(const AtomSpace& space, const ExportOptions& options, const Sink& sink);
 
 }  // namespace credence

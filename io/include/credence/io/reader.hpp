@@ -59,6 +59,12 @@ struct LoadReport {
 /// The name of the source that a file is: its absolute path, so that every spelling of it is one source.
 [[nodiscard]] std::string source_name_of(const std::string& path);
 
+/// A source or a file as reports show it. An absolute path becomes the way from the current folder, or
+/// ".../" and the file's name where that way leads through the root. Any other name stays as it is.
+[[nodiscard]] std::string shown_source(const std::string& name);
+/// The same, but a name that only looks like a path stays too.
+[[nodiscard]] std::string shown_name_of(const Source& source);
+
 /// Remembers what `define` has named. One thread at a time may use a reader; others may read the space
 /// meanwhile. A call that throws an Error has changed nothing.
 class Reader {
@@ -78,6 +84,8 @@ class Reader {
                         const ReadOptions& options = {});
   LoadReport tell(Batch batch, const std::string& source);
 
+  /// The name in the space of the source that a user means: by that name, by a path, or as it is shown.
+  [[nodiscard]] std::optional<std::string> find_source(const std::string& given) const;
   /// Takes back what was loaded or told under this name or, failing that, what others cite under it. Returns
   /// the atoms that were named.
   std::vector<AtomId> retract(std::string_view source);

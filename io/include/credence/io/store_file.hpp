@@ -18,7 +18,7 @@ class Database;
 
 /// It keeps other writers out for as long as it lives; readers may come at any time. Each change is on disk
 /// when its call returns, and a call that throws an Error has changed nothing. One thread at a time may use
-/// it.
+/// it, and only in the process that opened it: after a fork, the child's changes are refused.
 class StoreFile {
  public:
   /// Creates the file if there is none. Throws an Error if it is in use, damaged or from a newer version.
