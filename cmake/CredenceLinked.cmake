@@ -45,6 +45,7 @@ endfunction()
 
 credence_find_package(libfmt-dev fmt::fmt fmt)
 credence_find_package(libhwy-dev hwy::hwy hwy)
+credence_find_package(libicu-dev ICU::uc ICU COMPONENTS uc)
 credence_find_package(libprotobuf-dev protobuf::libprotobuf-lite Protobuf)
 credence_find_package(libsqlite3-dev SQLite::SQLite3 SQLite3)
 credence_find_package(libtbb-dev TBB::tbb TBB)

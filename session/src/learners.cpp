@@ -2,6 +2,7 @@
 #include "base_state.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/induction/causes.hpp"
+#include "credence/io/composed.hpp"
 #include "credence/report/brief.hpp"
 #include "credence/report/output.hpp"
 
@@ -21,9 +22,12 @@ Learned learn_under(const Options& options, const RunControl& control,
 
 Learned KnowledgeBase::learn_concept(const ConceptTask& task, const Options& options,
                                      const RunControl& control) {
+  ConceptTask normal = task;
+  for (ConceptTask::Example& example : normal.examples) example.item = composed(example.item);
+  for (std::string& item : normal.ask) item = composed(item);
   return learn_under(options, control, [&](const RunControl& timed) {
     const std::shared_lock reading(state_->space->evidence_mutex);
-    return credence::learn_concept(*state_->space, task, timed);
+    return credence::learn_concept(*state_->space, normal, timed);
   });
 }
 

@@ -5,6 +5,8 @@
 
 #include <utility>
 
+#include "credence/atomspace/controls.hpp"
+
 namespace credence {
 namespace {
 
@@ -12,6 +14,17 @@ namespace {
 constexpr std::size_t shown_around = 100;
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+/// Control characters from a file must not reach the terminal. Each becomes one '?', so columns stay.
+std::string masked(std::string_view text) {
+  std::string shown;
+  for (std::size_t at = 0; at < text.size();) {
+    const auto control = text[at] == '\t' ? std::nullopt : control_at(text, at);
+    shown += control ? '?' : text[at];
+    at += control ? control->bytes : 1;
+  }
+  return shown;
+}
 
 std::string excerpt_with_caret(const std::string& excerpt, std::size_t column) {
   const std::size_t first = column > shown_around ? column - shown_around : 1;
@@ -26,9 +39,7 @@ std::string excerpt_with_caret(const std::string& excerpt, std::size_t column) {
       text += "...";
       break;
     }
-    // Control characters from a file must not reach the terminal.
-    const bool control = byte != '\t' && (static_cast<unsigned char>(byte) < ' ' || byte == '\x7f');
-    text += control ? '?' : byte;
+    text += byte;
     if (starts && at < column) caret += byte == '\t' ? '\t' : ' ';
   }
   return column == 0 ? "\n  " + text : fmt::format("\n  {}\n  {}^", text, caret);
@@ -37,13 +48,13 @@ std::string excerpt_with_caret(const std::string& excerpt, std::size_t column) {
 }  // namespace
 
 std::string describe(const Position& position, const std::string& message) {
-  std::string place = position.file;
+  std::string place = masked(position.file);
   if (position.line != 0) {
     place += fmt::format("{}{}", place.empty() ? "line " : ":", position.line);
     if (position.column != 0) place += fmt::format(":{}", position.column);
   }
   std::string text = place.empty() ? message : place + ": " + message;
-  if (!position.excerpt.empty()) text += excerpt_with_caret(position.excerpt, position.column);
+  if (!position.excerpt.empty()) text += excerpt_with_caret(masked(position.excerpt), position.column);
   return text;
 }
 

@@ -4,19 +4,25 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "credence/atomspace/controls.hpp"
 #include "credence/io/atomese.hpp"
 #include "text/unicode.hpp"
 
 namespace credence {
 namespace {
 
-constexpr std::string_view escape_letters = "\"\\ntrabfv";
-constexpr std::string_view escaped_bytes = "\"\\\n\t\r\a\b\f\v";
+/// The escapes of one letter, and the byte that each stands for.
+struct Escapes {
+  std::string_view letters;
+  std::string_view bytes;
+};
 
-bool needs_escape(char byte) {
-  return static_cast<unsigned char>(byte) < ' ' || byte == '"' || byte == '\\' || byte == '\x7f';
+constexpr Escapes guile_escapes{"\"\\ntrabfv|(0", {"\"\\\n\t\r\a\b\f\v|(\0", 12}};
+constexpr Escapes metta_escapes{"\"\\ntr'", "\"\\\n\t\r'"};
+
+bool ends_plain_run(char byte) {
+  return static_cast<unsigned char>(byte) < ' ' || byte == '"' || byte == '\\';
 }
 
 }  // namespace
@@ -153,7 +159,7 @@ std::string_view Lexer::take_string() {
   const auto plain_run = [&] {
     const std::size_t begin = at_;
     std::size_t end = begin;
-    while (end < text_.size() && !needs_escape(text_[end])) ++end;
+    while (end < text_.size() && !ends_plain_run(text_[end])) ++end;
     if (end == text_.size()) fail_unclosed(open, "string");
     at_ = end;
     return std::string_view(text_.data() + begin, end - begin);
@@ -175,25 +181,32 @@ std::string_view Lexer::take_string() {
   return content;
 }
 
-/// Guile's escapes. An unknown one stands for itself, backslash and all.
+/// An unknown escape stands for itself, backslash and all.
 void Lexer::take_escape() {
   const char letter = ++at_ < text_.size() ? text_[at_] : '\0';
-  if (const std::size_t known = escape_letters.find(letter); known != std::string_view::npos) {
-    unescaped_ += escaped_bytes[known];
+  const Escapes& escapes = dialect_ == Dialect::Scheme ? guile_escapes : metta_escapes;
+  if (const std::size_t known = escapes.letters.find(letter); known != std::string_view::npos) {
+    unescaped_ += escapes.bytes[known];
     ++at_;
-    return;
+  } else if (dialect_ == Dialect::Scheme && (letter == '\n' || looking_at("\r\n"))) {
+    at_ += letter == '\n' ? 1 : 2;  // the string goes on without a line end
+    ++line_;
+  } else if (!take_code_point(letter)) {
+    unescaped_ += '\\';
   }
-  const std::size_t digits = letter == 'x' ? 2 : letter == 'u' ? 4 : letter == 'U' ? 6 : 0;
-  if (digits != 0 && at_ + digits < text_.size()) {
-    const char* first = text_.data() + at_ + 1;
-    std::uint32_t code = 0;
-    if (std::from_chars(first, first + digits, code, 16).ptr == first + digits &&
-        append_character(unescaped_, code)) {
-      at_ += digits + 1;
-      return;
-    }
-  }
-  unescaped_ += '\\';
+}
+
+bool Lexer::take_code_point(char letter) {
+  constexpr std::size_t most_braced_digits = 8;
+  const bool braced = dialect_ == Dialect::Metta && looking_at("u{");
+  const std::size_t first = at_ + (braced ? 2 : 1);
+  std::size_t digits = letter == 'x' ? 2 : letter == 'u' ? 4 : letter == 'U' ? 6 : 0;
+  if (braced) digits = text_.substr(first, most_braced_digits + 1).find('}');
+  if (first > text_.size() || digits > text_.size() - first) return false;
+  const std::optional<std::uint32_t> code = parse_hex(text_.substr(first, digits));
+  if (!code || !append_character(unescaped_, *code)) return false;
+  at_ = first + digits + (braced ? 1 : 0);
+  return true;
 }
 
 std::string_view Lexer::take_number(std::size_t open, std::string_view what, std::size_t& offset) {
@@ -213,15 +226,21 @@ std::string opening_like(std::string_view text, std::size_t open) {
 
 void append_quoted(std::string& out, std::string_view name) {
   out += '"';
-  for (const auto* at = name.begin();;) {
-    const auto* special = std::find_if(at, name.end(), [](char byte) { return needs_escape(byte); });
-    out.append(at, static_cast<std::size_t>(special - at));
-    if (special == name.end()) break;
-    const std::size_t known = escaped_bytes.find(*special);
-    out += known != std::string_view::npos ? std::string{'\\', escape_letters[known]}
-                                           : fmt::format("\\x{:02x}", static_cast<unsigned>(*special));
-    at = special + 1;
+  std::size_t written = 0;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const std::optional<ControlCharacter> control = control_at(name, at);
+    if (!control && name[at] != '"' && name[at] != '\\') continue;
+    out += name.substr(written, at - written);
+    written = at + (control ? control->bytes : 1);
+    if (const std::size_t known = guile_escapes.bytes.find(name[at]);
+        known != std::string_view::npos && name[at] != '\0') {
+      out += {'\\', guile_escapes.letters[known]};
+    } else if (control) {
+      out += control->code < 0x80 ? fmt::format("\\x{:02x}", control->code)
+                                  : fmt::format("\\u{:04x}", control->code);
+    }
   }
+  out += name.substr(written);
   out += '"';
 }
 

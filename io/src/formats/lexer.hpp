@@ -102,6 +102,8 @@ class Lexer {
   int skip_token(Token token);
   void take_wide_symbol();
   void take_escape();
+  /// An escape by number, which opens with `letter`. Returns false, with nothing taken, for any other.
+  bool take_code_point(char letter);
   [[nodiscard]] std::size_t wide_blank_size() const;
   [[nodiscard]] std::size_t end_of_line() const;
   [[nodiscard]] bool looking_at(std::string_view start) const { return text_.substr(at_).starts_with(start); }

@@ -7,6 +7,7 @@
 
 #include "credence/atomspace/error.hpp"
 #include "credence/atomspace/limits.hpp"
+#include "credence/io/composed.hpp"
 #include "load/batch_filler.hpp"
 #include "load/source_name.hpp"
 #include "store/content_hash.hpp"
@@ -82,9 +83,10 @@ std::uint32_t Batch::Names::add(std::string_view name) {
   return position;
 }
 
-Type Batch::type(std::string_view name) {
-  if (const auto builtin = find_builtin_type(name)) return *builtin;
-  check_name(name);
+Type Batch::type(std::string_view spelling) {
+  if (const auto builtin = find_builtin_type(spelling)) return *builtin;
+  check_name(spelling);
+  const std::string name = is_ascii(spelling) ? std::string(spelling) : composed(spelling);
   // Every atom must be fit to print as Atomese.
   const bool printable = std::none_of(name.begin(), name.end(), [](char byte) {
     return static_cast<unsigned char>(byte) <= ' ' ||
@@ -119,8 +121,8 @@ const std::vector<Batch::Traits>& Batch::builtin_traits() {
 
 Batch::Ref Batch::node(Type type, std::string_view name) {
   check_node(type, name);
-  if (type != Type::Number) return add_node(type, name);
-  const std::string normal = normal_numbers(name);
+  if (type != Type::Number && is_ascii(name)) return add_node(type, name);
+  const std::string normal = type == Type::Number ? normal_numbers(name) : composed(name);
   check_name(normal);
   return add_node(type, normal);
 }
@@ -264,6 +266,11 @@ void Batch::reserve(const Sizes& sizes) {
 std::uint32_t Batch::keep(Histogram histogram) {
   histograms_.push_back(std::move(histogram));
   return static_cast<std::uint32_t>(histograms_.size());
+}
+
+const Histogram& Batch::histogram_of(const Claim& claim) const {
+  static const Histogram none;
+  return claim.histogram == 0 ? none : histograms_[claim.histogram - 1];
 }
 
 void Batch::Filler::make_room(Batch& batch, const Sizes& total) {

@@ -13,7 +13,7 @@ namespace credence {
 [[nodiscard]] std::string normal_numbers(std::string_view text);
 
 /// Fills one stretch, with the checks that a batch makes. Since each atom must take just the room that was
-/// counted for it, a Number's name must be normal already, and an Evaluation without its List is refused.
+/// counted for it, a name must be normal already, and an Evaluation without its List is refused.
 class Batch::Filler {
  public:
   /// Gives an empty batch room for all its stretches, each of which must then be filled.

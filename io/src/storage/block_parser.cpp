@@ -5,7 +5,9 @@
 
 #include "credence.pb.h"
 #include "credence/atomspace/column.hpp"
+#include "credence/io/composed.hpp"
 #include "load/batch_filler.hpp"
+#include "text/unicode.hpp"
 
 namespace credence {
 namespace {
@@ -19,10 +21,10 @@ google::protobuf::ArenaOptions arena_options() {
   return options;
 }
 
-/// Another program may spell a Number in any way. The normal name can have another size.
-void normalise_numbers(schema::Block& block) {
+/// Another program may spell a Number or an accent in any way. The normal name can have another size.
+void normalise_names(schema::Block& block) {
   constexpr std::string_view number = "Number";
-  if (std::find(block.types().begin(), block.types().end(), number) == block.types().end()) return;
+  if (std::ranges::count(block.types(), number) == 0 && is_ascii(block.atoms().names())) return;
   schema::Atoms& atoms = *block.mutable_atoms();
   std::string_view rest = atoms.names();
   std::string names;
@@ -32,7 +34,7 @@ void normalise_numbers(schema::Block& block) {
     if (item_at(block.types(), atoms.node_types(node)) == number) {
       names += normal_numbers(name);
     } else {
-      names += name;
+      names += is_ascii(name) ? name : composed(name);
     }
     atoms.set_name_sizes(node, static_cast<std::uint32_t>(names.size() - start));
   }
@@ -50,7 +52,7 @@ ParsedBlock BlockParser::parse(std::string_view record) {
   expect_fit(message.has_block());
   schema::Block& block = *message.mutable_block();
   expect_fit(block.atoms().name_sizes_size() == block.atoms().node_types_size());
-  normalise_numbers(block);
+  normalise_names(block);
 
   const schema::Atoms& atoms = block.atoms();
   const auto& bin_counts = block.statements().histograms().sizes();

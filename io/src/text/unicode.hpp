@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <boost/locale/utf.hpp>
+#include <charconv>
 #include <iterator>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -35,6 +37,19 @@ inline bool append_character(std::string& out, char32_t character) {
   if (!utf::is_valid_codepoint(character)) return false;
   utf::utf_traits<char>::encode(character, std::back_inserter(out));
   return true;
+}
+
+/// Of ASCII.
+[[nodiscard]] constexpr bool is_letter(char byte) {
+  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+}
+[[nodiscard]] constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
+/// The number that all of `digits` spell in base 16, as in an escape.
+[[nodiscard]] inline std::optional<std::uint32_t> parse_hex(std::string_view digits) {
+  std::uint32_t code = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), code, 16);
+  return error == std::errc() && end == digits.data() + digits.size() ? std::optional(code) : std::nullopt;
 }
 
 /// Only ASCII letters change.

@@ -56,8 +56,8 @@ class Batch {
   void reserve(const Sizes& sizes);
 
   /// The type with this short name. Beyond the built-in ones, the value has a meaning only in this batch.
-  Type type(std::string_view name);
-  /// The name must be UTF-8. A Number's name is normalised.
+  Type type(std::string_view spelling);
+  /// The name must be UTF-8. Its accents are composed, and a Number's name is normalised.
   Ref node(Type type, std::string_view name);
   /// An Evaluation's arguments are wrapped in a List unless they are one.
   Ref link(Type type, std::span<const Ref> members);
@@ -77,6 +77,10 @@ class Batch {
   std::uint32_t keep(Histogram histogram);
   [[nodiscard]] UnfilledVector<Claim>& claims() { return claims_; }
   [[nodiscard]] const UnfilledVector<Claim>& claims() const { return claims_; }
+  /// Empty where the claim has none.
+  [[nodiscard]] const Histogram& histogram_of(const Claim& claim) const;
+  /// Where the claims are the rows of a table, a hash for each of the cells that its claim does not show.
+  [[nodiscard]] UnfilledVector<std::uint64_t>& row_digests() { return row_digests_; }
 
  private:
   friend class BatchInterner;
@@ -143,6 +147,7 @@ class Batch {
   UnfilledVector<char> names_;
   UnfilledVector<Ref> members_;
   UnfilledVector<Claim> claims_;
+  UnfilledVector<std::uint64_t> row_digests_;
   std::vector<std::shared_ptr<Shared>> shared_;
   std::vector<Histogram> histograms_;
   std::vector<Citation> cited_;

@@ -6,7 +6,7 @@
 
 namespace credence {
 
-/// With '?' for each byte that could upset a terminal.
+/// With '?' for each character that could upset a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
 
 }  // namespace credence
