@@ -16,6 +16,6 @@ target_include_directories(credence_io SYSTEM PRIVATE ${generated})
 target_include_directories(credence_io PRIVATE ${PROJECT_SOURCE_DIR}/atomspace/src)
 target_link_libraries(credence_io PUBLIC credence_atomspace
                       PRIVATE fmt::fmt ZLIB::ZLIB protobuf::libprotobuf-lite SQLite::SQLite3 credence_system::csv
-                              credence_system::serd-0 credence_system::zstd ICU::uc)
+                              credence_system::zstd ICU::uc)
 credence_use_headers(io Boost::headers nlohmann_json::nlohmann_json)
 credence_prefetch_for_writing(io)

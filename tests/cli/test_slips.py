@@ -36,10 +36,15 @@ def test_a_header_is_known_by_initials_and_longer_names(header):
 
 
 @pytest.mark.parametrize("header", ["Name,Verb,Thing", "col1,col2,col3", "Who,Does,What"])
-def test_a_row_that_may_be_a_header_gets_a_warning(header):
-    count, messages = statements(write("t.csv", header, *FACTS))
+def test_a_header_of_unknown_names_is_refused(header):
+    assert "t.csv:1:1: this looks like a header" in refusal("stats", write("t.csv", header, *FACTS))
+    assert statements(write("t.csv", "head,relation,tail", header, *FACTS)) == (3, "")
+
+
+def test_a_row_that_may_be_a_header_gets_a_warning():
+    count, messages = statements(write("t.csv", "diner,habit,dish", *FACTS))
     assert count == 3
-    assert "looks like a header" in messages
+    assert "may be a header" in messages
 
 
 def test_a_row_that_reads_as_a_comment_gets_a_warning():

@@ -89,7 +89,7 @@ TEST_CASE("A large file gives the same base on one thread as on all") {
   for (std::uint32_t fact = 0; fact < facts; ++fact) {
     if (fact == facts / 2) atomese += "#|" + repeated("\n(Concept \"hidden\" (stv 1 1))", 12000) + "|#";
     atomese += fmt::format("(Inheritance (Concept \"{}\") (Concept \"{}\"))\n", fact, fact / 7);
-    table += fmt::format("{},r,\"{}\nx,y,z\nx,y,z\"\n", fact, fact / 7);
+    table += fmt::format("{},r,\"{}\nx, y, z\nx, y, z\"\n", fact, fact / 7);
   }
   for (const auto& [text, format] : {std::pair(atomese, Format::Atomese), std::pair(table, Format::Csv)}) {
     Base alone;

@@ -37,6 +37,13 @@ TEST_CASE("MeTTa code is skipped with a warning, and damage is refused") {
   CHECK_THAT(refusal_of(repeated("(f ", 100000), Format::Metta), ContainsSubstring("nested deeper"));
 }
 
+TEST_CASE("A truth value in MeTTa is read or refused, and never becomes a link") {
+  CHECK(facts_of("(≞ (Inheritance a b) (STV 0.2 0.9))", Format::Metta) ==
+        facts_of(R"((Inheritance (stv 0.2 0.9) (Concept "a") (Concept "b")))"));
+  for (const char* text : {"(holds (likes a b) (STV 0.2 0.9))", "(likes a b (CTV 0.2 0.9 4))"})
+    CHECK_THAT(refusal_of(text, Format::Metta), ContainsSubstring("a truth value belongs in"));
+}
+
 TEST_CASE("Turtle gives classes, members and other triples") {
   Base base;
   base.reader.load_file(sample_path("birds.ttl"));
@@ -66,6 +73,51 @@ TEST_CASE("Blank nodes of different files stay apart") {
   CHECK(base.facts().size() == 2);
 }
 
+TEST_CASE("What is local to a document stays apart, though one source tells both") {
+  Base base;
+  for (const char* text :
+       {"_:a <x:p> 1 . [] <x:p> 1 . <#me> <x:p> 1 .", "_:a <x:p> 1. [] <x:p> 1. <#me> <x:p> 1."})
+    CHECK(base.reader.tell(text, "<stdin>", {.format = Format::Turtle}).warnings.size() == 1);
+  CHECK(base.facts().size() == 6);
+}
+
+TEST_CASE("Each RDF term has the name that it should") {
+  const auto [term, node] = GENERATE(table<std::string, std::string>({
+      {"1", "Number 1"},
+      {"-.5e1", "Number -5"},
+      {"1.e1", "Number 10"},
+      {"'07'^^xsd:int", "Number 7"},
+      {"'7'", R"(Concept "7")"},
+      {"'7'^^xsd:string", R"(Concept "7")"},
+      {"'7'^^<x:kg>", R"(Concept "7^^x:kg")"},
+      {"'7^^x:kg'", R"(Concept "\"7^^x:kg\"")"},
+      {"'chat'@FR-ca", R"(Concept "chat@fr-ca")"},
+      {"'chat@fr'", R"(Concept "\"chat@fr\"")"},
+      {"'ann@example.org'", R"(Concept "ann@example.org")"},
+      {"'x:o'", R"(Concept "\"x:o\"")"},
+      {"'Note: none'", R"(Concept "Note: none")"},
+      {"true", R"(Concept "true")"},
+      {"'true'", R"(Concept "\"true\"")"},
+      {"'2024-03-01'^^xsd:date", R"(Concept "2024-03-01")"},
+      {R"('''a'b\u00E9\n''')", R"(Concept "a'bé\n")"},
+      {R"(a:b.c\~%20)", R"(Concept "http://h/1/2/#b.c~%20")"},
+      {"<../x/./y/..>", R"(Concept "http://h/1/x/")"},
+      {"<../../../x>", R"(Concept "http://h/x")"},
+      {"<#f>", R"(Concept "http://h/1/2/3?q#f")"},
+      {"<//g>", R"(Concept "http://g")"},
+      {"()", R"(Concept "http://www.w3.org/1999/02/22-rdf-syntax-ns#nil")"},
+  }));
+  const std::string start =
+      "BASE <http://h/1/2/3?q> prefix a: <./#> @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .\n<x:s> "
+      "<x:p> ";
+  CHECK(facts_of(start + term + ".", Format::Turtle) ==
+        facts_of(fmt::format(R"((Evaluation (Predicate "x:p") (Concept "x:s") ({})))", node)));
+}
+
+TEST_CASE("No label of a blank node meets another, or a node without one") {
+  CHECK(facts_of("<x:s> <x:p> _:B1, _:b1, _:1, [], [] ; ; .", Format::Turtle).size() == 5);
+}
+
 TEST_CASE("An RDF relation can stand for a link type by its local name") {
   Base base;
   base.reader.load_text("<x:a> <http://example.org/ns#broader> <x:b> .", "text",
@@ -80,6 +132,11 @@ TEST_CASE("Bad RDF is refused at its line") {
   CHECK_THAT(refusal_of("<x:a> <x:p> <x:b> ;\n<x:q> <x:c>", Format::Turtle), ContainsSubstring("text:2:"));
   CHECK_THAT(refusal_of("<x:a> ex:p <x:b> .", Format::Turtle),
              ContainsSubstring("no @prefix declares 'ex:p'"));
+  for (const char* text :
+       {"<x:a> <x:p> <a b> .", "<x:a> <x:p> '\\uD800' .", "<x:a> <x:p> 'a\nb' .", "1 <x:p> 2 .", "[] ."})
+    CHECK_THAT(refusal_of(text, Format::Turtle), ContainsSubstring("not valid RDF"));
+  for (const char* text : {"<a> <x:p> <x:b> .", "<x:a> <x:p> 1 .", "<x:a> <x:p> <x:b>, <x:c> ."})
+    CHECK_THAT(refusal_of(text, Format::NTriples), ContainsSubstring("not valid RDF"));
   for (const char* opening : {"[ <x:p> ", "( ", "( <x:a> ", "( [ <x:p> ", "[ <x:p> (), [], ( <x:a> ), "}) {
     CHECK_THAT(refusal_of("<x:a> <x:p> " + repeated(opening, 100000), Format::Turtle),
                ContainsSubstring("nested deeper"));

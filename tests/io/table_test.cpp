@@ -1,4 +1,6 @@
 // Tables as spreadsheets save them, and JSON Lines.
+#include <sstream>
+
 #include "any_input.hpp"
 #include "catch.hpp"
 #include "credence/io/spreadsheet.hpp"
@@ -40,6 +42,83 @@ TEST_CASE("Rows from different sources are revised, and repeats count once") {
         Lines{row_fact("a", "b", "0.666667 0.75")});
 }
 
+TEST_CASE("Rows that differ in any cell are separate observations, and repeats only weigh in the strength") {
+  const auto [rows, value] = GENERATE(table<std::string, std::string>({
+      {"1,0.5,may\n1,0.5,june\n1,0.5,july\n0,0.5,may\n", "0.75 0.8"},
+      {"1,0.5,may\n1,0.5,may\n1,0.5,may\n0,0.5,may\n", "0.75 0.666667"},
+      {"1,0.5,may\n1,0.5,may\n", "1 0.5"},
+      {"1,0.5,may\n1,0.5,\n", "1 0.666667"},
+      // Two counts of 1 must not be taken for a repeat of the count of 2.
+      {"1,0.5,may\n1,0.5,june\n1,0.66666666666666667,may\n", "1 0.8"},
+      {"1,1,may\n1,1,june\n1,1,june\n0,1,may\n0,0.5,may\n", "0.75 1"},
+  }));
+  std::string text = "head,relation,tail,strength,confidence,month\n";
+  std::istringstream lines(rows);
+  for (std::string line; std::getline(lines, line);) text += "a,eats,b," + line + "\n";
+  CAPTURE(text);
+  const Lines expected{row_fact("a", "b", value)};
+  CHECK(facts_of(text, Format::Csv) == expected);
+
+  for (const Format format :
+       {Format::Atomese, Format::Tsv, Format::JsonLines, Format::Protobuf, Format::Store}) {
+    Base base;
+    base.load(text, Format::Csv);
+    const std::string bytes = base.exported(format);
+    CHECK(facts_of(bytes, format) == expected);
+    base.load(bytes, format, "export");
+    CHECK(base.facts() == expected);
+  }
+}
+
+TEST_CASE("Rows are compared across all of a long table") {
+  std::string text = "head,relation,tail,count,visit\n";
+  for (int row = 0; row < 60000; ++row) text += fmt::format("a,eats,b,1,{}\n", row % 50000);
+  Base base;
+  const LoadReport report = base.load(text, Format::Csv);
+  CHECK(base.space.evidence(report.stated.front()) == TruthValue{1, 50000});
+}
+
+TEST_CASE("Objects differ by any other key, whatever the order of the keys") {
+  std::string text;
+  for (const char* rest : {R"("x": 1, "y": 2)", R"("y": 2, "x": 1)", R"("x": 2, "y": 1)",
+                           R"("x": {"z": [1, 2]})", R"("x": {"z": [2, 1]})"})
+    text += fmt::format(R"({{"head": "a", "relation": "eats", "tail": "b", "count": 1, {}}})"
+                        "\n",
+                        rest);
+  CHECK(facts_of(text, Format::JsonLines) == Lines{row_fact("a", "b", "1 0.8")});
+}
+
+TEST_CASE("Neo4j's relationships are facts") {
+  const std::string header = GENERATE("start_id,end_id,type", ":START_ID(Bird),:END_ID(Food),:TYPE");
+  CHECK(facts_of(header + "\npip,krill,eats\n", Format::Csv) == Lines{row_fact("pip", "krill", "1 0.9")});
+}
+
+TEST_CASE("A negated row gives the strength of the opposite") {
+  CHECK(facts_of("subject,predicate,object,score,negated\na,eats,b,0.75,True\nc,eats,d,0.75,\n",
+                 Format::Csv) == Lines{row_fact("a", "b", "0.25 0.9"), row_fact("c", "d", "0.75 0.9")});
+  CHECK(facts_of("subject_id\tpredicate_id\tobject_id\tpredicate_modifier\na\teats\tb\tNot\n", Format::Tsv) ==
+        Lines{row_fact("a", "b", "0 0.9")});
+  CHECK(facts_of(R"({"head": "a", "relation": "eats", "tail": "b", "histogram": [0, 1], "negated": true})",
+                 Format::JsonLines) == Lines{row_fact("a", "b", "0.25 0.9")});
+}
+
+TEST_CASE("A table without a header may have numbers among its names") {
+  const std::string text =
+      GENERATE("ann,age,34\nbo,age,9\nann,height,1.7\n", "0,1,2\n1,0,2\n2,1,0\n",
+               "ann,likes,bo\nann,age,34\nbo,age,9\n", "a,risk,0.5\nb,risk,0.1\nc,risk,1\n");
+  Base base;
+  CHECK(base.load(text, Format::Csv).warnings.empty());
+  CHECK(base.facts().size() == 3);
+}
+
+TEST_CASE("A note of several lines is read, with a warning if they could be rows") {
+  const std::string start = "head,relation,tail,note\na,r,b,\"one, two\n";
+  CHECK(facts_of("ann,lives,\"1 Main St\nBoston, MA, USA\"\n", Format::Csv).size() == 1);
+  CHECK(Base().load(start + "three\"\n", Format::Csv).warnings.size() == 1);
+  CHECK_THAT(Base().load(start + "c,r,d,12\"\n", Format::Csv).warnings.at(1).message,
+             ContainsSubstring("quote"));
+}
+
 TEST_CASE("A relation can stand for a link type") {
   Base base;
   base.reader.load_text("a\tisa\tb\n", "text",
@@ -60,6 +139,15 @@ TEST_CASE("A table that is bad or ambiguous is refused at the cell") {
       {"head;relation;tail;count\na;r;b;1.234\n", "ambiguous"},
       {"head,relation,thing\na,r,b\n", "no column is named 'tail'"},
       {"head,relation,tail,score,strength\n", "both name the strength"},
+      {"relation,object,source\nr,b,ann\n", "no column is named 'head'"},
+      {"head,relation,tail,negated\na,r,b,maybe\n", "2:7: 'negated' must be yes or no"},
+      {"name,city,age\nann,paris,34\nbo,oslo,9\n", "1:1: this looks like a header"},
+      {"ada,bo,3\nbo,cy,12\n", "two nodes and a weight"},
+      {"1;2;0,5\n2;3;1,5\n", "two nodes and a weight"},
+      {"ada,tea,0.5\nbo,milk,-0.1\n", "two nodes and a weight"},
+      {"a,by,b\nc,by,\"Heroes\nd,by,Mix 12\"\n", "2:6: a quote here closes"},
+      {"\"Heroes\tby\ta\nb\tby\tMix 12\"\nc\tby\td\n", "1:1: a quote here closes"},
+      {"head\trelation\ttail\tnote\na\tr\tb\t\"x\nc\tr\td\t12\"\n", "2:7: a quote here closes"},
       {"caf\xE9,r,b\n", "not UTF-8"},
       {std::string("PK\3\4\0\0", 6), "workbook"},
   }));

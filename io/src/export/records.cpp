@@ -5,6 +5,7 @@
 #include <bitset>
 #include <nlohmann/json.hpp>
 
+#include "credence/atomspace/controls.hpp"
 #include "credence/io/atomese.hpp"
 #include "credence/io/spreadsheet.hpp"
 #include "formats/records/fields.hpp"
@@ -22,9 +23,7 @@ constexpr std::array column_order{Field::Head,   Field::Relation, Field::Tail,  
 
 bool fits_a_cell(const AtomSpace& space, AtomId atom, Type type) {
   const std::string_view name = space.name(atom);
-  return space.type(atom) == type && !name.empty() && std::none_of(name.begin(), name.end(), [](char byte) {
-           return static_cast<unsigned char>(byte) < ' ';
-         });
+  return space.type(atom) == type && !name.empty() && !has_control(name);
 }
 
 /// The link that holds the head and the tail: an Evaluation's List, or else the atom itself.
@@ -95,6 +94,8 @@ void append_field(std::string& out, const AtomSpace& space, const ExportRow& row
       return append_number(out, value.count);
     case Field::Conclusion:
       out += "true";
+      return;
+    case Field::Negated:  // the strength says it
       return;
     case Field::Bins:
       out += spelling.list_open;

@@ -7,6 +7,7 @@
 #include "formats/atomese_heads.hpp"
 #include "formats/lexer.hpp"
 #include "formats/parsers.hpp"
+#include "text/numbers.hpp"
 #include "text/unicode.hpp"
 
 namespace credence {
@@ -53,7 +54,7 @@ class MettaParser {
     if (form.head == "=") return parse_equation(form);
     if (form.head == "Sentence") return parse_sentence(form);
     if (form.head == ":") return skip(form, "a type declaration is skipped");
-    if (form.head.empty()) return parse_valued_atom(form);
+    if (form.head.empty() || form.head == "≞") return parse_valued_atom({"", form.offset, form.line});
     const Batch::Ref atom = parse_expression(form, 0);
     claim({.atom = atom,
            .value = batch().is_node(atom) ? TruthValue{} : document_.default_value(),
@@ -168,7 +169,7 @@ class MettaParser {
 
   Batch::Ref parse_expression(const Opened& form, std::size_t depth) {
     if (depth > limits::nesting + 1) refuse_nesting(form.offset);
-    if (form.head == "stv")
+    if (is_truth_value(form))
       Lexer::fail(form.offset, "a truth value belongs in (Sentence (ATOM (stv s c)) (ID))");
     blame_ = form.offset;
     const std::optional<Head> head = read_head(form.head);
@@ -183,6 +184,15 @@ class MettaParser {
     lexer_.take();
     blame_ = form.offset;
     return batch().link(type, members);
+  }
+
+  /// By its head, such as stv, STV or CTV. With no number after it, that may be a function, as in (STV $x).
+  bool is_truth_value(const Opened& form) {
+    if (form.head == "stv") return true;
+    if (!form.head.ends_with("tv") && !form.head.ends_with("TV") && !form.head.ends_with("TruthValue"))
+      return false;
+    Lexer ahead = lexer_;
+    return ahead.peek() == Token::Symbol && parse_number(ahead.take_symbol());
   }
 
   Batch::Ref parse_node(const Opened& form, Type type) {

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "credence/atomspace/parallel.hpp"
+#include "formats/records/repeated_rows.hpp"
 #include "load/batch_interner.hpp"
 #include "store/type_registry.hpp"
 
@@ -48,6 +49,11 @@ BatchWriter::BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Sou
   }
   add_atoms();
   drop_overridden();
+  std::vector<InternedRows> table;
+  for (Part& part : parts_) {
+    if (!part.batch.row_digests().empty()) table.push_back({part.batch, part.atoms, part.sources});
+  }
+  pool_repeated_rows(table);
 }
 
 BatchWriter::~BatchWriter() {

@@ -26,6 +26,7 @@ class CellReader {
   [[nodiscard]] std::size_t size() const { return cells_.size(); }
   /// Without its quotes and the blanks around it.
   [[nodiscard]] std::string_view operator[](std::size_t cell) const { return cells_[cell]; }
+  [[nodiscard]] bool has_quoted_cells() const { return quoted_; }
   [[nodiscard]] std::size_t row_offset() const { return row_; }
   [[nodiscard]] std::size_t cell_offset(std::size_t cell) const;
   /// How many line ends lie before the row, and before `offset()`.

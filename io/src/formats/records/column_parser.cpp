@@ -90,9 +90,13 @@ class ColumnParser {
         Fields fields;
         bool filled = false;
         for (std::size_t column = 0; column < columns_.size(); ++column) {
+          const std::string_view cell = columns_[column].cells(row, scratch[column]);
           const std::optional<Field> field = layout_.columns[column];
-          if (!field) continue;
-          fields[*field] = columns_[column].cells(row, scratch[column]);
+          if (!field) {
+            fields.others += digest_of_cell(column, cell);
+            continue;
+          }
+          fields[*field] = cell;
           filled = filled || !fields[*field].empty();
         }
         if (filled) records.read_row(fields, layout_, {row, line_of(row)});

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "credence/atomspace/suggest.hpp"
+#include "store/content_hash.hpp"
 #include "text/unicode.hpp"
 
 namespace credence {
@@ -25,15 +26,20 @@ constexpr std::array<std::array<std::string_view, 8>, field_count> field_names{{
     {"atom"},
     {"histogram"},
     {"conclusion"},
+    {"negated", "isnegated", "negation", "predicatemodifier"},
 }};
+
+}  // namespace
+
+std::uint64_t digest_of_cell(std::uint64_t column, std::string_view text) {
+  return text.empty() ? 0 : mix_hash(column, text_hash(text));
+}
 
 std::string letters_and_digits(std::string_view name) {
   std::string plain = lower_case(name);
   std::erase_if(plain, [](char byte) { return (byte < 'a' || byte > 'z') && (byte < '0' || byte > '9'); });
   return plain;
 }
-
-}  // namespace
 
 std::string_view name_of(Field field) { return field_names[index_of(field)].front(); }
 

@@ -23,13 +23,16 @@ enum class Field : std::uint8_t {
   Link,
   Atom,
   Bins,
-  Conclusion
+  Conclusion,
+  Negated
 };
 
-inline constexpr std::size_t field_count = index_of(Field::Conclusion) + 1;
+inline constexpr std::size_t field_count = index_of(Field::Negated) + 1;
 
 /// The name that exports use.
 [[nodiscard]] std::string_view name_of(Field field);
+/// In lower case, without blanks and punctuation.
+[[nodiscard]] std::string letters_and_digits(std::string_view name);
 /// By any usual name, whatever its letter case, blanks and punctuation.
 [[nodiscard]] std::optional<Field> field_named(std::string_view name);
 /// The same, but also by an initial, or with a word such as "ID" after it.
@@ -41,9 +44,14 @@ inline constexpr std::size_t field_count = index_of(Field::Conclusion) + 1;
 /// The warning for a column or key that is no field.
 [[nodiscard]] std::string unknown_field_warning(std::string_view kind, std::string_view name);
 
+/// 0 for an empty cell.
+[[nodiscard]] std::uint64_t digest_of_cell(std::uint64_t column, std::string_view text);
+
 /// The text of each field; an absent one is empty.
 struct Fields {
   std::array<std::string_view, field_count> texts{};
+  /// The sum of `digest_of_cell` over the cells that are no field. They tell a new observation from a repeat.
+  std::uint64_t others = 0;
 
   std::string_view& operator[](Field field) { return texts[index_of(field)]; }
   std::string_view operator[](Field field) const { return texts[index_of(field)]; }

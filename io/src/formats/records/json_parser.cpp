@@ -1,11 +1,14 @@
 // Reads JSON Lines: one object a line, with the fields of a table's row as its keys.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <limits>
 #include <nlohmann/json.hpp>
 
 #include "credence/atomspace/limits.hpp"
 #include "formats/parsers.hpp"
 #include "formats/records/record_reader.hpp"
+#include "store/content_hash.hpp"
 #include "text/numbers.hpp"
 #include "text/unicode.hpp"
 
@@ -20,17 +23,18 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
     keys_read_ = 0;
     field_.reset();
     answer_ = false;
+    others_ = 0;
     for (std::string& text : texts_) text.clear();
     unknown_keys_.clear();
     nlohmann::json::sax_parse(line, this);
   }
 
   [[nodiscard]] Fields fields() const {
-    Fields fields;
+    Fields fields{.others = others_};
     std::copy(texts_.begin(), texts_.end(), fields.texts.begin());
     return fields;
   }
-  [[nodiscard]] bool is_answer() const { return answer_ && fields()[Field::Source].empty(); }
+  [[nodiscard]] bool is_answer() const { return answer_ && texts_[index_of(Field::Source)].empty(); }
   [[nodiscard]] const std::vector<std::string>& unknown_keys() const { return unknown_keys_; }
 
   // A strength of null is unknown, which must not read as the default of 1.
@@ -38,7 +42,10 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
   bool boolean(bool value) override { return add(value ? "true" : "false"); }
   bool number_integer(number_integer_t value) override { return add(std::to_string(value)); }
   bool number_unsigned(number_unsigned_t value) override { return add(std::to_string(value)); }
-  bool number_float(number_float_t value, const string_t& /*spelling*/) override {
+  bool number_float(number_float_t value, const string_t& spelling) override {
+    // A double would merge long ids that differ in their last digits.
+    if (std::ranges::count_if(spelling, is_digit) > std::numeric_limits<double>::digits10)
+      return add(spelling);
     number_.clear();
     append_number(number_, value);
     return add(number_);
@@ -51,13 +58,17 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
   bool end_array() override { return --depth_ >= 0; }
 
   bool key(string_t& name) override {
-    if (depth_ > 1) return true;
+    if (depth_ > 1) {
+      place_ = mix_hash(place_, text_hash(name));
+      return true;
+    }
     // Most lines have the keys of the line before them, in the same order.
     Key& known = keys_[keys_read_++ % keys_.size()];
     if (known.name != name) {
       known = {name, field_named(name), marks_answers(name)};
     }
     field_ = known.field;
+    if (!field_) place_ = text_hash(name);
     answer_ = answer_ || known.marks_answer;
     if (!field_ && unknown_keys_.size() < most_warnings) unknown_keys_.push_back(name);
     if (field_ && !texts_[index_of(*field_)].empty())
@@ -89,7 +100,11 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
 
   bool add(std::string_view value) {
     if (depth_ == 0) return not_an_object();
-    if (field_) texts_[index_of(*field_)].append(value).append(depth_ > 1 ? " " : "");
+    if (field_) {
+      texts_[index_of(*field_)].append(value).append(depth_ > 1 ? " " : "");
+    } else {
+      others_ += digest_of_cell(place_++, value);
+    }
     return true;
   }
 
@@ -99,6 +114,8 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
   std::size_t offset_ = 0;
   int depth_ = 0;
   std::optional<Field> field_;
+  std::uint64_t others_ = 0;
+  std::uint64_t place_ = 0;  ///< tells apart the values under keys that are no field
   bool answer_ = false;
   std::array<std::string, field_count> texts_;
   std::vector<std::string> unknown_keys_;

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "credence/io/composed.hpp"
 #include "formats/atomese_parser.hpp"
+#include "store/content_hash.hpp"
 #include "text/numbers.hpp"
 #include "text/unicode.hpp"
 
@@ -32,13 +34,21 @@ Type link_type_named(Batch& batch, std::string_view name) {
 
 }  // namespace
 
-Batch::Ref add_triple(Piece& piece, const ReadOptions& options, std::string_view key,
-                      std::string_view relation, std::array<Batch::Ref, 2> ends) {
-  Batch& batch = piece.batch;
-  if (const auto mapped = options.relation_types.find(key); mapped != options.relation_types.end()) {
-    piece.mapped_relations.insert(mapped->first);
-    return batch.link(link_type_named(batch, mapped->second), ends);
+std::optional<Type> mapped_link_type(Piece& piece, const ReadOptions& options, std::string_view relation) {
+  const auto& types = options.relation_types;
+  auto mapped = types.find(relation);
+  if (mapped == types.end() && !types.empty() && !is_ascii(relation)) {
+    const std::string name = composed(relation);
+    mapped = std::ranges::find_if(types, [&](const auto& entry) { return composed(entry.first) == name; });
   }
+  if (mapped == types.end()) return std::nullopt;
+  piece.mapped_relations.insert(mapped->first);
+  return link_type_named(piece.batch, mapped->second);
+}
+
+Batch::Ref add_triple(Batch& batch, std::optional<Type> type, std::string_view relation,
+                      std::array<Batch::Ref, 2> ends) {
+  if (type) return batch.link(*type, ends);
   return batch.link(Type::Evaluation, {batch.node(Type::Predicate, relation), batch.link(Type::List, ends)});
 }
 
@@ -51,12 +61,16 @@ void RecordReader::read(const Fields& fields, Place place) {
   if (!fields[Field::Count].empty()) claim.value.count = count(fields[Field::Count]);
   if (!fields[Field::Count].empty() && !fields[Field::Confidence].empty() && !fields[Field::Source].empty())
     check_k(probability(fields, Field::Confidence), claim.value.count, place);
-  if (!fields[Field::Bins].empty()) shape(claim, fields[Field::Bins]);
-  if (!fields[Field::Conclusion].empty() && is_conclusion(fields[Field::Conclusion]))
-    claim.role = Batch::Role::Concluded;
+  const bool negated = is_set(fields, Field::Negated);
+  if (negated) claim.value.strength = 1 - claim.value.strength;
+  if (!fields[Field::Bins].empty()) shape(claim, fields[Field::Bins], negated);
+  if (is_set(fields, Field::Conclusion)) claim.role = Batch::Role::Concluded;
   blamed_ = Field::Source;
   if (!fields[Field::Source].empty()) claim.citation = piece_.batch.cite(fields[Field::Source]);
   piece_.batch.claims().push_back(claim);
+  // A link type hides which relation the row named.
+  const bool hidden = !fields[Field::Link].empty() || !document_.options.relation_types.empty();
+  piece_.batch.row_digests().push_back(fields.others + (hidden ? text_hash(fields[Field::Relation]) : 0));
 }
 
 void RecordReader::read_answer(Fields fields, Place place) {
@@ -87,7 +101,7 @@ Batch::Ref RecordReader::atom(const Fields& fields, std::size_t offset) {
     return piece_.batch.link(link_type_named(piece_.batch, fields[Field::Link]), ends);
   }
   const std::string_view relation = required(fields, Field::Relation);
-  return add_triple(piece_, document_.options, relation, relation, ends);
+  return add_triple(piece_.batch, mapped_link_type(piece_, document_.options, relation), relation, ends);
 }
 
 Batch::Ref RecordReader::end_of_triple(const Fields& fields, Field field) {
@@ -138,19 +152,24 @@ void RecordReader::check_k(double confidence, double amount, Place place) {
     piece_.warn(place.offset, note_on_k(fmt::format("{:.6g}", amount * (1 - confidence) / confidence)));
 }
 
-void RecordReader::shape(Batch::Claim& claim, std::string_view masses) {
+void RecordReader::shape(Batch::Claim& claim, std::string_view masses, bool negated) {
   blamed_ = Field::Bins;
   std::vector<double> bins;
   for_each_word(masses, [&](std::string_view mass) { bins.push_back(parse_amount(mass, "mass of a bin")); });
+  if (negated) std::ranges::reverse(bins);
   shape_claim(piece_.batch, claim, bins);
 }
 
-bool RecordReader::is_conclusion(std::string_view text) {
-  blamed_ = Field::Conclusion;
-  const std::string word = lower_case(text);
-  if (word == "yes" || word == "true") return true;
-  if (word == "no" || word == "false") return false;
-  throw Error(Error::Kind::Input, "the conclusion must be yes or no, not " + quoted_for_message(text));
+bool RecordReader::is_set(const Fields& fields, Field flag) {
+  if (fields[flag].empty()) return false;
+  blamed_ = flag;
+  const std::string word = lower_case(fields[flag]);
+  // SSSOM marks a negated mapping with "Not".
+  if (word == "yes" || word == "true" || word == "1" || (word == "not" && flag == Field::Negated))
+    return true;
+  if (word == "no" || word == "false" || word == "0") return false;
+  throw Error(Error::Kind::Input,
+              fmt::format("'{}' must be yes or no, not {}", name_of(flag), quoted_for_message(fields[flag])));
 }
 
 }  // namespace credence

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,9 +12,13 @@
 
 namespace credence {
 
-/// The atom of a triple: a link of the type that the options give for `key`, or else an Evaluation.
-[[nodiscard]] Batch::Ref add_triple(Piece& piece, const ReadOptions& options, std::string_view key,
-                                    std::string_view relation, std::array<Batch::Ref, 2> ends);
+/// The link type that the options give for a relation, which the piece then notes as matched.
+[[nodiscard]] std::optional<Type> mapped_link_type(Piece& piece, const ReadOptions& options,
+                                                   std::string_view relation);
+
+/// The atom of a triple: a link of the type, or without one an Evaluation.
+[[nodiscard]] Batch::Ref add_triple(Batch& batch, std::optional<Type> type, std::string_view relation,
+                                    std::array<Batch::Ref, 2> ends);
 
 /// Fills one piece. Bad fields throw an Error without a position; `blamed` then says which it was.
 class RecordReader {
@@ -41,8 +46,8 @@ class RecordReader {
   double probability(const Fields& fields, Field field);
   double count(std::string_view text);
   void check_k(double confidence, double amount, Place place);
-  void shape(Batch::Claim& claim, std::string_view masses);
-  bool is_conclusion(std::string_view text);
+  void shape(Batch::Claim& claim, std::string_view masses, bool negated);
+  bool is_set(const Fields& fields, Field flag);
 
   const Document& document_;
   Piece& piece_;

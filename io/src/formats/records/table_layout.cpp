@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <span>
 
-#include "text/numbers.hpp"
 #include "text/unicode.hpp"
 
 namespace credence {
@@ -15,17 +14,6 @@ namespace {
 constexpr std::size_t sample_rows = 30;
 constexpr std::size_t most_columns = 1U << 16U;
 constexpr std::array triple_fields{Field::Head, Field::Relation, Field::Tail};
-
-struct SampleRow {
-  std::size_t offset = 0;
-  std::size_t end = 0;
-  std::vector<std::string> cells;
-
-  [[nodiscard]] std::size_t filled() const {
-    return cells.size() - std::count(cells.begin(), cells.end(), "");
-  }
-  [[nodiscard]] bool could_be_a_fact() const { return filled() >= triple_fields.size(); }
-};
 
 std::vector<SampleRow> sample_of(std::string_view text, std::size_t begin, char separator) {
   std::vector<SampleRow> rows;
@@ -41,14 +29,33 @@ std::vector<SampleRow> sample_of(std::string_view text, std::size_t begin, char 
   return rows;
 }
 
+/// Names that mean a part of the triple only beside each other.
+void name_edge_columns(TableLayout& layout) {
+  const auto column = [&](std::string_view opening) {
+    const auto opens = [&](const std::string& name) { return letters_and_digits(name).starts_with(opening); };
+    return static_cast<std::size_t>(std::ranges::find_if(layout.header, opens) - layout.header.begin());
+  };
+  if (layout.has(Field::Head)) return;
+  // Without a target, the source is the witness, and the head is missing.
+  if (layout.has(Field::Source) && layout.has(Field::Tail) &&
+      letters_and_digits(layout.header[layout.column_of(Field::Tail)]).starts_with("target"))
+    layout.columns[layout.column_of(Field::Source)] = Field::Head;
+  // Neo4j writes :START_ID, :END_ID and :TYPE.
+  const std::size_t start = column("startid");
+  const std::size_t end = column("endid");
+  if (layout.has(Field::Tail) || std::max(start, end) == layout.header.size()) return;
+  layout.columns[start] = Field::Head;
+  layout.columns[end] = Field::Tail;
+  for (std::size_t type = 0; type < layout.header.size() && !layout.has(Field::Relation); ++type) {
+    if (letters_and_digits(layout.header[type]) == "type") layout.columns[type] = Field::Relation;
+  }
+}
+
 TableLayout layout_under(const SampleRow& header, char separator,
                          std::optional<Field> (*field_of)(std::string_view) = field_named) {
   TableLayout layout{.separator = separator, .first_row = header.end, .header = header.cells};
   for (const std::string& name : header.cells) layout.columns.push_back(field_of(name));
-  // An edge list calls its ends source and target.
-  if (!layout.has(Field::Head) && layout.has(Field::Tail) && layout.has(Field::Source)) {
-    layout.columns[layout.column_of(Field::Source)] = Field::Head;
-  }
+  name_edge_columns(layout);
   layout.gives_strengths = layout.has(Field::Strength);
   layout.answers = layout.has(Field::Atom) && !layout.has(Field::Source) &&
                    std::any_of(header.cells.begin(), header.cells.end(), marks_answers);
@@ -79,22 +86,6 @@ void check_columns(TableLayout& layout, std::size_t offset) {
   }
 }
 
-bool holds_a_number(const SampleRow& row) {
-  return std::any_of(row.cells.begin(), row.cells.end(),
-                     [](const std::string& cell) { return parse_number(cell).has_value(); });
-}
-
-/// By its words, or by capitals that the relations below it lack.
-bool looks_like_a_header(std::span<const SampleRow> rows) {
-  if (!rows.front().could_be_a_fact() || holds_a_number(rows.front())) return false;
-  const std::span<const std::string> names = std::span(rows.front().cells).first(triple_fields.size());
-  if (std::count_if(names.begin(), names.end(), is_column_word) >= 2) return true;
-  const auto is_capital = [](const std::string& cell) { return cell[0] >= 'A' && cell[0] <= 'Z'; };
-  return rows.size() > 2 && std::all_of(names.begin(), names.end(), is_capital) &&
-         std::none_of(rows.begin() + 1, rows.end(),
-                      [&](const SampleRow& row) { return row.cells.size() > 1 && is_capital(row.cells[1]); });
-}
-
 [[noreturn]] void refuse_header_below_facts(std::size_t offset) {
   throw Fault({offset,
                "this header has rows above it that could be facts; move it to the top, or start each line of "
@@ -123,11 +114,15 @@ TableLayout layout_without_header(const std::vector<SampleRow>& rows, char separ
   layout.first_row = first->offset;
   layout.gives_strengths = std::any_of(
       first, rows.end(), [](const SampleRow& row) { return row.cells.size() > triple_fields.size(); });
+  for (const SampleRow& title : std::span(rows.begin(), first)) {
+    if (swallows_rows(title.cells.back(), separator, triple_fields.size()))
+      throw Fault({title.offset, std::string(stray_quote_message)});
+  }
   if (first != rows.begin())
     layout.warnings.push_back({rows.front().offset, "this is taken as a title, and skipped"});
 
   if (TableLayout hinted = layout_under(*first, separator, field_hinted_by);
-      triple_columns(hinted) == triple_fields.size() && !holds_a_number(*first)) {
+      triple_columns(hinted) == triple_fields.size() && !first->holds_a_number()) {
     check_columns(hinted, first->offset);
     hinted.warnings.push_back(
         {first->offset, "this is taken as a header; if it is a fact, put head, relation, tail above it"});
@@ -140,11 +135,7 @@ TableLayout layout_without_header(const std::vector<SampleRow>& rows, char separ
     throw Fault({first->offset,
                  fmt::format("this looks like a header, but no column is named '{}'", name_of(missing))});
   }
-  if (looks_like_a_header({first, rows.end()})) {
-    layout.warnings.push_back(
-        {first->offset,
-         "this looks like a header, but is read as a fact; a header names head, relation and tail"});
-  }
+  layout.first_rows.assign(first, rows.end());
   return layout;
 }
 
@@ -159,7 +150,7 @@ bool is_later_header(const CellReader& cells, const TableLayout& layout) {
   for (std::size_t cell = 0; cell < std::min(cells.size(), most_columns); ++cell)
     row.cells.emplace_back(cells[cell]);
   const TableLayout later = layout_under(row, layout.separator);
-  if (!names_atoms(later) || holds_a_number(row)) return false;
+  if (!names_atoms(later) || row.holds_a_number()) return false;
   if (layout.header.empty()) refuse_header_below_facts(cells.row_offset());
   if (later.columns == layout.columns) return true;
   throw Fault({cells.row_offset(),

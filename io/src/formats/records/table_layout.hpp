@@ -7,6 +7,7 @@
 
 #include "formats/records/cells.hpp"
 #include "formats/records/fields.hpp"
+#include "formats/records/misread_tables.hpp"
 #include "load/parsing.hpp"
 
 namespace credence {
@@ -15,8 +16,9 @@ struct TableLayout {
   char separator = '\t';
   std::size_t first_row = 0;  ///< the offset of the first row of facts
   std::vector<std::optional<Field>> columns;
-  std::vector<std::string> header;  ///< empty where there is none
-  bool answers = false;             ///< whether a run printed the table as its answers
+  std::vector<std::string> header;    ///< empty where there is none
+  std::vector<SampleRow> first_rows;  ///< where there is no header
+  bool answers = false;               ///< whether a run printed the table as its answers
   bool gives_strengths = false;
   std::vector<Remark> warnings;
 

@@ -6,6 +6,7 @@
 #include "credence/io/spreadsheet.hpp"
 #include "formats/parsers.hpp"
 #include "formats/records/cells.hpp"
+#include "formats/records/misread_tables.hpp"
 #include "formats/records/record_reader.hpp"
 #include "formats/records/table_layout.hpp"
 
@@ -53,9 +54,27 @@ Fields fields_of(const CellReader& cells, const TableLayout& layout) {
   }
   Fields fields;
   for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-    if (const std::optional<Field> field = layout.columns[cell]) fields[*field] = text_of_cell(cells[cell]);
+    if (const std::optional<Field> field = layout.columns[cell]) {
+      fields[*field] = text_of_cell(cells[cell]);
+    } else {
+      fields.others += digest_of_cell(cell, cells[cell]);
+    }
   }
   return fields;
+}
+
+/// Free text, such as a note or an address, may well have several lines with commas, and only gets a warning.
+void check_quotes(const CellReader& cells, const TableLayout& layout, Piece& piece) {
+  const std::size_t columns = std::max<std::size_t>(layout.header.size(), 3);
+  for (std::size_t cell = 0; cell < std::min(cells.size(), layout.columns.size()); ++cell) {
+    const std::optional<Field> field = layout.columns[cell];
+    if (field == Field::Atom || !swallows_rows(cells[cell], layout.separator, columns)) continue;
+    const bool prose =
+        !field || cells[cell].find(std::string{layout.separator, ' '}) != std::string_view::npos;
+    const bool free_text = field == Field::Source || (prose && layout.separator != '\t');
+    if (!free_text) throw Fault({cells.cell_offset(cell), std::string(stray_quote_message)});
+    piece.warn(cells.row_offset(), stray_quote_message);
+  }
 }
 
 /// From the first lines, with some to spare.
@@ -74,10 +93,12 @@ Piece parse_rows(const Document& document, const TableLayout& layout, const Stre
   const std::string_view text = document.text.substr(stretch.begin, stretch.end - stretch.begin);
   const std::size_t rows = estimate_rows(text);
   piece.batch.reserve({.atoms = 4 * rows, .name_bytes = text.size(), .members = 4 * rows, .claims = rows});
+  piece.batch.row_digests().reserve(rows);
 
   try {
     while (cells.next_row(stretch.end)) {
       if (repeats_header(cells, layout) || (sieve.passes(cells) && is_later_header(cells, layout))) continue;
+      if (cells.has_quoted_cells()) check_quotes(cells, layout, piece);
       records.read_row(fields_of(cells, layout), layout, {cells.row_offset(), cells.row_line()});
     }
   } catch (const Error& error) {
@@ -97,6 +118,7 @@ Parsed parse_table(const Document& document) {
   TableLayout layout;
   try {
     layout = find_layout(document.text);
+    check_rows_are_triples(layout.first_rows, layout.warnings);
   } catch (const Fault& fault) {
     throw document.error_of(fault);
   }
