@@ -11,9 +11,13 @@ import numpy as np
 from credence.errors import UsageError
 
 
-def columns_of(table: Any, beside: Mapping[str, Any]) -> list[tuple[str, object]]:
+def split(table: Any) -> list[tuple[str, Any]]:
     """Each column's name, which is empty where only its place tells what it holds, and its cells."""
-    own = [(name if isinstance(name, str) else "", cells) for name, cells in _split(table)]
+    return [(name if isinstance(name, str) else "", cells) for name, cells in _split(table)]
+
+
+def columns_of(own: list[tuple[str, Any]], beside: Mapping[str, Any]) -> list[tuple[str, object]]:
+    """A table's own columns and those given beside it, as the module reads them."""
     by_name = {name: cells for name, cells in own if name}
     renamed = {cells for cells in beside.values() if isinstance(cells, str) and cells in by_name}
     added = [
@@ -95,7 +99,12 @@ def _cells(cells: Any) -> object:
         return _arrow_texts(cells)
     # Beside a missing cell, NumPy would round the integers to floats.
     is_extension = hasattr(dtype, "na_value") and getattr(dtype, "kind", None) != "f"
-    return _array_cells(np.asanyarray(cells, dtype=object if is_extension else None))
+    array = np.asanyarray(cells, dtype=object if is_extension else None)
+    # Arrow, Polars and categories hand over floats whatever is asked, but their lists are exact.
+    exact = getattr(cells, "to_pylist", None) or getattr(cells, "to_list", None)
+    if exact and array.dtype == np.float64 and (np.abs(array) >= 2**53).any():
+        return exact()
+    return _array_cells(array)
 
 
 def _array_cells(array: Any) -> object:

@@ -131,18 +131,22 @@ class KnowledgeBase:
             self._open.tell_belief(atomese, 1 if strength is None else strength, confidence, source)
         )
 
-    def tell_table(self, table: Any = None, /, *, source: Texts = "table", **columns: Any) -> int:
+    def tell_table(self, table: Any = None, /, *, source: Texts | None = None, **columns: Any) -> int:
         """Asserts each row of a DataFrame, a dict of columns, an array or a list of rows.
 
         The columns are those of a file, such as head, relation, tail, strength and confidence. A keyword
-        gives one: as cells, as the name of a column of the table, or as one value for all rows. But `source`
-        as a string names the whole table, and `threads` and `progress` are as in `load`.
+        gives one: as cells, as the name of a column of the table, or as one value for all rows. A `source`
+        that is no column names the whole table, and `threads` and `progress` are as in `load`.
         """
-        if not isinstance(source, str):
-            columns["source"], source = source, "table"
         options = {name: columns.pop(name) for name in CallOptions.__annotations__ if name in columns}
+        own = _tables.split(table)
+        name = "table"
+        if isinstance(source, str) and source not in dict(own):
+            name = source
+        elif source is not None:
+            columns["source"] = source
         return self._loaded(
-            self._open.tell_table(_tables.columns_of(table, columns), _tables.spell, source, options)
+            self._open.tell_table(_tables.columns_of(own, columns), _tables.spell, name, options)
         )
 
     def retract(self, source: Path) -> int:

@@ -142,6 +142,38 @@ def test_rows_may_name_their_own_sources():
     assert kb.ask(credence.evaluation("r", "a", "b"))[0].count == 2
 
 
+def test_a_source_names_a_column_if_there_is_one():
+    kb = KnowledgeBase()
+    votes = {"head": ["a", "a"], "relation": ["r", "r"], "tail": ["b", "b"], "worker": ["ann", "bob"]}
+    kb.tell_table(votes, source="worker", confidence=0.5)
+    assert kb.retract("ann") == 1
+    assert kb.ask(credence.evaluation("r", "a", "b"))[0].count == 1
+
+
+def test_rows_that_differ_in_another_column_are_separate_observations():
+    kb = KnowledgeBase()
+    matches = pd.DataFrame({"strength": [1, 1, 1, 0], "day": pd.date_range("2024-03-01", periods=4)})
+    for _ in range(2):
+        with pytest.warns(credence.CredenceWarning, match="'day'"):
+            kb.tell_table(matches, head="reds", relation="beat", tail="blues", confidence=0.5)
+    answer = kb.ask(credence.evaluation("beat", "reds", "blues"))[0]
+    assert (answer.strength, answer.count) == (0.75, 4)
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pa.array,
+        lambda ids: pa.chunked_array([ids]),
+        lambda ids: pd.Series(ids, dtype="Int64").astype("category"),
+    ],
+)
+def test_integers_beside_a_null_are_not_rounded(column):
+    kb = KnowledgeBase()
+    kb.tell_table(head="a", relation="r", tail="b", source=column([2**53, 2**53 + 1, None]))
+    assert {str(2**53), str(2**53 + 1)} <= {record.source for record in kb.sources()}
+
+
 def test_a_histogram_is_a_row_of_an_array():
     beliefs = told(head=["a"], relation="r", tail="x", histogram=np.array([[0, 0, 0, 1.0]]))
     assert [belief.strength for belief in beliefs.values()] == [0.875]
