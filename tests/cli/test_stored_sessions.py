@@ -1,9 +1,11 @@
 """Sessions that a .kb file keeps: nothing that was acknowledged is ever lost."""
 
+import contextlib
 import itertools
 import json
 import random
 import resource
+import sqlite3
 import subprocess
 import time
 from pathlib import Path
@@ -147,9 +149,14 @@ def test_what_a_session_was_told_is_not_written_over():
 @pytest.mark.parametrize("what", ["ann", isa("secret", "b")])
 def test_a_retracted_name_is_in_no_file_while_the_session_goes_on(what):
     with start_session() as process:
-        send(process, isa("a", "b"), ".source ann", isa("secret", "b"), f".retract {what}", ".stats")
+        send(process, isa("a", "b"), ".source ann", isa("secret", "b"), ".stats")
         process.stdout.readline()
-        assert [file.name for file in Path().iterdir() if b"secret" in file.read_bytes()] == []
+        # The name is packed, so the search is for its record.
+        with contextlib.closing(sqlite3.connect("base.kb")) as base:
+            [(record,)] = base.execute("SELECT record FROM blocks WHERE carrier = CAST('ann' AS BLOB)")
+        send(process, f".retract {what}", ".stats")
+        process.stdout.readline()
+        assert [file.name for file in Path().iterdir() if record in file.read_bytes()] == []
 
 
 @pytest.mark.slow

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
@@ -58,10 +59,10 @@ class Originals {
   const AtomSpace& space_;
   /// By carrier, path, digest and place.
   std::map<std::tuple<std::string, std::string, std::uint64_t, std::uint64_t>, Copy> copies_;
-  std::multimap<std::uint64_t, const Copy*> by_digest_;
-  std::multimap<std::uint64_t, const Copy*> by_place_;
-  std::multimap<std::string, const Copy*> by_file_name_;
-  std::map<std::uint64_t, std::set<std::string>> carriers_by_place_;
+  std::unordered_multimap<std::uint64_t, const Copy*> by_digest_;
+  std::unordered_multimap<std::uint64_t, const Copy*> by_place_;
+  std::unordered_multimap<std::string, const Copy*> by_file_name_;
+  std::unordered_map<std::uint64_t, std::set<std::string>> carriers_by_place_;
 };
 
 }  // namespace credence

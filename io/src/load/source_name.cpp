@@ -38,7 +38,11 @@ std::string source_name_of(const std::string& path) {
 
 std::uint64_t place_of(std::string_view path) { return text_hash(path) >> (64 - 4 * place_digits) | 1U; }
 
-std::string way_from(const std::filesystem::path& folder, const std::filesystem::path& file) {
+std::string way_from(const std::filesystem::path& folder, const std::string& path) {
+  // Most files lie under the folder, and parsing a path is slow.
+  if (const std::string start = folder.native() + '/'; folder.is_absolute() && path.starts_with(start))
+    return path.substr(start.size());
+  const std::filesystem::path file(path);
   const auto top_of = [](const std::filesystem::path& path) { return *std::next(path.begin()); };
   const bool near = file.is_absolute() && file.has_relative_path() && folder.is_absolute() &&
                     (!folder.has_relative_path() || top_of(folder) == top_of(file));

@@ -23,7 +23,7 @@ void check_source_name(std::string_view name);
 /// The hash that stands for an absolute path in what is written. It is never 0.
 [[nodiscard]] std::uint64_t place_of(std::string_view path);
 /// A relative path, or `unknown_folder` and the file's name where that would spell out the absolute one.
-[[nodiscard]] std::string way_from(const std::filesystem::path& folder, const std::filesystem::path& file);
+[[nodiscard]] std::string way_from(const std::filesystem::path& folder, const std::string& path);
 
 /// Whether `name` is `whole`, with or without MeTTa's evidence ids after it.
 [[nodiscard]] inline bool is_part_of(std::string_view name, std::string_view whole) {

@@ -19,6 +19,7 @@ namespace credence {
 namespace {
 
 constexpr std::int64_t application_id = 0x43726564;  // "Cred"
+constexpr std::int64_t kept_journal_bytes = 65536;
 constexpr std::string_view inference_key;
 constexpr const char* create_told_table = "CREATE TABLE told (carrier BLOB PRIMARY KEY) WITHOUT ROWID";
 
@@ -222,8 +223,8 @@ void Database::write(std::span<const std::string> dropped, std::span<const Run> 
   std::uint64_t digest = digest_;
   in_file(file_, [&] {
     // The journal keeps a copy of each page that changes, so after a deletion it is emptied.
-    connection_.execute(dropped.empty() ? "PRAGMA journal_size_limit = 65536"
-                                        : "PRAGMA journal_size_limit = 0");
+    if (const std::int64_t limit = dropped.empty() ? kept_journal_bytes : 0; limit != journal_limit_)
+      journal_limit_ = connection_.number(fmt::format("PRAGMA journal_size_limit = {}", limit).c_str());
     connection_.transact("BEGIN IMMEDIATE", [&] {
       // A change rests on what is in memory. It would undo one that got past the lock, as by a hard link.
       if (static_cast<std::uint64_t>(connection_.number("SELECT digest FROM base")) != digest_)

@@ -93,6 +93,7 @@ class Database {
   std::unique_ptr<WriterLock> lock_;  ///< of a session; it outlasts the connection
   Connection connection_;
   std::int64_t version_ = 0;
+  std::int64_t journal_limit_ = -1;
   StoredSettings settings_;
   std::uint64_t digest_ = 0;  ///< as this connection last saw it
   /// By carrier, how its rows name it. That depends on where the base lay when they were written.

@@ -19,6 +19,8 @@ namespace {
 
 /// A commit waits for readers, and a reader for a commit.
 constexpr int patience_in_milliseconds = 30'000;
+/// SQLite's default, which every base has.
+constexpr std::uintmax_t page_bytes = 4096;
 
 }  // namespace
 
@@ -163,13 +165,15 @@ std::string_view SqlQuery::bytes(int column) const {
 
 std::string start_of_file(const std::string& path, std::size_t size) {
   struct stat status {};
-  if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
-  // SQLite follows no symbolic link.
+  if (path == "-" || lstat(path.c_str(), &status) != 0) return {};
+  // SQLite wants a full path, which does not end in a symbolic link.
   std::error_code error;
-  const std::string resolved = std::filesystem::canonical(path, error);
-  if (error) return {};
+  if (S_ISLNK(status.st_mode)) return start_of_file(std::filesystem::canonical(path, error), size);
+  const std::string full =
+      path.starts_with('/') ? path : std::filesystem::current_path(error).string() + '/' + path;
+  if (error || !S_ISREG(status.st_mode)) return {};
   sqlite3_vfs* system = sqlite3_vfs_find(nullptr);
-  const auto* name = sqlite3_create_filename(resolved.c_str(), "", "", 0, nullptr);
+  const auto* name = sqlite3_create_filename(full.c_str(), "", "", 0, nullptr);
   if (system == nullptr || name == nullptr) throw std::bad_alloc();
   const std::unique_ptr<char, void (*)(char*)> owner(const_cast<char*>(name),
                                                      [](char* owned) { sqlite3_free_filename(owned); });
@@ -184,6 +188,9 @@ std::string start_of_file(const std::string& path, std::size_t size) {
 }
 
 bool is_database_file(const std::string& path) {
+  // Asking SQLite would be a good part of loading a small file.
+  std::error_code ignored;
+  if (std::filesystem::file_size(path, ignored) < page_bytes) return false;
   return format_of_content(start_of_file(path, 16)) == Format::Store;
 }
 

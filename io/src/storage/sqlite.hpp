@@ -73,7 +73,7 @@ class SqlQuery {
 /// ("How To Corrupt An SQLite Database File", 2.2).
 [[nodiscard]] std::string start_of_file(const std::string& path, std::size_t size);
 
-/// Whether the path names a regular file that begins like a database.
+/// Whether the path names a regular file that begins like a database, and holds a page or more.
 [[nodiscard]] bool is_database_file(const std::string& path);
 
 /// Before another file takes the place of a database: finishes the rollback that a killed writer left,
