@@ -96,6 +96,11 @@ std::vector<SourceInfo> KnowledgeBase::sources() const {
   return sources;
 }
 
+bool KnowledgeBase::has_loaded(const std::string& path) const {
+  const std::shared_lock lock(state_->space->evidence_mutex);
+  return state_->reader.has_loaded(path);
+}
+
 void KnowledgeBase::add_rule(Rule rule) {
   state_->change([&] {
     auto rules = std::make_shared<Rulebook>(state_->rulebook);

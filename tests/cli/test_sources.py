@@ -185,6 +185,7 @@ def test_a_session_that_moves_follows_its_files(carried, folder):
     for file in carried:
         shutil.move(file, "new")
     shutil.copy("new/base.kb", "new/copy.kb")
+    assert "would destroy it" in refusal("shell", "new/base.kb", stdin=f".export {folder}/facts.scm\n")
     session("new/base.kb", f".load {original(folder, 0.3)}")
     assert belief("new/base.kb") == (0.3, 9)
     for base in "new/base.kb", "new/copy.kb":

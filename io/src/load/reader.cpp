@@ -140,6 +140,10 @@ LoadReport Reader::tell(Batch batch, const std::string& source) {
   return state_->apply(std::move(parsed), state_->source_named(source), Effect::Add);
 }
 
+bool Reader::has_loaded(const std::string& path) const {
+  return !state_->editor.loaded_from(source_name_of(path)).empty();
+}
+
 std::optional<std::string> Reader::find_source(const std::string& given) const {
   const AtomSpace& space = state_->space;
   if (!space.find_sources(given).empty()) return given;

@@ -124,12 +124,8 @@ void dot_rules(Shell& shell, std::string_view /*nothing*/) { shell.show(shell.ba
 
 void dot_export(Shell& shell, std::string_view file) {
   const std::string path = one_name(file);
-  for (const SourceInfo& source : shell.base.sources()) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(source.carrier, path, ignored)) {
-      throw Error(Error::Kind::Usage, "the base was loaded from it, and the export would destroy it", {path});
-    }
-  }
+  if (shell.base.has_loaded(path))
+    throw Error(Error::Kind::Usage, "the base was loaded from it, and the export would destroy it", {path});
   shell.console.save(shell.base, path);
 }
 

@@ -84,6 +84,8 @@ class Reader {
                         const ReadOptions& options = {});
   LoadReport tell(Batch batch, const std::string& source);
 
+  /// Whether statements came by loading this file, now or in an earlier session.
+  [[nodiscard]] bool has_loaded(const std::string& path) const;
   /// The name in the space of the source that a user means: by that name, by a path, or as it is shown.
   [[nodiscard]] std::optional<std::string> find_source(const std::string& given) const;
   /// Takes back what was loaded or told under this name or, failing that, what others cite under it. Returns

@@ -85,6 +85,8 @@ class KnowledgeBase {
   /// The same for all that any source said of each atom in an Atomese text.
   std::size_t retract_atoms(std::string_view atomese);
   [[nodiscard]] std::vector<SourceInfo> sources() const;
+  /// Whether some evidence came by loading this file, now or in an earlier session.
+  [[nodiscard]] bool has_loaded(const std::string& path) const;
 
   // Rules
 
