@@ -8,6 +8,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "credence/atomspace/stated_names.hpp"
 #include "credence/atomspace/suggest.hpp"
 #include "credence/io/printable.hpp"
 #include "credence/report/text.hpp"
@@ -66,18 +67,6 @@ bool is_type_in_use(const AtomSpace& space, Type type) {
 }
 
 }  // namespace
-
-bool is_stated(const AtomSpace& space, Type type, std::string_view name) {
-  const AtomId node = space.find_node(type, name);
-  return node != AtomId::none && space.tier(node) == Tier::Stated;
-}
-
-std::optional<Type> stated_type(const AtomSpace& space, std::string_view name) {
-  for (const Type type : {Type::Concept, Type::Predicate, Type::Number}) {
-    if (is_stated(space, type, name)) return type;
-  }
-  return std::nullopt;
-}
 
 std::string misspelling_in(const AtomSpace& space, AtomId question) {
   std::vector<AtomId> waiting{question};

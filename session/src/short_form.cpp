@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "credence/atomspace/limits.hpp"
-#include "misspellings.hpp"
+#include "credence/atomspace/stated_names.hpp"
 
 namespace credence {
 namespace {

@@ -67,7 +67,7 @@ bool has_free(const AtomSpace& space, AtomId atom, std::vector<AtomId>& bound) {
 std::optional<Binder> as_binder(const AtomSpace& space, AtomId atom) {
   const Type type = space.type(atom);
   const bool is_quantifier = type == Type::ForAll || type == Type::Exists || type == Type::Lambda;
-  const bool always_binds = is_quantifier || type == Type::ImplicationScope;
+  const bool always_binds = is_quantifier || type == Type::ImplicationScope || type == Type::CausalRule;
   if (!always_binds && type != Type::Implication && type != Type::Equivalence) return std::nullopt;
 
   const std::span<const AtomId> children = space.children(atom);

@@ -45,6 +45,8 @@ void AtomSpace::visit_statements(AtomId atom, const StatementVisitor& visit) con
 
 std::size_t AtomSpace::count_statements(SourceId source) const { return parts_->ledger.count(source); }
 
+std::uint32_t AtomSpace::last_cause(SourceId source) const { return parts_->ledger.last_cause(source); }
+
 std::vector<SourceId> AtomSpace::sources_of(AtomId atom) const {
   std::vector<SourceId> found;
   for (const Ledger::Entry& entry : parts_->ledger.entries(record(atom).first_statement))
@@ -104,7 +106,7 @@ void AtomSpace::Inserter::add_statement(AtomId atom, const Statement& statement,
   const bool news = space_->parts_->ledger.add(atom, record.first_statement, entry, lane_->statements);
   if (!value.known()) return;
   if (!record.has(Record::evidence)) record.flags.fetch_or(Record::evidence);
-  if (news) note_evidence(atom, value);
+  if (news) note_evidence(atom, statement);
 }
 
 // Most are the first evidence for their atom. Their cells are written in one loop and put in the lists in
@@ -130,15 +132,19 @@ void AtomSpace::Inserter::add_statements(std::span<const AtomId> atoms,
     const auto [record, cell] = firsts[at];
     if (cell != 0 && ledger.start_list(atoms[at], record->first_statement, cell)) {
       record->flags.fetch_or(Record::evidence);
-      note_evidence(atoms[at], statements[at].value);
+      note_evidence(atoms[at], statements[at]);
     } else {
       add_statement(atoms[at], statements[at]);
     }
   }
 }
 
-void AtomSpace::Inserter::note_evidence(AtomId atom, TruthValue value) {
-  space_->parts_->beliefs.revise_with(atom, value);
+void AtomSpace::Inserter::note_evidence(AtomId atom, const Statement& statement) {
+  if (statement.cause != 0) {
+    space_->clear_primary(atom);
+  } else {
+    space_->parts_->beliefs.revise_with(atom, statement.value);
+  }
   lane_->statements_added.store(lane_->statements_added.load() + 1, std::memory_order_release);
 }
 
@@ -149,6 +155,9 @@ TruthValue AtomSpace::evidence(AtomId atom) const {
 Histogram AtomSpace::evidence_histogram(AtomId atom) const {
   if (!parts_->ledger.has_histograms()) return {};
   const Ledger::Entries entries = parts_->ledger.distinct(record(atom).first_statement);
+  // A mixture of the shapes would not have the mean that causes give.
+  if (std::ranges::any_of(entries, [](const Ledger::Entry& entry) { return entry.statement.cause != 0; }))
+    return {};
   const bool any_certain = evidence(atom).count == certain;
   const auto weight_of = [&](const Ledger::Entry& entry) {
     const double count = entry.statement.value.count;

@@ -20,8 +20,14 @@ void lower_to(std::atomic<std::uint32_t>& bound, std::uint32_t value) {
   }
 }
 
+void raise_to(std::atomic<std::uint32_t>& bound, std::uint32_t value) {
+  std::uint32_t seen = bound.load(std::memory_order_relaxed);
+  while (value > seen && !bound.compare_exchange_weak(seen, value)) {
+  }
+}
+
 bool say_the_same(const Ledger::Entry& left, const Ledger::Entry& right) {
-  return left.statement.value == right.statement.value &&
+  return left.statement.value == right.statement.value && left.statement.cause == right.statement.cause &&
          std::equal(left.histogram.begin(), left.histogram.end(), right.histogram.begin(),
                     right.histogram.end());
 }
@@ -78,8 +84,10 @@ std::vector<SourceId> Ledger::sources_named_or_carried_by(std::string_view name)
 Ledger::Entry Ledger::entry(std::uint32_t cell) const {
   const Cell& found = cells_[cell];
   const auto* histogram = histograms_.find(cell);
-  return {{found.value, found.source, found.line.load(std::memory_order_relaxed)},
-          histogram != nullptr ? *histogram : std::span<const float>()};
+  const std::uint32_t* cause = causes_.find(cell);
+  return {
+      {found.value, found.source, found.line.load(std::memory_order_relaxed), cause != nullptr ? *cause : 0},
+      histogram != nullptr ? *histogram : std::span<const float>()};
 }
 
 std::uint32_t Ledger::write_cell(const Statement& statement, layout::Block& block, bool follows) {
@@ -95,6 +103,10 @@ std::uint32_t Ledger::write_cell(const Statement& statement, layout::Block& bloc
   cell.value = statement.value;
   cell.source.store(statement.source, std::memory_order_relaxed);
   cell.line.store(statement.line, std::memory_order_relaxed);
+  if (statement.cause != 0) {
+    causes_.reach(index) = statement.cause;
+    raise_to(account(statement.source).last_cause, statement.cause);
+  }
   return index;
 }
 
@@ -155,6 +167,7 @@ bool Ledger::remove(List& list, const std::function<bool(SourceId)>& doomed) {
 void Ledger::close(SourceId source) {
   const std::lock_guard guard(account(source).lock);
   account(source).runs = std::vector<std::uint32_t>();
+  account(source).last_cause = 0;
 }
 
 std::vector<std::uint32_t> Ledger::run_bounds(SourceId source) const {
@@ -208,7 +221,8 @@ Ledger::Entries Ledger::distinct(const List& list) const {
   if (entries.size() < 2) return entries;
   const auto content = [&](const Entry& item) {
     const Statement& statement = item.statement;
-    return std::tuple(witness_of(source(statement.source)), statement.value.strength, statement.value.count);
+    return std::tuple(witness_of(source(statement.source)), statement.cause, statement.value.strength,
+                      statement.value.count);
   };
   // Of equal statements, the first-hand one comes first and is kept.
   const auto place = [&](const Entry& item) {
@@ -239,7 +253,14 @@ TruthValue Ledger::pooled(const List& list) const {
   if (cells_[first].next.load() == 0) return cells_[first].value;
 
   std::vector<TruthValue> values;
-  for (const Entry& item : distinct(list)) values.push_back(item.statement.value);
+  std::vector<double> causes;
+  for (const Entry& item : distinct(list)) {
+    if (item.statement.cause != 0) {
+      causes.push_back(item.statement.value.strength);
+    } else {
+      values.push_back(item.statement.value);
+    }
+  }
   // In the order of the values, so that not even rounding depends on what the sources are called.
   std::sort(values.begin(), values.end(), [](TruthValue left, TruthValue right) {
     return std::tie(left.count, left.strength) < std::tie(right.count, right.strength);
@@ -253,7 +274,14 @@ TruthValue Ledger::pooled(const List& list) const {
       uncertain = revise(uncertain, value);
     }
   }
-  return certainties.known() ? TruthValue{certainties.strength, certain} : uncertain;
+  const TruthValue revised = certainties.known() ? TruthValue{certainties.strength, certain} : uncertain;
+  if (causes.empty()) return revised;
+
+  std::ranges::sort(causes);
+  double noisy_or = 0;
+  for (const double cause : causes) noisy_or = cause + noisy_or * (1 - cause);
+  if (!revised.known()) return {noisy_or, certain};
+  return {std::max(revised.strength, noisy_or), revised.count};
 }
 
 void Ledger::visit(SourceId source, const AtomSpace::StatementVisitor& visitor) const {

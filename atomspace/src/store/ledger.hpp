@@ -55,6 +55,7 @@ class Ledger {
   [[nodiscard]] TruthValue pooled(const List& list) const;
   void visit(SourceId source, const AtomSpace::StatementVisitor& visitor) const;
   [[nodiscard]] std::size_t count(SourceId source) const;
+  [[nodiscard]] std::uint32_t last_cause(SourceId source) const { return account(source).last_cause.load(); }
   [[nodiscard]] std::uint64_t removals() const { return removals_.load(); }
   [[nodiscard]] bool has_histograms() const { return has_histograms_.load(); }
 
@@ -73,6 +74,7 @@ class Ledger {
 
   struct Account {
     Source source;
+    std::atomic<std::uint32_t> last_cause = 0;
     SpinLock lock;
     /// Where each run of its cells starts, so that they are found without reading those of other sources.
     std::vector<std::uint32_t> runs;
@@ -89,6 +91,7 @@ class Ledger {
 
   Column<Cell> cells_;
   Column<std::span<const float>> histograms_{Fill::Sparse};
+  Column<std::uint32_t> causes_{Fill::Sparse};
   Column<Account*> account_of_;
   Arena<float> bins_;
   std::atomic<std::uint32_t> cell_limit_ = 1;

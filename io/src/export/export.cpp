@@ -26,7 +26,9 @@ void write_atomese(const AtomSpace& space, std::span<const ExportRow> rows, cons
 }
 
 void check_writable(Format format) {
-  if (format != Format::Metta && format != Format::NTriples && format != Format::Turtle) return;
+  if (format != Format::Metta && format != Format::NTriples && format != Format::Turtle &&
+      format != Format::Prolog)
+    return;
   throw Error(
       Error::Kind::Usage,
       fmt::format(".{} files are only read; a base can be written as .scm, .tsv, .csv, .jsonl, .pb or .kb",

@@ -19,7 +19,7 @@ using FieldSet = std::bitset<field_count>;
 
 constexpr std::array column_order{Field::Head,   Field::Relation, Field::Tail,       Field::Link,
                                   Field::Atom,   Field::Strength, Field::Confidence, Field::Count,
-                                  Field::Source, Field::Bins,     Field::Conclusion};
+                                  Field::Source, Field::Bins,     Field::Conclusion, Field::CauseNumber};
 
 bool fits_a_cell(const AtomSpace& space, AtomId atom, Type type) {
   const std::string_view name = space.name(atom);
@@ -40,6 +40,7 @@ FieldSet fields_of_value(const AtomSpace& space, const ExportRow& row) {
   fields.set(index_of(Field::Count),
              count_of(confidence, space.k()) != count || count_of(confidence, 1) != count);
   fields.set(index_of(Field::Bins), !row.histogram.empty());
+  fields.set(index_of(Field::CauseNumber), row.statement.cause != 0);
   return fields.set(index_of(row.concluded ? Field::Conclusion : Field::Source));
 }
 
@@ -92,6 +93,8 @@ void append_field(std::string& out, const AtomSpace& space, const ExportRow& row
       return append_number(out, written_confidence(value.count, space.k()));
     case Field::Count:
       return append_number(out, value.count);
+    case Field::CauseNumber:
+      return append_number(out, row.statement.cause);
     case Field::Conclusion:
       out += "true";
       return;

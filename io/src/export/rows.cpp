@@ -25,7 +25,8 @@ std::vector<ExportRow> list_statements(const AtomSpace& space) {
     rank_of_source[index_of(source)] = rank++;
   }
   const auto place = [&](const ExportRow& row) {
-    return std::tuple(rank_of_source[index_of(row.statement.source)], row.statement.line);
+    return std::tuple(rank_of_source[index_of(row.statement.source)], row.statement.line,
+                      row.statement.cause);
   };
   const auto content = [&](const ExportRow& row) {
     return std::tuple(space.hash(row.atom), row.statement.value.strength, row.statement.value.count);

@@ -24,6 +24,7 @@ constexpr auto keywords = std::to_array<Keyword>({
     {"cog-new-ctv", Form::CountValue},
     {"htv", Form::HistogramValue},
     {"chtv", Form::CountedHistogramValue},
+    {"cause", Form::CauseValue},
     {"av", Form::AttentionValue},
     {"cog-new-av", Form::AttentionValue},
     {"cog-set-tv!", Form::SetValue},

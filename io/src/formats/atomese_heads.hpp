@@ -16,6 +16,7 @@ enum class Form : std::uint8_t {
   CountValue,
   HistogramValue,
   CountedHistogramValue,
+  CauseValue,
   AttentionValue,
   SetValue,
   Define,

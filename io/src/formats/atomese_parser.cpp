@@ -4,9 +4,10 @@
 #include <fmt/core.h>
 
 #include <unordered_set>
+#include <utility>
 
 #include "credence/atomspace/limits.hpp"
-#include "formats/atomese_marks.hpp"
+#include "formats/export_marks.hpp"
 #include "formats/lexer.hpp"
 #include "text/numbers.hpp"
 #include "text/unicode.hpp"
@@ -18,10 +19,6 @@ using Ref = Batch::Ref;
 using Role = Batch::Role;
 using Purpose = AtomeseScope::Purpose;
 
-bool is_value(Form form) {
-  return form == Form::SimpleValue || form == Form::CountValue || form == Form::HistogramValue ||
-         form == Form::CountedHistogramValue;
-}
 bool is_atom(Form form) { return form <= Form::NodeOrLink || form == Form::SetValue; }
 
 class Parser {
@@ -88,7 +85,8 @@ class Parser {
     } else {
       assert_atom(parse_atom(opened, 0), line);
     }
-    if (!asking()) apply_trailing_mark(first_claim);
+    if (const std::string_view mark = lexer_.trailing_mark(); !mark.empty() && !asking())
+      apply_trailing_mark(mark, scope_, batch(), first_claim);
   }
 
   void assert_atom(Atom atom, std::uint32_t line) {
@@ -101,9 +99,7 @@ class Parser {
 
   void claim(Ref atom, std::uint32_t line, Role role, const WrittenValue& written) {
     if (asking() && role != Role::Asked) return;
-    Batch::Claim made{.atom = atom, .role = role, .value = written.value, .line = line};
-    if (!written.masses.empty()) shape_claim(batch(), made, written.masses);
-    batch().claims().push_back(made);
+    add_claim(batch(), {.atom = atom, .role = role, .line = line}, written);
   }
 
   Opened open() {
@@ -267,27 +263,14 @@ class Parser {
     const auto number = [&](std::string_view what) {
       return lexer_.take_number(opened.offset, what, blame_);
     };
-    WrittenValue written;
-    const bool has_masses = opened.form == Form::HistogramValue || opened.form == Form::CountedHistogramValue;
-    if (!has_masses) written.value.strength = parse_probability(number("strength"), "strength");
-    written.value.count =
-        count_of(parse_probability(number("confidence"), "confidence"), scope_.k.value_or(document_.k));
-    if (opened.form == Form::CountValue || opened.form == Form::CountedHistogramValue) {
-      if (const double count = parse_amount(number("count"), "count"); count > 0) written.value.count = count;
-    }
-    if (has_masses) {
-      do {
-        written.masses.push_back(parse_amount(number("mass of a bin"), "mass of a bin"));
-      } while (lexer_.peek() == Token::Symbol && written.masses.size() <= limits::histogram_bins);
-      blame_ = opened.offset;
-      check_masses(written.masses);
-    }
+    WrittenValue written = read_value(opened.form, scope_.k.value_or(document_.k), number,
+                                      [&] { return lexer_.peek() == Token::Symbol; });
     lexer_.take_close(opened.offset, opened.symbol);
     return written;
   }
 
   void parse_define(const Opened& opened) {
-    note_definition();
+    note_definition(lexer_.offset(), stretch_, piece_);
     if (lexer_.peek() == Token::End) lexer_.fail_unclosed(opened.offset);
     if (lexer_.peek() != Token::Symbol) {
       Lexer::fail(
@@ -321,42 +304,8 @@ class Parser {
   }
 
   void parse_header_mark() {
-    if (const auto mark = read_source_mark(lexer_.rest_of_line())) {
-      note_definition();
-      scope_.sources.insert_or_assign(mark->first, mark->second);
-      scope_.k.reset();  // another export begins
-    } else if (const std::string_view line = lexer_.rest_of_line(); line.starts_with(k_mark)) {
-      read_k(line.substr(k_mark.size(), line.find('\r') - k_mark.size()));
-    }
+    read_header_mark(lexer_.rest_of_line(), lexer_.offset(), document_, stretch_, scope_, piece_);
     lexer_.skip_line();
-  }
-
-  void read_k(std::string_view text) {
-    const std::optional<double> k = parse_number(text);
-    if (!k || *k <= 0 || *k > limits::count) return;
-    note_definition();
-    scope_.k = k;
-    if (*k != document_.k) piece_.warn(lexer_.offset(), note_on_k(text));
-  }
-
-  void apply_trailing_mark(std::size_t first_claim) {
-    const std::string_view text = lexer_.trailing_mark();
-    if (text.empty()) return;
-    const std::span<Batch::Claim> claims = std::span(batch().claims()).subspan(first_claim);
-    if (text.starts_with(conclusion_mark)) {
-      for (Batch::Claim& made : claims) made.role = Role::Concluded;
-    } else if (const auto number = number_after(from_mark, text)) {
-      // A line that was copied out of its export is the word of the file that holds it now.
-      const auto source = scope_.sources.find(*number);
-      if (source == scope_.sources.end()) return;
-      const std::uint32_t citation = batch().cite(source->second);
-      for (Batch::Claim& made : claims) made.citation = citation;
-    }
-  }
-
-  void note_definition() {
-    if (stretch_.guess) Lexer::fail(lexer_.offset(), "a definition must be parsed in order");
-    piece_.defines = true;
   }
 
   [[nodiscard]] const Definition* find_definition(std::string_view name) const {

@@ -8,15 +8,10 @@
 #include <vector>
 
 #include "formats/atomese_heads.hpp"
+#include "formats/written_value.hpp"
 #include "load/parsing.hpp"
 
 namespace credence {
-
-/// A truth value as it is written. With masses, the strength is their mean.
-struct WrittenValue {
-  TruthValue value;
-  std::vector<double> masses;
-};
 
 /// Another name for the symbol that opens a form.
 struct Alias {

@@ -4,7 +4,7 @@
 
 #include "credence/io/atomese.hpp"
 #include "formats/atomese_heads.hpp"
-#include "formats/atomese_marks.hpp"
+#include "formats/export_marks.hpp"
 #include "formats/lexer.hpp"
 #include "load/citations.hpp"
 #include "text/numbers.hpp"
@@ -50,29 +50,17 @@ void append_members(std::string& out, const AtomSpace& space, AtomId link) {
   for (const std::string_view text : texts) out += text;
 }
 
-/// With the count too, unless the confidence gives back the very same.
-void append_value(std::string& out, TruthValue value, std::span<const float> histogram, double k) {
-  const double confidence = written_confidence(value.count, k);
-  const bool exact = count_of(confidence, k) == value.count;
-  const auto add = [&](auto number) {
-    out += ' ';
-    append_number(out, number);
-  };
-  out += histogram.empty() ? (exact ? " (stv" : " (ctv") : (exact ? " (htv" : " (chtv");
-  if (histogram.empty()) add(value.strength);
-  add(confidence);
-  if (!exact) add(value.count);
-  for (const float mass : histogram) add(mass);
-  out += ')';
-}
-
-void append_valued_atom(std::string& out, const AtomSpace& space, AtomId atom, TruthValue value,
+void append_valued_atom(std::string& out, const AtomSpace& space, AtomId atom, const Statement& statement,
                         std::span<const float> histogram) {
   const bool node = space.is_node(atom);
   append_head(out, space, atom);
   if (node) append_name(out, space, atom);
   // A link without a truth value would read as a fact.
-  if (value.known() || !node) append_value(out, value, histogram, space.k());
+  if (statement.value.known() || !node) {
+    out += " (";
+    append_value(out, statement, histogram, space.k(), {" ", " "});
+    out += ')';
+  }
   append_members(out, space, atom);
   out += ") ";
 }
@@ -113,21 +101,21 @@ AtomeseWriter::AtomeseWriter(const AtomSpace& space, const std::string& path) : 
 
 void AtomeseWriter::append_header(std::string& out) const {
   for (std::size_t at = 0; at < names_.size(); ++at) {
-    out += source_mark;
+    out.append(";").append(source_mark);
     append_number(out, at + 1);
     out += ' ';
     append_quoted(out, names_[at]);
     out += '\n';
   }
   if (space_->k() == 1) return;
-  append_number(out.append(k_mark), space_->k());
+  append_number(out.append(";").append(k_mark), space_->k());
   out += '\n';
 }
 
 void AtomeseWriter::append_statement(std::string& out, AtomId atom, const Statement& statement,
                                      std::span<const float> histogram) const {
-  append_valued_atom(out, *space_, atom, statement.value, histogram);
-  out += from_mark;
+  append_valued_atom(out, *space_, atom, statement, histogram);
+  out.append(";").append(from_mark);
   append_number(out, number_of_source_.at(index_of(statement.source)));
   out += '\n';
 }
@@ -137,8 +125,8 @@ void AtomeseWriter::append_evidence(std::string& out, AtomId atom) const {
 }
 
 void AtomeseWriter::append_conclusion(std::string& out, AtomId atom, TruthValue value) const {
-  append_valued_atom(out, *space_, atom, value, {});
-  out += conclusion_mark;
+  append_valued_atom(out, *space_, atom, {value}, {});
+  out.append(";").append(conclusion_mark);
   out += '\n';
 }
 

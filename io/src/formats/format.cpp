@@ -11,7 +11,15 @@ namespace {
 
 /// In the order of `Format`.
 constexpr auto extensions =
-    std::to_array<std::string_view>({"scm", "metta", "tsv", "csv", "nt", "ttl", "jsonl", "pb", "kb"});
+    std::to_array<std::string_view>({"scm", "metta", "tsv", "csv", "nt", "ttl", "jsonl", "pb", "kb", "pl"});
+
+/// By marks that the first row of a table is unlikely to have.
+bool is_clause(std::string_view line) {
+  line = line.substr(0, line.find_last_not_of(" \r") + 1);
+  if (line.find('\t') != std::string_view::npos) return false;
+  const bool has_cells = line.find_first_of(",;") < line.find_first_of("(:");
+  return !has_cells && (line.ends_with('.') || line.ends_with(":-") || line == "%");
+}
 
 }  // namespace
 
@@ -49,6 +57,7 @@ Format format_of_content(std::string_view bytes) {
     if (opens("<", "_:", "@prefix", "@base", "PREFIX ", "BASE ")) return Format::Turtle;
     if (opens("!", "(=", "(:", "(Sentence")) return Format::Metta;
     if (opens("(")) return Format::Atomese;
+    if (opens("% ", "%%", "%@", "/*", ":-") || is_clause(line)) return Format::Prolog;
     if (line.find_first_of("\t,;") != std::string_view::npos) return Format::Tsv;
   }
   return Format::Atomese;

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <unordered_map>
 
+#include "credence/atomspace/limits.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "formats/records/repeated_rows.hpp"
 #include "load/batch_interner.hpp"
@@ -92,6 +93,22 @@ std::vector<SourceId> BatchWriter::sources() const {
   return all;
 }
 
+void BatchWriter::number_causes(std::span<const SourceId> replaced) {
+  std::unordered_map<SourceId, std::uint32_t> last_of_source;
+  for (const SourceId source : replaced) last_of_source[source] = 0;
+  for (Part& part : parts_) {
+    for (Batch::Claim& claim : part.batch.claims_) {
+      if (claim.cause == 0) continue;
+      const SourceId source = part.sources[claim.citation];
+      std::uint32_t& last = last_of_source.try_emplace(source, space_.last_cause(source)).first->second;
+      if (claim.cause == Batch::Claim::next_cause) claim.cause = last + 1;
+      if (claim.cause > limits::causes)
+        throw Error(Error::Kind::Limit, "a source has more causes than can be numbered");
+      last = std::max(last, claim.cause);
+    }
+  }
+}
+
 void BatchWriter::drop_overridden() {
   std::unordered_map<AtomId, std::size_t> overrides_to_come;
   for (const Part& part : parts_) {
@@ -109,6 +126,7 @@ void BatchWriter::drop_overridden() {
       if (found->second == 0 && claim.role != Role::Implied) continue;
       claim.value = {};
       claim.histogram = 0;
+      claim.cause = 0;
     }
   }
 }
@@ -116,7 +134,7 @@ void BatchWriter::drop_overridden() {
 template <class Visit>
 void BatchWriter::visit_claim(const Part& part, const Batch::Claim& claim, const Visit& visit) {
   if (!claim.is_statement()) return;
-  visit(part.atom_of(claim), Statement{claim.value, part.sources[claim.citation], claim.line},
+  visit(part.atom_of(claim), Statement{claim.value, part.sources[claim.citation], claim.line, claim.cause},
         claim.histogram == 0 ? std::span<const float>() : part.batch.histograms_[claim.histogram - 1]);
 }
 

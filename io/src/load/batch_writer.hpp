@@ -23,6 +23,8 @@ class BatchWriter {
 
   /// The carrier and those that it cites, sorted.
   [[nodiscard]] std::vector<SourceId> sources() const;
+  /// Numbers each new cause after those that its source keeps, which are none if it is to be `replaced`.
+  void number_causes(std::span<const SourceId> replaced);
   /// The statements to come, in the order of the text.
   void visit_statements(const AtomSpace::StatementVisitor& visit) const;
   /// Adds the statements, and fills in the atoms of the report.

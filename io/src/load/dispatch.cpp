@@ -6,6 +6,7 @@
 #include "credence/io/byte_order_mark.hpp"
 #include "formats/atomese_heads.hpp"
 #include "formats/parsers.hpp"
+#include "prolog/program_parser.hpp"
 #include "storage/database.hpp"
 #include "storage/header.hpp"
 #include "storage/stream.hpp"
@@ -45,6 +46,8 @@ Parsed parse_as(const Document& document, Format format, AtomeseScope& scope) {
       break;
     case Format::Metta:
       return parse_metta(document);
+    case Format::Prolog:
+      return parse_prolog(document, scope);
     case Format::Tsv:
     case Format::Csv:
       return parse_table(document);
@@ -91,6 +94,7 @@ Parsed parse_file(const std::string& path, Document document, AtomeseScope& scop
     buffer = decode_text(std::move(buffer), document.file);
   }
   document.text = buffer.view();
+  if (path != "-") document.path = path;
   Parsed parsed = parse_document(
       document, format ? *format : format_of_content(without_byte_order_mark(document.text)), scope);
   parsed.digest = digest;

@@ -64,6 +64,7 @@ LoadReport Editor::apply(Parsed parsed, const Source& carrier, Effect effect) {
   BatchWriter writer(space_, std::move(parsed.batches), carrier, citations);
   std::vector<SourceId> replaced;
   if (effect == Effect::Replace) replaced = is_file ? loaded_from(carrier.name) : carried_by(carrier.name);
+  writer.number_causes(replaced);
   Originals::Verdict verdict = originals_.judge(writer.sources(), replaced);
   if (database_ != nullptr) store(writer, carrier.name, replaced, verdict.outdated);
 

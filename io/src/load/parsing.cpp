@@ -169,6 +169,13 @@ double parse_amount(std::string_view text, std::string_view what) {
   return *value;
 }
 
+std::uint32_t parse_cause_number(std::string_view text) {
+  const std::optional<double> value = parse_number(text);
+  if (!value || *value < 1 || *value > limits::causes || *value != std::floor(*value))
+    refuse_number(text, "number of a cause", fmt::format("is no whole number from 1 to {}", limits::causes));
+  return static_cast<std::uint32_t>(*value);
+}
+
 void check_masses(std::span<const double> masses) {
   if (masses.size() > limits::histogram_bins) {
     throw Error(Error::Kind::Limit,

@@ -88,6 +88,8 @@ struct Document {
   std::string source;
   const ReadOptions& options;
   double k = 1;
+  /// Where the text lies, if it is a file.
+  std::string path;
 
   [[nodiscard]] Position locate(std::size_t offset) const;
   [[nodiscard]] Error error_of(const Fault& fault) const {
@@ -119,6 +121,9 @@ struct Document {
 [[nodiscard]] double parse_probability(std::string_view text, std::string_view what);
 /// The same for a number that is not negative.
 [[nodiscard]] double parse_amount(std::string_view text, std::string_view what);
+
+/// The same for a whole number from 1.
+[[nodiscard]] std::uint32_t parse_cause_number(std::string_view text);
 
 /// Throws an Error unless `masses` can be a histogram.
 void check_masses(std::span<const double> masses);

@@ -31,6 +31,7 @@ bool has_free_variables(const AtomSpace& space, AtomId atom) {
     pending.pop_back();
     if (!space.has_variables(next) || !seen.insert(next).second) continue;
     const Type type = space.type(next);
+    if (type == Type::CausalRule) continue;
     const std::span<const AtomId> children = space.children(next);
     if (type == Type::VariableList || type == Type::VariableSet) {
       declared.insert(children.begin(), children.end());

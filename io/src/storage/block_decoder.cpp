@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "credence.pb.h"
+#include "credence/atomspace/limits.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "load/batch_filler.hpp"
 
@@ -120,13 +121,20 @@ class BlockDecoder {
     const int rows = statements.atom_steps_size();
     expect_fit(statements.sources_size() == rows && statements.line_steps_size() == rows);
     HistogramColumn histograms(statements.histograms(), rows);
+    const bool has_causes = !statements.cause_steps().empty();
+    expect_fit(!has_causes || statements.cause_steps_size() == rows);
     std::uint32_t line = 0;
+    std::uint32_t cause = 0;
     read_rows(statements, Batch::Role::Stated, [&](int row, Batch::Claim& claim) {
       claim.line = line += statements.line_steps(row);
       claim.citation = item_at(citations_, statements.sources(row));
+      if (has_causes) claim.cause = cause += statements.cause_steps(row);
+      expect_fit(claim.cause == 0 || (claim.cause <= limits::causes && claim.value.count == certain));
       if (histograms.is_blank()) return;
-      if (Histogram shape = histograms.next(); !shape.empty())
+      if (Histogram shape = histograms.next(); !shape.empty()) {
+        expect_fit(claim.cause == 0);
         claim.histogram = filler_.keep(std::move(shape));
+      }
     });
   }
 

@@ -134,6 +134,10 @@ class BlockEncoder {
     }
     schema::Statements& statements = *block_.mutable_statements();
     write_histogram(*statements.mutable_histograms(), statements.atom_steps_size(), row.histogram);
+    if (row.statement.cause != 0 || !statements.cause_steps().empty()) {
+      statements.mutable_cause_steps()->Resize(statements.atom_steps_size(), 0);
+      statements.add_cause_steps(step(last_cause_, row.statement.cause));
+    }
     write_value(statements, row, last_stated_);
     statements.add_sources(source->second);
     statements.add_line_steps(step(last_line_, row.statement.line));
@@ -180,6 +184,7 @@ class BlockEncoder {
   std::uint32_t last_stated_ = 0;
   std::uint32_t last_concluded_ = 0;
   std::uint32_t last_line_ = 0;
+  std::uint32_t last_cause_ = 0;
   std::map<Type, std::uint32_t> types_;
   std::map<SourceId, std::uint32_t> sources_;
   schema::Record record_;

@@ -122,7 +122,7 @@ class AtomSpace {
     const std::uint32_t* pool_copy(std::size_t length, std::span<const std::byte> bytes);
     void list_incoming(AtomId link, Tier tier);
     void promote(AtomId atom);
-    void note_evidence(AtomId atom, TruthValue value);
+    void note_evidence(AtomId atom, const Statement& statement);
 
     AtomSpace* space_;
     layout::Lane* lane_;
@@ -205,6 +205,8 @@ class AtomSpace {
   /// The same for all that is said of one atom, each statement once.
   void visit_statements(AtomId atom, const StatementVisitor& visit) const;
   [[nodiscard]] std::size_t count_statements(SourceId source) const;
+  /// The highest number that a cause of the source has had since it was last retracted, or 0.
+  [[nodiscard]] std::uint32_t last_cause(SourceId source) const;
   /// Those that hold a statement about the atom, even one that only repeats another.
   [[nodiscard]] std::vector<SourceId> sources_of(AtomId atom) const;
   /// The sources with this name or carrier that hold a statement.
@@ -227,7 +229,8 @@ class AtomSpace {
   [[nodiscard]] bool has_statements(AtomId atom) const {
     return record(atom).first_statement.load(std::memory_order_acquire) != 0;
   }
-  /// All statements revised by count, whatever order they came in.
+  /// All statements revised by count, whatever order they came in, and raised to at least the noisy-or of the
+  /// causes. Causes alone give that noisy-or, with a certain count.
   [[nodiscard]] TruthValue evidence(AtomId atom) const;
   /// The shape of the evidence where it was given as a histogram; otherwise empty.
   [[nodiscard]] Histogram evidence_histogram(AtomId atom) const;

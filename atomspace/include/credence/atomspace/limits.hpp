@@ -18,6 +18,8 @@ inline constexpr std::size_t unpacked_bytes = std::size_t{256} << 20U;
 inline constexpr std::size_t unpacked_ratio = 200;
 inline constexpr std::size_t types = 65535;
 inline constexpr std::size_t atoms = (std::size_t{1} << 31U) - 1;
+/// Of one source.
+inline constexpr std::size_t causes = (std::size_t{1} << 31U) - 1;
 inline constexpr std::size_t histogram_bins = 4096;
 /// Of one finite statement, so that no sum of counts can overflow into certainty.
 inline constexpr double count = 1e100;

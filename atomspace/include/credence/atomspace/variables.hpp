@@ -14,7 +14,8 @@ struct Binder {
   std::vector<AtomId> body;
 };
 
-/// For ForAll, Exists, Lambda, ImplicationScope, and an Implication or Equivalence with a declaration.
+/// For ForAll, Exists, Lambda, ImplicationScope, CausalRule, and an Implication or Equivalence with a
+/// declaration.
 [[nodiscard]] std::optional<Binder> as_binder(const AtomSpace& space, AtomId atom);
 
 /// An atom with free variables is a rule, a question or a base rate, but never a fact.

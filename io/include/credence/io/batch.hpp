@@ -41,6 +41,10 @@ class Batch {
     std::uint32_t line = 0;
     std::uint32_t citation = 0;   ///< from `cite`; 0 for the source that is being loaded
     std::uint32_t histogram = 0;  ///< from `keep`; 0 for none
+    std::uint32_t cause = 0;      ///< as in `Statement`, or `next_cause`
+
+    /// For a cause that is to be numbered after the earlier ones of its source.
+    static constexpr std::uint32_t next_cause = ~std::uint32_t{0};
 
     [[nodiscard]] bool is_statement() const { return role != Role::Concluded && role != Role::Asked; }
   };
@@ -68,6 +72,9 @@ class Batch {
   Ref reuse(const std::shared_ptr<Shared>& atom);
 
   [[nodiscard]] bool is_node(Ref atom) const { return items_[index_of(atom)].node; }
+  [[nodiscard]] bool has_variables(Ref atom) const { return items_[index_of(atom)].variables; }
+  /// The same as in the space.
+  [[nodiscard]] std::uint64_t hash(Ref atom) const { return items_[index_of(atom)].hash; }
   /// `Type::first_registered` for any type that is not built in.
   [[nodiscard]] Type builtin_type(Ref atom) const;
 

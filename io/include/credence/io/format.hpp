@@ -7,9 +7,20 @@
 
 namespace credence {
 
-enum class Format : std::uint8_t { Atomese, Metta, Tsv, Csv, NTriples, Turtle, JsonLines, Protobuf, Store };
+enum class Format : std::uint8_t {
+  Atomese,
+  Metta,
+  Tsv,
+  Csv,
+  NTriples,
+  Turtle,
+  JsonLines,
+  Protobuf,
+  Store,
+  Prolog
+};
 
-/// The usual extension, without its dot: "scm", "metta", "tsv", "csv", "nt", "ttl", "jsonl", "pb" or "kb".
+/// The usual extension, without its dot, such as "scm" or "pl".
 [[nodiscard]] std::string_view extension_of(Format format);
 
 /// The format with this extension, in any letter case.

@@ -26,6 +26,7 @@ constexpr std::array<std::array<std::string_view, 8>, field_count> field_names{{
     {"atom"},
     {"histogram"},
     {"conclusion"},
+    {"causenumber"},
     {"negated", "isnegated", "negation", "predicatemodifier"},
 }};
 

@@ -24,6 +24,7 @@ enum class Field : std::uint8_t {
   Atom,
   Bins,
   Conclusion,
+  CauseNumber,
   Negated
 };
 

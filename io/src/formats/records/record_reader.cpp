@@ -64,6 +64,7 @@ void RecordReader::read(const Fields& fields, Place place) {
   const bool negated = is_set(fields, Field::Negated);
   if (negated) claim.value.strength = 1 - claim.value.strength;
   if (!fields[Field::Bins].empty()) shape(claim, fields[Field::Bins], negated);
+  if (!fields[Field::CauseNumber].empty()) number_cause(claim, fields[Field::CauseNumber]);
   if (is_set(fields, Field::Conclusion)) claim.role = Batch::Role::Concluded;
   blamed_ = Field::Source;
   if (!fields[Field::Source].empty()) claim.citation = piece_.batch.cite(fields[Field::Source]);
@@ -158,6 +159,13 @@ void RecordReader::shape(Batch::Claim& claim, std::string_view masses, bool nega
   for_each_word(masses, [&](std::string_view mass) { bins.push_back(parse_amount(mass, "mass of a bin")); });
   if (negated) std::ranges::reverse(bins);
   shape_claim(piece_.batch, claim, bins);
+}
+
+void RecordReader::number_cause(Batch::Claim& claim, std::string_view number) {
+  blamed_ = Field::CauseNumber;
+  claim.cause = parse_cause_number(number);
+  if (claim.value.count != certain || claim.histogram != 0)
+    throw Error(Error::Kind::Input, "a cause has confidence 1, and no count or histogram");
 }
 
 bool RecordReader::is_set(const Fields& fields, Field flag) {

@@ -47,6 +47,7 @@ class RecordReader {
   double count(std::string_view text);
   void check_k(double confidence, double amount, Place place);
   void shape(Batch::Claim& claim, std::string_view masses, bool negated);
+  void number_cause(Batch::Claim& claim, std::string_view number);
   bool is_set(const Fields& fields, Field flag);
 
   const Document& document_;

@@ -61,7 +61,9 @@ std::vector<ObservedRow> rows_of_recurring_atoms(std::span<const InternedRows> t
     for (std::size_t row = 0; row < part.batch.claims().size(); ++row) {
       Batch::Claim& claim = part.batch.claims()[row];
       const AtomId atom = part.atoms[index_of(claim.atom)];
-      if (times[index_of(atom) & mask] < 2 || !claim.is_statement() || !claim.value.known()) continue;
+      if (times[index_of(atom) & mask] < 2 || !claim.is_statement() || !claim.value.known() ||
+          claim.cause != 0)
+        continue;
       rows.push_back({atom, part.sources[claim.citation], claim.value, &part.batch.histogram_of(claim),
                       part.batch.row_digests()[row], &claim});
     }
