@@ -108,7 +108,8 @@ void check(const Setting& /*setting*/, const Words& /*words*/) {}
 std::span<const Setting> all_settings() {
   using enum Setting::Stage;
   constexpr double billion = 1e9;
-  static const Words input_formats{"pl", "scm", "metta", "tsv", "csv", "nt", "ttl", "jsonl", "pb", "kb"};
+  static const Words input_formats{"pl",  "scm",   "metta", "tsv", "csv", "nt",
+                                   "ttl", "jsonl", "bif",   "pb",  "kb"};
   // clang-format off
   static const Setting table[] = {
       {"k", "K", Loading, &Settings::k,
@@ -116,7 +117,8 @@ std::span<const Setting> all_settings() {
       {"default-confidence", "C", Loading, &Settings::default_confidence,
        "The confidence of facts that state none", {0, 1, true}},
       {"input-format", "NAME", Loading, &Settings::input_format,
-       "Read files as pl, scm, metta, tsv, csv, nt, ttl or jsonl, whatever their names", {}, input_formats},
+       "Read files as pl, scm, metta, tsv, csv, nt, ttl, jsonl or bif, whatever their names",
+       {}, input_formats},
       {"relation", "NAME=TYPE", Loading, &Settings::relations,
        "Read a relation of tables and RDF as a link type, such as isa=Inheritance"},
 

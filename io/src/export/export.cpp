@@ -27,7 +27,7 @@ void write_atomese(const AtomSpace& space, std::span<const ExportRow> rows, cons
 
 void check_writable(Format format) {
   if (format != Format::Metta && format != Format::NTriples && format != Format::Turtle &&
-      format != Format::Prolog)
+      format != Format::Prolog && format != Format::Bif)
     return;
   throw Error(
       Error::Kind::Usage,

@@ -10,8 +10,8 @@ namespace credence {
 namespace {
 
 /// In the order of `Format`.
-constexpr auto extensions =
-    std::to_array<std::string_view>({"scm", "metta", "tsv", "csv", "nt", "ttl", "jsonl", "pb", "kb", "pl"});
+constexpr auto extensions = std::to_array<std::string_view>(
+    {"scm", "metta", "tsv", "csv", "nt", "ttl", "jsonl", "pb", "kb", "pl", "bif"});
 
 /// By marks that the first row of a table is unlikely to have.
 bool is_clause(std::string_view line) {
@@ -53,6 +53,7 @@ Format format_of_content(std::string_view bytes) {
     const auto opens = [&](auto... starts) { return (line.starts_with(starts) || ...); };
     if (opens("#|", "#!", "#;")) return Format::Atomese;
     if (opens("#", ";")) continue;
+    if (opens("network ") && line.find_first_of("\t,;") == std::string_view::npos) return Format::Bif;
     if (opens("{")) return Format::JsonLines;
     if (opens("<", "_:", "@prefix", "@base", "PREFIX ", "BASE ")) return Format::Turtle;
     if (opens("!", "(=", "(:", "(Sentence")) return Format::Metta;

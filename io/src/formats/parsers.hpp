@@ -11,6 +11,7 @@ namespace credence {
 [[nodiscard]] Parsed parse_columns(const Document& document, std::span<const TableColumn> columns);
 [[nodiscard]] Parsed parse_json_lines(const Document& document);
 [[nodiscard]] Parsed parse_metta(const Document& document);
+[[nodiscard]] Parsed parse_bif(const Document& document);
 /// `format` is NTriples or Turtle.
 [[nodiscard]] Parsed parse_rdf(const Document& document, Format format);
 

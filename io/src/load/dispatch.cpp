@@ -48,6 +48,8 @@ Parsed parse_as(const Document& document, Format format, AtomeseScope& scope) {
       return parse_metta(document);
     case Format::Prolog:
       return parse_prolog(document, scope);
+    case Format::Bif:
+      return parse_bif(document);
     case Format::Tsv:
     case Format::Csv:
       return parse_table(document);

@@ -12,6 +12,8 @@ inline constexpr std::size_t nesting = 1000;
 inline constexpr std::size_t atom_bytes = std::size_t{1} << 28U;
 /// Of one row of a table.
 inline constexpr std::size_t row_bytes = std::size_t{64} << 20U;
+/// Of one conditional table, and of all that the defaults of one BIF file stand for.
+inline constexpr std::size_t table_entries = std::size_t{1} << 23U;
 inline constexpr std::size_t input_bytes = std::size_t{16} << 30U;
 /// Compressed input may unpack to this many bytes, plus `unpacked_ratio` times its own size.
 inline constexpr std::size_t unpacked_bytes = std::size_t{256} << 20U;

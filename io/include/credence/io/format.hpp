@@ -17,7 +17,8 @@ enum class Format : std::uint8_t {
   JsonLines,
   Protobuf,
   Store,
-  Prolog
+  Prolog,
+  Bif
 };
 
 /// The usual extension, without its dot, such as "scm" or "pl".
