@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "misspellings.hpp"
-#include "short_form.hpp"
 #include "stored_settings.hpp"
 
 namespace credence {
@@ -99,10 +98,9 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
     std::vector<std::string> slips;
     for (const std::string& assumption : options.assume) {
       state.chainer_.reset();
-      const std::string atomese = expand_short_form(*state.space, assumption, source);
-      if (std::string slip = slip_in(*state.space, state.reader, atomese); !slip.empty())
+      if (std::string slip = slip_in(*state.space, state.reader, assumption); !slip.empty())
         slips.push_back(std::move(slip));
-      const LoadReport told = state.reader.tell(atomese, source, read);
+      const LoadReport told = state.reader.tell(assumption, source, read);
       if (std::ranges::none_of(told.stated,
                                [&](AtomId atom) { return has_assumed_value(*state.space, atom); })) {
         throw Error(
@@ -134,8 +132,7 @@ std::vector<AtomId> KnowledgeBase::State::Moment::parse(const Questions& questio
   };
   const std::scoped_lock lock(state_.reader_mutex);
   const std::string origin = "<question>";
-  for (const std::string& text : questions.texts)
-    add(state_.reader.parse_questions(expand_short_form(*state_.space, text, origin), origin, values));
+  for (const std::string& text : questions.texts) add(state_.reader.parse_questions(text, origin, values));
   for (const std::string& path : questions.files) add(state_.reader.read_questions(path, values));
   if (questions.texts.empty() && questions.files.empty()) {
     for (const auto& [source, own] : state_.own_questions) add(own);

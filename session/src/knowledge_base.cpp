@@ -6,7 +6,6 @@
 #include "base_state.hpp"
 #include "credence/atomspace/suggest.hpp"
 #include "credence/io/atomese.hpp"
-#include "short_form.hpp"
 
 namespace credence {
 
@@ -26,7 +25,6 @@ Loaded KnowledgeBase::load(const std::string& path, const RunControl& control) {
 }
 
 Loaded KnowledgeBase::tell(std::string_view atomese, const Origin& origin) {
-  if (is_short_form(atomese)) return tell(expand_short_form(*state_->space, atomese, origin.source), origin);
   return state_->change([&] {
     return state_->reader.tell(
         atomese, origin.source,
@@ -35,10 +33,11 @@ Loaded KnowledgeBase::tell(std::string_view atomese, const Origin& origin) {
 }
 
 Loaded KnowledgeBase::tell(std::string_view atom, Belief belief, const Origin& origin) {
-  return tell(
-      fmt::format("(cog-set-tv! {} (stv {} {}))", expand_short_form(*state_->space, atom, origin.source),
-                  belief.strength, belief.confidence),
-      origin);
+  return state_->change([&] {
+    return state_->reader.tell(
+        atom, belief.strength, belief.confidence, origin.source,
+        {.default_confidence = state_->options.default_confidence, .first_line = origin.line});
+  });
 }
 
 Loaded KnowledgeBase::tell_table(const std::vector<TableColumn>& columns, const std::string& source,
@@ -73,7 +72,7 @@ std::size_t KnowledgeBase::retract_atoms(std::string_view atomese) {
   state_->change([&] {
     const AtomSpace& space = *state_->space;
     const std::string origin = "<retraction>";
-    atoms = state_->reader.parse_questions(expand_short_form(space, atomese, origin), origin);
+    atoms = state_->reader.parse_questions(atomese, origin);
     for (AtomId& atom : atoms) {
       atom = space.find_rule(atom);
       if (!space.has_statements(atom))

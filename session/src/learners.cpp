@@ -2,8 +2,8 @@
 #include "base_state.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/induction/causes.hpp"
+#include "credence/io/brief.hpp"
 #include "credence/io/composed.hpp"
-#include "credence/report/brief.hpp"
 #include "credence/report/output.hpp"
 
 namespace credence {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base.hpp"
+#include "credence/io/brief.hpp"
 
 namespace credence::testing {
 
@@ -17,6 +18,16 @@ inline std::string fault_in_reading(std::string_view bytes, Format format, Forma
   Base copy;
   copy.load(base.exported(again), again, "export");
   return copy.statements() == base.statements() ? "" : "the export differs";
+}
+
+/// Any bytes are a question or get an Error, and what they ask can be printed.
+inline void ask_in_short_form(std::string_view bytes) {
+  Base base;
+  base.load("rain. likes(ann, '[x]'). stv(1, 0.9)::Member(Word:cats, plural).", Format::Prolog);
+  error_of([&] {
+    for (const AtomId atom : base.reader.parse_questions(bytes, "question"))
+      static_cast<void>(to_brief(base.space, atom));
+  });
 }
 
 }  // namespace credence::testing

@@ -9,6 +9,7 @@
 #include "credence/io/atomese.hpp"
 #include "credence/io/export.hpp"
 #include "credence/io/reader.hpp"
+#include "credence/io/syntax.hpp"
 
 namespace credence::testing {
 
@@ -47,9 +48,9 @@ struct Base {
     Lines lines;
     for_each_atom([&](AtomId stated) {
       space.visit_statements(stated, [&](AtomId atom, const Statement& said, std::span<const float> bins) {
-        lines.insert(fmt::format("{} {} {} [{}] {}", to_atomese(space, atom), said.value.strength,
-                                 said.value.count, fmt::join(bins, " "),
-                                 space.source_info(said.source).name));
+        lines.insert(fmt::format("{} {} {} [{}] {}{}", to_atomese(space, atom), said.value.strength,
+                                 said.value.count, fmt::join(bins, " "), space.source_info(said.source).name,
+                                 said.cause == 0 ? "" : fmt::format(" cause {}", said.cause)));
       });
     });
     return lines;

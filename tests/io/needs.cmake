@@ -1,6 +1,6 @@
 # The `fuzz` preset builds a libFuzzer program for each parser. Elsewhere the source is only there to be linted.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer")
-  set(fuzzed_formats scm metta csv jsonl ttl pb bif)
+  set(fuzzed_formats pl scm metta csv jsonl ttl pb bif)
 else()
   set(fuzzed_formats scm)
 endif()

@@ -9,8 +9,8 @@
 namespace credence::testing {
 namespace {
 
-constexpr std::array written_formats{Format::Atomese,   Format::Tsv,      Format::Csv,
-                                     Format::JsonLines, Format::Protobuf, Format::Store};
+constexpr std::array written_formats{Format::Atomese,  Format::Tsv,   Format::Csv,   Format::JsonLines,
+                                     Format::Protobuf, Format::Store, Format::Prolog};
 
 std::string awkward_name(std::mt19937& random) {
   using namespace std::string_view_literals;
@@ -117,7 +117,7 @@ TEST_CASE("A format says what it cannot hold") {
 
 TEST_CASE("A text with random damage is read whole or refused whole") {
   std::mt19937 random(4);
-  for (const char* name : {"birds.scm", "birds.metta", "birds.csv", "birds.jsonl", "birds.ttl"}) {
+  for (const char* name : {"birds.pl", "birds.scm", "birds.metta", "birds.csv", "birds.jsonl", "birds.ttl"}) {
     const std::string sample = read_file(sample_path(name));
     REQUIRE(format_of_content(sample) == (format_of(name) == Format::Csv ? Format::Tsv : format_of(name)));
     for (int trial = 0; trial < 200; ++trial) {
@@ -126,7 +126,8 @@ TEST_CASE("A text with random damage is read whole or refused whole") {
                    sample.substr(random() % sample.size(), random() % 8));
       if (trial % 4 == 0) text.resize(random() % text.size());
       CAPTURE(text);
-      REQUIRE(fault_in_reading(text, *format_of(name), written_formats[trial % 5]).empty());
+      REQUIRE(
+          fault_in_reading(text, *format_of(name), written_formats[trial % written_formats.size()]).empty());
     }
   }
 }

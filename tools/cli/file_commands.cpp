@@ -8,7 +8,7 @@
 namespace credence::cli {
 namespace {
 
-std::vector<std::string> written_formats() { return {"scm", "tsv", "csv", "jsonl", "pb", "kb"}; }
+std::vector<std::string> written_formats() { return {"pl", "scm", "tsv", "csv", "jsonl", "pb", "kb"}; }
 
 Exit with_files_loaded(const Invocation& invocation,
                        const std::function<void(KnowledgeBase&, Console&)>& use) {

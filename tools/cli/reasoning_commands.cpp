@@ -47,7 +47,7 @@ bool saves_the_base(const Invocation& invocation) {
   if (!format || invocation.has("format")) return false;
   const Options& options = invocation.settings;
   if (format == Format::Atomese) return options.all && !options.limit && options.assume.empty();
-  if (format != Format::Store && format != Format::Protobuf) return false;
+  if (format != Format::Store && format != Format::Protobuf && format != Format::Prolog) return false;
   if (options.assume.empty()) return true;
   throw Error(Error::Kind::Usage,
               "a stored base holds nothing that rests on an assumption; write .jsonl or .tsv");
@@ -108,7 +108,8 @@ Exit check(const Invocation& invocation) {
 std::vector<Command> reasoning_commands() {
   using enum Setting::Stage;
   const Flag summary = SummaryFile::flag();
-  const Flag query{"query", "PATTERN", "An atom in Atomese, or as in likes(ann, $x); it may be repeated",
+  const Flag query{"query", "PATTERN",
+                   "An atom as in likes(ann, $x), in ProbLog or in Atomese; it may be repeated",
                    Flag::Takes::Texts, 'q'};
   const Flag queries{"queries", "FILE", "A file with one question in each expression",
                      Flag::Takes::InputFiles};

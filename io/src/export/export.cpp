@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "credence/io/atomese.hpp"
+#include "credence/io/statement_writer.hpp"
 #include "export/records.hpp"
 #include "export/rows.hpp"
 #include "storage/database.hpp"
@@ -12,9 +12,9 @@
 namespace credence {
 namespace {
 
-void write_atomese(const AtomSpace& space, std::span<const ExportRow> rows, const std::string& path,
-                   const Sink& sink) {
-  const AtomeseWriter writer(space, path);
+void write_text(const AtomSpace& space, std::span<const ExportRow> rows, const ExportOptions& options,
+                const Sink& sink) {
+  const StatementWriter writer(space, options.format, options.path);
   std::string header;
   writer.append_header(header);
   sink(header);
@@ -27,12 +27,13 @@ void write_atomese(const AtomSpace& space, std::span<const ExportRow> rows, cons
 
 void check_writable(Format format) {
   if (format != Format::Metta && format != Format::NTriples && format != Format::Turtle &&
-      format != Format::Prolog && format != Format::Bif)
+      format != Format::Bif)
     return;
   throw Error(
       Error::Kind::Usage,
-      fmt::format(".{} files are only read; a base can be written as .scm, .tsv, .csv, .jsonl, .pb or .kb",
-                  extension_of(format)));
+      fmt::format(
+          ".{} files are only read; a base can be written as .pl, .scm, .tsv, .csv, .jsonl, .pb or .kb",
+          extension_of(format)));
 }
 
 }  // namespace
@@ -56,7 +57,7 @@ void export_base(const AtomSpace& space, const ExportOptions& options, const Sin
     case Format::Store:
       return Database::write_image(space, std::move(rows), options, sink);
     default:
-      return write_atomese(space, rows, options.path, sink);
+      return write_text(space, rows, options, sink);
   }
 }
 

@@ -1,13 +1,13 @@
 // Prints atoms and statements as Atomese.
+#include "formats/atomese_writer.hpp"
+
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 
 #include "credence/io/atomese.hpp"
 #include "formats/atomese_heads.hpp"
-#include "formats/export_marks.hpp"
 #include "formats/lexer.hpp"
-#include "load/citations.hpp"
-#include "text/numbers.hpp"
+#include "formats/written_value.hpp"
 
 namespace credence {
 namespace {
@@ -50,6 +50,8 @@ void append_members(std::string& out, const AtomSpace& space, AtomId link) {
   for (const std::string_view text : texts) out += text;
 }
 
+}  // namespace
+
 void append_valued_atom(std::string& out, const AtomSpace& space, AtomId atom, const Statement& statement,
                         std::span<const float> histogram) {
   const bool node = space.is_node(atom);
@@ -62,10 +64,8 @@ void append_valued_atom(std::string& out, const AtomSpace& space, AtomId atom, c
     out += ')';
   }
   append_members(out, space, atom);
-  out += ") ";
+  out += ')';
 }
-
-}  // namespace
 
 void append_atom(std::string& out, const AtomSpace& space, AtomId atom) {
   append_head(out, space, atom);
@@ -87,47 +87,6 @@ std::string to_atomese(const AtomSpace& space, AtomId atom) {
   std::string text;
   append_atom(text, space, atom);
   return text;
-}
-
-AtomeseWriter::AtomeseWriter(const AtomSpace& space, const std::string& path) : space_(&space) {
-  const Citations citations(holder_at(path));
-  for (const SourceId source : space.sources()) {
-    std::string name = citations.write_name(space.source_info(source));
-    if (names_.empty() || names_.back() != name) names_.push_back(std::move(name));
-    number_of_source_.resize(std::max(number_of_source_.size(), index_of(source) + 1));
-    number_of_source_[index_of(source)] = static_cast<std::uint32_t>(names_.size());
-  }
-}
-
-void AtomeseWriter::append_header(std::string& out) const {
-  for (std::size_t at = 0; at < names_.size(); ++at) {
-    out.append(";").append(source_mark);
-    append_number(out, at + 1);
-    out += ' ';
-    append_quoted(out, names_[at]);
-    out += '\n';
-  }
-  if (space_->k() == 1) return;
-  append_number(out.append(";").append(k_mark), space_->k());
-  out += '\n';
-}
-
-void AtomeseWriter::append_statement(std::string& out, AtomId atom, const Statement& statement,
-                                     std::span<const float> histogram) const {
-  append_valued_atom(out, *space_, atom, statement, histogram);
-  out.append(";").append(from_mark);
-  append_number(out, number_of_source_.at(index_of(statement.source)));
-  out += '\n';
-}
-
-void AtomeseWriter::append_evidence(std::string& out, AtomId atom) const {
-  space_->visit_statements(atom, [&](const auto&... said) { append_statement(out, said...); });
-}
-
-void AtomeseWriter::append_conclusion(std::string& out, AtomId atom, TruthValue value) const {
-  append_valued_atom(out, *space_, atom, {value}, {});
-  out.append(";").append(conclusion_mark);
-  out += '\n';
 }
 
 }  // namespace credence

@@ -13,12 +13,16 @@ namespace {
 constexpr auto extensions = std::to_array<std::string_view>(
     {"scm", "metta", "tsv", "csv", "nt", "ttl", "jsonl", "pb", "kb", "pl", "bif"});
 
-/// By marks that the first row of a table is unlikely to have.
+/// By marks that neither the first row of a table nor a title above it is likely to have.
 bool is_clause(std::string_view line) {
-  line = line.substr(0, line.find_last_not_of(" \r") + 1);
-  if (line.find('\t') != std::string_view::npos) return false;
-  const bool has_cells = line.find_first_of(",;") < line.find_first_of("(:");
-  return !has_cells && (line.ends_with('.') || line.ends_with(":-") || line == "%");
+  const std::string_view first_cell = line.substr(0, line.find_first_of("\t,;"));
+  const std::string_view first_word = first_cell.substr(0, first_cell.find(' '));
+  const auto holds = [](std::string_view text, std::string_view mark) {
+    return text.find(mark) != text.npos;
+  };
+  const bool stops = line.substr(0, line.find_last_not_of(" \r") + 1).ends_with('.');
+  return holds(first_cell, " :-") || (holds(first_word, "(") && holds(line, ") :-")) ||
+         (stops && (holds(first_cell, "::") || holds(first_word, "(")));
 }
 
 }  // namespace

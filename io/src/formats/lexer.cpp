@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "credence/atomspace/controls.hpp"
-#include "credence/io/atomese.hpp"
 #include "text/unicode.hpp"
 
 namespace credence {
@@ -244,7 +243,7 @@ void append_quoted(std::string& out, std::string_view name) {
   out += '"';
 }
 
-bool is_unfinished(std::string_view text) {
+bool is_unfinished_expression(std::string_view text) {
   Lexer lexer(text, 0, Lexer::Dialect::Scheme);
   try {
     for (Token token = lexer.peek(); token != Token::End && token != Token::Close; token = lexer.peek()) {

@@ -127,4 +127,7 @@ class Lexer {
 /// Appends `name` in double quotes, such that `take_string` gives it back.
 void append_quoted(std::string& out, std::string_view name);
 
+/// Whether Atomese text stops inside an expression, a string or a block comment.
+[[nodiscard]] bool is_unfinished_expression(std::string_view text);
+
 }  // namespace credence

@@ -1,15 +1,20 @@
 // Parses an input, and hands what it says to the editor.
 #include "credence/io/reader.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <random>
 #include <set>
 
 #include "credence/io/store_file.hpp"
+#include "credence/io/syntax.hpp"
 #include "credence/io/table_column.hpp"
 #include "load/dispatch.hpp"
 #include "load/editor.hpp"
 #include "load/source_name.hpp"
+#include "prolog/shapes.hpp"
+#include "prolog/short_form.hpp"
 #include "text/input.hpp"
 
 namespace credence {
@@ -87,12 +92,36 @@ struct Reader::State {
     return report;
   }
 
+  /// A name that `define` gave is Atomese too, unless a parenthesis makes it a predicate.
+  [[nodiscard]] Syntax syntax_in_scope(std::string_view text) const {
+    const std::string_view rest = text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    return definitions.contains(rest.substr(0, rest.find_first_of(" \t\r\n"))) ? Syntax::Atomese
+                                                                               : syntax_of(text);
+  }
+
+  /// In the format of its options, or else in the syntax that it is typed in.
+  Parsed parse_text(const Document& document, AtomeseScope& scope) const {
+    if (document.options.format) return parse_document(document, *document.options.format, scope);
+    const Syntax syntax = syntax_in_scope(document.text);
+    if (syntax == Syntax::ShortForm) return parse_short_form(document, scope, space);
+    return parse_document(document, syntax == Syntax::Clauses ? Format::Prolog : Format::Atomese, scope);
+  }
+
   LoadReport load_text(std::string_view text, const std::string& source, const ReadOptions& options,
                        Effect effect) {
     return load(source_named(source), options, effect, [&](Document document, AtomeseScope& scope) {
       document.text = text;
-      return parse_document(std::move(document), options.format.value_or(Format::Atomese), scope);
+      return parse_text(document, scope);
     });
+  }
+
+  std::vector<AtomId> parse_questions(std::string_view text, const std::string& origin, Values values,
+                                      std::optional<Format> format) {
+    using Purpose = AtomeseScope::Purpose;
+    const ReadOptions options{.format = format};
+    AtomeseScope scope{definitions, has_read_metta ? Purpose::MettaQuestions : Purpose::Questions};
+    scope.refuses_values = values == Values::Refuse;
+    return apply(parse_text({text, origin, origin, options, space.k()}, scope), {}, Effect::Add).questions;
   }
 
   LoadReport apply(Parsed parsed, const Source& source, Effect effect) {
@@ -125,6 +154,25 @@ LoadReport Reader::load_text(std::string_view text, const std::string& source, c
 
 LoadReport Reader::tell(std::string_view text, const std::string& source, const ReadOptions& options) {
   return state_->load_text(text, source, options, Effect::Add);
+}
+
+LoadReport Reader::tell(std::string_view atom, double strength, double confidence, const std::string& source,
+                        const ReadOptions& options) {
+  if (state_->syntax_in_scope(atom) == Syntax::Atomese)
+    return tell(fmt::format("(cog-set-tv! {} (stv {} {}))", atom, strength, confidence), source, options);
+  const TruthValue value{
+      parse_probability(fmt::format("{}", strength), "strength"),
+      count_of(parse_probability(fmt::format("{}", confidence), "confidence"), state_->space.k())};
+  return state_->load(state_->source_named(source), options, Effect::Add,
+                      [&](Document document, AtomeseScope& scope) {
+                        document.text = atom;
+                        Parsed parsed = state_->parse_text(document, scope);
+                        if (parsed.batches.size() != 1 || parsed.batches[0].claims().size() != 1)
+                          throw Error(Error::Kind::Usage, "a truth value is for one clause", {source});
+                        Batch::Claim& claim = parsed.batches[0].claims()[0];
+                        claim = {.atom = claim.atom, .value = value, .line = claim.line};
+                        return parsed;
+                      });
 }
 
 LoadReport Reader::tell_table(std::span<const TableColumn> columns, const std::string& source,
@@ -188,18 +236,27 @@ LoadReport Reader::attach(StoreFile& file) {
 }
 
 std::vector<AtomId> Reader::parse_questions(std::string_view text, const std::string& origin, Values values) {
-  using Purpose = AtomeseScope::Purpose;
-  const ReadOptions options;
-  AtomeseScope scope{state_->definitions,
-                     state_->has_read_metta ? Purpose::MettaQuestions : Purpose::Questions};
-  scope.refuses_values = values == Values::Refuse;
-  Parsed parsed = parse_document({text, origin, origin, options, state_->space.k()}, Format::Atomese, scope);
-  return state_->apply(std::move(parsed), {}, Effect::Add).questions;
+  std::vector<AtomId> questions = state_->parse_questions(text, origin, values, std::nullopt);
+  if (questions.size() == 1) questions[0] = with_stated_scope(state_->space, questions[0], text);
+  return questions;
 }
 
 std::vector<AtomId> Reader::read_questions(const std::string& path, Values values) {
-  return parse_questions(decode_text(read_plain_input(path), shown_name(path)).view(), shown_name(path),
-                         values);
+  const AtomSpace& space = state_->space;
+  const Buffer text = decode_text(read_plain_input(path), shown_name(path));
+  const Format format = syntax_of(text.view()) == Syntax::Clauses || format_of(path) == Format::Prolog
+                            ? Format::Prolog
+                            : Format::Atomese;
+  std::vector<AtomId> questions = state_->parse_questions(text.view(), shown_name(path), values, format);
+  // In a file of questions, `query(G).` asks for G and not for that clause.
+  for (AtomId& question : questions) {
+    const std::span<const AtomId> parts = space.children(question);
+    if (format == Format::Prolog && space.type(question) == Type::CausalRule && parts.size() == 2 &&
+        prolog::is_link(space, parts[0], prolog::link_names::conjunction, 0) &&
+        prolog::is_link(space, parts[1], prolog::link_names::question, 1))
+      question = space.children(parts[1])[0];
+  }
+  return questions;
 }
 
 }  // namespace credence

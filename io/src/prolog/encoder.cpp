@@ -79,11 +79,10 @@ Ref Encoder::compound(const Term& term, Place place) {
     const Ref named = node(batch().type(term.text), arguments[0]);
     return arguments[0].is_compound ? evaluation(named, parser_.arguments(arguments[0])) : named;
   }
-  if (term.is_implication()) {
+  if (term.is_implication() && (!short_form_ || place == Place::Outermost)) {
     const Ref condition = formula(arguments[0], Place::Goal);
     return batch().link(Type::Implication, {condition, formula(arguments[1], Place::Goal)});
   }
-  if (short_form_ && place != Place::Argument && term.is("\\+", 1)) return formula(term, place);
   if (is_typed_node(term)) {
     const std::optional<Head> head = read_head(arguments[0].text);
     return node(batch().type(head && !head->type.empty() ? head->type : arguments[0].text), arguments[1]);
@@ -214,7 +213,8 @@ Ref Encoder::body(const Term& term) {
 Ref Encoder::formula(const Term& term, Place place) {
   if (short_form_ ? term.is("\\+", 1) : term.is_negation())
     return link(link_names::absent, {formula(parser_.arguments(term)[0], Place::Goal)});
-  if (short_form_ || (!term.is_chain(",") && !term.is_chain(";"))) return this->term(term, place);
+  // In the short form, `;(a, b)` is a predicate like any other.
+  if (!term.is_chain(",") && (short_form_ || !term.is_chain(";"))) return this->term(term, place);
   const std::size_t start = stack_.size();
   push_operands(term, [&](const Term& operand) { return formula(operand, Place::Goal); });
   return pop_link(term.is(",") ? Type::And : Type::Or, start);

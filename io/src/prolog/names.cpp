@@ -10,7 +10,8 @@ Place place_within(std::string_view type, Place place) {
   static constexpr auto connectives = std::to_array<std::string_view>(
       {"And", "Or", "Not", "Implication", "ImplicationScope", "Equivalence", "ForAll", "Exists", "Lambda",
        "Present", "CausalRule", link_names::absent, link_names::conjunction, link_names::disjunction});
-  const bool holds_goals = place != Place::Argument && std::ranges::count(connectives, type) != 0;
+  const bool holds_goals =
+      place != Place::Argument && std::ranges::find(connectives, type) != connectives.end();
   return holds_goals ? Place::Goal : Place::Argument;
 }
 

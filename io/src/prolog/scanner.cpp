@@ -10,6 +10,7 @@
 #include <tao/pegtl/parse.hpp>
 #include <tao/pegtl/rules.hpp>
 #include <tao/pegtl/utf8.hpp>
+#include <utility>
 
 #include "formats/lexer.hpp"
 #include "prolog/names.hpp"
@@ -241,6 +242,7 @@ Lexeme::Kind Scanner::scan_short_form(Lexeme& lexeme) {
     if (!brackets_.empty()) brackets_.pop_back();
     return text_[at_++] == ')' ? Close : CloseList;
   }
+  if (first == ',' && brackets_.empty()) lexeme.op = find_operator(lexeme.text);
   if (first == ',' || (first == '|' && in_list)) return text_[at_++] == ',' ? Comma : Bar;
   if (take<tao::pegtl::string<'\\', '+'>>() || (brackets_.empty() && take<grammar::Arrow>())) {
     lexeme.text = since(lexeme.offset);

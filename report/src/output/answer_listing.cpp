@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "credence/report/brief.hpp"
+#include "credence/io/brief.hpp"
 #include "credence/report/text.hpp"
 #include "output/answer_writers.hpp"
 #include "output/row_speller.hpp"

@@ -9,6 +9,7 @@
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/atomese.hpp"
+#include "credence/io/statement_writer.hpp"
 #include "credence/report/text.hpp"
 #include "output/answer_writers.hpp"
 #include "output/row_speller.hpp"
@@ -209,7 +210,7 @@ void write_separated(const AnswerTable& table, const Output& output, char separa
 void write_scm(const AnswerTable& table, const Output& output) {
   const GuardedSpace& space = *table.space;
   const std::shared_lock lock(space.evidence_mutex);
-  const AtomeseWriter writer(space, output.path);
+  const StatementWriter writer(space, Format::Atomese, output.path);
   std::string header;
   writer.append_header(header);
   output.sink(header);

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "credence/io/atomese.hpp"
+#include "credence/io/brief.hpp"
 #include "credence/io/reader.hpp"
-#include "credence/report/brief.hpp"
 #include "credence/report/explaining.hpp"
 #include "credence/report/text.hpp"
 

@@ -6,8 +6,8 @@
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/atomese.hpp"
+#include "credence/io/brief.hpp"
 #include "credence/report/answer_table.hpp"
-#include "credence/report/brief.hpp"
 
 namespace credence {
 namespace {

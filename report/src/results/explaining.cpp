@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "credence/io/atomese.hpp"
+#include "credence/io/brief.hpp"
 #include "credence/io/reader.hpp"
-#include "credence/report/brief.hpp"
 
 namespace credence {
 namespace {

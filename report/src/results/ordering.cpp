@@ -1,9 +1,10 @@
-// Compares atoms by content, and sorts rows with ranks that stand in for most such comparisons.
+// Sorts rows with ranks that stand in for most comparisons of their atoms.
 #include "credence/report/ordering.hpp"
 
 #include <algorithm>
 #include <utility>
 
+#include "credence/atomspace/content_order.hpp"
 #include "credence/atomspace/parallel.hpp"
 
 namespace credence {
@@ -31,8 +32,8 @@ std::vector<AtomId> rank_children(const AtomSpace& space, std::vector<AnswerRow>
   parallel_each(rows.size(), rows_per_task, [&](std::size_t index) {
     AnswerRow& row = rows[index];
     row.type = space.type(row.atom);
-    row.is_pair = space.children(row.atom).size() == 2 && row.type < Type::first_registered &&
-                  row.type != Type::Evaluation && !space.is_unordered(row.type);
+    row.is_pair = space.children(row.atom).size() == 2 && row.type >= Type::Member && row.type < Type::And &&
+                  !space.is_unordered(row.type) && space.height(row.atom) == 1;
     std::ranges::transform(ranked_children(space, row), row.child_ranks.begin(),
                            [&](AtomId child) { return rank_of[index_of(child)]; });
   });
@@ -40,24 +41,6 @@ std::vector<AtomId> rank_children(const AtomSpace& space, std::vector<AnswerRow>
 }
 
 }  // namespace
-
-bool reads_before(const AtomSpace& space, AtomId first, AtomId second) {
-  // Equal atoms have one id, so only the first pair of children that differ needs a look.
-  while (first != second) {
-    const Type type = space.type(first);
-    if (type != space.type(second)) return space.type_name(type) < space.type_name(space.type(second));
-    if (space.is_node(first) != space.is_node(second)) return space.is_node(first);
-    if (space.is_node(first)) return space.name(first) < space.name(second);
-
-    const auto left = space.children(first);
-    const auto right = space.children(second);
-    const auto [in_left, in_right] = std::ranges::mismatch(left, right);
-    if (in_left == left.end() || in_right == right.end()) return left.size() < right.size();
-    first = *in_left;
-    second = *in_right;
-  }
-  return false;
-}
 
 void sort_rows(const AtomSpace& space, AnswerGroup& group, std::size_t limit) {
   std::vector<AnswerRow>& rows = group.rows;

@@ -9,7 +9,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "credence/io/atomese.hpp"
+#include "credence/io/syntax.hpp"
 #include "mistyped_files.hpp"
 #include "shell/shell.hpp"
 
@@ -109,8 +109,9 @@ void dot_assume(Shell& shell, std::string_view text) {
 }
 
 void dot_retract(Shell& shell, std::string_view what) {
-  const std::size_t atoms = what.starts_with('(') || what.ends_with(')') ? shell.base.retract_atoms(what)
-                                                                         : shell.base.retract(one_name(what));
+  const std::size_t atoms = what.starts_with('(') || what.ends_with(')') || what.ends_with('.')
+                                ? shell.base.retract_atoms(what)
+                                : shell.base.retract(one_name(what));
   print_message("retracted", fmt::format("statements about {} atom{}", atoms, atoms == 1 ? "" : "s"));
 }
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "credence/io/atomese.hpp"
 #include "credence/io/byte_order_mark.hpp"
+#include "credence/io/syntax.hpp"
 #include "shell/shell.hpp"
 
 namespace credence::cli {
@@ -14,8 +14,9 @@ namespace {
 constexpr std::size_t deepest_script = 16;
 constexpr std::size_t batch_bytes = std::size_t{1} << 20U;
 
-/// Atomese, which may be told together with its neighbours; not a command, a question or the short form.
-bool is_statement(std::string_view entry) { return trimmed(entry).find_first_not_of("();#!") != 0; }
+/// Atomese, which may be told together with its neighbours; not a command, a question, a clause or the short
+/// form.
+bool is_statement(std::string_view entry) { return syntax_of(entry) == Syntax::Atomese; }
 
 /// A file's name may hold a parenthesis or a quote, so only commands that take Atomese read on.
 bool needs_more_lines(std::string_view entry) {

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <iostream>
 
@@ -87,7 +88,12 @@ void Shell::execute(std::string_view entry, std::uint32_t line) {
   if (text.front() == '.') {
     run_dot_command(*this, text);
   } else if (text.front() == '?') {
-    ask(text.substr(1), settings);
+    ask(text.starts_with("?-") ? text : text.substr(1), settings);
+  } else if (std::ranges::all_of(text, [](char letter) { return letter >= 'a' && letter <= 'z'; })) {
+    // A lone word, such as `help`, is more often a slip than a fact.
+    throw Error(
+        Error::Kind::Usage,
+        fmt::format("to assert '{0}' write '{0}.'; commands start with a dot, and .help lists them", text));
   } else {
     console.warn(base.tell(entry, {source, line}).warnings);
   }

@@ -25,7 +25,7 @@ struct TableColumn;
 struct ReadOptions {
   /// For facts that state none.
   double default_confidence = 0.9;
-  /// By default the extension decides, or without a known one the content. A text is Atomese.
+  /// By default the extension decides, or without a known one the content. For a text, `syntax_of` does.
   std::optional<Format> format;
   /// In tables and RDF, the link type that a relation stands for: {"isa", "Inheritance"}.
   std::map<std::string, std::string, std::less<>> relation_types;
@@ -80,6 +80,9 @@ class Reader {
   LoadReport load_text(std::string_view text, const std::string& source, const ReadOptions& options = {});
   /// Adds to what `source` has said.
   LoadReport tell(std::string_view text, const std::string& source, const ReadOptions& options = {});
+  /// For one atom or clause, which gets this truth value.
+  LoadReport tell(std::string_view atom, double strength, double confidence, const std::string& source,
+                  const ReadOptions& options = {});
   LoadReport tell_table(std::span<const TableColumn> columns, const std::string& source,
                         const ReadOptions& options = {});
   LoadReport tell(Batch batch, const std::string& source);
@@ -101,8 +104,8 @@ class Reader {
   /// What to do with a truth value in a question.
   enum class Values : bool { Ignore, Refuse };
 
-  /// One atom for each Atomese expression, at Tier::Derived unless it is there already. Nothing is asserted,
-  /// and free variables keep their names. `origin` stands for the file in messages.
+  /// One atom for each expression or clause, at Tier::Derived unless it is there already. Nothing is
+  /// asserted, and free variables keep their names. `origin` stands for the file in messages.
   [[nodiscard]] std::vector<AtomId> parse_questions(std::string_view text, const std::string& origin,
                                                     Values values = Values::Ignore);
   [[nodiscard]] std::vector<AtomId> read_questions(const std::string& path, Values values = Values::Ignore);

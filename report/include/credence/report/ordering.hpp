@@ -7,9 +7,6 @@
 
 namespace credence {
 
-/// Alphabetical: by the name of the type, then by the name or the children.
-[[nodiscard]] bool reads_before(const AtomSpace& space, AtomId first, AtomId second);
-
 /// Strongest first, then most confident, then alphabetical. Only the first `limit` are kept.
 void sort_rows(const AtomSpace& space, AnswerGroup& group, std::size_t limit);
 

@@ -72,7 +72,7 @@ class KnowledgeBase {
 
   /// Loads a file, or standard input for "-", in place of what it said before.
   Loaded load(const std::string& path, const RunControl& control = {});
-  /// Asserts each expression of an Atomese text.
+  /// Asserts each expression of Atomese, each clause of ProbLog, or one atom in the short form.
   Loaded tell(std::string_view atomese, const Origin& origin = {});
   Loaded tell(std::string_view atom, Belief belief, const Origin& origin = {});
   /// Asserts each row of a table in memory, as `load` does those of a file, but beside what `source` said

@@ -1,14 +1,14 @@
-// The short spelling of atoms in tables and trees: `Inheritance(pip, bird)`, `likes(ann, bob)`.
+// The short form of atoms in tables and trees: `Inheritance(pip, bird)`, `likes(ann, $x)`. A clause is spelt
+// as in ProbLog, with its full stop.
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "credence/atomspace/atom_space.hpp"
 
 namespace credence {
 
-/// It is for reading only: it does not tell a Concept from a Predicate of the same name.
+/// The text can be asked as a question of the same base, which supplies the types that it leaves out.
 void append_brief(std::string& out, const AtomSpace& space, AtomId atom);
 [[nodiscard]] std::string to_brief(const AtomSpace& space, AtomId atom);
 
