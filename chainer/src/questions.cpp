@@ -26,6 +26,7 @@ std::string reason_for_silence(const Findings& findings) {
       return "time ran out before an answer was found";
     case StopReason::Interrupted:
     case StopReason::Memory:
+    case StopReason::ExactBudget:
       break;
   }
   return "the run was interrupted before an answer was found";

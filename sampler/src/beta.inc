@@ -70,11 +70,12 @@ class BetaBatch {
   }
 
   /// Answers the requests, and empties the batch. Short loops let the processor overlap several requests.
-  void draw(Fetcher& fetch) {
+  template <class Fetch>
+  void draw(Fetch& fetch) {
     const std::span requests(requests_.data(), std::exchange(size_, 0));
     const auto for_each = [&](const auto& phase) HWY_ATTR {
       for (Request& request : requests) {
-        fetch.some<4>();
+        fetch.template some<4>();
         for (std::size_t lane = 0; lane < chain_count; lane += width) phase(request, lane);
       }
     };
@@ -111,12 +112,6 @@ class BetaBatch {
     std::array<float*, width> gammas{};
     std::size_t size = 0;
   };
-
-  HWY_INLINE static std::uint32_t bits_of(hn::Mask<FloatTag> mask) {
-    std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(floats, mask, bytes.data());
-    return bytes[0] | std::uint32_t{bytes[1]} << 8U;
-  }
 
   HWY_INLINE static void draw_normals(Request& request, std::size_t lane) {
     const Pair normals = normal_pair(Streams(request.key, lane), 0);

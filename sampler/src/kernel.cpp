@@ -11,9 +11,8 @@
 #include "credence/atomspace/hash.hpp"
 #include "credence/rules/formulas.hpp"
 #include "fetcher.hpp"
+#include "targets.hpp"
 
-// That leaves AVX-512, AVX2, NEON and a portable fallback. SVE's vectors cannot be members of a class.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel.cpp"
 #include <hwy/foreach_target.h>
@@ -159,19 +158,10 @@ class Visitor {
     return result;
   }
 
-  /// Draws from the histogram that the evidence was given as, which is flat within each bin.
+  /// Draws from the histogram that the evidence was given as.
   [[nodiscard]] HWY_NOINLINE Draws draw_from_shape(const Step& step) const {
     const auto edges = std::span(plan_.edges).subspan(step.first_edge, step.edge_count);
-    Draws draws = uniform_draws(key_of(step), ForShape);
-    for (float& draw : draws.lanes) {
-      const float mass = draw * edges.back();
-      const auto bin =
-          static_cast<std::size_t>(std::lower_bound(edges.begin(), edges.end(), mass) - edges.begin());
-      const float before = bin > 0 ? edges[bin - 1] : 0;
-      draw = (static_cast<float>(bin) + (mass - before) / (edges[bin] - before)) /
-             static_cast<float>(edges.size());
-    }
-    return draws;
+    return histogram_draws(key_of(step), edges);
   }
 
   HWY_INLINE void replace(std::uint32_t index, const Draws& fresh) const {

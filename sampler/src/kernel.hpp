@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "credence/atomspace/hash.hpp"
 #include "credence/sampler/sampler.hpp"
 #include "plan.hpp"
 
@@ -30,6 +31,11 @@ struct ChainArrays {
   std::uint32_t* bins;  ///< `bin_count` counts of draws
   std::uint32_t bin_count;
 };
+
+/// The key of all the random numbers of one sweep.
+[[nodiscard]] constexpr std::uint64_t key_of_sweep(std::uint64_t seed, std::uint64_t sweep) {
+  return mix_hash(mix_hash(0, seed), sweep);
+}
 
 struct Pass {
   std::uint64_t key;  ///< of the seed and the sweep

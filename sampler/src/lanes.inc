@@ -1,5 +1,5 @@
 // The number type that the formulas run on: one float for each chain, in as many vectors as that takes.
-// kernel.cpp includes the .inc files of this folder once for each instruction set.
+// Each kernel includes the .inc files of this folder once for each instruction set.
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -14,6 +14,12 @@ HWY_INLINE Floats splat(float value) { return hn::Set(floats, value); }
 HWY_INLINE Floats load(const Draws& draws, std::size_t lane) { return hn::Load(floats, &draws.lanes[lane]); }
 HWY_INLINE void store(Floats values, Draws& draws, std::size_t lane) {
   hn::Store(values, floats, &draws.lanes[lane]);
+}
+
+HWY_INLINE std::uint32_t bits_of(hn::Mask<FloatTag> mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(floats, mask, bytes.data());
+  return bytes[0] | std::uint32_t{bytes[1]} << 8U;
 }
 
 class Lanes {

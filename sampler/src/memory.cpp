@@ -10,12 +10,6 @@
 namespace credence::sampling {
 namespace {
 
-template <class... Numbers>
-std::uint64_t mix_numbers(std::uint64_t hash, Numbers... numbers) {
-  ((hash = mix_hash(hash, std::bit_cast<std::uint64_t>(static_cast<double>(numbers)))), ...);
-  return hash;
-}
-
 /// All that the visit and the fold of a node read. Premises go by content, since their ids may change.
 std::uint64_t sign_node(const Node& node, const DerivationGraph& graph, const AtomSpace& space) {
   if (!node.value.known()) return 0;

@@ -1,4 +1,4 @@
-// Strong components and colouring, by Boost.Graph.
+// The colouring of loops, by Boost.Graph.
 #include "network.hpp"
 
 #include <algorithm>
@@ -6,7 +6,6 @@
 #include <boost/graph/vector_as_graph.hpp>
 
 #include <boost/graph/sequential_vertex_coloring.hpp>
-#include <boost/graph/strong_components.hpp>
 #include <boost/range/iterator_range.hpp>
 
 namespace credence::sampling {
@@ -44,18 +43,7 @@ std::span<const Derivation> derivations_run(const DerivationGraph& graph, const 
   return graph.merged(node);
 }
 
-Network::Network(const DerivationGraph& graph) : premises_(list_premises(graph)), groups_(premises_.size()) {
-  // Tarjan's algorithm closes a component only after all that it reaches, which is the order that we want.
-  const std::size_t count = boost::strong_components(as_graph(premises_), groups_.data());
-  members_ = Lists(count, [&](const auto& add) {
-    for (std::uint32_t node = 0; node < groups_.size(); ++node) add(groups_[node], node);
-  });
-}
-
-bool Network::is_loop(std::size_t group) const {
-  const auto nodes = members(group);
-  return nodes.size() > 1 || std::ranges::count(premises(nodes[0]), nodes[0]) > 0;
-}
+Network::Network(const DerivationGraph& graph) : premises_(list_premises(graph)), groups_(premises_) {}
 
 void Network::mark_supports(std::vector<bool>& groups) const {
   for (std::size_t group = group_count(); group-- > 0;) {
@@ -73,7 +61,7 @@ std::vector<std::uint32_t> Network::colours(std::span<const std::uint32_t> order
   const Lists earlier(order.size(), [&](const auto& add) {
     for (std::uint32_t node = 0; node < node_count(); ++node) {
       for (const std::uint32_t premise : premises(node)) {
-        if (premise == node || groups_[premise] != groups_[node]) continue;
+        if (premise == node || group_of(premise) != group_of(node)) continue;
         add(std::max(turns[node], turns[premise]), std::min(turns[node], turns[premise]));
       }
     }

@@ -8,6 +8,7 @@
 
 #include "credence/atomspace/lists.hpp"
 #include "credence/rules/derivation_graph.hpp"
+#include "credence/rules/ground/components.hpp"
 
 namespace credence::sampling {
 
@@ -21,10 +22,12 @@ class Network {
   explicit Network(const DerivationGraph& graph);
 
   [[nodiscard]] std::size_t node_count() const { return premises_.size(); }
-  [[nodiscard]] std::size_t group_count() const { return members_.size(); }
-  [[nodiscard]] std::uint32_t group_of(std::uint32_t node) const { return groups_[node]; }
-  [[nodiscard]] std::span<const std::uint32_t> members(std::size_t group) const { return members_[group]; }
-  [[nodiscard]] bool is_loop(std::size_t group) const;
+  [[nodiscard]] std::size_t group_count() const { return groups_.size(); }
+  [[nodiscard]] std::uint32_t group_of(std::uint32_t node) const { return groups_.of(node); }
+  [[nodiscard]] std::span<const std::uint32_t> members(std::size_t group) const {
+    return groups_.members(group);
+  }
+  [[nodiscard]] bool is_loop(std::size_t group) const { return groups_.is_loop(group); }
 
   /// What a visit of `node` reads, base rates included. A premise may be listed more than once.
   [[nodiscard]] std::span<const std::uint32_t> premises(std::uint32_t node) const { return premises_[node]; }
@@ -34,7 +37,7 @@ class Network {
   void for_each_support(std::size_t group, const Visit& visit) const {
     for (const std::uint32_t member : members(group)) {
       for (const std::uint32_t premise : premises(member)) {
-        if (groups_[premise] != group) visit(groups_[premise]);
+        if (group_of(premise) != group) visit(group_of(premise));
       }
     }
   }
@@ -48,8 +51,7 @@ class Network {
 
  private:
   Lists premises_;
-  std::vector<std::uint32_t> groups_;
-  Lists members_;
+  Components groups_;
 };
 
 }  // namespace credence::sampling

@@ -64,3 +64,17 @@ HWY_INLINE Draws uniform_draws(std::uint64_t key, Place place) {
   }
   return draws;
 }
+
+/// From a histogram that is flat within each bin. `edges` are its running sums.
+HWY_INLINE Draws histogram_draws(std::uint64_t key, std::span<const float> edges) {
+  Draws draws = uniform_draws(key, ForShape);
+  for (float& draw : draws.lanes) {
+    const float mass = draw * edges.back();
+    const auto bin =
+        static_cast<std::size_t>(std::lower_bound(edges.begin(), edges.end(), mass) - edges.begin());
+    const float before = bin > 0 ? edges[bin - 1] : 0;
+    draw = (static_cast<float>(bin) + (mass - before) / (edges[bin] - before)) /
+           static_cast<float>(edges.size());
+  }
+  return draws;
+}

@@ -7,7 +7,6 @@
 #include <tuple>
 #include <utility>
 
-#include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/parallel.hpp"
 
 namespace credence::sampling {
@@ -74,7 +73,7 @@ class Sweeper {
   [[nodiscard]] bool stopped() const { return report_.stop != StopReason::Complete; }
   [[nodiscard]] std::uint32_t tallied_sweeps() const { return report_.sweeps - report_.burn_in; }
   [[nodiscard]] std::uint64_t key_of(std::uint64_t sweep) const {
-    return mix_hash(mix_hash(0, settings_.seed), sweep);
+    return key_of_sweep(settings_.seed, sweep);
   }
 
   template <class Body>

@@ -78,7 +78,7 @@ void write_surprises(const CheckReport& report, const Output& output) {
 
 std::string to_json(const Summary& summary) {
   constexpr std::array stop_names{"complete", "depth-limit", "atom-budget", "term-depth",
-                                  "timeout",  "interrupted", "memory"};
+                                  "timeout",  "interrupted", "memory",      "exact-budget"};
   Record warnings = Record::array();
   for (const auto& [message, position] : summary.warnings) {
     Record& warning = warnings.emplace_back(Record{{"message", message}});
@@ -113,6 +113,9 @@ std::string describe(StopReason stop) {
       return "time ran out; raise --timeout";
     case StopReason::Interrupted:
       return "interrupted";
+    case StopReason::ExactBudget:
+      return "some answers are too costly to compute exactly, and have only their best proof; use --method "
+             "auto";
     case StopReason::Memory:
       return "there is not enough memory to sample, so these are the chained values; --focus samples a part";
   }

@@ -1,6 +1,7 @@
 // Mixing for content hashes, which must be the same on every run and machine.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 namespace credence {
@@ -11,6 +12,13 @@ namespace credence {
   mixed = (mixed ^ (mixed >> 30U)) * 0xbf58476d1ce4e5b9U;
   mixed = (mixed ^ (mixed >> 27U)) * 0x94d049bb133111ebU;
   return mixed ^ (mixed >> 31U);
+}
+
+/// Folds in each number as a double.
+template <class... Numbers>
+[[nodiscard]] constexpr std::uint64_t mix_numbers(std::uint64_t hash, Numbers... numbers) {
+  ((hash = mix_hash(hash, std::bit_cast<std::uint64_t>(static_cast<double>(numbers)))), ...);
+  return hash;
 }
 
 }  // namespace credence

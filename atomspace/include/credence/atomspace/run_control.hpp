@@ -17,7 +17,8 @@ enum class StopReason : std::uint8_t {
   TermDepth,  ///< a rule builds ever deeper terms
   Timeout,
   Interrupted,
-  Memory,  ///< there was room to chain, but not to sample
+  Memory,       ///< there was room to chain, but not to sample
+  ExactBudget,  ///< exact answers were demanded, and some did not fit their budget
 };
 
 struct Progress {

@@ -46,6 +46,10 @@ struct Strength {
   TruthValue value;
   std::uint64_t key = 0;    ///< from content alone; it seeds the draws of this strength
   std::uint32_t shape = 0;  ///< its place in `Program::shapes`, if a histogram stands for its Beta
+
+  [[nodiscard]] bool is_crisp() const { return value.strength <= 0 || value.strength >= 1; }
+  /// Whether its draws differ.
+  [[nodiscard]] bool varies() const { return !is_crisp() && value.count != certain; }
 };
 
 /// A conjunction, and a coin that belongs to this derivation alone.
@@ -117,6 +121,27 @@ struct Program {
   }
   [[nodiscard]] std::span<const Literal> literals_of(const Derivation& derivation) const {
     return std::span(literals).subspan(derivation.first_literal, derivation.literal_count);
+  }
+  [[nodiscard]] std::uint32_t place_of(const Derivation& derivation) const {
+    return static_cast<std::uint32_t>(&derivation - derivations.data());
+  }
+  [[nodiscard]] double chance_of(const Derivation& derivation) const {
+    return (*this)[derivation.strength].value.strength;
+  }
+  /// Whether this is a term of a Logistic event that makes it less likely.
+  [[nodiscard]] bool lowers(const Event& event, const Derivation& derivation) const {
+    return event.kind == Event::Kind::Logistic && chance_of(derivation) < chance_of(derivations[event.first]);
+  }
+  /// For an outcome of a choice with a table, the choices that pick its row.
+  [[nodiscard]] std::span<const std::uint32_t> parents_of(const Event& event) const {
+    if (event.kind != Event::Kind::Outcome || choices[event.first].table == Choice::no_table) return {};
+    return tables[choices[event.first].table].parents;
+  }
+  /// The strength of an outcome of a choice without a table.
+  [[nodiscard]] StrengthId strength_of(EventId outcome) const {
+    const Choice& choice = choices[(*this)[outcome].first];
+    return static_cast<StrengthId>(index_of(choice.first_strength) + index_of(outcome) -
+                                   index_of(choice.first_outcome));
   }
 };
 

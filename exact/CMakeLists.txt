@@ -1,0 +1,3 @@
+credence_library(exact)
+target_link_libraries(credence_exact PUBLIC credence_rules)
+credence_use_headers(exact Boost::headers)

@@ -1,0 +1,134 @@
+// The formulas of the gates, and their derivatives.
+#include "credence/exact/circuit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace credence::exact {
+namespace {
+
+/// Alternatives such as 0.7, 0.2 and 0.1 miss 1 by rounding alone, and leave nothing.
+constexpr double rounding_of_sums = 1e-14;
+/// Keeps a logit finite, so that a rate of 0 and a rate of 1 cancel.
+constexpr double least_rate = 1e-30;
+
+/// a − b, from whichever side is small.
+double difference(Chance a, Chance b) { return a.yes + b.yes < 1 ? a.yes - b.yes : b.no - a.no; }
+
+Chance normalised(double yes, double no) {
+  return yes + no > 0 ? Chance{yes / (yes + no), no / (yes + no)} : Chance{};
+}
+
+double rate(double chance) { return std::max(chance, least_rate); }
+
+/// Subnormal numbers are slow, and a long product of them stops shrinking.
+double flushed(double value) { return std::abs(value) < std::numeric_limits<double>::min() ? 0 : value; }
+
+}  // namespace
+
+Chance output_of(Gate::Kind kind, Chance a, Chance b, Chance c) {
+  switch (kind) {
+    case Gate::Kind::Decide:
+      return {flushed(a.yes * b.yes + a.no * c.yes), flushed(a.yes * b.no + a.no * c.no)};
+    case Gate::Kind::Sum:
+      return {a.yes + b.yes, a.no - b.yes};
+    case Gate::Kind::Rest:
+      return a.no > rounding_of_sums ? !a : Chance{};
+    case Gate::Kind::Share:
+      return normalised(a.yes, b.yes);
+    case Gate::Kind::Ratio:
+      return b.yes > 0 ? Chance{a.yes / b.yes, difference(b, a) / b.yes} : Chance{};
+    case Gate::Kind::Shift:
+      return normalised(rate(a.yes) * rate(b.yes) * rate(c.no), rate(a.no) * rate(b.no) * rate(c.yes));
+    case Gate::Kind::Strength:
+      break;
+  }
+  return {};
+}
+
+Circuit::Circuit(const ground::Program& program) : program_(program), strengths_(program.strengths.size()) {
+  constexpr std::size_t usual_size = 16;
+  gates_.reserve(usual_size);
+  chances_.reserve(usual_size);
+  append({}, {});
+}
+
+Wire Circuit::append(const Gate& gate, Chance chance) {
+  gates_.push_back(gate);
+  chances_.push_back(chance);
+  return Wire(static_cast<std::uint32_t>(gates_.size() - 1));
+}
+
+Wire Circuit::strength(ground::StrengthId id) {
+  const ground::Strength& strength = program_[id];
+  const double chance = strength.value.strength;
+  if (strength.is_crisp()) return chance > 0 ? one : zero;
+  Wire& wire = strengths_[index_of(id)];
+  if (wire == zero) wire = append({{}, id, Gate::Kind::Strength, strength.varies()}, {chance, 1 - chance});
+  return wire;
+}
+
+Wire Circuit::add(Gate::Kind kind, Wire a, Wire b, Wire c) {
+  using enum Gate::Kind;
+  if (kind == Decide) {
+    if (a.is_constant() || b == c) return a == one ? b : c;
+    if (b.is_constant() && c.is_constant()) return a.negated_if(b == zero);
+  }
+  if (kind == Sum && (a == zero || b == zero)) return a == zero ? b : a;
+  if (kind == Share && (a == zero || b == zero)) return a == zero ? zero : one;
+  const Gate gate{{a, b, c}, {}, kind, varies(a) || varies(b) || varies(c)};
+  const Chance chance = output_of(kind, (*this)[a], (*this)[b], (*this)[c]);
+  return kind == Rest && !gate.varies && chance.yes == 0 ? zero : append(gate, chance);
+}
+
+std::array<double, 3> Circuit::slopes(std::uint32_t gate) const {
+  const auto& inputs = gates_[gate].inputs;
+  const auto [a, b, c] = std::array{(*this)[inputs[0]], (*this)[inputs[1]], (*this)[inputs[2]]};
+  const Chance out = chances_[gate];
+  const auto by_logit = [&](Chance input) { return out.yes * out.no / rate(input.yes * input.no); };
+  std::array<double, 3> slopes{};
+  switch (gates_[gate].kind) {
+    case Gate::Kind::Decide:
+      slopes = {difference(b, c), a.yes, a.no};
+      break;
+    case Gate::Kind::Sum:
+      slopes = {1, 1, 0};
+      break;
+    case Gate::Kind::Rest:
+      if (out.yes > 0) slopes = {-1, 0, 0};
+      break;
+    case Gate::Kind::Share:
+      if (const double sum = a.yes + b.yes; sum > 0) slopes = {out.no / sum, -out.yes / sum, 0};
+      break;
+    case Gate::Kind::Ratio:
+      if (b.yes > 0) slopes = {1 / b.yes, -out.yes / b.yes, 0};
+      break;
+    case Gate::Kind::Shift:
+      slopes = {by_logit(a), by_logit(b), -by_logit(c)};
+      break;
+    case Gate::Kind::Strength:
+      break;
+  }
+  for (std::size_t input = 0; input < slopes.size(); ++input) {
+    if (inputs[input].is_negated()) slopes[input] = -slopes[input];
+  }
+  return slopes;
+}
+
+std::vector<double> Circuit::gradient(Wire wire) const {
+  std::vector<double> by_strength(strengths_.size());
+  std::vector<double> by_gate(wire.gate() + 1);
+  by_gate.back() = wire.is_negated() ? -1 : 1;
+  for (std::uint32_t gate = wire.gate(); gate > 0; --gate) {
+    if (by_gate[gate] == 0) continue;
+    if (gates_[gate].kind == Gate::Kind::Strength)
+      by_strength[index_of(gates_[gate].strength)] = by_gate[gate];
+    const auto local = slopes(gate);
+    for (std::size_t input = 0; input < local.size(); ++input)
+      by_gate[gates_[gate].inputs[input].gate()] += by_gate[gate] * local[input];
+  }
+  return by_strength;
+}
+
+}  // namespace credence::exact
