@@ -295,4 +295,16 @@ TEST_CASE("A typed text is a clause if it ends in a full stop") {
     CHECK_THAT(error_of([&] { base.reader.tell(text, "typed"); }), ContainsSubstring("ends in a full stop"));
 }
 
+TEST_CASE("Only what is meant as an atom is told") {
+  Base base;
+  for (const char* text : {"facts.scm", "hello, world", "\\+wet(lawn)"})
+    CHECK_THROWS_AS(base.reader.tell(text, "typed"), Error);
+  base.reader.tell("power-cut", "typed");
+  base.reader.tell(R"("it rains")", 0.25, 0.5, "typed");
+  base.reader.tell("wet :- rain.", 0.75, 0.5, "typed");
+  CHECK(evidence_of(base, "power-cut").strength == 1);
+  CHECK(evidence_of(base, "it rains") == TruthValue{0.25, 1});
+  CHECK(evidence_of(base, "wet :- rain.") == TruthValue{0.75, 1});
+}
+
 }  // namespace credence::testing

@@ -1,9 +1,26 @@
 // The parser and the encoder of ProbLog, with the scanner in its other mode.
 #include "prolog/short_form.hpp"
 
+#include <algorithm>
+
 #include "prolog/encoder.hpp"
 
 namespace credence {
+namespace {
+
+/// Nearly any text is a name, so a sentence or the name of a file that is told by mistake must not become a
+/// fact.
+void check_told(const prolog::Term& term, std::string_view text, const AtomSpace& base) {
+  if (term.is("\\+", 1)) prolog::refuse(term.offset, "to say that something is false, put it in Not(...)");
+  std::string word(term.text);
+  std::ranges::replace(word, '-', '_');
+  const bool is_one_name = !term.is_compound && (prolog::is_plain_name(word) || stated_type(base, term.text));
+  if (!is_one_name && text.find_first_of("(\"") == std::string_view::npos)
+    prolog::refuse(0,
+                   "this is no atom; a proposition that is not one word in lower case needs double quotes");
+}
+
+}  // namespace
 
 Parsed parse_short_form(const Document& document, const AtomeseScope& scope, const AtomSpace& base) {
   const bool asking = scope.purpose != AtomeseScope::Purpose::Statements;
@@ -14,6 +31,7 @@ Parsed parse_short_form(const Document& document, const AtomeseScope& scope, con
     const prolog::Term term = parser.read();
     if (!stated_type(base, term.text) && lacks_full_stop(document.text))
       prolog::refuse(document.text.size(), "a clause ends in a full stop");
+    if (!asking) check_told(term, document.text, base);
     prolog::Encoder encoder(document, parser, piece, prolog::Encoder::ShortForm{base, asking});
     try {
       const Batch::Ref atom = encoder.formula(term, prolog::Place::Outermost);
