@@ -71,7 +71,7 @@ def test_operators_group_as_in_problog():
         return f'(Evaluation (Predicate "{name}") (List {" ".join(map(atomese, term.args))}))'
 
     generator = random.Random(1)
-    infixes = ["+", "-", "*", "/", "//", " mod ", "^", "**", "<<", "/\\", "=", " is ", "=<", ":", "->", ";", ","]
+    infixes = [" mod ", " is ", *"+ - * / // ^ ** << /\\ = =< : -> ; ,".split()]
     operands = ["a", "2", "f(b)", " -c", " -3", "(a+1)"]
     expected = {}
     while len(expected) < 500:
