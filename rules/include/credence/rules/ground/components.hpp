@@ -1,6 +1,7 @@
 // The strongly connected components of a graph, in the order in which they can be evaluated.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -23,6 +24,9 @@ class Components {
   }
   /// Whether a member depends on itself, directly or through the others.
   [[nodiscard]] bool is_loop(std::size_t component) const { return is_loop_[component]; }
+  [[nodiscard]] bool has_loop() const {
+    return std::find(is_loop_.begin(), is_loop_.end(), true) != is_loop_.end();
+  }
 
  private:
   std::vector<std::uint32_t> component_of_;
