@@ -9,10 +9,10 @@
 #include <tuple>
 
 #include "bounds.hpp"
-#include "credence/atomspace/error.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/exact/compiler.hpp"
 #include "job.hpp"
+#include "posterior/answers.hpp"
 #include "signatures.hpp"
 #include "tuning.hpp"
 
@@ -57,6 +57,7 @@ std::vector<std::uint32_t> compile_what_fits(const Job& job, std::vector<std::ui
 void answer_unconditioned(const Job& job, std::span<const std::uint32_t> questions) {
   std::vector<std::uint32_t> hard = compile_what_fits(job, {questions.begin(), questions.end()});
   if (hard.empty()) return;
+  if (job.settings.approach != Approach::Sample && posterior::try_junction_tree(job, hard)) return;
   if (job.settings.approach == Approach::Exact) job.summary.stop_for(StopReason::ExactBudget);
   if (job.should_stop() || job.settings.approach == Approach::Exact) return answer_with_bounds(job, hard);
   const auto unswept =
@@ -68,7 +69,7 @@ void answer_unconditioned(const Job& job, std::span<const std::uint32_t> questio
 /// Chooses the method of a part.
 void answer_part(const Job& job, std::span<const std::uint32_t> questions) {
   if (!job.program().observations.empty() || !job.program().tables.empty())
-    throw Error(Error::Kind::Usage, "observations and conditional tables are not supported");
+    return posterior::answer_conditioned(job, questions);
   answer_unconditioned(job, questions);
 }
 

@@ -88,13 +88,6 @@ class DrawnCircuit {
   std::vector<Operation> operations_;
 };
 
-std::uint32_t sweeps_of_draws(const Job& job, double work) {
-  const double affordable = std::min(tuning::work_of_draws, job.share_of(tuning::work_of_draws)) / work;
-  const auto usual =
-      static_cast<std::uint32_t>(std::clamp<double>(affordable, tuning::least_sweeps, tuning::most_sweeps));
-  return std::max(job.settings.sampling.sweeps.value_or(usual), job.settings.draws);
-}
-
 void draw_histograms(const Job& job, const exact::Circuit& circuit, std::span<const std::uint32_t> questions,
                      std::span<const exact::Wire> wires) {
   const DrawnCircuit drawn(circuit, wires);
@@ -136,6 +129,13 @@ void draw_histograms(const Job& job, const exact::Circuit& circuit, std::span<co
 }
 
 }  // namespace
+
+std::uint32_t sweeps_of_draws(const Job& job, double work) {
+  const double affordable = std::min(tuning::work_of_draws, job.share_of(tuning::work_of_draws)) / work;
+  const auto usual =
+      static_cast<std::uint32_t>(std::clamp<double>(affordable, tuning::least_sweeps, tuning::most_sweeps));
+  return std::max(job.settings.sampling.sweeps.value_or(usual), job.settings.draws);
+}
 
 void answer_exactly(const Job& job, const exact::Circuit& circuit, std::span<const Compiled> questions) {
   std::vector<std::uint32_t> drawn;

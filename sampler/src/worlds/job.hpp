@@ -71,6 +71,9 @@ struct Compiled {
   exact::Wire wire;
 };
 
+/// The sweeps for the histograms of exact answers, given the work of one.
+[[nodiscard]] std::uint32_t sweeps_of_draws(const Job& job, double work);
+
 /// Gives the questions their exact strengths and first-order counts, and then draws their histograms.
 void answer_exactly(const Job& job, const exact::Circuit& circuit, std::span<const Compiled> questions);
 

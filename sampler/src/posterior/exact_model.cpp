@@ -1,0 +1,170 @@
+// The two exact models. Both work in logarithms, since the observations may be too unlikely for a double.
+#include "posterior/exact_model.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "posterior/tuning.hpp"
+
+namespace credence::posterior {
+namespace {
+
+using junction::StrengthValues;
+
+/// For observations that unit propagation refutes.
+class Refuted : public ExactModel {
+ public:
+  [[nodiscard]] std::size_t entries() const override { return 0; }
+  [[nodiscard]] std::optional<Posteriors> evaluate(const StrengthValues& strengths) const override {
+    return Posteriors{std::vector(strengths.lanes, -HUGE_VAL)};
+  }
+};
+
+class TreeModel : public ExactModel {
+ public:
+  TreeModel(const ExactQuery& query, double most_entries)
+      : control_(query.control),
+        graph_(query.schedule.program(), query.observations, query.questions, junction::narrow_gates) {
+    if (!is_refuted()) tree_ = junction::JunctionTree::build(graph_, most_entries, control_);
+    for (const ground::Literal question : query.questions) tests_.push_back(graph_.test_of(question));
+  }
+
+  [[nodiscard]] bool is_refuted() const { return graph_.is_contradictory; }
+  [[nodiscard]] bool fits() const { return tree_.has_value(); }
+
+  /// A bucket, however small, takes as long as some entries.
+  [[nodiscard]] std::size_t entries() const override { return tree_->entries() + 16 * graph_.factors.size(); }
+  [[nodiscard]] std::optional<Posteriors> evaluate(const StrengthValues& strengths) const override {
+    return tree_->posteriors(strengths, tests_, control_);
+  }
+
+ private:
+  const RunControl& control_;
+  junction::FactorGraph graph_;
+  std::optional<junction::JunctionTree> tree_;
+  std::vector<junction::Test> tests_;
+};
+
+/// P(question ∧ observations) / P(observations), from one circuit.
+class DiagramModel : public ExactModel {
+ public:
+  DiagramModel(const ExactQuery& query, exact::Effort effort)
+      : control_(query.control), circuit_(query.schedule.program()) {
+    std::vector<ground::Literal> joined(query.observations.begin(), query.observations.end());
+    joined.insert(joined.end(), query.questions.begin(), query.questions.end());
+    exact::Compiler compiler(query.schedule, circuit_, effort, query.control, joined);
+    std::vector<ground::Literal> all(query.observations.begin(), query.observations.end());
+    all.push_back(ground::always);
+    for (std::size_t next = 0; next <= query.questions.size(); ++next) {
+      if (next > 0) all.back() = query.questions[next - 1];
+      const std::optional<exact::Wire> wire = compiler.conjunction(all);
+      if (!wire) return;
+      wires_.push_back(*wire);
+    }
+    fits_ = true;
+  }
+
+  [[nodiscard]] bool fits() const { return fits_; }
+
+  [[nodiscard]] std::size_t entries() const override { return 4 * circuit_.gates().size(); }
+  [[nodiscard]] std::optional<Posteriors> evaluate(const StrengthValues& strengths) const override {
+    Posteriors result{{}, std::vector<double>((wires_.size() - 1) * strengths.lanes)};
+    std::vector<WideChance> chances(circuit_.gates().size());
+    for (std::size_t lane = 0; lane < strengths.lanes; ++lane) {
+      if (control_.should_stop()) return std::nullopt;
+      run(strengths, lane, chances);
+      const Wide given = read(chances, wires_[0]).yes;
+      result.log_likelihoods.push_back(given.log());
+      for (std::size_t question = 0; question + 1 < wires_.size() && given.fraction > 0; ++question) {
+        const Wide joint = read(chances, wires_[question + 1]).yes;
+        const Wide ratio{joint.fraction / given.fraction, joint.scale - given.scale};
+        result.probabilities[question * strengths.lanes + lane] = std::min(ratio.value(), 1.0);
+      }
+    }
+    return result;
+  }
+
+ private:
+  /// `fraction` times 2 to the power of −256 `scale`: a double whose exponent does not run out.
+  struct Wide {
+    static constexpr double step = 0x1p-256;
+
+    double fraction = 0;
+    std::int64_t scale = 0;
+
+    [[nodiscard]] double value() const { return scale == 0 ? fraction : fraction * std::pow(step, scale); }
+    [[nodiscard]] double log() const {
+      return std::log(fraction) + static_cast<double>(scale) * std::log(step);
+    }
+
+    friend Wide operator*(Wide one, Wide other) {
+      Wide product{one.fraction * other.fraction, one.scale + other.scale};
+      if (product.fraction == 0) return {};
+      for (; product.fraction < step; ++product.scale) product.fraction /= step;
+      return product;
+    }
+    friend Wide operator+(Wide one, Wide other) {
+      if (one.fraction == 0 || (other.fraction != 0 && other.scale < one.scale)) std::swap(one, other);
+      if (other.fraction == 0) return one;
+      return {one.fraction + Wide{other.fraction, other.scale - one.scale}.value(), one.scale};
+    }
+  };
+
+  struct WideChance {
+    Wide yes;
+    Wide no{1};
+  };
+
+  static WideChance read(const std::vector<WideChance>& chances, exact::Wire wire) {
+    const WideChance& chance = chances[wire.gate()];
+    return wire.is_negated() ? WideChance{chance.no, chance.yes} : chance;
+  }
+
+  void run(const StrengthValues& strengths, std::size_t lane, std::vector<WideChance>& chances) const {
+    const auto narrow = [](WideChance chance) {
+      return exact::Chance{chance.yes.value(), chance.no.value()};
+    };
+    for (std::size_t place = 1; place < chances.size(); ++place) {
+      const exact::Gate& gate = circuit_.gates()[place];
+      const WideChance a = read(chances, gate.inputs[0]);
+      const WideChance b = read(chances, gate.inputs[1]);
+      const WideChance c = read(chances, gate.inputs[2]);
+      if (gate.kind == exact::Gate::Kind::Decide) {
+        chances[place] = {a.yes * b.yes + a.no * c.yes, a.yes * b.no + a.no * c.no};
+      } else if (gate.kind == exact::Gate::Kind::Strength) {
+        const double strength = strengths.at(index_of(gate.strength), lane);
+        chances[place] = {{strength}, {1 - strength}};
+      } else {
+        // The other gates only prepare the chances of single coins and choices.
+        const exact::Chance chance = exact::output_of(gate.kind, narrow(a), narrow(b), narrow(c));
+        chances[place] = {{chance.yes}, {chance.no}};
+      }
+    }
+  }
+
+  const RunControl& control_;
+  exact::Circuit circuit_;
+  std::vector<exact::Wire> wires_;  ///< the observations, then each question with them
+  bool fits_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<ExactModel> tree_model(const ExactQuery& query, double most_entries) {
+  auto model = std::make_unique<TreeModel>(query, most_entries);
+  if (model->is_refuted()) return std::make_unique<Refuted>();
+  return model->fits() ? std::move(model) : nullptr;
+}
+
+std::unique_ptr<ExactModel> exact_model(const ExactQuery& query, double most_entries, exact::Effort effort) {
+  if (auto model = tree_model(query, most_entries)) return model;
+  const bool is_second_try = !query.schedule.components().has_loop();
+  if (is_second_try && effort == exact::Effort::Brief &&
+      size_of(query.schedule.program()) > tuning::largest_second_try)
+    return nullptr;
+  if (query.control.should_stop()) return nullptr;
+  auto model = std::make_unique<DiagramModel>(query, effort);
+  return model->fits() ? std::move(model) : nullptr;
+}
+
+}  // namespace credence::posterior
