@@ -17,7 +17,7 @@ inline std::string fault_in_reading(std::string_view bytes, Format format, Forma
   }
   Base copy;
   copy.load(base.exported(again), again, "export");
-  return copy.statements() == base.statements() ? "" : "the export differs";
+  return copy.statements(true) == base.statements(true) ? "" : "the export differs";
 }
 
 /// Any bytes are a question or get an Error, and what they ask can be printed.

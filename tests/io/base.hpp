@@ -43,13 +43,18 @@ struct Base {
     return lines;
   }
 
-  /// Every statement with its source, to the last bit.
-  [[nodiscard]] Lines statements() const {
+  /// Every statement with its source, to the last bit. An export leaves out the folder of a distant file, so
+  /// `files_by_bytes` names each file by its digest.
+  [[nodiscard]] Lines statements(bool files_by_bytes = false) const {
+    const auto name_of = [&](const Source& source) {
+      return files_by_bytes && source.original ? std::to_string(source.id) : source.name;
+    };
     Lines lines;
     for_each_atom([&](AtomId stated) {
       space.visit_statements(stated, [&](AtomId atom, const Statement& said, std::span<const float> bins) {
         lines.insert(fmt::format("{} {} {} [{}] {}{}", to_atomese(space, atom), said.value.strength,
-                                 said.value.count, fmt::join(bins, " "), space.source_info(said.source).name,
+                                 said.value.count, fmt::join(bins, " "),
+                                 name_of(space.source_info(said.source)),
                                  said.cause == 0 ? "" : fmt::format(" cause {}", said.cause)));
       });
     });
