@@ -30,7 +30,7 @@ class Lists {
   static Lists each_of(std::size_t count, const Generate& generate) {
     constexpr std::size_t grain = 4096;
     Lists lists;
-    lists.ends_.resize(count + 1);
+    lists.ends_ = std::vector<std::size_t>(count + 1);
     parallel_each(count, grain, [&](std::size_t list) {
       generate(list, [&](std::uint32_t /*item*/) { ++lists.ends_[list + 1]; });
     });
