@@ -10,6 +10,8 @@
 namespace credence::exact {
 namespace {
 
+constexpr std::size_t least_slots = 128;
+
 bool is_complement(Diagram diagram) { return index_of(diagram) % 2 != 0; }
 std::uint64_t pair_of(Diagram left, Diagram right) { return index_of(left) << 32U | index_of(right); }
 
@@ -23,6 +25,7 @@ Diagrams::Diagrams(Circuit& circuit, std::size_t most_nodes, const RunControl& c
       nodes_(1),
       has_wire_{true} {
   grow();
+  grow_memos();
 }
 
 bool Diagrams::step() {
@@ -30,6 +33,7 @@ bool Diagrams::step() {
     is_stopped_ = control_.should_stop().has_value();
     set_credit(credit_);
   }
+  if (steps_ > std::ssize(memos_) && memos_.size() < tuning::most_memos) grow_memos();
   return --credit_ >= 0;
 }
 
@@ -119,11 +123,14 @@ Diagram Diagrams::make(Node node) {
 }
 
 void Diagrams::grow() {
-  constexpr std::size_t least_slots = 128;
   unique_.assign(std::max(least_slots, 2 * unique_.size()), 0);
   nodes_.reserve(unique_.size() / 2);
   for (std::uint32_t node = 1; node < nodes_.size(); ++node) slot_of(nodes_[node]) = node;
-  for (const Memo& memo : std::exchange(memos_, std::vector<Memo>(unique_.size() / 2))) {
+}
+
+/// The memos keep pace with the steps and not with the nodes, since a long operation may make few nodes.
+void Diagrams::grow_memos() {
+  for (const Memo& memo : std::exchange(memos_, std::vector<Memo>(std::max(least_slots, 2 * memos_.size())))) {
     if (memo.left != Diagram::never) memo_of(memo.left, memo.right) = memo;
   }
 }

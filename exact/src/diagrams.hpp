@@ -67,6 +67,7 @@ class Diagrams {
   [[nodiscard]] Diagram make(Node node);
   [[nodiscard]] std::uint32_t& slot_of(const Node& node);
   void grow();
+  void grow_memos();
 
   Circuit& circuit_;
   std::size_t most_nodes_;

@@ -23,6 +23,9 @@ inline constexpr Budget thorough{1 << 28, 256, std::size_t{1} << 25U};
   return effort == Effort::Brief ? brief : thorough;
 }
 
+/// The remembered results of operations take 12 bytes each. More would only add cache misses.
+inline constexpr std::size_t most_memos = std::size_t{1} << 22U;
+
 /// An event remembers up to so many of the shared events that it rests on. The test for a closed form costs
 /// that much for each literal; past it, a diagram decides.
 inline constexpr std::size_t largest_support = 64;

@@ -252,7 +252,7 @@ TEST_CASE("What is not exact is sampled, or else bounded by its best proof") {
 
 TEST_CASE("Exact answers may be demanded, at a larger budget") {
   ProgramBuilder builder;
-  const std::vector<Literal> last{builder.roads(44, 1).back()};
+  const std::vector<Literal> last{builder.roads(52, 1).back()};
   const worlds::Estimate sampled = solve(builder.program, last).estimates[0];
   const worlds::Estimate exact = solve(builder.program, last, {.approach = Approach::Exact}).estimates[0];
   CHECK(sampled.method == Method::Sampled);
