@@ -33,7 +33,8 @@ bool Diagrams::step() {
     is_stopped_ = control_.should_stop().has_value();
     set_credit(credit_);
   }
-  if (steps_ > std::ssize(memos_) && memos_.size() < tuning::most_memos) grow_memos();
+  if (steps_ > tuning::steps_per_memo * std::ssize(memos_) && memos_.size() < tuning::most_memos)
+    grow_memos();
   return --credit_ >= 0;
 }
 
@@ -130,7 +131,8 @@ void Diagrams::grow() {
 
 /// The memos keep pace with the steps and not with the nodes, since a long operation may make few nodes.
 void Diagrams::grow_memos() {
-  for (const Memo& memo : std::exchange(memos_, std::vector<Memo>(std::max(least_slots, 2 * memos_.size())))) {
+  for (const Memo& memo :
+       std::exchange(memos_, std::vector<Memo>(std::max(least_slots, 2 * memos_.size())))) {
     if (memo.left != Diagram::never) memo_of(memo.left, memo.right) = memo;
   }
 }

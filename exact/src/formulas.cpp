@@ -2,6 +2,7 @@
 #include "formulas.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <queue>
 #include <utility>
 
@@ -23,6 +24,7 @@ Formulas::Formulas(const ground::Schedule& schedule, Forms& forms, Circuit& circ
       circuit_(circuit),
       budget_(budget),
       credit_(budget.steps),
+      steps_at_risk_(budget.steps_at_risk),
       diagrams_(circuit, budget.nodes, control),
       walk_(schedule),
       events_(program_.events.size(), {Diagram::none, Diagram::none}),
@@ -34,20 +36,22 @@ Formulas::Formulas(const ground::Schedule& schedule, Forms& forms, Circuit& circ
 /// Half of the credit is held back, so that one hard event does not starve the easy ones after it.
 template <class Build>
 bool Formulas::attempt(const Build& build) {
-  most_credit_ = credit_ - credit_ / 2;
+  const std::int64_t at_risk = std::max(steps_at_risk_, tuning::least_steps_at_risk);
+  may_earn_ = is_repeated_ ? at_risk : std::numeric_limits<std::int64_t>::max();
+  diagrams_.set_credit(credit_ - credit_ / 2);
   credit_ /= 2;
-  diagrams_.set_credit(most_credit_);
   build();
   credit_ += std::max<std::int64_t>(diagrams_.credit(), 0);
+  if (is_repeated_ && diagrams_.is_exhausted()) steps_at_risk_ = may_earn_;
   return !diagrams_.is_exhausted();
 }
 
 void Formulas::earn(std::size_t literals) {
   if (diagrams_.is_exhausted()) return;
-  const std::int64_t credit =
-      diagrams_.credit() + budget_.steps_per_literal * static_cast<std::int64_t>(literals + 1);
-  // A large loop may begin cheaply and then explode, so it saves nothing up.
-  diagrams_.set_credit(is_repeated_ ? std::min(credit, std::max(most_credit_, budget_.steps / 2)) : credit);
+  const auto earned =
+      std::min(budget_.steps_per_literal * static_cast<std::int64_t>(literals + 1), may_earn_);
+  may_earn_ -= earned;
+  diagrams_.set_credit(diagrams_.credit() + earned);
 }
 
 void Formulas::compile(std::uint32_t component) {
@@ -65,8 +69,8 @@ std::optional<Wire> Formulas::conjunction(std::span<const Literal> literals) {
     if (!has_diagram(static_cast<std::uint32_t>(literal.event()))) return std::nullopt;
   }
   Diagram all = Diagram::never;
+  is_repeated_ = false;
   const bool fits = attempt([&] {
-    is_repeated_ = false;
     earn(literals.size());
     terms_.clear();
     // What is left open counts as false, so its negation holds.

@@ -60,8 +60,9 @@ class Formulas {
   Circuit& circuit_;
   const tuning::Budget& budget_;
   std::int64_t credit_;
-  std::int64_t most_credit_ = 0;  ///< of the attempt at hand
-  bool is_repeated_ = false;      ///< whether the events at hand are evaluated more than once
+  std::int64_t steps_at_risk_;
+  std::int64_t may_earn_ = 0;  ///< in the attempt at hand
+  bool is_repeated_ = false;   ///< whether the events at hand are evaluated more than once
 
   Diagrams diagrams_;
   ground::Walk walk_;

@@ -1,4 +1,4 @@
-// The tunables of exact inference. A step is one node of a diagram that an operation visits: about 20 ns.
+// The tunables of exact inference. A step is one node of a diagram that an operation visits: 20 to 100 ns.
 #pragma once
 
 #include <cstddef>
@@ -9,21 +9,31 @@
 namespace credence::exact::tuning {
 
 struct Budget {
-  std::int64_t steps;              ///< to begin with. One attempt may take half of what is left.
-  std::int64_t steps_per_literal;  ///< earned along the way, so that what compiles in linear time always fits
-  std::size_t nodes;               ///< each takes about 80 bytes with its gate
+  /// To begin with. One attempt may take half of what is left.
+  std::int64_t steps;
+  /// Earned along the way, so that what compiles in linear time fits.
+  std::int64_t steps_per_literal;
+  /// A large loop may begin cheaply and only then explode. So the loops that fail may earn only so much
+  /// together.
+  std::int64_t steps_at_risk;
+  /// Each takes about 80 bytes with its gate.
+  std::size_t nodes;
 };
 
 /// A failed attempt costs a few milliseconds, which is about what sampling a small program does.
-inline constexpr Budget brief{1 << 18, 24, std::size_t{1} << 23U};
+inline constexpr Budget brief{1 << 18, 24, 1 << 21, std::size_t{1} << 23U};
 /// About ten seconds and two gigabytes.
-inline constexpr Budget thorough{1 << 28, 256, std::size_t{1} << 25U};
+inline constexpr Budget thorough{1 << 27, 256, 1 << 26, std::size_t{1} << 25U};
+/// A loop may earn this much however many failed before it, which is enough for a small one.
+inline constexpr std::int64_t least_steps_at_risk = 1 << 11;
 
 [[nodiscard]] constexpr const Budget& budget_for(Effort effort) {
   return effort == Effort::Brief ? brief : thorough;
 }
 
-/// The remembered results of operations take 12 bytes each. More would only add cache misses.
+/// The table of results has a place of 12 bytes for so many steps, up to a size past which it only adds cache
+/// misses.
+inline constexpr std::int64_t steps_per_memo = 4;
 inline constexpr std::size_t most_memos = std::size_t{1} << 22U;
 
 /// An event remembers up to so many of the shared events that it rests on. The test for a closed form costs

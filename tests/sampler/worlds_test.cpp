@@ -274,6 +274,17 @@ TEST_CASE("Too few worlds are reported, and a stop leaves bounds") {
   CHECK(stopped.estimates[noisy.unsettled[0].first].method == Method::Bound);
 }
 
+TEST_CASE("A stop ends the folding of a very large program, and leaves its answers unknown") {
+  ProgramBuilder builder;
+  const auto link = builder.strength(0.5);
+  Literal last = builder.fact(0.5);
+  for (int step = 0; step < 400'000; ++step) last = builder.all({last}, link);
+  const Results late =
+      worlds::answer(builder.program, {&last, 1}, {}, {.deadline = std::chrono::steady_clock::now()});
+  CHECK(late.stop == StopReason::Timeout);
+  CHECK_FALSE(late.estimates.at(0).value.known());
+}
+
 TEST_CASE("Neither threads, unrelated knowledge nor the order of derivations change an answer") {
   ProgramBuilder builder;
   std::vector<Literal> questions = builder.roads(300, 1, 40);
@@ -356,6 +367,7 @@ TEST_CASE("A bottleneck has the most influence among hundreds of strengths") {
   REQUIRE(found.size() == 2);
   CHECK(found[0].strength == bottleneck);
   CHECK(found[0].if_zero == 0);
+  CHECK_THAT(found[0].if_one, WithinAbs(solve(builder.program, {premise}).estimates[0].value.strength, 0.01));
 }
 
 }  // namespace

@@ -120,6 +120,7 @@ void BestProofs::prove_loop(std::uint32_t component) {
   using Candidate = std::tuple<double, double, std::uint32_t>;
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> candidates;
   const auto offer = [&](std::uint32_t head, const Derivation& derivation) {
+    poll_.step();
     if (is_final_[head]) return;
     const Proof proof = extend(EventId{head}, derivation);
     if (!proof.exists() || !is_better(proof, proofs_[head])) return;

@@ -56,6 +56,7 @@ class Certainty::Propagation {
 
   template <class Visit>
   void for_each_undecided(const Clause& clause, const Visit& visit) const {
+    certainty_.poll_.step();
     for (const Literal literal : program_.literals_of(program_.derivations[clause.derivation])) {
       if (!certainty_.is_decided(literal.event())) visit(literal);
     }
@@ -121,8 +122,8 @@ class Certainty::Propagation {
   bool has_decided_ = false;
 };
 
-Certainty::Certainty(const Program& program, std::span<const Literal> roots)
-    : program_(program), states_(program.events.size()) {
+Certainty::Certainty(const Program& program, std::span<const Literal> roots, Poll poll)
+    : program_(program), poll_(poll), states_(program.events.size()) {
   for (const Choice& choice : program.choices) judge(choice);
   for (std::size_t event = 0; event < states_.size(); ++event) {
     if (program.events[event].kind == Event::Kind::Any) states_[event] = judge(program.events[event]);
@@ -182,6 +183,7 @@ void Certainty::find_relevant(std::span<const Literal> roots) {
     for (const std::uint32_t parent : program_.parents_of(event))
       need(program_.choices[parent].first_outcome);
     for (const Derivation& derivation : program_.derivations_of(event)) {
+      poll_.step();
       if (is_dead(event, derivation)) continue;
       for (const Literal literal : program_.literals_of(derivation)) need(literal.event());
     }

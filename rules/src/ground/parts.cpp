@@ -7,8 +7,8 @@
 
 namespace credence::ground {
 
-Parts::Parts(const Program& program, std::span<const Literal> questions)
-    : program_(program), questions_(questions), certainty_(program, questions) {
+Parts::Parts(const Program& program, std::span<const Literal> questions, Poll poll)
+    : program_(program), questions_(questions), poll_(poll), certainty_(program, questions, poll) {
   const std::vector<std::uint32_t>& relevant = certainty_.relevant();
   if (relevant.empty()) return;
 
@@ -29,6 +29,7 @@ Parts::Parts(const Program& program, std::span<const Literal> questions)
     if (event.kind == Event::Kind::Outcome) join(program.choices[event.first].first_outcome);
     for (const std::uint32_t parent : program.parents_of(event)) join(program.choices[parent].first_outcome);
     for (const Derivation& derivation : program.derivations_of(event)) {
+      poll.step();
       if (certainty_.is_dead(event, derivation)) continue;
       for (const Literal literal : program.literals_of(derivation)) {
         if (!certainty_.is_decided(literal.event())) join(literal.event());
@@ -116,6 +117,7 @@ class Parts::Builder {
     }
     Event copy{event.key, static_cast<std::uint32_t>(own_.derivations.size()), 0, event.kind};
     for (const Derivation& derivation : whole_.derivations_of(event)) {
+      poll_.step();
       if (parts_.certainty_.is_dead(event, derivation)) continue;
       const bool is_sure = event.kind == Event::Kind::Any && whole_.chance_of(derivation) >= 1;
       Derivation kept{static_cast<std::uint32_t>(own_.literals.size()), 0,
@@ -169,6 +171,7 @@ class Parts::Builder {
   const Program& whole_;
   Part& part_;
   Program& own_;
+  Poll poll_ = parts_.poll_;
 };
 
 Part Parts::operator[](std::size_t index) const {

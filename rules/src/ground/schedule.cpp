@@ -2,12 +2,12 @@
 #include "credence/rules/ground/schedule.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace credence::ground {
 
-Schedule::Schedule(const Program& program)
+Schedule::Schedule(const Program& program, Poll poll)
     : program_(program),
+      poll_(poll),
       premises_(premises_of(program)),
       components_(premises_),
       fan_outs_(program.events.size()),
@@ -17,6 +17,7 @@ Schedule::Schedule(const Program& program)
     for (const std::uint32_t member : components_.members(component)) {
       if (components_.is_loop(component)) looping.push_back(member);
       for (const std::uint32_t premise : premises_[member]) {
+        poll.step();
         ++fan_outs_[premise];
         const std::uint32_t lower = components_.of(premise);
         if (lower != component) heights_[component] = std::max(heights_[component], heights_[lower] + 1);
@@ -61,6 +62,7 @@ void Walk::expand() {
   const auto first = std::ssize(stack_);
   for (const std::uint32_t member : components.members(component)) {
     for (const std::uint32_t premise : schedule_.premises(member)) {
+      poll_.step();
       if (!is_met_[components.of(premise)]) stack_.push_back({components.of(premise), false});
     }
   }

@@ -19,6 +19,8 @@
 namespace credence::worlds {
 namespace {
 
+constexpr Estimate unreached{.method = Method::Bound};
+
 /// Answers what compiles, and gives the other questions.
 std::vector<std::uint32_t> compile_what_fits(const Job& job, std::vector<std::uint32_t> questions) {
   const auto is_for_sampling = [&](std::uint32_t question) {
@@ -82,7 +84,7 @@ class Driver {
         settings_(settings),
         control_(control),
         memory_(settings.draws == 0 ? memory : nullptr),
-        parts_(program, questions) {
+        parts_(program, questions, ground::Poll(control)) {
     for (std::size_t part = 0; part < parts_.size(); ++part) crowds_[size_class(part)] += calls;
     std::partial_sum(crowds_.rbegin(), crowds_.rend(), crowds_.rbegin());
   }
@@ -111,7 +113,7 @@ class Driver {
       results_.estimates.push_back(certainty.is_decided(question.event())
                                        ? Estimate{.value = {certainty.holds(question) ? 1.0 : 0.0, certain},
                                                   .is_impossible = certainty.fails(question)}
-                                       : Estimate{.method = Method::Bound});
+                                       : unreached);
     }
     results_.draws.resize(questions_.size() * chain_count * settings_.draws);
     is_swept_.resize(questions_.size());
@@ -158,8 +160,16 @@ class Driver {
       summary.stop_for(*stop);
       if ((events_after_stop_ += parts_.event_count(index)) > tuning::events_after_stop) return;
     }
+    try {
+      solve(index, summary);
+    } catch (const ground::Stopped& stopped) {
+      summary.stop_for(stopped.reason);
+    }
+  }
+
+  void solve(std::size_t index, Summary& summary) {
     const ground::Part part = parts_[index];
-    const ground::Schedule schedule(part.program);
+    const ground::Schedule schedule(part.program, ground::Poll(control_));
     const Job job{part,     schedule, settings_, control_, crowds_[size_class(index) - 1],
                   results_, summary,  focus_,    is_swept_};
     std::vector<std::uint32_t> questions(part.questions.size());
@@ -197,11 +207,17 @@ class Driver {
   /// The parts no longer hold the crisp strengths, so these proofs are of the whole program.
   void add_crisp_doubt() {
     if (!has_crisp_doubt(program_)) return;
-    const ground::Schedule schedule(program_);
-    Bounds bounds(schedule);
-    for (std::size_t question = 0; question < questions_.size(); ++question) {
-      TruthValue& value = results_.estimates[question].value;
-      if (value.known()) value = bounds.doubted(questions_[question], value);
+    std::size_t question = 0;
+    try {
+      const ground::Schedule schedule(program_, ground::Poll(control_));
+      for (Bounds bounds(schedule); question < questions_.size(); ++question) {
+        TruthValue& value = results_.estimates[question].value;
+        if (value.known()) value = bounds.doubted(questions_[question], value);
+      }
+    } catch (const ground::Stopped& stopped) {
+      // The other counts would be too high.
+      summary_.stop_for(stopped.reason);
+      std::ranges::fill(std::span(results_.estimates).subspan(question), unreached);
     }
   }
 
@@ -254,7 +270,15 @@ Results answer_among(std::size_t calls, const ground::Program& program,
                      std::span<const ground::Literal> questions, const Settings& settings,
                      const RunControl& control, Memory* memory) {
   validate(settings.sampling);
-  return Driver(program, questions, settings, control, memory, calls).run();
+  try {
+    return Driver(program, questions, settings, control, memory, calls).run();
+  } catch (const ground::Stopped& stopped) {
+    Results results;
+    results.estimates.assign(questions.size(), unreached);
+    results.draws.resize(questions.size() * chain_count * settings.draws);
+    results.stop = stopped.reason;
+    return results;
+  }
 }
 
 Results answer(const ground::Program& program, std::span<const ground::Literal> questions,

@@ -10,9 +10,9 @@ namespace credence::worlds {
 Bounds::Bounds(const ground::Schedule& schedule)
     : schedule_(schedule), proofs_(schedule), circuit_(schedule.program()), first_order_(circuit_) {}
 
-TruthValue Bounds::value_of(ground::Literal literal) {
+Estimate Bounds::estimate_of(ground::Literal literal) {
   const double count = first_order_.value_of(wire_of(literal.event())).count;
-  return {proofs_.of(literal).probability(), count};
+  return {.value = {proofs_.of(literal).probability(), count}, .method = Method::Bound};
 }
 
 double Bounds::corrected(ground::Literal literal, double probability) {
@@ -73,8 +73,7 @@ void answer_with_bounds(const Job& job, std::span<const std::uint32_t> questions
   if (questions.empty()) return;
   Bounds bounds(job.schedule);
   for (const std::uint32_t question : questions)
-    job.estimate(question) = {.value = bounds.value_of(job.part.questions[question]),
-                              .method = Method::Bound};
+    job.estimate(question) = bounds.estimate_of(job.part.questions[question]);
 }
 
 }  // namespace credence::worlds

@@ -6,6 +6,7 @@
 
 #include "credence/exact/first_order.hpp"
 #include "credence/rules/ground/best_proofs.hpp"
+#include "credence/sampler/worlds.hpp"
 
 namespace credence::worlds {
 
@@ -13,8 +14,10 @@ class Bounds {
  public:
   explicit Bounds(const ground::Schedule& schedule);
 
+  /// Finds the best proof ahead of its use.
+  void prove(ground::Literal literal) { static_cast<void>(proofs_.of(literal)); }
   /// The probability of the best proof, with its first-order count. For a negation it is the complement.
-  [[nodiscard]] TruthValue value_of(ground::Literal literal);
+  [[nodiscard]] Estimate estimate_of(ground::Literal literal);
   /// A sampled probability, moved as far as a proof shows it to be wrong. So what is too rare to be met is
   /// not 0.
   [[nodiscard]] double corrected(ground::Literal literal, double probability);

@@ -131,7 +131,7 @@ void draw_histograms(const Job& job, const exact::Circuit& circuit, std::span<co
 }  // namespace
 
 std::uint32_t sweeps_of_draws(const Job& job, double work) {
-  const double affordable = std::min(tuning::work_of_draws, job.share_of(tuning::work_of_draws)) / work;
+  const double affordable = job.share_of(tuning::work_of_draws) / work;
   const auto usual =
       static_cast<std::uint32_t>(std::clamp<double>(affordable, tuning::least_sweeps, tuning::most_sweeps));
   return std::max(job.settings.sampling.sweeps.value_or(usual), job.settings.draws);

@@ -42,7 +42,7 @@ void Job::note_swept(std::uint32_t question, const sampling::Diagnosis& diagnosi
 }
 
 double Job::share_of(double work) const {
-  return work * tuning::undisturbed_parts / static_cast<double>(crowd);
+  return work * std::min(1.0, tuning::undisturbed_parts / static_cast<double>(crowd));
 }
 
 void Results::reserve_histograms(std::span<const std::uint32_t> questions, std::size_t bins) {

@@ -31,7 +31,8 @@ class Priors::State {
 
  private:
   Estimate sample(ground::Literal literal) {
-    const TruthValue bound = bounds_.value_of(literal);
+    const Estimate bound = bounds_.estimate_of(literal);
+    if (control_.should_stop()) return bound;
     if (!planner_) planner_.emplace(schedule_);
     const std::size_t first_step = planner_->plan().steps.size();
     const std::uint32_t input = planner_->add(literal);
@@ -41,10 +42,9 @@ class Priors::State {
                 batches_[batch], control_);
       count_worlds(batches_[batch], {&input, 1}, &hits);
     }
-    if (planner_->basis_of(literal.event()) == Basis::Table || control_.should_stop())
-      return {.value = bound, .method = Method::Bound};
+    if (planner_->basis_of(literal.event()) == Basis::Table || control_.should_stop()) return bound;
     Estimate estimate = estimate_from(hits, batches_.size() * worlds_per_batch, literal, bounds_);
-    estimate.value.count = bound.count;
+    estimate.value.count = bound.value.count;
     return estimate;
   }
 

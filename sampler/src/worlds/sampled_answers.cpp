@@ -20,11 +20,19 @@ namespace {
 class WorldSampler {
  public:
   WorldSampler(const Job& job, std::span<const std::uint32_t> questions)
-      : job_(job), questions_(questions), planner_(job.schedule), totals_(questions.size()) {
-    for (const std::uint32_t question : questions) {
-      inputs_.push_back(planner_.add(job.part.questions[question]));
-      varies_.push_back(planner_.basis_of(job.part.questions[question].event()) == Basis::Varying);
-    }
+      : job_(job),
+        questions_(questions),
+        planner_(job.schedule),
+        bounds_(job.schedule),
+        totals_(questions.size()) {
+    // The plan and the best proofs are each one pass, so a large part makes them side by side.
+    const double work = tuning::work_of_derivation * static_cast<double>(job.program().derivations.size());
+    parallel_each(2, work > tuning::work_of_task ? 1 : 2, [&](std::size_t pass) {
+      for (const std::uint32_t question : questions) {
+        const ground::Literal literal = job.part.questions[question];
+        pass == 0 ? add_to_plan(literal) : bounds_.prove(literal);
+      }
+    });
     choose_effort();
   }
 
@@ -45,7 +53,9 @@ class WorldSampler {
                           for (std::size_t row = begin; row < end; ++row) tally(row, number, trays[tray]);
                         });
     }
-    done == 0 ? answer_with_bounds(job_, questions_) : write_estimates(done);
+    if (done > 0) return write_estimates(done);
+    for (const std::uint32_t question : questions_)
+      job_.estimate(question) = bounds_.estimate_of(job_.part.questions[question]);
   }
 
  private:
@@ -65,6 +75,11 @@ class WorldSampler {
     std::uint64_t changes;
   };
 
+  void add_to_plan(ground::Literal literal) {
+    inputs_.push_back(planner_.add(literal));
+    varies_.push_back(planner_.basis_of(literal.event()) == Basis::Varying);
+  }
+
   [[nodiscard]] bool draws() const { return !sources_.all().empty(); }
   /// The worlds of a single batch are too few to show the shape of the draws.
   [[nodiscard]] bool has_histograms() const { return batches_per_sweep_ > 1; }
@@ -83,9 +98,8 @@ class WorldSampler {
 
   /// The number of worlds is fixed beforehand, so that it cannot bias the estimates.
   void choose_effort() {
-    const double wanted = std::min(tuning::batches_of_one_derivation / std::sqrt(derivations()),
-                                   job_.share_of(tuning::work_of_worlds) / batch_work());
-    const std::uint32_t batches = std::max(static_cast<std::uint32_t>(wanted), tuning::least_batches);
+    const std::uint32_t batches =
+        batches_for(derivations(), job_.share_of(tuning::work_of_worlds) / batch_work());
     batches_per_sweep_ =
         std::clamp(batches / tuning::least_sweeps_of_worlds, 1U, tuning::most_batches_per_sweep);
     const std::uint32_t usual = (batches / batches_per_sweep_ + 1) / 2 * 2;
@@ -127,14 +141,14 @@ class WorldSampler {
   void write_estimates(std::uint32_t sweeps) {
     const std::uint64_t worlds = worlds_in(sweeps);
     job_.summary.worlds = std::max(job_.summary.worlds, worlds);
-    Bounds bounds(job_.schedule);
+
     for (std::size_t row = 0; row < questions_.size(); ++row) {
       const ground::Literal literal = job_.part.questions[questions_[row]];
       Estimate& estimate = job_.estimate(questions_[row]) =
-          estimate_from(totals_[row].hits, worlds, literal, bounds);
+          estimate_from(totals_[row].hits, worlds, literal, bounds_);
       job_.note_swept(questions_[row], {.error = estimate.error});
       if (!varies_[row] || write_spread(row, sweeps)) continue;
-      const double count = bounds.value_of(literal).count;
+      const double count = bounds_.estimate_of(literal).value.count;
       estimate.value.count = count == certain ? static_cast<double>(worlds) : count;
     }
   }
@@ -161,6 +175,7 @@ class WorldSampler {
   WorldPlanner planner_;
   const WorldPlan& plan_ = planner_.plan();
   const Sources& sources_ = planner_.sources();
+  Bounds bounds_;
   std::vector<std::uint32_t> inputs_;
   std::vector<bool> varies_;
   std::uint32_t batches_per_sweep_ = 1;
@@ -171,6 +186,11 @@ class WorldSampler {
 };
 
 }  // namespace
+
+std::uint32_t batches_for(double derivations, double affordable) {
+  const double wanted = std::min(tuning::batches_of_one_derivation / std::sqrt(derivations), affordable);
+  return std::max(static_cast<std::uint32_t>(wanted), tuning::least_batches);
+}
 
 Estimate estimate_from(std::uint64_t hits, std::uint64_t worlds, ground::Literal literal, Bounds& bounds) {
   const auto total = static_cast<double>(worlds);

@@ -36,6 +36,8 @@ class Sources {
   /// The place of the strength's draws, or `none` if it does not vary.
   std::uint32_t add(ground::StrengthId id);
 
+  /// `none` unless it was added.
+  [[nodiscard]] std::uint32_t place_of(ground::StrengthId id) const { return places_[index_of(id)]; }
   [[nodiscard]] std::span<const Source> all() const { return sources_; }
   /// The running sums of a histogram.
   [[nodiscard]] std::span<const float> edges_of(const Source& source) const {

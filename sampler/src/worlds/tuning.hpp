@@ -15,6 +15,8 @@ inline constexpr double work_of_derivation = 50;
 /// A part of n derivations gets this many batches of worlds, divided by √n. So 10,000 get a standard error of
 /// 0.002, which keeps the worst of thousands of answers within 0.01, and 50 get one of 0.0005.
 inline constexpr double batches_of_one_derivation = 12'800;
+/// What one part may spend on more than the least.
+inline constexpr double work_of_worlds = 2e8;
 /// 3,072 worlds keep every standard error below 0.01, and two or three threads can share them evenly.
 inline constexpr std::uint32_t least_batches = 6;
 /// The batches of a part are spread over this many sweeps at least, since each sweep has its own strengths...
@@ -34,8 +36,6 @@ inline constexpr std::uint32_t most_sweeps_of_interval = 8192;
 inline constexpr double work_of_draws = 2e7;
 /// So many parts of one size are refined as if each were alone. Any more share the work of that many.
 inline constexpr double undisturbed_parts = 16;
-/// What one part may spend on its worlds without counting towards that.
-inline constexpr double work_of_worlds = 1e8;
 
 /// The draws lower a first-order count only by what exceeds so many of their standard errors.
 inline constexpr double significant_errors = 3;
@@ -52,6 +52,12 @@ inline constexpr std::size_t events_after_stop = 500'000;
 
 /// `influences` tries this many strengths beyond twice what was asked for, since its first ranking is rough.
 inline constexpr std::size_t spare_influences = 16;
+/// What it may spend on all of them, beyond the least worlds for those that were asked for.
+inline constexpr double work_of_influences = 1e9;
+
+/// The relative error of a long sum of doubles.
+inline constexpr double rounding = 1e-11;
+
 inline constexpr std::size_t most_named_unsettled = 5;
 
 }  // namespace credence::worlds::tuning

@@ -153,6 +153,7 @@ void WorldPlanner::add_event(std::uint32_t place, Side side) {
 std::uint32_t WorldPlanner::add_term(std::uint32_t head, const ground::Derivation& derivation, Side side) {
   const ground::Event& event = program_.events[head];
   const bool is_logistic = event.kind == ground::Event::Kind::Logistic;
+  poll_.step();
   WorldPlan::Term term{.first_coin = size_of(plan_.coins), .first_input = size_of(plan_.inputs)};
   const auto toss = [&](const ground::Derivation& owner) {
     if (program_.chance_of(owner) < 1) add_coin(coin_keys_[program_.place_of(owner)], owner.strength);

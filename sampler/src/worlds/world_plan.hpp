@@ -106,6 +106,7 @@ class WorldPlanner {
 
   const ground::Schedule& schedule_;
   const ground::Program& program_;
+  ground::Poll poll_ = schedule_.poll();
   ground::Walk walk_;
   Sources sources_;
   WorldPlan plan_;

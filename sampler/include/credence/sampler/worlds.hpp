@@ -131,7 +131,8 @@ struct Influence {
   double if_zero;
 };
 
-/// The strengths strictly between 0 and 1 on which the question depends most, greatest first.
+/// The strengths strictly between 0 and 1 on which the question depends most, greatest first. A stop leaves
+/// none.
 [[nodiscard]] std::vector<Influence> influences(const ground::Program& program, ground::Literal question,
                                                 std::size_t most, const Settings& settings,
                                                 const RunControl& control);

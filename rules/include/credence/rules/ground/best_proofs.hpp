@@ -51,6 +51,7 @@ class BestProofs {
 
   const Schedule& schedule_;
   const Program& program_;
+  Poll poll_ = schedule_.poll();
   Walk walk_;
   std::vector<Proof> proofs_;
   std::vector<bool> is_final_;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "credence/rules/ground/poll.hpp"
 #include "credence/rules/ground/program.hpp"
 
 namespace credence::ground {
@@ -13,7 +14,7 @@ namespace credence::ground {
 /// rest on.
 class Certainty {
  public:
-  Certainty(const Program& program, std::span<const Literal> roots);
+  Certainty(const Program& program, std::span<const Literal> roots, Poll poll = {});
 
   [[nodiscard]] bool holds(Literal literal) const {
     return states_[index_of(literal.event())] == (literal.is_negated() ? State::Fails : State::Holds);
@@ -36,6 +37,7 @@ class Certainty {
   void find_relevant(std::span<const Literal> roots);
 
   const Program& program_;
+  Poll poll_;
   std::vector<State> states_;
   std::vector<std::uint32_t> relevant_;
 };

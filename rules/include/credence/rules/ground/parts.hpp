@@ -27,7 +27,7 @@ struct Part {
 /// A decided question or observation belongs to no part. A part may have observations and no question.
 class Parts {
  public:
-  Parts(const Program& program, std::span<const Literal> questions);
+  Parts(const Program& program, std::span<const Literal> questions, Poll poll = {});
 
   [[nodiscard]] const Certainty& certainty() const { return certainty_; }
   [[nodiscard]] std::size_t size() const { return events_.size(); }
@@ -40,6 +40,7 @@ class Parts {
 
   const Program& program_;
   std::span<const Literal> questions_;
+  Poll poll_;
   Certainty certainty_;
   Lists events_;
   Lists question_places_;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "credence/rules/ground/components.hpp"
+#include "credence/rules/ground/poll.hpp"
 #include "credence/rules/ground/program.hpp"
 
 namespace credence::ground {
@@ -22,9 +23,11 @@ enum class Side : std::uint8_t {
 /// It reads the program's structure, and none of its strengths.
 class Schedule {
  public:
-  explicit Schedule(const Program& program);
+  /// Passes that follow the schedule take their polls from it.
+  explicit Schedule(const Program& program, Poll poll = {});
 
   [[nodiscard]] const Program& program() const { return program_; }
+  [[nodiscard]] Poll poll() const { return poll_; }
   [[nodiscard]] const Components& components() const { return components_; }
   [[nodiscard]] std::uint32_t component_of(EventId event) const { return components_.of(index_of(event)); }
   [[nodiscard]] std::span<const std::uint32_t> premises(std::uint32_t event) const {
@@ -46,6 +49,7 @@ class Schedule {
 
  private:
   const Program& program_;
+  Poll poll_;
   Lists premises_;
   Components components_;
   std::vector<std::uint32_t> fan_outs_;
@@ -57,7 +61,8 @@ class Schedule {
 /// A depth-first search that meets each component once, however often it is resumed.
 class Walk {
  public:
-  explicit Walk(const Schedule& schedule) : schedule_(schedule), is_met_(schedule.components().size()) {}
+  explicit Walk(const Schedule& schedule)
+      : schedule_(schedule), poll_(schedule.poll()), is_met_(schedule.components().size()) {}
 
   /// Calls `visit` with each new component that `root` rests on, and last with `root`. The deepest premise
   /// comes first. It neither visits nor passes through a component that `is_leaf`.
@@ -89,6 +94,7 @@ class Walk {
   void expand();
 
   const Schedule& schedule_;
+  Poll poll_;
   std::vector<bool> is_met_;
   std::vector<Entry> stack_;
 };
