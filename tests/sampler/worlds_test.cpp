@@ -2,7 +2,7 @@
 // strengths.
 #include "credence/sampler/worlds.hpp"
 
-#include <numeric>
+#include <hwy/targets.h>
 
 #include "catch.hpp"
 #include "credence/atomspace/parallel.hpp"
@@ -302,6 +302,23 @@ TEST_CASE("Neither threads, unrelated knowledge nor the order of derivations cha
   with_threads(2, [&] { together = solve(builder.program, questions); });
   for (std::size_t question = 0; question < count; ++question)
     REQUIRE(numbers_of(alone, question) == numbers_of(together, question));
+}
+
+TEST_CASE("Every instruction set samples the same worlds") {
+  ProgramBuilder builder{random_program(1, 20)};
+  builder.roads(40, 1, 20);
+  const std::vector<Literal> questions = all_literals(builder.program);
+  const Results widest = solve(builder.program, questions, with_sweeps(8, Approach::Sample));
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target | HWY_SCALAR | HWY_EMU128);
+    const Results results = solve(builder.program, questions, with_sweeps(8, Approach::Sample));
+    hwy::SetSupportedTargetsForTest(0);
+    for (std::size_t question = 0; question < questions.size(); ++question) {
+      const TruthValue value = widest.estimates[question].value;
+      CHECK_THAT(results.estimates[question].value.strength, WithinAbs(value.strength, 1e-4));
+      CHECK_THAT(results.estimates[question].value.count, WithinRel(value.count, 0.02));
+    }
+  }
 }
 
 TEST_CASE("Memory sweeps again only what rests on a change") {
