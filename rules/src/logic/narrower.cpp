@@ -1,0 +1,203 @@
+// One condition is at least as strong as another if it θ-subsumes it: with its variables frozen, what strict rules
+// make of its goals holds an instance of the other's.
+#include "logic/narrower.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "credence/atomspace/hash.hpp"
+
+namespace credence::logic {
+namespace {
+
+/// Strict rules may build terms without end, and conditions may match each other in factorially many ways.
+constexpr std::size_t most_implied_goals = 1024;
+constexpr std::size_t most_matching_steps = std::size_t{1} << 16U;
+
+bool have_same_form(const Goal& first, const Goal& second) {
+  return first.kind == second.kind && first.relation == second.relation && first.builtin.data() == second.builtin.data();
+}
+
+/// The goals that hold wherever a rule's condition does, over that rule's own variables.
+class Implied {
+ public:
+  using Triggers = std::multimap<RelationId, const Rule*>;
+
+  Implied(RuleSet& rules, const Triggers& strict_rules, const Rule& rule)
+      : rules_(rules), frozen_(rule.variable_count), goals_(rule.body) {
+    for (VariableId variable = 0; variable < rule.variable_count; ++variable) frozen_.make_ground(Term::variable(variable));
+    for (std::size_t next = 0; next < goals_.size() && goals_.size() < most_implied_goals; ++next) {
+      if (goals_[next].kind != Goal::Kind::Holds) continue;
+      follow_strict_links(Goal(goals_[next]));
+      for (auto [entry, end] = strict_rules.equal_range(goals_[next].relation); entry != end; ++entry) apply(*entry->second);
+    }
+  }
+
+  [[nodiscard]] const std::vector<Goal>& goals() const { return goals_; }
+
+  /// The values of `other`'s instance variables under which it concludes `head` from these goals.
+  [[nodiscard]] std::optional<Terms> instance_of(const Rule& other, const Terms& head) {
+    std::optional<Terms> instance;
+    each_match(other, &head, [&](const Substitution& match, VariableId offset) {
+      if (!instance) instance = match.resolve(renamed(Term::list(other.instance), offset)).parts;
+    });
+    return instance;
+  }
+
+ private:
+  using Found = std::function<void(const Substitution&, VariableId offset)>;
+
+  static bool matches(Substitution& match, const Terms& pattern, VariableId offset, const Terms& terms) {
+    std::vector<Equation> equations;
+    return std::ranges::equal(pattern, terms, [&](const Term& part, const Term& term) {
+      return match.unify(renamed(part, offset), term, equations) && equations.empty();
+    });
+  }
+
+  void each_match(const Rule& rule, const Terms* head, const Found& found) {
+    Substitution match = frozen_;
+    const VariableId offset = match.add_variables(rule.variable_count);
+    steps_ = 0;
+    if (head == nullptr || matches(match, rule.arguments, offset, *head)) extend(rule.body, match, offset, found);
+  }
+
+  void extend(std::span<const Goal> rest, const Substitution& match, VariableId offset, const Found& found) {
+    if (rest.empty()) return found(match, offset);
+    for (const Goal& goal : goals_) {
+      if (!have_same_form(goal, rest[0]) || ++steps_ > most_matching_steps) continue;
+      Substitution longer = match;
+      if (matches(longer, rest[0].arguments, offset, goal.arguments)) extend(rest.subspan(1), longer, offset, found);
+    }
+  }
+
+  void add(Goal goal) {
+    const auto is_same = [&](const Goal& known) { return have_same_form(known, goal) && known.arguments == goal.arguments; };
+    if (frozen_is_closed(goal) && std::ranges::none_of(goals_, is_same)) goals_.push_back(std::move(goal));
+  }
+
+  [[nodiscard]] bool frozen_is_closed(const Goal& goal) const {
+    return std::ranges::all_of(variables_of(goal.arguments), [&](const Term& variable) { return variable.id < frozen_.size(); });
+  }
+
+  void apply(const Rule& strict) {
+    std::vector<Goal> heads;
+    each_match(strict, nullptr, [&](const Substitution& match, VariableId offset) {
+      heads.push_back({.relation = strict.relation, .arguments = match.resolve(renamed(Term::list(strict.arguments), offset)).parts});
+    });
+    for (Goal& head : heads) add(std::move(head));
+  }
+
+  /// A link of strength 1 from a class or a predicate is a strict rule too.
+  void follow_strict_links(const Goal& goal) {
+    const AtomSpace& space = rules_.values().space();
+    Signature signature = rules_[goal.relation].signature;
+    const bool is_class = (signature.type == Type::Member || signature.type == Type::Inheritance) && signature.arity == 2 && goal.arguments[1].is_constant();
+    if (!is_class && signature.form != Signature::Form::Predicate) return;
+    const auto follow = [&](AtomId link) {
+      const std::span<const AtomId> terms = space.children(link);
+      if (terms.size() != 2 || terms[0] != (is_class ? goal.arguments[1].atom() : rules_[goal.relation].signature.head) || space.evidence(link).strength != 1) return;
+      if (is_class) return add({.relation = goal.relation, .arguments = {goal.arguments[0], Term::constant(terms[1])}});
+      signature.head = terms[1];
+      add({.relation = rules_.relation(signature), .arguments = goal.arguments});
+    };
+    // A predicate's incoming links are mostly its facts, which are many.
+    if (!is_class) return (void)std::ranges::for_each(space.atoms_of_type(Type::Implication), follow);
+    for (const AtomId link : space.incoming(goal.arguments[1].atom(), Side::First, Tier::Stated)) {
+      if (space.type(link) == Type::Inheritance || space.type(link) == Type::Subset) follow(link);
+    }
+  }
+
+  RuleSet& rules_;
+  Substitution frozen_;
+  std::vector<Goal> goals_;
+  std::size_t steps_ = 0;
+};
+
+/// A goal with its variables blanked out. Thousands of rules are compared only where one has the other's rarest.
+using GoalKey = std::pair<RelationId, Term>;
+
+std::vector<GoalKey> keys_of(const Goal& goal) {
+  std::vector<GoalKey> keys{{goal.relation, {}}};
+  for (const Term& argument : goal.arguments) {
+    if (argument.is_constant()) keys.emplace_back(goal.relation, argument);
+  }
+  return keys;
+}
+
+struct Override {
+  Rule* wide;
+  const Rule* narrow;
+  Terms instance;  ///< of the wide rule, over the narrow one's variables
+};
+
+void find_overrides(RuleSet& rules, const Implied::Triggers& strict_rules, const std::vector<Rule*>& rivals, std::vector<Override>& overrides) {
+  std::map<GoalKey, std::size_t> frequency;
+  const auto for_each_key = [](const std::vector<Goal>& goals, const auto& visit) {
+    for (const Goal& goal : goals) std::ranges::for_each(keys_of(goal), visit);
+  };
+  for (const Rule* rule : rivals) for_each_key(rule->body, [&](const GoalKey& key) { ++frequency[key]; });
+
+  std::multimap<std::optional<GoalKey>, std::size_t> by_rarest;
+  std::deque<Implied> implied;
+  for (std::size_t place = 0; place < rivals.size(); ++place) {
+    implied.emplace_back(rules, strict_rules, *rivals[place]);
+    std::optional<GoalKey> rarest;
+    for_each_key(rivals[place]->body, [&](const GoalKey& key) {
+      if (!rarest || frequency[key] < frequency[*rarest]) rarest = key;
+    });
+    if (!rivals[place]->is_strict()) by_rarest.emplace(rarest, place);
+  }
+
+  for (std::size_t narrow = 0; narrow < rivals.size(); ++narrow) {
+    std::set<std::size_t> candidates;
+    const auto consider = [&](const std::optional<GoalKey>& key) {
+      for (auto [entry, end] = by_rarest.equal_range(key); entry != end; ++entry) candidates.insert(entry->second);
+    };
+    consider(std::nullopt);
+    for_each_key(implied[narrow].goals(), consider);
+    for (const std::size_t wide : candidates) {
+      if (rivals[wide]->statement == rivals[narrow]->statement) continue;
+      std::optional<Terms> instance = implied[narrow].instance_of(*rivals[wide], rivals[narrow]->arguments);
+      if (instance && !implied[wide].instance_of(*rivals[narrow], rivals[wide]->arguments))
+        overrides.push_back({rivals[wide], rivals[narrow], *std::move(instance)});
+    }
+  }
+}
+
+}  // namespace
+
+void let_narrower_rules_decide(RuleSet& rules) {
+  Implied::Triggers strict_rules;
+  std::map<RelationId, std::vector<Rule*>> rivals;
+  for (Rule& rule : rules.own_rules()) {
+    if (rule.is_rate) rivals[rule.relation].push_back(&rule);
+    if (!rule.is_strict() || rule.prevents) continue;
+    for (const Goal& goal : rule.body) {
+      if (goal.kind == Goal::Kind::Holds) strict_rules.emplace(goal.relation, &rule);
+    }
+  }
+
+  std::vector<Override> overrides;
+  for (const auto& [relation, some] : rivals) {
+    if (some.size() > 1) find_overrides(rules, strict_rules, some, overrides);
+  }
+
+  // All are copied before any rule gains a condition, since a rule overrides even where it gives way itself.
+  std::map<Rule*, RelationId> overridden;
+  for (const auto& [wide, narrow, instance] : overrides) {
+    if (!overridden.contains(wide)) overridden[wide] = rules.add_auxiliary(instance.size());
+    rules.add({.relation = overridden[wide],
+               .arguments = instance,
+               .body = narrow->body,
+               .variable_count = narrow->variable_count,
+               .statement = narrow->statement,
+               .strength = {confidence_of(narrow->strength.count, rules.values().space().k()), certain},
+               .key = mix_hash(narrow->key, 0),
+               .shares_coins = true,
+               .instance = narrow->instance});
+  }
+  for (const auto& [wide, relation] : overridden)
+    wide->body.push_back({.kind = Goal::Kind::Absent, .relation = relation, .arguments = wide->instance});
+}
+
+}  // namespace credence::logic
