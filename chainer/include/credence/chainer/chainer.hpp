@@ -11,6 +11,7 @@
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/atomspace/run_control.hpp"
 #include "credence/chainer/explanation.hpp"
+#include "credence/chainer/worlds.hpp"
 #include "credence/rules/calibration.hpp"
 #include "credence/rules/derivation_graph.hpp"
 #include "credence/rules/rulebook.hpp"
@@ -27,25 +28,37 @@ struct ChainSettings {
   bool plain = false;
   /// No more than so many answers to a question will be used, the strongest. It may spare a theory the rest.
   std::size_t limit = std::numeric_limits<std::size_t>::max();
-  /// A theory's derivations list their clauses and facts even where that changes no value.
+  /// Derivations list their rules and facts even where that changes no value.
   bool cites_grounds = false;
+  /// `backward` also answers the base's `query` clauses, after the questions that it is given.
+  bool asks_stated = false;
+  std::vector<Observation> observations;  ///< beside those of the base
+  /// Evaluates ground programs, where a statement is revised with rules or PLN reads what rules conclude.
+  MarginalsOf marginals_of;
 };
 
-/// What a question matched. `values` runs parallel to the question's `variables`.
+/// What a question matched. Either PLN answers, by `node`, or the worlds do.
 struct Match {
-  NodeId node;
-  std::vector<AtomId> values;
+  AtomId atom = AtomId::none;
+  NodeId node = NodeId::none;
+  std::uint32_t world = 0;     ///< without a node, its place in `Worlds::atoms`
+  std::vector<AtomId> values;  ///< parallel to the question's `variables`
 };
 
 struct Matches {
+  AtomId question = AtomId::none;
   std::vector<AtomId> variables;
   std::vector<Match> matches;  ///< in no particular order
   std::string reason;          ///< why there are none
 };
 
 struct Inference {
-  /// It holds every atom that the run touched; those that are new or changed are `revised`.
+  /// It holds every atom that PLN touched; those that it found or changed are `revised`.
   std::shared_ptr<const DerivationGraph> graph;
+  std::shared_ptr<const Worlds> worlds;
+  /// Of a forward run: what PLN concludes. All the rest is in `Worlds::atoms`.
+  std::vector<NodeId> conclusions;
+  std::vector<Warning> warnings;
   StopReason stop = StopReason::Complete;
   std::vector<Matches> answers;  ///< one for each question
   std::size_t set_aside = 0;     ///< premises that break the bounds of probability
@@ -61,6 +74,8 @@ class Chainer {
   /// The users' rules and links that will not fire, and why.
   [[nodiscard]] std::span<const Warning> warnings() const;
 
+  [[nodiscard]] bool has_stated_questions() const;
+
   /// What was fitted to the base.
   [[nodiscard]] const Calibration& calibration() const;
 
@@ -74,9 +89,10 @@ class Chainer {
   [[nodiscard]] std::vector<NearMiss> why_not(AtomId question, const ChainSettings& settings,
                                               const RunControl& control) const;
 
-  [[nodiscard]] Audit check(const ChainSettings& settings, const RunControl& control) const;
-  /// The same for the atoms that a run has touched, without a search and without trying the theories.
-  [[nodiscard]] Audit check(const DerivationGraph& graph) const;
+  /// Checks the atoms that a run has touched.
+  [[nodiscard]] Audit check(const Inference& inference) const;
+  /// The same for a forward run, which has touched all. It also tries the theories on the stated facts.
+  [[nodiscard]] Audit check_all(const Inference& forward, const RunControl& control) const;
 
  private:
   struct Compiled;

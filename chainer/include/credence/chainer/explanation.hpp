@@ -1,11 +1,9 @@
 // Why an atom has its value, why it has none, and what cannot hold together.
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "credence/atomspace/run_control.hpp"
 #include "credence/rules/derivation_graph.hpp"
 
 namespace credence {
@@ -50,8 +48,6 @@ struct Surprise {
 struct Audit {
   std::vector<Conflict> conflicts;
   std::vector<Surprise> surprises;  ///< every asserted atom that has an estimate, least probable first
-  StopReason stop = StopReason::Complete;
-  std::shared_ptr<const DerivationGraph> graph;  ///< of the search, where one was made
 };
 
 }  // namespace credence

@@ -1,0 +1,136 @@
+// Dynamic programming over the solutions in order: each partial result goes on with the next solution and without
+// it, and those that become equal merge. So a count of n uncertain solutions takes n² events, and not 2ⁿ.
+#include "grounding/aggregation.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "credence/rules/logic/arithmetic.hpp"
+#include "program/positions.hpp"
+
+namespace credence::grounding {
+namespace {
+
+using logic::Aggregate;
+
+struct PartialResult {
+  std::vector<AtomId> items;
+  std::optional<logic::Number> number;
+  friend bool operator<(const PartialResult& first, const PartialResult& second) {
+    return std::tie(first.items, first.number) < std::tie(second.items, second.number);
+  }
+};
+
+class Aggregation final : public Task {
+ public:
+  Aggregation(Store& store, Aggregate aggregate, const Table& groups, const Table& solutions, Derived& results, AtomId statement)
+      : aggregate_(aggregate), groups_(groups), solutions_(solutions), results_(results), statement_(statement), key_(groups.arity()),
+        copying_(store.add_recipe({.signs = {Sign::Holds}})),
+        with_(store.add_recipe({.signs = {Sign::Holds, Sign::Holds}})),
+        without_(store.add_recipe({.signs = {Sign::Holds, Sign::Absent}})) {
+    std::iota(key_.begin(), key_.end(), 0);
+  }
+
+  [[nodiscard]] std::vector<const Table*> inputs() const override { return {&groups_}; }
+  [[nodiscard]] const Table& output() const override { return results_.table; }
+
+  void run(Store& store) override try {
+    for (; seen_ < groups_.size() && !store.is_over(); ++seen_) fold(store, groups_.row(seen_));
+  } catch (const Error& error) {
+    throw Error(error.kind(), error.message(), position_of(store.values().space(), statement_));
+  }
+
+ private:
+  using States = std::vector<std::pair<PartialResult, Word>>;
+
+  /// Each from its item on.
+  std::vector<const Word*> solutions_of(const logic::Values& values, const Word* group) const {
+    const std::span<const Word> entries = solutions_.index(key_).group(groups_.hash_of(group));
+    std::vector<const Word*> found;
+    for (std::size_t first = 1; first < entries.size(); first += solutions_.width() + 1) {
+      if (std::equal(group, group + key_.size(), &entries[first])) found.push_back(&entries[first + key_.size()]);
+    }
+    if (aggregate_ == Aggregate::List)
+      std::ranges::sort(found, [&](const Word* first, const Word* second) { return values.precedes(first[1], second[1]); });
+    return found;
+  }
+
+  void take(const logic::Values& values, PartialResult& partial, AtomId item) const {
+    if (aggregate_ == Aggregate::List) return partial.items.push_back(item);
+    const logic::Number number = aggregate_ == Aggregate::Count ? std::int64_t{1} : evaluate(values, logic::Term::constant(item), {});
+    if (aggregate_ == Aggregate::Count || aggregate_ == Aggregate::Sum) {
+      partial.number = logic::sum_of(*partial.number, number);
+    } else if (!partial.number || (logic::compare(number, *partial.number) < 0) == (aggregate_ == Aggregate::Min)) {
+      partial.number = number;
+    }
+  }
+
+  void fold(Store& store, const Word* group) {
+    const logic::Values& values = store.values();
+    States states{{{}, always_event}};
+    if (aggregate_ == Aggregate::Count || aggregate_ == Aggregate::Sum) states[0].first.number = std::int64_t{0};
+    for (const Word* solution : solutions_of(values, group)) {
+      const Word event = solutions_.has_events() ? solution[2] : always_event;
+      if (store.is_sure(event)) {
+        for (auto& [partial, before] : states) {
+          take(values, partial, solution[0]);
+          if (event == always_event) continue;
+          const Word after = store.add_event();
+          store.derive(after, with_, std::array{std::exchange(before, after), event}.data());
+        }
+      } else {
+        states = split(store, states, solution[0], event);
+      }
+      if (store.is_over()) return;
+    }
+
+    std::vector<Word> row(group, group + key_.size());
+    for (const auto& [partial, event] : states) {
+      // There is no least or greatest of nothing.
+      if (aggregate_ != Aggregate::List && !partial.number) continue;
+      row.push_back(partial.number ? values.atom_of(*partial.number) : values.list(partial.items));
+      store.conclude(results_, row.data(), results_.table.hash_of(row.data()), copying_, &event);
+      row.pop_back();
+    }
+  }
+
+  States split(Store& store, const States& states, AtomId item, Word solution) const {
+    States next;
+    std::map<PartialResult, Word> events;
+    const auto lead_to = [&](const PartialResult& partial, std::uint32_t recipe, Word before) {
+      const auto [entry, is_new] = events.try_emplace(partial);
+      if (is_new) next.emplace_back(partial, entry->second = store.add_event());
+      store.derive(entry->second, recipe, std::array{before, solution}.data());
+      // Each is held in the map, in the list, and at last as an atom.
+      constexpr std::size_t words_per_state = 64;
+      store.spend(words_per_state + 3 * partial.items.size());
+    };
+    for (auto [partial, before] : states) {
+      lead_to(partial, without_, before);
+      take(store.values(), partial, item);
+      lead_to(partial, with_, before);
+      if (store.is_over()) break;
+    }
+    store.poll();
+    return next;
+  }
+
+  Aggregate aggregate_;
+  const Table& groups_;
+  const Table& solutions_;
+  Derived& results_;
+  AtomId statement_;
+  Columns key_;
+  std::uint32_t copying_;
+  std::uint32_t with_;
+  std::uint32_t without_;
+  std::uint32_t seen_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Task> make_aggregation(Store& store, Aggregate aggregate, const Table& groups, const Table& solutions, Derived& results, AtomId statement) {
+  return std::make_unique<Aggregation>(store, aggregate, groups, solutions, results, statement);
+}
+
+}  // namespace credence::grounding

@@ -1,0 +1,228 @@
+// Goes through the goals of one rule, passing what each binds on to the next.
+#include <algorithm>
+
+#include "grounding/aggregation.hpp"
+#include "grounding/magic_sets.hpp"
+
+namespace credence::grounding {
+namespace {
+
+using logic::Goal;
+using logic::Term;
+using logic::Terms;
+
+/// An argument with free variables that has more terms is left to be matched after the call.
+constexpr std::size_t largest_call_argument = 32;
+
+void append(Terms& terms, const Terms& more) { terms.insert(terms.end(), more.begin(), more.end()); }
+
+Goal take_first_goal(PartialRule& rule) {
+  Goal goal = std::move(rule.goals.front());
+  rule.goals.erase(rule.goals.begin());
+  return goal;
+}
+
+}  // namespace
+
+bool MagicSets::has_only_facts(logic::RelationId relation) const {
+  return rules_[relation].signature.holds_atoms() && rules_[relation].rules.empty() && !strata_[relation].is_estimated;
+}
+
+Proofs MagicSets::proofs_for(logic::RelationId relation, Proofs of_caller) const {
+  if (of_caller == Proofs::OfLibrary) return rules_[relation].signature.holds_atoms() ? Proofs::None : of_caller;
+  return strata_[relation].is_plain ? of_caller : Proofs::None;
+}
+
+/// How the goal's rows become premises, if they have to.
+std::optional<Sign> MagicSets::sign_for(const Goal& goal, PartialRule& rule) const {
+  if (!strata_[goal.relation].is_certain) return goal.kind;
+  if (goal.kind == Sign::KnownFalse) {
+    rule.premises.push_back(Term::constant(always_event));
+    rule.signs.push_back(goal.kind);
+  }
+  return std::nullopt;
+}
+
+void MagicSets::advance(PartialRule rule) {
+  while (!rule.goals.empty() && !rule.is_refused()) {
+    choose_next_goal(rule);
+    const Goal goal = take_first_goal(rule);
+    if (goal.kind == Goal::Kind::Refused) {
+      rule.refuse(goal.refusal);
+    } else if (goal.kind == Goal::Kind::Builtin) {
+      if (!rule.call_builtin(store_.values(), goal)) return;
+    } else if (goal.kind == Goal::Kind::Absent) {
+      negate(rule, goal);
+    } else if (goal.kind == Goal::Kind::Aggregate) {
+      aggregate(rule, goal);
+    } else if (has_only_facts(goal.relation)) {
+      join_facts(rule, goal);
+    } else {
+      Call& called = demand(rule, goal, proofs_for(goal.relation, rule.proofs));
+      rule.goals.insert(rule.goals.begin(), goal);
+      for (const Derived* answers : called.answers) resume(rule, *answers);
+      return called.consumers.push_back(std::move(rule));
+    }
+  }
+  if (rule.is_refused()) return add_join(rule.join(store_.add_table(0, false), {}), rule.level);
+  // It may move the rule away.
+  std::function(rule.finish)(rule);
+}
+
+/// Among the first goals, where their order changes nothing, one with a bound argument goes first, and facts go before
+/// calls. So a call is as narrow as it can be.
+void MagicSets::choose_next_goal(PartialRule& rule) const {
+  if (rule.proofs != Proofs::None) return;
+  const auto is_movable = [&](const Goal& goal) { return goal.is_joined() && strata_[goal.relation].is_datalog; };
+  const auto rank = [&](const Goal& goal) {
+    const auto is_ground = [&](const Term& argument) { return rule.substitution.is_ground(argument); };
+    const bool is_at_hand = has_only_facts(goal.relation) || wholly_wanted_.contains(goal.relation) || rule.listing == goal.relation;
+    const bool is_bound = goal.arguments.empty() || std::ranges::any_of(goal.arguments, is_ground);
+    return std::pair(!is_bound, !is_at_hand);
+  };
+  const auto end = std::ranges::find_if_not(rule.goals, is_movable);
+  if (end == rule.goals.begin()) return;
+  const auto best = std::ranges::min_element(rule.goals.begin(), end, {}, rank);
+  std::rotate(rule.goals.begin(), best, best + 1);
+}
+
+void MagicSets::join_facts(PartialRule& rule, const Goal& goal) {
+  const logic::Signature& signature = rules_[goal.relation].signature;
+  if (proofs_for(goal.relation, rule.proofs) == Proofs::None) {
+    rule.scan(*facts_.rows(signature).table, goal.arguments, sign_for(goal, rule));
+    if (rule.proofs != Proofs::None) rule.subproofs.push_back(Term::list({Term::list(goal.arguments)}));
+    return;
+  }
+  Terms arguments = goal.arguments;
+  arguments.push_back(rule.subproofs.emplace_back(rule.substitution.add_variable()));
+  rule.scan(facts_.rows_with_proofs(signature), arguments, sign_for(goal, rule));
+}
+
+Shaped MagicSets::call_shape(PartialRule& rule, const Goal& goal) const {
+  const AtomSpace& space = store_.values().space();
+  const auto is_unordered = [&](const auto& self, const Term& term) -> bool {
+    return (term.kind == Term::Kind::Link && space.is_unordered(term.type)) ||
+           std::ranges::any_of(term.parts, [&](const Term& part) { return self(self, part); });
+  };
+  Terms arguments = rule.substitution.resolve(goal.arguments);
+  for (Term& argument : arguments) {
+    if (argument.parts.empty()) continue;
+    // Calls that build terms could grow without end, and a relation that can list its rows has no need of them.
+    const bool grows = strata_[goal.relation].is_datalog && strata_[goal.relation].stratum == rule.level;
+    const bool is_awkward = !rule.substitution.is_ground(argument) &&
+                            (size_of(shape_of(rule.substitution, {argument}).shape) > largest_call_argument || is_unordered(is_unordered, argument));
+    if (grows || is_awkward) argument = rule.substitution.add_variable();
+  }
+  return shape_of(rule.substitution, arguments);
+}
+
+MagicSets::Call& MagicSets::demand(PartialRule& rule, const Goal& goal, Proofs proofs) {
+  if (proofs == Proofs::None && (wholly_wanted_.contains(goal.relation) || (rule.listing == goal.relation && rule.proofs == proofs)))
+    return call(goal.relation, all_free(goal.arguments.size()), proofs);
+  store_so_far(rule, goal);
+  const Shaped shaped = call_shape(rule, goal);
+  Call& called = call(goal.relation, shaped.shape, proofs);
+  add_join(rule.join(*called.demands, shaped.slots), 0);
+  return called;
+}
+
+void MagicSets::resume(PartialRule rule, const Derived& answers) {
+  const Goal goal = take_first_goal(rule);
+  Terms arguments = goal.arguments;
+  if (answers.has_proofs) arguments.push_back(rule.subproofs.emplace_back(rule.substitution.add_variable()));
+  if (!rule.scan(answers.table, answers.shape.empty() ? all_slots(arguments.size()) : answers.shape, arguments, sign_for(goal, rule))) return;
+  if (rule.proofs != Proofs::None && !answers.has_proofs) rule.subproofs.push_back(Term::list({Term::list(rule.ground_variables(arguments))}));
+  ready_.push_back(std::move(rule));
+}
+
+/// Puts a supplementary table in place of the steps so far, so that both a call and what follows it can read them.
+void MagicSets::store_so_far(PartialRule& rule, const Goal& goal) {
+  if (rule.steps.empty() || (rule.steps.size() == 1 && rule.steps[0].kind == Step::Kind::Scan)) return;
+  Terms live = goal.arguments;
+  append(live, goal.item_and_result);
+  for (const Goal& later : rule.goals) {
+    append(live, later.arguments);
+    append(live, later.item_and_result);
+  }
+  for (const Terms* terms : {&rule.needed, &rule.premises}) append(live, *terms);
+  if (rule.proofs != Proofs::None) append(live, rule.subproofs);
+  live = rule.ground_variables(live);
+
+  Derived& supplementary = store_.add_table(live.size(), false);
+  add_join(rule.join(supplementary, live), rule.level);
+  rule.steps.clear();
+  rule.scan(supplementary.table, live);
+}
+
+/// Adds each value of `group` to `groups`, and returns a rule that solves the goal for each.
+PartialRule MagicSets::ask_inside(PartialRule& rule, const Goal& goal, const Terms& group, Derived& groups) {
+  store_so_far(rule, goal);
+  add_join(rule.join(groups, group), 0);
+  PartialRule inside{.substitution = rule.substitution,
+                     .goals = {{.relation = goal.relation, .arguments = goal.arguments}},
+                     .needed = group,
+                     .level = strata_[goal.relation].stratum,
+                     .statement = rule.statement};
+  inside.scan(groups.table, group);
+  return inside;
+}
+
+void MagicSets::negate(PartialRule& rule, const Goal& goal) {
+  const Traits& traits = strata_[goal.relation];
+  const bool is_complete = traits.stratum < rule.level;
+  if (is_complete && rule.substitution.is_ground(Term::list(goal.arguments))) {
+    if (has_only_facts(goal.relation)) return rule.test_absence(*facts_.rows(rules_[goal.relation].signature).table, goal.arguments, traits.is_crisp);
+    // Only a call with all arguments given is sure to have its answers in that table.
+    if (traits.is_datalog) {
+      demand(rule, goal, Proofs::None);
+      return rule.test_absence(answer_table(goal.relation, all_slots(goal.arguments.size()), Proofs::None).table, goal.arguments, traits.is_crisp);
+    }
+  }
+
+  const Terms group = rule.ground_variables(goal.arguments);
+  Derived& groups = store_.add_table(group.size(), false);
+  Derived& found = store_.add_table(group.size(), !traits.is_crisp);
+  PartialRule inside = ask_inside(rule, goal, group, groups);
+  inside.finish = [this, &found](PartialRule& done) { add_derivation(done, found, done.needed, {}); };
+  if (is_complete) {
+    rule.test_absence(found.table, group, traits.is_crisp);
+  } else {
+    // The goal may yet be proved, so its event is made now and left to the worlds.
+    add_join(inside.join(found, group), 0);
+    rule.scan(found.table, group, Sign::Absent);
+  }
+  ready_.push_back(std::move(inside));
+}
+
+void MagicSets::aggregate(PartialRule& rule, const Goal& goal) {
+  const Traits& traits = strata_[goal.relation];
+  if (traits.stratum == rule.level) return rule.refuse("findall or aggregate_all over a goal that depends on its own result is not supported");
+
+  const Term& item = goal.item_and_result[0];
+  Terms group = goal.arguments;
+  group.push_back(item);
+  group = rule.ground_variables(group);
+  Derived& groups = store_.add_table(group.size(), false);
+  Derived& solutions = store_.add_table(group.size() + 2, !traits.is_certain);
+  Derived& results = store_.add_table(group.size() + 1, !traits.is_certain);
+
+  PartialRule inside = ask_inside(rule, goal, group, groups);
+  inside.proofs = goal.aggregate == logic::Aggregate::List ? Proofs::All : Proofs::OfLibrary;
+  inside.needed.push_back(item);
+  inside.finish = [this, &solutions](PartialRule& done) {
+    if (!done.substitution.is_ground(done.needed.back())) {
+      done.refuse("findall or aggregate_all of an item that stays free is not supported");
+      return advance(std::move(done));
+    }
+    append(done.needed, done.subproofs);
+    add_derivation(done, solutions, done.needed, {});
+  };
+  ready_.push_back(std::move(inside));
+  tasks_.push_back(make_aggregation(store_, goal.aggregate, groups.table, solutions.table, results, rule.statement));
+  tasks_.back()->level = rule.level;
+
+  group.push_back(goal.item_and_result[1]);
+  rule.scan(results.table, group, traits.is_certain ? std::nullopt : std::optional(Sign::Holds));
+}
+
+}  // namespace credence::grounding

@@ -1,0 +1,254 @@
+// The calls, and the rules and tables that answer them. magic_goals.cpp goes through the goals of one rule.
+#include "grounding/magic_sets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "program/positions.hpp"
+
+namespace credence::grounding {
+namespace {
+
+using logic::RelationId;
+using logic::Term;
+using logic::Terms;
+
+/// An answer with free variables may have this many terms beside its arguments.
+constexpr std::size_t largest_answer_shape = 32;
+/// Rules with partial terms can have exponentially many shapes. Real ones have a few.
+constexpr std::size_t most_shapes_of_a_relation = 2048;
+
+/// Hands the new demands of a call to the estimator, and adds what comes back.
+class Estimation final : public Task {
+ public:
+  Estimation(const Estimator& estimator, const logic::Signature& signature, Shape shape, const Derived* demands, Derived& found)
+      : estimator_(estimator), signature_(signature), shape_(std::move(shape)), demands_(demands), found_(found) {}
+
+  [[nodiscard]] std::vector<const Table*> inputs() const override { return demands_ != nullptr ? std::vector{&demands_->table} : std::vector<const Table*>(); }
+  [[nodiscard]] const Table& output() const override { return found_.table; }
+
+  void run(Store& store) override {
+    const logic::Values& values = store.values();
+    std::vector<AtomId> goals;
+    for (; seen_ < (demands_ != nullptr ? demands_->table.size() : 1); ++seen_) {
+      Terms slots;
+      for (std::size_t column = 0; demands_ != nullptr && column < demands_->table.arity(); ++column)
+        slots.push_back(Term::constant(demands_->table.row(seen_)[column]));
+      goals.push_back(values.build(term_of(signature_, filled(shape_, slots, std::bind_front(free_variable, std::cref(values)))), {}));
+    }
+    if (goals.empty()) return;
+    std::vector<Word> row;
+    for (const AtomId& atom : estimator_(signature_, goals)) {
+      row.clear();
+      for (const AtomId column : columns_of(values.space(), signature_, atom)) row.push_back(values.canonical(column));
+      row.push_back(stated_event(atom));
+      store.conclude(found_, row.data(), found_.table.hash_of(row.data()), {}, nullptr);
+    }
+  }
+
+ private:
+  Estimator estimator_;
+  logic::Signature signature_;
+  Shape shape_;
+  const Derived* demands_;
+  Derived& found_;
+  std::uint32_t seen_ = 0;
+};
+
+Terms numbered_variables(std::size_t count) {
+  Terms variables;
+  while (variables.size() < count) variables.push_back(Term::variable(static_cast<logic::VariableId>(variables.size())));
+  return variables;
+}
+
+/// The terms, with a Variable in place of each free variable.
+Terms closed(const logic::Values& values, const PartialRule& rule, const Terms& terms) {
+  const Shaped shaped = shape_of(rule.substitution, terms);
+  return filled(shaped.shape, shaped.slots, std::bind_front(free_variable, std::cref(values)));
+}
+
+}  // namespace
+
+Term free_variable(const logic::Values& values, std::size_t number) {
+  return Term::constant(values.space().add_node(Type::Variable, fmt::format("$_{}", number), Tier::Derived));
+}
+
+void MagicSets::want_all(RelationId relation) {
+  if (strata_[relation].is_datalog) wholly_wanted_.insert(relation);
+  const Call& all = call(relation, all_free(rules_[relation].signature.arity), Proofs::None);
+  if (all.demands != nullptr) add_join(PartialRule().join(*all.demands, {}), 0);
+}
+
+const Table& MagicSets::want(RelationId relation, const Terms& arguments, std::size_t variables) {
+  Derived& found = store_.add_table(variables + 1, false);
+  PartialRule rule{.substitution = logic::Substitution(variables),
+                   .goals = {{.relation = relation, .arguments = arguments}},
+                   .needed = numbered_variables(variables),
+                   .level = level_of_answers};
+  rule.finish = [this, &found](PartialRule& done) {
+    Terms row = closed(store_.values(), done, done.needed);
+    row.push_back(done.premises.empty() ? Term::constant(always_event) : done.premises[0]);
+    add_join(done.join(found, row), done.level);
+  };
+  ready_.push_back(std::move(rule));
+  return found.table;
+}
+
+std::vector<std::unique_ptr<Task>> MagicSets::compile() {
+  while (!unopened_.empty() || !ready_.empty()) {
+    for (; !unopened_.empty(); unopened_.pop_front()) open(*unopened_.front());
+    if (ready_.empty()) break;
+    PartialRule rule = std::move(ready_.front());
+    ready_.pop_front();
+    advance(std::move(rule));
+  }
+  return std::move(tasks_);
+}
+
+MagicSets::Call& MagicSets::call(RelationId relation, const Shape& shape, Proofs proofs) {
+  const auto [entry, is_new] = calls_.try_emplace({relation, proofs, shape}, Call{relation, shape, proofs});
+  if (!is_new) return entry->second;
+  if (proofs != Proofs::None || !wholly_wanted_.contains(relation)) {
+    logic::Substitution scratch;
+    entry->second.demands = &store_.add_table(with_new_variables(scratch, shape).slots.size(), false);
+  }
+  count_shape(relation);
+  unopened_.push_back(&entry->second);
+  return entry->second;
+}
+
+void MagicSets::count_shape(RelationId relation) {
+  if (++shape_counts_[relation] <= most_shapes_of_a_relation) return;
+  throw Error(Error::Kind::Limit, "this predicate builds too many kinds of term with free variables in them, which is not supported",
+              position_of(store_.values().space(), rules_[relation].rules.empty() ? AtomId::none : rules_[relation].rules[0]->statement));
+}
+
+void MagicSets::open(Call& call) {
+  const logic::Relation& relation = rules_[call.relation];
+  if (relation.signature.holds_atoms() && facts_.rows(relation.signature).table->size() > 0) copy_facts(call);
+  if (strata_[call.relation].is_estimated) copy_estimates(call);
+  for (const logic::Rule* source : relation.rules) {
+    std::optional<PartialRule> rule = enter(call, source->arguments, source->variable_count);
+    if (!rule) continue;
+    rule->goals = source->body;
+    rule->statement = source->statement;
+    rule->needed.insert(rule->needed.end(), source->chances.begin(), source->chances.end());
+    if (!source->is_strict()) rule->needed.insert(rule->needed.end(), source->instance.begin(), source->instance.end());
+    rule->finish = [this, &call, source](PartialRule& done) { conclude(call, *source, done); };
+    ready_.push_back(*std::move(rule));
+  }
+}
+
+/// The start of a rule for this call, unless its head cannot match.
+std::optional<PartialRule> MagicSets::enter(const Call& call, const Terms& head, std::size_t variables) const {
+  PartialRule rule{.substitution = logic::Substitution(variables), .needed = head, .proofs = call.proofs, .level = strata_[call.relation].stratum};
+  if (call.shape == all_free(head.size()) && strata_[call.relation].is_datalog) rule.listing = call.relation;
+  if (call.demands != nullptr && !rule.scan(call.demands->table, call.shape, head)) return std::nullopt;
+  return rule;
+}
+
+void MagicSets::copy_facts(Call& call) {
+  const std::size_t arity = call.shape.size();
+  std::optional<PartialRule> rule = enter(call, numbered_variables(arity), arity);
+  join_facts(*rule, {.relation = call.relation, .arguments = rule->needed});
+  rule->needed.insert(rule->needed.end(), rule->subproofs.begin(), rule->subproofs.end());
+  Derived& table = answer_table(call.relation, all_slots(rule->needed.size()), call.proofs);
+  add_derivation(*rule, table, rule->needed, {.origin = call.proofs == Proofs::None ? Recipe::Origin::Fact : Recipe::Origin::Rule});
+  add_answers(call, table);
+}
+
+void MagicSets::copy_estimates(Call& call) {
+  const logic::Signature& signature = rules_[call.relation].signature;
+  Derived& table = answer_table(call.relation, all_slots(signature.arity), Proofs::None);
+  Derived*& found = estimates_[call.relation];
+  if (found == nullptr) {
+    found = &store_.add_table(signature.arity + 1, false);
+    PartialRule rule{.substitution = logic::Substitution(signature.arity + 1), .level = strata_[call.relation].stratum};
+    Terms columns = numbered_variables(signature.arity + 1);
+    rule.scan(found->table, columns);
+    rule.premises = {columns.back()};
+    rule.signs = {Sign::Holds};
+    columns.pop_back();
+    add_derivation(rule, table, columns, {.origin = Recipe::Origin::Estimate});
+  }
+  tasks_.push_back(std::make_unique<Estimation>(estimator_, signature, call.shape, call.demands, *found));
+  tasks_.back()->level = strata_[call.relation].stratum;
+  add_answers(call, table);
+}
+
+void MagicSets::conclude(Call& call, const logic::Rule& source, PartialRule& rule) {
+  const logic::Values& values = store_.values();
+  Terms head = source.arguments;
+  if (call.proofs != Proofs::None) {
+    Terms fact = closed(values, rule, head);
+    fact.push_back(Term::constant(values.atom_of(static_cast<std::int64_t>(call.relation))));
+    Terms proof = rule.subproofs;
+    proof.insert(proof.begin(), Term::constant(values.atom_of(std::int64_t{source.place})));
+    proof.push_back(Term::list(std::move(fact)));
+    head.push_back(Term::list(std::move(proof)));
+    if (!rules_[call.relation].is_library)
+      rule.call_builtin(values, {.arguments = {head.back()}, .builtin = logic::find_builtin("$acyclic", 1)});
+  }
+
+  const Shaped answer = shape_of(rule.substitution, head);
+  const bool is_ground = answer.shape == all_slots(head.size());
+  if (!is_ground && source.is_rate && !source.is_strict()) return;
+  if (!rule.substitution.is_ground(Term::list(source.chances))) {
+    rule.refuse("a probability is not ground: nothing gives its variable a value");
+  } else if (!is_ground && (!source.is_strict() || source.prevents) && source.concludes) {
+    rule.refuse("the head of a probabilistic clause is not ground: nothing gives one of its variables a value");
+  } else if (size_of(answer.shape) > head.size() + largest_answer_shape && size_of(answer.shape) > size_of(call.shape) + 1) {
+    rule.refuse("an answer that has free variables keeps growing, which is not supported");
+  }
+  if (rule.is_refused()) return advance(std::move(rule));
+
+  Derived& table = answer_table(call.relation, answer.shape, call.proofs);
+  add_derivation(rule, table, answer.slots, {.rule = &source});
+  add_answers(call, table);
+}
+
+Derived& MagicSets::answer_table(RelationId relation, const Shape& shape, Proofs proofs) {
+  Derived*& table = answer_tables_[{relation, proofs, shape}];
+  if (table != nullptr) return *table;
+  count_shape(relation);
+  logic::Substitution scratch;
+  table = &store_.add_table(with_new_variables(scratch, shape).slots.size(), !strata_[relation].is_certain);
+  table->relation = &rules_[relation];
+  if (shape != all_slots(shape.size())) table->shape = shape;
+  table->has_proofs = proofs != Proofs::None;
+  table->is_plain = strata_[relation].is_plain || strata_[relation].is_crisp;
+  table->is_crisp = strata_[relation].is_crisp;
+  return *table;
+}
+
+void MagicSets::add_answers(Call& call, Derived& table) {
+  if (std::ranges::count(call.answers, &table) > 0) return;
+  call.answers.push_back(&table);
+  for (const PartialRule& consumer : call.consumers) resume(consumer, table);
+}
+
+void MagicSets::add_join(JoinRule rule, std::uint32_t level) {
+  tasks_.push_back(make_join(std::move(rule)));
+  tasks_.back()->level = level;
+}
+
+void MagicSets::add_derivation(const PartialRule& rule, Derived& head, const Terms& arguments, Recipe recipe) {
+  JoinRule join = rule.join(head, arguments);
+  if (head.table.has_events()) {
+    join.premises = rule.substitution.resolve(rule.premises);
+    recipe.signs = rule.signs;
+    if (recipe.rule != nullptr && !recipe.rule->is_strict()) {
+      Terms instance = rule.substitution.resolve(recipe.rule->instance);
+      std::erase_if(instance, [&](const Term& term) { return !rule.substitution.is_ground(term); });
+      join.instance = {std::move(instance), recipe.rule->key};
+      join.chances = rule.substitution.resolve(recipe.rule->chances);
+      recipe.has_key = true;
+      recipe.chances = static_cast<std::uint32_t>(join.chances.size());
+    }
+  }
+  join.recipe = store_.add_recipe(std::move(recipe));
+  add_join(std::move(join), rule.level);
+}
+
+}  // namespace credence::grounding

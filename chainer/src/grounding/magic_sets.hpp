@@ -1,0 +1,92 @@
+// Rewrites rules into plain Datalog that derives only what some calls need: supplementary magic sets.
+//
+// Each relation is compiled once for each shape of call. A table of demands holds the calls, and a rule's goals
+// up to a call are kept in a supplementary table, which the call's answers then join. Forward chaining is the case
+// in which every relation is called with no argument given, and then the rules stay as they were.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "grounding/partial_rule.hpp"
+#include "grounding/strata.hpp"
+
+namespace credence::grounding {
+
+/// The atoms that PLN or a theory concludes, among those that match the goals. It may give more.
+using Estimator = std::function<std::vector<AtomId>(const logic::Signature&, std::span<const AtomId> goals)>;
+
+class MagicSets {
+ public:
+  MagicSets(const logic::RuleSet& rules, const Facts& facts, const Strata& strata, Store& store, Estimator estimator)
+      : rules_(rules), facts_(facts), strata_(strata), store_(store), estimator_(std::move(estimator)) {}
+
+  /// Asks for all rows of a relation. Do so for each such relation before any other call.
+  void want_all(logic::RelationId relation);
+
+  /// Asks for the rows that match. The table that it returns gets one for each: the values of the variables below
+  /// `variables`, with a Variable for one that stays free, and then the event of the row.
+  const Table& want(logic::RelationId relation, const logic::Terms& arguments, std::size_t variables);
+
+  /// Throws a limit error if the rules have too many shapes of call.
+  [[nodiscard]] std::vector<std::unique_ptr<Task>> compile();
+
+ private:
+  struct Call {
+    logic::RelationId relation;
+    Shape shape;
+    Proofs proofs;
+    Derived* demands = nullptr;  ///< null where all rows are wanted in any case
+    std::vector<Derived*> answers;
+    /// Each waits with the goal that made the call as its first.
+    std::vector<PartialRule> consumers;
+  };
+
+  [[nodiscard]] bool has_only_facts(logic::RelationId relation) const;
+  [[nodiscard]] Proofs proofs_for(logic::RelationId relation, Proofs of_caller) const;
+  [[nodiscard]] std::optional<Sign> sign_for(const logic::Goal& goal, PartialRule& rule) const;
+  [[nodiscard]] Shaped call_shape(PartialRule& rule, const logic::Goal& goal) const;
+
+  Call& call(logic::RelationId relation, const Shape& shape, Proofs proofs);
+  void count_shape(logic::RelationId relation);
+  void open(Call& call);
+  [[nodiscard]] std::optional<PartialRule> enter(const Call& call, const logic::Terms& head, std::size_t variables) const;
+  void copy_facts(Call& call);
+  void copy_estimates(Call& call);
+  void conclude(Call& call, const logic::Rule& source, PartialRule& rule);
+  Derived& answer_table(logic::RelationId relation, const Shape& shape, Proofs proofs);
+  void add_answers(Call& call, Derived& table);
+
+  void advance(PartialRule rule);
+  void choose_next_goal(PartialRule& rule) const;
+  void join_facts(PartialRule& rule, const logic::Goal& goal);
+  Call& demand(PartialRule& rule, const logic::Goal& goal, Proofs proofs);
+  void resume(PartialRule rule, const Derived& answers);
+  void negate(PartialRule& rule, const logic::Goal& goal);
+  void aggregate(PartialRule& rule, const logic::Goal& goal);
+  [[nodiscard]] PartialRule ask_inside(PartialRule& rule, const logic::Goal& goal, const logic::Terms& group, Derived& groups);
+  void store_so_far(PartialRule& rule, const logic::Goal& goal);
+  void add_join(JoinRule rule, std::uint32_t level);
+  void add_derivation(const PartialRule& rule, Derived& head, const logic::Terms& arguments, Recipe recipe);
+
+  const logic::RuleSet& rules_;
+  const Facts& facts_;
+  const Strata& strata_;
+  Store& store_;
+  Estimator estimator_;
+
+  std::set<logic::RelationId> wholly_wanted_;
+  std::map<std::tuple<logic::RelationId, Proofs, Shape>, Call> calls_;
+  std::map<std::tuple<logic::RelationId, Proofs, Shape>, Derived*> answer_tables_;
+  std::map<logic::RelationId, Derived*> estimates_;
+  std::map<logic::RelationId, std::size_t> shape_counts_;
+  std::deque<Call*> unopened_;
+  std::deque<PartialRule> ready_;
+  std::vector<std::unique_ptr<Task>> tasks_;
+};
+
+/// The Variable that stands for a free variable in an answer or a goal.
+[[nodiscard]] logic::Term free_variable(const logic::Values& values, std::size_t number);
+
+}  // namespace credence::grounding

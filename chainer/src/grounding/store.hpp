@@ -1,0 +1,113 @@
+// All that one grounding has derived: its tables, its events and their derivations, within a budget.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "credence/atomspace/run_control.hpp"
+#include "grounding/events.hpp"
+
+namespace credence::grounding {
+
+struct Budget {
+  std::size_t conclusions = 0;
+  std::size_t words = 0;  ///< in all tables, derivations and lists that rules build
+  std::size_t atoms = 0;  ///< that rules build
+  std::optional<std::uint32_t> depth;
+  unsigned tallest = 0;  ///< of the stated atoms
+};
+
+/// A table that a run fills.
+struct Derived {
+  Derived(std::size_t arity, bool has_events) : table(arity, has_events) {}
+
+  Table table;
+  /// Where its rows are answers, their relation.
+  const logic::Relation* relation = nullptr;
+  /// The arguments of an answer, if some are free or its columns are not simply its arguments. See shapes.hpp.
+  logic::Terms shape;
+  bool has_proofs = false;
+  bool is_plain = true;  ///< these two as in Traits
+  bool is_crisp = false;
+
+  /// Whether each row is one atom, which no other table holds.
+  [[nodiscard]] bool holds_atoms() const { return relation != nullptr && relation->signature.holds_atoms() && shape.empty() && !has_proofs; }
+};
+
+/// One thread at a time may change it.
+class Store {
+ public:
+  /// Where an event is a row. Other events stand between the steps of an aggregate.
+  struct Place {
+    const Derived* derived = nullptr;
+    std::uint32_t row = 0;
+  };
+
+  Store(const logic::Values& values, const Budget& budget, const RunControl& control, bool tracks_sureness);
+
+  [[nodiscard]] const logic::Values& values() const { return values_; }
+  [[nodiscard]] const RunControl& control() const { return control_; }
+  [[nodiscard]] const Budget& budget() const { return budget_; }
+
+  Derived& add_table(std::size_t arity, bool has_events) { return tables_.emplace_back(arity, has_events); }
+  std::uint32_t add_recipe(Recipe recipe);
+  Word add_event(Place place = {nullptr, 0});
+
+  /// Adds the row unless it is there, and with a recipe also records this derivation of it from `words`.
+  /// `row` is the row's number, if that is known already.
+  void conclude(Derived& derived, const Word* key, std::uint32_t hash, std::optional<std::uint32_t> recipe, const Word* words, std::uint32_t row = Table::no_row);
+  void derive(Word event, std::uint32_t recipe, const Word* words);
+
+  /// Whether the event is known to hold in every world. It may fail to know.
+  [[nodiscard]] bool is_sure(Word event) const;
+
+  /// Counts memory that is held elsewhere.
+  void spend(std::size_t words);
+  /// Looks at the clock and at the growth of the space.
+  void poll();
+  /// Records why the run falls short. Limits of depth only prune it.
+  void stop(StopReason reason);
+  /// Lets a run that has stopped copy out what it has.
+  void lift_budget();
+  [[nodiscard]] bool is_over() const { return is_over_; }
+  [[nodiscard]] StopReason stop_reason() const { return stop_; }
+
+  [[nodiscard]] const std::deque<Derived>& tables() const { return tables_; }
+  /// Every derived event's number is below this.
+  [[nodiscard]] std::size_t event_limit() const { return places_.size(); }
+  [[nodiscard]] Place place_of(Word event) const { return places_[index_of(event)]; }
+  /// The atom that a row of a table that holds atoms stands for. Any threads may call it.
+  [[nodiscard]] AtomId atom_of(AtomSpace::Inserter& inserter, const Derived& derived, std::uint32_t row) const;
+
+  /// Calls `visit(event, position)` for each derivation.
+  template <class Visit>
+  void for_each_record(const Visit& visit) const {
+    for (std::size_t position = 0; position < records_.size(); position += 2 + recipes_[index_of(records_[position + 1])].words())
+      visit(records_[position], static_cast<std::uint32_t>(position));
+  }
+  [[nodiscard]] Record record(std::uint32_t position) const { return {recipes_[index_of(records_[position + 1])], records_.data() + position + 2}; }
+
+ private:
+  [[nodiscard]] std::uint32_t depth_of(const Recipe& recipe, const Word* words) const;
+  [[nodiscard]] bool is_sure(const Recipe& recipe, const Word* words) const;
+
+  const logic::Values& values_;
+  Budget budget_;
+  const RunControl& control_;
+  bool tracks_sureness_;
+  std::size_t atoms_before_;
+
+  std::deque<Derived> tables_;
+  std::deque<Recipe> recipes_;
+  std::vector<Place> places_{2};
+  std::vector<Word> records_;  ///< each is its event, its recipe and its words
+  std::vector<std::uint32_t> depths_;  ///< by event, under a limit of depth
+  std::vector<bool> is_sure_;
+  std::size_t conclusions_ = 0;
+  std::size_t words_ = 0;
+  StopReason stop_ = StopReason::Complete;
+  bool is_over_ = false;
+  bool is_unlimited_ = false;
+};
+
+}  // namespace credence::grounding

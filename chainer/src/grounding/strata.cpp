@@ -1,0 +1,98 @@
+// The strata are the strongly connected components of the graph of which relation reads which.
+#include "grounding/strata.hpp"
+
+#include <algorithm>
+
+#include "credence/rules/ground/components.hpp"
+
+namespace credence::grounding {
+namespace {
+
+template <class Visit>
+void for_each_call(const logic::Relation& relation, const Visit& visit) {
+  for (const logic::Rule* rule : relation.rules) {
+    for (const logic::Goal& goal : rule->body) {
+      if (goal.has_relation()) visit(goal);
+    }
+  }
+}
+
+}  // namespace
+
+Strata::Strata(const logic::RuleSet& rules, const Facts& facts, std::span<const logic::RelationId> roots,
+               const std::function<bool(const logic::Signature&)>& is_estimated, bool keeps_all)
+    : rules_(rules) {
+  const auto reach = [&](logic::RelationId relation) {
+    if (places_.try_emplace(relation, relations_.size()).second) relations_.push_back(relation);
+  };
+  std::ranges::for_each(roots, reach);
+  for (std::size_t next = 0; next < relations_.size(); ++next)
+    for_each_call(rules[relations_[next]], [&](const logic::Goal& goal) { reach(goal.relation); });
+
+  const Components components(Lists(relations_.size(), [&](const auto& add) {
+    for (std::size_t place = 0; place < relations_.size(); ++place)
+      for_each_call(rules[relations_[place]], [&](const logic::Goal& goal) { add(place, places_.at(goal.relation)); });
+  }));
+  for (std::uint32_t place = 0; place < relations_.size(); ++place) {
+    const logic::Signature& signature = rules[relations_[place]].signature;
+    traits_.push_back({.stratum = components.of(place) + 1, .is_estimated = signature.holds_atoms() && is_estimated(signature), .is_certain = !keeps_all});
+  }
+  for (std::uint32_t place = 0; place < relations_.size(); ++place) read_relation(place, facts);
+  for (std::size_t component = 0; component < components.size(); ++component) settle(components.members(component));
+}
+
+/// What the relation's own facts and rules say.
+void Strata::read_relation(std::uint32_t place, const Facts& facts) {
+  const logic::Relation& relation = rules_[relations_[place]];
+  Traits& traits = traits_[place];
+  traits.is_plain = !traits.is_estimated && !relation.is_functional;
+  traits.is_crisp = traits.is_plain;
+  traits.is_certain = traits.is_certain && !relation.counts_instances;
+  traits.is_enumerable = !relation.is_library;
+  if (relation.signature.holds_atoms()) {
+    const StatedRows& stated = facts.rows(relation.signature);
+    traits.is_crisp = traits.is_crisp && stated.is_crisp;
+    traits.is_certain = traits.is_certain && stated.is_certain;
+  }
+  for (const logic::Rule* rule : relation.rules) {
+    traits.is_plain = traits.is_plain && !rule->prevents && !rule->is_rate;
+    traits.is_crisp = traits.is_crisp && rule->is_strict() && !rule->prevents;
+    traits.is_certain = traits.is_certain && rule->strength.count == certain;
+  }
+  for_each_call(relation, [&](const logic::Goal& goal) {
+    const bool is_undecided = goal.kind == logic::Goal::Kind::Absent && (*this)[goal.relation].stratum == traits.stratum;
+    traits.is_crisp = traits.is_crisp && !is_undecided && goal.kind != logic::Goal::Kind::KnownFalse;
+    has_aggregates_ = has_aggregates_ || goal.kind == logic::Goal::Kind::Aggregate;
+  });
+}
+
+/// The members of a stratum read each other, so each is as weak as the weakest of them and of all that they read.
+void Strata::settle(std::span<const std::uint32_t> members) {
+  const auto binds = [&](logic::RelationId callee) { return rules_[callee].is_library || (*this)[callee].is_enumerable; };
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (const std::uint32_t member : members) {
+      const auto is_unsafe = [&](const logic::Rule* rule) { return unbound_variable(*rule, binds).has_value(); };
+      if (!traits_[member].is_enumerable || std::ranges::none_of(rules_[relations_[member]].rules, is_unsafe)) continue;
+      traits_[member].is_enumerable = false;
+      changed = true;
+    }
+  }
+
+  Traits weakest;
+  const auto take = [&](const Traits& other) {
+    weakest.is_crisp = weakest.is_crisp && other.is_crisp;
+    weakest.is_certain = weakest.is_certain && other.is_certain && other.is_crisp;
+    weakest.is_datalog = weakest.is_datalog && other.is_datalog && other.is_enumerable;
+  };
+  for (const std::uint32_t member : members) {
+    take(traits_[member]);
+    for_each_call(rules_[relations_[member]], [&](const logic::Goal& goal) { take((*this)[goal.relation]); });
+  }
+  for (const std::uint32_t member : members) {
+    traits_[member].is_crisp = weakest.is_crisp;
+    traits_[member].is_certain = weakest.is_certain;
+    traits_[member].is_datalog = weakest.is_datalog;
+  }
+}
+
+}  // namespace credence::grounding

@@ -1,0 +1,79 @@
+#include "worlds/estimates.hpp"
+
+#include <algorithm>
+
+#include "credence/atomspace/hash.hpp"
+#include "credence/rules/formulas.hpp"
+
+namespace credence::assembly {
+namespace {
+
+/// Whether its first premise is a fact, and its second the link that carries it to the conclusion.
+bool carries_a_fact(const Derivation& derivation) {
+  using namespace scalar;
+  constexpr std::array carriers{id_of<Deduction>(), id_of<Membership>(), id_of<Predication>(), id_of<ModusPonens>()};
+  const bool counts = derivation.count > 0 && derivation.fate != Fate::GaveWay && derivation.fate != Fate::Overruled;
+  return counts && std::ranges::count(carriers, derivation.rule) > 0;
+}
+
+}  // namespace
+
+TruthValue Estimates::value_of(AtomId atom) const {
+  const Node& node = graph_[graph_.find(atom)];
+  return node.atom == atom && (node.revised || std::ranges::any_of(graph_.derivations(node), carries_a_fact)) ? node.value : TruthValue{};
+}
+
+void Estimates::define(EventId event, AtomId atom, std::optional<Literal> by_rules) {
+  define_one(event, atom, by_rules);
+  for (; !undefined_.empty(); undefined_.pop_front()) define_one(premises_.at(undefined_.front()), undefined_.front(), {});
+}
+
+Literal Estimates::premise(const Node& node) {
+  if (const std::optional<Literal> row = event_of_(node.atom)) return *row;
+  if (!node.revised && rules_.values().space().has_evidence(node.atom)) return coins_.fact(node.atom);
+  const auto [entry, is_new] = premises_.try_emplace(node.atom);
+  if (is_new) {
+    entry->second = builder_.add_event(mix_hash(rules_.values().space().hash(node.atom), 0), node.atom);
+    undefined_.push_back(node.atom);
+  }
+  return Literal(entry->second);
+}
+
+void Estimates::define_one(EventId event, AtomId atom, std::optional<Literal> by_rules) {
+  const AtomSpace& space = rules_.values().space();
+  const Node& node = graph_[graph_.find(atom)];
+  const std::uint64_t key = space.hash(atom);
+
+  // The chances that neither the links of strength 1, nor any reason at all, carry the atom, were they independent.
+  Conjunctions derivations;
+  Conjunctions others;
+  double unproved = 1;
+  double unsupported = by_rules ? 1 - node.evidence.strength : 1;
+  if (by_rules) others.push_back({{*by_rules}});
+  for (const Derivation& derivation : graph_.derivations(node)) {
+    if (!carries_a_fact(derivation)) continue;
+    const Node& fact = graph_[derivation.inputs()[0].node()];
+    const Node& link = graph_[derivation.inputs()[1].node()];
+    // A fact that may rest on this atom's own evidence would leave that evidence without support.
+    const bool is_plain_fact = !fact.revised && space.has_evidence(fact.atom) && !rules_.concludes(fact.atom);
+    if (node.evidence.known() && !is_plain_fact) continue;
+    const Literal holds = node.evidence.known() ? coins_.fact(fact.atom) : premise(fact);
+    const bool is_strict = link.value.strength == 1 && fact.value.strength <= node.value.strength;
+    (is_strict ? derivations : others).push_back({{holds}, builder_.add_strength(link.value, space.hash(link.atom), link.atom)});
+    unproved *= is_strict ? 1 - fact.value.strength : 1;
+    unsupported *= 1 - fact.value.strength * link.value.strength;
+  }
+
+  const double lacking = 1 - node.value.strength;
+  const auto coin = [&](double chance) { return builder_.add_strength({chance, node.value.count}, mix_hash(key, derivations.size()), atom); };
+  if (lacking <= unsupported) {
+    derivations.insert(derivations.end(), others.begin(), others.end());
+    if (lacking < unsupported || derivations.empty()) derivations.push_back({.strength = coin(1 - lacking / unsupported)});
+  } else if (lacking < unproved) {
+    derivations.push_back({{builder_.any(mix_hash(key, 1), others)}, coin((unproved - lacking) / (unproved - unsupported))});
+  }
+  builder_.define(event, derivations);
+  if (node.revised && lacking > 0 && lacking < 1) guesses_.push_back(event);
+}
+
+}  // namespace credence::assembly
