@@ -116,6 +116,10 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
       page_.emplace(options.report, *state.space);
       run_->cite_all_grounds();
     }
+    if (!options.given.empty()) {
+      const std::scoped_lock lock(state.reader_mutex);
+      run_->observe(read_given(options.given, *state.space, state.reader, state.read_options));
+    }
     if (!options.focus.empty()) run_->focus_on(parse({.texts = options.focus}));
   } catch (...) {
     drop_assumptions();
@@ -136,6 +140,7 @@ std::vector<AtomId> KnowledgeBase::State::Moment::parse(const Questions& questio
   for (const std::string& path : questions.files) add(state_.reader.read_questions(path, values));
   if (questions.texts.empty() && questions.files.empty()) {
     for (const auto& [source, own] : state_.own_questions) add(own);
+    if (run_->ask_stated_questions()) return atoms;
   }
   if (atoms.empty() && questions.files.empty()) {
     throw Error(Error::Kind::Usage,
@@ -148,8 +153,8 @@ void KnowledgeBase::State::Moment::release_evidence() {
   if (reading_ && !page_) reading_.unlock();
 }
 
-Answers KnowledgeBase::State::Moment::finish(Sampler* sampler) {
-  Answers answers = run_->finish(sampler);
+Answers KnowledgeBase::State::Moment::finish(SweepMemory* memory) {
+  Answers answers = run_->finish(memory);
   if (page_) page_->write(*run_, answers);
   return answers;
 }

@@ -52,7 +52,7 @@ class KnowledgeBase::State {
     /// Lets changes in again, unless the run rests on assumptions or has a page to write.
     void release_evidence();
     /// Finishes the run, and writes its page if the options ask for one.
-    Answers finish(Sampler* sampler = nullptr);
+    Answers finish(SweepMemory* memory = nullptr);
 
    private:
     void drop_assumptions();
@@ -77,7 +77,7 @@ class KnowledgeBase::State {
 
   std::mutex sweep_mutex;
   Options sweep_options;
-  std::unique_ptr<Sampler> sweeper;
+  std::unique_ptr<SweepMemory> sweep_memory;
 
   /// Shared by runs, which leave their results in the space, and held alone to export those of one run.
   FairSharedMutex beliefs_mutex;

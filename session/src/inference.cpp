@@ -32,12 +32,12 @@ Answers KnowledgeBase::sweep(const Options& options, const RunControl& control) 
     State::Moment moment(*state_, options, control);
     moment.run().chain_forward();
     moment.release_evidence();
-    // What a focus matches changes with the evidence, so a focused sweeper is never kept.
-    if (!state_->sweeper || state_->sweep_options != options || !options.focus.empty()) {
-      state_->sweeper = std::make_unique<Sampler>(*state_->space, moment.run().sample_settings());
+    // What a focus matches changes with the evidence, so a focused sweep starts afresh.
+    if (!state_->sweep_memory || state_->sweep_options != options || !options.focus.empty()) {
+      state_->sweep_memory = std::make_unique<SweepMemory>(*state_->space, moment.run().sample_settings());
       state_->sweep_options = options;
     }
-    return moment.finish(state_->sweeper.get());
+    return moment.finish(state_->sweep_memory.get());
   });
 }
 

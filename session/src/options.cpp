@@ -9,7 +9,7 @@
 
 #include "credence/atomspace/error.hpp"
 #include "credence/atomspace/suggest.hpp"
-#include "run.hpp"
+#include "run_settings.hpp"
 
 namespace credence {
 namespace {
@@ -124,6 +124,8 @@ std::span<const Setting> all_settings() {
 
       {"assume", "EXPRESSION", Chaining, &Settings::assume,
        "What if: evidence for this run only"},
+      {"given", "ATOM|FILE", Chaining, &Settings::given,
+       "Observed: an atom, its Not, or a table of them; causes move too"},
       {"rules", "NAME,...", Chaining, &Settings::rules,
        "Use only these rules and sets; `credence rules` lists them"},
       {"depth", "N", Chaining, &Settings::depth,
@@ -137,6 +139,8 @@ std::span<const Setting> all_settings() {
       {"threads", "N", Loading, &Settings::threads,
        "Use at most N threads; by default, one per core", {1, 65536}},
 
+      {"method", "NAME", Sampling, &Settings::method,
+       "For facts and rules: exact, sample, or auto for exact where it fits", {}, method_names()},
       {"sweeps", "N", Sampling, &Settings::sweeps,
        "Exactly N sweeps, or 0 for none; by default, until the error is small", {0, billion / 10}},
       {"seed", "N", Sampling, &Settings::seed,

@@ -13,7 +13,7 @@ void believe(AtomSpace& space, const AnswerTable& table) {
   for (const AnswerGroup& group : table.groups) {
     for (const AnswerRow& row : group.rows) {
       if (table.was_sampled(row)) {
-        const auto masses = table.folds->masses(row.node);
+        const auto masses = table.masses(row);
         space.set_sampled(row.atom, row.value, masses.first(masses.size() / 2),
                           masses.last(masses.size() / 2));
       } else {
@@ -110,7 +110,9 @@ void KnowledgeBase::keep(const Answers& conclusions) {
   {
     const std::scoped_lock lock(state_->space->evidence_mutex);
     const AnswerTable& table = conclusions.table();
-    if (table.space != state_->space || table.evidence_version != state_->space->evidence_version()) return;
+    if (table.space != state_->space || table.evidence_version != state_->space->evidence_version() ||
+        table.rests_on_given)
+      return;
     state_->kept = conclusions;
   }
   if (!state_->file) return;

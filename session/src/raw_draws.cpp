@@ -1,8 +1,9 @@
-// Has the sampler record the draws of each row.
+// Has the samplers record the draws of each row.
 #include "raw_draws.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "credence/report/columns.hpp"
@@ -20,9 +21,25 @@ struct Recording {
   std::vector<float*> outputs;
 };
 
+/// The rows of the worlds are drawn together, stated facts included, so that their draws are joint.
+struct WorldsRecording {
+  std::vector<ground::Literal> literals;
+  std::vector<float*> outputs;
+};
+
+StopReason record_worlds(const ground::Program& program, const WorldsRecording& recording,
+                         const worlds::Settings& settings, const RunControl& control) {
+  if (recording.literals.empty()) return StopReason::Complete;
+  const worlds::Results results = worlds::answer(program, recording.literals, settings, control);
+  const std::size_t size = chain_count * settings.draws;
+  for (std::size_t question = 0; question < recording.outputs.size(); ++question)
+    std::ranges::copy(std::span(results.draws).subspan(question * size, size), recording.outputs[question]);
+  return results.stop;
+}
+
 }  // namespace
 
-void keep_draws(AnswerTable& table, const SampleSettings& settings, std::uint64_t count,
+void keep_draws(AnswerTable& table, worlds::Settings settings, std::uint64_t count,
                 const RunControl& control) {
   const std::size_t rows = table.group_ends.empty() ? 0 : table.group_ends.back();
   if (count > most_draws / chain_count / std::max<std::size_t>(rows, 1)) {
@@ -32,15 +49,24 @@ void keep_draws(AnswerTable& table, const SampleSettings& settings, std::uint64_
                     "draws, or set a limit",
                     count, chain_count, rows, most_draws));
   }
+  settings.draws = static_cast<std::uint32_t>(count);
+  if (settings.sampling.sweeps == 0U) settings.sampling.sweeps.reset();
   std::vector<float> draws(rows * chain_count * count);
 
   // Evidence that took no part in the run is drawn from a graph of its own.
   DerivationGraph apart(std::make_shared<Rulebook>());
   Recording of_run;
   Recording of_apart;
+  WorldsRecording of_worlds;
   float* output = draws.data();
   for (const AnswerGroup& group : table.groups) {
     for (const AnswerRow& row : group.rows) {
+      float* const own = std::exchange(output, output + chain_count * count);
+      if (row.world != AnswerRow::none) {
+        of_worlds.literals.push_back(table.worlds->atoms[row.world].literal);
+        of_worlds.outputs.push_back(own);
+        continue;
+      }
       NodeId node = table.graph->find(row.atom);
       const bool took_part = node != NodeId::none && (*table.graph)[node].value.known();
       if (!took_part) {
@@ -49,18 +75,22 @@ void keep_draws(AnswerTable& table, const SampleSettings& settings, std::uint64_
       }
       Recording& recording = took_part ? of_run : of_apart;
       recording.nodes.push_back(node);
-      recording.outputs.push_back(std::exchange(output, output + chain_count * count));
+      recording.outputs.push_back(own);
     }
   }
   apart.seal();
 
   const auto record = [&](const DerivationGraph& graph, const Recording& recording) {
-    const StopReason stop = record_draws(graph, *table.space, settings, recording.nodes, recording.outputs,
-                                         static_cast<std::uint32_t>(count), control);
-    if (stop != StopReason::Complete) table.summary.stop = stop;
-    return stop == StopReason::Complete;
+    return record_draws(graph, *table.space, settings.sampling, recording.nodes, recording.outputs,
+                        settings.draws, control);
   };
-  if (!record(*table.graph, of_run) || !record(apart, of_apart)) return;
+  StopReason stop = record(*table.graph, of_run);
+  if (stop == StopReason::Complete) stop = record(apart, of_apart);
+  if (stop == StopReason::Complete) stop = record_worlds(table.worlds->program, of_worlds, settings, control);
+  if (stop != StopReason::Complete) {
+    table.summary.stop = stop;
+    return;
+  }
   table.draws = std::move(draws);
   table.draws_per_chain = count;
 }

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "credence/report/answer_table.hpp"
-#include "credence/sampler/sampler.hpp"
+#include "credence/sampler/worlds.hpp"
 
 namespace credence {
 
 /// Fills `table.draws`, or leaves it empty and notes the stop. Throws if they would be too many.
-void keep_draws(AnswerTable& table, const SampleSettings& settings, std::uint64_t count,
+void keep_draws(AnswerTable& table, worlds::Settings settings, std::uint64_t count,
                 const RunControl& control);
 
 }  // namespace credence

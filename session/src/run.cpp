@@ -1,59 +1,18 @@
-// Joins the chainer to the sampler, and gathers what they find into an AnswerTable.
+// Joins the chainer to the samplers, and gathers what they find into an AnswerTable.
 #include "run.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/atomese.hpp"
 #include "credence/report/ordering.hpp"
-#include "credence/report/output.hpp"
+#include "listing.hpp"
 #include "misspellings.hpp"
 #include "raw_draws.hpp"
 
 namespace credence {
-namespace {
-
-constexpr std::size_t questions_spell_checked = 20;
-
-/// The options have been held to their ranges, so each fits its narrower type.
-SampleSettings sample_settings_of(const Options& options) {
-  const auto names = dynamics_names();
-  SampleSettings settings{
-      .seed = options.seed,
-      .bins = static_cast<std::uint32_t>(options.bins),
-      .dynamics = static_cast<Dynamics>(std::ranges::find(names, options.dynamics) - names.begin()),
-      .fold_every = static_cast<std::uint32_t>(options.fold_every.value_or(0)),
-      .fold_weight = options.fold_weight,
-      .decay = options.decay};
-  if (options.sweeps > 0) settings.sweeps = static_cast<std::uint32_t>(*options.sweeps);
-  validate(settings);
-  return settings;
-}
-
-std::string reason_for_none(const Matches& found, StopReason stop) {
-  if (!found.matches.empty()) return "every answer is asserted, and only new ones were asked for";
-  if (stop == StopReason::Complete) return found.reason;
-  return "not found before the search ended: " + describe(stop);
-}
-
-}  // namespace
-
-std::span<const std::string> dynamics_names() {
-  static const std::array<std::string, 4> names{"gibbs", "revision", "dual", "plain"};
-  return names;
-}
-
-RunControl with_timeout(RunControl control, const Options& options) {
-  if (!options.timeout) return control;
-  const auto deadline =
-      std::chrono::steady_clock::now() +
-      std::chrono::ceil<std::chrono::microseconds>(std::chrono::duration<double>(*options.timeout));
-  control.deadline = std::min(control.deadline.value_or(deadline), deadline);
-  return control;
-}
 
 Run::Run(std::shared_ptr<GuardedSpace> space, std::shared_ptr<const Chainer> chainer, const Options& options,
          RunControl control)
@@ -61,12 +20,9 @@ Run::Run(std::shared_ptr<GuardedSpace> space, std::shared_ptr<const Chainer> cha
       chainer_(std::move(chainer)),
       options_(options),
       control_(with_timeout(std::move(control), options)),
-      sample_settings_(sample_settings_of(options)) {
-  chain_settings_ = {.depth = static_cast<std::uint32_t>(options.depth.value_or(ChainSettings::any_depth)),
-                     .min_confidence = options.min_confidence,
-                     .max_atoms = options.max_atoms.value_or(0),
-                     .plain = sample_settings_.dynamics == Dynamics::Plain};
-
+      chain_settings_(chain_settings_of(options, control_)),
+      settings_(worlds_settings_of(options)) {
+  validate(settings_.sampling);
   table_->space = space_;
   table_->threads = static_cast<unsigned>(options.threads.value_or(0));
   table_->summary.warnings.assign(chainer_->warnings().begin(), chainer_->warnings().end());
@@ -75,79 +31,55 @@ Run::Run(std::shared_ptr<GuardedSpace> space, std::shared_ptr<const Chainer> cha
         "the plain dynamics are for experiments: they count evidence twice and wash it out, which breaks the "
         "laws");
   }
-  if (options.decay > 0 && !revises(sample_settings_.dynamics)) {
+  if (options.decay > 0 && !revises(settings_.sampling.dynamics)) {
     warn("decay has no effect unless the dynamics are revision or dual");
   }
 }
 
+void Run::observe(Given given) {
+  given_ = std::move(given);
+  chain_settings_.observations = given_.observations;
+  table_->rests_on_given = true;
+}
+
 void Run::focus_on(std::span<const AtomId> patterns) {
   if (patterns.empty()) return;
+  std::vector<AtomId>& focus = settings_.sampling.focus;
   const Inference found = chainer_->backward(patterns, chain_settings_, control_);
-  for (std::size_t place = 0; place < patterns.size(); ++place) {
-    const auto& matches = found.answers[place].matches;
-    if (matches.empty() && Summary{.stop = found.stop}.finished()) {
-      throw Error(Error::Kind::Usage, "the focus matches nothing: " + to_atomese(*space_, patterns[place]) +
-                                          misspelling_in(*space_, patterns[place]));
+  for (const Matches& answer : found.answers) {
+    if (answer.matches.empty() && Summary{.stop = found.stop}.finished()) {
+      throw Error(Error::Kind::Usage, "the focus matches nothing: " + to_atomese(*space_, answer.question) +
+                                          misspelling_in(*space_, answer.question));
     }
-    for (const Match& match : matches) {
-      const AtomId atom = (*found.graph)[match.node].atom;
-      sample_settings_.focus.push_back(atom);
+    for (const Match& match : answer.matches) {
+      focus.push_back(match.atom);
       // A conjunction may exist only as the answer to this pattern, so its members stand in for it.
-      if (space_->type(atom) == Type::And) {
-        std::ranges::copy(space_->children(atom), std::back_inserter(sample_settings_.focus));
-      }
+      if (space_->type(match.atom) == Type::And)
+        std::ranges::copy(space_->children(match.atom), std::back_inserter(focus));
     }
   }
+  std::ranges::sort(focus);
 }
 
 void Run::chain_forward() {
   take(chainer_->forward(chain_settings_, control_));
-  list_conclusions();
-}
-
-void Run::list_conclusions() {
-  std::vector<AnswerRow>& rows = table_->groups.emplace_back().rows;
-  rows.reserve(graph().node_limit());
-  const auto is_news = [](const Node& node) {
-    return node.revised && node.value.known() && node.grade != Grade::Asked;
-  };
-  for (std::uint32_t id = 1; id < graph().node_limit(); ++id) {
-    const Node& node = graph()[NodeId{id}];
-    if (is_news(node)) rows.push_back(make_row(node.atom, NodeId{id}, node.value));
-  }
-  if (!options_.all) return;
-  for (std::uint32_t id = 1, limit = static_cast<std::uint32_t>(space_->id_limit()); id < limit; ++id) {
-    const AtomId atom{id};
-    if (space_->type(atom) == Type::none || !space_->has_evidence(atom)) continue;
-    if (!is_news(graph()[graph().find(atom)]))
-      rows.push_back(make_row(atom, NodeId::none, space_->evidence(atom)));
-  }
+  Listing(*table_).list_conclusions(inference_.conclusions, options_.all);
 }
 
 void Run::chain_backward(std::span<const AtomId> questions) {
   ChainSettings settings = chain_settings_;
   settings.limit = options_.limit.value_or(settings.limit);
-  Inference inference = chainer_->backward(questions, settings, control_);
-  take(inference);
-  std::size_t unmatched = 0;
-  for (std::size_t query = 0; query < questions.size(); ++query) {
-    Matches& found = inference.answers[query];
-    AnswerGroup group{.question = questions[query], .variables = std::move(found.variables)};
-    for (Match& match : found.matches) {
-      const Node& node = graph()[match.node];
-      if (options_.only_new && space_->has_evidence(node.atom)) continue;
-      group.rows.push_back(make_row(node.atom, match.node, node.value, std::move(match.values)));
-    }
-    if (group.rows.empty()) group.reason = reason_for_none(found, inference.stop);
-    if (found.matches.empty() && ++unmatched <= questions_spell_checked)
-      group.reason += misspelling_in(*space_, group.question);
-    table_->groups.push_back(std::move(group));
-  }
+  take(chainer_->backward(questions, settings, control_));
+  Listing(*table_).list_matches(std::exchange(inference_.answers, {}), options_.only_new);
 }
 
 const Audit& Run::audit() {
-  audit_ = chainer_->check(chain_settings_, control_);
-  take({.graph = audit_->graph, .stop = audit_->stop});
+  settings_.sampling.sweeps = 0;
+  take(chainer_->forward(chain_settings_, control_));
+  audit_ = chainer_->check_all(inference_, control_);
+  if (const auto stop = control_.should_stop()) table_->summary.stop = *stop;
+  if (!worlds().observations.empty())
+    observation_check_->refuse(worlds::answer(worlds().program, {}, settings_, control_).impossible);
   return *audit_;
 }
 
@@ -155,56 +87,65 @@ std::vector<NearMiss> Run::why_not(AtomId question) const {
   return chainer_->why_not(question, chain_settings_, control_);
 }
 
-Answers Run::finish(Sampler* sampler) {
-  const StopReason stop = table_->summary.stop;
-  const bool out_of_time = stop == StopReason::Timeout || stop == StopReason::Interrupted;
-  if (audit_) list_conclusions();
+Answers Run::finish(SweepMemory* memory) {
+  if (audit_) Listing(*table_).list_conclusions(inference_.conclusions, options_.all);
+  const bool samples = settings_.sampling.sweeps != 0U && !is_out_of_time();
+  evaluate_worlds(memory != nullptr ? &memory->worlds : nullptr);
   try {
-    if (options_.sweeps != 0 && !out_of_time && !audit_) sample_graph(sampler);
+    if (samples) sample_graph(memory != nullptr ? &memory->sampler : nullptr);
   } catch (const std::bad_alloc&) {
     table_->folds.reset();
     table_->summary.stop = StopReason::Memory;
   }
+  summarise_sampling();
 
   std::size_t total = 0;
   for (AnswerGroup& group : table_->groups) {
     sort_rows(*space_, group, options_.limit.value_or(group.rows.size()));
     table_->group_ends.push_back(total += group.rows.size());
   }
-  if (options_.draws > 0 && !out_of_time) keep_draws(*table_, sample_settings_, options_.draws, control_);
+  if (options_.draws > 0 && !is_out_of_time()) keep_draws(*table_, settings_, options_.draws, control_);
   return Answers(table_);
 }
 
-void Run::take(const Inference& inference) {
-  table_->graph = inference.graph;
+void Run::take(Inference inference) {
+  inference_ = std::move(inference);
+  table_->graph = inference_.graph;
+  table_->worlds = inference_.worlds;
   table_->evidence_version = space_->evidence_version();
+  observation_check_.emplace(*space_, worlds().observations, given_);
+
   Summary& summary = table_->summary;
-  summary.stop = inference.stop;
+  summary.stop = inference_.stop;
   summary.atoms = space_->size();
-  summary.derivations = graph().merged_total();
-  summary.set_aside = inference.set_aside;
-  if (inference.set_aside > 0) {
+  const auto applies_a_rule = [](const ground::Derivation& derivation) {
+    return derivation.literal_count > 0;
+  };
+  summary.derivations =
+      graph().merged_total() + std::ranges::count_if(worlds().program.derivations, applies_a_rule);
+  summary.set_aside = inference_.set_aside;
+  summary.warnings.insert(summary.warnings.end(), inference_.warnings.begin(), inference_.warnings.end());
+  if (summary.set_aside > 0) {
     warn(fmt::format("premises set aside, since they break the bounds of probability: {}; `check` lists them",
-                     inference.set_aside));
+                     summary.set_aside));
   }
 }
 
-AnswerRow Run::make_row(AtomId atom, NodeId node, TruthValue value, std::vector<AtomId> values) {
-  AnswerRow row{.value = value, .atom = atom, .node = node};
-  const bool asserted = space_->has_evidence(atom);
-  if (!asserted && values.empty()) return row;
-
-  row.detail = static_cast<std::uint32_t>(table_->details.size());
-  RowDetail& detail = table_->details.emplace_back(RowDetail{.values = std::move(values)});
-  if (asserted) detail.evidence = space_->evidence(atom);
-  if (detail.evidence == value) detail.shape = space_->evidence_histogram(atom);
-  return row;
-}
-
 AnswerRow Run::row_of(AtomId atom) {
+  if (world_of_atom_.empty()) {
+    for (std::uint32_t world = 0; const GroundAtom& ground : worlds().atoms)
+      world_of_atom_.emplace(ground.atom, world++);
+  }
+  Listing listing(*table_);
   const NodeId node = graph().find(atom);
   const bool is_revised = node != NodeId::none && graph()[node].revised;
-  AnswerRow row = make_row(atom, node, is_revised ? graph()[node].value : space_->evidence(atom));
+  if (const auto found = world_of_atom_.find(atom); found != world_of_atom_.end()) {
+    AnswerRow row = listing.row_of_world(found->second);
+    if (world_values_) world_values_->fill(row);
+    if (row.value.known() && !(is_revised && row.method == Method::Asserted)) return row;
+  }
+  AnswerRow row = is_revised ? listing.row_of_node(node) : listing.row_of_evidence(atom);
+  row.node = node;
   if (table_->was_sampled(row)) row.value = table_->folds->value(node);
   return row;
 }
@@ -220,24 +161,52 @@ std::vector<std::pair<std::string, std::string>> Run::changed_settings() const {
   return changed;
 }
 
+void Run::evaluate_worlds(worlds::Memory* memory) {
+  WorldValues& values = world_values_.emplace(*table_);
+  values.evaluate(settings_, control_, memory);
+  observation_check_->refuse(table_->estimates.impossible);
+  const std::size_t too_weak = values.fill_rows(options_.min_confidence);
+  if (too_weak > 0 && options_.min_confidence == Options{}.min_confidence) {
+    warn(
+        fmt::format("answers left out, since their confidence is below {}: {}; --min-confidence 0 lists them",
+                    options_.min_confidence, too_weak));
+  }
+  if (!values.empty() && settings_.sampling.dynamics != Dynamics::Gibbs)
+    warn("the dynamics move only what PLN estimates; answers from facts and rules are as under gibbs");
+}
+
 void Run::sample_graph(Sampler* sampler) {
   table_->folds = std::make_unique<Folds>(graph().node_limit(), options_.bins);
   Folds& folds = *table_->folds;
   const FoldObserver record = std::bind_front(&Folds::record, &folds);
   sample_report_ = sampler != nullptr ? sampler->run(graph(), control_, record)
-                                      : sample(graph(), *space_, sample_settings_, control_, record);
-  const SampleReport& report = sample_report_;
+                                      : sample(graph(), *space_, settings_.sampling, control_, record);
+  table_->summary.chains = sample_report_.chains;
   for (AnswerGroup& group : table_->groups) {
     parallel_each(group.rows.size(), rows_per_task, [&](std::size_t index) {
       AnswerRow& row = group.rows[index];
-      if (table_->was_sampled(row)) row.value = folds.value(row.node);
+      if (folds.value(row.node).known()) row.value = folds.value(row.node);
     });
   }
+}
+
+void Run::summarise_sampling() {
+  SampleReport& report = sample_report_;
+  const worlds::Results& results = table_->estimates;
+  if (report.stop == StopReason::Complete) report.stop = results.stop;
+  report.sweeps = std::max(report.sweeps, results.sweeps);
+  report.sampled += results.sampled;
+  report.reused += results.reused;
+  report.worst_r_hat = std::max(report.worst_r_hat, results.worst_r_hat);
+  report.worst_error = std::max(report.worst_error, results.worst_error);
+  report.unsettled_count += results.unsettled_count;
+  for (const auto& [question, unsettled] : results.unsettled)
+    report.unsettled.emplace_back(unsettled).atom = world_values_->atom_of(question);
 
   Summary& summary = table_->summary;
-  if (report.stop != StopReason::Complete) summary.stop = report.stop;
-  summary.chains = report.chains;
+  if (report.stop != StopReason::Complete && !is_out_of_time()) summary.stop = report.stop;
   summary.sweeps = report.sweeps;
+  summary.worlds = results.worlds;
   summary.sampled = report.sampled;
   summary.unsettled = report.unsettled_count;
   summary.worst_r_hat = report.worst_r_hat;
@@ -246,6 +215,11 @@ void Run::sample_graph(Sampler* sampler) {
   if (report.unsettled_count > report.unsettled.size()) {
     warn(fmt::format("{} more atoms did not converge", report.unsettled_count - report.unsettled.size()));
   }
+}
+
+bool Run::is_out_of_time() const {
+  const StopReason stop = table_->summary.stop;
+  return stop == StopReason::Timeout || stop == StopReason::Interrupted;
 }
 
 void Run::warn(std::string message) { table_->summary.warnings.push_back({.message = std::move(message)}); }

@@ -89,6 +89,7 @@ std::string to_json(const Summary& summary) {
                       {"set_aside", summary.set_aside},
                       {"chains", summary.chains},
                       {"sweeps", summary.sweeps},
+                      {"worlds", summary.worlds},
                       {"sampled", summary.sampled},
                       {"unsettled", summary.unsettled},
                       {"worst_r_hat", summary.worst_r_hat},

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "credence/io/atomese.hpp"
+#include "credence/io/brief.hpp"
 #include "credence/report/answer_table.hpp"
 
 namespace credence {
@@ -50,7 +51,11 @@ void AnswerTable::read_numbers(const AnswerRow& row, Answer& answer) const {
   answer.strength = row.value.strength;
   answer.confidence = belief_of(*space, row.value).confidence;
   answer.count = row.value.count;
-  if (!detail.shape.empty() && !was_sampled(row)) {
+  answer.method = row.method;
+  answer.error = row.error;
+  if (row.drawn != AnswerRow::none) {
+    answer.interval = estimates.interval(row.drawn);
+  } else if (!detail.shape.empty() && !was_sampled(row)) {
     answer.interval = central_interval(detail.shape, row.value.strength);
   } else {
     answer.interval = detail.evidence.known() ? credible_interval(row.value) : inferred_interval(row.value);
@@ -60,9 +65,9 @@ void AnswerTable::read_numbers(const AnswerRow& row, Answer& answer) const {
   if (!folds) return;
 
   if (was_sampled(row)) {
-    const auto masses = folds->masses(row.node);
-    answer.histogram.assign(masses.data(), masses.data() + folds->bins());
-    answer.instantaneous.assign(masses.data() + folds->bins(), masses.data() + masses.size());
+    const auto both = masses(row);
+    answer.histogram.assign(both.data(), both.data() + folds->bins());
+    answer.instantaneous.assign(both.data() + folds->bins(), both.data() + both.size());
     return;
   }
   answer.histogram.resize(folds->bins());
@@ -76,10 +81,11 @@ void AnswerTable::read_numbers(const AnswerRow& row, Answer& answer) const {
 
 bool AnswerTable::same_numbers(const AnswerRow& first, const AnswerRow& second) const {
   const auto has_own_bins = [&](const AnswerRow& row) {
-    return was_sampled(row) || !details[row.detail].shape.empty();
+    return row.drawn != AnswerRow::none || was_sampled(row) || !details[row.detail].shape.empty();
   };
-  return first.value == second.value && details[first.detail].evidence == details[second.detail].evidence &&
-         !has_own_bins(first) && !has_own_bins(second);
+  return first.value == second.value && first.method == second.method && first.error == second.error &&
+         details[first.detail].evidence == details[second.detail].evidence && !has_own_bins(first) &&
+         !has_own_bins(second);
 }
 
 std::size_t Answers::size() const { return table_->group_ends.empty() ? 0 : table_->group_ends.back(); }
@@ -93,6 +99,7 @@ Answer Answers::operator[](std::size_t index) const {
 
   const AtomSpace& space = *table_->space;
   answer.atom = to_atomese(space, row.atom);
+  answer.text = to_brief(space, row.atom);
   for (std::size_t place = 0; place < group.variables.size(); ++place) {
     const AtomId value = table_->details[row.detail].values[place];
     answer.bindings.push_back({std::string(space.name(group.variables[place])), to_atomese(space, value),
@@ -107,7 +114,8 @@ std::vector<Unanswered> Answers::unanswered() const {
   for (std::size_t query = 0; query < table_->groups.size(); ++query) {
     const AnswerGroup& group = table_->groups[query];
     if (group.is_unanswered())
-      found.push_back({query, to_atomese(*table_->space, group.question), group.reason});
+      found.push_back({query, to_atomese(*table_->space, group.question), group.reason,
+                       to_brief(*table_->space, group.question)});
   }
   return found;
 }

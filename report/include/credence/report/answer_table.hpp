@@ -10,23 +10,41 @@
 
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/atomspace/zeroed_array.hpp"
+#include "credence/chainer/worlds.hpp"
 #include "credence/report/answers.hpp"
 #include "credence/report/guarded_space.hpp"
 #include "credence/rules/derivation_graph.hpp"
+#include "credence/sampler/worlds.hpp"
 
 namespace credence {
 
 inline constexpr std::size_t rows_per_task = 16384;
 
+/// Either PLN answers, by `node`, or the worlds do, or the row is evidence that took no part in the run.
 struct AnswerRow {
+  static constexpr std::uint32_t none = ~std::uint32_t{0};
+
   TruthValue value;
-  AtomId atom;
-  NodeId node;
-  std::uint32_t detail;  ///< a place in `AnswerTable::details`
+  AtomId atom = AtomId::none;
+  NodeId node = NodeId::none;
+  std::uint32_t world = none;  ///< a place in `Worlds::atoms`
+  std::uint32_t drawn = none;  ///< its question in `AnswerTable::estimates`, if that has histograms for it
+  std::uint32_t detail = 0;    ///< a place in `AnswerTable::details`
+  float error = 0;
+  Method method = Method::Asserted;
   // What `sort_rows` notes of the atom, so that comparing rows seldom has to look it up.
-  Type type;
-  bool is_pair;  ///< a built-in, ordered link of two atoms, other than an Evaluation
-  std::array<std::uint32_t, 2> child_ranks;
+  bool is_pair = false;  ///< a built-in, ordered link of two atoms, other than an Evaluation
+  Type type = Type::none;
+  std::array<std::uint32_t, 2> child_ranks{};
+
+  /// Takes its value from the worlds.
+  void take(const worlds::Estimate& estimate, const GroundAtom& ground) {
+    value = estimate.value;
+    if (ground.count > 0 && !ground.meets_observation) value.count = ground.count;
+    error = estimate.error;
+    method =
+        ground.rests_on_estimate && estimate.method != Method::Bound ? Method::Estimated : estimate.method;
+  }
 };
 
 /// What only some rows have.
@@ -73,18 +91,25 @@ struct AnswerTable {
   /// Atoms never change, so their text is read from here with no lock.
   std::shared_ptr<const GuardedSpace> space;
   std::shared_ptr<const DerivationGraph> graph;
+  std::shared_ptr<const Worlds> worlds;
   std::uint64_t evidence_version = 0;
+  bool rests_on_given = false;  ///< on observations that the base does not hold
   std::vector<AnswerGroup> groups;
   std::vector<std::size_t> group_ends;          ///< how many rows there are up to the end of each group
   std::vector<RowDetail> details{RowDetail{}};  ///< the first is that of every row which has none
   std::unique_ptr<Folds> folds;                 ///< null without sampling
-  std::vector<float> draws;                     ///< by row, then chain, then draw; see `Options::draws`
+  worlds::Results estimates;
+  std::vector<float> draws;  ///< by row, then chain, then draw; see `Options::draws`
   std::size_t draws_per_chain = 0;
   unsigned threads = 0;
   Summary summary;
 
   [[nodiscard]] bool was_sampled(const AnswerRow& row) const {
-    return folds && folds->value(row.node).known();
+    return folds && (row.drawn != AnswerRow::none || folds->value(row.node).known());
+  }
+  /// Both histograms of a row that was sampled, the primary one first.
+  [[nodiscard]] std::span<const float> masses(const AnswerRow& row) const {
+    return row.drawn != AnswerRow::none ? estimates.histograms(row.drawn) : folds->masses(row.node);
   }
 
   /// Fills all of `answer` but its query, atom and bindings.

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "credence/atomspace/error.hpp"
+#include "credence/atomspace/method.hpp"
 #include "credence/atomspace/run_control.hpp"
 #include "credence/atomspace/truth_value.hpp"
 
@@ -40,6 +41,9 @@ struct Answer {
   Histogram histogram;             ///< of the primary value; empty without sampling
   Histogram instantaneous;         ///< of the sampler's latest draws; empty without sampling
   std::optional<Belief> asserted;  ///< the evidence alone
+  std::string text;                ///< the atom in the short form, such as `likes(ann, bob)`
+  Method method = Method::Asserted;
+  double error = 0;  ///< the Monte Carlo standard error of the strength
 };
 
 /// A question that has no answer.
@@ -47,6 +51,7 @@ struct Unanswered {
   std::size_t query = 0;
   std::string atom;
   std::string reason;
+  std::string text;
 };
 
 struct Summary {
@@ -61,6 +66,7 @@ struct Summary {
   double worst_r_hat = 1;
   double worst_error = 0;  ///< the largest Monte Carlo error of a strength
   std::vector<Warning> warnings;
+  std::uint64_t worlds = 0;  ///< the most that any atom was sampled in
 
   /// Whether all was done that was asked for. A limit of depth is part of what was asked for.
   [[nodiscard]] bool finished() const {

@@ -7,7 +7,7 @@
 
 #include "credence/chainer/chainer.hpp"
 #include "credence/report/answer_table.hpp"
-#include "credence/sampler/sampler.hpp"
+#include "credence/sampler/worlds.hpp"
 
 namespace credence {
 
@@ -26,6 +26,9 @@ class FinishedRun {
   /// Any atom as if it were an answer.
   [[nodiscard]] virtual AnswerRow row_of(AtomId atom) = 0;
   [[nodiscard]] virtual const DerivationGraph& graph() const = 0;
+  [[nodiscard]] virtual const Worlds& worlds() const = 0;
+  [[nodiscard]] virtual const worlds::Settings& worlds_settings() const = 0;
+  [[nodiscard]] virtual const RunControl& control() const = 0;
   [[nodiscard]] virtual const SampleSettings& sample_settings() const = 0;
   [[nodiscard]] virtual const SampleReport& sample_report() const = 0;
   /// The name and value of each setting that differs from its default and can change a result.

@@ -142,8 +142,8 @@ class KnowledgeBase {
   [[nodiscard]] std::vector<std::string> node_names(std::string_view start) const;
 
   /// Makes these the conclusions that `save` writes and an open file holds, until the evidence changes.
-  /// Before that, they are those of the loaded files. It does nothing if they rest on other evidence, or on
-  /// assumptions.
+  /// Before that, they are those of the loaded files. It does nothing if they rest on other evidence, on
+  /// assumptions, or on observations that were `given`.
   void keep(const Answers& conclusions);
 
   /// Writes all evidence, with its sources, and the conclusions that are kept. The file appears whole or not

@@ -51,6 +51,9 @@ struct Options {
   std::vector<std::string> heads;
   std::vector<std::string> test;
 
+  std::vector<std::string> given;
+  std::string method = "auto";
+
   friend bool operator==(const Options&, const Options&) = default;
 };
 

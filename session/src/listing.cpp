@@ -1,0 +1,108 @@
+// A certain closure has millions of rows, so a constant costs one row and nothing else.
+#include "listing.hpp"
+
+#include "credence/report/output.hpp"
+#include "misspellings.hpp"
+
+namespace credence {
+namespace {
+
+constexpr std::size_t questions_spell_checked = 20;
+
+bool is_constant(const GroundAtom& ground) { return ground.literal.event() == ground::EventId::never; }
+
+std::string reason_for_none(const Matches& found, StopReason stop) {
+  if (!found.matches.empty()) return "every answer is asserted, and only new ones were asked for";
+  if (stop == StopReason::Complete) return found.reason;
+  return "not found before the search ended: " + describe(stop);
+}
+
+}  // namespace
+
+void Listing::list_conclusions(std::span<const NodeId> conclusions, bool all) {
+  const std::vector<GroundAtom>& ground = table_.worlds->atoms;
+  std::vector<AnswerRow>& rows = table_.groups.emplace_back().rows;
+  reserve_dense(rows, ground.size() + conclusions.size());
+  std::vector<bool> listed(space_.id_limit());
+  const auto is_first = [&](AtomId atom) {
+    if (listed[index_of(atom)]) return false;
+    listed[index_of(atom)] = true;
+    return true;
+  };
+
+  // The worlds come first, since they also count what PLN estimates.
+  for (std::uint32_t world = 0; world < ground.size(); ++world) {
+    if (!is_untouched(ground[world]) && is_first(ground[world].atom)) rows.push_back(row_of_world(world));
+  }
+  for (const NodeId node : conclusions) {
+    if (is_first((*table_.graph)[node].atom)) rows.push_back(row_of_node(node));
+  }
+  if (!all) return;
+  for (std::uint32_t world = 0; world < ground.size(); ++world) {
+    if (is_first(ground[world].atom)) rows.push_back(row_of_world(world));
+  }
+  for (std::uint32_t id = 1; id < listed.size(); ++id) {
+    const AtomId atom{id};
+    if (space_.type(atom) != Type::none && space_.has_evidence(atom) && is_first(atom))
+      rows.push_back(row_of_evidence(atom));
+  }
+}
+
+void Listing::list_matches(std::vector<Matches> answers, bool only_new) {
+  std::size_t unmatched = 0;
+  for (Matches& found : answers) {
+    AnswerGroup group{.question = found.question, .variables = std::move(found.variables)};
+    reserve_dense(group.rows, found.matches.size());
+    for (Match& match : found.matches) {
+      if (only_new && space_.has_evidence(match.atom)) continue;
+      group.rows.push_back(match.node != NodeId::none ? row_of_node(match.node, std::move(match.values))
+                                                      : row_of_world(match.world, std::move(match.values)));
+    }
+    if (group.rows.empty()) group.reason = reason_for_none(found, table_.summary.stop);
+    if (found.matches.empty() && ++unmatched <= questions_spell_checked)
+      group.reason += misspelling_in(space_, group.question);
+    table_.groups.push_back(std::move(group));
+  }
+}
+
+AnswerRow Listing::row_of_node(NodeId node, std::vector<AtomId> values) {
+  const Node& found = (*table_.graph)[node];
+  return with_detail({.value = found.value,
+                      .atom = found.atom,
+                      .node = node,
+                      .method = found.revised ? Method::Estimated : Method::Asserted},
+                     std::move(values));
+}
+
+AnswerRow Listing::row_of_world(std::uint32_t world, std::vector<AtomId> values) {
+  const GroundAtom& ground = table_.worlds->atoms[world];
+  AnswerRow row{.atom = ground.atom, .world = world};
+  if (is_untouched(ground)) {
+    row.value = space_.evidence(ground.atom);
+  } else if (ground.literal == ground::always) {
+    row.take({.value = {1, certain}}, ground);
+  }
+  return with_detail(row, std::move(values));
+}
+
+AnswerRow Listing::row_of_evidence(AtomId atom) {
+  return with_detail({.value = space_.evidence(atom), .atom = atom}, {});
+}
+
+bool Listing::is_untouched(const GroundAtom& ground) const {
+  return ground.is_asserted && (!ground.meets_observation || is_constant(ground)) &&
+         space_.has_evidence(ground.atom);
+}
+
+AnswerRow Listing::with_detail(AnswerRow row, std::vector<AtomId> values) {
+  const bool asserted = space_.has_evidence(row.atom);
+  if (!asserted && values.empty()) return row;
+
+  row.detail = static_cast<std::uint32_t>(table_.details.size());
+  RowDetail& detail = table_.details.emplace_back(RowDetail{.values = std::move(values)});
+  if (asserted) detail.evidence = space_.evidence(row.atom);
+  if (detail.evidence == row.value) detail.shape = space_.evidence_histogram(row.atom);
+  return row;
+}
+
+}  // namespace credence
