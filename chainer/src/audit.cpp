@@ -11,19 +11,16 @@
 namespace credence {
 namespace {
 
-/// From this confidence on a statement is meant as certain, and an exception to it is a contradiction.
-constexpr double sure_confidence = 0.999;
-
 class Auditor {
  public:
   Auditor(const AtomSpace& space, const DerivationGraph& graph)
-      : space_(space), graph_(graph), sure_count_(count_of(sure_confidence, space.k()) * (1 - 1e-6)) {}
+      : space_(space), graph_(graph), sure_count_(sure_count(space.k())) {}
 
-  Audit run(std::vector<Surprise> others) && {
-    audit_.surprises = std::move(others);
+  Audit run(Audit others) && {
+    audit_ = std::move(others);
     for (std::size_t id = 1; id < graph_.node_limit(); ++id) {
       const Node& node = graph_[static_cast<NodeId>(id)];
-      if (node.evidence.known()) {
+      if (space_.has_evidence(node.atom)) {
         check_statements(node);
         check_estimate(node);
       }
@@ -49,11 +46,6 @@ class Auditor {
   }
 
  private:
-  [[nodiscard]] bool contradict(TruthValue first, TruthValue second) const {
-    return first.count >= sure_count_ && second.count >= sure_count_ &&
-           chance_of_gap(first, second) < exception_chance;
-  }
-
   void check_statements(const Node& node) {
     if (const std::optional<Interval> range = broken_bounds(space_, node.atom)) {
       std::vector<AtomId> statements = bounding_parts(space_, node.atom);
@@ -68,7 +60,7 @@ class Auditor {
     if (statements.empty()) return;
     const auto [low, high] = std::ranges::minmax(
         statements, {}, [](const Statement& statement) { return statement.value.strength; });
-    if (contradict(low.value, high.value))
+    if (contradict(low.value, high.value, space_.k()))
       audit_.conflicts.push_back({node.atom, {node.atom}, credible_interval(low.value)});
   }
 
@@ -113,7 +105,7 @@ class Auditor {
       const bool meets_evidence = derivation.fate == Fate::Overruled || derivation.fate == Fate::Pooled;
       if (derivation.count < sure_count_ || (derivation.fate != Fate::Merged && !meets_evidence)) continue;
       const TruthValue value = value_of(node, derivation);
-      if (meets_evidence && contradict(space_.evidence(node.atom), value)) {
+      if (meets_evidence && contradict(space_.evidence(node.atom), value, space_.k())) {
         return add_conflict(node, {&derivation});
       }
       if (derivation.fate == Fate::Pooled) continue;
@@ -144,7 +136,7 @@ class Auditor {
     while (!stack.empty()) {
       const Node& premise = graph_[stack.back()];
       stack.pop_back();
-      if (premise.evidence.known() && premise.atom != node.atom) conflict.statements.push_back(premise.atom);
+      if (space_.has_evidence(premise.atom) && premise.atom != node.atom) conflict.statements.push_back(premise.atom);
       if (premise.evidence.count >= sure_count_) continue;
       for (const Derivation& below : graph_.merged(premise)) for_each_premise(below, push);
     }
@@ -159,7 +151,7 @@ class Auditor {
 
 }  // namespace
 
-Audit audit(const AtomSpace& space, const DerivationGraph& graph, std::vector<Surprise> others) {
+Audit audit(const AtomSpace& space, const DerivationGraph& graph, Audit others) {
   return Auditor(space, graph).run(std::move(others));
 }
 

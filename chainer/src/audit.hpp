@@ -7,7 +7,7 @@
 namespace credence {
 
 /// `graph` is valued; only the atoms in it are checked.
-/// `others` are surprises from outside the graph. An atom keeps its greatest.
-[[nodiscard]] Audit audit(const AtomSpace& space, const DerivationGraph& graph, std::vector<Surprise> others);
+/// `others` come from outside the graph. An atom keeps its greatest surprise.
+[[nodiscard]] Audit audit(const AtomSpace& space, const DerivationGraph& graph, Audit others);
 
 }  // namespace credence

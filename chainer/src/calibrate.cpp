@@ -48,11 +48,10 @@ class OneStepSearch {
     const Cell* conclusion = clause_->conclusion.root();
     if (!conclusion->is_ground(join.bindings.bound)) return true;
     if (find_instance(space_, conclusion, join.bindings) != atom_) return true;
-    findings_.add_context(*clause_, join.matched, join.bindings, atom_, [](NodeId /*rate*/) {});
-    if (std::optional<Draft> draft = findings_.draft(*clause_, join.matched, join.bindings, pool_)) {
-      draft->atom = atom_;
-      if (findings_.appraise(*draft)) drafts_.push_back(*draft);
-    }
+    findings_.add_context(*clause_, join.bindings, atom_, [](NodeId /*rate*/) {});
+    Draft draft = findings_.draft(*clause_, join.matched, join.bindings, pool_);
+    draft.atom = atom_;
+    if (findings_.appraise(draft)) drafts_.push_back(draft);
     steps_ += steps_per_derivation;
     return tick();
   }
@@ -80,7 +79,8 @@ class OneStepSearch {
 
 Calibration calibrate(const Program& program) {
   if (program.survey().sample.size() < fewest_to_fit) return {};
-  Findings findings(program, {}, {}, Fill::Sparse);
+  const Premises none;
+  Findings findings(program, {}, {}, none, Fill::Sparse);
   OneStepSearch search(findings);
   std::vector<NodeId> derived;
   for (const AtomId atom : program.survey().sample) {

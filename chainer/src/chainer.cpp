@@ -1,22 +1,15 @@
 #include "credence/chainer/chainer.hpp"
 
+#include <algorithm>
+
 #include "audit.hpp"
 #include "calibrate.hpp"
 #include "near_misses.hpp"
-#include "questions.hpp"
-#include "search/forward.hpp"
+#include "run/rivals.hpp"
+#include "run/rounds.hpp"
 #include "theory/theory_audit.hpp"
 
 namespace credence {
-namespace {
-
-void run_to_the_end(Search& search) {
-  do {
-    search.saturate();
-  } while (search.conclude());
-}
-
-}  // namespace
 
 struct Chainer::Compiled {
   Compiled(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
@@ -35,50 +28,50 @@ const Calibration& Chainer::calibration() const { return compiled_->calibration;
 
 std::span<const Warning> Chainer::warnings() const { return compiled_->program.warnings(); }
 
+bool Chainer::has_stated_questions() const {
+  const logic::Directives& questions = compiled_->program.user_rules().rules().declarations().questions;
+  return !questions.clauses.empty() || questions.derived;
+}
+
 Inference Chainer::forward(const ChainSettings& settings, const RunControl& control) const {
-  ForwardSearch search(compiled_->program, settings, compiled_->calibration, control);
-  run_to_the_end(search);
-  return search.findings().publish();
+  Agenda agenda(compiled_->program, settings, control);
+  agenda.ask_everything();
+  return run_forward({compiled_->program, compiled_->calibration, settings, control}, agenda);
 }
 
 Inference Chainer::backward(std::span<const AtomId> questions, const ChainSettings& settings,
                             const RunControl& control) const {
-  // The members of a compound question are wanted in full, and may be questions as well.
-  const Program& program = compiled_->program;
-  ChainSettings used = settings;
-  for (const AtomId question : questions) {
-    if (program.any_definition_of(program.space().type(question))) used.limit = ChainSettings{}.limit;
-  }
-  for (bool in_content_order = false;; in_content_order = true) {
-    BackwardSearch search(program, used, compiled_->calibration, control, in_content_order);
-    std::vector<Matches> answers = answer(search, questions, control);
-    // What a spent budget keeps depends on the order of the search, so that is done again in a fixed order.
-    if (search.findings().stop_reason() == StopReason::AtomBudget && !in_content_order &&
-        !control.should_stop())
-      continue;
-    Inference inference = search.findings().publish();
-    inference.answers = std::move(answers);
-    return inference;
-  }
+  Agenda agenda(compiled_->program, settings, control);
+  for (const AtomId question : questions) agenda.ask(question);
+  if (settings.asks_stated) agenda.ask_stated();
+  return run_backward({compiled_->program, compiled_->calibration, settings, control}, agenda);
 }
 
 std::vector<NearMiss> Chainer::why_not(AtomId question, const ChainSettings& settings,
                                        const RunControl& control) const {
-  BackwardSearch search(compiled_->program, settings, compiled_->calibration, control, true);
-  return find_near_misses(search, question);
+  ChainSettings unobserved = settings;
+  unobserved.asks_stated = false;
+  unobserved.observations.clear();
+  const auto known = [&](AtomId pattern) {
+    std::vector<AtomId> atoms;
+    const Inference inference = backward(std::span(&pattern, 1), unobserved, control);
+    for (const Match& match : inference.answers.front().matches) atoms.push_back(match.atom);
+    return atoms;
+  };
+  const Premises none;
+  BackwardSearch search(compiled_->program, settings, compiled_->calibration, none, control, true);
+  return find_near_misses(search, question, known);
 }
 
-Audit Chainer::check(const ChainSettings& settings, const RunControl& control) const {
-  const Inference inference = forward(settings, control);
-  Audit result =
-      audit(compiled_->program.space(), *inference.graph, surprises_by_theories(compiled_->program, control));
-  result.stop = control.should_stop().value_or(inference.stop);
-  result.graph = inference.graph;
-  return result;
+Audit Chainer::check(const Inference& inference) const {
+  return audit(compiled_->program.space(), *inference.graph, {inference.worlds->conflicts, inference.worlds->surprises});
 }
 
-Audit Chainer::check(const DerivationGraph& graph) const {
-  return audit(compiled_->program.space(), graph, {});
+Audit Chainer::check_all(const Inference& forward, const RunControl& control) const {
+  Audit others{conflicts_of_rivals(compiled_->program.user_rules()), surprises_by_theories(compiled_->program, control)};
+  std::ranges::copy(forward.worlds->conflicts, std::back_inserter(others.conflicts));
+  std::ranges::copy(forward.worlds->surprises, std::back_inserter(others.surprises));
+  return audit(compiled_->program.space(), *forward.graph, std::move(others));
 }
 
 }  // namespace credence

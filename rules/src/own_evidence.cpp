@@ -9,13 +9,10 @@
 namespace credence {
 namespace {
 
-/// How much of an argument's count the evidence gains. One that may only raise the evidence, and falls
-/// well short of it, adds nothing: it is no reason to be surer of the higher strength.
 double agreement(const Node& node) {
   const double told = node.pull == Pull::Up ? node.evidence.strength : 1 - node.evidence.strength;
   const double argued = node.pull == Pull::Up ? node.estimate : 1 - node.estimate;
-  constexpr double near = 0.8;
-  return node.pull == Pull::Both || argued >= told ? 1 : std::max(0.0, (argued / told - near) / (1 - near));
+  return node.pull == Pull::Both ? 1 : share_that_agrees(told, argued);
 }
 
 }  // namespace

@@ -19,14 +19,25 @@ bool is_named(const Rule& rule, const std::string& name) {
   return rule.name == name || rule.name == name + std::string(denial_suffix);
 }
 
+/// In the order of `WorldsRule`.
+std::vector<Rule> rules_of_the_worlds() {
+  const auto declare = [](const char* name, const char* set, const char* premises, const char* conclusion, const char* formula, const char* assumption) {
+    return Rule{.name = name, .set = set, .premises = {{premises}}, .conclusion = conclusion, .scope = Rule::Scope::Special, .formula_text = formula, .assumption = assumption};
+  };
+  return {declare("instantiation", "application", "a user's rule and its conditions", "its consequence", "its probability over all worlds", "each fact and each instance of a rule is a coin of its own"),
+          declare("equivalence-instantiation", "application", "an equivalence of facts and one side", "the other side", "instantiation with sAB = 2m / (1 + m)", "both sides have the same base rate"),
+          declare("quantifier", "quantifiers", "its known instances", "a ForAll or an Exists", "the And or the Or of the instances, over all worlds", "the known instances are all there are")};
+}
+
 }  // namespace
+
+RuleId id_of(WorldsRule rule) { return static_cast<RuleId>(std::tuple_size_v<scalar::BuiltInRules> + index_of(rule)); }
 
 Rule denial_of(Rule rule) {
   rule.name += denial_suffix;
   rule.voice = Voice::Against;
   rule.pull = Pull::Down;
   rule.formula_text = "the same, with 1 − sAB for sAB";
-  if (rule.scope == Rule::Scope::Special) rule.conclusion = "what its consequence negates";
   for (Premise& premise : rule.premises) {
     const std::size_t place =
         rule.consequence.empty() ? std::string::npos : premise.pattern.find(rule.consequence);
@@ -40,8 +51,10 @@ Rule denial_of(Rule rule) {
 
 Rulebook::Rulebook()
     : rules_(std::apply([](auto... rule) { return std::vector<Rule>{rule.declare()...}; },
-                        scalar::BuiltInRules())),
-      choices_(rules_.size(), Choice::On) {}
+                        scalar::BuiltInRules())) {
+  std::ranges::move(rules_of_the_worlds(), std::back_inserter(rules_));
+  choices_.assign(rules_.size(), Choice::On);
+}
 
 RuleId Rulebook::add(Rule rule) {
   const auto refuse = [&](std::string_view why) {

@@ -8,11 +8,10 @@
 namespace credence {
 namespace {
 
-/// A user's rule is its derivation's first input, and an applied conditional the second.
+/// An applied conditional is its derivation's second input.
 bool applies_certain_rule(const DerivationGraph& graph, const Rule& rule, const Derivation& derivation) {
-  const std::size_t place = rule.scope == Rule::Scope::Special ? 0 : 1;
-  if (rule.formula || place >= derivation.input_count) return false;
-  const Input input = derivation.inputs()[place];
+  if (rule.formula || rule.scope == Rule::Scope::Special || derivation.input_count < 2) return false;
+  const Input input = derivation.inputs()[1];
   return input.is_node() && graph[input.node()].value.count == certain;
 }
 

@@ -17,13 +17,6 @@ bool is_near_certain(TruthValue evidence) {
   return std::min(evidence.strength, 1 - evidence.strength) <= 0.01 + slack && evidence.count >= 9 - slack;
 }
 
-bool holds_alternatives(const AtomSpace& space, AtomId atom) {
-  return space.has_variables(atom) && (space.type(atom) == Type::Or || space.type(atom) == Type::Exists ||
-                                       std::ranges::any_of(space.children(atom), [&](AtomId part) {
-                                         return holds_alternatives(space, part);
-                                       }));
-}
-
 }  // namespace
 
 Trails::Trails(const DerivationGraph& graph, const AtomSpace& space)
@@ -47,8 +40,6 @@ std::uint64_t Trails::signature_of(const Derivation& derivation) const {
 void Trails::start(NodeId id) {
   const Node& node = graph_[id];
   if (!node.evidence.known() || is_near_certain(node.evidence)) return;
-  // A general rule speaks anew of each case, but the alternatives of an Or or an Exists in it are one case.
-  if (space_.has_variables(node.atom) && !holds_alternatives(space_, node.atom)) return;
   trails_[index_of(id)] = {.signature = std::uint64_t{1} << (space_.hash(node.atom) % 64),
                            .is_uncertain_fact = true};
 }

@@ -70,7 +70,7 @@ class Visitor {
   }
 
  private:
-  static constexpr std::size_t common_rules = 5;
+  static constexpr std::size_t common_rules = 4;
 
   [[nodiscard]] std::uint64_t key_of(const Step& step) const { return mix_hash(pass_.key, step.key); }
 

@@ -32,8 +32,9 @@ class Expander {
     }
     if (formula.members.empty()) return constant(formula.is(true) ? 1 : 0);
     if (formula.members.size() == 1) return expand(formula.members[0], cases);
-    if (const std::optional<std::uint32_t> pivot =
-            cases < most_nested_cases ? shared_leaf(formula) : std::nullopt) {
+    if (const std::optional<std::uint32_t> pivot = shared_leaf(formula)) {
+      has_given_up_ = cases == most_nested_cases || steps_ > most_steps;
+      if (has_given_up_) return constant(0);
       const Expression holds = leaves_[*pivot].value;
       const Expression if_so = expand(assume(formula, *pivot, true), cases + 1);
       const Expression if_not = expand(assume(formula, *pivot, false), cases + 1);
@@ -49,10 +50,12 @@ class Expander {
     return is_or ? complement(product) : product;
   }
 
+  [[nodiscard]] bool has_given_up() const { return has_given_up_; }
+
  private:
   /// The leaf that ties the most members together, by lying in them or by being related to their leaves.
   std::optional<std::uint32_t> shared_leaf(const Formula& formula) {
-    if (!has_ties_ || steps_ > most_steps) return std::nullopt;
+    if (!has_ties_ || has_given_up_) return std::nullopt;
     std::map<std::uint32_t, std::vector<const Formula*>> homes;
     for (const Formula& member : formula.members) {
       for_each_leaf(member, [&](std::uint32_t leaf) {
@@ -104,6 +107,7 @@ class Expander {
 
   Leaves& leaves_;
   bool has_ties_ = false;
+  bool has_given_up_ = false;
   std::size_t steps_ = 0;
 };
 
@@ -119,8 +123,10 @@ bool Formula::add(Formula member) {
   return true;
 }
 
-Expression probability_of(const Formula& formula, Leaves& leaves) {
-  return Expander(formula, leaves).expand(formula, 0);
+std::optional<Expression> probability_of(const Formula& formula, Leaves& leaves) {
+  Expander expander(formula, leaves);
+  Expression expression = expander.expand(formula, 0);
+  return expander.has_given_up() ? std::nullopt : std::optional(std::move(expression));
 }
 
 }  // namespace credence

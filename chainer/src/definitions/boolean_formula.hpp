@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "definitions/expression.hpp"
@@ -38,8 +39,8 @@ struct Leaf {
 using Leaves = boost::container::small_vector<Leaf, 4>;
 
 /// Parts that share no leaf multiply. Where they do share one, the formula splits into the cases in which
-/// that leaf holds and fails. Past a million steps of splitting, what is left counts as independent.
+/// that leaf holds and fails. Empty if that takes too many cases, which leaves the formula to the worlds.
 /// The cases add leaves of their own.
-[[nodiscard]] Expression probability_of(const Formula& formula, Leaves& leaves);
+[[nodiscard]] std::optional<Expression> probability_of(const Formula& formula, Leaves& leaves);
 
 }  // namespace credence

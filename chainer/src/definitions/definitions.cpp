@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "credence/atomspace/content_order.hpp"
-#include "definitions/disjunctions.hpp"
+#include "credence/rules/logic/reader.hpp"
 #include "search/search.hpp"
 
 namespace credence {
@@ -14,8 +13,7 @@ using scalar::id_of;
 
 constexpr std::array class_links{Type::Subset, Type::ExtensionalSimilarity, Type::Attraction,
                                  Type::IntensionalInheritance, Type::IntensionalSimilarity};
-constexpr std::array other_definable{Type::Concept, Type::And,    Type::Or,
-                                     Type::Not,     Type::ForAll, Type::Exists};
+constexpr std::array other_definable{Type::Concept, Type::And,    Type::Or, Type::Not};
 
 }  // namespace
 
@@ -51,8 +49,8 @@ bool Definitions::fits(AtomId atom, RuleId rule) const {
                           (rule == id_of<scalar::DirectIntroduction>() && is_chosen_by_name(rule));
   if ((space_.has_evidence(atom) && !may_revise) || has_free_variables(space_, atom)) return false;
   if (rule == id_of<scalar::CountedRate>()) return classes_.has_members(atom);
-  if (rule == id_of<scalar::Connectives>()) return is_connective(space_, atom);
-  if (rule == id_of<scalar::Quantifiers>()) return as_binder(space_, atom)->body.size() == 1;
+  // Formulas over facts are left to the worlds.
+  if (rule == id_of<scalar::Connectives>()) return is_connective(space_, atom) && (logic::is_bare_term(space_, atom) || space_.has_evidence(atom));
   return space_.children(atom).size() == 2;
 }
 
@@ -139,24 +137,12 @@ NodeId Definitions::obtain(AtomId atom) {
                                                                                             : NodeId::none;
 }
 
-std::optional<Defined> Definitions::read(Request& request) {
+std::optional<Defined> Definitions::read(const Request& request) {
   if (request.rule == id_of<scalar::Connectives>()) return define_connective(space_, *this, request.atom);
-  if (request.rule == id_of<scalar::Quantifiers>()) return read_quantifier(request);
   if (request.rule == id_of<scalar::DirectIntroduction>()) return classes_.define_overlap(request.atom);
   if (request.rule == id_of<scalar::CountedRate>()) return classes_.define_rate(request.atom);
   if (request.rule == id_of<scalar::Attraction>()) return classes_.define_attraction(request.atom);
   return classes_.define_intensional(request.atom);
-}
-
-std::optional<Defined> Definitions::read_quantifier(Request& request) {
-  if (!request.body) {
-    const Binder binder = *as_binder(space_, request.atom);
-    request.body = std::make_unique<OpenFormula>(program_, binder.declaration, binder.body[0]);
-    for (const Clause& clause : request.body->clauses()) search_.want(clause);
-  }
-  std::vector<AtomId> instances = request.body->instances(findings_, control_, findings_.most_matches());
-  sort_by_content(space_, instances);
-  return define_quantifier(space_, *this, space_.type(request.atom), instances);
 }
 
 /// Returns whether the derivation is new or different.
@@ -196,9 +182,7 @@ void Definitions::prefetch_after(std::size_t item) const {
 }
 
 bool Definitions::update() {
-  const std::vector<Disjunction> disjunctions = join_alternatives(findings_);
-  for (const Disjunction& disjunction : disjunctions) obtain(disjunction.condition);
-  bool has_news = !disjunctions.empty();
+  bool has_news = false;
   // Reading one request may add others.
   for (std::size_t item = 0; item < open_.size() && (item % 64 != 0 || !is_over()); ++item) {
     prefetch_after(item);
@@ -211,10 +195,6 @@ bool Definitions::update() {
     request.is_final = defined->is_final;
   }
   std::erase_if(open_, [](const Request* request) { return request->is_final; });
-  for (const Disjunction& disjunction : disjunctions) {
-    if (const Findings::Outcome outcome = derive_from(findings_, disjunction, pool_); outcome.is_news)
-      search_.announce(outcome.node);
-  }
   return has_news;
 }
 

@@ -4,13 +4,11 @@
 #pragma once
 
 #include <deque>
-#include <memory>
 #include <optional>
 #include <vector>
 
 #include "definitions/classes.hpp"
 #include "definitions/logic.hpp"
-#include "definitions/open_formula.hpp"
 
 namespace credence {
 
@@ -39,7 +37,6 @@ class Definitions final : private Workshop {
     bool was_read = false;
     bool is_final = false;
     std::optional<std::size_t> place;  ///< of its derivation in the graph
-    std::unique_ptr<OpenFormula> body;
   };
 
   NodeId obtain(AtomId atom) override;
@@ -51,8 +48,7 @@ class Definitions final : private Workshop {
   bool enqueue(AtomId atom, std::optional<RuleId> rule);
   std::vector<AtomId> request_pairs(Type type, AtomId first, AtomId second);
   void prefetch_after(std::size_t item) const;
-  std::optional<Defined> read(Request& request);
-  std::optional<Defined> read_quantifier(Request& request);
+  std::optional<Defined> read(const Request& request);
   bool record(Request& request, const Defined& defined);
 
   Search& search_;

@@ -81,11 +81,19 @@ void MagicSets::want_all(RelationId relation) {
 }
 
 const Table& MagicSets::want(RelationId relation, const Terms& arguments, std::size_t variables) {
-  Derived& found = store_.add_table(variables + 1, false);
-  PartialRule rule{.substitution = logic::Substitution(variables),
-                   .goals = {{.relation = relation, .arguments = arguments}},
-                   .needed = numbered_variables(variables),
-                   .level = level_of_answers};
+  return add_question({.substitution = logic::Substitution(variables), .goals = {{.relation = relation, .arguments = arguments}}, .needed = numbered_variables(variables)});
+}
+
+const Table& MagicSets::want_each(RelationId relation, const Table& wanted) {
+  const Terms columns = numbered_variables(wanted.arity());
+  PartialRule rule{.substitution = logic::Substitution(columns.size()), .goals = {{.relation = relation, .arguments = {columns.begin(), columns.end() - 1}}}, .needed = {columns.back()}};
+  rule.scan(wanted, columns);
+  return add_question(std::move(rule));
+}
+
+const Table& MagicSets::add_question(PartialRule rule) {
+  Derived& found = store_.add_table(rule.needed.size() + 1, false);
+  rule.level = level_of_answers;
   rule.finish = [this, &found](PartialRule& done) {
     Terms row = closed(store_.values(), done, done.needed);
     row.push_back(done.premises.empty() ? Term::constant(always_event) : done.premises[0]);

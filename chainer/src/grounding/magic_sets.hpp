@@ -29,6 +29,9 @@ class MagicSets {
   /// `variables`, with a Variable for one that stays free, and then the event of the row.
   const Table& want(logic::RelationId relation, const logic::Terms& arguments, std::size_t variables);
 
+  /// The same for each row of `wanted`: all arguments, and then a tag. The table that it returns gets tags and events.
+  const Table& want_each(logic::RelationId relation, const Table& wanted);
+
   /// Throws a limit error if the rules have too many shapes of call.
   [[nodiscard]] std::vector<std::unique_ptr<Task>> compile();
 
@@ -49,6 +52,7 @@ class MagicSets {
   [[nodiscard]] Shaped call_shape(PartialRule& rule, const logic::Goal& goal) const;
 
   Call& call(logic::RelationId relation, const Shape& shape, Proofs proofs);
+  const Table& add_question(PartialRule rule);
   void count_shape(logic::RelationId relation);
   void open(Call& call);
   [[nodiscard]] std::optional<PartialRule> enter(const Call& call, const logic::Terms& head, std::size_t variables) const;

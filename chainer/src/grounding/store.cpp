@@ -117,4 +117,22 @@ AtomId Store::atom_of(AtomSpace::Inserter& inserter, const Derived& derived, std
   return inserter.add_link(Type::Evaluation, std::array{signature.head, inserter.add_link(Type::List, columns)});
 }
 
+void Store::atoms_of(AtomSpace::Inserter& inserter, const Derived& derived, std::uint32_t first_row, std::span<AtomId> atoms) const {
+  constexpr std::uint32_t ahead = 16;
+  const logic::Signature& signature = derived.relation->signature;
+  const auto columns = [&](std::uint32_t place) { return std::span(derived.table.row(first_row + place), derived.table.arity()); };
+  if (signature.form != logic::Signature::Form::Predicate) {
+    for (std::uint32_t place = 0; place < atoms.size(); ++place) atoms[place] = atom_of(inserter, derived, first_row + place);
+    return;
+  }
+  for (std::uint32_t place = 0; place < atoms.size(); ++place) {
+    if (place + ahead < atoms.size()) inserter.prefetch_link(Type::List, columns(place + ahead));
+    atoms[place] = inserter.add_link(Type::List, columns(place));
+  }
+  for (std::uint32_t place = 0; place < atoms.size(); ++place) {
+    if (place + ahead < atoms.size()) inserter.prefetch_link(Type::Evaluation, std::array{signature.head, atoms[place + ahead]});
+    atoms[place] = inserter.add_link(Type::Evaluation, std::array{signature.head, atoms[place]});
+  }
+}
+
 }  // namespace credence::grounding

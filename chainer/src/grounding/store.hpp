@@ -78,6 +78,8 @@ class Store {
   [[nodiscard]] Place place_of(Word event) const { return places_[index_of(event)]; }
   /// The atom that a row of a table that holds atoms stands for. Any threads may call it.
   [[nodiscard]] AtomId atom_of(AtomSpace::Inserter& inserter, const Derived& derived, std::uint32_t row) const;
+  /// The same for consecutive rows, which lets their places in the space be fetched ahead.
+  void atoms_of(AtomSpace::Inserter& inserter, const Derived& derived, std::uint32_t first_row, std::span<AtomId> atoms) const;
 
   /// Calls `visit(event, position)` for each derivation.
   template <class Visit>

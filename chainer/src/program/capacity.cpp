@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
 #include <limits>
@@ -19,6 +20,23 @@ constexpr std::size_t bytes_per_conclusion = 1536;
 /// In the store, and as a premise in the graph.
 constexpr std::size_t bytes_per_stated_atom = 160;
 constexpr std::size_t bytes_of_program = std::size_t{32} << 20U;
+
+/// A conclusion may be so much taller than any stated atom, and then have so many parts in all.
+constexpr unsigned most_growth = 64;
+constexpr std::size_t most_parts = 4096;
+
+std::size_t gravity(StopReason reason) {
+  constexpr std::array order{StopReason::Complete, StopReason::DepthLimit, StopReason::TermDepth,
+                             StopReason::AtomBudget};
+  return std::ranges::find(order, reason) - order.begin();
+}
+
+bool has_at_most(const AtomSpace& space, AtomId atom, std::size_t& parts) {
+  if (parts == 0) return false;
+  --parts;
+  return std::ranges::all_of(space.children(atom),
+                             [&](AtomId child) { return has_at_most(space, child, parts); });
+}
 
 /// The tightest limit of this process's control group and those above it, in either version of them.
 std::size_t container_limit() {
@@ -61,5 +79,15 @@ Capacity capacity_beside(std::size_t stated_atoms) {
   return {.conclusions = std::min(fitting, fitting / 4 + 4 * stated_atoms),
           .derivations = std::min(4 * fitting, fitting + 16 * stated_atoms)};
 }
+
+bool is_overgrown(const AtomSpace& space, AtomId atom, unsigned tallest) {
+  tallest = std::max(tallest, 4U);
+  const unsigned height = space.height(atom);
+  if (height <= tallest) return false;
+  std::size_t parts = most_parts;
+  return height > tallest + most_growth || height == std::numeric_limits<std::uint8_t>::max() || !has_at_most(space, atom, parts);
+}
+
+StopReason gravest(StopReason first, StopReason second) { return gravity(first) < gravity(second) ? second : first; }
 
 }  // namespace credence

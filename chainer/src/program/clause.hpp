@@ -1,7 +1,6 @@
-// A rule in the form that both chainers run: terms to join, and a conclusion to build.
+// A rule of PLN in the form that both chainers run: terms to join, and a conclusion to build.
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <vector>
 
@@ -15,7 +14,6 @@ namespace credence {
 struct Need {
   enum class Kind : std::uint8_t {
     Known,
-    KnownFalse,  ///< known, and read as its complement
     Stated,      ///< it only has to be mentioned by a source, and is no premise
     Unasserted,  ///< the same, and without evidence
   };
@@ -24,40 +22,19 @@ struct Need {
   Kind kind = Kind::Known;
   bool is_derivable = false;  ///< some rule may conclude such an atom
 
-  [[nodiscard]] bool is_premise() const { return kind <= Kind::KnownFalse; }
-};
-
-/// A condition that two patterns stand for one atom, or for two.
-struct Comparison {
-  Pattern pair;
-  bool wants_equal;
-
-  [[nodiscard]] bool fails(const Bindings& bindings) const {
-    if (!pair.root()->is_ground(bindings.bound)) return false;
-    const auto value = [&](const Cell* side) {
-      return side->kind == Cell::Kind::Variable ? bindings.values[side->slot()] : side->atom();
-    };
-    return (value(pair.root()->first_child()) == value(pair.root()->first_child()->next())) != wants_equal;
-  }
+  [[nodiscard]] bool is_premise() const { return kind == Kind::Known; }
 };
 
 struct Clause {
   RuleId rule{};
   Grade grade = Grade::Direct;
-  AtomId statement = AtomId::none;    ///< the user's rule, which is the first input of its derivations
-  bool negates_statement = false;     ///< its strength is read as 1 − s
-  AtomId counterpart = AtomId::none;  ///< the user's rule for where the one condition fails
-  bool is_alternative = false;        ///< an Or or an Exists among the conditions may be met in several ways
   std::vector<Conjunct> terms;
   std::vector<Need> needs;                  ///< by term
   std::vector<std::size_t> optional_rates;  ///< slots, for the last inputs
-  std::vector<Comparison> comparisons;
   Pattern conclusion;
 
-  std::vector<PatternVariable> variables;
-  VariableSet typed = 0;
+  std::size_t variable_count = 0;  ///< different variables stand for different atoms
   VariableSet never_negated = 0;  ///< may not stand for a Not
-  bool is_one_to_one = false;     ///< different variables stand for different atoms
 
   /// By side, the variables that can only stand for atoms that some stated link has on that side.
   std::array<VariableSet, 2> footed{};
@@ -65,13 +42,6 @@ struct Clause {
   void add_term(Pattern pattern, Need need) {
     terms.push_back({std::move(pattern)});
     needs.push_back(need);
-  }
-
-  void set_variables(std::vector<PatternVariable> all) {
-    variables = std::move(all);
-    for (std::size_t slot = 0; slot < variables.size(); ++slot) {
-      if (!variables[slot].types.empty()) typed |= only_variable(slot);
-    }
   }
 
   /// The variables that the terms bind.
@@ -82,20 +52,16 @@ struct Clause {
   }
 
   [[nodiscard]] bool allows(const AtomSpace& space, const Bindings& bindings) const {
-    for (VariableSet rest = (typed | never_negated) & bindings.bound; rest != 0; rest &= rest - 1) {
-      const int slot = std::countr_zero(rest);
-      const Type type = space.type(bindings.values[slot]);
-      const std::vector<Type>& types = variables[slot].types;
-      if (types.empty() ? type == Type::Not : std::ranges::find(types, type) == types.end()) return false;
+    for (VariableSet rest = never_negated & bindings.bound; rest != 0; rest &= rest - 1) {
+      if (space.type(bindings.values[std::countr_zero(rest)]) == Type::Not) return false;
     }
-    for (VariableSet rest = is_one_to_one ? bindings.bound : 0; rest != 0; rest &= rest - 1) {
+    for (VariableSet rest = bindings.bound; rest != 0; rest &= rest - 1) {
       const AtomId atom = bindings.values[std::countr_zero(rest)];
       for (VariableSet later = rest & (rest - 1); later != 0; later &= later - 1) {
         if (bindings.values[std::countr_zero(later)] == atom) return false;
       }
     }
-    return std::ranges::none_of(comparisons,
-                                [&](const Comparison& comparison) { return comparison.fails(bindings); });
+    return true;
   }
 };
 

@@ -14,7 +14,7 @@ class DeclarationReader {
       : space_(space), rule_(rule), family_(family) {}
 
   Clause read(RuleId id) {
-    Clause clause{.rule = id, .grade = rule_.grade, .is_one_to_one = true};
+    Clause clause{.rule = id, .grade = rule_.grade};
     for (const Premise& premise : rule_.premises) {
       Pattern pattern = read_pattern(premise.pattern);
       if (premise.role != Premise::Role::OptionalRate) {
@@ -27,7 +27,7 @@ class DeclarationReader {
     }
     clause.conclusion = read_pattern(rule_.conclusion);
     if (!rule_.consequence.empty()) clause.never_negated = only_variable(slot_of(rule_.consequence));
-    clause.variables.resize(names_.size());
+    clause.variable_count = names_.size();
     if (clause.conclusion.root()->is_loose) refuse("the conclusion holds '...'");
     if (std::popcount(clause.bound_by_terms()) != std::ssize(names_))
       refuse("no premise binds one of its variables");

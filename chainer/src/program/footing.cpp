@@ -38,8 +38,6 @@ class LooseTypes {
   [[nodiscard]] bool keeps_side(const Clause& clause) const {
     const std::span<const Cell> part = part_of(clause.conclusion, side_);
     if (part.empty()) return false;
-    // A user's rule is itself a stated link that holds the constants of its consequence.
-    if (clause.statement != AtomId::none && part.front().kind == Cell::Kind::Constant) return true;
     for (std::size_t term = 0; term < clause.terms.size(); ++term) {
       if (std::ranges::equal(footed_part(clause, term), part)) return true;
     }

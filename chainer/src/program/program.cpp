@@ -3,38 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/formulas.hpp"
 #include "program/declared_rules.hpp"
 #include "program/footing.hpp"
-#include "program/user_rules.hpp"
+#include "program/positions.hpp"
+#include "program/seam.hpp"
 #include "theory/theories.hpp"
 
 namespace credence {
 namespace {
-
-auto place_of(const Position& position) { return std::tie(position.file, position.line); }
-
-/// Where a source states the atom, or else an atom that holds it.
-Position position_of(const AtomSpace& space, AtomId atom) {
-  while (!space.has_statements(atom)) {
-    AtomId holder = AtomId::none;
-    for (const Side side : {Side::First, Side::Later}) {
-      for (const AtomId link : space.incoming(atom, side, Tier::Stated)) {
-        if (holder == AtomId::none || space.hash(link) < space.hash(holder)) holder = link;
-      }
-    }
-    if (holder == AtomId::none) return {};
-    atom = holder;
-  }
-  std::vector<Position> positions;
-  space.visit_statements(atom, [&](AtomId, const Statement& statement, std::span<const float>) {
-    positions.push_back(space.position(statement));
-  });
-  return positions.empty() ? Position{} : std::ranges::min(positions, {}, place_of);
-}
 
 /// The predicate of an Evaluation, or a Lambda of one, whose arguments are all variables.
 AtomId predicate_of_open_formula(const AtomSpace& space, AtomId atom) {
@@ -55,6 +34,7 @@ Program::Program(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
     : space_(space),
       rules_(std::move(rules)),
       survey_(credence::survey(space)),
+      user_rules_(space, survey_.rules, *rules_, std::bind_front(&Program::warn, this)),
       clauses_(compile_declared_rules(space, *rules_)) {
   for (const AtomId link : survey_.malformed) {
     const std::size_t required = required_arity(space.type(link));
@@ -63,10 +43,9 @@ Program::Program(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
                      space.type_name(space.type(link)), required, required == 1 ? "part" : "parts",
                      as_binder(space, link) ? " besides its variables" : "", space.children(link).size()));
   }
-  read_atoms_with_variables();
-  join_opposite_cases(space_, *rules_, clauses_);
+  read_open_rates();
   read_theories();
-  std::ranges::stable_sort(warnings_, {}, [](const Warning& warning) { return place_of(warning.position); });
+  std::ranges::stable_sort(warnings_, stands_before, &Warning::position);
   const auto is_asserted_term = [](const Occurrence& type) { return type.as_term && type.asserted; };
   const RuleId counted_rate = scalar::id_of<scalar::CountedRate>();
   has_rates_ = survey_.has_asserted_nodes || !open_rates_.empty() ||
@@ -79,18 +58,29 @@ void Program::warn(AtomId atom, std::string message) {
   warnings_.push_back({std::move(message), position_of(space_, atom)});
 }
 
-void Program::read_atoms_with_variables() {
+void Program::read_open_rates() {
   for (const AtomId atom : survey_.with_variables) {
-    if (is_user_rule(space_, atom)) {
-      const std::size_t before = clauses_.size();
-      const std::string problem = compile_user_rule(space_, *rules_, atom, clauses_);
-      if (problem.empty()) continue;
-      warn(atom, fmt::format("{} will not fire: {}",
-                             clauses_.size() > before ? "part of this rule" : "this rule", problem));
-    } else if (const AtomId predicate = predicate_of_open_formula(space_, atom); predicate != AtomId::none) {
-      open_rates_.try_emplace(predicate, atom);
-    }
+    if (const AtomId predicate = predicate_of_open_formula(space_, atom); predicate != AtomId::none) open_rates_.try_emplace(predicate, atom);
   }
+}
+
+void Program::find_feeding(const std::function<bool(const logic::Signature&)>& keeps) {
+  feeding_.clear();
+  premises_ = {};
+  const logic::RuleSet& rules = user_rules_.rules();
+  for (std::size_t place = 0; place < rules.size(); ++place) {
+    const auto id = static_cast<logic::RelationId>(place);
+    const logic::Relation& relation = rules[id];
+    if (relation.rules.empty() || relation.is_library || !relation.signature.holds_atoms() || !keeps(relation.signature)) continue;
+    feeding_.push_back(id);
+    premises_.add(space_, pattern_of(space_, relation.signature).root(), id);
+  }
+}
+
+bool Program::may_be_premise(const Cell* pattern) const {
+  bool found = false;
+  premises_.visit(space_, pattern, [&](logic::RelationId /*relation*/) { found = true; });
+  return found;
 }
 
 void Program::read_theories() {
@@ -104,14 +94,14 @@ void Program::keep_clauses_that_can_fire() {
   for (std::size_t type = 0; type < type_exists_.size(); ++type) {
     type_exists_[type] = survey_.of(static_cast<Type>(type)).stated;
   }
-  std::vector<Clause*> live;
+  find_feeding([](const logic::Signature& /*signature*/) { return true; });
   std::vector<Clause*> waiting;
   for (Clause& clause : clauses_) waiting.push_back(&clause);
   const auto wake = [&](Clause* clause) {
     for (std::size_t term = 0; term < clause->terms.size(); ++term) {
       if (!can_match(clause->terms[term], clause->needs[term])) return false;
     }
-    live.push_back(clause);
+    live_.push_back(clause);
     by_conclusion_.add(space_, clause->conclusion.root(), clause);
     for (const Cell& cell : clause->conclusion.cells()) {
       if (clause->grade != Grade::Asked) type_exists_[index_of(cell.type)] = true;
@@ -119,7 +109,8 @@ void Program::keep_clauses_that_can_fire() {
     return true;
   };
   while (std::erase_if(waiting, wake) > 0) continue;
-  for (Clause* clause : live) {
+  find_feeding([&](const logic::Signature& signature) { return feeds_pln(*this, signature); });
+  for (Clause* clause : live_) {
     plan(*clause);
     if (clause->grade != Grade::Asked) index_terms(*clause);
   }
@@ -130,7 +121,8 @@ void Program::keep_clauses_that_can_fire() {
   if (theories_) {
     for (const theory::Theory& theory : theories_->all()) defined.push_back(theory.head.type);
   }
-  find_footing(live, defined);
+  for (const logic::RelationId relation : feeding_) defined.push_back(user_rules_.rules()[relation].signature.type);
+  find_footing(live_, defined);
 }
 
 bool Program::can_match(const Conjunct& term, const Need& need) const {
@@ -149,7 +141,7 @@ bool Program::can_match(const Conjunct& term, const Need& need) const {
 }
 
 bool Program::is_built(const Cell* pattern, Grade grade) const {
-  bool found = false;
+  bool found = grade >= Grade::Direct && may_be_premise(pattern);
   by_conclusion_.visit(space_, pattern,
                        [&](const Clause* clause) { found = found || clause->grade <= grade; });
   if (found || pattern->type == Type::none) return found;
@@ -161,7 +153,7 @@ bool Program::is_built(const Cell* pattern, Grade grade) const {
 }
 
 bool Program::has_clause_for(const Cell* pattern) const {
-  bool found = !by_conclusion_.untyped().empty() && may_be_term(pattern);
+  bool found = may_be_premise(pattern) || (!by_conclusion_.untyped().empty() && may_be_term(pattern));
   by_conclusion_.visit(space_, pattern, [&](const Clause* /*clause*/) { found = true; });
   return found;
 }
@@ -184,7 +176,6 @@ std::optional<RuleId> Program::any_definition_of(Type type) const {
   std::optional<RuleId> rule;
   const bool has_members = survey_.of(Type::Member).asserted;
   if (type == Type::And || type == Type::Or || type == Type::Not) rule = id_of<Connectives>();
-  if (type == Type::ForAll || type == Type::Exists) rule = id_of<Quantifiers>();
   if (has_members && (type == Type::Subset || type == Type::ExtensionalSimilarity))
     rule = id_of<DirectIntroduction>();
   if (has_members && type == Type::Concept) rule = id_of<CountedRate>();

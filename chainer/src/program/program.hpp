@@ -13,6 +13,7 @@
 #include "program/clause.hpp"
 #include "program/pattern_index.hpp"
 #include "program/survey.hpp"
+#include "program/user_rules.hpp"
 
 namespace credence {
 
@@ -45,11 +46,17 @@ class Program {
   [[nodiscard]] Capacity capacity() const { return capacity_; }
   [[nodiscard]] std::span<const Warning> warnings() const { return warnings_; }
 
+  [[nodiscard]] const UserRules& user_rules() const { return user_rules_; }
+  /// The relations whose conclusions by users' rules are premises to PLN, and whether the pattern may match one.
+  [[nodiscard]] std::span<const logic::RelationId> feeding() const { return feeding_; }
+  [[nodiscard]] bool may_be_premise(const Cell* pattern) const;
+
   /// Null where the base has none, or their rule is not chosen.
   [[nodiscard]] const Theories* theories() const { return theories_.get(); }
 
   /// Those that cannot fire too.
   [[nodiscard]] std::span<const Clause> all_clauses() const { return clauses_; }
+  [[nodiscard]] std::span<const Clause* const> live_clauses() const { return live_; }
   [[nodiscard]] const PatternIndex<const Clause*>& by_conclusion() const { return by_conclusion_; }
   /// One term of each clause, through which the asserted atoms find all of its first matches.
   [[nodiscard]] const PatternIndex<Trigger>& leading_terms() const { return leading_terms_; }
@@ -65,7 +72,7 @@ class Program {
 
   /// Whether a rule may conclude a match of the pattern at this grade or a nearer one.
   [[nodiscard]] bool is_derivable(const Cell* pattern, Grade grade) const;
-  /// The same for the clauses alone, at any grade.
+  /// The same for the clauses and users' rules alone, at any grade.
   [[nodiscard]] bool has_clause_for(const Cell* pattern) const;
   /// Whether a clause whose conclusion is a bare variable may conclude a match of the pattern.
   [[nodiscard]] bool may_be_term(const Cell* pattern) const;
@@ -75,11 +82,12 @@ class Program {
   /// The grade of what a definition concludes about an atom that exists.
   [[nodiscard]] Grade grade_of(RuleId definition) const;
 
+ private:
   /// Fills in how each term of the clause is to be searched.
   void plan(Clause& clause) const;
-
- private:
-  void read_atoms_with_variables();
+  void read_open_rates();
+  /// `keeps` says which of the relations that users' rules conclude may feed PLN.
+  void find_feeding(const std::function<bool(const logic::Signature&)>& keeps);
   void read_theories();
   void warn(AtomId atom, std::string message);
   void keep_clauses_that_can_fire();
@@ -92,7 +100,11 @@ class Program {
   Survey survey_;
   Capacity capacity_ = capacity_beside(survey_.atoms);
   std::vector<Warning> warnings_;
+  UserRules user_rules_;
+  std::vector<logic::RelationId> feeding_;
+  PatternIndex<logic::RelationId> premises_;
   std::vector<Clause> clauses_;
+  std::vector<Clause*> live_;
   std::shared_ptr<const Theories> theories_;
   PatternIndex<const Clause*> by_conclusion_;
   PatternIndex<Trigger> leading_terms_;

@@ -6,6 +6,7 @@
 #include "credence/atomspace/parallel.hpp"
 #include "credence/atomspace/variables.hpp"
 #include "credence/rules/feasibility.hpp"
+#include "credence/rules/logic/reader.hpp"
 
 namespace credence {
 namespace {
@@ -44,6 +45,15 @@ struct alignas(64) Surveyor {
     sampled_below = space.hash(seen.sample.back());
   }
 
+  void note_terms(const AtomSpace& space, AtomId link) {
+    const bool has_links = space.height(link) > 1;
+    if (!has_links && (space.type(link) == Type::Inheritance || space.type(link) == Type::Similarity)) return;
+    for (const AtomId term : space.children(link)) {
+      if (has_links) occurrence(space.type(term)).as_term = true;
+      if (space.type(term) == Type::Predicate) seen.linked_predicates.insert(term);
+    }
+  }
+
   void visit(const AtomSpace& space, AtomId atom) {
     const Type type = space.type(atom);
     if (type == Type::none || space.tier(atom) != Tier::Stated) return;
@@ -51,17 +61,18 @@ struct alignas(64) Surveyor {
     const bool is_asserted = space.has_evidence(atom);
     const bool is_closed = !space.has_variables(atom) || !has_free_variables(space, atom);
     occurrence(type).stated = true;
-    if (is_closed) (is_asserted ? occurrence(type).asserted : occurrence(type).unasserted) = true;
+    const bool is_rule = is_asserted && logic::is_rule(space, atom);
+    if (is_closed && !is_rule) (is_asserted ? occurrence(type).asserted : occurrence(type).unasserted) = true;
     if (space.is_node(atom)) {
       seen.has_asserted_nodes = seen.has_asserted_nodes || (is_asserted && is_closed);
       return;
     }
     seen.tallest = std::max(seen.tallest, space.height(atom));
-    if (space.height(atom) > 1 && holds_terms(type)) {
-      for (const AtomId term : space.children(atom)) occurrence(space.type(term)).as_term = true;
-    }
+    if (holds_terms(type) && is_closed && !is_rule) note_terms(space, atom);
     if (is_malformed(space, atom)) {
       seen.malformed.push_back(atom);
+    } else if (is_rule) {
+      seen.rules.push_back(atom);
     } else if (is_asserted && space.has_variables(atom)) {
       seen.with_variables.push_back(atom);
     } else if (is_asserted) {
@@ -81,7 +92,8 @@ void absorb(Survey& whole, const Survey& part) {
   whole.has_asserted_nodes = whole.has_asserted_nodes || part.has_asserted_nodes;
   whole.tallest = std::max(whole.tallest, part.tallest);
   whole.atoms += part.atoms;
-  for (const auto list : {&Survey::with_variables, &Survey::malformed, &Survey::sample}) {
+  whole.linked_predicates.insert(part.linked_predicates.begin(), part.linked_predicates.end());
+  for (const auto list : {&Survey::rules, &Survey::with_variables, &Survey::malformed, &Survey::sample}) {
     (whole.*list).insert((whole.*list).end(), (part.*list).begin(), (part.*list).end());
   }
 }
@@ -105,7 +117,7 @@ Survey survey(const AtomSpace& space) {
   });
   Survey whole;
   for (const Surveyor& surveyor : surveyors) absorb(whole, surveyor.seen);
-  for (std::vector<AtomId>* list : {&whole.with_variables, &whole.malformed, &whole.sample})
+  for (std::vector<AtomId>* list : {&whole.rules, &whole.with_variables, &whole.malformed, &whole.sample})
     sort_by_content(space, *list);
   whole.sample.resize(std::min(whole.sample.size(), sample_size));
   return whole;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
@@ -22,7 +23,9 @@ struct Survey {
   bool has_asserted_nodes = false;
   unsigned tallest = 0;
   std::size_t atoms = 0;
-  std::vector<AtomId> with_variables;  ///< asserted
+  std::set<AtomId> linked_predicates;  ///< those that stand as terms
+  std::vector<AtomId> rules;
+  std::vector<AtomId> with_variables;  ///< asserted, and no rules
   std::vector<AtomId> malformed;       ///< links with the wrong number of parts
   std::vector<AtomId> sample;          ///< a fixed few of the asserted links, to fit the rules' worth on
 

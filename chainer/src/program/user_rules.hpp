@@ -1,23 +1,51 @@
-// From users' rules with variables, in any of their styles, to clauses.
+// The part of a base that the worlds answer: its rules, its facts as tables, and its choices.
 #pragma once
 
-#include <string>
-#include <vector>
+#include <map>
+#include <optional>
 
-#include "credence/rules/rulebook.hpp"
-#include "program/clause.hpp"
+#include "credence/rules/bayesian_network.hpp"
+#include "credence/rules/logic/reader.hpp"
+#include "grounding/facts.hpp"
 
 namespace credence {
 
-/// Whether an asserted atom with variables is a rule, and not a base rate or a closed fact.
-[[nodiscard]] bool is_user_rule(const AtomSpace& space, AtomId atom);
+/// Any threads may use it at once.
+class UserRules {
+ public:
+  /// `statements` are those for which `logic::is_rule` holds.
+  UserRules(AtomSpace& space, std::span<const AtomId> statements, const Rulebook& chosen, const logic::Warn& warn);
 
-/// Adds the rule's clauses. Returns why all or part of it will not fire, or else nothing.
-[[nodiscard]] std::string compile_user_rule(const AtomSpace& space, const Rulebook& rules, AtomId statement,
-                                            std::vector<Clause>& clauses);
+  [[nodiscard]] const logic::Values& values() const { return values_; }
+  [[nodiscard]] const logic::RuleSet& rules() const { return rules_; }
+  [[nodiscard]] const grounding::Facts& facts() const { return facts_; }
 
-/// Makes one clause of two that differ only by a Not on their one condition, since one case or the other
-/// holds.
-void join_opposite_cases(const AtomSpace& space, const Rulebook& rules, std::vector<Clause>& clauses);
+  /// Whether some rule concludes atoms of this one's relation.
+  [[nodiscard]] bool concludes(AtomId atom) const { return rules_.concludes(logic::signature_of(values_.space(), atom)); }
+  /// The atom with evidence that is this one but for the spelling of a number, or else this one.
+  [[nodiscard]] AtomId as_stated(AtomId atom) const;
+
+  /// The relations whose stated atoms are the values of choices, in an order fixed by content.
+  [[nodiscard]] std::span<const logic::Signature> chosen() const { return chosen_; }
+  [[nodiscard]] bool has_choices() const { return !chosen_.empty(); }
+  [[nodiscard]] bool is_chosen(const logic::Signature& signature) const { return variable_of_.contains(signature); }
+  /// Of a functional relation: the stated atoms that differ from this one in their last argument at most, in content order.
+  [[nodiscard]] std::vector<AtomId> rivals_of(AtomId atom) const;
+
+  [[nodiscard]] std::span<const NetworkVariable> network() const { return network_; }
+  [[nodiscard]] std::optional<std::uint32_t> network_variable_of(const logic::Signature& signature) const { return variable_of_.at(signature); }
+  [[nodiscard]] std::vector<AtomId> states_of(const NetworkVariable& variable) const;
+
+ private:
+  /// The stated atoms whose first `columns` are those of this one.
+  [[nodiscard]] std::vector<AtomId> stated_alike(AtomId atom, std::size_t columns) const;
+
+  logic::Values values_;
+  logic::RuleSet rules_{values_};
+  grounding::Facts facts_{values_};
+  std::vector<NetworkVariable> network_;
+  std::vector<logic::Signature> chosen_;
+  std::map<logic::Signature, std::optional<std::uint32_t>> variable_of_;  ///< empty for a functional relation
+};
 
 }  // namespace credence

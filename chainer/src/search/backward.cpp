@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "credence/atomspace/content_order.hpp"
 #include "credence/atomspace/hash.hpp"
 #include "search/goals.hpp"
 
 namespace credence {
 
 BackwardSearch::BackwardSearch(const Program& program, const ChainSettings& settings,
-                               const Calibration& calibration, const RunControl& control,
+                               const Calibration& calibration, const Premises& premises, const RunControl& control,
                                bool in_content_order)
-    : Search(program, settings, calibration, control, Fill::Sparse),
+    : Search(program, settings, calibration, premises, control, Fill::Sparse),
       in_content_order_(in_content_order),
       join_(space_, *this, sieve_, in_content_order),
       inserter_(space_, Tier::Derived),
@@ -31,8 +32,16 @@ void BackwardSearch::want(AtomId atom, Grade grade) {
   table_for_goal(grade, findings_.settings().depth);
 }
 
-void BackwardSearch::want(const Clause& clause) {
-  if (std::ranges::any_of(clause.needs, &Need::is_derivable)) wanted_clauses_.push_back(&clause);
+std::vector<AtomId> BackwardSearch::estimate(const logic::Signature& /*signature*/, std::span<const AtomId> goals) {
+  std::vector<TableId> tables;
+  for (const AtomId goal : goals) tables.push_back(ask(PatternCompiler(space_).compile(goal).root(), {}, Grade::Final));
+  saturate();
+  std::vector<AtomId> atoms;
+  for (const TableId table : tables) {
+    for (const NodeId node : answers(table)) atoms.push_back(findings_.graph()[node].atom);
+  }
+  sort_by_content(space_, atoms);
+  return atoms;
 }
 
 TableId BackwardSearch::table_for_goal(Grade grade, std::uint32_t depth) {
@@ -55,11 +64,6 @@ void BackwardSearch::chain() {
       resume(waiter);
     } else if (opened_ < tables_.size()) {
       open(static_cast<TableId>(opened_++));
-    } else if (!wanted_clauses_.empty()) {
-      task_ = {wanted_clauses_.back(), TableId::none};
-      wanted_clauses_.pop_back();
-      join_.start(task_.clause->terms);
-      join_.extend();
     } else if (predictions_.has_requests()) {
       predictions_.answer([&](std::uint32_t table, NodeId node) { list(TableId{table}, node); });
     } else {
@@ -81,6 +85,10 @@ void BackwardSearch::open(TableId id) {
     if (matches(space_, goal, atom)) open_stated(id, atom);
     return tick();
   });
+  if (program_.may_be_premise(goal)) {
+    needs_premises_ = true;
+    if (!findings_.premises().empty()) open_premises(id);
+  }
   if (table.depth == 0) {
     if (program_.is_derivable(goal, table.grade)) findings_.stop(StopReason::DepthLimit);
     return;
@@ -93,6 +101,14 @@ void BackwardSearch::open(TableId id) {
   if (table.depth == ChainSettings::any_depth) share_work(id);
   program_.by_conclusion().visit(space_, goal, [&](const Clause* clause) {
     if (!table.is_fed || clause->grade == Grade::Asked) apply(*clause, id, goal);
+  });
+}
+
+void BackwardSearch::open_premises(TableId id) {
+  const Cell* goal = tables_[index_of(id)].goal.root();
+  AccessPath(space_, goal, {}, Tier::Derived).each(sieve_, in_content_order_, [&](AtomId atom) {
+    if (findings_.premises().contains(atom) && matches(space_, goal, atom)) list(id, findings_.node_for(atom));
+    return tick();
   });
 }
 
@@ -154,8 +170,7 @@ bool BackwardSearch::defers(std::size_t term, const Join<BackwardSearch>& join) 
   }
   make_goal(space_, pattern, join.bindings, goal_);
   std::uint32_t depth = findings_.settings().depth;
-  if (depth != ChainSettings::any_depth && task_.table != TableId::none)
-    depth = tables_[index_of(task_.table)].depth - 1;
+  if (depth != ChainSettings::any_depth) depth = tables_[index_of(task_.table)].depth - 1;
   const TableId source = table_for_goal(need.grade, depth);
 
   Table& table = tables_[index_of(source)];
@@ -163,7 +178,7 @@ bool BackwardSearch::defers(std::size_t term, const Join<BackwardSearch>& join) 
   waiters_.push_back({task_, source, static_cast<std::uint32_t>(term), 0, !table.answers.empty(),
                       join.bindings.bound, saved_.size()});
   saved_.insert(saved_.end(), join.bindings.values.begin(),
-                join.bindings.values.begin() + std::ssize(clause.variables));
+                join.bindings.values.begin() + static_cast<std::ptrdiff_t>(clause.variable_count));
   saved_.insert(saved_.end(), join.matched.begin(), join.matched.end());
   table.waiters.push_back(waiter);
   if (!table.answers.empty()) ready_waiters_.push_back(waiter);
@@ -178,8 +193,8 @@ void BackwardSearch::resume(std::uint32_t id) {
   join_.start(clause.terms);
   join_.bindings.bound = waiter.bound;
   const AtomId* saved = saved_.data() + waiter.saved;
-  std::copy_n(saved, clause.variables.size(), join_.bindings.values.begin());
-  std::copy_n(saved + clause.variables.size(), clause.terms.size(), join_.matched.begin());
+  std::copy_n(saved, clause.variable_count, join_.bindings.values.begin());
+  std::copy_n(saved + clause.variable_count, clause.terms.size(), join_.matched.begin());
 
   const Table& source = tables_[index_of(waiter.source)];
   std::uint32_t seen = waiter.answers_seen;
@@ -191,27 +206,20 @@ void BackwardSearch::resume(std::uint32_t id) {
 
 bool BackwardSearch::found(const Join<BackwardSearch>& join) {
   const Clause& clause = *task_.clause;
-  if (task_.table == TableId::none) {
-    for (const AtomId atom : join.matched) complete(findings_.graph().find(atom));
-    if (++wanted_matches_ <= findings_.most_matches()) return tick();
-    findings_.stop_soon(StopReason::AtomBudget);
-    return false;
-  }
   if (!clause.conclusion.root()->is_ground(join.bindings.bound)) return true;
   const AtomId atom = add_instance(inserter_, clause.conclusion.root(), join.bindings);
   if (!matches(space_, tables_[index_of(task_.table)].goal.root(), atom)) return true;
 
-  findings_.add_context(clause, join.matched, join.bindings, atom, [&](NodeId rate) { complete(rate); });
-  std::optional<Draft> draft = findings_.draft(clause, join.matched, join.bindings, pool_);
-  if (!draft) return true;
-  draft->atom = atom;
-  if (!findings_.appraise(*draft)) return true;
-  const Findings::Outcome outcome = findings_.commit(*draft);
+  findings_.add_context(clause, join.bindings, atom, [&](NodeId rate) { complete(rate); });
+  Draft draft = findings_.draft(clause, join.matched, join.bindings, pool_);
+  draft.atom = atom;
+  if (!findings_.appraise(draft)) return true;
+  const Findings::Outcome outcome = findings_.commit(draft);
   if (outcome.is_news) announce(outcome.node);
   if (outcome.node != NodeId::none) {
     list(task_.table, outcome.node);
     // The value of a premise takes all of its derivations, also those that this goal has no use for.
-    for (const Input input : draft->derivation.inputs()) complete(input.node());
+    for (const Input input : draft.derivation.inputs()) complete(input.node());
   }
   return tick();
 }

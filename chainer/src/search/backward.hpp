@@ -20,7 +20,7 @@ class BackwardSearch final : public Search {
  public:
   /// `in_content_order` makes what a spent budget keeps independent of how the atoms were added.
   BackwardSearch(const Program& program, const ChainSettings& settings, const Calibration& calibration,
-                 const RunControl& control, bool in_content_order);
+                 const Premises& premises, const RunControl& control, bool in_content_order);
 
   TableId ask(const Cell* pattern, const Bindings& bindings, Grade grade);
   /// A node may be listed more than once, and may yet turn out to be unknown.
@@ -29,10 +29,9 @@ class BackwardSearch final : public Search {
   }
 
   void want(AtomId atom, Grade grade) override;
-  void want(const Clause& clause) override;
+  std::vector<AtomId> estimate(const logic::Signature& signature, std::span<const AtomId> goals) override;
+  [[nodiscard]] bool needs_premises() const override { return needs_premises_; }
   void announce(NodeId node) override;
-  [[nodiscard]] bool is_in_content_order() const { return in_content_order_; }
-  [[nodiscard]] Definitions& definitions() { return definitions_; }
 
   // The visitor of the join.
   bool tick();
@@ -54,7 +53,7 @@ class BackwardSearch final : public Search {
     boost::container::small_vector<std::uint32_t, 2> waiters;
   };
 
-  /// A clause at work for a table; for none, if only its terms are wanted.
+  /// A clause at work for a table.
   struct Task {
     const Clause* clause;
     TableId table;
@@ -81,6 +80,7 @@ class BackwardSearch final : public Search {
   void chain() override;
   TableId table_for_goal(Grade grade, std::uint32_t depth);
   void open(TableId id);
+  void open_premises(TableId id);
   void share_work(TableId id);
   void open_stated(TableId id, AtomId atom);
   void apply(const Clause& clause, TableId table, const Cell* goal);
@@ -97,8 +97,7 @@ class BackwardSearch final : public Search {
   std::vector<Waiter> waiters_;
   std::vector<AtomId> saved_;
   std::deque<std::uint32_t> ready_waiters_;
-  std::vector<const Clause*> wanted_clauses_;
-  std::size_t wanted_matches_ = 0;
+  bool needs_premises_ = false;
   std::pmr::deque<Listing> listings_{&arena_};
   Coverage coverage_{space_};
   Pattern goal_;  ///< scratch

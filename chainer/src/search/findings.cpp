@@ -1,49 +1,33 @@
 #include "search/findings.hpp"
 
 #include <algorithm>
-#include <array>
 #include <limits>
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/rules/feasibility.hpp"
+#include "credence/rules/logic/reader.hpp"
 
 namespace credence {
 namespace {
 
 constexpr std::size_t nodes_per_task = 4096;
 
-/// A conclusion may be so much taller than any stated atom, and then have so many parts in all.
-constexpr unsigned most_growth = 64;
-constexpr std::size_t most_parts = 4096;
-
-std::size_t gravity(StopReason reason) {
-  constexpr std::array order{StopReason::Complete, StopReason::DepthLimit, StopReason::TermDepth,
-                             StopReason::AtomBudget};
-  return std::ranges::find(order, reason) - order.begin();
-}
-
-bool has_at_most(const AtomSpace& space, AtomId atom, std::size_t& parts) {
-  if (parts == 0) return false;
-  --parts;
-  return std::ranges::all_of(space.children(atom),
-                             [&](AtomId child) { return has_at_most(space, child, parts); });
-}
-
 /// Whether certain statements disagree, so that their average is certain of what nobody said.
 bool is_torn(const AtomSpace& space, const Node& node) {
-  const auto [strength, count] = node.evidence;
+  const auto [strength, count] = space.evidence(node.atom);
   if (count != certain || strength == 0 || strength == 1) return false;
   return std::ranges::any_of(space.statements(node.atom), [&](const Statement& statement) {
     return statement.value.count == certain &&
-           chance_of_gap(statement.value, node.evidence) < exception_chance;
+           chance_of_gap(statement.value, {strength, count}) < exception_chance;
   });
 }
 
 }  // namespace
 
 Findings::Findings(const Program& program, const ChainSettings& settings, const Calibration& calibration,
-                   Fill fill)
+                   const Premises& premises, Fill fill)
     : program_(program),
+      premises_(premises),
       space_(program.space()),
       settings_(settings),
       valuation_{count_of(settings.min_confidence, space_.k()), calibration},
@@ -58,17 +42,27 @@ NodeId Findings::add_node(AtomId atom) {
   return node;
 }
 
+TruthValue Findings::evidence_of(AtomId atom) const {
+  const auto premise = premises_.find(atom);
+  return premise != premises_.end() ? premise->second : space_.evidence(atom);
+}
+
 void Findings::read_evidence(NodeId id) {
   Node& node = (*graph_)[id];
-  if (!space_.has_evidence(node.atom)) return;
-  node.value = node.evidence = space_.evidence(node.atom);
+  if (!is_given(node.atom)) return;
+  node.value = node.evidence = evidence_of(node.atom);
+  if (!space_.has_evidence(node.atom)) {
+    node.depth = 1;
+    reach_[index_of(id)] = node.grade = Grade::Direct;
+    return;
+  }
   node.grade = Grade::Asserted;
   node.depth = 0;
   if (space_.has_variables(node.atom) && has_free_variables(space_, node.atom)) return;
   const bool may_break = program_.has_rates() || program_.survey().of(Type::Not).as_term;
   const bool is_broken = (may_break && broken_bounds(space_, node.atom)) || is_torn(space_, node);
-  // A premise that is set aside still answers a question about itself.
-  reach_[index_of(id)] = is_broken ? Grade::Asked : Grade::Asserted;
+  // A premise that is set aside still answers a question about itself, and so does a user's rule.
+  reach_[index_of(id)] = is_broken || logic::is_rule(space_, node.atom) ? Grade::Asked : Grade::Asserted;
 }
 
 NodeId Findings::node_for(AtomId atom) {
@@ -100,46 +94,20 @@ bool Findings::is_mentioned(AtomId atom, const Need& need) const {
          (need.kind == Need::Kind::Stated || !space_.has_evidence(atom));
 }
 
-AtomId Findings::rate_of_condition(const Clause& clause, std::span<const AtomId> matched) const {
-  const bool has_one = matched.size() == 1 && clause.needs[0].kind == Need::Kind::Known;
-  return has_one ? program_.frame_terms(matched[0]).base : AtomId::none;
-}
-
-std::optional<Draft> Findings::draft(const Clause& clause, std::span<const AtomId> matched,
-                                     const Bindings& bindings, InputPool& pool) const {
-  const bool is_users = clause.statement != AtomId::none;
-  const std::span<Input> inputs =
-      pool.allocate((is_users ? 2 : 0) + matched.size() + clause.optional_rates.size());
+Draft Findings::draft(const Clause& clause, std::span<const AtomId> matched, const Bindings& bindings, InputPool& pool) const {
+  const std::span<Input> inputs = pool.allocate(matched.size() + clause.optional_rates.size());
   auto end = inputs.begin();
-  if (is_users) {
-    *end++ = Input::of(graph_->find(clause.statement), clause.negates_statement);
-    *end++ = Input::of(graph_->find(clause.counterpart != AtomId::none ? clause.counterpart
-                                                                       : rate_of_condition(clause, matched)));
-  }
   for (std::size_t term = 0; term < matched.size(); ++term) {
-    const Need& need = clause.needs[term];
-    if (need.is_premise())
-      *end++ = Input::of(graph_->find(matched[term]), need.kind == Need::Kind::KnownFalse);
+    if (clause.needs[term].is_premise()) *end++ = Input::of(graph_->find(matched[term]));
   }
   for (const std::size_t slot : clause.optional_rates) {
     *end++ = Input::of(program_.has_rates() ? graph_->find(bindings.values[slot]) : NodeId::none);
   }
-  if (is_users) {
-    // An atom that meets two conditions is one condition, and their order is no part of the argument.
-    const auto conditions = inputs.begin() + 2;
-    std::ranges::sort(conditions, end, {},
-                      [&](Input input) { return space_.hash((*graph_)[input.node()].atom); });
-    end = std::unique(conditions, end);
-    if (std::ranges::adjacent_find(conditions, end, {}, &Input::node) != end) return std::nullopt;
-  }
-  return Draft{
-      .derivation = {.first_input = inputs.data(),
-                     .input_count = static_cast<std::uint32_t>(end - inputs.begin()),
-                     .worth = std::numeric_limits<float>::infinity(),
-                     .rule = clause.rule,
-                     .grade = clause.grade},
-      .is_alternative = clause.is_alternative && clause.counterpart == AtomId::none &&
-                        std::ranges::all_of(matched, [&](AtomId atom) { return space_.has_evidence(atom); })};
+  return {.derivation = {.first_input = inputs.data(),
+                         .input_count = static_cast<std::uint32_t>(end - inputs.begin()),
+                         .worth = std::numeric_limits<float>::infinity(),
+                         .rule = clause.rule,
+                         .grade = clause.grade}};
 }
 
 Frame Findings::frame_of(AtomId atom) const {
@@ -173,15 +141,6 @@ bool Findings::appraise(Draft& draft) const {
   return true;
 }
 
-bool Findings::is_overgrown(AtomId atom) const {
-  const unsigned tallest = std::max(program_.survey().tallest, 4U);
-  const unsigned height = space_.height(atom);
-  if (height <= tallest) return false;
-  std::size_t parts = most_parts;
-  return height > tallest + most_growth || height == std::numeric_limits<std::uint8_t>::max() ||
-         !has_at_most(space_, atom, parts);
-}
-
 Findings::Outcome Findings::commit(Draft draft, Derivation* replaced) {
   NodeId& id = draft.derivation.conclusion;
   if (id == NodeId::none) id = graph_->find(draft.atom);
@@ -192,7 +151,7 @@ Findings::Outcome Findings::commit(Draft draft, Derivation* replaced) {
   };
   if (draft.depth > settings_.depth) return refuse(StopReason::DepthLimit);
   if (derivations_left() == 0 || (is_new && atoms_left() == 0)) return refuse(StopReason::AtomBudget);
-  if (is_new && draft.derivation.grade != Grade::Asked && is_overgrown(draft.atom))
+  if (is_new && draft.derivation.grade != Grade::Asked && is_overgrown(space_, draft.atom, program_.survey().tallest))
     return refuse(StopReason::TermDepth);
   if (is_new) ++conclusions_;
   if (id == NodeId::none) id = node_for(draft.atom);
@@ -201,8 +160,6 @@ Findings::Outcome Findings::commit(Draft draft, Derivation* replaced) {
   } else {
     graph_->add(draft.derivation);
   }
-
-  if (draft.is_alternative) alternatives_.push_back(draft.derivation);
 
   Node& node = (*graph_)[id];
   if (node.grade == Grade::Asserted) return {id, false};
@@ -228,9 +185,8 @@ void Findings::spend(std::size_t units) {
 
 void Findings::stop(StopReason reason) {
   if (is_over_) return;
-  is_over_ = reason != StopReason::DepthLimit && reason != StopReason::TermDepth;
-  stop_ = std::max(stop_, reason,
-                   [](StopReason first, StopReason second) { return gravity(first) < gravity(second); });
+  is_over_ = ends_the_search(reason);
+  stop_ = gravest(stop_, reason);
 }
 
 void Findings::seal() {
@@ -242,7 +198,7 @@ void Findings::seal() {
     const Frame frame = frame_of(node.atom);
     node.subject = frame.subject;
     node.base = frame.base;
-    if (node.revised && node.evidence.known()) node.evidence = space_.evidence(node.atom);
+    if (node.revised && node.evidence.known()) node.evidence = evidence_of(node.atom);
   });
 }
 
@@ -272,7 +228,7 @@ Inference Findings::publish() const {
   parallel_each(reach_.size() - 1, nodes_per_task, [&](std::size_t item) {
     const Node& node = (*graph_)[static_cast<NodeId>(item + 1)];
     if (node.revised) space_.set_primary(node.atom, node.value);
-    if (node.grade == Grade::Asserted && reach_[item + 1] == Grade::Asked) ++set_aside;
+    if (node.grade == Grade::Asserted && reach_[item + 1] == Grade::Asked && !logic::is_rule(space_, node.atom)) ++set_aside;
   });
   return {.graph = graph_, .stop = stop_, .set_aside = set_aside};
 }

@@ -9,6 +9,7 @@
 #include "credence/chainer/chainer.hpp"
 #include "credence/rules/valuation.hpp"
 #include "program/program.hpp"
+#include "search/premises.hpp"
 
 namespace credence {
 
@@ -19,9 +20,6 @@ struct Draft {
   std::uint32_t depth;
   float strength;
   float count;
-  /// It is one of a rule's alternatives, and its conditions are all asserted. Derived ones may rest on the
-  /// same fact, which only their trails will tell.
-  bool is_alternative;
 };
 
 /// While the search goes on, a node's value is that of its best single derivation. That only decides whether
@@ -29,12 +27,17 @@ struct Draft {
 /// Const members may run on many threads at once, while no other member runs.
 class Findings {
  public:
-  Findings(const Program& program, const ChainSettings& settings, const Calibration& calibration, Fill fill);
+  /// `premises` must outlive it.
+  Findings(const Program& program, const ChainSettings& settings, const Calibration& calibration, const Premises& premises, Fill fill);
 
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const ChainSettings& settings() const { return settings_; }
   [[nodiscard]] const ValuationSettings& valuation() const { return valuation_; }
   [[nodiscard]] DerivationGraph& graph() const { return *graph_; }
+
+  [[nodiscard]] const Premises& premises() const { return premises_; }
+  /// Whether the atom is asserted, or users' rules conclude it.
+  [[nodiscard]] bool is_given(AtomId atom) const { return space_.has_evidence(atom) || premises_.contains(atom); }
 
   /// The atom's node, with its evidence read.
   NodeId node_for(AtomId atom);
@@ -55,26 +58,22 @@ class Findings {
 
   /// The same for a search that reads evidence as it goes.
   bool admits(AtomId atom, const Need& need) {
-    if (need.is_premise() && space_.has_evidence(atom)) node_for(atom);
+    if (need.is_premise() && is_given(atom)) node_for(atom);
     return meets(atom, need);
   }
   /// Makes nodes for all that a match reads besides its terms, and calls `visit` with the base rates.
   template <class Visit>
-  void add_context(const Clause& clause, std::span<const AtomId> matched, const Bindings& bindings,
-                   AtomId conclusion, const Visit& visit) {
-    for (const AtomId statement : {clause.statement, clause.counterpart}) {
-      if (statement != AtomId::none) node_for(statement);
-    }
+  void add_context(const Clause& clause, const Bindings& bindings, AtomId conclusion, const Visit& visit) {
     if (!program_.has_rates()) return;
     for (const std::size_t slot : clause.optional_rates) visit(node_for(bindings.values[slot]));
     const FrameTerms frame = program_.frame_terms(conclusion);
-    for (const AtomId term : {frame.subject, frame.base, rate_of_condition(clause, matched)}) {
+    for (const AtomId term : {frame.subject, frame.base}) {
       if (term != AtomId::none) visit(node_for(term));
     }
   }
 
-  /// The derivation for a whole match, less its conclusion. Empty if its conditions contradict each other.
-  [[nodiscard]] std::optional<Draft> draft(const Clause& clause, std::span<const AtomId> matched,
+  /// The derivation for a whole match, less its conclusion.
+  [[nodiscard]] Draft draft(const Clause& clause, std::span<const AtomId> matched,
                                            const Bindings& bindings, InputPool& pool) const;
   /// Gives the draft its depth and value, once it has its atom. False if the atom takes no such derivation.
   [[nodiscard]] bool appraise(Draft& draft) const;
@@ -87,27 +86,17 @@ class Findings {
   };
   Outcome commit(Draft draft, Derivation* replaced = nullptr);
 
-  /// The derivations of the drafts that were alternatives, since the last call.
-  [[nodiscard]] std::vector<Derivation> take_alternatives() { return std::exchange(alternatives_, {}); }
-
   /// How many more conclusions and derivations the budget allows.
   [[nodiscard]] std::size_t atoms_left() const { return max_atoms_ - conclusions_; }
   [[nodiscard]] std::size_t derivations_left() const {
     return max_derivations_ - std::min(max_derivations_, graph_->added_total() + overhead_);
   }
-  /// How many matches one join may list, where each becomes a conclusion, and where none does.
-  [[nodiscard]] std::size_t most_answers() const { return std::min(max_atoms_, most_matches()); }
-  [[nodiscard]] std::size_t most_matches() const { return max_derivations_ / 4; }
   [[nodiscard]] std::size_t conclusions() const { return conclusions_; }
   /// Counts other memory against the budget, in units of one derivation.
   void spend(std::size_t units);
 
   /// Records why the run falls short; the gravest reason stays.
   void stop(StopReason reason);
-  /// The same, but the work in hand may go on as far as the budget allows.
-  void stop_soon(StopReason reason) {
-    if (!is_over_) stop_ = reason;
-  }
   [[nodiscard]] StopReason stop_reason() const { return stop_; }
   /// Whether some conclusion was left unknown for falling short of the least confidence.
   [[nodiscard]] bool has_weak_conclusions() const { return has_weak_conclusions_; }
@@ -129,18 +118,16 @@ class Findings {
   NodeId add_node(AtomId atom);
   void read_evidence(NodeId id);
   [[nodiscard]] bool is_mentioned(AtomId atom, const Need& need) const;
-  /// The term whose base rate is that of a sole condition, or none.
-  [[nodiscard]] AtomId rate_of_condition(const Clause& clause, std::span<const AtomId> matched) const;
   [[nodiscard]] Frame frame_of(AtomId atom) const;
-  [[nodiscard]] bool is_overgrown(AtomId atom) const;
+  [[nodiscard]] TruthValue evidence_of(AtomId atom) const;
 
   const Program& program_;
+  const Premises& premises_;
   AtomSpace& space_;
   ChainSettings settings_;
   ValuationSettings valuation_;
   std::shared_ptr<DerivationGraph> graph_;
   std::vector<Grade> reach_;  ///< by node: the nearest grade at which it serves
-  std::vector<Derivation> alternatives_;
   std::size_t max_atoms_;
   std::size_t max_derivations_;
   std::size_t conclusions_ = 0;

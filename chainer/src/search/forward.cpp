@@ -40,7 +40,6 @@ class ForwardSearch::Worker {
         quota_(quota),
         pool_(*search.desks_[worker_index()].pool),
         drafts_(search.desks_[worker_index()].drafts),
-        tests_(search.desks_[worker_index()].tests),
         inserter_(search.space_, Tier::Derived),
         join_(search.space_, *this, search.desks_[worker_index()].sieve, in_content_order),
         pulse_(search.control_) {}
@@ -75,13 +74,7 @@ class ForwardSearch::Worker {
 
   bool tick() { return pulse_.beat() && has_quota_; }
   [[nodiscard]] bool allows(const Bindings& bindings) const { return clause_->allows(space_, bindings); }
-  /// A test that has yet to be defined comes back as news.
-  bool defers(std::size_t term, const Join<Worker>& join) {
-    const Cell* pattern = clause_->terms[term].pattern.root();
-    if (clause_->terms[term].is_test && pattern->is_ground(join.bindings.bound))
-      tests_.push_back(add_instance(inserter_, pattern, join.bindings));
-    return false;
-  }
+  static bool defers(std::size_t /*term*/, const Join<Worker>& /*join*/) { return false; }
 
   [[nodiscard]] bool admits(std::size_t term, AtomId atom) const {
     const Need& need = clause_->needs[term];
@@ -91,11 +84,9 @@ class ForwardSearch::Worker {
   }
 
   bool found(const Join<Worker>& join) {
-    const std::optional<Draft> draft = findings_.draft(*clause_, join.matched, join.bindings, pool_);
-    if (!draft) return true;
     Pending& pending = pending_[pending_count_++];
-    pending.draft = *draft;
-    findings_.graph().prefetch_premises(draft->derivation);
+    pending.draft = findings_.draft(*clause_, join.matched, join.bindings, pool_);
+    findings_.graph().prefetch_premises(pending.draft.derivation);
     const Cell* root = clause_->conclusion.root();
     if (root->kind == Cell::Kind::Link && root->arity() == 2) {
       pending.type = root->type;
@@ -160,7 +151,6 @@ class ForwardSearch::Worker {
   Quota& quota_;
   InputPool& pool_;
   std::vector<Draft>& drafts_;
-  std::vector<AtomId>& tests_;
   AtomSpace::Inserter inserter_;
   Join<Worker> join_;
   Pulse pulse_;
@@ -174,8 +164,8 @@ class ForwardSearch::Worker {
 };
 
 ForwardSearch::ForwardSearch(const Program& program, const ChainSettings& settings,
-                             const Calibration& calibration, const RunControl& control)
-    : Search(program, settings, calibration, control, Fill::Dense),
+                             const Calibration& calibration, const Premises& premises, const RunControl& control)
+    : Search(program, settings, calibration, premises, control, Fill::Dense),
       news_(findings_.add_all_asserted()),
       desks_(worker_count()) {
   for (Desk& desk : desks_) desk.pool = &findings_.graph().new_pool();
@@ -191,16 +181,37 @@ void ForwardSearch::announce(NodeId node) {
   if (std::exchange(round_of_[index_of(node)], round_) != round_) news_.push_back(node);
 }
 
+void ForwardSearch::announce_premises() {
+  std::vector<AtomId> atoms;
+  for (const auto& [atom, value] : findings_.premises()) {
+    if (!space_.has_evidence(atom)) atoms.push_back(atom);
+  }
+  sort_by_content(space_, atoms);
+  for (const AtomId atom : atoms) announce(findings_.node_for(atom));
+}
+
+std::vector<AtomId> ForwardSearch::estimate(const logic::Signature& signature, std::span<const AtomId> /*goals*/) {
+  if (!estimates_) {
+    estimates_.emplace();
+    for (std::size_t id = 1; id < findings_.graph().node_limit(); ++id) {
+      const Node& node = findings_.graph()[static_cast<NodeId>(id)];
+      if (node.derivation_count > 0 && findings_.serves(static_cast<NodeId>(id), Grade::Final)) (*estimates_)[logic::signature_of(space_, node.atom)].push_back(node.atom);
+    }
+  }
+  std::vector<AtomId> atoms = std::exchange((*estimates_)[signature], {});
+  sort_by_content(space_, atoms);
+  return atoms;
+}
+
 void ForwardSearch::chain() {
   while ((round_ == 0 || !news_.empty()) && !findings_.is_over()) {
     control_.report({"chaining", findings_.conclusions()});
     std::vector<NodeId> news = std::exchange(news_, {});
     const std::size_t atoms_before = space_.size();
     const bool is_whole = join_round(news);
-    ++round_;
+    if (round_++ == 0) announce_premises();
     commit_round(space_.size() - atoms_before);
     if (!is_whole) findings_.stop(StopReason::AtomBudget);
-    request_tests();
     if (const std::optional<StopReason> reason = control_.should_stop()) findings_.stop(*reason);
     if (predictions_.has_requests()) predictions_.answer([](std::uint32_t /*asker*/, NodeId /*node*/) {});
   }
@@ -227,14 +238,6 @@ bool ForwardSearch::join_round(std::vector<NodeId>& news) {
   for (const Clause* clause : unconditional) Worker(*this, last, true).join_unconditional(*clause);
   Worker(*this, last, true).join_news(news);
   return false;
-}
-
-void ForwardSearch::request_tests() {
-  std::vector<AtomId> tests;
-  for (Desk& desk : desks_) std::ranges::copy(std::exchange(desk.tests, {}), std::back_inserter(tests));
-  if (findings_.is_over()) return;
-  sort_by_content(space_, tests);
-  for (const AtomId test : tests) definitions_.request(test);
 }
 
 void ForwardSearch::commit_round(std::size_t new_atoms) {

@@ -12,11 +12,11 @@ namespace credence {
 class Search {
  public:
   Search(const Program& program, const ChainSettings& settings, const Calibration& calibration,
-         const RunControl& control, Fill fill)
+         const Premises& premises, const RunControl& control, Fill fill)
       : space_(program.space()),
         program_(program),
         control_(control),
-        findings_(program, settings, calibration, fill),
+        findings_(program, settings, calibration, premises, fill),
         definitions_(*this, findings_, control),
         predictions_(*this, findings_, control) {}
   Search(const Search&) = delete;
@@ -25,8 +25,10 @@ class Search {
 
   /// Sees to it that the atom is derived, if it can be.
   virtual void want(AtomId atom, Grade grade) = 0;
-  /// Sees to it that every match of the clause's terms is derived. The clause must outlive the search.
-  virtual void want(const Clause& clause) = 0;
+  /// The atoms of the relation that serve as premises, among them all that match these atoms with variables. A later call need not repeat them.
+  virtual std::vector<AtomId> estimate(const logic::Signature& signature, std::span<const AtomId> goals) = 0;
+  /// Whether what it has found may depend on what users' rules conclude.
+  [[nodiscard]] virtual bool needs_premises() const = 0;
   /// Goes on from a node that can now serve where it could not before.
   virtual void announce(NodeId node) = 0;
 
@@ -37,6 +39,13 @@ class Search {
     do {
       chain();
     } while (!findings_.is_over() && definitions_.update());
+  }
+
+  /// Saturates and values by turns, until both rest.
+  void finish() {
+    do {
+      saturate();
+    } while (conclude());
   }
 
   /// Values what was found. Returns whether that gives more to go on from.

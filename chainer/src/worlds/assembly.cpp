@@ -24,6 +24,7 @@ Assembly::Assembly(const Program& program, const grounding::Store& store, const 
       derivations_(store, estimate_of_, speaks_by_failing_), notes_(store.event_limit()) {
   for (const grounding::Derived& derived : store.tables()) {
     if (derived.holds_atoms()) tables_[derived.relation->signature] = &derived;
+    has_open_answers_ = has_open_answers_ || !derived.shape.empty();
   }
   // A derived event keeps its number.
   worlds.program.events.resize(store.event_limit());

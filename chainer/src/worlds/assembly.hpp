@@ -24,6 +24,11 @@ class Assembly {
   [[nodiscard]] GroundAtom describe(AtomId atom, Word event);
   /// Where the event holds by users' rules and its own statement, apart from PLN's estimate; empty if no rule reaches it.
   [[nodiscard]] std::optional<Literal> by_rules(Word event) const;
+  [[nodiscard]] Literal either(Literal first, Literal second) { return builder_.either(first, second); }
+  /// Whether some rows keep a variable, so that one atom may be several rows.
+  [[nodiscard]] bool has_open_answers() const { return has_open_answers_; }
+  /// The rules by which an event depends on its own negation.
+  [[nodiscard]] std::vector<AtomId> negations_in_loops() { return derivations_.negations_in_loops(); }
   /// The stated atoms that have an event.
   [[nodiscard]] const std::vector<AtomId>& facts() const { return coins_.facts(); }
   [[nodiscard]] const std::vector<EventId>& guesses() const { return estimates_.guesses(); }
@@ -107,6 +112,7 @@ class Assembly {
 
   std::map<logic::Signature, const grounding::Derived*> tables_;
   std::vector<Note> notes_;
+  bool has_open_answers_ = false;
   Reasons scratch_;
   std::vector<Record> instances_;  ///< scratch
   std::unordered_map<std::uint64_t, StrengthId> derived_strengths_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "credence/atomspace/hash.hpp"
 #include "credence/rules/logic/arithmetic.hpp"
@@ -10,9 +11,6 @@
 
 namespace credence::assembly {
 namespace {
-
-/// Alternatives that were rounded to a few digits may sum to this much more than 1.
-constexpr double rounding_of_a_sum = 1e-9;
 
 /// Takes any excess over 1 from the strengths in inverse proportion to their counts. Those that are certain give
 /// only what the others cannot.

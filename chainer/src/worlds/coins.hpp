@@ -11,6 +11,9 @@
 
 namespace credence::assembly {
 
+/// Alternatives that sum to 1 as they are written may come to this much more in binary.
+inline constexpr double rounding_of_a_sum = 1e-9;
+
 class Coins {
  public:
   /// With `cites`, even what is certain gets a strength of its own, so that an explanation can name it. With

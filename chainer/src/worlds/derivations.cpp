@@ -110,6 +110,23 @@ void Derivations::merge_equivalent_facts() {
   components_.reset();
 }
 
+std::vector<AtomId> Derivations::negations_in_loops() {
+  std::vector<AtomId> statements;
+  store_.for_each_record([&](Word event, std::uint32_t position) {
+    const Record record = store_.record(position);
+    const logic::Rule* rule = record.rule();
+    if (rule == nullptr || rule->strength.strength == 0) return;
+    for (std::size_t place = 0; place < record.premises().size(); ++place) {
+      const Word premise = record.premises()[place];
+      const Sign sign = record.recipe().signs[place];
+      if (!is_derived(premise) || sign == Sign::Known || (sign == Sign::Holds && !rule->prevents)) continue;
+      const bool is_in_loop = components().of(index_of(premise)) == components().of(index_of(event));
+      if (is_in_loop && applies(record) && std::ranges::count(statements, rule->statement) == 0) statements.push_back(rule->statement);
+    }
+  });
+  return statements;
+}
+
 const Components& Derivations::components() {
   if (!components_) {
     components_.emplace(Lists::each_of(store_.event_limit(), [&](std::size_t event, const auto& add) {

@@ -33,6 +33,8 @@ class Derivations {
   /// one of them, from which the others follow.
   void merge_equivalent_facts();
   [[nodiscard]] const Components& components();
+  /// The stated rules by which an event depends on its own negation.
+  [[nodiscard]] std::vector<AtomId> negations_in_loops();
 
  private:
   enum class Status : std::uint8_t { Unknown, Impossible, Possible };

@@ -139,7 +139,7 @@ bool race_other_rules(const Workload& workload, testing::HandMade& network, doub
                                     {id_of<scalar::Abduction>(), Merge::Lift},
                                     {id_of<scalar::ReverseDeduction>(), Merge::Lift},
                                     {id_of<scalar::Deduction>(), Merge::Vote},
-                                    {id_of<scalar::Instantiation>(), Merge::Vote}}) {
+                                    {id_of<scalar::ModusPonens>(), Merge::Vote}}) {
     for (std::uint32_t id = 1; id < graph.node_limit(); ++id) {
       Node& node = graph[NodeId{id}];
       if (node.merge == Merge::None) continue;

@@ -78,21 +78,6 @@ struct OrIntroduction {
   }
 };
 
-struct Quantifiers : Definition {
-  static Rule declare() {
-    return {.name = "quantifier",
-            .set = "quantifiers",
-            .premises = {{"its known instances"}},
-            .conclusion = "a ForAll or an Exists",
-            .voice = Voice::Exact,
-            .grade = Grade::Final,
-            .scope = Rule::Scope::Special,
-            .counting = Rule::Counting::Sensitivity,
-            .formula_text = "the And or the Or of the instances",
-            .assumption = "the known instances are all there are, and are independent"};
-  }
-};
-
 struct DirectIntroduction : Definition {
   static Rule declare() {
     return {.name = "direct-introduction",

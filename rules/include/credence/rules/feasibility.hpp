@@ -1,6 +1,7 @@
 // The bounds that two base rates set on a link between their terms, and members on their And or Or.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -41,5 +42,19 @@ namespace credence {
 
 /// Evidence that is less probable than this under an estimate is an exception to it.
 inline constexpr double exception_chance = 0.01;
+
+/// From this count on a statement is meant as certain, and an exception to it is a contradiction.
+[[nodiscard]] inline double sure_count(double k) { return count_of(0.999, k) * (1 - 1e-6); }
+
+[[nodiscard]] inline bool contradict(TruthValue first, TruthValue second, double k) {
+  return std::min(first.count, second.count) >= sure_count(k) && chance_of_gap(first, second) < exception_chance;
+}
+
+/// How much of its count a statement gains from an argument that may only raise it. One that falls well short adds
+/// nothing: it is no reason to be surer of the higher strength.
+[[nodiscard]] inline double share_that_agrees(double told, double argued) {
+  constexpr double near = 0.8;
+  return argued >= told ? 1 : std::max(0.0, (argued / told - near) / (1 - near));
+}
 
 }  // namespace credence

@@ -11,7 +11,12 @@
 
 namespace credence {
 
-/// A plain value. A built-in rule's id is its place in `BuiltInRules`.
+/// The ways of reasoning that the worlds carry out. They are listed and chosen as PLN's rules are.
+enum class WorldsRule : std::uint8_t { Instantiation, Equivalence, Quantifier };
+
+[[nodiscard]] RuleId id_of(WorldsRule rule);
+
+/// A plain value. A built-in rule's id is its place in `BuiltInRules`, and those of the worlds follow.
 class Rulebook {
  public:
   enum class Choice : std::uint8_t { Off, On, ByName };

@@ -1,0 +1,73 @@
+#include "grounding/grounder.hpp"
+
+#include <algorithm>
+
+#include "grounding/fixpoint.hpp"
+#include "program/seam.hpp"
+
+namespace credence::grounding {
+namespace {
+
+Strata strata_for(const Program& program, const logic::RuleSet& rules, const Wants& wants, const ChainSettings& settings, bool reads_pln) {
+  std::vector<logic::RelationId> roots = wants.relations;
+  for (const logic::Question* question : wants.questions) roots.push_back(question->relation);
+  const auto estimated = [&](const logic::Signature& signature) { return reads_pln && is_estimated(program, signature); };
+  return {rules, program.user_rules().facts(), roots, estimated, settings.cites_grounds || settings.depth != ChainSettings::any_depth};
+}
+
+Budget budget_for(const Program& program, const ChainSettings& settings) {
+  // A derivation of PLN's takes as much memory as so many words, and a conclusion builds no more than so many atoms.
+  constexpr std::size_t words_per_derivation = 96;
+  constexpr std::size_t atoms_per_conclusion = 4;
+  const Capacity capacity = program.capacity();
+  const std::size_t conclusions = settings.max_atoms != 0 ? settings.max_atoms : capacity.conclusions;
+  return {.conclusions = conclusions,
+          .words = words_per_derivation * std::max(conclusions, capacity.derivations),
+          .atoms = atoms_per_conclusion * std::max(conclusions, capacity.conclusions),
+          .depth = settings.depth != ChainSettings::any_depth ? std::optional(settings.depth) : std::nullopt,
+          .tallest = program.survey().tallest};
+}
+
+}  // namespace
+
+Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wants& wants, const ChainSettings& settings, const RunControl& control, const Estimator& estimator)
+    : strata_(strata_for(program, rules, wants, settings, static_cast<bool>(estimator))), store_(rules.values(), budget_for(program, settings), control, strata_.has_aggregates()), answers_(wants.questions.size()) {
+  MagicSets magic(rules, program.user_rules().facts(), strata_, store_, estimator);
+  for (const logic::RelationId relation : wants.relations) {
+    if (strata_[relation].is_enumerable) magic.want_all(relation);
+  }
+
+  // Questions without variables are asked a relation at a time, since there may be millions.
+  std::vector<const Table*> tables(wants.questions.size());
+  std::map<logic::RelationId, Derived*> batches;
+  std::vector<Word> row;
+  for (std::size_t place = 0; place < wants.questions.size(); ++place) {
+    const logic::Question& question = *wants.questions[place];
+    if (!question.variables.empty()) {
+      tables[place] = &magic.want(question.relation, question.arguments, question.variables.size());
+      continue;
+    }
+    row.clear();
+    for (const logic::Term& argument : question.arguments) row.push_back(rules.values().build(argument, {}));
+    row.push_back(static_cast<Word>(place));
+    Derived*& batch = batches[question.relation];
+    if (batch == nullptr) batch = &store_.add_table(row.size(), false);
+    batch->table.add(row.data(), batch->table.hash_of(row.data()), never_event);
+  }
+  std::vector<const Table*> batched;
+  for (const auto& [relation, batch] : batches) batched.push_back(&magic.want_each(relation, batch->table));
+  run_to_fixpoint(magic.compile(), store_);
+
+  const Lists events(answers_.size(), [&](const auto& add) {
+    for (const Table* table : batched) {
+      for (std::uint32_t number = 0; number < table->size(); ++number) add(index_of(table->row(number)[0]), static_cast<std::uint32_t>(table->row(number)[1]));
+    }
+  });
+  std::ranges::transform(events.items(), std::back_inserter(events_), [](std::uint32_t event) { return Word{event}; });
+  for (std::size_t place = 0, first = 0; place < answers_.size(); first += events[place++].size()) {
+    const Table* table = tables[place];
+    answers_[place] = table != nullptr ? std::span(table->row(0), table->size() * table->width()) : std::span<const Word>(events_).subspan(first, events[place].size());
+  }
+}
+
+}  // namespace credence::grounding

@@ -1,0 +1,32 @@
+// One grounding from start to end: rewrites the rules for what is wanted, and runs them to their fixed point.
+#pragma once
+
+#include "credence/chainer/chainer.hpp"
+#include "grounding/magic_sets.hpp"
+#include "program/program.hpp"
+
+namespace credence::grounding {
+
+struct Wants {
+  std::vector<logic::RelationId> relations;  ///< all rows of each, where its rules can list them
+  std::vector<const logic::Question*> questions;
+};
+
+class Grounder {
+ public:
+  /// Without an estimator, nothing is read of PLN. `rules` extends those of the program, and must outlive it.
+  Grounder(const Program& program, const logic::RuleSet& rules, const Wants& wants, const ChainSettings& settings, const RunControl& control, const Estimator& estimator);
+
+  [[nodiscard]] const Store& store() const { return store_; }
+  [[nodiscard]] const Strata& strata() const { return strata_; }
+  /// One row after another: the values of the question's variables, and then an event. Several rows may have the same values.
+  [[nodiscard]] std::span<const Word> answers(std::size_t question) const { return answers_[question]; }
+
+ private:
+  Strata strata_;
+  Store store_;
+  std::vector<Word> events_;  ///< of the questions without variables
+  std::vector<std::span<const Word>> answers_;
+};
+
+}  // namespace credence::grounding

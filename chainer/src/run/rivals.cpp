@@ -1,0 +1,31 @@
+#include "run/rivals.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "grounding/events.hpp"
+#include "worlds/coins.hpp"
+
+namespace credence {
+
+std::vector<Conflict> conflicts_of_rivals(const UserRules& rules) {
+  const AtomSpace& space = rules.values().space();
+  std::vector<Conflict> conflicts;
+  for (const logic::Signature& signature : rules.chosen()) {
+    if (rules.network_variable_of(signature)) continue;
+    const grounding::Table& table = *rules.facts().rows(signature).table;
+    std::unordered_set<AtomId> seen;
+    for (std::uint32_t row = 0; row < table.size(); ++row) {
+      const AtomId atom = grounding::stated_atom(table.row(row)[table.arity()]);
+      if (seen.contains(atom)) continue;
+      std::vector<AtomId> rivals = rules.rivals_of(atom);
+      seen.insert(rivals.begin(), rivals.end());
+      double others = 0;
+      for (const AtomId rival : std::span(rivals).subspan(1)) others += space.evidence(rival).strength;
+      if (others + space.evidence(atom).strength > 1 + assembly::rounding_of_a_sum) conflicts.push_back({atom, std::move(rivals), {0, std::max(0.0, 1 - others)}});
+    }
+  }
+  return conflicts;
+}
+
+}  // namespace credence

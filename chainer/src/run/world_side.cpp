@@ -1,0 +1,227 @@
+#include "run/world_side.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "credence/atomspace/parallel.hpp"
+#include "program/positions.hpp"
+#include "worlds/dependence.hpp"
+
+namespace credence {
+namespace {
+
+constexpr std::size_t atoms_per_task = 4096;
+
+bool has_new_name(const AtomSpace& space, AtomId atom) {
+  if (space.is_node(atom)) return space.tier(atom) != Tier::Stated && space.type(atom) != Type::Number;
+  return std::ranges::any_of(space.children(atom), [&](AtomId part) { return has_new_name(space, part); });
+}
+
+}  // namespace
+
+WorldSide::WorldSide(const Agenda& agenda, Search& search, const ChainSettings& settings, const RunControl& control)
+    : agenda_(agenda), program_(search.findings().program()), space_(program_.space()), settings_(settings) {
+  ground(search, control);
+  if (!grounder_) return;
+  assembly_.emplace(program_, grounder_->store(), search.findings().graph(), *worlds_, assembly::Assembly::Settings{settings.cites_grounds, grounder_->strata().has_aggregates()});
+  if (has_heads_ || assembly_->has_revisions()) marginals_ = settings.marginals_of(worlds_->program);
+  assembly_->revise_statements(marginals_);
+}
+
+void WorldSide::ground(Search& search, const RunControl& control) {
+  grounding::Wants wants{{agenda_.relations().begin(), agenda_.relations().end()}};
+  for (const Observed& observed : agenda_.observations()) wants.questions.push_back(&observed.goal);
+  for (const Asked& asked : agenda_.questions()) {
+    places_.push_back(wants.questions.size());
+    if (asked.for_worlds) wants.questions.push_back(&*asked.for_worlds);
+  }
+  first_head_ = wants.questions.size();
+
+  bool has_grown = false;
+  const auto estimator = [&](const logic::Signature& signature, std::span<const AtomId> goals) {
+    const std::size_t before = search.findings().graph().added_total() + search.findings().graph().node_limit();
+    std::vector<AtomId> atoms = search.estimate(signature, goals);
+    has_grown = has_grown || search.findings().graph().added_total() + search.findings().graph().node_limit() > before;
+    return atoms;
+  };
+  const auto lacks_heads = [&] { return !has_heads_ && search.needs_premises() && !agenda_.heads().empty(); };
+  for (bool is_due = true; is_due;) {
+    if (lacks_heads()) {
+      for (const logic::Question& head : agenda_.heads()) wants.questions.push_back(&head);
+      has_heads_ = true;
+    }
+    if (wants.relations.empty() && wants.questions.empty()) return;
+    grounder_.reset();
+    grounder_ = std::make_unique<grounding::Grounder>(program_, agenda_.rules(), wants, settings_, control, estimator);
+    // Valuing may show more to be known than the joins were told.
+    is_due = std::exchange(has_grown, false) && search.conclude();
+    if (is_due) search.finish();
+    is_due = is_due || lacks_heads();
+  }
+}
+
+std::vector<AtomId> WorldSide::atoms_of(const logic::Question& question, std::span<const Word> rows) const {
+  const UserRules& base = program_.user_rules();
+  const std::size_t width = question.variables.size() + 1;
+  const bool is_row = agenda_.rules()[question.relation].signature.holds_atoms();
+  std::vector<AtomId> atoms(rows.size() / width);
+  parallel_each(atoms.size(), atoms_per_task, [&](std::size_t number) {
+    const std::span<const Word> row = rows.subspan(number * width, width);
+    if (is_row && grounding::is_stated(row.back())) {
+      atoms[number] = grounding::stated_atom(row.back());
+    } else {
+      const AtomId atom = width == 1 && question.atom != AtomId::none && !is_row ? question.atom : base.values().build(question.term, row);
+      atoms[number] = is_row ? base.as_stated(atom) : atom;
+    }
+  });
+  return atoms;
+}
+
+Premises WorldSide::premises() {
+  Premises premises;
+  for (std::size_t head = 0; has_heads_ && head < agenda_.heads().size(); ++head) {
+    const logic::Question& question = agenda_.heads()[head];
+    const std::span<const Word> rows = grounder_->answers(first_head_ + head);
+    const std::vector<AtomId> atoms = atoms_of(question, rows);
+    for (std::size_t number = 0; number < atoms.size(); ++number) {
+      const Word event = rows[(number + 1) * (question.variables.size() + 1) - 1];
+      const std::optional<ground::Literal> literal = assembly_->by_rules(event);
+      if (!literal || has_free_variables(space_, atoms[number]) || premises.contains(atoms[number])) continue;
+      GroundAtom premise = assembly_->describe(atoms[number], event);
+      if (premise.is_asserted) continue;
+      premise.literal = *literal;
+      TruthValue value = marginals_(*literal);
+      if (premise.count > 0) value.count = premise.count;
+      if (!value.known() || (value.strength == 0 && !premise.may_be_impossible)) continue;
+      premises.emplace(premise.atom, value);
+      worlds_->premises.push_back(premise);
+    }
+  }
+  marginals_ = {};
+  return premises;
+}
+
+std::uint32_t WorldSide::add_atom(const GroundAtom& atom) {
+  std::uint32_t& place = place_of_atom_.reach(index_of(atom.atom));
+  if (place == 0) {
+    worlds_->atoms.push_back(atom);
+    return (place = static_cast<std::uint32_t>(worlds_->atoms.size())) - 1;
+  }
+  // A rule whose head keeps a variable proves the atom by an event of its own.
+  GroundAtom& known = worlds_->atoms[place - 1];
+  if (known.literal != atom.literal) known = {.atom = atom.atom, .literal = assembly_->either(known.literal, atom.literal), .may_be_impossible = known.may_be_impossible};
+  known.may_be_impossible = known.may_be_impossible || atom.may_be_impossible;
+  return place - 1;
+}
+
+std::vector<Match> WorldSide::matches(std::size_t question) {
+  const Asked& asked = agenda_.questions()[question];
+  if (!asked.for_worlds) return {};
+  const std::size_t width = asked.for_worlds->variables.size() + 1;
+  const std::span<const Word> rows = grounder_->answers(places_[question]);
+  const std::vector<AtomId> atoms = atoms_of(*asked.for_worlds, rows);
+  const bool is_formula = logic::is_formula(space_, asked.atom);
+
+  std::vector<Match> matches;
+  matches.reserve(atoms.size());
+  for (std::size_t number = 0; number < atoms.size(); ++number) {
+    const std::span<const Word> row = rows.subspan(number * width, width);
+    if (!assembly_->is_known(row.back())) continue;
+    GroundAtom atom = assembly_->describe(atoms[number], row.back());
+    if (width > 1 && space_.has_variables(atom.atom) && has_free_variables(space_, atom.atom)) {
+      if (is_formula) continue;
+      if (atom.literal != ground::always && !grounder_->strata()[asked.for_worlds->relation].is_crisp)
+        throw Error(Error::Kind::Input, "an uncertain answer to this question is not ground: nothing gives one of its variables a value", position_of(space_, asked.clause));
+    }
+    atom.may_be_impossible = atom.may_be_impossible || is_formula || asked.clause != AtomId::none;
+    const std::size_t before = worlds_->atoms.size();
+    Match match{.atom = atom.atom, .world = add_atom(atom), .values = {row.begin(), row.end() - 1}};
+    const bool may_repeat = match.world < before && assembly_->has_open_answers();
+    if (!may_repeat || std::ranges::none_of(matches, [&](const Match& other) { return other.values == match.values; })) matches.push_back(std::move(match));
+  }
+  const bool is_closed = asked.clause != AtomId::none && width == 1 && stop_reason() == StopReason::Complete;
+  if (matches.empty() && is_closed) matches.push_back({.atom = asked.atom, .world = add_atom({.atom = asked.atom, .literal = ground::never, .may_be_impossible = true})});
+  return matches;
+}
+
+void WorldSide::add_conclusions() {
+  if (!grounder_) return;
+  const grounding::Store& store = grounder_->store();
+  std::set<const logic::Relation*> wanted;
+  for (const logic::RelationId relation : agenda_.relations()) {
+    if (grounder_->strata()[relation].is_enumerable) wanted.insert(&agenda_.rules()[relation]);
+  }
+  const bool is_observed = !agenda_.observations().empty();
+  std::vector<AtomId> atoms;
+  for (const grounding::Derived& derived : store.tables()) {
+    if (!derived.holds_atoms() || derived.relation->is_library || (!wanted.contains(derived.relation) && !(is_observed && derived.relation->rules.empty()))) continue;
+    const grounding::Table& table = derived.table;
+    atoms.resize(table.size());
+    parallel_ranges(atoms.size(), atoms_per_task, [&](std::size_t begin, std::size_t end) {
+      AtomSpace::Inserter inserter(space_, Tier::Derived);
+      store.atoms_of(inserter, derived, static_cast<std::uint32_t>(begin), std::span(atoms).subspan(begin, end - begin));
+    });
+    const bool has_aliases = program_.user_rules().facts().rows(derived.relation->signature).has_aliases;
+    worlds_->atoms.reserve(std::max(worlds_->atoms.size() + atoms.size(), worlds_->atoms.capacity()));
+    for (std::uint32_t number = 0; number < table.size(); ++number) {
+      const Word event = table.has_events() ? table.row(number)[table.arity()] : grounding::always_event;
+      if (assembly_->is_known(event)) add_atom(assembly_->describe(has_aliases ? program_.user_rules().as_stated(atoms[number]) : atoms[number], event));
+    }
+  }
+  if (!is_observed) return;
+  add_observations();
+  for (std::size_t place = 0; place < assembly_->facts().size(); ++place) {
+    const AtomId fact = assembly_->facts()[place];
+    if (place_of_atom_.reach(index_of(fact)) == 0) add_atom(assembly_->describe(fact, grounding::stated_event(fact)));
+  }
+}
+
+void WorldSide::add_observations() {
+  for (std::size_t place = worlds_->observations.size(); place < agenda_.observations().size(); ++place) {
+    Observation& observation = worlds_->observations.emplace_back(agenda_.observations()[place].observation);
+    ground::Literal holds = ground::never;
+    bool is_known = false;
+    for (const Word event : grounder_->answers(place)) {
+      holds = assembly_->either(holds, assembly_->literal_of(event));
+      is_known = is_known || assembly_->is_known(event);
+    }
+    const bool is_given = observation.statement == AtomId::none && observation.atom != AtomId::none;
+    observation.is_unknown = !is_known && is_given && (observation.holds || has_new_name(space_, observation.atom));
+    worlds_->program.observations.push_back(observation.holds ? holds : !holds);
+  }
+}
+
+std::shared_ptr<Worlds> WorldSide::finish(std::vector<Warning>& warnings) {
+  if (!grounder_) return worlds_;
+  for (const AtomId statement : assembly_->negations_in_loops()) {
+    if (space_.type(statement) == Type::CausalRule)
+      throw Error(Error::Kind::Input, "negation through a loop: a fact depends on its own negation by this clause", position_of(space_, statement));
+    warnings.push_back({"negation through a loop: a fact depends on its own negation by this rule, so what that leaves open counts as false", position_of(space_, statement)});
+  }
+  for (const logic::RelationId relation : agenda_.relations()) {
+    const logic::Relation& listed = agenda_.rules()[relation];
+    if (grounder_->strata()[relation].is_enumerable) continue;
+    warnings.push_back({fmt::format("{} is not listed, since its rules need an argument to be given; ask for what you want of it", describe(space_, listed.signature)), position_of(space_, listed.rules.front()->statement)});
+  }
+
+  // Observations that were cut short would seem to be impossible.
+  const bool is_cut_short = stop_reason() != StopReason::Complete && stop_reason() != StopReason::DepthLimit;
+  if (is_cut_short && !agenda_.observations().empty()) {
+    worlds_->observations.clear();
+    worlds_->program.observations.clear();
+    for (GroundAtom& atom : worlds_->atoms) atom = {.atom = atom.atom};
+    return worlds_;
+  }
+  add_observations();
+  if (worlds_->observations.empty() && assembly_->guesses().empty()) return worlds_;
+  const std::vector<bool> is_guessed = assembly::resting_on(worlds_->program, assembly_->guesses());
+  const std::vector<bool> is_moved = assembly::meeting_observations(worlds_->program);
+  for (GroundAtom& atom : worlds_->atoms) {
+    atom.rests_on_estimate = is_guessed[index_of(atom.literal.event())];
+    atom.meets_observation = is_moved[index_of(atom.literal.event())];
+  }
+  return worlds_;
+}
+
+}  // namespace credence

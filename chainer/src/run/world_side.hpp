@@ -1,0 +1,52 @@
+// The worlds' part of a run: grounds what the agenda wants, assembles the ground program, and names its atoms.
+#pragma once
+
+#include <memory>
+
+#include "grounding/grounder.hpp"
+#include "run/agenda.hpp"
+#include "search/search.hpp"
+#include "worlds/assembly.hpp"
+
+namespace credence {
+
+class WorldSide {
+ public:
+  /// It asks `search` for PLN's estimates, and leaves it valued.
+  WorldSide(const Agenda& agenda, Search& search, const ChainSettings& settings, const RunControl& control);
+
+  /// What PLN should have read. Call it before the other members.
+  [[nodiscard]] Premises premises();
+  /// The answers to one of the agenda's questions. Each atom is in `Worlds::atoms` once.
+  [[nodiscard]] std::vector<Match> matches(std::size_t question);
+  /// Adds the rows of the agenda's relations, and the facts that observations may move.
+  void add_conclusions();
+  /// Adds the observations, and notes what each atom depends on. Call it last.
+  [[nodiscard]] std::shared_ptr<Worlds> finish(std::vector<Warning>& warnings);
+
+  [[nodiscard]] StopReason stop_reason() const { return grounder_ ? grounder_->store().stop_reason() : StopReason::Complete; }
+
+ private:
+  using Word = grounding::Word;
+
+  void ground(Search& search, const RunControl& control);
+  /// The atom of each row of a question's answers.
+  [[nodiscard]] std::vector<AtomId> atoms_of(const logic::Question& question, std::span<const Word> rows) const;
+  std::uint32_t add_atom(const GroundAtom& atom);
+  void add_observations();
+
+  const Agenda& agenda_;
+  const Program& program_;
+  AtomSpace& space_;
+  const ChainSettings& settings_;
+  std::shared_ptr<Worlds> worlds_ = std::make_shared<Worlds>();
+  std::unique_ptr<grounding::Grounder> grounder_;  ///< null where nothing is wanted
+  std::optional<assembly::Assembly> assembly_;
+  Marginals marginals_;
+  std::vector<std::size_t> places_;  ///< among the grounder's questions, which start with the observations
+  std::size_t first_head_ = 0;
+  bool has_heads_ = false;
+  Column<std::uint32_t> place_of_atom_{Fill::Sparse};  ///< in `Worlds::atoms`, from 1
+};
+
+}  // namespace credence
