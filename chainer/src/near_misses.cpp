@@ -1,3 +1,4 @@
+// Matches the clauses of PLN in part, and ranks those misses with the ones of the users' rules.
 #include "near_misses.hpp"
 
 #include <fmt/core.h>
@@ -7,7 +8,6 @@
 #include <unordered_set>
 
 #include "credence/atomspace/content_order.hpp"
-#include "program/conditions.hpp"
 #include "search/goals.hpp"
 
 namespace credence {
@@ -70,14 +70,11 @@ class PartialMatcher {
     if (best_ && present <= most_present_) return;
     most_present_ = present;
     AtomSpace::Inserter inserter(space_, Tier::Derived);
-    for (std::size_t slot = 0; slot < clause_.variables.size(); ++slot) {
-      if (bindings.has(slot)) continue;
-      const AtomId named = clause_.variables[slot].atom;
-      bindings.bind(slot, named != AtomId::none
-                              ? named
-                              : inserter.add_node(Type::Variable, fmt::format("${}", slot + 1)));
+    for (std::size_t slot = 0; slot < clause_.variable_count; ++slot) {
+      if (!bindings.has(slot))
+        bindings.bind(slot, inserter.add_node(Type::Variable, fmt::format("${}", slot + 1)));
     }
-    NearMiss& miss = best_.emplace(NearMiss{clause_.rule, clause_.statement});
+    NearMiss& miss = best_.emplace(NearMiss{clause_.rule});
     const Rule& rule = (*search_.findings().program().rules())[clause_.rule];
     for (std::size_t term = 0; term < matched_.size(); ++term) {
       const bool is_rate = rule.role_of(term) == Premise::Role::Rate;
@@ -100,19 +97,6 @@ class PartialMatcher {
   std::size_t most_present_ = 0;
 };
 
-/// A conjunction that is asked for lacks members as a rule lacks premises.
-std::vector<Clause> clauses_of_connective(const AtomSpace& space, AtomId question) {
-  if (!is_connective(space, question)) return {};
-  PatternCompiler compiler(space);
-  std::vector<Clause> clauses;
-  for (const Conjunction& conjunction : conditions_of(space, compiler, question)) {
-    Clause& clause = clauses.emplace_back(clause_of(conjunction, Grade::Asked));
-    clause.rule = scalar::id_of<scalar::Connectives>();
-    clause.set_variables(compiler.variables());
-  }
-  return clauses;
-}
-
 std::unordered_set<AtomId> parts_of(const AtomSpace& space, std::vector<AtomId> atoms) {
   std::unordered_set<AtomId> parts;
   while (!atoms.empty()) {
@@ -125,21 +109,13 @@ std::unordered_set<AtomId> parts_of(const AtomSpace& space, std::vector<AtomId> 
 
 }  // namespace
 
-std::vector<NearMiss> find_near_misses(BackwardSearch& search, AtomId question) {
+std::vector<NearMiss> find_near_misses(BackwardSearch& search, AtomId question, const KnownMatches& known) {
   const Program& program = search.findings().program();
   AtomSpace& space = program.space();
   Pattern goal;
   make_goal(space, PatternCompiler(space).compile(question).root(), {}, goal);
 
-  std::vector<NearMiss> misses;
-  const auto report = [&](const PartialMatcher& matcher) {
-    const std::optional<NearMiss>& miss = matcher.best();
-    // Any built-in rule would do if it had all of its premises, so one that has none is not worth naming.
-    if (!miss) return;
-    const bool is_specific =
-        miss->statement != AtomId::none || miss->rule == scalar::id_of<scalar::Connectives>();
-    if (is_specific || !miss->present.empty()) misses.push_back(*miss);
-  };
+  std::vector<NearMiss> misses = misses_of_rules(program.user_rules().rules(), question, known);
   for (const Clause& clause : program.all_clauses()) {
     if (!std::ranges::all_of(clause.needs, &Need::is_premise)) continue;
     PartialMatcher matcher(search, clause);
@@ -148,13 +124,8 @@ std::vector<NearMiss> find_near_misses(BackwardSearch& search, AtomId question) 
     if (conclusion->kind == Cell::Kind::Variable && !goal.root()->is_ground(0)) continue;
     if (conclusion->kind == Cell::Kind::Variable) bindings.bind(conclusion->slot(), question);
     bind_to_goal(space, conclusion, goal.root(), bindings, [&] { matcher.extend(bindings); });
-    report(matcher);
-  }
-  for (const Clause& clause : clauses_of_connective(space, question)) {
-    PartialMatcher matcher(search, clause);
-    Bindings bindings;
-    matcher.extend(bindings);
-    report(matcher);
+    // Any built-in rule would do if it had all of its premises, so one that has none is not worth naming.
+    if (matcher.best() && !matcher.best()->present.empty()) misses.push_back(*matcher.best());
   }
 
   // Of two that lack as much, the one that knows something of the question's own subjects is closer.

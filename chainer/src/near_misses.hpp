@@ -4,11 +4,13 @@
 #include <vector>
 
 #include "credence/chainer/explanation.hpp"
+#include "rule_misses.hpp"
 #include "search/backward.hpp"
 
 namespace credence {
 
-/// The few clauses that would conclude the question and lack the least, each with its best partial match.
-[[nodiscard]] std::vector<NearMiss> find_near_misses(BackwardSearch& search, AtomId question);
+/// The few rules that would conclude the question and lack the least, each with its best partial match.
+[[nodiscard]] std::vector<NearMiss> find_near_misses(BackwardSearch& search, AtomId question,
+                                                     const KnownMatches& known);
 
 }  // namespace credence

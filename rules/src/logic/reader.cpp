@@ -322,6 +322,13 @@ void read_rules(RuleSet& rules, std::span<const AtomId> statements, const Rulebo
   if (!statements.empty()) RuleReader(rules, chosen, warn).read(statements);
 }
 
+std::vector<AtomId> variables_of_rule(const Values& values, AtomId statement) {
+  const Parsed parsed(values, statement);
+  std::vector<AtomId> names;
+  for (const PatternVariable& variable : parsed.terms.variables()) names.push_back(variable.atom);
+  return names;
+}
+
 Question read_question(RuleSet& rules, AtomId atom, AtomId clause) {
   TermReader terms(rules.values());
   Question question{atom, terms.data(atom)};

@@ -26,6 +26,9 @@ using Warn = std::function<void(AtomId statement, std::string message)>;
 /// Fills an empty set from atoms for which `is_rule` holds. It leaves out the kinds that `chosen` turns off.
 void read_rules(RuleSet& rules, std::span<const AtomId> statements, const Rulebook& chosen, const Warn& warn);
 
+/// The Variables of a stated rule, by their numbers in its `Rule`s. Those that reading adds come after them.
+[[nodiscard]] std::vector<AtomId> variables_of_rule(const Values& values, AtomId statement);
+
 /// Adds to `rules` what it takes to answer the atom, which may hold free variables. One that a `clause` of ProbLog asks
 /// may call built-in predicates, and must call only predicates that are defined.
 [[nodiscard]] Question read_question(RuleSet& rules, AtomId atom, AtomId clause = AtomId::none);
