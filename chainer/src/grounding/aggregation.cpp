@@ -3,6 +3,7 @@
 #include "grounding/aggregation.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <numeric>
 
 #include "credence/rules/logic/arithmetic.hpp"

@@ -3,6 +3,7 @@
 #include "grounding/join.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <map>
 
 #include "credence/atomspace/hash.hpp"

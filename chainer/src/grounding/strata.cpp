@@ -2,6 +2,7 @@
 #include "grounding/strata.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "credence/rules/ground/components.hpp"
 

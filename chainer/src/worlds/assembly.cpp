@@ -2,6 +2,7 @@
 #include "worlds/assembly.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <set>
 
 #include "credence/atomspace/hash.hpp"

@@ -1,6 +1,7 @@
 #include "worlds/derivations.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace credence::assembly {
 namespace {

@@ -1,5 +1,6 @@
 // Sorts the derivations of one event by what they do to it.
 #include <algorithm>
+#include <utility>
 
 #include "credence/atomspace/hash.hpp"
 #include "credence/rules/formulas.hpp"

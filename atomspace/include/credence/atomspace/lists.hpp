@@ -43,14 +43,14 @@ class Lists {
     return lists;
   }
 
-  [[nodiscard]] std::size_t size() const { return ends_.size() - 1; }
+  [[nodiscard]] std::size_t size() const { return ends_.empty() ? 0 : ends_.size() - 1; }
   [[nodiscard]] std::span<const std::uint32_t> items() const { return items_; }
   [[nodiscard]] std::span<const std::uint32_t> operator[](std::size_t list) const {
     return items().subspan(ends_[list], ends_[list + 1] - ends_[list]);
   }
 
  private:
-  std::vector<std::size_t> ends_{0};
+  std::vector<std::size_t> ends_;  ///< empty for no list
   std::vector<std::uint32_t> items_;
 };
 
