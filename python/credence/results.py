@@ -78,6 +78,16 @@ class Explanation(Inferred):
         """By id, each with its `citations` and `derivations`."""
         return self._of_kind("atom")
 
+    @property
+    def rankings(self) -> list[Record]:
+        """For the first answers from facts and rules: the `influences` and `observations` that matter most."""
+        return self._of_kind("ranking")
+
+    @property
+    def account(self) -> Record | None:
+        """The most probable world that has the observations, if there are any."""
+        return next(iter(self._of_kind("account")), None)
+
 
 class CheckReport(Inferred):
     @property

@@ -1,9 +1,12 @@
 // An explanation for programs: its graph as JSON or DOT.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "credence/report/text.hpp"
 #include "output/answer_writers.hpp"
 #include "output/explanation_tree.hpp"
+#include "output/explanation_words.hpp"
 #include "output/records.hpp"
 #include "output/streaming.hpp"
 
@@ -19,7 +22,9 @@ Record atomese_of(const std::vector<Wording>& atoms) {
 Record record_of_entry(const Explanation::Entry& entry, std::size_t id) {
   Record record = record_of(entry.fact);
   record["id"] = id;
+  record["text"] = entry.fact.atom.brief;
   record["value"] = record_of(entry.value);
+  record["approximate"] = entry.is_approximate;
   record["derivations"] = Record::array();
   record["set_aside"] = Record::array();
   for (const Explanation::Step& step : entry.steps) {
@@ -30,13 +35,57 @@ Record record_of_entry(const Explanation::Entry& entry, std::size_t id) {
       derivation["share"] = step.share;
       derivation["pooled"] = step.pooled;
       derivation["premises"] = step.premises;
+      derivation["negated"] = step.negated;
+      derivation["effect"] = name_of(step.effect);
+      derivation["best_proof"] = step.best_proof ? Record(*step.best_proof) : Record();
+      derivation["approximate"] = step.is_approximate;
     } else {
       derivation["reason"] = step.set_aside;
       derivation["premises"] = atomese_of(step.unused_premises);
     }
+    derivation["more_premises"] = step.more_premises;
     record[step.set_aside.empty() ? "derivations" : "set_aside"].push_back(std::move(derivation));
   }
+  record["more_citations"] = entry.fact.more_citations;
+  record["more_derivations"] = entry.more_steps;
+  record["more_set_aside"] = entry.more_set_aside;
   return record;
+}
+
+Record record_of_named(const Fact& fact) {
+  Record record = record_of(fact);
+  record["text"] = fact.atom.brief;
+  return record;
+}
+
+Record record_of_ranking(const Explanation::Ranking& ranking, std::size_t id) {
+  Record influences = Record::array();
+  for (const Explanation::Influence& one : ranking.influences) {
+    influences.emplace_back(record_of_named(one.fact))
+        .update({{"strength", one.strength}, {"if_true", one.if_true}, {"if_false", one.if_false}});
+  }
+  Record observations = Record::array();
+  for (const Explanation::Shift& one : ranking.observations) {
+    observations.push_back({{"atom", one.atom ? Record(one.atom->atomese) : Record()},
+                            {"text", one.atom ? Record(one.atom->brief) : Record()},
+                            {"holds", one.holds},
+                            {"citations", record_of(Fact{.citations = one.citations})["citations"]},
+                            {"without", one.without}});
+  }
+  return {{"id", id},
+          {"influences", std::move(influences)},
+          {"more_influences", ranking.has_more_influences},
+          {"observations", std::move(observations)},
+          {"more_observations", ranking.has_more_observations}};
+}
+
+Record record_of_account(const Explanation::Account& account) {
+  Record members = Record::array();
+  for (const auto& [fact, holds] : account.members)
+    members.emplace_back(record_of_named(fact))["holds"] = holds;
+  return {{"probability", account.probability ? Record(*account.probability) : Record()},
+          {"members", std::move(members)},
+          {"more_members", account.more_members}};
 }
 
 Record record_of_why_not(const Explanation::WhyNot& why_not) {
@@ -79,7 +128,19 @@ void write_explanation_records(const Explanation& explanation, const Output& out
   if (is_one_object) output.sink(R"(],"atoms":[)");
   write_list("atom", explanation.entries.size(),
              [&](std::size_t id) { return dump(record_of_entry(explanation.entries[id], id)); });
-  if (is_one_object) output.sink("]}\n");
+
+  std::vector<const Explanation::Root*> ranked;
+  for (const Explanation::Root& root : roots) {
+    if (root.ranking) ranked.push_back(&root);
+  }
+  if (is_one_object) output.sink(R"(],"rankings":[)");
+  write_list("ranking", ranked.size(), [&](std::size_t item) {
+    return dump(record_of_ranking(*ranked[item]->ranking, ranked[item]->entry));
+  });
+  if (is_one_object) output.sink(explanation.account ? R"(],"account":)" : R"(],"account":null)");
+  write_list("account", explanation.account ? 1 : 0,
+             [&](std::size_t) { return dump(record_of_account(*explanation.account)); });
+  if (is_one_object) output.sink("}\n");
 }
 
 /// Graphviz reads entities as well as backslashes in a label.
@@ -97,15 +158,24 @@ std::string to_dot(const Explanation& explanation) {
   for (std::size_t id = 0; const Explanation::Entry& entry : explanation.entries) {
     std::string label = entry.fact.atom.brief + '\n' + (entry.value ? show_belief(*entry.value) : "unknown");
     for (const Citation& citation : entry.fact.citations) label.append("\n").append(show_place(citation));
+    if (entry.more_steps + entry.fact.more_citations > 0) label.append("\n").append(note_left_out(entry, 0));
     dot += fmt::format("  a{} [{}];\n", id, dot_label(label));
     for (std::size_t place = 0; const Explanation::Step& step : entry.steps) {
       if (!step.set_aside.empty()) continue;
       const std::string name = fmt::format("d{}_{}", id, place++);
-      const std::string share = step.pooled ? "pooled" : fmt::format("{:.0f}%", 100 * step.share);
+      const std::string share = step.effect != Explanation::Step::Effect::Estimates
+                                    ? std::string(name_of(step.effect))
+                                : step.pooled ? "pooled"
+                                              : fmt::format("{:.0f}%", 100 * step.share);
+      const std::string more =
+          step.more_premises == 0 ? "" : "\nleft out: " + counted(step.more_premises, "more premise");
       dot += fmt::format("  {} [shape=ellipse, {}];\n  {} -> a{} [{}];\n", name,
-                         dot_label(printable(step.rule) + '\n' + show_belief(step.value)), name, id,
+                         dot_label(printable(step.rule) + '\n' + show_belief(step.value) + more), name, id,
                          dot_label(share));
-      for (const std::size_t premise : step.premises) dot += fmt::format("  a{} -> {};\n", premise, name);
+      for (const std::size_t premise : step.premises) {
+        dot += fmt::format("  a{} -> {}{};\n", premise, name,
+                           std::ranges::count(step.negated, premise) > 0 ? R"( [label="unless"])" : "");
+      }
     }
     ++id;
   }

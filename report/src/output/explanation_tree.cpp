@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "credence/report/text.hpp"
+#include "output/explanation_words.hpp"
 
 namespace credence {
 namespace {
@@ -24,19 +25,59 @@ std::string briefs_of(const std::vector<Wording>& atoms) {
   return text;
 }
 
-std::string places_of(const Fact& fact) {
-  if (fact.citations.empty()) return "";
-  const std::size_t more = fact.citations.size() - 1;
-  return "  " + show_place(fact.citations.front()) + (more == 0 ? "" : fmt::format(" and {} more", more));
+std::string places_of(std::span<const Citation> citations, std::size_t left_out = 0) {
+  if (citations.empty()) return "";
+  const std::size_t more = citations.size() - 1 + left_out;
+  return "  " + show_place(citations.front()) + (more == 0 ? "" : fmt::format(" and {} more", more));
 }
 
+std::string places_of(const Fact& fact) { return places_of(fact.citations, fact.more_citations); }
+
 std::string text_of(const Step& step) {
-  const std::string gives = fmt::format("{} gives {}", printable(step.rule), show_belief(step.value));
+  const std::string claim = fmt::format("{} {} {}{}", printable(step.rule), verb_of(step),
+                                        step.is_approximate ? "about " : "", show_belief(step.value));
   if (!step.set_aside.empty()) {
-    return fmt::format("set aside: {} from {}; {}", gives, briefs_of(step.unused_premises), step.set_aside);
+    const std::string more = step.more_premises == 0 ? "" : fmt::format(" and {} more", step.more_premises);
+    return fmt::format("set aside: {} from {}{}; {}", claim, briefs_of(step.unused_premises), more,
+                       step.set_aside);
   }
-  return gives + (step.pooled ? ", pooled with the evidence"
-                              : fmt::format(", {:.0f}% of the merge", 100 * step.share));
+  if (step.effect == Step::Effect::Estimates)
+    return claim + (step.pooled ? ", pooled with the evidence"
+                                : fmt::format(", {:.0f}% of the merge", 100 * step.share));
+  const std::string proof = show_probability(step.best_proof.value_or(step.value.strength));
+  return proof == show_probability(step.value.strength) ? claim : claim + ", best proof " + proof;
+}
+
+std::string text_of(const Explanation::Ranking& ranking) {
+  std::string text;
+  if (!ranking.influences.empty()) text += "\nIt depends most on these:\n  strength  if 1   if 0\n";
+  for (const Explanation::Influence& one : ranking.influences) {
+    text +=
+        fmt::format("  {}     {}  {}  {}{}\n", show_probability(one.strength), show_probability(one.if_true),
+                    show_probability(one.if_false), one.fact.atom.brief, places_of(one.fact));
+  }
+  if (ranking.has_more_influences) text += "  … and on others, each of which matters less\n";
+  if (!ranking.observations.empty()) text += "\nThese observations moved it most:\n  without\n";
+  for (const Explanation::Shift& one : ranking.observations) {
+    text += fmt::format("  {}    {}{}\n", show_probability(one.without),
+                        !one.atom ? "the constraints" : (one.holds ? "" : "not ") + one.atom->brief,
+                        places_of(one.citations));
+  }
+  if (ranking.has_more_observations) text += "  … and others, each of which moved it less\n";
+  return text;
+}
+
+std::string text_of(const Explanation::Account& account) {
+  if (account.members.empty()) return "";
+  std::string text = account.probability
+                         ? fmt::format("\nThe most probable account of the observations, at {}:\n",
+                                       show_probability(*account.probability))
+                         : "\nThe best account of the observations that a search found:\n";
+  for (const auto& [fact, holds] : account.members)
+    text += fmt::format("  {}  {}{}\n", holds ? "true " : "false", fact.atom.brief, places_of(fact));
+  if (account.more_members > 0)
+    text += fmt::format("  … and {} more, each less surprising\n", account.more_members);
+  return text;
 }
 
 class Tree {
@@ -45,7 +86,7 @@ class Tree {
       : entries_(explanation.entries), home_(entries_.size()), shown_(entries_.size()) {
     std::vector<bool> placed(entries_.size());
     for (const Explanation::Root& root : explanation.roots) placed[root.entry] = true;
-    // Entries come nearest first, so those that do not fit are the furthest.
+    // Entries come as they matter, so those that do not fit matter least.
     std::size_t lines = 0;
     for (std::size_t entry = 0; entry < entries_.size(); ++entry) {
       if (rows != 0 && lines > rows) shown_ = std::min(shown_, entry);
@@ -62,13 +103,17 @@ class Tree {
   void add(const Explanation::Root& root) {
     const Answer& answer = root.answer;
     start_tree(root.entry,
-               fmt::format("{}, 90% interval {}", show_belief({answer.strength, answer.confidence}),
-                           show_interval(answer.interval)));
+               fmt::format("{}, 90% interval {}{}", show_belief({answer.strength, answer.confidence}),
+                           show_interval(answer.interval), note_on_method(answer)));
     for (; !deferred_.empty(); deferred_.pop_front())
       start_tree(deferred_.front(), value_of(entries_[deferred_.front()]));
+    if (root.ranking) text_ += text_of(*root.ranking);
   }
 
   [[nodiscard]] std::string finish() && {
+    if (const auto cut = std::ranges::count_if(entries_, &Entry::is_cut); cut > 0)
+      text_ += fmt::format("… the reasons for {} are left out; explain one of them to see its own\n",
+                           counted(cut, "atom"));
     const auto hidden = std::ranges::count_if(std::span(entries_).subspan(shown_),
                                               [](const Entry& entry) { return !entry.steps.empty(); });
     if (hidden == 0) return std::move(text_);
@@ -78,7 +123,12 @@ class Tree {
 
  private:
   static std::string value_of(const Entry& entry) {
-    return entry.value ? show_belief(*entry.value) : "unknown";
+    return entry.value ? (entry.is_approximate ? "about " : "") + show_belief(*entry.value) : "unknown";
+  }
+
+  static std::string note_on_method(const Answer& answer) {
+    if (answer.method == Method::Bound) return ", by its best proof alone";
+    return answer.method == Method::Sampled ? ", sampled with error " + show_probability(answer.error) : "";
   }
 
   void start_tree(std::size_t entry, const std::string& value) {
@@ -96,7 +146,8 @@ class Tree {
     const auto unused =
         std::ranges::count_if(entry.steps, [](const Step& step) { return !step.set_aside.empty(); });
     const std::size_t skipped = unused - std::min<std::size_t>(unused, unused_steps_shown);
-    std::size_t left = entry.fact.citations.size() + entry.steps.size() - skipped + (skipped > 0 ? 1 : 0);
+    const std::string rest = note_left_out(entry, skipped);
+    std::size_t left = entry.fact.citations.size() + entry.steps.size() - skipped + (rest.empty() ? 0 : 1);
     for (const Citation& citation : entry.fact.citations) {
       add_line(indent, --left == 0,
                fmt::format("asserted as {}  {}", show_belief(citation.value), show_place(citation)));
@@ -105,20 +156,24 @@ class Tree {
     for (const Step& step : entry.steps) {
       if (!step.set_aside.empty() && ++unused_so_far > unused_steps_shown) continue;
       const std::string below = add_line(indent, --left == 0, text_of(step));
-      for (const std::size_t& premise : step.premises)
-        add_premise(premise, below, &premise == &step.premises.back(), level + 1);
+      const bool has_more = step.set_aside.empty() && step.more_premises > 0;
+      for (const std::size_t& premise : step.premises) {
+        add_premise(premise, std::ranges::count(step.negated, premise) > 0, below,
+                    !has_more && &premise == &step.premises.back(), level + 1);
+      }
+      if (has_more) add_line(below, true, "left out: " + counted(step.more_premises, "more premise"));
     }
-    if (skipped > 0)
-      add_line(indent, true, fmt::format("{} more set aside; --format json lists them", skipped));
+    if (!rest.empty()) add_line(indent, true, rest);
   }
 
-  void add_premise(const std::size_t& premise, const std::string& indent, bool is_last, std::size_t level) {
+  void add_premise(const std::size_t& premise, bool is_negated, const std::string& indent, bool is_last,
+                   std::size_t level) {
     const Entry& entry = entries_[premise];
-    const std::string line = entry.fact.atom.brief + "  " + value_of(entry);
+    const std::string line = (is_negated ? "unless " : "") + entry.fact.atom.brief + "  " + value_of(entry);
     const bool is_plain_fact =
-        entry.fact.citations.size() <= 1 &&
+        entry.fact.citations.size() <= 1 && !entry.is_cut() &&
         std::ranges::all_of(entry.steps, [](const Step& step) { return !step.set_aside.empty(); });
-    if (is_plain_fact || premise >= shown_) {
+    if (is_plain_fact || entry.is_cut() || premise >= shown_) {
       add_line(indent, is_last, line + places_of(entry.fact) + (is_plain_fact ? "" : "  …"));
     } else if (home_[premise] != &premise) {
       add_line(indent, is_last, line + "  (explained elsewhere)");
@@ -160,6 +215,10 @@ void write_explanation_tree(const Explanation& explanation, const Output& output
   Tree tree(explanation, output.rows);
   for (const Explanation::Root& root : explanation.roots) tree.add(root);
   std::string text = std::move(tree).finish();
+  if (explanation.unranked > 0)
+    text += fmt::format("… the facts are not ranked for {}; explain fewer at a time\n",
+                        counted(explanation.unranked, "answer"));
+  if (explanation.account) text += text_of(*explanation.account);
   for (const Explanation::WhyNot& why_not : explanation.unanswered) {
     text.append(text.empty() ? "" : "\n").append(text_of(why_not));
   }

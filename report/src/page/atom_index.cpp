@@ -4,24 +4,54 @@
 #include <algorithm>
 #include <cmath>
 
-#include "credence/io/atomese.hpp"
 #include "credence/io/brief.hpp"
 #include "credence/io/reader.hpp"
-#include "credence/report/explaining.hpp"
 #include "credence/report/text.hpp"
+#include "output/explanation_words.hpp"
 
 namespace credence {
 namespace {
 
 /// Once the index holds so many, it takes in no more premises.
 constexpr std::size_t indexed_atoms = 20000;
-constexpr std::size_t indexed_steps = 6;
-constexpr std::size_t indexed_unused_steps = 3;
-constexpr std::size_t indexed_unused_premises = 4;
+constexpr Width indexed_width{
+    .estimates = 6, .proofs = 4, .set_aside = 3, .premises = AtomIndex::most_members, .unused_premises = 4};
 constexpr std::size_t indexed_bins = 64;
 constexpr std::size_t clipped_end_bytes = 300;
 /// A histogram's masses are whole numbers that sum to about this.
 constexpr float whole_mass = 1000;
+
+Record page_step(const Explanation::Step& step) {
+  Record shown{{"rule", step.rule}, {"value", {step.value.strength, step.value.confidence}}};
+  if (!step.set_aside.empty()) {
+    shown["why"] = step.set_aside;
+    shown["premises"] = first_of(step.unused_premises, step.unused_premises.size(),
+                                 step.unused_premises.size() + step.more_premises,
+                                 [](const Wording& premise) { return clipped(premise.brief); });
+    return shown;
+  }
+  if (step.effect == Explanation::Step::Effect::Estimates) {
+    shown["share"] = step.pooled ? Record() : Record(step.share);
+  } else {
+    shown["effect"] = name_of(step.effect);
+  }
+  if (step.is_approximate) shown["approximate"] = true;
+  if (!step.negated.empty()) shown["negated"] = step.negated;
+  shown["premises"] = first_of(step.premises, step.premises.size(), step.premises.size() + step.more_premises,
+                               std::identity());
+  return shown;
+}
+
+void add_page_steps(Record& entry, const Explanation::Entry& reasons) {
+  for (const bool counts : {true, false}) {
+    Record shown = Record::array();
+    for (const Explanation::Step& step : reasons.steps) {
+      if (step.set_aside.empty() == counts) shown.push_back(page_step(step));
+    }
+    const std::size_t total = shown.size() + (counts ? reasons.more_steps : reasons.more_set_aside);
+    if (total > 0) entry[counts ? "steps" : "set_aside"] = {{"total", total}, {"shown", std::move(shown)}};
+  }
+}
 
 }  // namespace
 
@@ -41,11 +71,8 @@ Record pair_of(const AtomSpace& space, TruthValue value) {
   return {belief.strength, belief.confidence};
 }
 
-std::size_t AtomIndex::id_of(AtomId atom) {
-  const auto [found, is_new] = ids_.try_emplace(atom, atoms_.size());
-  if (is_new) atoms_.push_back(atom);
-  return found->second;
-}
+AtomIndex::AtomIndex(FinishedRun& run, const AnswerTable& table)
+    : run_(run), table_(table), space_(*table.space), reasons_(run, space_, indexed_width) {}
 
 Record AtomIndex::ids_of(const std::vector<AtomId>& atoms) {
   return first_of(atoms, most_members, [&](AtomId atom) { return id_of(atom); });
@@ -55,28 +82,41 @@ std::string AtomIndex::name_of(AtomId atom) const { return clipped(to_brief(spac
 
 void AtomIndex::add_to(Record& page) && {
   Record entries = Record::array();
-  while (entries.size() < atoms_.size()) entries.push_back(entry_of(atoms_[entries.size()]));
+  reasons_.explore(indexed_atoms);
+  for (const Explanation::Entry& reasons : reasons_.finish())
+    entries.push_back(entry_of(reasons_.atoms()[entries.size()], reasons));
   page["atoms"] = std::move(entries);
   Record::array_t histograms(histogram_ids_.size());
   for (const auto& [masses, id] : histogram_ids_) histograms[id] = masses;
   page["histograms"] = std::move(histograms);
 }
 
-Record AtomIndex::entry_of(AtomId atom) {
-  Record entry{{"name", name_of(atom)}, {"atomese", clipped(to_atomese(space_, atom))}};
-  const AnswerRow row = run_.row_of(atom);
+Record AtomIndex::entry_of(AtomId atom, const Explanation::Entry& reasons) {
+  Record entry{{"name", clipped(reasons.fact.atom.brief)}, {"atomese", clipped(reasons.fact.atom.atomese)}};
+  AnswerRow row = run_.row_of(atom);
+  // The run gave no value to a step on the way to an answer.
+  const bool is_on_the_way =
+      row.world == AnswerRow::none && row.method == Method::Asserted && reasons.value &&
+      (reasons.is_cut() || (!reasons.steps.empty() && reasons.steps[0].set_aside.empty()));
+  if (is_on_the_way) {
+    row.value = {reasons.value->strength, count_of(reasons.value->confidence, space_.k())};
+    if (reasons.is_approximate) entry["method"] = credence::name_of(Method::Sampled);
+    if (!run_.worlds().observations.empty()) entry["is_prior"] = true;
+  }
   if (!row.value.known()) return entry;
 
   Answer answer;
   table_.read_numbers(row, answer);
   entry["value"] = pair_of(space_, row.value);
+  if (!is_on_the_way) entry["method"] = credence::name_of(row.method);
+  if (row.method == Method::Sampled) entry["error"] = row.error;
   entry["count"] = answer.count;
   entry["interval"] = {answer.interval.low, answer.interval.high};
   const Histogram& given = table_.folds ? answer.histogram : table_.details[row.detail].shape;
   entry["primary"] = given.empty() ? histogram_id(row.value) : histogram_id(given);
   if (table_.was_sampled(row)) entry["instantaneous"] = histogram_id(answer.instantaneous);
   if (answer.asserted) add_evidence(entry, atom);
-  if (row.node != NodeId::none) add_derivations(entry, row.node);
+  add_page_steps(entry, reasons);
   return entry;
 }
 
@@ -94,38 +134,6 @@ void AtomIndex::add_evidence(Record& entry, AtomId atom) {
     if (source.name != source.carrier) cited["source"] = clipped(shown_name_of(source));
     return cited;
   });
-}
-
-void AtomIndex::add_derivations(Record& entry, NodeId node) {
-  const DerivationGraph& graph = *table_.graph;
-  std::vector<Reason> used;
-  std::vector<Reason> unused;
-  for (Reason& reason : reasons_for(graph, node)) {
-    if (reason.value.known())
-      (why_set_aside(reason.fate).empty() ? used : unused).push_back(std::move(reason));
-  }
-  const bool has_room = atoms_.size() < indexed_atoms;
-  const auto step_of = [&](const Reason& reason) {
-    return Record{{"rule", graph.rules()[reason.rule].name}, {"value", pair_of(space_, reason.value)}};
-  };
-  if (!used.empty()) {
-    entry["steps"] = first_of(used, has_room ? indexed_steps : 0, [&](const Reason& reason) {
-      Record step = step_of(reason);
-      step["share"] = reason.fate == Fate::Pooled ? Record() : Record(reason.share);
-      step["premises"] =
-          first_of(reason.premises, most_members, [&](NodeId premise) { return id_of(graph[premise].atom); });
-      return step;
-    });
-  }
-  if (!unused.empty()) {
-    entry["set_aside"] = first_of(unused, has_room ? indexed_unused_steps : 0, [&](const Reason& reason) {
-      Record step = step_of(reason);
-      step["why"] = why_set_aside(reason.fate);
-      step["premises"] = first_of(reason.premises, indexed_unused_premises,
-                                  [&](NodeId premise) { return name_of(graph[premise].atom); });
-      return step;
-    });
-  }
 }
 
 std::size_t AtomIndex::histogram_id(std::span<const float> masses) {

@@ -7,11 +7,11 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "credence/report/finished_run.hpp"
 #include "output/records.hpp"
+#include "reasons/reason_graph.hpp"
 
 namespace credence {
 
@@ -42,29 +42,27 @@ class AtomIndex {
   /// Of the premises of a derivation, the statements of an atom, and the like.
   static constexpr std::size_t most_members = 24;
 
-  AtomIndex(FinishedRun& run, const AnswerTable& table) : run_(run), table_(table), space_(*table.space) {}
+  AtomIndex(FinishedRun& run, const AnswerTable& table);
 
   /// Takes the atom in if it is new.
-  std::size_t id_of(AtomId atom);
+  std::size_t id_of(AtomId atom) { return reasons_.add_root(atom); }
   [[nodiscard]] Record ids_of(const std::vector<AtomId>& atoms);
   [[nodiscard]] std::string name_of(AtomId atom) const;
 
-  /// Adds `atoms` and the `histograms` that they share. Premises are taken in breadth first, until it is
+  /// Adds `atoms` and the `histograms` that they share. Premises are taken in as they matter, until it is
   /// full.
   void add_to(Record& page) &&;
 
  private:
-  [[nodiscard]] Record entry_of(AtomId atom);
+  [[nodiscard]] Record entry_of(AtomId atom, const Explanation::Entry& reasons);
   void add_evidence(Record& entry, AtomId atom);
-  void add_derivations(Record& entry, NodeId node);
   [[nodiscard]] std::size_t histogram_id(std::span<const float> masses);
   [[nodiscard]] std::size_t histogram_id(TruthValue value);
 
   FinishedRun& run_;
   const AnswerTable& table_;
   const AtomSpace& space_;
-  std::vector<AtomId> atoms_;
-  std::unordered_map<AtomId, std::size_t> ids_;
+  ReasonGraph reasons_;
   std::map<std::vector<int>, std::size_t> histogram_ids_;
 };
 

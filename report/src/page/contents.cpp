@@ -7,6 +7,7 @@
 
 #include "credence/io/reader.hpp"
 #include "page/atom_index.hpp"
+#include "reasons/rankings.hpp"
 
 namespace credence {
 namespace {
@@ -58,6 +59,57 @@ Record page_conclusions(const AnswerTable& table, AtomIndex& atoms) {
   });
 }
 
+Record page_fact(const Fact& fact) {
+  Record shown{{"name", clipped(fact.atom.brief)}};
+  if (fact.citations.empty()) return shown;
+  shown["place"] =
+      clipped(show_place({.file = shown_source(fact.citations[0].file), .line = fact.citations[0].line}));
+  return shown;
+}
+
+Record page_ranking(const Explanation::Ranking& ranking) {
+  Record shown{{"influences", Record::array()}, {"observations", Record::array()}};
+  for (const Explanation::Influence& one : ranking.influences)
+    shown["influences"].emplace_back(page_fact(one.fact))["values"] = {one.strength, one.if_true,
+                                                                       one.if_false};
+  for (const Explanation::Shift& one : ranking.observations) {
+    shown["observations"]
+        .emplace_back(page_fact(
+            {.atom = one.atom.value_or(Wording{.brief = "the constraints"}), .citations = one.citations}))
+        .update({{"holds", one.holds || !one.atom}, {"without", one.without}});
+  }
+  shown["has_more"] = ranking.has_more_influences || ranking.has_more_observations;
+  return shown;
+}
+
+/// By atom, for the first answers to questions. Those of a forward run are too many to choose from.
+Record page_rankings(const FinishedRun& run, const AnswerTable& table, AtomIndex& atoms) {
+  Record rankings = Record::object();
+  std::size_t ranked = 0;
+  for (const AnswerGroup& group : table.groups) {
+    if (group.question == AtomId::none) continue;
+    for (const AnswerRow& row : group.rows) {
+      if (row.world == AnswerRow::none || ranked++ >= explained::ranked_answers) continue;
+      if (const auto ranking = ranking_of(run, *table.space, run.worlds().atoms[row.world].literal))
+        rankings[std::to_string(atoms.id_of(row.atom))] = page_ranking(*ranking);
+    }
+  }
+  return rankings;
+}
+
+Record page_account(const std::optional<Explanation::Account>& account) {
+  if (!account || account->members.empty()) return nullptr;
+  const std::size_t shown = account->members.size();
+  Record members = first_of(account->members, shown, shown + account->more_members,
+                            [](const Explanation::Account::Member& member) {
+                              Record fact = page_fact(member.fact);
+                              fact["holds"] = member.holds;
+                              return fact;
+                            });
+  return {{"members", std::move(members)},
+          {"probability", account->probability ? Record(*account->probability) : Record()}};
+}
+
 Record page_near_miss(const FinishedRun& run, const NearMiss& miss, AtomIndex& atoms) {
   const auto name = [&](AtomId atom) { return atoms.name_of(atom); };
   return {{"rule", run.graph().rules()[miss.rule].name},
@@ -94,12 +146,13 @@ void add_audit(Record& page, const AtomSpace& space, const Audit& audit, AtomInd
   });
 }
 
-Record page_sampling(const SampleReport& report, AtomIndex& atoms) {
+Record page_sampling(const SampleReport& report, const Summary& summary, AtomIndex& atoms) {
   const auto unsettled = [&](const Unsettled& atom) {
     return Record{{"atom", atoms.id_of(atom.atom)}, {"advice", describe(atom)}};
   };
   return {{"chains", report.chains},
           {"sweeps", report.sweeps},
+          {"worlds", summary.worlds},
           {"burn_in", report.burn_in},
           {"sampled", report.sampled + report.reused},
           {"constant", report.constant},
@@ -146,9 +199,11 @@ Record page_contents(FinishedRun& run, const Answers& answers) {
 
   AtomIndex atoms(run, table);
   add_audit(page, space, run.findings(), atoms);
-  page["sampling"] = table.folds ? page_sampling(run.sample_report(), atoms) : Record();
+  page["sampling"] = table.folds ? page_sampling(run.sample_report(), summary, atoms) : Record();
   page["unanswered"] = page_open_questions(run, table, atoms);
   page["rows"] = page_conclusions(table, atoms);
+  page["rankings"] = page_rankings(run, table, atoms);
+  page["account"] = page_account(account_of(run, space));
   std::move(atoms).add_to(page);
   return page;
 }

@@ -1,32 +1,15 @@
-// Walks the graph breadth first, so that a derivation of any depth needs no stack.
+// Puts an explanation together: the graph of reasons, the rankings, and what unanswered questions lack.
 #include "credence/report/explaining.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
-#include "credence/io/atomese.hpp"
-#include "credence/io/brief.hpp"
-#include "credence/io/reader.hpp"
+#include "reasons/facts.hpp"
+#include "reasons/limits.hpp"
+#include "reasons/rankings.hpp"
+#include "reasons/reason_graph.hpp"
 
 namespace credence {
 namespace {
-
-Wording wording_of(const AtomSpace& space, AtomId atom) {
-  return {to_atomese(space, atom), to_brief(space, atom)};
-}
-
-Fact fact_of(const AtomSpace& space, AtomId atom) {
-  Fact fact{.atom = wording_of(space, atom)};
-  if (!space.has_evidence(atom)) return fact;
-  fact.asserted = belief_of(space, space.evidence(atom));
-  for (const Statement& statement : space.statements(atom)) {
-    const Position position = space.position(statement);
-    fact.citations.push_back({belief_of(space, statement.value),
-                              shown_name_of(space.source_info(statement.source)), position.file,
-                              position.line});
-  }
-  return fact;
-}
 
 template <class Copy>
 auto copy_each(const AtomSpace& space, const std::vector<AtomId>& atoms, Copy copy) {
@@ -35,54 +18,6 @@ auto copy_each(const AtomSpace& space, const std::vector<AtomId>& atoms, Copy co
   return copies;
 }
 
-class Walk {
- public:
-  Walk(const AtomSpace& space, const DerivationGraph& graph) : space_(space), graph_(graph) {}
-
-  /// The node's place among the entries.
-  std::size_t reach(NodeId node) {
-    const auto [found, is_new] = place_of_.try_emplace(node, nodes_.size());
-    if (is_new) nodes_.push_back(node);
-    return found->second;
-  }
-
-  /// An entry for each node that was reached, and for all that those rest on.
-  std::vector<Explanation::Entry> entries() {
-    std::vector<Explanation::Entry> entries;
-    while (entries.size() < nodes_.size()) entries.push_back(entry_of(nodes_[entries.size()]));
-    return entries;
-  }
-
- private:
-  Explanation::Entry entry_of(NodeId id) {
-    const Node& node = graph_[id];
-    Explanation::Entry entry{.fact = fact_of(space_, node.atom)};
-    if (node.value.known()) entry.value = belief_of(space_, node.value);
-    for (const Reason& reason : reasons_for(graph_, id)) {
-      if (!reason.value.known()) continue;
-      Explanation::Step step{.rule = graph_.rules()[reason.rule].name,
-                             .value = belief_of(space_, reason.value),
-                             .share = reason.share,
-                             .pooled = reason.fate == Fate::Pooled,
-                             .set_aside = std::string(why_set_aside(reason.fate))};
-      for (const NodeId premise : reason.premises) {
-        if (step.set_aside.empty()) {
-          step.premises.push_back(reach(premise));
-        } else {
-          step.unused_premises.push_back(wording_of(space_, graph_[premise].atom));
-        }
-      }
-      entry.steps.push_back(std::move(step));
-    }
-    return entry;
-  }
-
-  const AtomSpace& space_;
-  const DerivationGraph& graph_;
-  std::vector<NodeId> nodes_;
-  std::unordered_map<NodeId, std::size_t> place_of_;
-};
-
 Explanation::WhyNot why_not(const FinishedRun& run, const AtomSpace& space, std::size_t query,
                             const AnswerGroup& group) {
   Explanation::WhyNot result{query, wording_of(space, group.question), group.reason};
@@ -90,8 +25,8 @@ Explanation::WhyNot why_not(const FinishedRun& run, const AtomSpace& space, std:
     result.near_misses.push_back({.rule = run.graph().rules()[miss.rule].name,
                                   .statement = miss.statement == AtomId::none
                                                    ? std::nullopt
-                                                   : std::optional(fact_of(space, miss.statement)),
-                                  .present = copy_each(space, miss.present, fact_of),
+                                                   : std::optional(cited_fact_of(space, miss.statement)),
+                                  .present = copy_each(space, miss.present, cited_fact_of),
                                   .missing = copy_each(space, miss.missing, wording_of),
                                   .unknown_rates = copy_each(space, miss.unknown_rates, wording_of)});
   }
@@ -100,43 +35,29 @@ Explanation::WhyNot why_not(const FinishedRun& run, const AtomSpace& space, std:
 
 }  // namespace
 
-std::string_view why_set_aside(Fate fate) {
-  switch (fate) {
-    case Fate::Merged:
-    case Fate::Pooled:
-      return "";
-    case Fate::Unsupported:
-      return "a premise is unknown, too weak or too deep";
-    case Fate::Circular:
-      return "a premise rests on this conclusion";
-    case Fate::SharedTrail:
-      return "a stronger derivation uses one of the same uncertain facts";
-    case Fate::GaveWay:
-      return "a narrower class decides";
-    case Fate::Superseded:
-      return "an exact or more direct derivation says the same";
-    case Fate::Crowded:
-      return "more informative derivations take its place";
-    case Fate::Overruled:
-      return "the evidence is an exception to it";
-    case Fate::Idle:
-      return "it adds nothing to the evidence";
-  }
-  return "";
-}
-
 Explanation explain_answers(const FinishedRun& run, const Answers& answers) {
   const AnswerTable& table = answers.table();
+  const AtomSpace& space = *table.space;
   Explanation explanation{.summary = table.summary};
-  Walk walk(*table.space, run.graph());
+  ReasonGraph graph(run, space, explained::width);
+  std::size_t ranked = 0;
   for (std::size_t query = 0; query < table.groups.size(); ++query) {
     const AnswerGroup& group = table.groups[query];
-    if (group.is_unanswered()) explanation.unanswered.push_back(why_not(run, *table.space, query, group));
+    if (group.is_unanswered()) explanation.unanswered.push_back(why_not(run, space, query, group));
     for (const AnswerRow& row : group.rows) {
-      explanation.roots.push_back({walk.reach(row.node), answers[explanation.roots.size()]});
+      Explanation::Root root{graph.add_root(row.atom), answers[explanation.roots.size()]};
+      if (row.world != AnswerRow::none) {
+        if (ranked++ < explained::ranked_answers)
+          root.ranking = ranking_of(run, space, run.worlds().atoms[row.world].literal);
+        if (!root.ranking) ++explanation.unranked;
+      }
+      explanation.roots.push_back(std::move(root));
     }
   }
-  explanation.entries = walk.entries();
+  graph.explore(explanation.roots.size() * explained::atoms_per_answer);
+  explanation.entries = graph.finish();
+  if (ranked > 0) explanation.account = account_of(run, space);
+  explanation.summary.stop = run.control().should_stop().value_or(explanation.summary.stop);
   return explanation;
 }
 

@@ -6,9 +6,6 @@
 
 namespace credence {
 
-/// Empty for a derivation that counts.
-[[nodiscard]] std::string_view why_set_aside(Fate fate);
-
 /// `answers` are what `run` finished with. The evidence must not have changed since it began.
 [[nodiscard]] Explanation explain_answers(const FinishedRun& run, const Answers& answers);
 

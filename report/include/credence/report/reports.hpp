@@ -36,29 +36,88 @@ struct Fact {
   Wording atom;
   std::optional<Belief> asserted;
   std::vector<Citation> citations;
+  std::size_t more_citations = 0;  ///< left out of an explanation
 };
 
-/// The graph behind some answers. Each atom stands in it once, and loops are possible.
+/// The graph behind some answers, as far as it matters most. Each atom stands in it once, and loops are
+/// possible.
 struct Explanation {
   struct Step {
+    /// What a step does to its atom, and so what its `value` is.
+    enum class Effect : std::uint8_t {
+      Estimates,  ///< one of PLN's: what it says by itself
+      Proves,     ///< the probability that it applies, and so for the two below
+      Prevents,
+      Shifts,  ///< it adds to the log-odds of a base rate, or takes from them
+    };
+
     std::string rule;
-    Belief value;           ///< what it says by itself
-    double share = 0;       ///< of the merge
+    Belief value;
+    double share = 0;       ///< of the merge; among proofs, its part of the sum of the listed values
     bool pooled = false;    ///< another view of the same number, whose evidence joined the atom's own
     std::string set_aside;  ///< why it does not count; empty if it does
     std::vector<std::size_t> premises;     ///< of a step that counts, as places in `entries`
     std::vector<Wording> unused_premises;  ///< of one that does not
+    Effect effect = Effect::Estimates;
+    std::vector<std::size_t> negated;  ///< those of `premises` that must fail
+    std::size_t more_premises = 0;     ///< left out
+    std::optional<double> best_proof;  ///< the probability of the likeliest proof that ends in this step
+    bool is_approximate = false;       ///< `value` was sampled
   };
 
   struct Entry {
     Fact fact;
-    std::optional<Belief> value;  ///< as chained, before sampling
-    std::vector<Step> steps;      ///< those that count first, by falling share
+    std::optional<Belief> value;  ///< as chained, before PLN's sampling and before any observation
+    std::vector<Step> steps;      ///< those that count first, by falling share or best proof
+    std::size_t more_steps = 0;   ///< left out, of those that count
+    std::size_t more_set_aside = 0;
+    bool is_approximate = false;  ///< `value` was sampled
+
+    /// Whether it has steps, and there was room for none.
+    [[nodiscard]] bool is_cut() const { return steps.empty() && more_steps > 0; }
+  };
+
+  /// A fact or a rule, and the answer's strength if its own were 1 or 0.
+  struct Influence {
+    Fact fact;
+    double strength = 0;
+    double if_true = 0;
+    double if_false = 0;
+  };
+
+  /// An observation, and the answer's strength given only the others.
+  struct Shift {
+    std::optional<Wording> atom;  ///< none for the constraints, which together are one observation
+    bool holds = true;
+    std::vector<Citation> citations;
+    double without = 0;
+  };
+
+  /// What an answer from the worlds depends on, each list with the greatest effect first.
+  struct Ranking {
+    std::vector<Influence> influences;
+    std::vector<Shift> observations;
+    bool has_more_influences = false;
+    bool has_more_observations = false;
   };
 
   struct Root {
     std::size_t entry = 0;
     Answer answer;
+    std::optional<Ranking> ranking;  ///< only the first few answers from the worlds have one
+  };
+
+  /// The most probable world in which the observations hold.
+  struct Account {
+    struct Member {
+      Fact fact;
+      bool holds = true;
+    };
+
+    std::vector<Member> members;   ///< the least expected first
+    std::size_t more_members = 0;  ///< left out
+    std::optional<double>
+        probability;  ///< given the observations; none where it is only the best that a search met
   };
 
   /// A rule that would conclude a question, and what it lacks.
@@ -81,6 +140,8 @@ struct Explanation {
   std::vector<Root> roots;
   std::vector<WhyNot> unanswered;
   Summary summary;
+  std::size_t unranked = 0;  ///< answers from the worlds that have no ranking
+  std::optional<Account> account;
 };
 
 struct CheckReport {

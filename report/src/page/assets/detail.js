@@ -1,6 +1,6 @@
 // All that the page knows of one atom: its value, its histograms, its reasons and its statements.
 
-function valueFigures({ value: [strength, confidence], interval, count }) {
+function valueFigures({ value: [strength, confidence], interval, count, method, error }) {
   // JSON has no infinity.
   const amount = count === null ? "certain" : count.toLocaleString("en", { maximumSignificantDigits: 3 });
   return figures([
@@ -8,6 +8,7 @@ function valueFigures({ value: [strength, confidence], interval, count }) {
     ["90% interval", range(interval)],
     ["Confidence", probability(confidence)],
     ["Count", amount],
+    ...(method ? [["Method", error ? `${method} ±${probability(error)}` : method]] : []),
   ]);
 }
 
@@ -16,14 +17,36 @@ function reasonsPart(id) {
   if (!steps) return note("No derivation counts for it, so its evidence stands.");
   if (steps.shown.length === 0) {
     return note(
-      `The page had no room for its ${counted(steps.total, "derivation")}; “credence explain” shows all.`,
+      `The page had no room for its ${counted(steps.total, "derivation")}; “credence explain” shows more.`,
     );
   }
   return [
     explanationGraph(id),
     note(
-      "Each rule shows what it gives before sampling, and its share among the rules. Choose a premise to follow it.",
+      steps.shown.some((step) => step.effect)
+        ? "Each rule shows how probably it applies, before any observation. Choose a premise to follow it."
+        : "Each rule shows what it gives before sampling, and its share among the rules. Choose a premise to follow it.",
     ),
+  ];
+}
+
+function rankingPart({ influences, observations, has_more: hasMore }) {
+  const influence = ({ name, place, values }) => [atomName(name), ...values.map(probability), place];
+  const observation = ({ name, place, holds, without }) => [
+    [!holds && "not ", atomName(name)],
+    probability(without),
+    place,
+  ];
+  return [
+    influences.length > 0 && [
+      html("h3", {}, "What it depends on most"),
+      tableOf(["Fact or rule", "Strength", "If 1", "If 0", "At"], influences.map(influence)),
+    ],
+    observations.length > 0 && [
+      html("h3", {}, "The observations that moved it most"),
+      tableOf(["Observation", "Without it", "At"], observations.map(observation)),
+    ],
+    hasMore && note("Others matter too, but less."),
   ];
 }
 
@@ -44,7 +67,7 @@ function setAsidePart(steps) {
   return [
     html("h3", {}, "Set aside"),
     html("ul", {}, steps.shown.map(item)),
-    leftOut(steps) > 0 && note(`“credence explain” lists ${counted(leftOut(steps), "more derivation")}.`),
+    leftOut(steps) > 0 && note(`The page had no room for ${counted(leftOut(steps), "more derivation")}.`),
   ];
 }
 
@@ -58,7 +81,9 @@ function showDetail(id) {
   fill(
     detail,
     heading,
+    atom.is_prior && note("This is its value before any observation. Ask for it to see what they make of it."),
     parts,
+    id in run.rankings && rankingPart(run.rankings[id]),
     atom.statements && evidencePart(atom),
     atom.set_aside && setAsidePart(atom.set_aside),
   );

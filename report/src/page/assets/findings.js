@@ -32,6 +32,20 @@ function unansweredPart() {
   ];
 }
 
+function accountPart({ members, probability: chance }) {
+  const row = ({ name, holds, place }) => [atomName(name), String(holds), place];
+  return [
+    html("h3", {}, "What best accounts for the observations"),
+    note(
+      chance === null
+        ? "This is the best world that a search found."
+        : `This is the most probable world, at ${probability(chance)}.`,
+    ),
+    tableOf(["Atom", "Holds", "At"], members.shown.map(row)),
+    cutNote(members, "The least expected come first."),
+  ];
+}
+
 function conflictCard({ statements, feasible }) {
   const rowsOf = (id) => {
     const stated = run.atoms[id].statements?.shown ?? [{ place: "derived", value: run.atoms[id].value }];
@@ -94,6 +108,7 @@ function samplingPart() {
   const {
     chains,
     sweeps,
+    worlds,
     burn_in: burnIn,
     sampled,
     constant,
@@ -116,6 +131,7 @@ function samplingPart() {
       ["Chains", chains],
       ["Most sweeps", whole(sweeps)],
       ["Burn-in", whole(burnIn)],
+      ...(worlds > 0 ? [["Most worlds", whole(worlds)]] : []),
     ]),
     note("R-hat is 1 where the chains agree. The error is how far a strength may move with another seed."),
     rest,

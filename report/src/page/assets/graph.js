@@ -20,7 +20,7 @@ function unfold(rootId) {
     for (const step of steps.shown) {
       const stepBox = hang(box, { step });
       for (const id of step.premises.shown) {
-        const premise = hang(stepBox, { id, home: homes.get(id) });
+        const premise = hang(stepBox, { id, home: homes.get(id), isNegated: step.negated?.includes(id) });
         if (!premise.home) homes.set(id, premise);
       }
       if (leftOut(step.premises) > 0)
@@ -75,6 +75,7 @@ function atomBox(box) {
       href: `#atom-${id}`,
       title: title.filter(Boolean).map(visible).join("\n"),
     },
+    box.isNegated && quiet("unless"),
     atomName(atom.name),
     placeTag(folded ? "more behind it" : place),
     html("b", {}, atom.value ? probability(atom.value[0]) : "unknown"),
@@ -92,10 +93,11 @@ function evidenceBox({ evidenceOf }) {
   );
 }
 
-function stepBox({ step: { rule, value, share } }) {
-  const title = `${visible(rule)} gives ${probability(value[0])} with confidence ${probability(value[1])}`;
-  const weight = share === null ? "pooled" : `${Math.round(100 * share)}%`;
-  const numbers = html("span", {}, html("b", {}, probability(value[0])), quiet(weight));
+function stepBox({ step: { rule, value, share, effect, approximate } }) {
+  const number = (approximate ? "≈" : "") + probability(value[0]);
+  const title = `${visible(rule)} ${effect ? "applies at" : "gives"} ${number} with confidence ${probability(value[1])}`;
+  const weight = effect ?? (share === null ? "pooled" : `${Math.round(100 * share)}%`);
+  const numbers = html("span", {}, html("b", {}, number), quiet(weight));
   return html("div", { class: "box step", title }, html("bdi", {}, rule), numbers);
 }
 

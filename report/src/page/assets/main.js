@@ -32,6 +32,7 @@ function fillHeader() {
     byId("notices"),
     notice(run.finished ? "Note: " : "Stopped early: ", run.stop),
     notice("What if: ", run.settings.assume),
+    notice("Given: ", run.settings.given),
   );
 }
 
@@ -71,7 +72,7 @@ function useShortcut(event) {
 
 fillHeader();
 setUpTable();
-fill(byId("unanswered"), unansweredPart());
+fill(byId("unanswered"), unansweredPart(), run.account && accountPart(run.account));
 fill(byId("conflicts-view"), conflictsView());
 fill(byId("convergence-view"), convergenceView());
 followAddress();

@@ -1,0 +1,15 @@
+// Copies an atom and its statements out of the space.
+#pragma once
+
+#include "credence/atomspace/atom_space.hpp"
+#include "credence/report/reports.hpp"
+
+namespace credence {
+
+[[nodiscard]] Wording wording_of(const AtomSpace& space, AtomId atom);
+/// With all of its statements.
+[[nodiscard]] Fact fact_of(const AtomSpace& space, AtomId atom);
+/// With as many as an explanation cites.
+[[nodiscard]] Fact cited_fact_of(const AtomSpace& space, AtomId atom);
+
+}  // namespace credence

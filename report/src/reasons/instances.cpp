@@ -1,0 +1,123 @@
+// Two depth-first searches that pass through the events without an atom, and meet each of those once.
+#include "reasons/instances.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+namespace credence {
+
+using ground::Literal;
+
+Instances::Instances(const AtomSpace& space, const Worlds& worlds)
+    : worlds_(worlds), program_(worlds.program), literal_of_atom_(space.id_limit()) {
+  // An atom's statement alone may have an event too, which comes later than that of all its reasons.
+  for (std::size_t event = worlds.atom_of_event.size(); event-- > 0;)
+    literal_of_atom_[index_of(worlds.atom_of_event[event])] = Literal(static_cast<ground::EventId>(event));
+  for (const std::vector<GroundAtom>* atoms : {&worlds.premises, &worlds.atoms}) {
+    for (const GroundAtom& one : *atoms) literal_of_atom_[index_of(one.atom)] = one.literal;
+  }
+}
+
+std::optional<Literal> Instances::literal_of(AtomId atom) const {
+  return index_of(atom) < literal_of_atom_.size() ? literal_of_atom_[index_of(atom)] : std::nullopt;
+}
+
+AtomId Instances::owner_of_coin(Literal literal) const {
+  if (literal.is_negated() || atom_of(literal) != AtomId::none) return AtomId::none;
+  const ground::Event& event = program_[literal.event()];
+  if (event.kind == ground::Event::Kind::Outcome)
+    return worlds_.origin_of_strength[index_of(program_.strength_of(literal.event()))];
+  const bool is_coin = event.count == 1 && program_.derivations[event.first].literal_count == 0;
+  return is_coin ? worlds_.origin_of_strength[index_of(program_.derivations[event.first].strength)]
+                 : AtomId::none;
+}
+
+AtomId Instances::statement_of(const ground::Derivation& derivation) const {
+  AtomId statement = worlds_.origin_of_strength[index_of(derivation.strength)];
+  for (const Literal literal : program_.literals_of(derivation)) {
+    if (statement == AtomId::none) statement = owner_of_coin(literal);
+  }
+  return statement;
+}
+
+bool Instances::is_passage(const ground::Derivation& derivation, AtomId atom) const {
+  std::size_t parts = 0;
+  for (const Literal literal : program_.literals_of(derivation)) {
+    if (atom_of(literal) != AtomId::none && atom_of(literal) != atom) return false;
+    if (atom_of(literal) == AtomId::none && !literal.is_negated()) ++parts;
+  }
+  const AtomId statement = statement_of(derivation);
+  return parts <= 1 && (statement == AtomId::none || statement == atom);
+}
+
+std::vector<Instance> Instances::of(AtomId atom) {
+  using Effect = Explanation::Step::Effect;
+  struct Visit {
+    Literal literal;  ///< negated where the event counts against the atom
+    bool is_whole;
+  };
+
+  std::vector<Instance> found;
+  std::vector<Visit> waiting{{literal_of(atom).value_or(ground::never), true}};
+  std::set<Literal> seen;
+  while (!waiting.empty()) {
+    const auto [literal, is_whole] = waiting.back();
+    waiting.pop_back();
+    if (!seen.insert(literal).second) continue;
+    const ground::Event& event = program_[literal.event()];
+    const bool is_logistic = event.kind == ground::Event::Kind::Logistic;
+    const bool is_sole = is_whole && event.count == 1 && !is_logistic && !literal.is_negated();
+    for (const ground::Derivation& derivation : program_.derivations_of(event)) {
+      if (!is_logistic && is_passage(derivation, atom)) {
+        const bool passes_all =
+            is_sole && derivation.literal_count == 1 && derivation.strength == ground::StrengthId::sure;
+        for (const Literal part : program_.literals_of(derivation))
+          waiting.push_back({literal.is_negated() ? !part : part, passes_all});
+        continue;
+      }
+      found.push_back(
+          {.derivation = &derivation,
+           .statement = statement_of(derivation),
+           .effect = is_logistic            ? Effect::Shifts
+                     : literal.is_negated() ? Effect::Prevents
+                                            : Effect::Proves,
+           .proof = proofs_.through(literal.event(), derivation),
+           .is_best = proofs_.of(Literal(literal.event())).derivation == program_.place_of(derivation),
+           .is_whole = is_sole});
+    }
+  }
+  std::ranges::stable_sort(found, {}, [](const Instance& one) {
+    return std::tuple(one.effect == Effect::Prevents, one.proof.cost, one.proof.doubt, !one.is_best);
+  });
+  return found;
+}
+
+std::vector<Condition> Instances::conditions_of(const Instance& instance) {
+  std::vector<Literal> waiting;
+  const auto wait_for = [&](const ground::Derivation& derivation, bool is_negated) {
+    const std::span<const Literal> literals = program_.literals_of(derivation);
+    for (auto literal = literals.rbegin(); literal != literals.rend(); ++literal)
+      waiting.push_back(is_negated ? !*literal : *literal);
+  };
+  std::vector<Condition> conditions;
+  std::set<Literal> seen;
+  for (wait_for(*instance.derivation, false); !waiting.empty();) {
+    const Literal literal = waiting.back();
+    waiting.pop_back();
+    if (!seen.insert(literal).second) continue;
+    if (atom_of(literal) != AtomId::none) {
+      conditions.push_back({atom_of(literal), literal.is_negated()});
+      continue;
+    }
+    std::vector<const ground::Derivation*> ways;
+    for (const ground::Derivation& way : program_.derivations_of(program_[literal.event()]))
+      ways.push_back(&way);
+    std::ranges::stable_sort(
+        ways, {}, [&](const ground::Derivation* way) { return proofs_.through(literal.event(), *way).cost; });
+    for (auto way = ways.rbegin(); way != ways.rend(); ++way) wait_for(**way, literal.is_negated());
+  }
+  return conditions;
+}
+
+}  // namespace credence

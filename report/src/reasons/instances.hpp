@@ -1,0 +1,61 @@
+// Reads a ground program back as its author wrote it. Between an atom and the instances of its rules lie
+// events that stand for no atom, such as "some preventer applies"; so do others within a rule, such as an Or
+// among its conditions.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "credence/atomspace/atom_space.hpp"
+#include "credence/chainer/worlds.hpp"
+#include "credence/report/reports.hpp"
+#include "credence/rules/ground/best_proofs.hpp"
+
+namespace credence {
+
+/// One derivation that applies a rule, or joins the members of a question.
+struct Instance {
+  const ground::Derivation* derivation = nullptr;
+  AtomId statement = AtomId::none;  ///< where its strength comes from, if anywhere
+  Explanation::Step::Effect effect{};
+  ground::Proof proof;
+  bool is_best = false;   ///< its event's best proof ends in it, so following these never leads in a circle
+  bool is_whole = false;  ///< the atom holds just where this does
+};
+
+struct Condition {
+  AtomId atom;
+  bool is_negated;
+};
+
+class Instances {
+ public:
+  Instances(const AtomSpace& space, const Worlds& worlds);
+
+  /// Nothing where the worlds do not have the atom.
+  [[nodiscard]] std::optional<ground::Literal> literal_of(AtomId atom) const;
+
+  /// All but the atom's own statements. Those for it come first, and the most probable first among them.
+  [[nodiscard]] std::vector<Instance> of(AtomId atom);
+
+  /// Each once, and within an Or those of the best proof first.
+  [[nodiscard]] std::vector<Condition> conditions_of(const Instance& instance);
+
+ private:
+  [[nodiscard]] AtomId atom_of(ground::Literal literal) const {
+    return worlds_.atom_of_event[index_of(literal.event())];
+  }
+  /// The rule whose coin or choice this is, where several derivations share one.
+  [[nodiscard]] AtomId owner_of_coin(ground::Literal literal) const;
+  [[nodiscard]] AtomId statement_of(const ground::Derivation& derivation) const;
+  /// Whether the derivation of an event of `atom` only leads on to others.
+  [[nodiscard]] bool is_passage(const ground::Derivation& derivation, AtomId atom) const;
+
+  const Worlds& worlds_;
+  const ground::Program& program_;
+  ground::Schedule schedule_{program_};
+  ground::BestProofs proofs_{schedule_};
+  std::vector<std::optional<ground::Literal>> literal_of_atom_;
+};
+
+}  // namespace credence

@@ -1,0 +1,228 @@
+// A best-first search. An atom weighs as much as the one that cites it, times how its step compares with the
+// best step there. So the best proof comes whole, however deep, before any other.
+#include "reasons/reason_graph.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "credence/atomspace/hash.hpp"
+#include "credence/io/atomese.hpp"
+#include "credence/io/reader.hpp"
+#include "credence/rules/logic/reader.hpp"
+#include "credence/rules/rulebook.hpp"
+#include "credence/sampler/worlds.hpp"
+#include "reasons/facts.hpp"
+
+namespace credence {
+namespace {
+
+/// Empty for a derivation that counts.
+std::string_view why_set_aside(Fate fate) {
+  switch (fate) {
+    case Fate::Merged:
+    case Fate::Pooled:
+      return "";
+    case Fate::Unsupported:
+      return "a premise is unknown, too weak or too deep";
+    case Fate::Circular:
+      return "a premise rests on this conclusion";
+    case Fate::SharedTrail:
+      return "a stronger derivation uses one of the same uncertain facts";
+    case Fate::GaveWay:
+      return "a narrower class decides";
+    case Fate::Superseded:
+      return "an exact or more direct derivation says the same";
+    case Fate::Crowded:
+      return "more informative derivations take its place";
+    case Fate::Overruled:
+      return "the evidence is an exception to it";
+    case Fate::Idle:
+      return "it adds nothing to the evidence";
+  }
+  return "";
+}
+
+/// By what its strength comes from.
+std::string rule_of(const AtomSpace& space, const Instance& instance) {
+  using Effect = Explanation::Step::Effect;
+  const auto name = [&] {
+    if (instance.statement == AtomId::none) return "connective";
+    if (!logic::is_rule(space, instance.statement))
+      return instance.effect == Effect::Shifts ? "base-rate" : "revision";
+    return space.type(instance.statement) == Type::Equivalence ? "equivalence-instantiation"
+                                                               : "instantiation";
+  };
+  return std::string(name()) + (instance.effect == Effect::Prevents ? "-against" : "");
+}
+
+/// Adds an event that holds where the instance applies.
+ground::Literal add_event_for(ground::Program& program, const Instance& instance) {
+  ground::Derivation derivation = *instance.derivation;
+  // A rate is no coin: it shifts the odds wherever its conditions hold.
+  if (instance.effect == Explanation::Step::Effect::Shifts && derivation.literal_count > 0)
+    derivation.strength = ground::StrengthId::sure;
+  program.events.push_back({.key = mix_hash(0, program.events.size()),
+                            .first = static_cast<std::uint32_t>(program.derivations.size()),
+                            .count = 1});
+  program.derivations.push_back(derivation);
+  return ground::Literal(static_cast<ground::EventId>(program.events.size() - 1));
+}
+
+/// Such a fact has the value of its evidence, which the worlds would only round.
+bool is_lone_coin(const ground::Program& program, ground::Literal literal) {
+  const std::span<const ground::Derivation> derivations = program.derivations_of(program[literal.event()]);
+  return derivations.size() == 1 && derivations[0].literal_count == 0;
+}
+
+void share_among_proofs(Explanation::Entry& entry) {
+  const auto is_proof = [](const Explanation::Step& step) {
+    return step.effect == Explanation::Step::Effect::Proves;
+  };
+  double total = 0;
+  for (const Explanation::Step& step : entry.steps) total += is_proof(step) ? step.value.strength : 0;
+  for (Explanation::Step& step : entry.steps) {
+    if (is_proof(step) && total > 0) step.share = step.value.strength / total;
+  }
+}
+
+}  // namespace
+
+ReasonGraph::ReasonGraph(const FinishedRun& run, const AtomSpace& space, Width width)
+    : run_(run), space_(space), graph_(run.graph()), width_(width), instances_(space, run.worlds()) {}
+
+std::size_t ReasonGraph::reach(AtomId atom, double weight) {
+  const auto [found, is_new] = place_of_.try_emplace(atom, atoms_.size());
+  const std::size_t place = found->second;
+  if (is_new) {
+    atoms_.push_back(atom);
+    weights_.push_back(weight);
+    entries_.emplace_back();
+  }
+  if (is_new || weight > weights_[place]) waiting_.push({weights_[place] = weight, place});
+  return place;
+}
+
+void ReasonGraph::explore(std::size_t most_atoms) {
+  while (!waiting_.empty()) {
+    const Waiting turn = waiting_.top();
+    waiting_.pop();
+    if (std::isinf(std::exchange(weights_[turn.entry], std::numeric_limits<double>::infinity()))) continue;
+    const bool has_room = atoms_.size() < most_atoms && !run_.control().should_stop();
+    Explanation::Entry entry{.fact = cited_fact_of(space_, atoms_[turn.entry])};
+    add_instances(entry, turn, has_room ? width_ : Width{});
+    add_estimates(entry, turn, has_room ? width_ : Width{});
+    entries_[turn.entry] = std::move(entry);
+  }
+}
+
+void ReasonGraph::add_estimates(Explanation::Entry& entry, const Waiting& turn, Width width) {
+  const NodeId node = graph_.find(atoms_[turn.entry]);
+  if (node == NodeId::none) return;
+  const std::vector<Reason> reasons = reasons_for(graph_, node);
+  std::size_t counted = 0;
+  std::size_t unused = 0;
+  for (const Reason& reason : reasons) {
+    if (!reason.value.known()) continue;
+    const std::string_view objection = why_set_aside(reason.fate);
+    if (objection.empty() ? counted++ >= width.estimates : unused++ >= width.set_aside) {
+      ++(objection.empty() ? entry.more_steps : entry.more_set_aside);
+      continue;
+    }
+    Explanation::Step step{.rule = graph_.rules()[reason.rule].name,
+                           .value = belief_of(space_, reason.value),
+                           .share = reason.share,
+                           .pooled = reason.fate == Fate::Pooled,
+                           .set_aside = std::string(objection)};
+    const std::size_t listed =
+        std::min(reason.premises.size(), objection.empty() ? width.premises : width.unused_premises);
+    step.more_premises = reason.premises.size() - listed;
+    const double weight = turn.weight * (counted == 1 ? 1 : explained::runner_up * reason.share);
+    for (const NodeId premise : std::span(reason.premises).first(listed)) {
+      if (objection.empty()) {
+        step.premises.push_back(reach(graph_[premise].atom, weight));
+      } else {
+        step.unused_premises.push_back(wording_of(space_, graph_[premise].atom));
+      }
+    }
+    entry.steps.push_back(std::move(step));
+  }
+}
+
+void ReasonGraph::add_instances(Explanation::Entry& entry, const Waiting& turn, Width width) {
+  using Effect = Explanation::Step::Effect;
+  std::vector<Instance> instances = instances_.of(atoms_[turn.entry]);
+  // The worlds repeat the links that carry a fact to an estimate, which PLN's own steps show.
+  const NodeId node = graph_.find(atoms_[turn.entry]);
+  if (node != NodeId::none && graph_[node].derivation_count > 0) {
+    std::erase_if(instances, [&](const Instance& one) {
+      return one.effect == Effect::Proves && one.statement != AtomId::none &&
+             !logic::is_rule(space_, one.statement);
+    });
+  }
+  std::size_t in_favour = 0;
+  std::size_t against = 0;
+  for (const Instance& instance : instances) {
+    if ((instance.effect == Effect::Prevents ? against : in_favour)++ >= width.proofs) {
+      ++entry.more_steps;
+      continue;
+    }
+    const double odds =
+        instance.proof.exists() ? std::exp(std::min(0.0, instances[0].proof.cost - instance.proof.cost)) : 0;
+    unvalued_.push_back({turn.entry, entry.steps.size(), instance});
+    entry.steps.push_back(
+        step_of(instance, turn.weight * (entry.steps.empty() ? 1 : explained::runner_up * odds), width));
+  }
+}
+
+Explanation::Step ReasonGraph::step_of(const Instance& instance, double weight, Width width) {
+  Explanation::Step step{.rule = rule_of(space_, instance), .effect = instance.effect};
+  if (instance.effect != Explanation::Step::Effect::Shifts) step.best_proof = instance.proof.probability();
+  if (instance.statement != AtomId::none) step.premises.push_back(reach(instance.statement, weight));
+  const std::vector<Condition> conditions = instances_.conditions_of(instance);
+  const std::size_t listed = std::min(conditions.size(), width.premises);
+  step.more_premises = conditions.size() - listed;
+  for (const Condition& condition : std::span(conditions).first(listed)) {
+    step.premises.push_back(reach(condition.atom, weight));
+    if (condition.is_negated) step.negated.push_back(step.premises.back());
+  }
+  return step;
+}
+
+std::vector<Explanation::Entry> ReasonGraph::finish() {
+  find_values();
+  std::ranges::for_each(entries_, share_among_proofs);
+  return std::move(entries_);
+}
+
+void ReasonGraph::find_values() {
+  ground::Program program = run_.worlds().program;
+  std::vector<ground::Literal> of_steps;
+  for (const auto& [entry, step, instance] : unvalued_)
+    of_steps.push_back(instance.is_whole ? *instances_.literal_of(atoms_[entry])
+                                         : add_event_for(program, instance));
+  worlds::Priors priors(program, run_.control());
+
+  for (std::size_t place = 0; place < entries_.size(); ++place) {
+    Explanation::Entry& entry = entries_[place];
+    const Node& node = graph_[graph_.find(atoms_[place])];
+    const bool is_in_graph = node.atom == atoms_[place];
+    const std::optional<ground::Literal> literal = instances_.literal_of(atoms_[place]);
+    TruthValue value = is_in_graph ? node.value : space_.evidence(atoms_[place]);
+    if (literal && !(entry.steps.empty() && entry.fact.asserted && is_lone_coin(program, *literal)) &&
+        !(is_in_graph && node.revised)) {
+      const worlds::Estimate estimate = priors.of(*literal);
+      value = estimate.value;
+      entry.is_approximate = estimate.method != Method::Exact;
+    }
+    if (value.known()) entry.value = belief_of(space_, value);
+  }
+  for (std::size_t place = 0; place < unvalued_.size(); ++place) {
+    Explanation::Step& step = entries_[unvalued_[place].entry].steps[unvalued_[place].step];
+    const worlds::Estimate estimate = priors.of(of_steps[place]);
+    step.value = belief_of(space_, estimate.value);
+    step.is_approximate = estimate.method != Method::Exact;
+  }
+}
+
+}  // namespace credence
