@@ -18,17 +18,18 @@ def preformatted(text: str) -> str:
     return f'<pre {_LITERAL} style="line-height:1.25;white-space:pre;overflow-x:auto">{escape(text)}</pre>'
 
 
-def answer_table(rows: Sequence[tuple[str, "Answer"]], total: int, unanswered: Sequence["Unanswered"]) -> str:
-    """`rows` are the first answers, each with the brief form of its atom."""
+def answer_table(rows: Sequence["Answer"], total: int, unanswered: Sequence["Unanswered"]) -> str:
+    """`rows` are the first answers."""
     headings = [
         "strength",
         "confidence",
         "90% interval",
         "asserted",
-        "0 … 1" if len(rows[0][1].histogram) else "",
+        "method",
+        "0 … 1" if len(rows[0].histogram) else "",
     ]
     head = f"<th {_LEFT}>atom</th>" + "".join(f"<th>{heading}</th>" for heading in headings)
-    body = "".join(_row(brief, answer) for brief, answer in rows)
+    body = "".join(map(_row, rows))
     notes = [f"{each.atom} is unknown: {each.reason}" for each in unanswered[: len(rows)]]
     if len(unanswered) > len(notes):
         notes.append(f"… and {len(unanswered) - len(notes):,} more questions without an answer")
@@ -38,15 +39,16 @@ def answer_table(rows: Sequence[tuple[str, "Answer"]], total: int, unanswered: S
     return f"<div {_LITERAL}><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{below}</div>"
 
 
-def _row(brief: str, answer: "Answer") -> str:
+def _row(answer: "Answer") -> str:
     cells = [
         _number(answer.strength),
         _number(answer.confidence),
         "–".join(map(_number, answer.interval)),
         _number(answer.asserted.strength) if answer.asserted else "",
+        answer.method + (f" ±{_number(answer.error)}" if answer.method == "sampled" else ""),
         _bars(answer.histogram.tolist()),
     ]
-    atom = f'<td {_LEFT} title="{escape(answer.atom)}">{escape(brief)}</td>'
+    atom = f'<td {_LEFT} title="{escape(answer.atom)}">{escape(answer.text)}</td>'
     return f"<tr>{atom}{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from credence import _core, _html
 from credence.atoms import Atom
-from credence.results import SHOWN_ROWS, Inferred
+from credence.results import SHOWN_ROWS, Inferred, Record
 
 if TYPE_CHECKING:
     import arviz
@@ -38,6 +38,7 @@ class Unanswered(NamedTuple):
 class Answer:
     """`bindings` gives each variable's atom, and `names` the bare name of that atom. `count` is infinite
     where the confidence is 1. The interval is the central 90%, and without sampling the histograms are empty.
+    `text` is the atom in the short form, and `error` the Monte Carlo standard error of the strength.
     """
 
     query: int
@@ -51,6 +52,9 @@ class Answer:
     histogram: NDArray[np.float32] = field(repr=False, compare=False)
     instantaneous: NDArray[np.float32] = field(repr=False, compare=False)
     asserted: Belief | None
+    text: str = ""
+    method: str = "asserted"
+    error: float = 0.0
 
 
 class Answers(Inferred):
@@ -80,8 +84,8 @@ class Answers(Inferred):
         return self._row(rows[index])
 
     def _row(self, row: int) -> Answer:
-        query, atom, bound, strength, confidence, count, interval, primary, latest, told = self._answers.row(
-            row
+        query, atom, bound, strength, confidence, count, interval, primary, latest, told, *rest = (
+            self._answers.row(row)
         )
         bindings, names = {}, {}
         for variable, value, name in bound:
@@ -98,12 +102,18 @@ class Answers(Inferred):
             np.frombuffer(primary, np.float32),
             np.frombuffer(latest, np.float32),
             Belief(*told) if told else None,
+            *rest,
         )
 
     @cached_property
     def unanswered(self) -> list[Unanswered]:
         """The questions that have no answer, and why."""
         return [Unanswered(*each) for each in self._answers.unanswered()]
+
+    @property
+    def decisions(self) -> list[Record]:
+        """For a question with `losses`."""
+        return [record for record in self.records if record.get("kind") == "decision"]
 
     @cached_property
     def _numbers(self) -> dict[str, NDArray[Any]]:
@@ -116,6 +126,11 @@ class Answers(Inferred):
     @cached_property
     def atom(self) -> list[str]:
         return self._answers.atoms()
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """The atoms in the short form. `text()` is the whole result, as for any other."""
+        return self._answers.texts()
 
     @cached_property
     def bindings(self) -> dict[str, list[str]]:
@@ -139,6 +154,17 @@ class Answers(Inferred):
     def count(self) -> NDArray[np.float64]:
         return self._numbers["count"]
 
+    @cached_property
+    def method(self) -> NDArray[np.object_]:
+        """Each is "asserted", "exact", "sampled", "bound" or "estimated"."""
+        names: NDArray[np.object_] = np.array(_core.methods, dtype=object)[self._numbers["method"]]
+        names.flags.writeable = False
+        return names
+
+    @property
+    def error(self) -> NDArray[np.float64]:
+        return self._numbers["error"]
+
     @property
     def interval(self) -> NDArray[np.float64]:
         """By answer: the low and the high end."""
@@ -161,7 +187,7 @@ class Answers(Inferred):
     def columns(self) -> dict[str, Any]:
         """Those of `--format tsv` but for the histograms, with the bare names of the variables' values."""
         numbers = {name: column for name, column in self._numbers.items() if column.ndim == 1}
-        return {"query": self.query, "atom": self.atom, **self.names, **numbers}
+        return {"query": self.query, "atom": self.atom, **self.names, **numbers} | {"method": self.method, "text": self.texts}
 
     def to_pandas(self) -> "pandas.DataFrame":
         import pandas
@@ -173,8 +199,7 @@ class Answers(Inferred):
         import arviz
 
         rows = {atom: row for row, atom in enumerate(self.atom)}
-        briefs = self._answers.briefs(len(self))
-        labels = [briefs[row] for row in rows.values()]
+        labels = [self.texts[row] for row in rows.values()]
         if len(set(labels)) < len(labels):  # the short form does not tell a Concept from a Predicate
             labels = list(rows)
         draws = np.moveaxis(self.draws[list(rows.values())], 0, -1).astype(np.float64)
@@ -183,5 +208,5 @@ class Answers(Inferred):
         )
 
     def _repr_html_(self) -> str:
-        rows = list(zip(self._answers.briefs(SHOWN_ROWS), self[:SHOWN_ROWS], strict=True))
+        rows = self[:SHOWN_ROWS]
         return _html.answer_table(rows, len(self), self.unanswered) if rows else super()._repr_html_()

@@ -176,9 +176,10 @@ class KnowledgeBase:
         """As `infer`, but it samples only what has changed since the last sweep with the same options."""
         return _finished(Answers, self._filled.sweep(options))
 
-    def ask(self, *questions: Texts, queries: Paths = (), **options: Unpack[AskOptions]) -> Answers:
+    def ask(self, *questions: Texts, queries: Paths = (), losses: Losses | None = None, **options: Unpack[AskOptions]) -> Answers:
         """Answers the questions and those in the files `queries`, or without any the loaded files' own."""
-        return _finished(Answers, self._filled.ask(_flat(questions), _listed(queries), options))
+        table = _loss_table(losses)
+        return _finished(Answers, _decided(self._filled.ask(_flat(questions), _listed(queries), options), table))
 
     def explain(
         self, *questions: Texts, queries: Paths = (), **options: Unpack[ExplainOptions]
@@ -296,10 +297,10 @@ def _loss_table(losses: Losses | None) -> _core.LossTable | None:
     return _core.LossTable.of_rows(list(losses))
 
 
-def _decided(learned: _core.Result, losses: _core.LossTable | None) -> _core.Result:
+def _decided(result: _core.Result, losses: _core.LossTable | None) -> _core.Result:
     if losses is not None:
-        losses.decide(learned)
-    return learned
+        losses.decide(result)
+    return result
 
 
 def _warn(found: Iterable[CredenceWarning], stacklevel: int = 3) -> None:

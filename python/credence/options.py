@@ -42,6 +42,7 @@ class LearnRulesOptions(LearnOptions, total=False):
 
 class CheckOptions(CallOptions, total=False):
     assume: Texts | None
+    given: Paths | None
     rules: Texts | None
     depth: int | None
     min_confidence: float | None
@@ -52,6 +53,7 @@ class CheckOptions(CallOptions, total=False):
 
 
 class _SampleOptions(CheckOptions, total=False):
+    method: str | None
     sweeps: int | None
     seed: int | None
     bins: int | None

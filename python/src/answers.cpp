@@ -36,9 +36,12 @@ nb::dict numbers_of(const Answers& answers) {
                                      {"low", &numbers.low},
                                      {"high", &numbers.high},
                                      {"asserted_strength", &numbers.asserted_strength},
-                                     {"asserted_confidence", &numbers.asserted_confidence}}) {
+                                     {"asserted_confidence", &numbers.asserted_confidence},
+                                     {"error", &numbers.error}}) {
     columns[name] = array_of(column->data(), {answers.size()}, owner);
   }
+  columns["method"] =
+      array_of(reinterpret_cast<const std::uint8_t*>(numbers.method.data()), {answers.size()}, owner);
   columns["histogram"] = array_of(numbers.histogram.data(), {answers.size(), numbers.bins}, owner);
   columns["instantaneous"] = array_of(numbers.instantaneous.data(), {answers.size(), numbers.bins}, owner);
   return columns;
@@ -65,12 +68,18 @@ nb::tuple row_of(const Answers& answers, std::size_t index) {
                             : std::nullopt;
   return nb::make_tuple(answer.query, answer.atom, bindings, answer.strength, answer.confidence, answer.count,
                         std::pair(answer.interval.low, answer.interval.high), bytes_of(answer.histogram),
-                        bytes_of(answer.instantaneous), asserted);
+                        bytes_of(answer.instantaneous), asserted, answer.text, name_of(answer.method),
+                        answer.error);
 }
 
 }  // namespace
 
 void bind_answers(nb::module_& module) {
+  nb::list methods;
+  for (std::size_t method = 0; method <= index_of(Method::Estimated); ++method)
+    methods.append(name_of(static_cast<Method>(method)));
+  module.attr("methods") = methods;
+
   nb::class_<Answers>(module, "Answers")
       .def("__len__", &Answers::size)
       .def("row", row_of)
@@ -78,8 +87,10 @@ void bind_answers(nb::module_& module) {
       .def("draws", draws_of)
       .def("atoms",
            [](const Answers& answers) { return column_of(answers, [&] { return atom_column(answers); }); })
-      .def("briefs", [](const Answers& answers,
-                        std::size_t most) { return atom_column(answers, AtomForm::Brief, most); })
+      .def("texts",
+           [](const Answers& answers) {
+             return column_of(answers, [&] { return atom_column(answers, AtomForm::Brief); });
+           })
       .def("bindings",
            [](const Answers& answers, bool names) {
              return column_of(answers, [&] {
@@ -88,7 +99,7 @@ void bind_answers(nb::module_& module) {
            })
       .def("unanswered", [](const Answers& answers) {
         nb::list rows;
-        for (const auto& [query, atom, reason] : answers.unanswered())
+        for (const auto& [query, atom, reason, text] : answers.unanswered())
           rows.append(nb::make_tuple(query, atom, reason));
         return rows;
       });

@@ -84,8 +84,11 @@ void bind_results(nb::module_& module) {
                   })
       .def("outcomes", &LossTable::outcomes)
       .def("decide", [](const LossTable& losses, Result& result) {
-        if (Learned& learned = std::get<Learned>(result.value); !learned.models.empty())
+        if (Answers* answers = std::get_if<Answers>(&result.value)) {
+          *answers = answers->decided(losses);
+        } else if (Learned& learned = std::get<Learned>(result.value); !learned.models.empty()) {
           losses.decide(learned);
+        }
       });
 }
 

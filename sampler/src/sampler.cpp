@@ -86,9 +86,9 @@ class Run {
   }
 
   void write(NodeId node, const Outcome& outcome) const {
-    const auto& [primary, instantaneous] = outcome;
+    const auto& [primary, instantaneous, error] = outcome;
     space_.set_sampled(graph_[node].atom, primary.value, primary.bins, instantaneous.bins);
-    if (observer_) observer_(node, primary.value, primary.bins, instantaneous.bins);
+    if (observer_) observer_(node, primary.value, primary.bins, instantaneous.bins, error);
   }
 
   [[nodiscard]] Exchange exchange() const {

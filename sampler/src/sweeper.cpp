@@ -202,6 +202,7 @@ class Sweeper {
           Belief& belief = &chains == &layers_.front() ? outcome.primary : outcome.instantaneous;
           belief.value = chains.fold(step, pending_, report_.sweeps, belief.bins);
         }
+        outcome.error = layers_.front().tally(step).diagnosis.error;
         exchange_.publish(plan_.nodes[step], outcome, done);
       }
     });

@@ -14,6 +14,7 @@ namespace credence::sampling {
 struct Outcome {
   Belief primary;
   Belief instantaneous;  ///< only dual dynamics give it a value beside its bins
+  double error = 0;      ///< the Monte Carlo standard error of the primary strength
 };
 
 /// Many threads call the first two at once, on different nodes.

@@ -53,10 +53,13 @@ void Listing::list_matches(std::vector<Matches> answers, bool only_new) {
   for (Matches& found : answers) {
     AnswerGroup group{.question = found.question, .variables = std::move(found.variables)};
     reserve_dense(group.rows, found.matches.size());
-    for (Match& match : found.matches) {
+    group.values.reserve(found.matches.size() * group.variables.size());
+    for (const Match& match : found.matches) {
       if (only_new && space_.has_evidence(match.atom)) continue;
-      group.rows.push_back(match.node != NodeId::none ? row_of_node(match.node, std::move(match.values))
-                                                      : row_of_world(match.world, std::move(match.values)));
+      AnswerRow row = match.node != NodeId::none ? row_of_node(match.node) : row_of_world(match.world);
+      row.match = static_cast<std::uint32_t>(group.rows.size());
+      group.rows.push_back(row);
+      group.values.insert(group.values.end(), match.values.begin(), match.values.end());
     }
     if (group.rows.empty()) group.reason = reason_for_none(found, table_.summary.stop);
     if (found.matches.empty() && ++unmatched <= questions_spell_checked)
@@ -65,16 +68,15 @@ void Listing::list_matches(std::vector<Matches> answers, bool only_new) {
   }
 }
 
-AnswerRow Listing::row_of_node(NodeId node, std::vector<AtomId> values) {
+AnswerRow Listing::row_of_node(NodeId node) {
   const Node& found = (*table_.graph)[node];
   return with_detail({.value = found.value,
                       .atom = found.atom,
                       .node = node,
-                      .method = found.revised ? Method::Estimated : Method::Asserted},
-                     std::move(values));
+                      .method = found.revised ? Method::Estimated : Method::Asserted});
 }
 
-AnswerRow Listing::row_of_world(std::uint32_t world, std::vector<AtomId> values) {
+AnswerRow Listing::row_of_world(std::uint32_t world) {
   const GroundAtom& ground = table_.worlds->atoms[world];
   AnswerRow row{.atom = ground.atom, .world = world};
   if (is_untouched(ground)) {
@@ -82,11 +84,11 @@ AnswerRow Listing::row_of_world(std::uint32_t world, std::vector<AtomId> values)
   } else if (ground.literal == ground::always) {
     row.take({.value = {1, certain}}, ground);
   }
-  return with_detail(row, std::move(values));
+  return with_detail(row);
 }
 
 AnswerRow Listing::row_of_evidence(AtomId atom) {
-  return with_detail({.value = space_.evidence(atom), .atom = atom}, {});
+  return with_detail({.value = space_.evidence(atom), .atom = atom});
 }
 
 bool Listing::is_untouched(const GroundAtom& ground) const {
@@ -94,13 +96,10 @@ bool Listing::is_untouched(const GroundAtom& ground) const {
          space_.has_evidence(ground.atom);
 }
 
-AnswerRow Listing::with_detail(AnswerRow row, std::vector<AtomId> values) {
-  const bool asserted = space_.has_evidence(row.atom);
-  if (!asserted && values.empty()) return row;
-
+AnswerRow Listing::with_detail(AnswerRow row) {
+  if (!space_.has_evidence(row.atom)) return row;
   row.detail = static_cast<std::uint32_t>(table_.details.size());
-  RowDetail& detail = table_.details.emplace_back(RowDetail{.values = std::move(values)});
-  if (asserted) detail.evidence = space_.evidence(row.atom);
+  RowDetail& detail = table_.details.emplace_back(RowDetail{.evidence = space_.evidence(row.atom)});
   if (detail.evidence == row.value) detail.shape = space_.evidence_histogram(row.atom);
   return row;
 }

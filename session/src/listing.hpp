@@ -19,13 +19,13 @@ class Listing {
   /// One group for each question.
   void list_matches(std::vector<Matches> answers, bool only_new);
 
-  [[nodiscard]] AnswerRow row_of_node(NodeId node, std::vector<AtomId> values = {});
-  [[nodiscard]] AnswerRow row_of_world(std::uint32_t world, std::vector<AtomId> values = {});
+  [[nodiscard]] AnswerRow row_of_node(NodeId node);
+  [[nodiscard]] AnswerRow row_of_world(std::uint32_t world);
   [[nodiscard]] AnswerRow row_of_evidence(AtomId atom);
 
  private:
   [[nodiscard]] bool is_untouched(const GroundAtom& ground) const;
-  [[nodiscard]] AnswerRow with_detail(AnswerRow row, std::vector<AtomId> values);
+  [[nodiscard]] AnswerRow with_detail(AnswerRow row);
 
   AnswerTable& table_;
   const AtomSpace& space_;

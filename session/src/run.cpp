@@ -185,7 +185,9 @@ void Run::sample_graph(Sampler* sampler) {
   for (AnswerGroup& group : table_->groups) {
     parallel_each(group.rows.size(), rows_per_task, [&](std::size_t index) {
       AnswerRow& row = group.rows[index];
-      if (folds.value(row.node).known()) row.value = folds.value(row.node);
+      if (!folds.value(row.node).known()) return;
+      row.value = folds.value(row.node);
+      row.error = folds.error(row.node);
     });
   }
 }

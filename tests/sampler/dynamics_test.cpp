@@ -105,7 +105,7 @@ TEST_CASE("Folds") {
   SECTION("give every sweep an equal say, however often they come") {
     std::vector<Histogram> windows;
     sample(network.sealed(), space, {.sweeps = 1000, .fold_every = 30}, {},
-           [&](NodeId, TruthValue, auto, std::span<const float> bins) {
+           [&](NodeId, TruthValue, auto, std::span<const float> bins, double) {
              windows.emplace_back(bins.begin(), bins.end());
            });
     CHECK(windows.size() == 34);

@@ -75,6 +75,16 @@ struct Invocation {
   return with_flags(as_stored_in(invocation.files.front(), invocation.settings), invocation);
 }
 
+[[nodiscard]] inline Flag losses_flag() {
+  return {"losses", "FILE", "A table of action, outcome and loss; adds the best decision",
+          Flag::Takes::InputFiles};
+}
+
+[[nodiscard]] inline std::optional<LossTable> losses_of(const Invocation& invocation) {
+  const auto path = invocation.value("losses");
+  return path ? std::optional(LossTable::read(*path)) : std::nullopt;
+}
+
 [[nodiscard]] std::vector<Command> reasoning_commands();
 [[nodiscard]] std::vector<Command> learner_commands();
 [[nodiscard]] std::vector<Command> file_commands();

@@ -121,11 +121,18 @@ void refuse_leftovers(const CLI::App& root) {
                            name, hint.empty() ? fmt::format("; see `{} --help`", path) : hint));
 }
 
+std::vector<std::string> given_files(const Invocation& invocation) {
+  std::vector<std::string> files = invocation.values("given");
+  std::erase_if(files, [](const std::string& text) { return !format_of(text); });
+  return files;
+}
+
 void refuse_overwriting(const Invocation& invocation) {
   namespace fs = std::filesystem;
   std::vector<std::string> used = invocation.files;
   std::ranges::replace(used, std::string("-"), std::string("/dev/stdin"));
   std::ranges::copy(invocation.settings.test, std::back_inserter(used));
+  std::ranges::copy(given_files(invocation), std::back_inserter(used));
   std::vector<std::string> outputs = invocation.values("report");
   for (const Flag& flag : flags_of(*invocation.command)) {
     for (const std::string& value : invocation.values(flag.name)) {
@@ -161,6 +168,7 @@ void check_and_apply(Invocation& invocation) {
   }
   if (command.files >= Command::Files::One) refuse_mistyped_files(invocation.files);
   refuse_mistyped_files(invocation.values("test"));
+  refuse_mistyped_files(given_files(invocation));
   for (const Setting& setting : all_settings()) {
     if (!offers(command, setting)) continue;
     for (const std::string& value : invocation.values(std::string(setting.name)))

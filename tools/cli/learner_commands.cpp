@@ -14,8 +14,7 @@ class LearnerJob {
  public:
   explicit LearnerJob(const Invocation& invocation)
       : invocation_(invocation),
-        losses_(invocation.has("losses") ? std::optional(LossTable::read(*invocation.value("losses")))
-                                         : std::nullopt),
+        losses_(losses_of(invocation)),
         destination_(invocation),
         summary_file_(invocation) {}
 
@@ -114,8 +113,7 @@ Exit grammar_command(const Invocation& invocation) {
 
 std::vector<Command> learner_commands() {
   using enum Flag::Takes;
-  const Flag losses{"losses", "FILE", "A table of action, outcome and loss; adds the best decision",
-                    InputFiles};
+  const Flag losses = losses_flag();
   const Flag name{"name", "NAME", "What the atoms of --format scm call the result [learned]"};
   const Flag summary = SummaryFile::flag();
   return {

@@ -46,11 +46,12 @@ bool saves_the_base(const Invocation& invocation) {
   const auto format = format_of(invocation.value("output").value_or(""));
   if (!format || invocation.has("format")) return false;
   const Options& options = invocation.settings;
-  if (format == Format::Atomese) return options.all && !options.limit && options.assume.empty();
+  const bool is_of_the_base = options.assume.empty() && options.given.empty();
+  if (format == Format::Atomese) return options.all && !options.limit && is_of_the_base;
   if (format != Format::Store && format != Format::Protobuf && format != Format::Prolog) return false;
-  if (options.assume.empty()) return true;
+  if (is_of_the_base) return true;
   throw Error(Error::Kind::Usage,
-              "a stored base holds nothing that rests on an assumption; write .jsonl or .tsv");
+              "a stored base holds nothing that rests on an assumption or on --given; write .jsonl or .tsv");
 }
 
 Exit infer(const Invocation& invocation) {
@@ -70,10 +71,12 @@ Exit infer(const Invocation& invocation) {
 }
 
 Exit ask(const Invocation& invocation) {
+  const std::optional<LossTable> losses = losses_of(invocation);
   Destination destination(invocation);
   Job job(invocation);
   return job.run([&](KnowledgeBase& base, const RunControl& control) {
-    const Answers answers = base.ask(questions_of(invocation), invocation.settings, control);
+    Answers answers = base.ask(questions_of(invocation), invocation.settings, control);
+    if (losses) answers = answers.decided(*losses);
     job.deliver(answers, destination);
     return answers.summary();
   });
@@ -125,7 +128,7 @@ std::vector<Command> reasoning_commands() {
        .summary = "Answer questions, from only what bears on them",
        .example = "credence ask examples/animals.scm -q 'Inheritance(pip, $x)'",
        .stages = {Loading, Chaining, Sampling, Listing, Asking},
-       .flags = {query, queries, summary},
+       .flags = {query, queries, losses_flag(), summary},
        .formats = answer_formats,
        .run = ask},
       {.name = "explain",

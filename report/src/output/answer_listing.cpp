@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "credence/io/brief.hpp"
 #include "credence/report/text.hpp"
@@ -15,23 +16,32 @@ namespace {
 
 constexpr std::string_view numbers_heading = "  strength  confidence  90% interval";
 constexpr std::string_view asserted_heading = "  asserted";
+constexpr std::string_view method_heading = "method";
 constexpr std::size_t widest_atom_column = 60;
 constexpr std::size_t rows_measured = 1000;
 constexpr std::size_t full_histogram = 16;
 constexpr std::size_t narrow_histogram = 10;
 
+bool is_exact(Method method) { return method == Method::Asserted || method == Method::Exact; }
+
+std::string method_cell(Method method, double error) {
+  return std::string(name_of(method)) + (method == Method::Sampled ? " ±" + show_probability(error) : "");
+}
+
 struct Columns {
   std::size_t atom = 4;
   bool asserted = false;
+  std::size_t method = 0;  ///< 0 if all is exact, or if there is room only for a mark before the strength
   std::size_t histogram = 0;
 
   [[nodiscard]] std::size_t after_atom() const {
-    return numbers_heading.size() + (asserted ? asserted_heading.size() : 0) +
+    return numbers_heading.size() + (asserted ? asserted_heading.size() : 0) + (method > 0 ? method + 2 : 0) +
            (histogram > 0 ? histogram + 2 : 0);
   }
 };
 
-/// A narrow terminal costs detail in the histogram, then the asserted column, and only then room for atoms.
+/// A narrow terminal costs detail in the histogram, then the asserted column, then that of the method, and
+/// only then room for atoms.
 Columns fit_columns(const AnswerTable& table, const Output& output) {
   Columns columns{.histogram = table.folds ? full_histogram : 0};
   std::size_t measured = 0;
@@ -40,13 +50,19 @@ Columns fit_columns(const AnswerTable& table, const Output& output) {
     const std::size_t width = display_width(to_brief(*table.space, atom));
     if (width <= widest_atom_column) columns.atom = std::max(columns.atom, width);
   };
+  std::set<Method> inexact;
   for (const AnswerGroup& group : table.groups) {
     if (group.is_unanswered()) measure(group.question);
     const std::size_t shown = output.rows == 0 ? group.rows.size() : std::min(output.rows, group.rows.size());
     for (const AnswerRow& row : std::span(group.rows).first(shown)) {
       measure(row.atom);
       columns.asserted = columns.asserted || table.details[row.detail].evidence.known();
+      if (!is_exact(row.method)) inexact.insert(row.method);
     }
+  }
+  for (const Method method : inexact) {
+    columns.method =
+        std::max({columns.method, display_width(method_cell(method, 0)), name_of(Method::Asserted).size()});
   }
 
   const auto overflows = [&] {
@@ -54,6 +70,7 @@ Columns fit_columns(const AnswerTable& table, const Output& output) {
   };
   if (overflows()) columns.histogram = std::min(columns.histogram, narrow_histogram);
   if (overflows()) columns.asserted = false;
+  if (overflows()) columns.method = 0;
   if (overflows() && columns.after_atom() + 4 > output.width) columns.histogram = 0;
   while (overflows() && columns.atom > 4) --columns.atom;
   return columns;
@@ -73,11 +90,14 @@ void append_bars(std::string& out, const Histogram& histogram, std::size_t width
 }
 
 void append_number_cells(std::string& out, const Answer& answer, const Columns& columns) {
-  out += fmt::format("  {:>8}  {:>10}  {:>12}", show_probability(answer.strength),
+  const std::string mark = columns.method == 0 && !is_exact(answer.method) ? "~" : "";
+  out += fmt::format("  {:>8}  {:>10}  {:>12}", mark + show_probability(answer.strength),
                      show_probability(answer.confidence), show_interval(answer.interval));
   if (columns.asserted) {
     out += fmt::format("  {:>8}", answer.asserted ? show_probability(answer.asserted->strength) : "");
   }
+  if (columns.method > 0)
+    out += fmt::format("  {:<{}}", method_cell(answer.method, answer.error), columns.method);
   if (columns.histogram > 0) append_bars(out.append("  "), answer.histogram, columns.histogram);
   out.erase(out.find_last_not_of(' ') + 1);
 }
@@ -105,7 +125,7 @@ std::string bindings_line(const AnswerTable& table, const AnswerGroup& group, co
   std::string line = "  with";
   for (std::size_t place = 0; place < group.variables.size(); ++place) {
     line += fmt::format("{} {} = {}", place == 0 ? "" : ",", to_brief(*table.space, group.variables[place]),
-                        to_brief(*table.space, table.details[row.detail].values[place]));
+                        to_brief(*table.space, group.values_of(row)[place]));
   }
   return line;
 }
@@ -119,6 +139,8 @@ std::string_view why_no_rows(const AnswerTable& table) {
 std::string heading_of(const Columns& columns) {
   std::string heading = fmt::format("{:<{}}{}", "atom", columns.atom, numbers_heading);
   if (columns.asserted) heading += asserted_heading;
+  if (columns.method > 0)
+    heading += fmt::format("  {:<{}}", method_heading, columns.histogram > 0 ? columns.method : 1);
   if (columns.histogram > 0) heading += fmt::format("  0{:·^{}}1", "", columns.histogram - 2);
   return heading + '\n';
 }
@@ -132,7 +154,7 @@ void write_answer_table(const AnswerTable& table, const Output& output) {
       std::ranges::any_of(table.groups, [](const auto& group) { return !group.rows.empty(); });
   if (has_rows) output.sink(heading_of(columns));
 
-  const RowSpeller speller(table, {append_brief, "", "(", ", "});
+  const RowSpeller speller(table, Notation::Brief);
   const auto print = [&](std::string& out, const RowSlice& slice) {
     const AnswerGroup& group = table.groups[slice.query];
     if (group.is_unanswered()) {

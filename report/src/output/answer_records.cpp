@@ -6,12 +6,16 @@
 #include <array>
 #include <map>
 #include <shared_mutex>
+#include <sstream>
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/atomese.hpp"
+#include "credence/io/brief.hpp"
+#include "credence/io/spreadsheet.hpp"
 #include "credence/io/statement_writer.hpp"
 #include "credence/report/text.hpp"
 #include "output/answer_writers.hpp"
+#include "output/decision_writers.hpp"
 #include "output/row_speller.hpp"
 
 namespace credence {
@@ -65,10 +69,10 @@ void append_escaped(std::string& out, std::string_view text) {
   out.append(piece.data(), end - piece.data());
 }
 
-void append_escaped_atom(std::string& out, const AtomSpace& space, AtomId atom) {
+void escape_from(std::string& out, std::size_t start) {
   thread_local std::string text;  // only to keep its capacity
-  text.clear();
-  append_atom(text, space, atom);
+  text.assign(out, start);
+  out.resize(start);
   append_escaped(out, text);
 }
 
@@ -82,6 +86,8 @@ void append_json_numbers(std::string& out, const Answer& answer) {
   } else {
     append_exact(out, answer.count);
   }
+  out.append(R"(,"method":")").append(name_of(answer.method));
+  append_exact(out.append(R"(","error":)"), static_cast<float>(answer.error));
   append_list(out.append(R"(,"interval":[)"), std::array{answer.interval.low, answer.interval.high}, ',');
   if (!answer.histogram.empty()) {
     append_histograms(out.append(R"(],"histogram":[)"), answer, ',', R"(],"instantaneous":[)");
@@ -95,7 +101,8 @@ void append_json_numbers(std::string& out, const Answer& answer) {
   }
 }
 
-constexpr std::string_view after_json_atom = R"(","bindings":{)";
+constexpr std::string_view before_json_text = R"(","text":")";
+constexpr std::string_view after_json_text = R"(","bindings":{)";
 
 std::string before_json_atom(std::size_t query) { return fmt::format(R"({{"query":{},"atom":")", query); }
 
@@ -106,24 +113,27 @@ void open_json_binding(std::string& out, std::string_view variable) {
 
 void write_jsonl(const AnswerTable& table, const Output& output) {
   const AtomSpace& space = *table.space;
-  const RowSpeller speller(table, {append_escaped_atom, "(", " ", " "});
+  const RowSpeller atomese(table, Notation::Atomese, escape_from);
+  const RowSpeller brief(table, Notation::Brief, escape_from);
   const auto print = [&](std::string& out, const RowSlice& slice) {
     const AnswerGroup& group = table.groups[slice.query];
     const std::string opening = before_json_atom(slice.query);
     if (group.is_unanswered()) {
-      append_escaped_atom(out.append(opening), space, group.question);
-      out.append(after_json_atom)
-          .append(R"(},"strength":null,"confidence":null,"count":null,"interval":null)");
-      append_escaped(out.append(R"(,"asserted":null,"reason":")"), group.reason);
+      atomese.append(out.append(opening), group.question);
+      brief.append(out.append(before_json_text), group.question);
+      out.append(after_json_text).append(R"(},"strength":null,"confidence":null,"count":null)");
+      append_escaped(out.append(R"(,"method":null,"error":null,"interval":null,"asserted":null,"reason":")"),
+                     group.reason);
       out += "\"}\n";
     }
     NumbersText numbers(table, append_json_numbers);
     for (const AnswerRow& row : slice.rows) {
-      speller.append(out.append(opening), slice, row);
-      out += after_json_atom;
+      atomese.append(out.append(opening), slice, row);
+      brief.append(out.append(before_json_text), slice, row);
+      out += after_json_text;
       for (std::size_t place = 0; place < group.variables.size(); ++place) {
         open_json_binding(out, space.name(group.variables[place]));
-        append_escaped_atom(out, space, table.details[row.detail].values[place]);
+        atomese.append_value(out, slice, row, place);
         out += '"';
       }
       out.append(numbers(row)).push_back('\n');
@@ -155,11 +165,6 @@ void write_separated(const AnswerTable& table, const Output& output, char separa
       out.replace(start, std::string::npos, text_cell(std::string_view(out).substr(start)));
   };
   const AtomSpace& space = *table.space;
-  const auto append_atom_cell = [&](std::string& out, AtomId atom) {
-    const std::size_t start = out.size();
-    append_atom(out, space, atom);
-    close_atom(out, start);
-  };
   std::string heading =
       "query\tatom\tstrength\tconfidence\tcount\tlow\thigh\tasserted_strength\tasserted_confidence";
   if (table.folds) heading += "\thistogram\tinstantaneous";
@@ -172,36 +177,47 @@ void write_separated(const AnswerTable& table, const Output& output, char separa
         heading += separator + text_cell(space.name(variable));
     }
   }
-  output.sink(heading + separator + "reason\n");
+  output.sink(fmt::format("{1}{0}reason{0}text{0}method{0}error\n", separator, heading));
 
-  const RowSpeller speller(table, {append_atom, "(", " ", " "});
+  const RowSpeller atomese(table, Notation::Atomese);
+  const RowSpeller brief(table, Notation::Brief);
   const auto print = [&](std::string& out, const RowSlice& slice) {
     const AnswerGroup& group = table.groups[slice.query];
     const std::string opening = fmt::format("{}{}", slice.query, separator);
     if (group.is_unanswered()) {
-      append_atom_cell(out.append(opening), group.question);
-      out.append(no_numbers)
-          .append(column_of.size() + 1, separator)
-          .append(text_cell(group.reason))
+      const std::size_t start = out.append(opening).size();
+      atomese.append(out, group.question);
+      close_atom(out, start);
+      out.append(no_numbers).append(column_of.size() + 1, separator).append(text_cell(group.reason));
+      (out += separator)
+          .append(text_cell(to_brief(space, group.question)))
+          .append(2, separator)
           .push_back('\n');
     }
     NumbersText numbers(table, [&](std::string& text, const Answer& answer) {
       append_separated_numbers(text, answer, separator);
     });
-    std::vector<AtomId> cells(column_of.size(), AtomId::none);
+    std::vector<std::optional<std::size_t>> variable_in(column_of.size());
+    for (std::size_t place = 0; const AtomId variable : group.variables)
+      variable_in[column_of.at(variable)] = place++;
+    std::string text;
     for (const AnswerRow& row : slice.rows) {
       const std::size_t start = out.append(opening).size();
-      speller.append(out, slice, row);
+      atomese.append(out, slice, row);
       close_atom(out, start);
       out += numbers(row);
-      for (std::size_t place = 0; place < group.variables.size(); ++place) {
-        cells[column_of.at(group.variables[place])] = table.details[row.detail].values[place];
+      for (const std::optional<std::size_t> place : variable_in) {
+        const std::size_t cell = (out += separator).size();
+        if (!place) continue;
+        atomese.append_value(out, slice, row, *place);
+        close_atom(out, cell);
       }
-      for (const AtomId cell : cells) {
-        out += separator;
-        if (cell != AtomId::none) append_atom_cell(out, cell);
-      }
-      (out += separator) += '\n';
+      text.clear();
+      brief.append(text, slice, row);
+      append_text_cell(out.append(2, separator), text);
+      (out += separator).append(name_of(row.method)).push_back(separator);
+      append_exact(out, row.error);
+      out += '\n';
     }
   };
   stream_rows(table, 0, print, output);
@@ -225,10 +241,37 @@ void write_scm(const AnswerTable& table, const Output& output) {
       if (space.has_statements(row.atom)) writer.append_evidence(out, row.atom);
       if (!space.has_evidence(row.atom) || row.value != space.evidence(row.atom)) {
         writer.append_conclusion(out, row.atom, row.value);
+        out.pop_back();  // the comment that marks it goes on
+        append_brief(out += ' ', space, row.atom);
+        out.append(": ").append(name_of(row.method));
+        if (row.error > 0) append_exact(out.append(", error "), row.error);
+        out += '\n';
       }
     }
   };
   stream_rows(table, 0, print, output);
+}
+
+void write_rows(const AnswerTable& table, const Output& output) {
+  with_threads(table.threads, [&] {
+    if (output.format == OutputFormat::Table) return write_answer_table(table, output);
+    if (output.format == OutputFormat::Tsv) return write_separated(table, output, '\t');
+    if (output.format == OutputFormat::Csv) return write_separated(table, output, ',');
+    if (output.format == OutputFormat::Scm) return write_scm(table, output);
+    write_jsonl(table, output);
+  });
+}
+
+/// Records of two kinds, as the learners write them.
+void write_decided_records(const AnswerTable& table, const Decisions& decided, const Output& output) {
+  std::string jsonl;
+  write_rows(table, {.sink = [&](std::string_view part) { jsonl += part; }, .format = OutputFormat::Jsonl});
+  std::vector<Record> records;
+  std::istringstream lines(std::move(jsonl));
+  for (std::string line; std::getline(lines, line);)
+    records.emplace_back(Record{{"kind", "answer"}}).update(Record::parse(line));
+  add_decision_records(records, decided.decisions, decided.outcomes);
+  write_records(records, output);
 }
 
 }  // namespace
@@ -236,7 +279,8 @@ void write_scm(const AnswerTable& table, const Output& output) {
 std::string to_json(const Answer& answer) {
   std::string out = before_json_atom(answer.query);
   append_escaped(out, answer.atom);
-  out += after_json_atom;
+  append_escaped(out.append(before_json_text), answer.text);
+  out += after_json_text;
   for (const Binding& binding : answer.bindings) {
     open_json_binding(out, binding.variable);
     append_escaped(out, binding.atom);
@@ -248,14 +292,13 @@ std::string to_json(const Answer& answer) {
 
 void write(const Answers& answers, const Output& output) {
   require_format(output, answer_formats);
-  const AnswerTable& table = answers.table();
-  with_threads(table.threads, [&] {
-    if (output.format == OutputFormat::Table) return write_answer_table(table, output);
-    if (output.format == OutputFormat::Tsv) return write_separated(table, output, '\t');
-    if (output.format == OutputFormat::Csv) return write_separated(table, output, ',');
-    if (output.format == OutputFormat::Scm) return write_scm(table, output);
-    write_jsonl(table, output);
-  });
+  const Decisions* decided = answers.decision_table();
+  if (decided == nullptr) return write_rows(answers.table(), output);
+  if (output.format == OutputFormat::Scm)
+    throw Error(Error::Kind::Usage, "Atomese cannot hold decisions; write a table, jsonl, tsv or csv");
+  if (output.format != OutputFormat::Table) return write_decided_records(answers.table(), *decided, output);
+  write_rows(answers.table(), output);
+  write_decisions(decided->decisions, decided->outcomes, output);
 }
 
 }  // namespace credence

@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "credence/report/text.hpp"
-#include "output/records.hpp"
+#include "output/decision_writers.hpp"
 
 namespace credence {
 namespace {
@@ -30,13 +31,7 @@ std::vector<Record> learned_records(const Learned& learned) {
     if (accepted) records.back()["accepted"] = *accepted;
   }
   if (learned.total_bits) records.push_back({{"kind", "total"}, {"bits", *learned.total_bits}});
-  for (const auto& [item, actions] : learned.decisions) {
-    records.push_back({{"kind", "decision"}});
-    Record& record = records.back();
-    if (learned.outcomes == Learned::Outcomes::YesOrNo) record["item"] = item;
-    record.update({{"action", actions[0].name}, {"expected_loss", actions[0].expected_loss}});
-    for (const auto& [name, loss] : actions) record["expected_losses"][name] = loss;
-  }
+  add_decision_records(records, learned.decisions, learned.outcomes);
   return records;
 }
 
@@ -113,22 +108,6 @@ void write_predictions(const Learned& learned, const Output& output) {
   output.sink(note_rest(all.size() - shown, "less probable item"));
 }
 
-void write_decisions(const Learned& learned, const Output& output) {
-  if (learned.decisions.empty()) return;
-  const bool by_item = learned.outcomes == Learned::Outcomes::YesOrNo;
-  LearnedRows rows{{"expected loss", "action", by_item ? "for" : ""}};
-  for (const auto& [item, actions] : learned.decisions) {
-    for (const Decision::Action& action : std::span(actions).first(by_item ? 1 : actions.size())) {
-      rows.push_back({fmt::format("{:.4g}", action.expected_loss), printable(action.name),
-                      by_item                     ? shown_item(item)
-                      : &action == actions.data() ? "← best"
-                                                  : ""});
-    }
-  }
-  output.sink("\n");
-  write_columns(rows, output);
-}
-
 void write_updates(const std::vector<Update>& updates, const Output& output) {
   if (updates.empty()) return;
   LearnedRows rows{{"example", "update", "best model"}};
@@ -140,6 +119,32 @@ void write_updates(const std::vector<Update>& updates, const Output& output) {
 
 }  // namespace
 
+void add_decision_records(std::vector<Record>& records, std::span<const Decision> decisions,
+                          Learned::Outcomes outcomes) {
+  for (const auto& [item, actions] : decisions) {
+    Record& record = records.emplace_back(Record{{"kind", "decision"}});
+    if (outcomes == Learned::Outcomes::YesOrNo || !item.empty()) record["item"] = item;
+    record.update({{"action", actions[0].name}, {"expected_loss", actions[0].expected_loss}});
+    for (const auto& [name, loss] : actions) record["expected_losses"][name] = loss;
+  }
+}
+
+void write_decisions(std::span<const Decision> decisions, Learned::Outcomes outcomes, const Output& output) {
+  if (decisions.empty()) return;
+  const bool by_item = outcomes == Learned::Outcomes::YesOrNo;
+  LearnedRows rows{{"expected loss", "action", by_item ? "for" : ""}};
+  for (const auto& [item, actions] : decisions) {
+    std::string note = by_item        ? shown_item(item)
+                       : item.empty() ? "← best"
+                                      : "← best for " + shown_item(item);
+    for (const Decision::Action& action : std::span(actions).first(by_item ? 1 : actions.size()))
+      rows.push_back(
+          {fmt::format("{:.4g}", action.expected_loss), printable(action.name), std::exchange(note, "")});
+  }
+  output.sink("\n");
+  write_columns(rows, output);
+}
+
 void write(const Learned& learned, const Output& output) {
   require_format(output, answer_formats);
   if (output.format == OutputFormat::Scm) return output.sink(learned_atomese(learned));
@@ -149,7 +154,7 @@ void write(const Learned& learned, const Output& output) {
   if (learned.total_bits)
     output.sink(fmt::format("The mixture takes {:.1f} bits in all.\n", *learned.total_bits));
   write_predictions(learned, output);
-  write_decisions(learned, output);
+  write_decisions(learned.decisions, learned.outcomes, output);
 }
 
 }  // namespace credence

@@ -9,27 +9,32 @@
 
 namespace credence {
 
-struct Spelling {
-  void (*append)(std::string& out, const AtomSpace& space, AtomId atom);
-  // What `append` puts around the type and the children of a row that `is_pair`. It ends that with ")".
-  std::string_view before_type;
-  std::string_view after_type;
-  std::string_view between;
-};
+enum class Notation : std::uint8_t { Atomese, Brief };
 
 /// Any threads may append at once.
 class RowSpeller {
  public:
-  RowSpeller(const AnswerTable& table, const Spelling& spelling);
+  /// Rewrites a text from `start` on, piece by piece, as for a JSON string.
+  using Escape = void (*)(std::string& out, std::size_t start);
+
+  RowSpeller(const AnswerTable& table, Notation notation, Escape escape = nullptr);
 
   /// `row` is one of the slice's.
   void append(std::string& out, const RowSlice& slice, const AnswerRow& row) const;
+  /// The same for the value of the variable at `place`.
+  void append_value(std::string& out, const RowSlice& slice, const AnswerRow& row, std::size_t place) const;
+  void append(std::string& out, AtomId atom) const;
 
  private:
+  [[nodiscard]] bool append_from_parts(std::string& out, const std::vector<std::string>& texts,
+                                       const AnswerRow& row) const;
+
+  const AnswerTable& table_;
   const AtomSpace& space_;
-  Spelling spelling_;
-  std::vector<std::string> openings_;            ///< by type
-  std::vector<std::vector<std::string>> texts_;  ///< of each group's `shared_children`
+  Notation notation_;
+  Escape escape_;
+  /// Of each group's `shared_parts`. A text is empty where it would depend on the place of its part.
+  std::vector<std::vector<std::string>> texts_;
 };
 
 }  // namespace credence

@@ -24,7 +24,8 @@ Interval central_interval(std::span<const float> bins, double strength) {
 }  // namespace
 
 void Folds::record(NodeId node, TruthValue value, std::span<const float> primary,
-                   std::span<const float> instantaneous) {
+                   std::span<const float> instantaneous, double error) {
+  errors_[index_of(node)] = static_cast<float>(error);
   values_[index_of(node)] = value;
   float* masses = masses_.data() + index_of(node) * 2 * bins_;
   std::ranges::copy(instantaneous, std::ranges::copy(primary, masses).out);
@@ -101,7 +102,7 @@ Answer Answers::operator[](std::size_t index) const {
   answer.atom = to_atomese(space, row.atom);
   answer.text = to_brief(space, row.atom);
   for (std::size_t place = 0; place < group.variables.size(); ++place) {
-    const AtomId value = table_->details[row.detail].values[place];
+    const AtomId value = group.values_of(row)[place];
     answer.bindings.push_back({std::string(space.name(group.variables[place])), to_atomese(space, value),
                                name_or_atomese(space, value)});
   }
@@ -120,6 +121,10 @@ std::vector<Unanswered> Answers::unanswered() const {
   return found;
 }
 
-const Summary& Answers::summary() const { return table_->summary; }
+const Summary& Answers::summary() const { return decisions_ ? decisions_->summary : table_->summary; }
+
+std::span<const Decision> Answers::decisions() const {
+  return decisions_ ? std::span(decisions_->decisions) : std::span<const Decision>{};
+}
 
 }  // namespace credence

@@ -8,15 +8,14 @@
 #include "credence/io/atomese.hpp"
 #include "credence/io/brief.hpp"
 #include "credence/report/answer_table.hpp"
+#include "output/row_speller.hpp"
 
 namespace credence {
 namespace {
 
 /// Consecutive rows of one group.
-struct RowRun {
-  std::size_t query;
-  std::size_t place;  ///< of the first, in the column
-  std::span<const AnswerRow> rows;
+struct RowRun : RowSlice {
+  std::size_t place = 0;  ///< of the first, in the column
 };
 
 /// Covers the first `size` rows. Many threads call `visit` at once.
@@ -28,7 +27,7 @@ void for_each_run(const AnswerTable& table, std::size_t size,
       const auto group_end = std::ranges::upper_bound(table.group_ends, at);
       const auto query = static_cast<std::size_t>(group_end - table.group_ends.begin());
       const std::size_t length = std::min(*group_end, end) - at;
-      visit({query, at, std::span(table.groups[query].rows).last(*group_end - at).first(length)});
+      visit({{query, std::span(table.groups[query].rows).last(*group_end - at).first(length)}, at});
       at += length;
     }
   };
@@ -47,9 +46,10 @@ NumberColumns number_columns(const Answers& answers) {
   NumberColumns columns{.query = std::vector<std::int64_t>(answers.size()),
                         .bins = table.folds ? table.folds->bins() : 0};
   for (auto* column : {&columns.strength, &columns.confidence, &columns.count, &columns.low, &columns.high,
-                       &columns.asserted_strength, &columns.asserted_confidence}) {
+                       &columns.asserted_strength, &columns.asserted_confidence, &columns.error}) {
     column->resize(answers.size(), std::numeric_limits<double>::quiet_NaN());
   }
+  columns.method.resize(answers.size());
   for (auto* column : {&columns.histogram, &columns.instantaneous})
     column->resize(answers.size() * columns.bins);
 
@@ -64,6 +64,8 @@ NumberColumns number_columns(const Answers& answers) {
       columns.count[at] = answer.count;
       columns.low[at] = answer.interval.low;
       columns.high[at] = answer.interval.high;
+      columns.method[at] = answer.method;
+      columns.error[at] = answer.error;
       if (answer.asserted) {
         columns.asserted_strength[at] = answer.asserted->strength;
         columns.asserted_confidence[at] = answer.asserted->confidence;
@@ -78,9 +80,15 @@ NumberColumns number_columns(const Answers& answers) {
 std::vector<std::string> atom_column(const Answers& answers, AtomForm form, std::size_t most) {
   const AnswerTable& table = answers.table();
   std::vector<std::string> column(std::min(most, answers.size()));
+  const RowSpeller speller(table, form == AtomForm::Brief ? Notation::Brief : Notation::Atomese);
   for_each_run(table, column.size(), [&](const RowRun& run) {
-    for (std::size_t at = run.place; const AnswerRow& row : run.rows)
-      column[at++] = spelled(*table.space, row.atom, form);
+    std::string text;
+    for (std::size_t at = run.place; const AnswerRow& row : run.rows) {
+      text.clear();
+      speller.append(text, run, row);
+      const bool is_name = form == AtomForm::Name && table.space->is_node(row.atom);
+      column[at++] = is_name ? table.space->name(row.atom) : text;
+    }
   });
   return column;
 }
@@ -96,8 +104,10 @@ std::map<std::string, std::vector<std::string>> binding_columns(const Answers& a
   for_each_run(table, answers.size(), [&](const RowRun& run) {
     for (std::size_t place = 0; const AtomId variable : table.groups[run.query].variables) {
       std::string* cell = columns.at(std::string(space.name(variable))).data() + run.place;
-      for (const AnswerRow& row : run.rows)
-        *cell++ = spelled(space, table.details[row.detail].values[place], form);
+      for (const AnswerRow& row : run.rows) {
+        prefetch_values_after(table.groups[run.query], row, run.rows);
+        *cell++ = spelled(space, table.groups[run.query].values_of(row)[place], form);
+      }
       ++place;
     }
   });

@@ -96,16 +96,30 @@ void dot_report(Shell& shell, std::string_view text) {
   shell.conclude(answers.summary());
 }
 
-void dot_assume(Shell& shell, std::string_view text) {
-  if (text == "off") return shell.settings.assume.clear();
+/// Adds to a list of the options: for the question after it, or else until it is turned off.
+void suppose(Shell& shell, std::vector<std::string> Options::*list, std::string_view text) {
+  if (text == "off") return (shell.settings.*list).clear();
   std::size_t mark = text.find('?');
   while (mark != std::string_view::npos && is_unfinished(text.substr(0, mark)))
     mark = text.find('?', mark + 1);
   Options options = shell.settings;
-  options.assume.emplace_back(text.substr(0, mark));
+  (options.*list).emplace_back(trimmed(text.substr(0, mark)));
   if (mark != std::string_view::npos) return shell.ask(text.substr(mark + 1), options);
   shell.base.validate(options);
-  shell.settings.assume = options.assume;
+  shell.settings.*list = options.*list;
+}
+
+void dot_assume(Shell& shell, std::string_view text) { suppose(shell, &Options::assume, text); }
+void dot_given(Shell& shell, std::string_view text) { suppose(shell, &Options::given, text); }
+
+void dot_decide(Shell& shell, std::string_view text) {
+  const std::size_t mark = text.find(" ?");
+  if (mark == std::string_view::npos) throw Error(Error::Kind::Usage, "write .decide LOSSES ? PATTERN");
+  const LossTable losses = LossTable::read(one_name(trimmed(text.substr(0, mark))));
+  const Answers answers =
+      shell.base.ask(text.substr(mark + 2), shell.settings, shell.console.control()).decided(losses);
+  shell.show(answers, answer_formats);
+  shell.conclude(answers.summary());
 }
 
 void dot_retract(Shell& shell, std::string_view what) {
@@ -183,9 +197,11 @@ std::span<const DotCommand> dot_commands() {
   static constexpr DotCommand table[] = {
       {".assume", "EXPRESSION", Other, "What if: until .assume off, or for a ? PATTERN after it", dot_assume},
       {".check", "", Other, "Find conflicts and unlikely evidence", dot_check},
+      {".decide", "LOSSES ? ATOM", Files, "Ask, and find the action of least expected loss", dot_decide},
       {".exit", "", Other, "End the session", dot_quit},
       {".explain", "ATOM", Other, "Show why, or why not", dot_explain},
       {".export", "FILE", Files, "Write the base; the extension picks the format", dot_export},
+      {".given", "ATOM|FILE", Other, "Observe: until .given off, or for a ? PATTERN after it", dot_given},
       {".help", "", Other, "Show this", dot_help},
       {".infer", "", Other, "Derive all that follows", dot_infer},
       {".learn", "rules", Other, "Learn a theory from the facts, and use it from now on", dot_learn},

@@ -30,12 +30,13 @@ struct AnswerRow {
   std::uint32_t world = none;  ///< a place in `Worlds::atoms`
   std::uint32_t drawn = none;  ///< its question in `AnswerTable::estimates`, if that has histograms for it
   std::uint32_t detail = 0;    ///< a place in `AnswerTable::details`
+  std::uint32_t match = 0;     ///< for `AnswerGroup::values_of`
   float error = 0;
   Method method = Method::Asserted;
   // What `sort_rows` notes of the atom, so that comparing rows seldom has to look it up.
-  bool is_pair = false;  ///< a built-in, ordered link of two atoms, other than an Evaluation
+  bool is_flat = false;  ///< a fact or an ordered, built-in link whose parts are all nodes, and all ranked
   Type type = Type::none;
-  std::array<std::uint32_t, 2> child_ranks{};
+  std::array<std::uint32_t, 3> part_ranks{};  ///< 0 where it has no such part
 
   /// Takes its value from the worlds.
   void take(const worlds::Estimate& estimate, const GroundAtom& ground) {
@@ -47,11 +48,10 @@ struct AnswerRow {
   }
 };
 
-/// What only some rows have.
+/// What only the rows of stated atoms have.
 struct RowDetail {
   TruthValue evidence;
-  Histogram shape;             ///< of the evidence, where it was given as a histogram and stands unrevised
-  std::vector<AtomId> values;  ///< parallel to the variables of the row's question
+  Histogram shape;  ///< of the evidence, where it was given as a histogram and stands unrevised
 };
 
 /// The rows of one question, or all the rows of a forward run.
@@ -59,22 +59,28 @@ struct AnswerGroup {
   AtomId question = AtomId::none;
   std::vector<AtomId> variables;
   std::vector<AnswerRow> rows;
-  std::vector<AtomId> shared_children;  ///< by rank; empty unless many rows share few children
-  std::string reason;                   ///< why a question has no rows
+  std::vector<AtomId> values;        ///< by match, then variable
+  std::vector<AtomId> shared_parts;  ///< by rank; empty unless many rows share few parts
+  std::string reason;                ///< why a question has no rows
 
   [[nodiscard]] bool is_unanswered() const { return question != AtomId::none && rows.empty(); }
+  /// Parallel to `variables`.
+  [[nodiscard]] std::span<const AtomId> values_of(const AnswerRow& row) const {
+    return std::span(values).subspan(row.match * variables.size(), variables.size());
+  }
 };
 
 /// What the sampler made of each node. Threads may record different nodes at once.
 class Folds {
  public:
   Folds(std::size_t node_limit, std::size_t bins)
-      : bins_(bins), values_(node_limit), masses_(node_limit * 2 * bins) {}
+      : bins_(bins), values_(node_limit), errors_(node_limit), masses_(node_limit * 2 * bins) {}
 
   void record(NodeId node, TruthValue value, std::span<const float> primary,
-              std::span<const float> instantaneous);
+              std::span<const float> instantaneous, double error);
   /// Unknown where the node was not sampled.
   [[nodiscard]] TruthValue value(NodeId node) const { return values_[index_of(node)]; }
+  [[nodiscard]] float error(NodeId node) const { return errors_[index_of(node)]; }
   [[nodiscard]] std::size_t bins() const { return bins_; }
   /// Both histograms, the primary one first.
   [[nodiscard]] std::span<const float> masses(NodeId node) const {
@@ -84,6 +90,7 @@ class Folds {
  private:
   std::size_t bins_;
   ZeroedArray<TruthValue> values_;
+  ZeroedArray<float> errors_;
   ZeroedArray<float> masses_;
 };
 
@@ -116,6 +123,12 @@ struct AnswerTable {
   void read_numbers(const AnswerRow& row, Answer& answer) const;
   /// Whether `read_numbers` is sure to give the same for both.
   [[nodiscard]] bool same_numbers(const AnswerRow& first, const AnswerRow& second) const;
+};
+
+struct Decisions {
+  std::vector<Decision> decisions;
+  Learned::Outcomes outcomes;
+  Summary summary;  ///< that of the run, with the warnings of deciding
 };
 
 [[nodiscard]] std::string name_or_atomese(const AtomSpace& space, AtomId atom);

@@ -14,6 +14,7 @@
 #include "credence/atomspace/method.hpp"
 #include "credence/atomspace/run_control.hpp"
 #include "credence/atomspace/truth_value.hpp"
+#include "credence/induction/learned.hpp"
 
 namespace credence {
 
@@ -75,6 +76,8 @@ struct Summary {
 };
 
 struct AnswerTable;
+struct Decisions;
+class LossTable;
 
 /// A snapshot, ordered by query and then strongest first. It outlives its knowledge base, is cheap to copy,
 /// and any threads may read it. Text and intervals are made as each Answer is read.
@@ -89,6 +92,13 @@ class Answers {
 
   [[nodiscard]] std::vector<Unanswered> unanswered() const;
   [[nodiscard]] const Summary& summary() const;
+
+  /// The same answers, with the actions of least expected loss. If the table's outcomes are "yes" and "no",
+  /// each answer gets a decision. Otherwise they name answers that exclude each other, by their text or by
+  /// the value of the one variable: there is a decision for each question with variables, and one for all the
+  /// others. Throws an input error if the table does not fit the answers.
+  [[nodiscard]] Answers decided(const LossTable& losses) const;
+  [[nodiscard]] std::span<const Decision> decisions() const;
 
   struct Iterator {
     // NOLINTBEGIN(readability-identifier-naming): the standard fixes these names.
@@ -112,9 +122,11 @@ class Answers {
 
   /// For the library's own writers.
   [[nodiscard]] const AnswerTable& table() const { return *table_; }
+  [[nodiscard]] const Decisions* decision_table() const { return decisions_.get(); }
 
  private:
   std::shared_ptr<const AnswerTable> table_;
+  std::shared_ptr<const Decisions> decisions_;
 };
 
 }  // namespace credence

@@ -26,6 +26,9 @@ struct NumberColumns {
   std::size_t bins = 0;          ///< 0 without sampling
   std::vector<float> histogram;  ///< by answer, then bin
   std::vector<float> instantaneous;
+
+  std::vector<Method> method;
+  std::vector<double> error;
 };
 
 [[nodiscard]] NumberColumns number_columns(const Answers& answers);

@@ -85,7 +85,7 @@ struct SampleReport {
 /// Sees all that is written with `AtomSpace::set_sampled`; a later call for a node replaces an earlier one.
 /// Many threads call it at once, but never for the same node.
 using FoldObserver = std::function<void(NodeId, TruthValue, std::span<const float> primary_bins,
-                                        std::span<const float> instantaneous_bins)>;
+                                        std::span<const float> instantaneous_bins, double error)>;
 
 /// Samples the revised nodes of `graph` and writes them with `AtomSpace::set_sampled`. Other atoms are left
 /// as they are. Short of a stop, the result depends only on the graph's content and the settings.
