@@ -85,7 +85,8 @@ bool Diagnosis::is_fine(double mean) const {
 std::string describe(const Unsettled& unsettled) {
   if (unsettled.state == Unsettled::State::Stuck) {
     return "has chains that are stuck at different values, and more sweeps are unlikely to help; "
-           "sample it with the gibbs dynamics, or give the atoms of its loop more evidence";
+           "soften the constraints that bear on it, or in a loop sample it with the gibbs dynamics or give "
+           "its atoms more evidence";
   }
   if (unsettled.state == Unsettled::State::Mixing) {
     return fmt::format("has chains that do not agree yet (R-hat {:.2f}); give it more sweeps, or focus on it",

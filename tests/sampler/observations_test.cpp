@@ -77,7 +77,7 @@ TEST_CASE("no run of observations is too unlikely") {
   CHECK_THAT(estimate.value.strength, WithinRel(1 / 1.99, 1e-7));
 }
 
-TEST_CASE("an event with a thousand causes stays exact, and samples well") {
+TEST_CASE("an event with a thousand causes stays exact, and samples well", "[slow]") {
   ObservedModel model;
   std::vector<ObservedModel::Clause> causes;
   const auto sets_off = model.strength(0.5);
@@ -96,6 +96,27 @@ TEST_CASE("an event with a thousand causes stays exact, and samples well") {
   CHECK(sampled.error < 0.05);
 }
 
+TEST_CASE("findings that share their causes stay exact", "[slow]") {
+  ObservedModel model;
+  for (int cause = 0; cause < 200; ++cause) model.questions.push_back(model.fact(0.02));
+  const auto shows = model.strength(0.3);
+  for (int finding = 0; finding < 10; ++finding) {
+    std::vector<ObservedModel::Clause> causes;
+    for (const Literal cause : model.questions) causes.push_back({{cause}, shows});
+    model.observe(model.any(causes));
+  }
+  // Only the number of causes matters, and it is binomial.
+  double chance = std::pow(0.98, 200);
+  double total = 0;
+  double causes = 0;
+  for (int count = 0; count <= 200; chance *= (200.0 - count) / (count + 1) * 0.02 / 0.98, ++count) {
+    const double weight = chance * std::pow(1 - std::pow(0.7, count), 10);
+    total += weight;
+    causes += weight * count;
+  }
+  CHECK_THAT(posteriors_of(model).estimates[7].value.strength, WithinRel(causes / total / 200, 1e-9));
+}
+
 TEST_CASE("chains and grids are sampled to within their stated errors", "[slow]") {
   check_sampling_agrees(hidden_chain(200, 0.3));
   check_sampling_agrees(constrained_grid(8, 12, 0.5));
@@ -105,7 +126,7 @@ TEST_CASE("chains and grids are sampled to within their stated errors", "[slow]"
   check_sampling_agrees(colouring);
 }
 
-TEST_CASE("blocks move a long chain of equivalences, which no single flip can") {
+TEST_CASE("blocks move a long chain of equivalences, which no single flip can", "[slow]") {
   ObservedModel model;
   double odds = 1;
   for (int link = 0; link < 300; ++link) {

@@ -30,10 +30,11 @@ constexpr std::size_t eliminations_per_poll = 4096;
 enum class Heuristic : std::uint8_t {
   WeightedFill,  ///< the fewest new edges, each weighted by the sizes of its ends
   Fill,
-  Front,  ///< breadth first, which suits grids and models over time
-  Size,   ///< the smallest table
+  Front,    ///< breadth first, which suits grids and models over time
+  Written,  ///< as the premises were written, which suits the chains of wide events that share them
+  Size,     ///< the smallest table
 };
-constexpr std::uint32_t heuristic_count = 4;
+constexpr std::uint32_t heuristic_count = 5;
 
 /// A logarithm in fixed point, so that sums of them can be undone exactly.
 std::int64_t log_units(double size) { return std::llround(std::log2(size) * 4096); }
@@ -58,10 +59,10 @@ std::vector<Neighbours> moral_graph(std::size_t variable_count, const Lists& sco
 
 class Triangulation {
  public:
-  Triangulation(std::span<const std::uint32_t> sizes, std::vector<Neighbours> graph, Heuristic heuristic,
+  Triangulation(std::span<const std::uint32_t> sizes, const Lists& scopes, Heuristic heuristic,
                 double most_message_entries, double noise, std::uint64_t seed)
       : sizes_(sizes),
-        graph_(std::move(graph)),
+        graph_(moral_graph(sizes.size(), scopes)),
         vertices_(sizes.size()),
         heuristic_(heuristic),
         widest_(log_units(most_message_entries)),
@@ -73,6 +74,7 @@ class Triangulation {
       for (const std::uint32_t other : graph_[vertex]) vertices_[vertex].around += vertices_[other].own;
     }
     if (heuristic == Heuristic::Front) rank_by_front();
+    if (heuristic == Heuristic::Written) rank_as_written(scopes);
     for (std::uint32_t vertex = 0; vertex < sizes.size(); ++vertex) rescore(vertex);
   }
 
@@ -196,11 +198,24 @@ class Triangulation {
     const auto table = static_cast<double>(vertex.around + vertex.own);
     double score = heuristic_ == Heuristic::Size ? table : vertex.fill;
     score *= 1 + noise_ * luck(id);
-    if (heuristic_ == Heuristic::Front && score > 1) score = 2 + vertex.rank;
+    if ((heuristic_ == Heuristic::Front || heuristic_ == Heuristic::Written) && score > 1)
+      score = 2 + vertex.rank;
     if (is_too_wide(id)) score = std::numeric_limits<double>::infinity();
     ++steps_;
     queue_.push(
         {static_cast<float>(score), static_cast<float>(table + noise_ * luck(id)), id, ++vertex.version});
+  }
+
+  /// A factor's turn comes with its first variable. A variable goes with its last factor, just ahead of the
+  /// one whose turn it is.
+  void rank_as_written(const Lists& scopes) {
+    for (std::size_t factor = 0; factor < scopes.size(); ++factor) {
+      for (const std::uint32_t variable : scopes[factor]) {
+        const std::uint32_t first = scopes[factor][0];
+        vertices_[variable].rank =
+            std::max(vertices_[variable].rank, 2 * first + (variable == first ? 1 : 0));
+      }
+    }
   }
 
   /// Cuthill and McKee's order: each search starts where a first one ended, and so at the rim of the graph.
@@ -252,8 +267,7 @@ std::optional<Order> find_order(std::span<const std::uint32_t> sizes, const List
   for (std::uint32_t attempt = 0; attempt < ordering::most_tries; ++attempt) {
     if (steps > most_entries * ordering::steps_per_entry) break;
     if (attempt == heuristic_count && least_rest > ordering::hopeless_rest) break;
-    Triangulation graph(sizes, moral_graph(sizes.size(), scopes),
-                        static_cast<Heuristic>(attempt % heuristic_count), most_entries,
+    Triangulation graph(sizes, scopes, static_cast<Heuristic>(attempt % heuristic_count), most_entries,
                         attempt < heuristic_count ? 0 : ordering::noise, attempt);
     Order order;
     double entries = 0;
@@ -274,8 +288,7 @@ std::optional<Order> find_order(std::span<const std::uint32_t> sizes, const List
 
 Order order_beside_cutset(std::span<const std::uint32_t> sizes, const Lists& scopes,
                           double most_message_entries, std::uint64_t seed) {
-  Triangulation graph(sizes, moral_graph(sizes.size(), scopes), Heuristic::Size, most_message_entries, 0,
-                      seed);
+  Triangulation graph(sizes, scopes, Heuristic::Size, most_message_entries, 0, seed);
   Order order;
   while (const auto next = graph.best()) {
     if (graph.is_too_wide(*next)) {

@@ -18,13 +18,9 @@ using ground::StrengthId;
 /// As many values as a float can tell apart.
 constexpr std::uint32_t uniform_size = 1U << 24U;
 
-/// What each event waits for. An event after negation through a loop may be left open too, and its negation
-/// with it, so all such events are joined in one loop, whose well-founded model is found as a whole.
-Lists premises_with_open_events_joined(const ground::Program& program) {
-  Lists premises = premises_of(program);
-  const Components components(premises);
+/// By component: whether it is at or after negation through a loop, where events may be left open.
+std::vector<bool> open_components(const ground::Program& program, const Components& components) {
   std::vector<bool> may_be_open(components.size());
-  std::vector<std::uint32_t> ring;
   for (std::size_t component = 0; component < components.size(); ++component) {
     for (const std::uint32_t member : components.members(component)) {
       const Event& event = program.events[member];
@@ -36,12 +32,35 @@ Lists premises_with_open_events_joined(const ground::Program& program) {
         }
       }
     }
-    if (may_be_open[component]) std::ranges::copy(components.members(component), std::back_inserter(ring));
   }
-  if (ring.empty()) return premises;
+  return may_be_open;
+}
+
+/// What each event waits for, with two changes to the loops.
+/// - All events that may be left open are joined in one loop, whose well-founded model is found as a whole.
+/// - In any other loop, a member that is observed to fail supports nothing. It is given its test at once, and
+///   nothing waits for it, which often breaks the loop.
+Lists dependencies(const ground::Program& program, std::span<const Literal> observations,
+                   FactorGraph& graph) {
+  graph.event_tests.resize(program.events.size());
+  Lists premises = premises_of(program);
+  const Components components(premises);
+  if (!components.has_loop()) return premises;
+  const std::vector<bool> may_be_open = open_components(program, components);
+  for (const Literal seen : observations) {
+    const std::uint32_t component = components.of(index_of(seen.event()));
+    if (seen.is_negated() && components.is_loop(component) && !may_be_open[component])
+      graph.event_tests[index_of(seen.event())] = failed;
+  }
+  std::vector<std::uint32_t> ring;
+  for (std::uint32_t event = 0; event < premises.size(); ++event) {
+    if (may_be_open[components.of(event)]) ring.push_back(event);
+  }
   return {premises.size(), [&](const auto& add) {
             for (std::size_t event = 0; event < premises.size(); ++event) {
-              for (const std::uint32_t premise : premises[event]) add(event, premise);
+              for (const std::uint32_t premise : premises[event]) {
+                if (!graph.event_tests[premise]) add(event, premise);
+              }
             }
             for (std::size_t place = 0; place < ring.size(); ++place)
               add(ring[place], ring[(place + 1) % ring.size()]);
@@ -50,24 +69,24 @@ Lists premises_with_open_events_joined(const ground::Program& program) {
 
 class Lowering {
  public:
-  Lowering(const ground::Program& program, const Shape& shape, FactorGraph& graph)
+  Lowering(const ground::Program& program, std::span<const Literal> observations, const Shape& shape,
+           FactorGraph& graph)
       : program_(program),
         shape_(shape),
         graph_(graph),
-        premises_(premises_with_open_events_joined(program)),
+        premises_(dependencies(program, observations, graph)),
         components_(premises_),
         needs_(components_.size()),
         forced_(program.events.size()),
         choices_(program.choices.size()) {
-    graph.event_tests.resize(program.events.size());
-  }
-
-  void run(std::span<const Literal> observations, std::span<const Literal> questions) {
-    for (const Literal question : questions) need(index_of(question.event()), Need::Asked);
     for (const Literal observation : observations) {
       need(index_of(observation.event()), Need::Observed);
       force(observation);
     }
+  }
+
+  void run(std::span<const Literal> questions) {
+    for (const Literal question : questions) need(index_of(question.event()), Need::Asked);
     propagate();
     lower_all(Need::Observed);
     graph_.observed_end = variable_count();
@@ -426,6 +445,8 @@ class Lowering {
     });
     std::size_t first = 0;
     for (std::size_t count = 0; (count = fitting(from(first))) < terms.size() - first;) {
+      // A link of a chain takes one more term, so that no premise has to wait for others.
+      if (shape_.chains) count = std::min<std::size_t>(count, 2);
       const auto group = from(first).first(count);
       first = requeue(terms, first + count, {{any_of({group.begin(), group.end()})}});
     }
@@ -476,7 +497,7 @@ class Lowering {
 
 FactorGraph::FactorGraph(const ground::Program& program, std::span<const Literal> observations,
                          std::span<const Literal> questions, const Shape& shape) {
-  Lowering(program, shape, *this).run(observations, questions);
+  Lowering(program, observations, shape, *this).run(questions);
 }
 
 }  // namespace credence::junction

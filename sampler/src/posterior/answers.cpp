@@ -48,18 +48,17 @@ class Conditioning {
 
   void run() {
     const Approach approach = job_.settings.approach;
-    if ((approach != Approach::Sample || !is_any_swept()) && answer_exactly(approach == Approach::Exact))
-      return;
+    const bool tries_exact = approach != Approach::Sample || !is_any_swept();
+    if (tries_exact && answer_exactly(approach == Approach::Exact)) return;
     if (job_.should_stop()) return;
     if (approach == Approach::Exact) return job_.summary.stop_for(StopReason::ExactBudget);
 
-    if (answer_by_sampling() || job_.should_stop() || refuse(false) || answer_exactly(true) ||
-        job_.should_stop())
-      return;
+    if (answer_by_sampling() || job_.should_stop()) return;
+    if ((!tries_exact && answer_exactly(false)) || refuse(false) || job_.should_stop()) return;
     throw Error(
         Error::Kind::Limit,
-        "no world was found in which all the observations and constraints hold, and they are too entangled "
-        "to show that there is none; give more sweeps, or make some constraints soft");
+        "sampling found no world in which all the observations and constraints hold, nor a proof that there "
+        "is none; try --method exact, more --sweeps, or softer constraints");
   }
 
   bool answer_on_tree(double most_entries) { return answer_with(tree_model(query(), most_entries).get()); }

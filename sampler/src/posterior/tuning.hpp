@@ -89,11 +89,12 @@ inline constexpr std::uint64_t batches_per_sweep = 16;
 
 // Gibbs sampling.
 
-/// Wider events become trees, so that an update costs the logarithm of their width.
-inline constexpr std::uint32_t fan_in = 16;
+/// Wider events become trees, so that an update costs the logarithm of their width. The gates in between slow
+/// the chains down, so narrower ones stay whole.
+inline constexpr std::uint32_t fan_in = 48;
 /// A sweep may cost this much, and so much for each variable and test. It costs more only where many coins
 /// feed one large loop, which each of their updates must evaluate again.
-inline constexpr double sweep_work = 3e7;
+inline constexpr double sweep_work = 8e7;
 inline constexpr double sweep_work_per_item = 200;
 inline constexpr std::uint64_t longest_burn_in = 512;
 /// In burn-in no factor counts for less than e to this power, which falls from the first to the last.
