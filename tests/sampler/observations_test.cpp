@@ -117,6 +117,28 @@ TEST_CASE("findings that share their causes stay exact", "[slow]") {
   CHECK_THAT(posteriors_of(model).estimates[7].value.strength, WithinRel(causes / total / 200, 1e-9));
 }
 
+TEST_CASE("a hidden Markov model of annotated disjunctions is exact with many states") {
+  constexpr std::size_t count = 30;
+  ObservedModel model;
+  std::vector<Literal> states = model.choice(std::vector(count, 1.0 / count));
+  model.questions = {states[3]};
+  for (int step = 0; step < 20; ++step) {
+    std::vector<std::vector<ObservedModel::Clause>> reasons(count);
+    for (std::size_t from = 0; from < count; ++from) {
+      std::vector chances(count, 0.1 / count);
+      chances[from] += 0.9;
+      const auto moves = model.choice(chances);
+      for (std::size_t to = 0; to < count; ++to) reasons[to].push_back({{states[from], moves[to]}});
+    }
+    for (std::size_t to = 0; to < count; ++to) states[to] = model.any(reasons[to]);
+  }
+  model.observe(states[3]);
+  const worlds::Estimate estimate = posteriors_of(model).estimates[0];
+  const double kept = std::pow(0.9, 20);
+  CHECK(estimate.method == Method::Exact);
+  CHECK_THAT(estimate.value.strength, WithinRel(kept + (1 - kept) / count, 1e-9));
+}
+
 TEST_CASE("chains and grids are sampled to within their stated errors", "[slow]") {
   check_sampling_agrees(hidden_chain(200, 0.3));
   check_sampling_agrees(constrained_grid(8, 12, 0.5));

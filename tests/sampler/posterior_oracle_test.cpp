@@ -42,6 +42,34 @@ ObservedModel random_observed_model(std::uint64_t seed) {
   return model;
 }
 
+/// Layers of annotated disjunctions, whose bodies are the values of earlier layers. Some bodies overlap, some
+/// rows leave a rest, and some heads are missing, so that not all layers are tables.
+ObservedModel random_layers(std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  ObservedModel model;
+  std::vector<Literal> values = model.choice({0.3, 0.7});
+  for (int layer = 0; layer < 3; ++layer) {
+    if (random() % 6 == 0) values.push_back(model.fact(0.4));
+    std::vector<std::vector<ObservedModel::Clause>> reasons(2);
+    for (const Literal value : values) {
+      const double first = static_cast<double>(random() % 5) / 5;
+      const auto outcomes = model.choice({first, (1 - first) * (random() % 3 == 0 ? 0.5 : 1)});
+      for (std::size_t head = 0; head < 2; ++head) {
+        if (random() % 12 != 0) reasons[head].push_back({{value, outcomes[head]}});
+      }
+    }
+    values = {model.any(reasons[0]), model.any(reasons[1])};
+    if (random() % 2 == 0) model.observe(Literal(values[random() % 2].event(), random() % 2 == 0));
+    model.questions.insert(model.questions.end(), values.begin() + static_cast<std::ptrdiff_t>(random() % 2),
+                           values.end());
+  }
+  return model;
+}
+
+ObservedModel model_of_seed(std::uint64_t seed) {
+  return seed < 200 ? random_observed_model(seed) : random_layers(seed);
+}
+
 bool can_hold(ground::Program program, const std::vector<std::uint32_t>& places) {
   const std::vector<Literal> all = std::exchange(program.observations, {});
   for (const std::uint32_t place : places) program.observations.push_back(all[place]);
@@ -61,9 +89,9 @@ void check_is_smallest_conflict(const ground::Program& program, const std::vecto
 
 TEST_CASE("posteriors agree with enumeration, exactly and by sampling", "[slow]") {
   std::size_t refused = 0;
-  for (std::uint64_t seed = 0; seed < 240; ++seed) {
+  for (std::uint64_t seed = 0; seed < 320; ++seed) {
     CAPTURE(seed);
-    const ObservedModel model = random_observed_model(seed);
+    const ObservedModel model = model_of_seed(seed);
     const Enumeration oracle(model.program);
     const worlds::Results exact = worlds::answer(model.program, model.questions, {}, {});
     const worlds::Results sampled =
@@ -91,9 +119,9 @@ TEST_CASE("posteriors agree with enumeration, exactly and by sampling", "[slow]"
 
 TEST_CASE("Gibbs sampling alone agrees with enumeration, or through a loop says that it does not", "[slow]") {
   std::size_t settled_loops = 0;
-  for (std::uint64_t seed = 0; seed < 240; ++seed) {
+  for (std::uint64_t seed = 0; seed < 320; ++seed) {
     CAPTURE(seed);
-    const ObservedModel model = random_observed_model(seed);
+    const ObservedModel model = model_of_seed(seed);
     const Enumeration oracle(model.program);
     if (oracle.probability_of_observations() == 0) continue;
     junction::Shape shape = posterior::sampled_gates;
@@ -117,7 +145,7 @@ TEST_CASE("Gibbs sampling alone agrees with enumeration, or through a loop says 
                                                       5 * estimates.diagnoses[question].error + 2e-3));
     }
   }
-  CHECK(settled_loops > 80);
+  CHECK(settled_loops > 70);
 }
 
 }  // namespace

@@ -5,8 +5,10 @@
 #include <boost/container/small_vector.hpp>
 #include <cmath>
 #include <numeric>
+#include <unordered_map>
 
 #include "credence/rules/ground/components.hpp"
+#include "junction/case_tables.hpp"
 
 namespace credence::junction {
 namespace {
@@ -17,6 +19,9 @@ using ground::StrengthId;
 
 /// As many values as a float can tell apart.
 constexpr std::uint32_t uniform_size = 1U << 24U;
+/// A table of cases may have so many rows for each case. With more, the bodies read too much to be its
+/// parents.
+constexpr double rows_per_case = 16;
 
 /// By component: whether it is at or after negation through a loop, where events may be left open.
 std::vector<bool> open_components(const ground::Program& program, const Components& components) {
@@ -85,9 +90,11 @@ class Lowering {
     }
   }
 
-  void run(std::span<const Literal> questions) {
+  void run(std::span<const Literal> questions, ground::Poll poll) {
+    poll_ = poll;
     for (const Literal question : questions) need(index_of(question.event()), Need::Asked);
     propagate();
+    if (!shape_.keeps_choices) find_cases(questions);
     lower_all(Need::Observed);
     graph_.observed_end = variable_count();
     lower_all(Need::Asked);
@@ -100,6 +107,7 @@ class Lowering {
     Need need = Need::No;
     std::uint32_t chosen = none;
     std::uint32_t variable = 0;
+    bool is_case = false;  ///< then it waits for the heads of its table
   };
 
   struct Conjunction {
@@ -170,11 +178,26 @@ class Lowering {
     }
   }
 
+  void find_cases(std::span<const Literal> questions) {
+    std::vector<bool> is_asked(program_.events.size());
+    for (const Literal question : questions) is_asked[index_of(question.event())] = true;
+    case_tables_ = find_case_tables(program_, [&](std::uint32_t event) {
+      const std::uint32_t component = components_.of(event);
+      // A member that was cut from its loop has its test already.
+      return EventUse{needs_[component] != Need::No, is_asked[event] || forced_[event].has_value(),
+                      components_.is_loop(component) || graph_.event_tests[event].has_value()};
+    });
+    for (std::uint32_t table = 0; table < case_tables_.size(); ++table) {
+      for (const std::uint32_t head : case_tables_[table].heads) waiting_heads_[head] = table;
+      for (const CaseTable::Case& one : case_tables_[table].cases) choices_[one.choice].is_case = true;
+    }
+  }
+
   // Forwards.
 
   void lower_all(Need level) {
     for (std::size_t choice = 0; choice < choices_.size(); ++choice) {
-      if (choices_[choice].need != level) continue;
+      if (choices_[choice].need != level || choices_[choice].is_case) continue;
       const ground::Choice& stated_choice = program_.choices[choice];
       if (stated_choice.table == ground::Choice::no_table) {
         lower_alternatives(stated_choice, choices_[choice]);
@@ -185,9 +208,15 @@ class Lowering {
     for (std::size_t component = 0; component < components_.size(); ++component) {
       if (needs_[component] != level) continue;
       const auto members = components_.members(component);
+      poll_.step();
+      const Event& first = program_.events[members[0]];
+      if (first.kind == Event::Kind::Outcome && choices_[first.first].is_case) continue;
+      if (const auto waiting = waiting_heads_.find(members[0]); waiting != waiting_heads_.end())
+        lower_cases(case_tables_[waiting->second]);
       if (components_.is_loop(component)) {
         lower_loop(members);
-      } else {
+      } else if (!graph_.event_tests[members[0]] || *graph_.event_tests[members[0]] == failed) {
+        // A head of a table is done. A member that was cut from its loop has its test, but not its penalties.
         graph_.event_tests[members[0]] = lower_event(members[0]);
       }
     }
@@ -208,14 +237,21 @@ class Lowering {
     graph_.factors.push_back(factor);
   }
 
-  void lower_alternatives(const ground::Choice& choice, ChoiceState& state) {
-    const auto strengths =
-        std::span(program_.strengths).subspan(index_of(choice.first_strength), choice.size);
+  [[nodiscard]] std::span<const ground::Strength> strengths_of(const ground::Choice& choice) const {
+    return std::span(program_.strengths).subspan(index_of(choice.first_strength), choice.size);
+  }
+
+  static double sum_of(std::span<const ground::Strength> strengths) {
     double sum = 0;
     for (const ground::Strength& strength : strengths) sum += strength.value.strength;
-    const std::uint32_t size =
-        choice.size +
-        (rest_after(sum) > 0 || std::ranges::any_of(strengths, &ground::Strength::varies) ? 1 : 0);
+    return sum;
+  }
+
+  void lower_alternatives(const ground::Choice& choice, ChoiceState& state) {
+    const auto strengths = strengths_of(choice);
+    const bool has_rest =
+        rest_after(sum_of(strengths)) > 0 || std::ranges::any_of(strengths, &ground::Strength::varies);
+    const std::uint32_t size = choice.size + (has_rest ? 1 : 0);
     if (size == 1) state.chosen = 0;
     if (state.chosen != none) {
       if (strengths[state.chosen].value.strength == 0) graph_.is_contradictory = true;
@@ -254,6 +290,90 @@ class Lowering {
                 static_cast<std::uint32_t>(places.size()), state.chosen == none ? state.variable : none},
                scope);
     for (const std::size_t place : places) graph_.entries.push_back(std::log(table.rows[place]));
+  }
+
+  /// Gives the heads their tests, or else lowers the choices, so that the heads can be lowered as any events
+  /// are.
+  void lower_cases(const CaseTable& table) {
+    for (const std::uint32_t head : table.heads) waiting_heads_.erase(head);
+    Scope scope;
+    const std::vector<double> rows = rows_of(table, scope);
+    if (rows.empty()) {
+      for (const CaseTable::Case& one : table.cases) {
+        const ground::Choice& choice = program_.choices[one.choice];
+        lower_alternatives(choice, choices_[one.choice]);
+        for (std::uint32_t place = 0; place < choice.size; ++place) {
+          const auto outcome = static_cast<std::uint32_t>(index_of(choice.first_outcome) + place);
+          graph_.event_tests[outcome] = lower_event(outcome);
+        }
+      }
+      return;
+    }
+    // The value for no head is left out where it cannot happen, or it would spread to every table that reads
+    // this one.
+    const auto heads = static_cast<std::uint32_t>(table.heads.size());
+    bool has_rest = heads == 1;
+    for (std::size_t at = heads; at < rows.size(); at += heads + 1) has_rest |= rows[at] > 0;
+    const auto first = static_cast<std::uint32_t>(graph_.entries.size());
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      if (has_rest || at % (heads + 1) < heads) graph_.entries.push_back(std::log(rows[at]));
+    }
+    scope.push_back(add_variable(Variable::Kind::Random, has_rest ? heads + 1 : heads));
+    add_factor(
+        {Factor::Kind::Table, first, static_cast<std::uint32_t>(graph_.entries.size()) - first, scope.back()},
+        scope);
+    for (std::uint32_t place = 0; place < heads; ++place) {
+      const Test test{scope.back(), place};
+      graph_.event_tests[table.heads[place]] = test;
+      require(test, forced_[table.heads[place]]);
+    }
+  }
+
+  /// For each assignment of the variables that the bodies read, the chance of each head and of none. It is
+  /// empty if the bodies are not lowered yet, read too much, or can hold together.
+  std::vector<double> rows_of(const CaseTable& table, Scope& scope) {
+    std::vector<Conjunction> bodies(table.cases.size());
+    for (std::size_t place = 0; place < bodies.size(); ++place) {
+      for (const Literal literal : table.cases[place].body) {
+        if (!graph_.event_tests[index_of(literal.event())]) return {};
+        bodies[place].tests.push_back(graph_.test_of(literal));
+        if (bodies[place].tests.back().variable != 0) scope.push_back(bodies[place].tests.back().variable);
+      }
+    }
+    std::ranges::sort(scope);
+    scope.erase(std::unique(scope.begin(), scope.end()), scope.end());
+    double row_count = 1;
+    for (const std::uint32_t variable : scope) row_count *= graph_.sizes[variable];
+    if (row_count > rows_per_case * static_cast<double>(bodies.size())) return {};
+
+    std::vector<double> rows;
+    bool overlaps = false;
+    values_.resize(variable_count());
+    const auto set = [&](std::uint32_t variable, std::uint32_t value) { values_[variable] = value; };
+    const auto holds = [&](const Conjunction& body) {
+      poll_.step();
+      return std::ranges::all_of(body.tests,
+                                 [&](Test test) { return test.holds_for(values_[test.variable]); });
+    };
+    for_each_assignment({scope.data(), scope.size()}, graph_.sizes, set, [&] {
+      const auto found = std::ranges::find_if(bodies, holds);
+      rows.resize(rows.size() + table.heads.size() + 1);
+      const std::span row = std::span(rows).last(table.heads.size() + 1);
+      if (found != bodies.end()) {
+        overlaps |= std::any_of(found + 1, bodies.end(), holds);
+        add_chances(table.cases[found - bodies.begin()], row);
+      }
+      row.back() = rest_after(std::reduce(row.begin(), row.end()));
+    });
+    return overlaps ? std::vector<double>() : rows;
+  }
+
+  void add_chances(const CaseTable::Case& one, std::span<double> row) const {
+    const auto strengths = strengths_of(program_.choices[one.choice]);
+    const double scale = std::max(1.0, sum_of(strengths));
+    for (std::size_t outcome = 0; outcome < strengths.size(); ++outcome) {
+      if (one.heads[outcome] != none) row[one.heads[outcome]] += strengths[outcome].value.strength / scale;
+    }
   }
 
   Test lower_event(std::uint32_t id) {
@@ -491,13 +611,17 @@ class Lowering {
   std::vector<Need> needs_;                  ///< by component
   std::vector<std::optional<bool>> forced_;  ///< by event
   std::vector<ChoiceState> choices_;
+  std::vector<CaseTable> case_tables_;
+  std::unordered_map<std::uint32_t, std::uint32_t> waiting_heads_;  ///< each with its table
+  std::vector<std::uint32_t> values_;  ///< by variable, while a table of cases is made
+  ground::Poll poll_;
 };
 
 }  // namespace
 
 FactorGraph::FactorGraph(const ground::Program& program, std::span<const Literal> observations,
-                         std::span<const Literal> questions, const Shape& shape) {
-  Lowering(program, observations, shape, *this).run(questions);
+                         std::span<const Literal> questions, const Shape& shape, ground::Poll poll) {
+  Lowering(program, observations, shape, *this).run(questions, poll);
 }
 
 }  // namespace credence::junction

@@ -151,7 +151,8 @@ class Conditioning {
 
   /// Returns whether it found a possible world.
   bool answer_by_sampling() {
-    const FactorGraph graph(program_, program_.observations, literals_, sampled_gates);
+    const FactorGraph graph(program_, program_.observations, literals_, sampled_gates,
+                            ground::Poll(job_.control));
     if (graph.is_contradictory) return false;
     std::vector<Test> tests;
     for (const ground::Literal literal : literals_) tests.push_back(graph.test_of(literal));

@@ -24,7 +24,8 @@ class TreeModel : public ExactModel {
  public:
   TreeModel(const ExactQuery& query, double most_entries)
       : control_(query.control),
-        graph_(query.schedule.program(), query.observations, query.questions, junction::narrow_gates) {
+        graph_(query.schedule.program(), query.observations, query.questions, junction::narrow_gates,
+               ground::Poll(control_)) {
     if (!is_refuted()) tree_ = junction::JunctionTree::build(graph_, most_entries, control_);
     for (const ground::Literal question : query.questions) tests_.push_back(graph_.test_of(question));
   }

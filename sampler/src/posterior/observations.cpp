@@ -33,7 +33,9 @@ ProbableWorld world_of(const ground::Program& program, const junction::FactorGra
 
 std::optional<ProbableWorld> search_world(const ground::Program& program, const Settings& settings,
                                           const RunControl& control) {
-  const junction::FactorGraph graph(program, program.observations, {}, posterior::sampled_gates);
+  junction::Shape shape = posterior::sampled_gates;
+  shape.keeps_choices = true;
+  const junction::FactorGraph graph(program, program.observations, {}, shape);
   if (graph.is_contradictory) return std::nullopt;
   const posterior::LaneModel model(graph, junction::StrengthValues(program));
   posterior::Gibbs gibbs({model, {}, control, settings.sampling.seed});
@@ -51,7 +53,7 @@ std::optional<ProbableWorld> most_probable_world(const ground::Program& program,
   for (const bool splits_coins : {false, true}) {
     const junction::FactorGraph graph(
         program, program.observations, {},
-        {.fan_in = junction::narrow_gates.fan_in, .splits_coins = splits_coins});
+        {.fan_in = junction::narrow_gates.fan_in, .splits_coins = splits_coins, .keeps_choices = true});
     const auto tree = junction::JunctionTree::build(graph, posterior::tuning::exact_entries, control);
     if (!tree) continue;
     const auto mode = tree->mode(stated, control);

@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "credence/rules/ground/poll.hpp"
 #include "credence/rules/ground/program.hpp"
 
 namespace credence::junction {
@@ -85,13 +86,15 @@ struct Shape {
   bool splits_coins = true;
   /// Whether an event with both certain and uncertain derivations becomes a determined one over a random one.
   bool isolates_coins = false;
+  /// Without it, choices that only pick the row of a table are summed out, and their outcomes have no tests.
+  bool keeps_choices = false;
 };
 
 /// Outside loops, a variable comes after all that its factor reads.
 struct FactorGraph {
   /// Keeps only what the observations and the questions rest on.
   FactorGraph(const ground::Program& program, std::span<const ground::Literal> observations,
-              std::span<const ground::Literal> questions, const Shape& shape);
+              std::span<const ground::Literal> questions, const Shape& shape, ground::Poll poll = {});
 
   std::vector<Variable> variables{Variable{}};
   std::vector<std::uint32_t> sizes{1};  ///< the number of values of each variable
@@ -129,5 +132,17 @@ struct FactorGraph {
 /// What alternatives with this sum leave for none of them. Three times 1/3 leave nothing, whatever the
 /// rounding.
 [[nodiscard]] inline double rest_after(double sum) { return 1 - sum > 1e-12 ? 1 - sum : 0; }
+
+/// Calls `visit()` with each combination of values for `variables`, the last changing fastest. `set(variable,
+/// value)` is told of each change.
+template <class Set, class Visit>
+void for_each_assignment(std::span<const std::uint32_t> variables, std::span<const std::uint32_t> sizes,
+                         const Set& set, const Visit& visit) {
+  if (variables.empty()) return visit();
+  for (std::uint32_t value = 0; value < sizes[variables[0]]; ++value) {
+    set(variables[0], value);
+    for_each_assignment(variables.subspan(1), sizes, set, visit);
+  }
+}
 
 }  // namespace credence::junction

@@ -26,18 +26,6 @@ struct StrengthValues {
 /// Finite even at 0 and 1, so that opposite certainties in one Logistic cancel.
 [[nodiscard]] double bounded_logit(double strength);
 
-/// Calls `visit()` with each combination of values for `variables`, the last changing fastest. `set(variable,
-/// value)` is told of each change.
-template <class Set, class Visit>
-void for_each_assignment(std::span<const std::uint32_t> variables, std::span<const std::uint32_t> sizes,
-                         const Set& set, const Visit& visit) {
-  if (variables.empty()) return visit();
-  for (std::uint32_t value = 0; value < sizes[variables[0]]; ++value) {
-    set(variables[0], value);
-    for_each_assignment(variables.subspan(1), sizes, set, visit);
-  }
-}
-
 /// It serves as a `BucketTree::Tabulate`, for one thread at a time.
 class Tabulator {
  public:
