@@ -37,7 +37,7 @@ class Diagrams {
   /// Diagrams of a higher rank test their first variable earlier. Constants have the rank 0.
   [[nodiscard]] std::uint64_t rank(Diagram diagram) const { return node_of(diagram).rank; }
   /// The probability that the function is true.
-  [[nodiscard]] Wire wire_of(Diagram diagram);
+  [[nodiscard]] Wire wire_of(Diagram root);
 
   /// The steps that are left. Once they are used up, operations give results that mean nothing.
   [[nodiscard]] std::int64_t credit() const { return credit_; }

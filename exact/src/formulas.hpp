@@ -42,7 +42,7 @@ class Formulas {
   template <class Build>
   bool attempt(const Build& build);
   void earn(std::size_t literals);
-  void reach(std::uint32_t component);
+  void reach(std::uint32_t root);
   void build(std::uint32_t component);
   bool close(std::uint32_t component, ground::Side side);
 
@@ -52,7 +52,7 @@ class Formulas {
   [[nodiscard]] Diagram of_outcome(ground::EventId outcome);
   [[nodiscard]] Diagram of_derivation(const ground::Derivation& derivation, bool has_coin, ground::Side side);
   [[nodiscard]] Diagram of_event(std::uint32_t event, ground::Side side);
-  [[nodiscard]] Diagram of_logistic(std::uint32_t event, ground::Side side);
+  [[nodiscard]] Diagram of_logistic(std::uint32_t place, ground::Side side);
 
   const ground::Schedule& schedule_;
   const ground::Program& program_;

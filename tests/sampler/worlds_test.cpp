@@ -250,6 +250,22 @@ TEST_CASE("What is not exact is sampled, or else bounded by its best proof") {
         3 * solve(builder.program, nodes, with_sweeps(1)).worlds);
 }
 
+TEST_CASE("A loop too large for the cache is closed in every world") {
+  ProgramBuilder builder;
+  const std::vector<Literal> nodes = builder.roads(20'000, 1);
+  // Each holds where a road leads from a node that is reached to one that is not.
+  std::vector<Literal> gaps;
+  for (const Literal node : std::span(nodes).subspan(1)) {
+    const ground::Program& program = builder.program;
+    const auto roads = program.derivations_of(program[node.event()]);
+    if (roads.empty()) continue;
+    const auto body = program.literals_of(roads.back());
+    gaps.push_back(builder.all({body[0], body[1], !node}));
+  }
+  const Results results = solve(builder.program, gaps, with_sweeps(1, Approach::Sample));
+  for (const worlds::Estimate& gap : results.estimates) REQUIRE(gap.value.strength == 0);
+}
+
 TEST_CASE("Exact answers may be demanded, at a larger budget") {
   ProgramBuilder builder;
   const std::vector<Literal> last{builder.roads(52, 1).back()};

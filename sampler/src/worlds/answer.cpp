@@ -62,10 +62,10 @@ void answer_unconditioned(const Job& job, std::span<const std::uint32_t> questio
   if (job.settings.approach != Approach::Sample && posterior::try_junction_tree(job, hard)) return;
   if (job.settings.approach == Approach::Exact) job.summary.stop_for(StopReason::ExactBudget);
   if (job.should_stop() || job.settings.approach == Approach::Exact) return answer_with_bounds(job, hard);
-  const auto unswept =
-      std::ranges::stable_partition(hard, [&](std::uint32_t question) { return job.may_sweep(question); });
-  answer_with_bounds(job, unswept);
-  answer_by_sampling(job, {hard.begin(), unswept.begin()});
+  const auto unswept = std::stable_partition(hard.begin(), hard.end(),
+                                             [&](std::uint32_t question) { return job.may_sweep(question); });
+  answer_with_bounds(job, {unswept, hard.end()});
+  answer_by_sampling(job, {hard.begin(), unswept});
 }
 
 /// Chooses the method of a part.

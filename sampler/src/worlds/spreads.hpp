@@ -51,7 +51,7 @@ class Spreads {
   };
 
   void fold(std::size_t row);
-  void add_to_tail(std::size_t tail, float value);
+  void add_to_tail(std::size_t place, float value);
   [[nodiscard]] float greatest(std::size_t tail, std::size_t rank);
 
   const Job& job_;

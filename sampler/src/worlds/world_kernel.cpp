@@ -67,6 +67,8 @@ class Runner {
   static constexpr float least_rate = 1e-30F;
   /// So many lines stay in the second-level cache by themselves.
   static constexpr std::size_t cached_lines = 1U << 14U;
+  /// Sorting the queue takes a scan of all members, which pays if one in so many is queued.
+  static constexpr std::uint32_t sparsest_sorted_round = 16;
 
   HWY_INLINE bool goes_on() {
     if (++visits_ % visits_per_poll == 0 && control_.should_stop()) is_stopped_ = true;
@@ -189,6 +191,15 @@ class Runner {
     }
   }
 
+  /// Members that take their turns in order read their links in order, which the processor foresees.
+  void sort_queue(std::uint32_t front, std::uint32_t back) const {
+    const std::size_t mask = batch_.queue.size() - 1;
+    for (std::uint32_t member = 0; front != back; ++member) {
+      batch_.queue[front & mask] = member;
+      front += batch_.is_queued[member];
+    }
+  }
+
   HWY_NOINLINE void close(const Step* loop) {
     const std::uint32_t size = loop->count;
     const Step* const steps = loop + 1;
@@ -220,7 +231,11 @@ class Runner {
     for (std::uint32_t member = 0; member < size; ++member) add(member, evaluate(steps[member]));
 
     const bool is_large = size + readers[size].simple - first_link > cached_lines;
-    for (std::uint32_t front = 0; front != back && goes_on(); ++front) {
+    for (std::uint32_t front = 0, end_of_round = 0; front != back && goes_on(); ++front) {
+      if (is_large && front == end_of_round) {
+        end_of_round = back;
+        if (back - front > size / sparsest_sorted_round) sort_queue(front, back);
+      }
       if (is_large)
         prefetch([&](std::uint32_t ahead) { return queue[(front + ahead) & mask]; }, readers, members,
                  carried);

@@ -91,7 +91,7 @@ class WorldPlanner {
  private:
   static constexpr std::uint32_t no_slot = ~std::uint32_t{0};
 
-  [[nodiscard]] bool is_lone_coin(ground::EventId event) const;
+  [[nodiscard]] bool is_lone_coin(ground::EventId id) const;
   [[nodiscard]] bool is_inner(ground::Literal literal, std::uint32_t head) const;
   [[nodiscard]] std::uint32_t input_of(ground::Literal literal, ground::Side side) const;
 
@@ -99,7 +99,7 @@ class WorldPlanner {
   void add_component(std::uint32_t component);
   void add_choice(const ground::Choice& choice);
   void add_loop(std::uint32_t component, ground::Side side);
-  void add_event(std::uint32_t event, ground::Side side);
+  void add_event(std::uint32_t place, ground::Side side);
   std::uint32_t add_term(std::uint32_t head, const ground::Derivation& derivation, ground::Side side);
   void add_coin(std::uint64_t key, ground::StrengthId strength);
   void name_coins(const ground::Event& event);

@@ -31,7 +31,7 @@ class FirstOrder {
   };
 
   [[nodiscard]] double scale_of(std::uint32_t gate) const;
-  [[nodiscard]] Terms propagate(std::uint32_t gate);
+  [[nodiscard]] Terms propagate(std::uint32_t place);
   [[nodiscard]] double pool_the_least(std::size_t first);
   [[nodiscard]] bool is_shared(ground::StrengthId strength);
 
