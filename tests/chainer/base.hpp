@@ -12,6 +12,7 @@
 #include "credence/chainer/chainer.hpp"
 #include "credence/io/atomese.hpp"
 #include "credence/io/reader.hpp"
+#include "credence/sampler/worlds.hpp"
 
 namespace credence::testing {
 
@@ -52,6 +53,9 @@ class Base {
   explicit Base(std::string_view text, const std::vector<std::string>& chosen = {}) {
     reader_.load_text(text, "test");
     rules->choose(chosen);
+    settings.marginals_of = [this](const ground::Program& program) -> Marginals {
+      return [priors = std::make_shared<worlds::Priors>(program, control)](ground::Literal literal) { return priors->of(literal).value; };
+    };
   }
 
   AtomId atom(std::string_view text) { return reader_.parse_questions(text, "question").at(0); }
@@ -70,15 +74,18 @@ class Base {
       const Node& node = (*last.graph)[static_cast<NodeId>(id)];
       if (node.value.known() && !space.has_variables(node.atom)) beliefs[text(node.atom)] = node.value;
     }
+    const Marginals marginals = settings.marginals_of(last.worlds->program);
+    for (const GroundAtom& atom : last.worlds->atoms) add(beliefs, atom, marginals);
     return beliefs;
   }
 
   Beliefs ask(std::string_view question) {
     last = chainer().backward(std::vector{atom(question)}, settings, control);
     Beliefs beliefs;
+    const Marginals marginals = settings.marginals_of(last.worlds->program);
     for (const Match& match : last.answers.at(0).matches) {
-      const Node& node = (*last.graph)[match.node];
-      beliefs[text(node.atom)] = node.value;
+      if (match.node == NodeId::none) add(beliefs, last.worlds->atoms[match.world], marginals);
+      if (match.node != NodeId::none) beliefs[text(match.atom)] = (*last.graph)[match.node].value;
     }
     return beliefs;
   }
@@ -89,6 +96,8 @@ class Base {
     return beliefs.empty() ? TruthValue{} : beliefs.begin()->second;
   }
 
+  Audit audit() { return chainer().check_all(chainer().forward(settings, control), control); }
+
   AtomSpace space;
   std::shared_ptr<Rulebook> rules = std::make_shared<Rulebook>();
   ChainSettings settings;
@@ -96,6 +105,12 @@ class Base {
   Inference last;
 
  private:
+  void add(Beliefs& beliefs, const GroundAtom& atom, const Marginals& marginals) const {
+    TruthValue value = atom.is_asserted ? space.evidence(atom.atom) : marginals(atom.literal);
+    if (atom.count > 0 && !atom.is_asserted) value.count = atom.count;
+    if (value.strength > 0 || atom.may_be_impossible) beliefs[text(atom.atom)] = value;
+  }
+
   Reader reader_{space};
   std::unique_ptr<Chainer> chainer_;
 };

@@ -59,7 +59,7 @@ TEST_CASE("a small base is not fitted") {
 TEST_CASE("wrong surveys rank high among the surprises") {
   Population population(40, 2, 3);
   Base base(population.survey(0.4, 0.05));
-  const Audit audit = base.chainer().check({}, {});
+  const Audit audit = base.audit();
   double ranks = 0;
   for (const Population::Pair pair : population.wrong) {
     const auto place = std::ranges::find(audit.surprises, base.atom(pair.text()), &Surprise::atom);

@@ -75,7 +75,7 @@ TEST_CASE("a question without an answer names what is missing") {
   Base base(rule(link("And", holds("barks", {"$x"}), holds("furry", {"$x"})), holds("dog", {"$x"})) +
             told(holds("furry", {"tom"})) + told(isa("cat", "animal")));
   const auto closest = [&](const std::string& question) {
-    return base.chainer().why_not(base.atom(question), {}, {}).at(0);
+    return base.chainer().why_not(base.atom(question), base.settings, {}).at(0);
   };
   const NearMiss by_rule = closest(holds("dog", {"tom"}));
   CHECK(texts(base, by_rule.present) == std::vector{holds("furry", {"tom"})});
@@ -95,7 +95,7 @@ TEST_CASE("a premise outside its bounds is set aside, and spoils nothing else") 
   CHECK(beliefs.at(isa("a", "b")).strength == 0.9);
   CHECK(beliefs.at(isa("c", "b")).strength == Approx(0.5 * 0.1 / 0.3));
 
-  const Audit audit = base.chainer().check({}, {});
+  const Audit audit = base.audit();
   REQUIRE(audit.conflicts.size() == 1);
   CHECK(texts(base, audit.conflicts[0].statements) == std::vector{isa("a", "b"), term("a"), term("b")});
   CHECK(audit.conflicts[0].feasible.high == Approx(0.2));
@@ -103,14 +103,14 @@ TEST_CASE("a premise outside its bounds is set aside, and spoils nothing else") 
 
 TEST_CASE("certain statements that contradict each other are one conflict") {
   Base base(told(isa("a", "b")) + told(isa("b", "c")) + told(isa("a", "c"), 0));
-  const Audit audit = base.chainer().check({}, {});
+  const Audit audit = base.audit();
   REQUIRE(audit.conflicts.size() == 1);
   CHECK(audit.conflicts[0].statements.size() == 3);
 }
 
 TEST_CASE("members bound their And and their Or") {
   const auto conflicts = [](const std::string& junction, double strength) {
-    return Base(told("a", 0.7) + told("b", 0.6) + told(junction, strength)).chainer().check({}, {}).conflicts;
+    return Base(told("a", 0.7) + told("b", 0.6) + told(junction, strength)).audit().conflicts;
   };
   const auto bounded = [&](const std::string& junction, double low, double high) {
     CAPTURE(junction);
@@ -130,10 +130,10 @@ TEST_CASE("members bound their And and their Or") {
 
 TEST_CASE("statements that disagree about one atom are reported") {
   Base unsure(told(isa("a", "b"), 0.95, 0.99) + told(isa("a", "b"), 0.05, 0.99));
-  CHECK(unsure.chainer().check({}, {}).surprises.at(0).probability < 1e-6);
+  CHECK(unsure.audit().surprises.at(0).probability < 1e-6);
 
   Base sure(told(isa("a", "b"), 1) + told(isa("a", "b"), 0) + told(isa("b", "c")));
-  CHECK(sure.chainer().check({}, {}).conflicts.size() == 1);
+  CHECK(sure.audit().conflicts.size() == 1);
   CHECK(!sure.infer().contains(isa("a", "c")));
   CHECK(sure.last.set_aside == 1);
 }
@@ -141,7 +141,7 @@ TEST_CASE("statements that disagree about one atom are reported") {
 TEST_CASE("an exception is listed, but is no conflict") {
   Base base(told(isa("penguin", "bird"), 1, 0.99) + told(isa("bird", "flier"), 0.9, 0.99) +
             told(isa("penguin", "flier"), 0, 0.99));
-  const Audit audit = base.chainer().check({}, {});
+  const Audit audit = base.audit();
   CHECK(audit.conflicts.empty());
   REQUIRE(audit.surprises.size() == 1);
   CHECK(audit.surprises[0].exception);

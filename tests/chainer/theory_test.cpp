@@ -110,7 +110,7 @@ TEST_CASE("a prediction names its clauses and their paths, and keeps its value")
 
 TEST_CASE("check lists the facts that a theory contradicts") {
   Base base(acquaintances() + told(knows("a", "c"), 0, 0.9) + knows("c", "e"));
-  const Audit audit = base.chainer().check(base.settings, base.control);
+  const Audit audit = base.audit();
   std::map<std::string, double> chances;
   for (const Surprise& surprise : audit.surprises) chances[base.text(surprise.atom)] = surprise.probability;
   CHECK(chances.at(knows("a", "c")) < 0.1);

@@ -174,8 +174,7 @@ void MagicSets::negate(PartialRule& rule, const Goal& goal) {
     if (has_only_facts(goal.relation)) return rule.test_absence(*facts_.rows(rules_[goal.relation].signature).table, goal.arguments, traits.is_crisp);
     // Only a call with all arguments given is sure to have its answers in that table.
     if (traits.is_datalog) {
-      demand(rule, goal, Proofs::None);
-      return rule.test_absence(answer_table(goal.relation, all_slots(goal.arguments.size()), Proofs::None).table, goal.arguments, traits.is_crisp);
+      return rule.test_absence(answer_table(demand(rule, goal, Proofs::None), all_slots(goal.arguments.size())).table, goal.arguments, traits.is_crisp);
     }
   }
 
@@ -197,6 +196,10 @@ void MagicSets::negate(PartialRule& rule, const Goal& goal) {
 void MagicSets::aggregate(PartialRule& rule, const Goal& goal) {
   const Traits& traits = strata_[goal.relation];
   if (traits.stratum == rule.level) return rule.refuse("findall or aggregate_all over a goal that depends on its own result is not supported");
+
+  // Measuring a result that is given refuses one that is no list.
+  if (goal.aggregate == logic::Aggregate::List && rule.substitution.is_ground(goal.item_and_result[1]))
+    rule.call_builtin(store_.values(), {.arguments = {goal.item_and_result[1], rule.substitution.add_variable()}, .builtin = logic::find_builtin("length", 2)});
 
   const Term& item = goal.item_and_result[0];
   Terms group = goal.arguments;

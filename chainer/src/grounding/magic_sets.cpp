@@ -161,14 +161,14 @@ void MagicSets::copy_facts(Call& call) {
   std::optional<PartialRule> rule = enter(call, numbered_variables(arity), arity);
   join_facts(*rule, {.relation = call.relation, .arguments = rule->needed});
   rule->needed.insert(rule->needed.end(), rule->subproofs.begin(), rule->subproofs.end());
-  Derived& table = answer_table(call.relation, all_slots(rule->needed.size()), call.proofs);
+  Derived& table = answer_table(call, all_slots(rule->needed.size()));
   add_derivation(*rule, table, rule->needed, {.origin = call.proofs == Proofs::None ? Recipe::Origin::Fact : Recipe::Origin::Rule});
   add_answers(call, table);
 }
 
 void MagicSets::copy_estimates(Call& call) {
   const logic::Signature& signature = rules_[call.relation].signature;
-  Derived& table = answer_table(call.relation, all_slots(signature.arity), Proofs::None);
+  Derived& table = answer_table(call, all_slots(signature.arity));
   Derived*& found = estimates_[call.relation];
   if (found == nullptr) {
     found = &store_.add_table(signature.arity + 1, false);
@@ -211,20 +211,23 @@ void MagicSets::conclude(Call& call, const logic::Rule& source, PartialRule& rul
   }
   if (rule.is_refused()) return advance(std::move(rule));
 
-  Derived& table = answer_table(call.relation, answer.shape, call.proofs);
+  Derived& table = answer_table(call, answer.shape);
   add_derivation(rule, table, answer.slots, {.rule = &source});
   add_answers(call, table);
 }
 
-Derived& MagicSets::answer_table(RelationId relation, const Shape& shape, Proofs proofs) {
-  Derived*& table = answer_tables_[{relation, proofs, shape}];
+Derived& MagicSets::answer_table(const Call& call, const Shape& shape) {
+  const RelationId relation = call.relation;
+  const bool is_private = strata_[relation].is_modal && call.shape != all_slots(call.shape.size());
+  Derived*& table = answer_tables_[{relation, call.proofs, shape, is_private ? &call : nullptr}];
   if (table != nullptr) return *table;
   count_shape(relation);
   logic::Substitution scratch;
   table = &store_.add_table(with_new_variables(scratch, shape).slots.size(), !strata_[relation].is_certain);
   table->relation = &rules_[relation];
   if (shape != all_slots(shape.size())) table->shape = shape;
-  table->has_proofs = proofs != Proofs::None;
+  table->has_proofs = call.proofs != Proofs::None;
+  if (is_private) table->call = shape_counts_[relation];
   table->is_plain = strata_[relation].is_plain || strata_[relation].is_crisp;
   table->is_crisp = strata_[relation].is_crisp;
   return *table;

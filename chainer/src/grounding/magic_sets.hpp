@@ -59,7 +59,7 @@ class MagicSets {
   void copy_facts(Call& call);
   void copy_estimates(Call& call);
   void conclude(Call& call, const logic::Rule& source, PartialRule& rule);
-  Derived& answer_table(logic::RelationId relation, const Shape& shape, Proofs proofs);
+  Derived& answer_table(const Call& call, const Shape& shape);
   void add_answers(Call& call, Derived& table);
 
   void advance(PartialRule rule);
@@ -82,7 +82,7 @@ class MagicSets {
 
   std::set<logic::RelationId> wholly_wanted_;
   std::map<std::tuple<logic::RelationId, Proofs, Shape>, Call> calls_;
-  std::map<std::tuple<logic::RelationId, Proofs, Shape>, Derived*> answer_tables_;
+  std::map<std::tuple<logic::RelationId, Proofs, Shape, const Call*>, Derived*> answer_tables_;
   std::map<logic::RelationId, Derived*> estimates_;
   std::map<logic::RelationId, std::size_t> shape_counts_;
   std::deque<Call*> unopened_;

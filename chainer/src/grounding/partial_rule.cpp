@@ -73,10 +73,14 @@ bool PartialRule::call_builtin(const logic::Values& values, const logic::Goal& g
       return !arguments[0].is_variable();
     case Builtin::Kind::GroundOnly:
       return false;
+    case Builtin::Kind::IsList:
+      // As in ProbLog, a list may end in a free variable.
+      if (arguments[0].kind != Term::Kind::Cons) return arguments[0].is_link(Type::List);
+      return (arguments[0].parts[1].is_variable() && !substitution.is_ground(arguments[0].parts[1])) || call_builtin(values, {.arguments = {arguments[0].parts[1]}, .builtin = goal.builtin});
     case Builtin::Kind::Length:
       return measure(values, goal);
     default:
-      refuse(fmt::format("{}/{} needs a value for a variable that nothing has bound", goal.builtin[0].name, arguments.size()));
+      refuse(fmt::format("{}/{} is not supported on a free variable: nothing before it gives one a value", goal.builtin[0].name, arguments.size()));
       return true;
   }
 }

@@ -27,11 +27,12 @@ struct Derived {
   /// The arguments of an answer, if some are free or its columns are not simply its arguments. See shapes.hpp.
   logic::Terms shape;
   bool has_proofs = false;
+  std::size_t call = 0;  ///< where it answers one call of a modal relation alone, a number for that
   bool is_plain = true;  ///< these two as in Traits
   bool is_crisp = false;
 
   /// Whether each row is one atom, which no other table holds.
-  [[nodiscard]] bool holds_atoms() const { return relation != nullptr && relation->signature.holds_atoms() && shape.empty() && !has_proofs; }
+  [[nodiscard]] bool holds_atoms() const { return relation != nullptr && relation->signature.holds_atoms() && shape.empty() && !has_proofs && call == 0; }
 };
 
 /// One thread at a time may change it.

@@ -40,6 +40,16 @@ Strata::Strata(const logic::RuleSet& rules, const Facts& facts, std::span<const 
   }
   for (std::uint32_t place = 0; place < relations_.size(); ++place) read_relation(place, facts);
   for (std::size_t component = 0; component < components.size(); ++component) settle(components.members(component));
+  // A modal rule can tell a general answer from its instances, so it must not see those that other calls found.
+  for (std::size_t component = components.size(); component-- > 0;) {
+    for (const std::uint32_t member : components.members(component)) {
+      if (!traits_[member].is_modal) continue;
+      for_each_call(rules[relations_[member]], [&](const logic::Goal& goal) {
+        Traits& callee = traits_[places_.at(goal.relation)];
+        callee.is_modal = !callee.is_enumerable;
+      });
+    }
+  }
 }
 
 /// What the relation's own facts and rules say.
@@ -79,6 +89,15 @@ void Strata::settle(std::span<const std::uint32_t> members) {
     }
   }
 
+  const auto tells_free_from_bound = [&](const logic::Goal& goal) {
+    if (goal.kind == logic::Goal::Kind::Builtin) return goal.builtin[0].kind > logic::Builtin::Kind::Unify && goal.builtin[0].kind != logic::Builtin::Kind::Length;
+    return goal.has_relation() && (!goal.is_joined() || (*this)[goal.relation].is_modal);
+  };
+  const bool is_modal = std::ranges::any_of(members, [&](std::uint32_t member) {
+    const logic::Relation& relation = rules_[relations_[member]];
+    return !relation.is_library && std::ranges::any_of(relation.rules, [&](const logic::Rule* rule) { return std::ranges::any_of(rule->body, tells_free_from_bound); });
+  });
+
   Traits weakest;
   const auto take = [&](const Traits& other) {
     weakest.is_crisp = weakest.is_crisp && other.is_crisp;
@@ -93,6 +112,7 @@ void Strata::settle(std::span<const std::uint32_t> members) {
     traits_[member].is_crisp = weakest.is_crisp;
     traits_[member].is_certain = weakest.is_certain;
     traits_[member].is_datalog = weakest.is_datalog;
+    traits_[member].is_modal = is_modal && !traits_[member].is_enumerable;
   }
 }
 

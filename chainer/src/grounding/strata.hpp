@@ -1,6 +1,7 @@
 // What can be said of each relation before any join: its stratum, and how much of it is certain.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <span>
 #include <unordered_map>
@@ -20,6 +21,8 @@ struct Traits {
   bool is_enumerable = true;
   /// So can those of all that it calls. It then gives the same rows however it is called.
   bool is_datalog = true;
+  /// What it answers depends on which arguments are free, as with `var` or `==`.
+  bool is_modal = false;
   /// Its rows hold just where a derivation does: nothing prevents them, and no statement is revised with them.
   bool is_plain = true;
 };
@@ -32,6 +35,8 @@ class Strata {
 
   [[nodiscard]] const Traits& operator[](logic::RelationId relation) const { return traits_[places_.at(relation)]; }
   [[nodiscard]] bool has_aggregates() const { return has_aggregates_; }
+  /// Whether one instance of a rule may derive rows of several tables.
+  [[nodiscard]] bool repeats_instances() const { return has_aggregates_ || std::ranges::any_of(traits_, &Traits::is_modal); }
 
  private:
   void read_relation(std::uint32_t place, const Facts& facts);

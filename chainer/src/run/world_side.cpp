@@ -24,7 +24,7 @@ WorldSide::WorldSide(const Agenda& agenda, Search& search, const ChainSettings& 
     : agenda_(agenda), program_(search.findings().program()), space_(program_.space()), settings_(settings) {
   ground(search, control);
   if (!grounder_) return;
-  assembly_.emplace(program_, grounder_->store(), search.findings().graph(), *worlds_, assembly::Assembly::Settings{settings.cites_grounds, grounder_->strata().has_aggregates()});
+  assembly_.emplace(program_, grounder_->store(), search.findings().graph(), *worlds_, assembly::Assembly::Settings{settings.cites_grounds, grounder_->strata().repeats_instances()});
   if (has_heads_ || assembly_->has_revisions()) marginals_ = settings.marginals_of(worlds_->program);
   assembly_->revise_statements(marginals_);
 }

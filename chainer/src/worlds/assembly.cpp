@@ -13,7 +13,7 @@ using grounding::Recipe;
 
 Assembly::Assembly(const Program& program, const grounding::Store& store, const DerivationGraph& graph, Worlds& worlds, Settings settings)
     : program_(program), space_(program.space()), store_(store), worlds_(worlds), settings_(settings),
-      coins_(builder_, program.user_rules(), settings.cites, settings.has_proofs),
+      coins_(builder_, program.user_rules(), settings.cites, settings.repeats_instances),
       estimates_(builder_, coins_, program.user_rules(), graph, [this](AtomId atom) {
         const std::optional<Word> event = event_of(atom);
         return event ? std::optional(literal_of(*event)) : std::nullopt;
@@ -25,7 +25,7 @@ Assembly::Assembly(const Program& program, const grounding::Store& store, const 
       derivations_(store, estimate_of_, speaks_by_failing_), notes_(store.event_limit()) {
   for (const grounding::Derived& derived : store.tables()) {
     if (derived.holds_atoms()) tables_[derived.relation->signature] = &derived;
-    has_open_answers_ = has_open_answers_ || !derived.shape.empty();
+    has_open_answers_ = has_open_answers_ || !derived.shape.empty() || derived.call != 0;
   }
   // A derived event keeps its number.
   worlds.program.events.resize(store.event_limit());
@@ -80,7 +80,7 @@ std::uint64_t Assembly::key_of(Word event) const {
   const AtomId head = relation.signature.head;
   std::uint64_t key = head != AtomId::none ? space_.hash(head) : relation.rules.empty() ? 0 : relation.rules.front()->key;
   for (const Word column : std::span(derived->table.row(row), derived->table.arity())) key = mix_hash(key, space_.hash(column));
-  return mix_hash(key, derived->table.arity());
+  return mix_hash(key, derived->table.arity() + (derived->call << 32U));
 }
 
 AtomId Assembly::atom_of(Word event) {

@@ -13,7 +13,7 @@ class Assembly {
  public:
   struct Settings {
     bool cites = false;
-    bool has_proofs = false;  ///< one instance of a rule may derive a fact and its proofs
+    bool repeats_instances = false;  ///< as in Strata
   };
 
   /// Fills the program of `worlds`. `graph` is valued.

@@ -243,7 +243,7 @@ const Builtin builtins[] = {
     {"float", "+", test<is_float>, Kind::GroundOnly},
     {"compound", "+", test<is_compound>, Kind::Compound},
     {"callable", "+", test<is_callable>, Kind::Compound},
-    {"is_list", "+", test<is_list>},
+    {"is_list", "+", test<is_list>, Kind::IsList},
     {"length", "+-", length, Kind::Length},
     {"sort", "+-", sort<true>},
     {"msort", "+-", sort<false>},

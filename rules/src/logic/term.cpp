@@ -96,7 +96,7 @@ bool Substitution::unify(const Term& first, const Term& second, std::vector<Equa
   if (left.kind != right.kind) {
     const std::optional<Term> left_cons = as_cons(left);
     const std::optional<Term> right_cons = as_cons(right);
-    return left_cons && right_cons && unify(*left_cons, *right_cons, equations);
+    return left_cons && right_cons && unify(left_cons->parts[0], right_cons->parts[0], equations) && unify(left_cons->parts[1], right_cons->parts[1], equations);
   }
   return left.type == right.type && std::ranges::equal(left.parts, right.parts, [&](const auto& a, const auto& b) {
            return unify(a, b, equations);

@@ -31,6 +31,7 @@ struct Builtin {
     NonVar,     ///< holds of all else
     Compound,   ///< holds of every link that has a free variable, and not of the variable
     GroundOnly, ///< fails where a variable is free
+    IsList,
     Length,     ///< may be asked of a list of variables, or may make one
   };
 
