@@ -5,6 +5,7 @@
 #include "audit.hpp"
 #include "calibrate.hpp"
 #include "near_misses.hpp"
+#include "run/hints.hpp"
 #include "run/rivals.hpp"
 #include "run/rounds.hpp"
 #include "theory/theory_audit.hpp"
@@ -44,7 +45,9 @@ Inference Chainer::backward(std::span<const AtomId> questions, const ChainSettin
   Agenda agenda(compiled_->program, settings, control);
   for (const AtomId question : questions) agenda.ask(question);
   if (settings.asks_stated) agenda.ask_stated();
-  return run_backward({compiled_->program, compiled_->calibration, settings, control}, agenda);
+  Inference inference = run_backward({compiled_->program, compiled_->calibration, settings, control}, agenda);
+  if (std::optional<Warning> hint = hint_to_observe(compiled_->program, inference, control)) inference.warnings.push_back(*std::move(hint));
+  return inference;
 }
 
 std::vector<NearMiss> Chainer::why_not(AtomId question, const ChainSettings& settings,

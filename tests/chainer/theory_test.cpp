@@ -77,8 +77,8 @@ TEST_CASE("other rules use predictions, and merge with them") {
   Base base(acquaintances() + rule(knows("$x", "$y"), holds("greets", {"$x", "$y"})) +
             rule(holds("met", {"$x", "$y"}), knows("$x", "$y"), 0.8, 0.9) + holds("met", {"b", "d"}));
   CHECK_THAT(base.value(holds("greets", {"a", "c"})).strength, WithinAbs(from_log_odds(2), 0.01));
-  CHECK(base.value(knows("b", "d")).strength > 0.8);
-  CHECK(base.last.graph->merged_total() == 2);
+  const double predicted = Base(acquaintances()).value(knows("b", "d")).strength;
+  CHECK(base.value(knows("b", "d")).strength == Approx(1 - 0.2 * (1 - predicted)));
   const std::string both = holds("greets", {"b", "d"});
   CHECK_THAT(base.infer().at(both).strength, WithinAbs(base.value(both).strength, 1e-6));
 }

@@ -110,6 +110,7 @@ class Aggregation final : public Task {
       lead_to(partial, without_, before);
       take(store.values(), partial, item);
       lead_to(partial, with_, before);
+      if (next.size() > store.budget().conclusions) store.stop(StopReason::AtomBudget);
       if (store.is_over()) break;
     }
     store.poll();

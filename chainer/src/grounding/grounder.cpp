@@ -19,11 +19,12 @@ Budget budget_for(const Program& program, const ChainSettings& settings) {
   // A derivation of PLN's takes as much memory as so many words, and a conclusion builds no more than so many atoms.
   constexpr std::size_t words_per_derivation = 96;
   constexpr std::size_t atoms_per_conclusion = 4;
+  constexpr std::size_t spare_atoms = 1U << 16U;  // for what is built on the way to a few conclusions
   const Capacity capacity = program.capacity();
   const std::size_t conclusions = settings.max_atoms != 0 ? settings.max_atoms : capacity.conclusions;
   return {.conclusions = conclusions,
           .words = words_per_derivation * std::max(conclusions, capacity.derivations),
-          .atoms = atoms_per_conclusion * std::max(conclusions, capacity.conclusions),
+          .atoms = atoms_per_conclusion * conclusions + spare_atoms,
           .depth = settings.depth != ChainSettings::any_depth ? std::optional(settings.depth) : std::nullopt,
           .tallest = program.survey().tallest};
 }

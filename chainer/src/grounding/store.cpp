@@ -33,7 +33,7 @@ void Store::conclude(Derived& derived, const Word* key, std::uint32_t hash, std:
   if (recipe && budget_.depth && depth_of(recipes_[*recipe], words) > *budget_.depth) return stop(StopReason::DepthLimit);
   if (row == Table::no_row) row = table.find(key, hash);
   if (row == Table::no_row) {
-    const bool is_conclusion = recipe && derived.holds_atoms() && recipes_[*recipe].origin == Recipe::Origin::Rule;
+    const bool is_conclusion = recipe && derived.relation != nullptr && (derived.holds_atoms() || derived.relation->is_question) && recipes_[*recipe].origin == Recipe::Origin::Rule;
     if (is_conclusion && ++conclusions_ > budget_.conclusions) return stop(StopReason::AtomBudget);
     row = table.size();
     const Word event = table.has_events() ? add_event({&derived, row}) : never_event;

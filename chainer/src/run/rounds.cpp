@@ -31,7 +31,7 @@ bool has_settled(const Premises& before, const Premises& after) {
 /// Whether PLN knows more of an atom than the worlds do.
 bool pln_prevails(const AtomSpace& space, const DerivationGraph& graph, const Node& node, const GroundAtom& atom) {
   if (atom.meets_observation) return false;
-  if (!logic::is_formula(space, node.atom)) return node.revised;
+  if (!logic::is_formula(space, node.atom)) return node.revised && !assembly::adds_to_rules(space, graph, node);
   if (space.has_evidence(node.atom)) return true;
   // A connective takes its members to be independent, unless it has read a link between them.
   bool reads_link = false;

@@ -32,6 +32,7 @@ class Derivations {
   /// Facts that strict rules make equivalent are one event. This gives all their statements and other derivations to
   /// one of them, from which the others follow.
   void merge_equivalent_facts();
+  [[nodiscard]] bool is_merged(Word event) const { return regrouped_.contains(event); }
   [[nodiscard]] const Components& components();
   /// The stated rules by which an event depends on its own negation.
   [[nodiscard]] std::vector<AtomId> negations_in_loops();

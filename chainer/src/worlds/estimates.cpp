@@ -4,6 +4,7 @@
 
 #include "credence/atomspace/hash.hpp"
 #include "credence/rules/formulas.hpp"
+#include "credence/rules/rulebook.hpp"
 
 namespace credence::assembly {
 namespace {
@@ -18,8 +19,25 @@ bool carries_a_fact(const Derivation& derivation) {
 
 }  // namespace
 
+bool adds_to_rules(const AtomSpace& space, const DerivationGraph& graph, const Node& node) {
+  if (!node.evidence.known() || space.has_evidence(node.atom) || node.base != NodeId::none) return false;
+  bool has_reason = false;
+  for (const Derivation& derivation : graph.derivations(node)) {
+    if (derivation.count == 0 || (derivation.fate != Fate::Merged && derivation.fate != Fate::Idle && derivation.fate != Fate::Overruled)) continue;
+    if (graph.rules()[derivation.rule].voice != Voice::For) return false;
+    has_reason = true;
+  }
+  return has_reason;
+}
+
+bool Estimates::is_revised(AtomId atom) const {
+  const Node& node = graph_[graph_.find(atom)];
+  return node.revised || adds_to_rules(rules_.values().space(), graph_, node);
+}
+
 TruthValue Estimates::value_of(AtomId atom) const {
   const Node& node = graph_[graph_.find(atom)];
+  if (adds_to_rules(rules_.values().space(), graph_, node)) return {1 - (1 - node.evidence.strength) * (1 - node.estimate), node.value.count};
   return node.atom == atom && (node.revised || std::ranges::any_of(graph_.derivations(node), carries_a_fact)) ? node.value : TruthValue{};
 }
 
@@ -43,6 +61,7 @@ void Estimates::define_one(EventId event, AtomId atom, std::optional<Literal> by
   const AtomSpace& space = rules_.values().space();
   const Node& node = graph_[graph_.find(atom)];
   const std::uint64_t key = space.hash(atom);
+  const TruthValue value = is_revised(atom) ? value_of(atom) : node.value;
 
   // The chances that neither the links of strength 1, nor any reason at all, carry the atom, were they independent.
   Conjunctions derivations;
@@ -58,14 +77,14 @@ void Estimates::define_one(EventId event, AtomId atom, std::optional<Literal> by
     const bool is_plain_fact = !fact.revised && space.has_evidence(fact.atom) && !rules_.concludes(fact.atom);
     if (node.evidence.known() && !is_plain_fact) continue;
     const Literal holds = node.evidence.known() ? coins_.fact(fact.atom) : premise(fact);
-    const bool is_strict = link.value.strength == 1 && fact.value.strength <= node.value.strength;
+    const bool is_strict = link.value.strength == 1 && fact.value.strength <= value.strength;
     (is_strict ? derivations : others).push_back({{holds}, builder_.add_strength(link.value, space.hash(link.atom), link.atom)});
     unproved *= is_strict ? 1 - fact.value.strength : 1;
     unsupported *= 1 - fact.value.strength * link.value.strength;
   }
 
-  const double lacking = 1 - node.value.strength;
-  const auto coin = [&](double chance) { return builder_.add_strength({chance, node.value.count}, mix_hash(key, derivations.size()), atom); };
+  const double lacking = 1 - value.strength;
+  const auto coin = [&](double chance) { return builder_.add_strength({chance, value.count}, mix_hash(key, derivations.size()), atom); };
   if (lacking <= unsupported) {
     derivations.insert(derivations.end(), others.begin(), others.end());
     if (lacking < unsupported || derivations.empty()) derivations.push_back({.strength = coin(1 - lacking / unsupported)});
@@ -73,7 +92,7 @@ void Estimates::define_one(EventId event, AtomId atom, std::optional<Literal> by
     derivations.push_back({{builder_.any(mix_hash(key, 1), others)}, coin((unproved - lacking) / (unproved - unsupported))});
   }
   builder_.define(event, derivations);
-  if (node.revised && lacking > 0 && lacking < 1) guesses_.push_back(event);
+  if (is_revised(atom) && lacking > 0 && lacking < 1) guesses_.push_back(event);
 }
 
 }  // namespace credence::assembly

@@ -9,6 +9,9 @@
 
 namespace credence::assembly {
 
+/// Whether PLN has reasons of its own for an atom that only users' rules had given it. The two then join as causes do.
+[[nodiscard]] bool adds_to_rules(const AtomSpace& space, const DerivationGraph& graph, const Node& node);
+
 class Estimates {
  public:
   /// `event_of` gives the literal of an atom that is a row of the grounding.
@@ -17,7 +20,7 @@ class Estimates {
 
   /// Unknown unless some derivation of PLN's bears on the atom.
   [[nodiscard]] TruthValue value_of(AtomId atom) const;
-  [[nodiscard]] bool is_revised(AtomId atom) const { return graph_[graph_.find(atom)].revised; }
+  [[nodiscard]] bool is_revised(AtomId atom) const;
 
   /// `by_rules` is where the atom holds by users' rules and its own statement, if any such rule concludes it.
   void define(EventId event, AtomId atom, std::optional<Literal> by_rules);

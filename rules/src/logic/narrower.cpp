@@ -124,6 +124,23 @@ std::vector<GoalKey> keys_of(const Goal& goal) {
   return keys;
 }
 
+/// The rules that may help to meet a rule's condition.
+std::set<const Rule*> rules_behind(const RuleSet& rules, const Rule& rule) {
+  const auto may_match = [](const Term& first, const Term& second) { return !first.is_constant() || !second.is_constant() || first == second; };
+  std::set<const Rule*> behind;
+  for (std::vector waiting{&rule}; !waiting.empty();) {
+    const Rule* next = waiting.back();
+    waiting.pop_back();
+    for (const Goal& goal : next->body) {
+      if (!goal.has_relation()) continue;
+      for (const Rule* other : rules[goal.relation].rules) {
+        if (std::ranges::equal(goal.arguments, other->arguments, may_match) && behind.insert(other).second) waiting.push_back(other);
+      }
+    }
+  }
+  return behind;
+}
+
 struct Override {
   Rule* wide;
   const Rule* narrow;
@@ -155,11 +172,14 @@ void find_overrides(RuleSet& rules, const Implied::Triggers& strict_rules, const
     };
     consider(std::nullopt);
     for_each_key(implied[narrow].goals(), consider);
+    std::optional<std::set<const Rule*>> behind;
     for (const std::size_t wide : candidates) {
       if (rivals[wide]->statement == rivals[narrow]->statement) continue;
       std::optional<Terms> instance = implied[narrow].instance_of(*rivals[wide], rivals[narrow]->arguments);
-      if (instance && !implied[wide].instance_of(*rivals[narrow], rivals[wide]->arguments))
-        overrides.push_back({rivals[wide], rivals[narrow], *std::move(instance)});
+      if (!instance || implied[wide].instance_of(*rivals[narrow], rivals[wide]->arguments)) continue;
+      // A rule cannot give way to one that it may itself have set off.
+      if (!behind) behind = rules_behind(rules, *rivals[narrow]);
+      if (!behind->contains(rivals[wide])) overrides.push_back({rivals[wide], rivals[narrow], *std::move(instance)});
     }
   }
 }

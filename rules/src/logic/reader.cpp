@@ -346,6 +346,7 @@ Question read_question(RuleSet& rules, AtomId atom, AtomId clause) {
   } else {
     question.relation = rule.relation = rules.add_auxiliary(rule.arguments.size());
     question.arguments = rule.arguments;
+    rules.edit(rule.relation).is_question = true;
     rules.add(std::move(rule));
   }
   read_through_views(rules, first_new);
