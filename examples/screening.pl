@@ -5,3 +5,7 @@ patient(bo).
 0.01::ill(X) :- patient(X).
 0.9::positive(X) :- ill(X).
 0.05::positive(X) :- patient(X), \+ill(X).
+
+%? positive(ann) => strength 0.058..0.059
+%$ --given 'positive(ann)'
+%? ill(ann) => strength 0.153..0.155

@@ -20,7 +20,7 @@ import subprocess
 import pytest
 from program import ROOT, command, parse, run
 
-FILES = [*(ROOT / "tests/cases").rglob("*"), *(ROOT / "examples").glob("*.scm")]
+FILES = [*(ROOT / "tests/cases").rglob("*"), *(ROOT / "examples").iterdir()]
 CASES = sorted(
     file for file in FILES if file.suffix in (".scm", ".pl", ".case") and file.parent.name != "inputs"
 )

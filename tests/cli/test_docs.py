@@ -45,7 +45,11 @@ def test_every_link_leads_somewhere_and_every_page_and_example_is_listed():
                 ], page.name
             if page.name == "README.md":
                 reached.add(target)
-    listed = {*(ROOT / "docs").glob("*.md"), *(ROOT / "examples").glob("*.scm")}
+    listed = {
+        *(ROOT / "docs").glob("*.md"),
+        *(ROOT / "examples").glob("*.scm"),
+        *(ROOT / "examples").glob("*.pl"),
+    }
     assert listed - reached == set()
 
 
