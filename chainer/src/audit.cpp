@@ -136,7 +136,8 @@ class Auditor {
     while (!stack.empty()) {
       const Node& premise = graph_[stack.back()];
       stack.pop_back();
-      if (space_.has_evidence(premise.atom) && premise.atom != node.atom) conflict.statements.push_back(premise.atom);
+      if (space_.has_evidence(premise.atom) && premise.atom != node.atom)
+        conflict.statements.push_back(premise.atom);
       if (premise.evidence.count >= sure_count_) continue;
       for (const Derivation& below : graph_.merged(premise)) for_each_premise(below, push);
     }

@@ -46,7 +46,8 @@ Inference Chainer::backward(std::span<const AtomId> questions, const ChainSettin
   for (const AtomId question : questions) agenda.ask(question);
   if (settings.asks_stated) agenda.ask_stated();
   Inference inference = run_backward({compiled_->program, compiled_->calibration, settings, control}, agenda);
-  if (std::optional<Warning> hint = hint_to_observe(compiled_->program, inference, control)) inference.warnings.push_back(*std::move(hint));
+  if (std::optional<Warning> hint = hint_to_observe(compiled_->program, inference, control))
+    inference.warnings.push_back(*std::move(hint));
   return inference;
 }
 
@@ -67,11 +68,13 @@ std::vector<NearMiss> Chainer::why_not(AtomId question, const ChainSettings& set
 }
 
 Audit Chainer::check(const Inference& inference) const {
-  return audit(compiled_->program.space(), *inference.graph, {inference.worlds->conflicts, inference.worlds->surprises});
+  return audit(compiled_->program.space(), *inference.graph,
+               {inference.worlds->conflicts, inference.worlds->surprises});
 }
 
 Audit Chainer::check_all(const Inference& forward, const RunControl& control) const {
-  Audit others{conflicts_of_rivals(compiled_->program.user_rules()), surprises_by_theories(compiled_->program, control)};
+  Audit others{conflicts_of_rivals(compiled_->program.user_rules()),
+               surprises_by_theories(compiled_->program, control)};
   std::ranges::copy(forward.worlds->conflicts, std::back_inserter(others.conflicts));
   std::ranges::copy(forward.worlds->surprises, std::back_inserter(others.surprises));
   return audit(compiled_->program.space(), *forward.graph, std::move(others));

@@ -21,17 +21,32 @@ bool is_named(const Rule& rule, const std::string& name) {
 
 /// In the order of `WorldsRule`.
 std::vector<Rule> rules_of_the_worlds() {
-  const auto declare = [](const char* name, const char* set, const char* premises, const char* conclusion, const char* formula, const char* assumption) {
-    return Rule{.name = name, .set = set, .premises = {{premises}}, .conclusion = conclusion, .scope = Rule::Scope::Special, .formula_text = formula, .assumption = assumption};
+  const auto declare = [](const char* name, const char* set, const char* premises, const char* conclusion,
+                          const char* formula, const char* assumption) {
+    return Rule{.name = name,
+                .set = set,
+                .premises = {{premises}},
+                .conclusion = conclusion,
+                .scope = Rule::Scope::Special,
+                .formula_text = formula,
+                .assumption = assumption};
   };
-  return {declare("instantiation", "application", "a user's rule and its conditions", "its consequence", "its probability over all worlds", "each fact and each instance of a rule is a coin of its own"),
-          declare("equivalence-instantiation", "application", "an equivalence of facts and one side", "the other side", "instantiation with sAB = 2m / (1 + m)", "both sides have the same base rate"),
-          declare("quantifier", "quantifiers", "its known instances", "a ForAll or an Exists", "the And or the Or of the instances, over all worlds", "the known instances are all there are")};
+  return {declare("instantiation", "application", "a user's rule and its conditions", "its consequence",
+                  "its probability over all worlds",
+                  "each fact and each instance of a rule is a coin of its own"),
+          declare("equivalence-instantiation", "application", "an equivalence of facts and one side",
+                  "the other side", "instantiation with sAB = 2m / (1 + m)",
+                  "both sides have the same base rate"),
+          declare("quantifier", "quantifiers", "its known instances", "a ForAll or an Exists",
+                  "the And or the Or of the instances, over all worlds",
+                  "the known instances are all there are")};
 }
 
 }  // namespace
 
-RuleId id_of(WorldsRule rule) { return static_cast<RuleId>(std::tuple_size_v<scalar::BuiltInRules> + index_of(rule)); }
+RuleId id_of(WorldsRule rule) {
+  return static_cast<RuleId>(std::tuple_size_v<scalar::BuiltInRules> + index_of(rule));
+}
 
 Rule denial_of(Rule rule) {
   rule.name += denial_suffix;

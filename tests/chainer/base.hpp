@@ -54,7 +54,9 @@ class Base {
     reader_.load_text(text, "test");
     rules->choose(chosen);
     settings.marginals_of = [this](const ground::Program& program) -> Marginals {
-      return [priors = std::make_shared<worlds::Priors>(program, control)](ground::Literal literal) { return priors->of(literal).value; };
+      return [priors = std::make_shared<worlds::Priors>(program, control)](ground::Literal literal) {
+        return priors->of(literal).value;
+      };
     };
   }
 

@@ -13,7 +13,7 @@ using scalar::id_of;
 
 constexpr std::array class_links{Type::Subset, Type::ExtensionalSimilarity, Type::Attraction,
                                  Type::IntensionalInheritance, Type::IntensionalSimilarity};
-constexpr std::array other_definable{Type::Concept, Type::And,    Type::Or, Type::Not};
+constexpr std::array other_definable{Type::Concept, Type::And, Type::Or, Type::Not};
 
 }  // namespace
 
@@ -50,7 +50,8 @@ bool Definitions::fits(AtomId atom, RuleId rule) const {
   if ((space_.has_evidence(atom) && !may_revise) || has_free_variables(space_, atom)) return false;
   if (rule == id_of<scalar::CountedRate>()) return classes_.has_members(atom);
   // Formulas over facts are left to the worlds.
-  if (rule == id_of<scalar::Connectives>()) return is_connective(space_, atom) && (logic::is_bare_term(space_, atom) || space_.has_evidence(atom));
+  if (rule == id_of<scalar::Connectives>())
+    return is_connective(space_, atom) && (logic::is_bare_term(space_, atom) || space_.has_evidence(atom));
   return space_.children(atom).size() == 2;
 }
 

@@ -100,9 +100,13 @@ std::optional<Defined> define_connective(const AtomSpace& space, Workshop& works
   FormulaReader reader(space, workshop);
   const Formula formula = reader.read(atom);
   const bool is_whole = reader.unknowns() == 0;
-  std::optional<Expression> expression = is_whole || !formula.is(false) ? reader.probability(formula) : std::nullopt;
+  std::optional<Expression> expression =
+      is_whole || !formula.is(false) ? reader.probability(formula) : std::nullopt;
   if (!expression) return std::nullopt;
-  return Defined{.rule = is_whole ? scalar::id_of<scalar::Connectives>() : scalar::id_of<scalar::OrIntroduction>(), .expression = *std::move(expression), .is_final = is_whole};
+  return Defined{
+      .rule = is_whole ? scalar::id_of<scalar::Connectives>() : scalar::id_of<scalar::OrIntroduction>(),
+      .expression = *std::move(expression),
+      .is_final = is_whole};
 }
 
 }  // namespace credence

@@ -1,10 +1,11 @@
-// Dynamic programming over the solutions in order: each partial result goes on with the next solution and without
-// it, and those that become equal merge. So a count of n uncertain solutions takes n² events, and not 2ⁿ.
+// Dynamic programming over the solutions in order: each partial result goes on with the next solution and
+// without it, and those that become equal merge. So a count of n uncertain solutions takes n² events, and not
+// 2ⁿ.
 #include "grounding/aggregation.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <numeric>
+#include <utility>
 
 #include "credence/rules/logic/arithmetic.hpp"
 #include "program/positions.hpp"
@@ -24,8 +25,14 @@ struct PartialResult {
 
 class Aggregation final : public Task {
  public:
-  Aggregation(Store& store, Aggregate aggregate, const Table& groups, const Table& solutions, Derived& results, AtomId statement)
-      : aggregate_(aggregate), groups_(groups), solutions_(solutions), results_(results), statement_(statement), key_(groups.arity()),
+  Aggregation(Store& store, Aggregate aggregate, const Table& groups, const Table& solutions,
+              Derived& results, AtomId statement)
+      : aggregate_(aggregate),
+        groups_(groups),
+        solutions_(solutions),
+        results_(results),
+        statement_(statement),
+        key_(groups.arity()),
         copying_(store.add_recipe({.signs = {Sign::Holds}})),
         with_(store.add_recipe({.signs = {Sign::Holds, Sign::Holds}})),
         without_(store.add_recipe({.signs = {Sign::Holds, Sign::Absent}})) {
@@ -49,19 +56,23 @@ class Aggregation final : public Task {
     const std::span<const Word> entries = solutions_.index(key_).group(groups_.hash_of(group));
     std::vector<const Word*> found;
     for (std::size_t first = 1; first < entries.size(); first += solutions_.width() + 1) {
-      if (std::equal(group, group + key_.size(), &entries[first])) found.push_back(&entries[first + key_.size()]);
+      if (std::equal(group, group + key_.size(), &entries[first]))
+        found.push_back(&entries[first + key_.size()]);
     }
     if (aggregate_ == Aggregate::List)
-      std::ranges::sort(found, [&](const Word* first, const Word* second) { return values.precedes(first[1], second[1]); });
+      std::ranges::sort(
+          found, [&](const Word* first, const Word* second) { return values.precedes(first[1], second[1]); });
     return found;
   }
 
   void take(const logic::Values& values, PartialResult& partial, AtomId item) const {
     if (aggregate_ == Aggregate::List) return partial.items.push_back(item);
-    const logic::Number number = aggregate_ == Aggregate::Count ? std::int64_t{1} : evaluate(values, logic::Term::constant(item), {});
+    const logic::Number number =
+        aggregate_ == Aggregate::Count ? std::int64_t{1} : evaluate(values, logic::Term::constant(item), {});
     if (aggregate_ == Aggregate::Count || aggregate_ == Aggregate::Sum) {
       partial.number = logic::sum_of(*partial.number, number);
-    } else if (!partial.number || (logic::compare(number, *partial.number) < 0) == (aggregate_ == Aggregate::Min)) {
+    } else if (!partial.number ||
+               (logic::compare(number, *partial.number) < 0) == (aggregate_ == Aggregate::Min)) {
       partial.number = number;
     }
   }
@@ -69,7 +80,8 @@ class Aggregation final : public Task {
   void fold(Store& store, const Word* group) {
     const logic::Values& values = store.values();
     States states{{{}, always_event}};
-    if (aggregate_ == Aggregate::Count || aggregate_ == Aggregate::Sum) states[0].first.number = std::int64_t{0};
+    if (aggregate_ == Aggregate::Count || aggregate_ == Aggregate::Sum)
+      states[0].first.number = std::int64_t{0};
     for (const Word* solution : solutions_of(values, group)) {
       const Word event = solutions_.has_events() ? solution[2] : always_event;
       if (store.is_sure(event)) {
@@ -131,7 +143,8 @@ class Aggregation final : public Task {
 
 }  // namespace
 
-std::unique_ptr<Task> make_aggregation(Store& store, Aggregate aggregate, const Table& groups, const Table& solutions, Derived& results, AtomId statement) {
+std::unique_ptr<Task> make_aggregation(Store& store, Aggregate aggregate, const Table& groups,
+                                       const Table& solutions, Derived& results, AtomId statement) {
   return std::make_unique<Aggregation>(store, aggregate, groups, solutions, results, statement);
 }
 

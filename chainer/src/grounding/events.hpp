@@ -15,9 +15,15 @@ inline constexpr Word never_event{0};
 inline constexpr Word always_event{1};
 inline constexpr std::uint32_t stated_bit = 1U << 31U;
 
-[[nodiscard]] constexpr Word stated_event(AtomId atom) { return Word{static_cast<std::uint32_t>(atom) | stated_bit}; }
-[[nodiscard]] constexpr bool is_stated(Word event) { return (static_cast<std::uint32_t>(event) & stated_bit) != 0; }
-[[nodiscard]] constexpr AtomId stated_atom(Word event) { return AtomId{static_cast<std::uint32_t>(event) & ~stated_bit}; }
+[[nodiscard]] constexpr Word stated_event(AtomId atom) {
+  return Word{static_cast<std::uint32_t>(atom) | stated_bit};
+}
+[[nodiscard]] constexpr bool is_stated(Word event) {
+  return (static_cast<std::uint32_t>(event) & stated_bit) != 0;
+}
+[[nodiscard]] constexpr AtomId stated_atom(Word event) {
+  return AtomId{static_cast<std::uint32_t>(event) & ~stated_bit};
+}
 
 /// What a derivation needs of a premise: one of the first four kinds of goal.
 using Sign = logic::Goal::Kind;
@@ -51,7 +57,9 @@ class Record {
     const Word* halves = words_ + recipe_->signs.size();
     return recipe_->has_key ? std::uint64_t{index_of(halves[0])} << 32U | index_of(halves[1]) : 0;
   }
-  [[nodiscard]] std::span<const Word> chances() const { return {words_ + recipe_->words() - recipe_->chances, recipe_->chances}; }
+  [[nodiscard]] std::span<const Word> chances() const {
+    return {words_ + recipe_->words() - recipe_->chances, recipe_->chances};
+  }
 
  private:
   const Recipe* recipe_;

@@ -48,8 +48,8 @@ StatedRows Facts::load(const logic::Signature& signature) const {
     const AtomId atom = atoms[number].second;
     Word* row = words.data() + number * width;
     for (const AtomId column : columns_of(space, signature, atom)) {
- if ((*row++ = values_.canonical(column)) != column && !has_aliases) has_aliases = true;
-}
+      if ((*row++ = values_.canonical(column)) != column && !has_aliases) has_aliases = true;
+    }
     *row = stated_event(atom);
     if (!is_crisp) return;
     const TruthValue value = space.evidence(atom);
@@ -57,10 +57,13 @@ StatedRows Facts::load(const logic::Signature& signature) const {
     if (value.count != certain && is_certain) is_certain = false;
   });
 
-  for (std::size_t first = 0, end = words.size(); signature.form == logic::Signature::Form::Symmetric && first < end; first += width) {
-    if (words[first] != words[first + 1]) words.insert(words.end(), {words[first + 1], words[first], words[first + 2]});
+  for (std::size_t first = 0, end = words.size();
+       signature.form == logic::Signature::Form::Symmetric && first < end; first += width) {
+    if (words[first] != words[first + 1])
+      words.insert(words.end(), {words[first + 1], words[first], words[first + 2]});
   }
-  return {std::make_unique<Table>(signature.arity, std::move(words)), is_crisp, is_crisp && is_certain, has_aliases};
+  return {std::make_unique<Table>(signature.arity, std::move(words)), is_crisp, is_crisp && is_certain,
+          has_aliases};
 }
 
 const Table& Facts::rows_with_proofs(const logic::Signature& signature) const {
@@ -77,13 +80,17 @@ const Table& Facts::rows_with_proofs(const logic::Signature& signature) const {
       for (const Statement& statement : statements) {
         if (statement.cause != 0) places.push_back(statement.cause);
       }
-      if (places.size() > 1 && std::ranges::any_of(statements, [](const Statement& one) { return one.value.strength != 1; })) {
-        throw Error(Error::Kind::Input, "findall over an uncertain fact that is stated more than once is not supported", space.position(statements.front()));
+      if (places.size() > 1 &&
+          std::ranges::any_of(statements, [](const Statement& one) { return one.value.strength != 1; })) {
+        throw Error(Error::Kind::Input,
+                    "findall over an uncertain fact that is stated more than once is not supported",
+                    space.position(statements.front()));
       }
       if (places.empty()) places.push_back(statements.empty() ? 0 : statements.front().line);
       for (const std::int64_t place : places) {
         words.insert(words.end(), row, row + plain.arity());
-        words.insert(words.end(), {values_.list(std::array{values_.atom_of(place), atom}), row[plain.arity()]});
+        words.insert(words.end(),
+                     {values_.list(std::array{values_.atom_of(place), atom}), row[plain.arity()]});
       }
     }
     found.with_proofs = std::make_unique<Table>(plain.arity() + 1, std::move(words));

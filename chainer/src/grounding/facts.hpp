@@ -1,4 +1,5 @@
-// The stated facts as tables. Each is made when a run first needs it, and serves all runs on the same evidence.
+// The stated facts as tables. Each is made when a run first needs it, and serves all runs on the same
+// evidence.
 #pragma once
 
 #include <map>
@@ -13,8 +14,8 @@ namespace credence::grounding {
 struct StatedRows {
   /// In an order fixed by content. Each row's event is its atom.
   std::unique_ptr<const Table> table;
-  bool is_crisp = true;    ///< every strength is 1
-  bool is_certain = true;  ///< and every confidence
+  bool is_crisp = true;      ///< every strength is 1
+  bool is_certain = true;    ///< and every confidence
   bool has_aliases = false;  ///< some fact spells a number in another way than its row
 };
 
@@ -24,7 +25,9 @@ class Facts {
   explicit Facts(const logic::Values& values) : values_(values) {}
 
   /// Makes the relation hold these atoms too, which have no evidence of their own. Call it before any run.
-  void add_outcomes(const logic::Signature& signature, std::vector<AtomId> atoms) { outcomes_[signature] = std::move(atoms); }
+  void add_outcomes(const logic::Signature& signature, std::vector<AtomId> atoms) {
+    outcomes_[signature] = std::move(atoms);
+  }
 
   [[nodiscard]] const StatedRows& rows(const logic::Signature& signature) const;
 

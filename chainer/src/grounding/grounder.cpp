@@ -8,15 +8,20 @@
 namespace credence::grounding {
 namespace {
 
-Strata strata_for(const Program& program, const logic::RuleSet& rules, const Wants& wants, const ChainSettings& settings, bool reads_pln) {
+Strata strata_for(const Program& program, const logic::RuleSet& rules, const Wants& wants,
+                  const ChainSettings& settings, bool reads_pln) {
   std::vector<logic::RelationId> roots = wants.relations;
   for (const logic::Question* question : wants.questions) roots.push_back(question->relation);
-  const auto estimated = [&](const logic::Signature& signature) { return reads_pln && is_estimated(program, signature); };
-  return {rules, program.user_rules().facts(), roots, estimated, settings.cites_grounds || settings.depth != ChainSettings::any_depth};
+  const auto estimated = [&](const logic::Signature& signature) {
+    return reads_pln && is_estimated(program, signature);
+  };
+  return {rules, program.user_rules().facts(), roots, estimated,
+          settings.cites_grounds || settings.depth != ChainSettings::any_depth};
 }
 
 Budget budget_for(const Program& program, const ChainSettings& settings) {
-  // A derivation of PLN's takes as much memory as so many words, and a conclusion builds no more than so many atoms.
+  // A derivation of PLN's takes as much memory as so many words, and a conclusion builds no more than so many
+  // atoms.
   constexpr std::size_t words_per_derivation = 96;
   constexpr std::size_t atoms_per_conclusion = 4;
   constexpr std::size_t spare_atoms = 1U << 16U;  // for what is built on the way to a few conclusions
@@ -31,8 +36,11 @@ Budget budget_for(const Program& program, const ChainSettings& settings) {
 
 }  // namespace
 
-Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wants& wants, const ChainSettings& settings, const RunControl& control, const Estimator& estimator)
-    : strata_(strata_for(program, rules, wants, settings, static_cast<bool>(estimator))), store_(rules.values(), budget_for(program, settings), control, strata_.has_aggregates()), answers_(wants.questions.size()) {
+Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wants& wants,
+                   const ChainSettings& settings, const RunControl& control, const Estimator& estimator)
+    : strata_(strata_for(program, rules, wants, settings, static_cast<bool>(estimator))),
+      store_(rules.values(), budget_for(program, settings), control, strata_.has_aggregates()),
+      answers_(wants.questions.size()) {
   MagicSets magic(rules, program.user_rules().facts(), strata_, store_, estimator);
   for (const logic::RelationId relation : wants.relations) {
     if (strata_[relation].is_enumerable) magic.want_all(relation);
@@ -61,13 +69,16 @@ Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wa
 
   const Lists events(answers_.size(), [&](const auto& add) {
     for (const Table* table : batched) {
-      for (std::uint32_t number = 0; number < table->size(); ++number) add(index_of(table->row(number)[0]), static_cast<std::uint32_t>(table->row(number)[1]));
+      for (std::uint32_t number = 0; number < table->size(); ++number)
+        add(index_of(table->row(number)[0]), static_cast<std::uint32_t>(table->row(number)[1]));
     }
   });
-  std::ranges::transform(events.items(), std::back_inserter(events_), [](std::uint32_t event) { return Word{event}; });
+  std::ranges::transform(events.items(), std::back_inserter(events_),
+                         [](std::uint32_t event) { return Word{event}; });
   for (std::size_t place = 0, first = 0; place < answers_.size(); first += events[place++].size()) {
     const Table* table = tables[place];
-    answers_[place] = table != nullptr ? std::span(table->row(0), table->size() * table->width()) : std::span<const Word>(events_).subspan(first, events[place].size());
+    answers_[place] = table != nullptr ? std::span(table->row(0), table->size() * table->width())
+                                       : std::span<const Word>(events_).subspan(first, events[place].size());
   }
 }
 

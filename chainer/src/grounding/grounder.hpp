@@ -15,11 +15,13 @@ struct Wants {
 class Grounder {
  public:
   /// Without an estimator, nothing is read of PLN. `rules` extends those of the program, and must outlive it.
-  Grounder(const Program& program, const logic::RuleSet& rules, const Wants& wants, const ChainSettings& settings, const RunControl& control, const Estimator& estimator);
+  Grounder(const Program& program, const logic::RuleSet& rules, const Wants& wants,
+           const ChainSettings& settings, const RunControl& control, const Estimator& estimator);
 
   [[nodiscard]] const Store& store() const { return store_; }
   [[nodiscard]] const Strata& strata() const { return strata_; }
-  /// One row after another: the values of the question's variables, and then an event. Several rows may have the same values.
+  /// One row after another: the values of the question's variables, and then an event. Several rows may have
+  /// the same values.
   [[nodiscard]] std::span<const Word> answers(std::size_t question) const { return answers_[question]; }
 
  private:

@@ -1,10 +1,10 @@
-// Index nested-loop joins. Workers take chunks of the first scan, and their results are added in the order of the
-// chunks, so the tables are the same on any number of threads.
+// Index nested-loop joins. Workers take chunks of the first scan, and their results are added in the order of
+// the chunks, so the tables are the same on any number of threads.
 #include "grounding/join.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <map>
+#include <utility>
 
 #include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/parallel.hpp"
@@ -40,7 +40,8 @@ struct FlatRule : JoinRule {
     for (std::size_t column = 0; column + proofs < arguments.size() && head->relation != nullptr; ++column) {
       if (!arguments[column].parts.empty()) built_columns.push_back(column);
     }
-    for (logic::Terms* terms : {&arguments, &premises, &chances}) std::ranges::copy(flatten(*terms), std::back_inserter(steps));
+    for (logic::Terms* terms : {&arguments, &premises, &chances})
+      std::ranges::copy(flatten(*terms), std::back_inserter(steps));
     for (const Word word : initial) is_constant.push_back(word != AtomId::none);
   }
 
@@ -58,7 +59,9 @@ struct FlatRule : JoinRule {
   }
 
   /// A result is its row's number, its hash, its columns, and the words of its derivation.
-  [[nodiscard]] std::size_t result_width() const { return 2 + arguments.size() + premises.size() + (instance ? 2 : 0) + chances.size(); }
+  [[nodiscard]] std::size_t result_width() const {
+    return 2 + arguments.size() + premises.size() + (instance ? 2 : 0) + chances.size();
+  }
 
   std::vector<Word> initial;
   std::vector<bool> is_constant;
@@ -68,9 +71,11 @@ struct FlatRule : JoinRule {
 /// Runs a plan on one thread.
 class Cursor {
  public:
-  explicit Cursor(const FlatRule& rule) : rule_(rule), width_(rule.result_width()), registers_(rule.initial), key_(most_columns(rule)) {}
+  explicit Cursor(const FlatRule& rule)
+      : rule_(rule), width_(rule.result_width()), registers_(rule.initial), key_(most_columns(rule)) {}
 
-  /// Alone, it adds its results as it goes. Otherwise it only reads the store, and returns false if it gave up.
+  /// Alone, it adds its results as it goes. Otherwise it only reads the store, and returns false if it gave
+  /// up.
   bool run(Store& store, std::span<const Operation> plan, std::span<const Range> ranges, bool is_alone) {
     store_ = &store;
     plan_ = plan;
@@ -99,7 +104,8 @@ class Cursor {
       const Word* result = results_.data() + first;
       if (first + ahead < filled_) table.prefetch(static_cast<std::uint32_t>(result[ahead + 1]));
       if (is_too_deep(result + 2)) continue;
-      store_->conclude(*rule_.head, result + 2, static_cast<std::uint32_t>(result[1]), rule_.recipe, result + 2 + table.arity(), static_cast<std::uint32_t>(result[0]));
+      store_->conclude(*rule_.head, result + 2, static_cast<std::uint32_t>(result[1]), rule_.recipe,
+                       result + 2 + table.arity(), static_cast<std::uint32_t>(result[0]));
     }
     store_->spend(std::exchange(built_words_, 0));
     filled_ = looked_up_ = 0;
@@ -113,7 +119,9 @@ class Cursor {
   }
 
   bool is_too_deep(const Word* columns) {
-    const auto is_deep = [&](std::size_t column) { return is_overgrown(store_->values().space(), columns[column], store_->budget().tallest); };
+    const auto is_deep = [&](std::size_t column) {
+      return is_overgrown(store_->values().space(), columns[column], store_->budget().tallest);
+    };
     if (std::ranges::none_of(rule_.built_columns, is_deep)) return false;
     store_->stop(StopReason::TermDepth);
     return true;
@@ -121,7 +129,8 @@ class Cursor {
 
   /// Whether to go on.
   bool tick() {
-    if (++steps_ % steps_per_poll == 0) [[unlikely]] poll();
+    if (++steps_ % steps_per_poll == 0) [[unlikely]]
+      poll();
     return !is_stopped_;
   }
 
@@ -130,14 +139,17 @@ class Cursor {
       flush();
       store_->poll();
     }
-    is_stopped_ = is_stopped_ || (is_alone_ ? store_->is_over() : built_words_ > most_words_per_chunk || store_->control().should_stop());
+    is_stopped_ =
+        is_stopped_ || (is_alone_ ? store_->is_over()
+                                  : built_words_ > most_words_per_chunk || store_->control().should_stop());
   }
 
   void extend(std::size_t depth) {
     if (depth == plan_.size()) return emit();
     const Operation& operation = plan_[depth];
     if (operation.step->kind == Step::Kind::Scan) {
-      each_row(operation, ranges_[operation.place], [&] { depth + 1 == plan_.size() ? emit() : extend(depth + 1); });
+      each_row(operation, ranges_[operation.place],
+               [&] { depth + 1 == plan_.size() ? emit() : extend(depth + 1); });
     } else {
       test(operation, depth);
     }
@@ -156,7 +168,8 @@ class Cursor {
     const auto match = [&](const std::function<void()>& then) {
       const Word known = values.build(step.arguments[operation.known_side], registers_);
       // A list is flat, so putting a member before it copies it.
-      if (step.arguments[operation.known_side].kind == Term::Kind::Cons) built_words_ += values.space().children(known).size();
+      if (step.arguments[operation.known_side].kind == Term::Kind::Cons)
+        built_words_ += values.space().children(known).size();
       values.match(step.arguments[1 - operation.known_side], known, registers_, then);
     };
 
@@ -189,18 +202,22 @@ class Cursor {
     };
     if (operation.key.empty()) {
       // The table may grow meanwhile, so each row is found anew.
-      for (std::uint32_t number = range.begin; number < range.end && tick(); ++number) offer(table.row(number));
+      for (std::uint32_t number = range.begin; number < range.end && tick(); ++number)
+        offer(table.row(number));
       return;
     }
     KeyHash hash;
-    for (const std::uint32_t column : operation.key) hash.add(key_[column] = registers[operation.step->arguments[column].id]);
+    for (const std::uint32_t column : operation.key)
+      hash.add(key_[column] = registers[operation.step->arguments[column].id]);
     if (operation.index == nullptr) {
-      if (const std::uint32_t number = table.find(key_.data(), hash.value()); number < range.end) offer(table.row(number));
+      if (const std::uint32_t number = table.find(key_.data(), hash.value()); number < range.end)
+        offer(table.row(number));
       return;
     }
     const std::span<const Word> group = operation.index->group(hash.value());
     const std::size_t stride = table.width() + 1;
-    for (const Word* entry = group.data(); entry != group.data() + group.size() && index_of(*entry) < range.end && tick(); entry += stride)
+    for (const Word* entry = group.data();
+         entry != group.data() + group.size() && index_of(*entry) < range.end && tick(); entry += stride)
       offer(entry + 1);
   }
 
@@ -212,7 +229,8 @@ class Cursor {
     for (const Term& term : rule_.premises) *word++ = registers_[term.id];
     if (rule_.instance) {
       std::uint64_t key = rule_.instance->second;
-      for (const Term& term : rule_.instance->first) key = mix_hash(key, store_->values().space().hash(store_->values().build(term, registers_)));
+      for (const Term& term : rule_.instance->first)
+        key = mix_hash(key, store_->values().space().hash(store_->values().build(term, registers_)));
       *word++ = static_cast<Word>(key >> 32U);
       *word++ = static_cast<Word>(key);
     }
@@ -264,7 +282,8 @@ class Cursor {
 
 class SemiNaiveJoin final : public Task {
  public:
-  explicit SemiNaiveJoin(JoinRule rule) : rule_(std::move(rule)), cursor_(rule_), seen_(rule_.steps.size()), ranges_(rule_.steps.size()) {}
+  explicit SemiNaiveJoin(JoinRule rule)
+      : rule_(std::move(rule)), cursor_(rule_), seen_(rule_.steps.size()), ranges_(rule_.steps.size()) {}
 
   [[nodiscard]] std::vector<const Table*> inputs() const override {
     std::vector<const Table*> tables;
@@ -320,9 +339,12 @@ class SemiNaiveJoin final : public Task {
 
   void join(Store& store, std::size_t place) {
     const std::span<const Operation> plan = plan_for(place);
-    const auto is_single = [&](const Operation& operation) { return is_scan(operation.place) && ranges_[operation.place].size() == 1; };
+    const auto is_single = [&](const Operation& operation) {
+      return is_scan(operation.place) && ranges_[operation.place].size() == 1;
+    };
     const auto lead = std::ranges::find_if_not(plan, is_single);
-    if (lead == plan.end() || !is_scan(lead->place) || !lead->key.empty() || ranges_[lead->place].size() <= 2 * rows_per_chunk || worker_count() == 1) {
+    if (lead == plan.end() || !is_scan(lead->place) || !lead->key.empty() ||
+        ranges_[lead->place].size() <= 2 * rows_per_chunk || worker_count() == 1) {
       cursor_.run(store, plan, ranges_, true);
     } else {
       join_in_chunks(store, plan, lead->place);
@@ -342,7 +364,9 @@ class SemiNaiveJoin final : public Task {
         chunks[count].ranges[lead] = {rest.begin, rest.begin + std::min(rows_per_chunk, rest.size())};
         rest.begin = chunks[count].ranges[lead].end;
       }
-      parallel_each(count, 1, [&](std::size_t item) { chunks[item].is_done = chunks[item].cursor.run(store, plan, chunks[item].ranges, false); });
+      parallel_each(count, 1, [&](std::size_t item) {
+        chunks[item].is_done = chunks[item].cursor.run(store, plan, chunks[item].ranges, false);
+      });
       for (Chunk& chunk : std::span(chunks).first(count)) {
         if (store.is_over()) break;
         chunk.is_done ? chunk.cursor.commit() : void(cursor_.run(store, plan, chunk.ranges, true));

@@ -1,4 +1,5 @@
-// One rule of plain Datalog, evaluated semi-naively: each run joins only the combinations of rows that are new.
+// One rule of plain Datalog, evaluated semi-naively: each run joins only the combinations of rows that are
+// new.
 #pragma once
 
 #include <memory>
@@ -21,7 +22,8 @@ class Task {
   [[nodiscard]] virtual const Table& output() const = 0;
   virtual void run(Store& store) = 0;
 
-  /// A task runs only while none of a lower level has anything to do. So a negation sees its relation complete.
+  /// A task runs only while none of a lower level has anything to do. So a negation sees its relation
+  /// complete.
   std::uint32_t level = 0;
 };
 

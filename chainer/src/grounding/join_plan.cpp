@@ -1,4 +1,5 @@
-// A greedy order: every test as soon as its variables are bound, and then the scan that is expected to match least.
+// A greedy order: every test as soon as its variables are bound, and then the scan that is expected to match
+// least.
 #include "grounding/join_plan.hpp"
 
 #include <algorithm>
@@ -28,7 +29,9 @@ class Planner {
   }
 
  private:
-  [[nodiscard]] std::size_t first_open() const { return std::find(is_placed_.begin(), is_placed_.end(), false) - is_placed_.begin(); }
+  [[nodiscard]] std::size_t first_open() const {
+    return std::find(is_placed_.begin(), is_placed_.end(), false) - is_placed_.begin();
+  }
 
   [[nodiscard]] bool is_bound(const logic::Term& term) const {
     bool all = true;
@@ -39,19 +42,24 @@ class Planner {
   /// The rows that it is expected to give for each that it gets; infinite if it cannot run yet.
   [[nodiscard]] double cost_of(std::size_t place) const {
     const Step& step = steps_[place];
-    const auto bound = std::ranges::count_if(step.arguments, [&](const logic::Term& term) { return is_bound(term); });
+    const auto bound =
+        std::ranges::count_if(step.arguments, [&](const logic::Term& term) { return is_bound(term); });
     const auto when = [](bool is_ready) { return is_ready ? 0 : std::numeric_limits<double>::infinity(); };
     if (is_placed_[place]) return when(false);
     switch (step.kind) {
       case Step::Kind::Scan:
         // As if the columns were independent, and had equally many values.
-        return step.arguments.empty() ? 0 : std::pow(ranges_[place].size() + 1.0, 1 - static_cast<double>(bound) / static_cast<double>(step.arguments.size()));
+        return step.arguments.empty()
+                   ? 0
+                   : std::pow(ranges_[place].size() + 1.0,
+                              1 - static_cast<double>(bound) / static_cast<double>(step.arguments.size()));
       case Step::Kind::Absent:
         return when(bound == std::ssize(step.arguments));
       case Step::Kind::Match:
         return when(bound > 0);
       case Step::Kind::Builtin:
-        return when(place == first_open() || (!step.builtin->may_throw() && bound == std::ssize(step.arguments)));
+        return when(place == first_open() ||
+                    (!step.builtin->may_throw() && bound == std::ssize(step.arguments)));
       case Step::Kind::Mismatch:
       case Step::Kind::Refuse:
         break;
@@ -64,7 +72,8 @@ class Planner {
     Operation& operation = plan_.emplace_back(Operation{&step, place});
     is_placed_[place] = true;
     if (step.table == nullptr) {
-      if (step.kind != Step::Kind::Builtin && step.kind != Step::Kind::Refuse) operation.known_side = is_bound(step.arguments[1]) ? 1 : 0;
+      if (step.kind != Step::Kind::Builtin && step.kind != Step::Kind::Refuse)
+        operation.known_side = is_bound(step.arguments[1]) ? 1 : 0;
       for (const logic::Term& variable : logic::variables_of(step.arguments)) {
         if (!is_bound_[variable.id]) operation.unbound.push_back(variable.id);
         if (step.kind != Step::Kind::Mismatch) is_bound_[variable.id] = true;
@@ -91,7 +100,8 @@ class Planner {
 
 }  // namespace
 
-std::vector<Operation> plan_join(std::span<const Step> steps, std::span<const Range> ranges, std::vector<bool> is_bound) {
+std::vector<Operation> plan_join(std::span<const Step> steps, std::span<const Range> ranges,
+                                 std::vector<bool> is_bound) {
   return Planner(steps, ranges, std::move(is_bound)).plan();
 }
 

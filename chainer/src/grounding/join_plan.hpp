@@ -26,8 +26,9 @@ struct Operation {
   const Index* index = nullptr;            ///< null where the table finds the key itself
 };
 
-/// All arguments of scans are variables. `is_bound` marks those that hold constants. A range that does not begin
-/// at 0 is scanned first.
-[[nodiscard]] std::vector<Operation> plan_join(std::span<const Step> steps, std::span<const Range> ranges, std::vector<bool> is_bound);
+/// All arguments of scans are variables. `is_bound` marks those that hold constants. A range that does not
+/// begin at 0 is scanned first.
+[[nodiscard]] std::vector<Operation> plan_join(std::span<const Step> steps, std::span<const Range> ranges,
+                                               std::vector<bool> is_bound);
 
 }  // namespace credence::grounding

@@ -25,11 +25,13 @@ Goal take_first_goal(PartialRule& rule) {
 }  // namespace
 
 bool MagicSets::has_only_facts(logic::RelationId relation) const {
-  return rules_[relation].signature.holds_atoms() && rules_[relation].rules.empty() && !strata_[relation].is_estimated;
+  return rules_[relation].signature.holds_atoms() && rules_[relation].rules.empty() &&
+         !strata_[relation].is_estimated;
 }
 
 Proofs MagicSets::proofs_for(logic::RelationId relation, Proofs of_caller) const {
-  if (of_caller == Proofs::OfLibrary) return rules_[relation].signature.holds_atoms() ? Proofs::None : of_caller;
+  if (of_caller == Proofs::OfLibrary)
+    return rules_[relation].signature.holds_atoms() ? Proofs::None : of_caller;
   return strata_[relation].is_plain ? of_caller : Proofs::None;
 }
 
@@ -69,14 +71,17 @@ void MagicSets::advance(PartialRule rule) {
   std::function(rule.finish)(rule);
 }
 
-/// Among the first goals, where their order changes nothing, one with a bound argument goes first, and facts go before
-/// calls. So a call is as narrow as it can be.
+/// Among the first goals, where their order changes nothing, one with a bound argument goes first, and facts
+/// go before calls. So a call is as narrow as it can be.
 void MagicSets::choose_next_goal(PartialRule& rule) const {
   if (rule.proofs != Proofs::None) return;
-  const auto is_movable = [&](const Goal& goal) { return goal.is_joined() && strata_[goal.relation].is_datalog; };
+  const auto is_movable = [&](const Goal& goal) {
+    return goal.is_joined() && strata_[goal.relation].is_datalog;
+  };
   const auto rank = [&](const Goal& goal) {
     const auto is_ground = [&](const Term& argument) { return rule.substitution.is_ground(argument); };
-    const bool is_at_hand = has_only_facts(goal.relation) || wholly_wanted_.contains(goal.relation) || rule.listing == goal.relation;
+    const bool is_at_hand = has_only_facts(goal.relation) || wholly_wanted_.contains(goal.relation) ||
+                            rule.listing == goal.relation;
     const bool is_bound = goal.arguments.empty() || std::ranges::any_of(goal.arguments, is_ground);
     return std::pair(!is_bound, !is_at_hand);
   };
@@ -107,17 +112,20 @@ Shaped MagicSets::call_shape(PartialRule& rule, const Goal& goal) const {
   Terms arguments = rule.substitution.resolve(goal.arguments);
   for (Term& argument : arguments) {
     if (argument.parts.empty()) continue;
-    // Calls that build terms could grow without end, and a relation that can list its rows has no need of them.
+    // Calls that build terms could grow without end, and a relation that can list its rows has no need of
+    // them.
     const bool grows = strata_[goal.relation].is_datalog && strata_[goal.relation].stratum == rule.level;
     const bool is_awkward = !rule.substitution.is_ground(argument) &&
-                            (size_of(shape_of(rule.substitution, {argument}).shape) > largest_call_argument || is_unordered(is_unordered, argument));
+                            (size_of(shape_of(rule.substitution, {argument}).shape) > largest_call_argument ||
+                             is_unordered(is_unordered, argument));
     if (grows || is_awkward) argument = rule.substitution.add_variable();
   }
   return shape_of(rule.substitution, arguments);
 }
 
 MagicSets::Call& MagicSets::demand(PartialRule& rule, const Goal& goal, Proofs proofs) {
-  if (proofs == Proofs::None && (wholly_wanted_.contains(goal.relation) || (rule.listing == goal.relation && rule.proofs == proofs)))
+  if (proofs == Proofs::None &&
+      (wholly_wanted_.contains(goal.relation) || (rule.listing == goal.relation && rule.proofs == proofs)))
     return call(goal.relation, all_free(goal.arguments.size()), proofs);
   store_so_far(rule, goal);
   const Shaped shaped = call_shape(rule, goal);
@@ -130,12 +138,16 @@ void MagicSets::resume(PartialRule rule, const Derived& answers) {
   const Goal goal = take_first_goal(rule);
   Terms arguments = goal.arguments;
   if (answers.has_proofs) arguments.push_back(rule.subproofs.emplace_back(rule.substitution.add_variable()));
-  if (!rule.scan(answers.table, answers.shape.empty() ? all_slots(arguments.size()) : answers.shape, arguments, sign_for(goal, rule))) return;
-  if (rule.proofs != Proofs::None && !answers.has_proofs) rule.subproofs.push_back(Term::list({Term::list(rule.ground_variables(arguments))}));
+  if (!rule.scan(answers.table, answers.shape.empty() ? all_slots(arguments.size()) : answers.shape,
+                 arguments, sign_for(goal, rule)))
+    return;
+  if (rule.proofs != Proofs::None && !answers.has_proofs)
+    rule.subproofs.push_back(Term::list({Term::list(rule.ground_variables(arguments))}));
   ready_.push_back(std::move(rule));
 }
 
-/// Puts a supplementary table in place of the steps so far, so that both a call and what follows it can read them.
+/// Puts a supplementary table in place of the steps so far, so that both a call and what follows it can read
+/// them.
 void MagicSets::store_so_far(PartialRule& rule, const Goal& goal) {
   if (rule.steps.empty() || (rule.steps.size() == 1 && rule.steps[0].kind == Step::Kind::Scan)) return;
   Terms live = goal.arguments;
@@ -171,10 +183,14 @@ void MagicSets::negate(PartialRule& rule, const Goal& goal) {
   const Traits& traits = strata_[goal.relation];
   const bool is_complete = traits.stratum < rule.level;
   if (is_complete && rule.substitution.is_ground(Term::list(goal.arguments))) {
-    if (has_only_facts(goal.relation)) return rule.test_absence(*facts_.rows(rules_[goal.relation].signature).table, goal.arguments, traits.is_crisp);
+    if (has_only_facts(goal.relation))
+      return rule.test_absence(*facts_.rows(rules_[goal.relation].signature).table, goal.arguments,
+                               traits.is_crisp);
     // Only a call with all arguments given is sure to have its answers in that table.
     if (traits.is_datalog) {
-      return rule.test_absence(answer_table(demand(rule, goal, Proofs::None), all_slots(goal.arguments.size())).table, goal.arguments, traits.is_crisp);
+      return rule.test_absence(
+          answer_table(demand(rule, goal, Proofs::None), all_slots(goal.arguments.size())).table,
+          goal.arguments, traits.is_crisp);
     }
   }
 
@@ -195,11 +211,15 @@ void MagicSets::negate(PartialRule& rule, const Goal& goal) {
 
 void MagicSets::aggregate(PartialRule& rule, const Goal& goal) {
   const Traits& traits = strata_[goal.relation];
-  if (traits.stratum == rule.level) return rule.refuse("findall or aggregate_all over a goal that depends on its own result is not supported");
+  if (traits.stratum == rule.level)
+    return rule.refuse(
+        "findall or aggregate_all over a goal that depends on its own result is not supported");
 
   // Measuring a result that is given refuses one that is no list.
   if (goal.aggregate == logic::Aggregate::List && rule.substitution.is_ground(goal.item_and_result[1]))
-    rule.call_builtin(store_.values(), {.arguments = {goal.item_and_result[1], rule.substitution.add_variable()}, .builtin = logic::find_builtin("length", 2)});
+    rule.call_builtin(store_.values(),
+                      {.arguments = {goal.item_and_result[1], rule.substitution.add_variable()},
+                       .builtin = logic::find_builtin("length", 2)});
 
   const Term& item = goal.item_and_result[0];
   Terms group = goal.arguments;
@@ -221,7 +241,8 @@ void MagicSets::aggregate(PartialRule& rule, const Goal& goal) {
     add_derivation(done, solutions, done.needed, {});
   };
   ready_.push_back(std::move(inside));
-  tasks_.push_back(make_aggregation(store_, goal.aggregate, groups.table, solutions.table, results, rule.statement));
+  tasks_.push_back(
+      make_aggregation(store_, goal.aggregate, groups.table, solutions.table, results, rule.statement));
   tasks_.back()->level = rule.level;
 
   group.push_back(goal.item_and_result[1]);

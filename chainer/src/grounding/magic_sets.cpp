@@ -22,10 +22,17 @@ constexpr std::size_t most_shapes_of_a_relation = 2048;
 /// Hands the new demands of a call to the estimator, and adds what comes back.
 class Estimation final : public Task {
  public:
-  Estimation(const Estimator& estimator, const logic::Signature& signature, Shape shape, const Derived* demands, Derived& found)
-      : estimator_(estimator), signature_(signature), shape_(std::move(shape)), demands_(demands), found_(found) {}
+  Estimation(const Estimator& estimator, const logic::Signature& signature, Shape shape,
+             const Derived* demands, Derived& found)
+      : estimator_(estimator),
+        signature_(signature),
+        shape_(std::move(shape)),
+        demands_(demands),
+        found_(found) {}
 
-  [[nodiscard]] std::vector<const Table*> inputs() const override { return demands_ != nullptr ? std::vector{&demands_->table} : std::vector<const Table*>(); }
+  [[nodiscard]] std::vector<const Table*> inputs() const override {
+    return demands_ != nullptr ? std::vector{&demands_->table} : std::vector<const Table*>();
+  }
   [[nodiscard]] const Table& output() const override { return found_.table; }
 
   void run(Store& store) override {
@@ -35,13 +42,15 @@ class Estimation final : public Task {
       Terms slots;
       for (std::size_t column = 0; demands_ != nullptr && column < demands_->table.arity(); ++column)
         slots.push_back(Term::constant(demands_->table.row(seen_)[column]));
-      goals.push_back(values.build(term_of(signature_, filled(shape_, slots, std::bind_front(free_variable, std::cref(values)))), {}));
+      goals.push_back(values.build(
+          term_of(signature_, filled(shape_, slots, std::bind_front(free_variable, std::cref(values)))), {}));
     }
     if (goals.empty()) return;
     std::vector<Word> row;
     for (const AtomId& atom : estimator_(signature_, goals)) {
       row.clear();
-      for (const AtomId column : columns_of(values.space(), signature_, atom)) row.push_back(values.canonical(column));
+      for (const AtomId column : columns_of(values.space(), signature_, atom))
+        row.push_back(values.canonical(column));
       row.push_back(stated_event(atom));
       store.conclude(found_, row.data(), found_.table.hash_of(row.data()), {}, nullptr);
     }
@@ -58,7 +67,8 @@ class Estimation final : public Task {
 
 Terms numbered_variables(std::size_t count) {
   Terms variables;
-  while (variables.size() < count) variables.push_back(Term::variable(static_cast<logic::VariableId>(variables.size())));
+  while (variables.size() < count)
+    variables.push_back(Term::variable(static_cast<logic::VariableId>(variables.size())));
   return variables;
 }
 
@@ -81,12 +91,16 @@ void MagicSets::want_all(RelationId relation) {
 }
 
 const Table& MagicSets::want(RelationId relation, const Terms& arguments, std::size_t variables) {
-  return add_question({.substitution = logic::Substitution(variables), .goals = {{.relation = relation, .arguments = arguments}}, .needed = numbered_variables(variables)});
+  return add_question({.substitution = logic::Substitution(variables),
+                       .goals = {{.relation = relation, .arguments = arguments}},
+                       .needed = numbered_variables(variables)});
 }
 
 const Table& MagicSets::want_each(RelationId relation, const Table& wanted) {
   const Terms columns = numbered_variables(wanted.arity());
-  PartialRule rule{.substitution = logic::Substitution(columns.size()), .goals = {{.relation = relation, .arguments = {columns.begin(), columns.end() - 1}}}, .needed = {columns.back()}};
+  PartialRule rule{.substitution = logic::Substitution(columns.size()),
+                   .goals = {{.relation = relation, .arguments = {columns.begin(), columns.end() - 1}}},
+                   .needed = {columns.back()}};
   rule.scan(wanted, columns);
   return add_question(std::move(rule));
 }
@@ -128,8 +142,11 @@ MagicSets::Call& MagicSets::call(RelationId relation, const Shape& shape, Proofs
 
 void MagicSets::count_shape(RelationId relation) {
   if (++shape_counts_[relation] <= most_shapes_of_a_relation) return;
-  throw Error(Error::Kind::Limit, "this predicate builds too many kinds of term with free variables in them, which is not supported",
-              position_of(store_.values().space(), rules_[relation].rules.empty() ? AtomId::none : rules_[relation].rules[0]->statement));
+  throw Error(
+      Error::Kind::Limit,
+      "this predicate builds too many kinds of term with free variables in them, which is not supported",
+      position_of(store_.values().space(),
+                  rules_[relation].rules.empty() ? AtomId::none : rules_[relation].rules[0]->statement));
 }
 
 void MagicSets::open(Call& call) {
@@ -142,15 +159,20 @@ void MagicSets::open(Call& call) {
     rule->goals = source->body;
     rule->statement = source->statement;
     rule->needed.insert(rule->needed.end(), source->chances.begin(), source->chances.end());
-    if (!source->is_strict()) rule->needed.insert(rule->needed.end(), source->instance.begin(), source->instance.end());
+    if (!source->is_strict())
+      rule->needed.insert(rule->needed.end(), source->instance.begin(), source->instance.end());
     rule->finish = [this, &call, source](PartialRule& done) { conclude(call, *source, done); };
     ready_.push_back(*std::move(rule));
   }
 }
 
 /// The start of a rule for this call, unless its head cannot match.
-std::optional<PartialRule> MagicSets::enter(const Call& call, const Terms& head, std::size_t variables) const {
-  PartialRule rule{.substitution = logic::Substitution(variables), .needed = head, .proofs = call.proofs, .level = strata_[call.relation].stratum};
+std::optional<PartialRule> MagicSets::enter(const Call& call, const Terms& head,
+                                            std::size_t variables) const {
+  PartialRule rule{.substitution = logic::Substitution(variables),
+                   .needed = head,
+                   .proofs = call.proofs,
+                   .level = strata_[call.relation].stratum};
   if (call.shape == all_free(head.size()) && strata_[call.relation].is_datalog) rule.listing = call.relation;
   if (call.demands != nullptr && !rule.scan(call.demands->table, call.shape, head)) return std::nullopt;
   return rule;
@@ -162,7 +184,8 @@ void MagicSets::copy_facts(Call& call) {
   join_facts(*rule, {.relation = call.relation, .arguments = rule->needed});
   rule->needed.insert(rule->needed.end(), rule->subproofs.begin(), rule->subproofs.end());
   Derived& table = answer_table(call, all_slots(rule->needed.size()));
-  add_derivation(*rule, table, rule->needed, {.origin = call.proofs == Proofs::None ? Recipe::Origin::Fact : Recipe::Origin::Rule});
+  add_derivation(*rule, table, rule->needed,
+                 {.origin = call.proofs == Proofs::None ? Recipe::Origin::Fact : Recipe::Origin::Rule});
   add_answers(call, table);
 }
 
@@ -172,7 +195,8 @@ void MagicSets::copy_estimates(Call& call) {
   Derived*& found = estimates_[call.relation];
   if (found == nullptr) {
     found = &store_.add_table(signature.arity + 1, false);
-    PartialRule rule{.substitution = logic::Substitution(signature.arity + 1), .level = strata_[call.relation].stratum};
+    PartialRule rule{.substitution = logic::Substitution(signature.arity + 1),
+                     .level = strata_[call.relation].stratum};
     Terms columns = numbered_variables(signature.arity + 1);
     rule.scan(found->table, columns);
     rule.premises = {columns.back()};
@@ -205,8 +229,10 @@ void MagicSets::conclude(Call& call, const logic::Rule& source, PartialRule& rul
   if (!rule.substitution.is_ground(Term::list(source.chances))) {
     rule.refuse("a probability is not ground: nothing gives its variable a value");
   } else if (!is_ground && (!source.is_strict() || source.prevents) && source.concludes) {
-    rule.refuse("the head of a probabilistic clause is not ground: nothing gives one of its variables a value");
-  } else if (size_of(answer.shape) > head.size() + largest_answer_shape && size_of(answer.shape) > size_of(call.shape) + 1) {
+    rule.refuse(
+        "the head of a probabilistic clause is not ground: nothing gives one of its variables a value");
+  } else if (size_of(answer.shape) > head.size() + largest_answer_shape &&
+             size_of(answer.shape) > size_of(call.shape) + 1) {
     rule.refuse("an answer that has free variables keeps growing, which is not supported");
   }
   if (rule.is_refused()) return advance(std::move(rule));
@@ -244,7 +270,8 @@ void MagicSets::add_join(JoinRule rule, std::uint32_t level) {
   tasks_.back()->level = level;
 }
 
-void MagicSets::add_derivation(const PartialRule& rule, Derived& head, const Terms& arguments, Recipe recipe) {
+void MagicSets::add_derivation(const PartialRule& rule, Derived& head, const Terms& arguments,
+                               Recipe recipe) {
   JoinRule join = rule.join(head, arguments);
   if (head.table.has_events()) {
     join.premises = rule.substitution.resolve(rule.premises);

@@ -1,8 +1,8 @@
 // Rewrites rules into plain Datalog that derives only what some calls need: supplementary magic sets.
 //
-// Each relation is compiled once for each shape of call. A table of demands holds the calls, and a rule's goals
-// up to a call are kept in a supplementary table, which the call's answers then join. Forward chaining is the case
-// in which every relation is called with no argument given, and then the rules stay as they were.
+// Each relation is compiled once for each shape of call. A table of demands holds the calls, and a rule's
+// goals up to a call are kept in a supplementary table, which the call's answers then join. Forward chaining
+// is the case in which every relation is called with no argument given, and then the rules stay as they were.
 #pragma once
 
 #include <deque>
@@ -19,17 +19,19 @@ using Estimator = std::function<std::vector<AtomId>(const logic::Signature&, std
 
 class MagicSets {
  public:
-  MagicSets(const logic::RuleSet& rules, const Facts& facts, const Strata& strata, Store& store, Estimator estimator)
+  MagicSets(const logic::RuleSet& rules, const Facts& facts, const Strata& strata, Store& store,
+            Estimator estimator)
       : rules_(rules), facts_(facts), strata_(strata), store_(store), estimator_(std::move(estimator)) {}
 
   /// Asks for all rows of a relation. Do so for each such relation before any other call.
   void want_all(logic::RelationId relation);
 
-  /// Asks for the rows that match. The table that it returns gets one for each: the values of the variables below
-  /// `variables`, with a Variable for one that stays free, and then the event of the row.
+  /// Asks for the rows that match. The table that it returns gets one for each: the values of the variables
+  /// below `variables`, with a Variable for one that stays free, and then the event of the row.
   const Table& want(logic::RelationId relation, const logic::Terms& arguments, std::size_t variables);
 
-  /// The same for each row of `wanted`: all arguments, and then a tag. The table that it returns gets tags and events.
+  /// The same for each row of `wanted`: all arguments, and then a tag. The table that it returns gets tags
+  /// and events.
   const Table& want_each(logic::RelationId relation, const Table& wanted);
 
   /// Throws a limit error if the rules have too many shapes of call.
@@ -55,7 +57,8 @@ class MagicSets {
   const Table& add_question(PartialRule rule);
   void count_shape(logic::RelationId relation);
   void open(Call& call);
-  [[nodiscard]] std::optional<PartialRule> enter(const Call& call, const logic::Terms& head, std::size_t variables) const;
+  [[nodiscard]] std::optional<PartialRule> enter(const Call& call, const logic::Terms& head,
+                                                 std::size_t variables) const;
   void copy_facts(Call& call);
   void copy_estimates(Call& call);
   void conclude(Call& call, const logic::Rule& source, PartialRule& rule);
@@ -69,7 +72,8 @@ class MagicSets {
   void resume(PartialRule rule, const Derived& answers);
   void negate(PartialRule& rule, const logic::Goal& goal);
   void aggregate(PartialRule& rule, const logic::Goal& goal);
-  [[nodiscard]] PartialRule ask_inside(PartialRule& rule, const logic::Goal& goal, const logic::Terms& group, Derived& groups);
+  [[nodiscard]] PartialRule ask_inside(PartialRule& rule, const logic::Goal& goal, const logic::Terms& group,
+                                       Derived& groups);
   void store_so_far(PartialRule& rule, const logic::Goal& goal);
   void add_join(JoinRule rule, std::uint32_t level);
   void add_derivation(const PartialRule& rule, Derived& head, const logic::Terms& arguments, Recipe recipe);

@@ -14,7 +14,8 @@ using logic::Terms;
 bool PartialRule::unify(const Term& first, const Term& second) {
   std::vector<logic::Equation> equations;
   if (!substitution.unify(first, second, equations)) return false;
-  for (auto& [pattern, value] : equations) steps.push_back({Step::Kind::Match, {std::move(pattern), std::move(value)}});
+  for (auto& [pattern, value] : equations)
+    steps.push_back({Step::Kind::Match, {std::move(pattern), std::move(value)}});
   return true;
 }
 
@@ -32,9 +33,12 @@ void PartialRule::scan(const Table& table, const Terms& arguments, std::optional
   steps.push_back(std::move(step));
 }
 
-bool PartialRule::scan(const Table& table, const Shape& shape, const Terms& arguments, std::optional<Sign> sign) {
+bool PartialRule::scan(const Table& table, const Shape& shape, const Terms& arguments,
+                       std::optional<Sign> sign) {
   const Shaped fresh = with_new_variables(substitution, shape);
-  if (!std::ranges::equal(fresh.shape, arguments, [&](const Term& part, const Term& argument) { return unify(part, argument); })) return false;
+  if (!std::ranges::equal(fresh.shape, arguments,
+                          [&](const Term& part, const Term& argument) { return unify(part, argument); }))
+    return false;
   scan(table, fresh.slots, sign);
   return true;
 }
@@ -44,7 +48,9 @@ void PartialRule::test_absence(const Table& table, const Terms& arguments, bool 
   if (!is_crisp) steps.back().event = add_premise(Sign::Absent);
 }
 
-void PartialRule::refuse(std::string why) { steps.push_back({.kind = Step::Kind::Refuse, .refusal = std::move(why)}); }
+void PartialRule::refuse(std::string why) {
+  steps.push_back({.kind = Step::Kind::Refuse, .refusal = std::move(why)});
+}
 
 bool PartialRule::call_builtin(const logic::Values& values, const logic::Goal& goal) {
   const Terms arguments = substitution.resolve(goal.arguments);
@@ -52,7 +58,9 @@ bool PartialRule::call_builtin(const logic::Values& values, const logic::Goal& g
   if (kind == Builtin::Kind::Unify) return unify(arguments[0], arguments[1]);
 
   for (const Builtin& builtin : goal.builtin) {
-    const auto fits = [&](char mode, const Term& argument) { return mode == '-' || substitution.is_ground(argument); };
+    const auto fits = [&](char mode, const Term& argument) {
+      return mode == '-' || substitution.is_ground(argument);
+    };
     if (!std::ranges::equal(builtin.mode, arguments, fits)) continue;
     steps.push_back({.kind = Step::Kind::Builtin, .arguments = arguments, .builtin = &builtin});
     for (const Term& argument : arguments) substitution.make_ground(argument);
@@ -76,11 +84,13 @@ bool PartialRule::call_builtin(const logic::Values& values, const logic::Goal& g
     case Builtin::Kind::IsList:
       // As in ProbLog, a list may end in a free variable.
       if (arguments[0].kind != Term::Kind::Cons) return arguments[0].is_link(Type::List);
-      return (arguments[0].parts[1].is_variable() && !substitution.is_ground(arguments[0].parts[1])) || call_builtin(values, {.arguments = {arguments[0].parts[1]}, .builtin = goal.builtin});
+      return (arguments[0].parts[1].is_variable() && !substitution.is_ground(arguments[0].parts[1])) ||
+             call_builtin(values, {.arguments = {arguments[0].parts[1]}, .builtin = goal.builtin});
     case Builtin::Kind::Length:
       return measure(values, goal);
     default:
-      refuse(fmt::format("{}/{} is not supported on a free variable: nothing before it gives one a value", goal.builtin[0].name, arguments.size()));
+      refuse(fmt::format("{}/{} is not supported on a free variable: nothing before it gives one a value",
+                         goal.builtin[0].name, arguments.size()));
       return true;
   }
 }
@@ -92,8 +102,11 @@ bool PartialRule::compare(const logic::Goal& goal) {
   std::vector<logic::Equation> equations;
   bool may_be_equal = trial.unify(goal.arguments[0], goal.arguments[1], equations);
   // Terms are identical only if making them equal binds no free variable.
-  for (const Term& variable : kind == Builtin::Kind::Differ ? Terms{} : logic::variables_of(substitution.resolve(goal.arguments))) {
-    if (!substitution.is_ground(variable) && (trial.resolve(variable) != variable || trial.is_ground(variable))) may_be_equal = false;
+  for (const Term& variable :
+       kind == Builtin::Kind::Differ ? Terms{} : logic::variables_of(substitution.resolve(goal.arguments))) {
+    if (!substitution.is_ground(variable) &&
+        (trial.resolve(variable) != variable || trial.is_ground(variable)))
+      may_be_equal = false;
   }
   const bool wants_equal = kind == Builtin::Kind::Same;
   if (!may_be_equal || equations.empty()) return may_be_equal == wants_equal;
@@ -103,7 +116,8 @@ bool PartialRule::compare(const logic::Goal& goal) {
     // A variable of one equation's pattern may be the value of the next.
     const bool is_known = substitution.is_ground(value);
     if (!is_known && !substitution.is_ground(pattern)) {
-      refuse(fmt::format("{}/2 is not supported where both sides repeat a free variable", goal.builtin[0].name));
+      refuse(
+          fmt::format("{}/2 is not supported where both sides repeat a free variable", goal.builtin[0].name));
       return true;
     }
     step.arguments[is_known ? 0 : 1].parts.push_back(std::move(pattern));
@@ -117,15 +131,19 @@ bool PartialRule::compare(const logic::Goal& goal) {
 bool PartialRule::measure(const logic::Values& values, const logic::Goal& goal) {
   constexpr double longest_made = 1024;
   const Terms arguments = substitution.resolve(goal.arguments);
-  if (arguments[0].is_link(Type::List)) return unify(arguments[1], Term::constant(values.atom_of(std::ssize(arguments[0].parts))));
-  const std::optional<logic::Number> length = arguments[1].is_constant() ? values.number(arguments[1].atom()) : std::nullopt;
+  if (arguments[0].is_link(Type::List))
+    return unify(arguments[1], Term::constant(values.atom_of(std::ssize(arguments[0].parts))));
+  const std::optional<logic::Number> length =
+      arguments[1].is_constant() ? values.number(arguments[1].atom()) : std::nullopt;
   if (!length || logic::as_double(*length) > longest_made) {
     refuse("length/2 makes a list of variables only for a small length that is written out");
     return true;
   }
   Terms members;
-  while (static_cast<double>(members.size()) < logic::as_double(*length)) members.push_back(substitution.add_variable());
-  return static_cast<double>(members.size()) == logic::as_double(*length) && unify(arguments[0], Term::list(std::move(members)));
+  while (static_cast<double>(members.size()) < logic::as_double(*length))
+    members.push_back(substitution.add_variable());
+  return static_cast<double>(members.size()) == logic::as_double(*length) &&
+         unify(arguments[0], Term::list(std::move(members)));
 }
 
 Terms PartialRule::ground_variables(const Terms& terms) const {
@@ -135,7 +153,11 @@ Terms PartialRule::ground_variables(const Terms& terms) const {
 }
 
 JoinRule PartialRule::join(Derived& head, const Terms& arguments) const {
-  return {.steps = steps, .variable_count = substitution.size(), .head = &head, .arguments = substitution.resolve(arguments), .statement = statement};
+  return {.steps = steps,
+          .variable_count = substitution.size(),
+          .head = &head,
+          .arguments = substitution.resolve(arguments),
+          .statement = statement};
 }
 
 }  // namespace credence::grounding

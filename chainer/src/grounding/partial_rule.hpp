@@ -8,7 +8,8 @@
 
 namespace credence::grounding {
 
-/// Which answers carry their proofs, so that an aggregate meets each as often, and in the same order, as Prolog.
+/// Which answers carry their proofs, so that an aggregate meets each as often, and in the same order, as
+/// Prolog.
 enum class Proofs : std::uint8_t {
   None,
   OfLibrary,  ///< a fact counts once however it is proved, but a member of a list as often as it is there
@@ -39,7 +40,8 @@ struct PartialRule {
   /// Joins the table's rows. With a sign, each row's event becomes a premise.
   void scan(const Table& table, const logic::Terms& arguments, std::optional<Sign> sign = {});
   /// The same for a table whose rows fill the slots of `shape`.
-  bool scan(const Table& table, const Shape& shape, const logic::Terms& arguments, std::optional<Sign> sign = {});
+  bool scan(const Table& table, const Shape& shape, const logic::Terms& arguments,
+            std::optional<Sign> sign = {});
   /// Where the table has the row, fails if it `is_crisp`, and otherwise makes the row's absence a premise.
   void test_absence(const Table& table, const logic::Terms& arguments, bool is_crisp);
   bool call_builtin(const logic::Values& values, const logic::Goal& goal);

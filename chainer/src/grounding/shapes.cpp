@@ -34,14 +34,16 @@ Shape every_other_variable(std::size_t arity, VariableId first) {
 Shaped shape_of(const logic::Substitution& substitution, const Terms& arguments) {
   Shaped shaped;
   Terms free;
-  for (const Term& argument : arguments) shaped.shape.push_back(abstract(substitution, substitution.resolve(argument), shaped.slots, free));
+  for (const Term& argument : arguments)
+    shaped.shape.push_back(abstract(substitution, substitution.resolve(argument), shaped.slots, free));
   return shaped;
 }
 
 Shaped with_new_variables(logic::Substitution& substitution, const Shape& shape) {
   Shaped fresh;
   Terms free;
-  for (const Term& variable : logic::variables_of(shape)) (variable.id % 2 == 0 ? fresh.slots : free).push_back(substitution.add_variable());
+  for (const Term& variable : logic::variables_of(shape))
+    (variable.id % 2 == 0 ? fresh.slots : free).push_back(substitution.add_variable());
   fresh.shape = filled(shape, fresh.slots, [&](std::size_t number) { return free[number]; });
   return fresh;
 }

@@ -1,6 +1,6 @@
-// A call or an answer may hold free variables, but a table holds only atoms. So each is split into its shape, which
-// is known before the run, and the ground terms that fill the shape's slots. `p(a, X, [b|X])` has the shape
-// `p(slot 0, free 0, [slot 1|free 0])`. For calls, a shape is what magic sets call an adornment.
+// A call or an answer may hold free variables, but a table holds only atoms. So each is split into its shape,
+// which is known before the run, and the ground terms that fill the shape's slots. `p(a, X, [b|X])` has the
+// shape `p(slot 0, free 0, [slot 1|free 0])`. For calls, a shape is what magic sets call an adornment.
 #pragma once
 
 #include "credence/rules/logic/term.hpp"

@@ -12,8 +12,13 @@ constexpr std::size_t words_beside_a_row = 8;
 
 }  // namespace
 
-Store::Store(const logic::Values& values, const Budget& budget, const RunControl& control, bool tracks_sureness)
-    : values_(values), budget_(budget), control_(control), tracks_sureness_(tracks_sureness), atoms_before_(values.space().size()) {
+Store::Store(const logic::Values& values, const Budget& budget, const RunControl& control,
+             bool tracks_sureness)
+    : values_(values),
+      budget_(budget),
+      control_(control),
+      tracks_sureness_(tracks_sureness),
+      atoms_before_(values.space().size()) {
   // Derivations are found by their 32-bit positions.
   budget_.words = std::min<std::size_t>(budget.words, stated_bit);
 }
@@ -28,17 +33,22 @@ Word Store::add_event(Place place) {
   return static_cast<Word>(places_.size() - 1);
 }
 
-void Store::conclude(Derived& derived, const Word* key, std::uint32_t hash, std::optional<std::uint32_t> recipe, const Word* words, std::uint32_t row) {
+void Store::conclude(Derived& derived, const Word* key, std::uint32_t hash,
+                     std::optional<std::uint32_t> recipe, const Word* words, std::uint32_t row) {
   Table& table = derived.table;
-  if (recipe && budget_.depth && depth_of(recipes_[*recipe], words) > *budget_.depth) return stop(StopReason::DepthLimit);
+  if (recipe && budget_.depth && depth_of(recipes_[*recipe], words) > *budget_.depth)
+    return stop(StopReason::DepthLimit);
   if (row == Table::no_row) row = table.find(key, hash);
   if (row == Table::no_row) {
-    const bool is_conclusion = recipe && derived.relation != nullptr && (derived.holds_atoms() || derived.relation->is_question) && recipes_[*recipe].origin == Recipe::Origin::Rule;
+    const bool is_conclusion = recipe && derived.relation != nullptr &&
+                               (derived.holds_atoms() || derived.relation->is_question) &&
+                               recipes_[*recipe].origin == Recipe::Origin::Rule;
     if (is_conclusion && ++conclusions_ > budget_.conclusions) return stop(StopReason::AtomBudget);
     row = table.size();
     const Word event = table.has_events() ? add_event({&derived, row}) : never_event;
     table.add(key, hash, event);
-    if (derived.holds_atoms() && derived.relation->signature.form == logic::Signature::Form::Symmetric && key[0] != key[1]) {
+    if (derived.holds_atoms() && derived.relation->signature.form == logic::Signature::Form::Symmetric &&
+        key[0] != key[1]) {
       const std::array mirrored{key[1], key[0]};
       table.add(mirrored.data(), table.hash_of(mirrored.data()), event);
     }
@@ -69,16 +79,18 @@ std::uint32_t Store::depth_of(const Recipe& recipe, const Word* words) const {
   std::uint32_t deepest = 0;
   for (std::size_t place = 0; place < recipe.signs.size(); ++place) {
     const std::size_t event = index_of(words[place]);
-    if (recipe.signs[place] != Sign::Absent && event > index_of(always_event) && event < depths_.size()) deepest = std::max(deepest, depths_[event]);
+    if (recipe.signs[place] != Sign::Absent && event > index_of(always_event) && event < depths_.size())
+      deepest = std::max(deepest, depths_[event]);
   }
   return deepest + (recipe.rule != nullptr && recipe.rule->concludes ? 1 : 0);
 }
 
 bool Store::is_sure(const Recipe& recipe, const Word* words) const {
   if (recipe.rule != nullptr && !recipe.rule->is_strict()) return false;
-  return std::ranges::equal(recipe.signs, std::span(words, recipe.signs.size()), [&](Sign sign, Word premise) {
-    return sign == Sign::Holds ? is_sure(premise) : sign == Sign::Absent && premise == never_event;
-  });
+  return std::ranges::equal(
+      recipe.signs, std::span(words, recipe.signs.size()), [&](Sign sign, Word premise) {
+        return sign == Sign::Holds ? is_sure(premise) : sign == Sign::Absent && premise == never_event;
+      });
 }
 
 bool Store::is_sure(Word event) const {
@@ -114,15 +126,20 @@ AtomId Store::atom_of(AtomSpace::Inserter& inserter, const Derived& derived, std
   if (signature.form == Form::Node) return signature.head;
   if (signature.form == Form::Unordered) return columns[0];
   if (signature.form != Form::Predicate) return inserter.add_link(signature.type, columns);
-  return inserter.add_link(Type::Evaluation, std::array{signature.head, inserter.add_link(Type::List, columns)});
+  return inserter.add_link(Type::Evaluation,
+                           std::array{signature.head, inserter.add_link(Type::List, columns)});
 }
 
-void Store::atoms_of(AtomSpace::Inserter& inserter, const Derived& derived, std::uint32_t first_row, std::span<AtomId> atoms) const {
+void Store::atoms_of(AtomSpace::Inserter& inserter, const Derived& derived, std::uint32_t first_row,
+                     std::span<AtomId> atoms) const {
   constexpr std::uint32_t ahead = 16;
   const logic::Signature& signature = derived.relation->signature;
-  const auto columns = [&](std::uint32_t place) { return std::span(derived.table.row(first_row + place), derived.table.arity()); };
+  const auto columns = [&](std::uint32_t place) {
+    return std::span(derived.table.row(first_row + place), derived.table.arity());
+  };
   if (signature.form != logic::Signature::Form::Predicate) {
-    for (std::uint32_t place = 0; place < atoms.size(); ++place) atoms[place] = atom_of(inserter, derived, first_row + place);
+    for (std::uint32_t place = 0; place < atoms.size(); ++place)
+      atoms[place] = atom_of(inserter, derived, first_row + place);
     return;
   }
   for (std::uint32_t place = 0; place < atoms.size(); ++place) {
@@ -130,7 +147,8 @@ void Store::atoms_of(AtomSpace::Inserter& inserter, const Derived& derived, std:
     atoms[place] = inserter.add_link(Type::List, columns(place));
   }
   for (std::uint32_t place = 0; place < atoms.size(); ++place) {
-    if (place + ahead < atoms.size()) inserter.prefetch_link(Type::Evaluation, std::array{signature.head, atoms[place + ahead]});
+    if (place + ahead < atoms.size())
+      inserter.prefetch_link(Type::Evaluation, std::array{signature.head, atoms[place + ahead]});
     atoms[place] = inserter.add_link(Type::Evaluation, std::array{signature.head, atoms[place]});
   }
 }

@@ -24,7 +24,8 @@ struct Derived {
   Table table;
   /// Where its rows are answers, their relation.
   const logic::Relation* relation = nullptr;
-  /// The arguments of an answer, if some are free or its columns are not simply its arguments. See shapes.hpp.
+  /// The arguments of an answer, if some are free or its columns are not simply its arguments. See
+  /// shapes.hpp.
   logic::Terms shape;
   bool has_proofs = false;
   std::size_t call = 0;  ///< where it answers one call of a modal relation alone, a number for that
@@ -32,7 +33,10 @@ struct Derived {
   bool is_crisp = false;
 
   /// Whether each row is one atom, which no other table holds.
-  [[nodiscard]] bool holds_atoms() const { return relation != nullptr && relation->signature.holds_atoms() && shape.empty() && !has_proofs && call == 0; }
+  [[nodiscard]] bool holds_atoms() const {
+    return relation != nullptr && relation->signature.holds_atoms() && shape.empty() && !has_proofs &&
+           call == 0;
+  }
 };
 
 /// One thread at a time may change it.
@@ -56,7 +60,8 @@ class Store {
 
   /// Adds the row unless it is there, and with a recipe also records this derivation of it from `words`.
   /// `row` is the row's number, if that is known already.
-  void conclude(Derived& derived, const Word* key, std::uint32_t hash, std::optional<std::uint32_t> recipe, const Word* words, std::uint32_t row = Table::no_row);
+  void conclude(Derived& derived, const Word* key, std::uint32_t hash, std::optional<std::uint32_t> recipe,
+                const Word* words, std::uint32_t row = Table::no_row);
   void derive(Word event, std::uint32_t recipe, const Word* words);
 
   /// Whether the event is known to hold in every world. It may fail to know.
@@ -78,17 +83,22 @@ class Store {
   [[nodiscard]] std::size_t event_limit() const { return places_.size(); }
   [[nodiscard]] Place place_of(Word event) const { return places_[index_of(event)]; }
   /// The atom that a row of a table that holds atoms stands for. Any threads may call it.
-  [[nodiscard]] AtomId atom_of(AtomSpace::Inserter& inserter, const Derived& derived, std::uint32_t row) const;
+  [[nodiscard]] AtomId atom_of(AtomSpace::Inserter& inserter, const Derived& derived,
+                               std::uint32_t row) const;
   /// The same for consecutive rows, which lets their places in the space be fetched ahead.
-  void atoms_of(AtomSpace::Inserter& inserter, const Derived& derived, std::uint32_t first_row, std::span<AtomId> atoms) const;
+  void atoms_of(AtomSpace::Inserter& inserter, const Derived& derived, std::uint32_t first_row,
+                std::span<AtomId> atoms) const;
 
   /// Calls `visit(event, position)` for each derivation.
   template <class Visit>
   void for_each_record(const Visit& visit) const {
-    for (std::size_t position = 0; position < records_.size(); position += 2 + recipes_[index_of(records_[position + 1])].words())
+    for (std::size_t position = 0; position < records_.size();
+         position += 2 + recipes_[index_of(records_[position + 1])].words())
       visit(records_[position], static_cast<std::uint32_t>(position));
   }
-  [[nodiscard]] Record record(std::uint32_t position) const { return {recipes_[index_of(records_[position + 1])], records_.data() + position + 2}; }
+  [[nodiscard]] Record record(std::uint32_t position) const {
+    return {recipes_[index_of(records_[position + 1])], records_.data() + position + 2};
+  }
 
  private:
   [[nodiscard]] std::uint32_t depth_of(const Recipe& recipe, const Word* words) const;
@@ -103,7 +113,7 @@ class Store {
   std::deque<Derived> tables_;
   std::deque<Recipe> recipes_;
   std::vector<Place> places_{2};
-  std::vector<Word> records_;  ///< each is its event, its recipe and its words
+  std::vector<Word> records_;          ///< each is its event, its recipe and its words
   std::vector<std::uint32_t> depths_;  ///< by event, under a limit of depth
   std::vector<bool> is_sure_;
   std::size_t conclusions_ = 0;

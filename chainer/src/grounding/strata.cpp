@@ -32,15 +32,20 @@ Strata::Strata(const logic::RuleSet& rules, const Facts& facts, std::span<const 
 
   const Components components(Lists(relations_.size(), [&](const auto& add) {
     for (std::size_t place = 0; place < relations_.size(); ++place)
-      for_each_call(rules[relations_[place]], [&](const logic::Goal& goal) { add(place, places_.at(goal.relation)); });
+      for_each_call(rules[relations_[place]],
+                    [&](const logic::Goal& goal) { add(place, places_.at(goal.relation)); });
   }));
   for (std::uint32_t place = 0; place < relations_.size(); ++place) {
     const logic::Signature& signature = rules[relations_[place]].signature;
-    traits_.push_back({.stratum = components.of(place) + 1, .is_estimated = signature.holds_atoms() && is_estimated(signature), .is_certain = !keeps_all});
+    traits_.push_back({.stratum = components.of(place) + 1,
+                       .is_estimated = signature.holds_atoms() && is_estimated(signature),
+                       .is_certain = !keeps_all});
   }
   for (std::uint32_t place = 0; place < relations_.size(); ++place) read_relation(place, facts);
-  for (std::size_t component = 0; component < components.size(); ++component) settle(components.members(component));
-  // A modal rule can tell a general answer from its instances, so it must not see those that other calls found.
+  for (std::size_t component = 0; component < components.size(); ++component)
+    settle(components.members(component));
+  // A modal rule can tell a general answer from its instances, so it must not see those that other calls
+  // found.
   for (std::size_t component = components.size(); component-- > 0;) {
     for (const std::uint32_t member : components.members(component)) {
       if (!traits_[member].is_modal) continue;
@@ -71,31 +76,42 @@ void Strata::read_relation(std::uint32_t place, const Facts& facts) {
     traits.is_certain = traits.is_certain && rule->strength.count == certain;
   }
   for_each_call(relation, [&](const logic::Goal& goal) {
-    const bool is_undecided = goal.kind == logic::Goal::Kind::Absent && (*this)[goal.relation].stratum == traits.stratum;
+    const bool is_undecided =
+        goal.kind == logic::Goal::Kind::Absent && (*this)[goal.relation].stratum == traits.stratum;
     traits.is_crisp = traits.is_crisp && !is_undecided && goal.kind != logic::Goal::Kind::KnownFalse;
     has_aggregates_ = has_aggregates_ || goal.kind == logic::Goal::Kind::Aggregate;
   });
 }
 
-/// The members of a stratum read each other, so each is as weak as the weakest of them and of all that they read.
+/// The members of a stratum read each other, so each is as weak as the weakest of them and of all that they
+/// read.
 void Strata::settle(std::span<const std::uint32_t> members) {
-  const auto binds = [&](logic::RelationId callee) { return rules_[callee].is_library || (*this)[callee].is_enumerable; };
+  const auto binds = [&](logic::RelationId callee) {
+    return rules_[callee].is_library || (*this)[callee].is_enumerable;
+  };
   for (bool changed = true; std::exchange(changed, false);) {
     for (const std::uint32_t member : members) {
-      const auto is_unsafe = [&](const logic::Rule* rule) { return unbound_variable(*rule, binds).has_value(); };
-      if (!traits_[member].is_enumerable || std::ranges::none_of(rules_[relations_[member]].rules, is_unsafe)) continue;
+      const auto is_unsafe = [&](const logic::Rule* rule) {
+        return unbound_variable(*rule, binds).has_value();
+      };
+      if (!traits_[member].is_enumerable || std::ranges::none_of(rules_[relations_[member]].rules, is_unsafe))
+        continue;
       traits_[member].is_enumerable = false;
       changed = true;
     }
   }
 
   const auto tells_free_from_bound = [&](const logic::Goal& goal) {
-    if (goal.kind == logic::Goal::Kind::Builtin) return goal.builtin[0].kind > logic::Builtin::Kind::Unify && goal.builtin[0].kind != logic::Builtin::Kind::Length;
+    if (goal.kind == logic::Goal::Kind::Builtin)
+      return goal.builtin[0].kind > logic::Builtin::Kind::Unify &&
+             goal.builtin[0].kind != logic::Builtin::Kind::Length;
     return goal.has_relation() && (!goal.is_joined() || (*this)[goal.relation].is_modal);
   };
   const bool is_modal = std::ranges::any_of(members, [&](std::uint32_t member) {
     const logic::Relation& relation = rules_[relations_[member]];
-    return !relation.is_library && std::ranges::any_of(relation.rules, [&](const logic::Rule* rule) { return std::ranges::any_of(rule->body, tells_free_from_bound); });
+    return !relation.is_library && std::ranges::any_of(relation.rules, [&](const logic::Rule* rule) {
+      return std::ranges::any_of(rule->body, tells_free_from_bound);
+    });
   });
 
   Traits weakest;

@@ -23,7 +23,8 @@ struct Traits {
   bool is_datalog = true;
   /// What it answers depends on which arguments are free, as with `var` or `==`.
   bool is_modal = false;
-  /// Its rows hold just where a derivation does: nothing prevents them, and no statement is revised with them.
+  /// Its rows hold just where a derivation does: nothing prevents them, and no statement is revised with
+  /// them.
   bool is_plain = true;
 };
 
@@ -33,10 +34,14 @@ class Strata {
   Strata(const logic::RuleSet& rules, const Facts& facts, std::span<const logic::RelationId> roots,
          const std::function<bool(const logic::Signature&)>& is_estimated, bool keeps_all);
 
-  [[nodiscard]] const Traits& operator[](logic::RelationId relation) const { return traits_[places_.at(relation)]; }
+  [[nodiscard]] const Traits& operator[](logic::RelationId relation) const {
+    return traits_[places_.at(relation)];
+  }
   [[nodiscard]] bool has_aggregates() const { return has_aggregates_; }
   /// Whether one instance of a rule may derive rows of several tables.
-  [[nodiscard]] bool repeats_instances() const { return has_aggregates_ || std::ranges::any_of(traits_, &Traits::is_modal); }
+  [[nodiscard]] bool repeats_instances() const {
+    return has_aggregates_ || std::ranges::any_of(traits_, &Traits::is_modal);
+  }
 
  private:
   void read_relation(std::uint32_t place, const Facts& facts);

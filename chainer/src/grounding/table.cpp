@@ -40,7 +40,8 @@ void Index::update(const Table& table) {
     hashes[item] = hash.value();
   }
   const auto slot_for = [&](std::size_t item) -> Slot& {
-    if (item + rows_ahead < hashes.size()) __builtin_prefetch(&slots_[hashes[item + rows_ahead] & (slots_.size() - 1)]);
+    if (item + rows_ahead < hashes.size())
+      __builtin_prefetch(&slots_[hashes[item + rows_ahead] & (slots_.size() - 1)]);
     return slots_[place_of(hashes[item])];
   };
 
@@ -48,7 +49,8 @@ void Index::update(const Table& table) {
   for (std::size_t item = 0; item < hashes.size(); ++item) {
     Slot& slot = slot_for(item);
     slot.hash = hashes[item];
-    if (slot.wanted++ == 0 && is_crowded(++groups_, slots_.size())) double_slots(slots_, [](const Slot& one) { return one.wanted != 0; });
+    if (slot.wanted++ == 0 && is_crowded(++groups_, slots_.size()))
+      double_slots(slots_, [](const Slot& one) { return one.wanted != 0; });
   }
   if (rows_ == 0) reserve_dense(entries_, hashes.size() * stride_);
   for (std::size_t item = 0; item < hashes.size(); ++item, ++rows_) {
@@ -69,7 +71,11 @@ void Index::make_room(Slot& slot) {
 }
 
 Table::Table(std::size_t arity, std::vector<Word> rows_with_events)
-    : arity_(arity), width_(arity + 1), size_(static_cast<std::uint32_t>(rows_with_events.size() / width_)), words_(std::move(rows_with_events)), slots_() {}
+    : arity_(arity),
+      width_(arity + 1),
+      size_(static_cast<std::uint32_t>(rows_with_events.size() / width_)),
+      words_(std::move(rows_with_events)),
+      slots_() {}
 
 void Table::add(const Word* key, std::uint32_t hash, Word event) {
   slots_[place_of(key, hash)] = {hash, size_++};

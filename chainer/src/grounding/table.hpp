@@ -1,4 +1,5 @@
-// The rows of one relation, as a flat array of ids, with hash indexes that are built when a join first needs them.
+// The rows of one relation, as a flat array of ids, with hash indexes that are built when a join first needs
+// them.
 #pragma once
 
 #include <cstdint>
@@ -17,8 +18,13 @@ using Columns = std::vector<std::uint32_t>;
 
 class KeyHash {
  public:
-  void add(Word word) { state_ = (state_ + static_cast<std::uint32_t>(word) + 1) * 0x9e3779b97f4a7c15U; state_ ^= state_ >> 29U; }
-  [[nodiscard]] std::uint32_t value() const { return static_cast<std::uint32_t>((state_ * 0xbf58476d1ce4e5b9U) >> 32U); }
+  void add(Word word) {
+    state_ = (state_ + static_cast<std::uint32_t>(word) + 1) * 0x9e3779b97f4a7c15U;
+    state_ ^= state_ >> 29U;
+  }
+  [[nodiscard]] std::uint32_t value() const {
+    return static_cast<std::uint32_t>((state_ * 0xbf58476d1ce4e5b9U) >> 32U);
+  }
 
  private:
   std::uint64_t state_ = 0;
@@ -26,8 +32,8 @@ class KeyHash {
 
 class Table;
 
-/// Groups copies of the rows by the hash of some columns, so that a look-up reads one run of memory. Rows whose
-/// keys only share a hash share a group, so a reader compares the columns too.
+/// Groups copies of the rows by the hash of some columns, so that a look-up reads one run of memory. Rows
+/// whose keys only share a hash share a group, so a reader compares the columns too.
 class Index {
  public:
   explicit Index(Columns columns) : columns_(std::move(columns)) {}
@@ -88,7 +94,9 @@ class Table {
     return hash.value();
   }
   void prefetch(std::uint32_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
-  [[nodiscard]] std::uint32_t find(const Word* key, std::uint32_t hash) const { return slots_[place_of(key, hash)].row; }
+  [[nodiscard]] std::uint32_t find(const Word* key, std::uint32_t hash) const {
+    return slots_[place_of(key, hash)].row;
+  }
   [[nodiscard]] std::uint32_t find(const Word* key) const { return find(key, hash_of(key)); }
 
   /// The key must be new, and lie outside the table.

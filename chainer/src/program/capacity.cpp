@@ -85,9 +85,12 @@ bool is_overgrown(const AtomSpace& space, AtomId atom, unsigned tallest) {
   const unsigned height = space.height(atom);
   if (height <= tallest) return false;
   std::size_t parts = most_parts;
-  return height > tallest + most_growth || height == std::numeric_limits<std::uint8_t>::max() || !has_at_most(space, atom, parts);
+  return height > tallest + most_growth || height == std::numeric_limits<std::uint8_t>::max() ||
+         !has_at_most(space, atom, parts);
 }
 
-StopReason gravest(StopReason first, StopReason second) { return gravity(first) < gravity(second) ? second : first; }
+StopReason gravest(StopReason first, StopReason second) {
+  return gravity(first) < gravity(second) ? second : first;
+}
 
 }  // namespace credence

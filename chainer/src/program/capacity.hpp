@@ -17,11 +17,14 @@ struct Capacity {
 /// not on what is free just now, so that a run can be repeated.
 [[nodiscard]] Capacity capacity_beside(std::size_t stated_atoms);
 
-/// Whether a conclusion is so much larger than the stated atoms that its rule must be building terms without end.
+/// Whether a conclusion is so much larger than the stated atoms that its rule must be building terms without
+/// end.
 [[nodiscard]] bool is_overgrown(const AtomSpace& space, AtomId atom, unsigned tallest);
 
 [[nodiscard]] StopReason gravest(StopReason first, StopReason second);
 /// Limits of depth only prune a search.
-[[nodiscard]] inline bool ends_the_search(StopReason reason) { return reason != StopReason::DepthLimit && reason != StopReason::TermDepth; }
+[[nodiscard]] inline bool ends_the_search(StopReason reason) {
+  return reason != StopReason::DepthLimit && reason != StopReason::TermDepth;
+}
 
 }  // namespace credence

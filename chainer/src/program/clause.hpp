@@ -34,7 +34,7 @@ struct Clause {
   Pattern conclusion;
 
   std::size_t variable_count = 0;  ///< different variables stand for different atoms
-  VariableSet never_negated = 0;  ///< may not stand for a Not
+  VariableSet never_negated = 0;   ///< may not stand for a Not
 
   /// By side, the variables that can only stand for atoms that some stated link has on that side.
   std::array<VariableSet, 2> footed{};

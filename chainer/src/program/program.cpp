@@ -60,7 +60,8 @@ void Program::warn(AtomId atom, std::string message) {
 
 void Program::read_open_rates() {
   for (const AtomId atom : survey_.with_variables) {
-    if (const AtomId predicate = predicate_of_open_formula(space_, atom); predicate != AtomId::none) open_rates_.try_emplace(predicate, atom);
+    if (const AtomId predicate = predicate_of_open_formula(space_, atom); predicate != AtomId::none)
+      open_rates_.try_emplace(predicate, atom);
   }
 }
 
@@ -71,7 +72,9 @@ void Program::find_feeding(const std::function<bool(const logic::Signature&)>& k
   for (std::size_t place = 0; place < rules.size(); ++place) {
     const auto id = static_cast<logic::RelationId>(place);
     const logic::Relation& relation = rules[id];
-    if (relation.rules.empty() || relation.is_library || !relation.signature.holds_atoms() || !keeps(relation.signature)) continue;
+    if (relation.rules.empty() || relation.is_library || !relation.signature.holds_atoms() ||
+        !keeps(relation.signature))
+      continue;
     feeding_.push_back(id);
     premises_.add(space_, pattern_of(space_, relation.signature).root(), id);
   }
@@ -121,7 +124,8 @@ void Program::keep_clauses_that_can_fire() {
   if (theories_) {
     for (const theory::Theory& theory : theories_->all()) defined.push_back(theory.head.type);
   }
-  for (const logic::RelationId relation : feeding_) defined.push_back(user_rules_.rules()[relation].signature.type);
+  for (const logic::RelationId relation : feeding_)
+    defined.push_back(user_rules_.rules()[relation].signature.type);
   find_footing(live_, defined);
 }
 

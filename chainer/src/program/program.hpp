@@ -47,7 +47,8 @@ class Program {
   [[nodiscard]] std::span<const Warning> warnings() const { return warnings_; }
 
   [[nodiscard]] const UserRules& user_rules() const { return user_rules_; }
-  /// The relations whose conclusions by users' rules are premises to PLN, and whether the pattern may match one.
+  /// The relations whose conclusions by users' rules are premises to PLN, and whether the pattern may match
+  /// one.
   [[nodiscard]] std::span<const logic::RelationId> feeding() const { return feeding_; }
   [[nodiscard]] bool may_be_premise(const Cell* pattern) const;
 

@@ -6,10 +6,12 @@
 
 namespace credence {
 
-UserRules::UserRules(AtomSpace& space, std::span<const AtomId> statements, const Rulebook& chosen, const logic::Warn& warn)
+UserRules::UserRules(AtomSpace& space, std::span<const AtomId> statements, const Rulebook& chosen,
+                     const logic::Warn& warn)
     : values_(space), network_(read_bayesian_network(space)) {
   for (std::uint32_t variable = 0; variable < network_.size(); ++variable) {
-    const logic::Signature signature{logic::Signature::Form::Predicate, Type::Evaluation, network_[variable].predicate, 1};
+    const logic::Signature signature{logic::Signature::Form::Predicate, Type::Evaluation,
+                                     network_[variable].predicate, 1};
     chosen_.push_back(signature);
     variable_of_[signature] = variable;
     facts_.add_outcomes(signature, states_of(network_[variable]));
@@ -18,7 +20,8 @@ UserRules::UserRules(AtomSpace& space, std::span<const AtomId> statements, const
   read_rules(rules_, statements, chosen, warn);
   for (std::size_t id = 0; id < rules_.size(); ++id) {
     const logic::Relation& relation = rules_[static_cast<logic::RelationId>(id)];
-    if (relation.is_functional && variable_of_.try_emplace(relation.signature).second) chosen_.push_back(relation.signature);
+    if (relation.is_functional && variable_of_.try_emplace(relation.signature).second)
+      chosen_.push_back(relation.signature);
   }
 }
 
@@ -31,7 +34,9 @@ AtomId UserRules::as_stated(AtomId atom) const {
   return same.empty() ? atom : same.front();
 }
 
-std::vector<AtomId> UserRules::rivals_of(AtomId atom) const { return stated_alike(atom, logic::signature_of(values_.space(), atom).arity - 1); }
+std::vector<AtomId> UserRules::rivals_of(AtomId atom) const {
+  return stated_alike(atom, logic::signature_of(values_.space(), atom).arity - 1);
+}
 
 std::vector<AtomId> UserRules::stated_alike(AtomId atom, std::size_t columns) const {
   const logic::Signature signature = logic::signature_of(values_.space(), atom);
@@ -44,15 +49,19 @@ std::vector<AtomId> UserRules::stated_alike(AtomId atom, std::size_t columns) co
     hash.add(key.emplace_back(values_.canonical(column)));
   }
   std::vector<AtomId> alike;
-  for (auto rows = table.index(places).group(hash.value()); !rows.empty(); rows = rows.subspan(1 + table.width())) {
-    if (std::ranges::equal(key, rows.subspan(1, columns))) alike.push_back(grounding::stated_atom(rows[table.width()]));
+  for (auto rows = table.index(places).group(hash.value()); !rows.empty();
+       rows = rows.subspan(1 + table.width())) {
+    if (std::ranges::equal(key, rows.subspan(1, columns)))
+      alike.push_back(grounding::stated_atom(rows[table.width()]));
   }
   return alike;
 }
 
 std::vector<AtomId> UserRules::states_of(const NetworkVariable& variable) const {
   std::vector<AtomId> atoms;
-  for (const AtomId state : variable.states) atoms.push_back(values_.link(Type::Evaluation, std::array{variable.predicate, values_.list(std::array{state})}));
+  for (const AtomId state : variable.states)
+    atoms.push_back(
+        values_.link(Type::Evaluation, std::array{variable.predicate, values_.list(std::array{state})}));
   return atoms;
 }
 

@@ -14,26 +14,34 @@ namespace credence {
 class UserRules {
  public:
   /// `statements` are those for which `logic::is_rule` holds.
-  UserRules(AtomSpace& space, std::span<const AtomId> statements, const Rulebook& chosen, const logic::Warn& warn);
+  UserRules(AtomSpace& space, std::span<const AtomId> statements, const Rulebook& chosen,
+            const logic::Warn& warn);
 
   [[nodiscard]] const logic::Values& values() const { return values_; }
   [[nodiscard]] const logic::RuleSet& rules() const { return rules_; }
   [[nodiscard]] const grounding::Facts& facts() const { return facts_; }
 
   /// Whether some rule concludes atoms of this one's relation.
-  [[nodiscard]] bool concludes(AtomId atom) const { return rules_.concludes(logic::signature_of(values_.space(), atom)); }
+  [[nodiscard]] bool concludes(AtomId atom) const {
+    return rules_.concludes(logic::signature_of(values_.space(), atom));
+  }
   /// The atom with evidence that is this one but for the spelling of a number, or else this one.
   [[nodiscard]] AtomId as_stated(AtomId atom) const;
 
   /// The relations whose stated atoms are the values of choices, in an order fixed by content.
   [[nodiscard]] std::span<const logic::Signature> chosen() const { return chosen_; }
   [[nodiscard]] bool has_choices() const { return !chosen_.empty(); }
-  [[nodiscard]] bool is_chosen(const logic::Signature& signature) const { return variable_of_.contains(signature); }
-  /// Of a functional relation: the stated atoms that differ from this one in their last argument at most, in content order.
+  [[nodiscard]] bool is_chosen(const logic::Signature& signature) const {
+    return variable_of_.contains(signature);
+  }
+  /// Of a functional relation: the stated atoms that differ from this one in their last argument at most, in
+  /// content order.
   [[nodiscard]] std::vector<AtomId> rivals_of(AtomId atom) const;
 
   [[nodiscard]] std::span<const NetworkVariable> network() const { return network_; }
-  [[nodiscard]] std::optional<std::uint32_t> network_variable_of(const logic::Signature& signature) const { return variable_of_.at(signature); }
+  [[nodiscard]] std::optional<std::uint32_t> network_variable_of(const logic::Signature& signature) const {
+    return variable_of_.at(signature);
+  }
   [[nodiscard]] std::vector<AtomId> states_of(const NetworkVariable& variable) const;
 
  private:

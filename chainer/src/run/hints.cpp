@@ -34,18 +34,24 @@ std::set<logic::Signature> relations_behind(const logic::RuleSet& rules, logic::
   return signatures;
 }
 
-bool follows_from_any(const Program& program, AtomId fact, const std::unordered_set<AtomId>& causes, const RunControl& control) try {
+bool follows_from_any(const Program& program, AtomId fact, const std::unordered_set<AtomId>& causes,
+                      const RunControl& control) try {
   logic::RuleSet rules(&program.user_rules().rules());
   const logic::Question question = read_question(rules, fact);
-  const grounding::Grounder grounder(program, rules, {.questions = {&question}}, {.max_atoms = most_grounds}, control, {});
+  const grounding::Grounder grounder(program, rules, {.questions = {&question}}, {.max_atoms = most_grounds},
+                                     control, {});
   const grounding::Store& store = grounder.store();
   AtomSpace::Inserter inserter(program.space(), Tier::Derived);
   bool follows = false;
   store.for_each_record([&](grounding::Word /*event*/, std::uint32_t position) {
     const grounding::Record record = store.record(position);
     for (const grounding::Word premise : record.premises()) {
-      const auto [derived, row] = grounding::is_stated(premise) ? grounding::Store::Place{} : store.place_of(premise);
-      const AtomId atom = derived != nullptr && derived->holds_atoms() ? store.atom_of(inserter, *derived, row) : grounding::is_stated(premise) ? grounding::stated_atom(premise) : AtomId::none;
+      const auto [derived, row] =
+          grounding::is_stated(premise) ? grounding::Store::Place{} : store.place_of(premise);
+      const AtomId atom = derived != nullptr && derived->holds_atoms()
+                              ? store.atom_of(inserter, *derived, row)
+                          : grounding::is_stated(premise) ? grounding::stated_atom(premise)
+                                                          : AtomId::none;
       follows = follows || (record.rule() != nullptr && causes.contains(atom));
     }
   });
@@ -56,13 +62,16 @@ bool follows_from_any(const Program& program, AtomId fact, const std::unordered_
 
 }  // namespace
 
-std::optional<Warning> hint_to_observe(const Program& program, const Inference& inference, const RunControl& control) {
+std::optional<Warning> hint_to_observe(const Program& program, const Inference& inference,
+                                       const RunControl& control) {
   const AtomSpace& space = program.space();
   const logic::RuleSet& rules = program.user_rules().rules();
   std::vector<logic::RelationId> effects;
   for (std::size_t place = 0; place < rules.size(); ++place) {
     const logic::Relation& relation = rules[static_cast<logic::RelationId>(place)];
-    if (relation.signature.holds_atoms() && !relation.rules.empty() && effects.size() < most_tried_facts && has_facts(space, relation.signature)) effects.push_back(static_cast<logic::RelationId>(place));
+    if (relation.signature.holds_atoms() && !relation.rules.empty() && effects.size() < most_tried_facts &&
+        has_facts(space, relation.signature))
+      effects.push_back(static_cast<logic::RelationId>(place));
   }
   if (effects.empty() || !inference.worlds->observations.empty()) return std::nullopt;
 
@@ -80,14 +89,19 @@ std::optional<Warning> hint_to_observe(const Program& program, const Inference& 
     const logic::Signature& signature = rules[effect].signature;
     const std::set<logic::Signature> behind = relations_behind(rules, effect);
     // The stated facts of a recursive relation are its base cases.
-    if (behind.contains(signature) || std::ranges::none_of(asked, [&](const logic::Signature& one) { return behind.contains(one); })) continue;
+    if (behind.contains(signature) ||
+        std::ranges::none_of(asked, [&](const logic::Signature& one) { return behind.contains(one); }))
+      continue;
     const grounding::Table& facts = *program.user_rules().facts().rows(signature).table;
     for (std::uint32_t row = 0; row < facts.size() && tried < most_tried_facts; ++row) {
       const AtomId fact = grounding::stated_atom(facts.row(row)[facts.arity()]);
       if (space.evidence(fact).strength != 1) continue;
       ++tried;
       if (!follows_from_any(program, fact, causes, control)) continue;
-      return Warning{fmt::format("{0} is stated, which does not move its causes; to observe it, remove it here and add --given '{0}'", to_brief(space, fact)), position_of(space, fact)};
+      return Warning{fmt::format("{0} is stated, which does not move its causes; to observe it, remove it "
+                                 "here and add --given '{0}'",
+                                 to_brief(space, fact)),
+                     position_of(space, fact)};
     }
   }
   return std::nullopt;

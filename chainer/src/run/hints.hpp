@@ -7,7 +7,9 @@
 
 namespace credence {
 
-/// A warning for a certain fact that rules also derive from one of the answers, which the fact therefore does not move.
-[[nodiscard]] std::optional<Warning> hint_to_observe(const Program& program, const Inference& inference, const RunControl& control);
+/// A warning for a certain fact that rules also derive from one of the answers, which the fact therefore does
+/// not move.
+[[nodiscard]] std::optional<Warning> hint_to_observe(const Program& program, const Inference& inference,
+                                                     const RunControl& control);
 
 }  // namespace credence

@@ -22,16 +22,20 @@ constexpr double settled_premise = 1e-7;
 
 bool has_settled(const Premises& before, const Premises& after) {
   return before.size() == after.size() && std::ranges::all_of(after, [&](const auto& premise) {
-    const auto old = before.find(premise.first);
-    return old != before.end() && std::abs(old->second.strength - premise.second.strength) <= settled_premise &&
-           std::abs(confidence_of(old->second.count, 1) - confidence_of(premise.second.count, 1)) <= settled_premise;
-  });
+           const auto old = before.find(premise.first);
+           return old != before.end() &&
+                  std::abs(old->second.strength - premise.second.strength) <= settled_premise &&
+                  std::abs(confidence_of(old->second.count, 1) - confidence_of(premise.second.count, 1)) <=
+                      settled_premise;
+         });
 }
 
 /// Whether PLN knows more of an atom than the worlds do.
-bool pln_prevails(const AtomSpace& space, const DerivationGraph& graph, const Node& node, const GroundAtom& atom) {
+bool pln_prevails(const AtomSpace& space, const DerivationGraph& graph, const Node& node,
+                  const GroundAtom& atom) {
   if (atom.meets_observation) return false;
-  if (!logic::is_formula(space, node.atom)) return node.revised && !assembly::adds_to_rules(space, graph, node);
+  if (!logic::is_formula(space, node.atom))
+    return node.revised && !assembly::adds_to_rules(space, graph, node);
   if (space.has_evidence(node.atom)) return true;
   // A connective takes its members to be independent, unless it has read a link between them.
   bool reads_link = false;
@@ -48,7 +52,8 @@ std::string reason_for_silence(const Findings& findings, StopReason stop) {
   switch (stop) {
     case StopReason::Complete:
       if (!findings.has_weak_conclusions()) return "nothing known supports it";
-      return fmt::format("nothing supports it with a confidence of {} or more", findings.settings().min_confidence);
+      return fmt::format("nothing supports it with a confidence of {} or more",
+                         findings.settings().min_confidence);
     case StopReason::DepthLimit:
       return "nothing supports it within the depth limit";
     case StopReason::AtomBudget:
@@ -62,17 +67,20 @@ std::string reason_for_silence(const Findings& findings, StopReason stop) {
   }
 }
 
-/// Calls `round(premises, is_last)` until it gives a result, which it does once it can leave `premises` as they are.
+/// Calls `round(premises, is_last)` until it gives a result, which it does once it can leave `premises` as
+/// they are.
 template <class Round>
 Inference run_rounds(const Round& round) {
   Premises premises;
   for (int number = 1;; ++number) {
-    if (std::optional<Inference> inference = round(premises, number == most_rounds)) return *std::move(inference);
+    if (std::optional<Inference> inference = round(premises, number == most_rounds))
+      return *std::move(inference);
   }
 }
 
 /// The result so far, if the round was the last. Otherwise it leaves the next round's premises in `next`.
-std::optional<Inference> close_round(Search& search, WorldSide& side, Premises& next, bool is_last, const RunControl& control) {
+std::optional<Inference> close_round(Search& search, WorldSide& side, Premises& next, bool is_last,
+                                     const RunControl& control) {
   next = side.premises();
   const bool is_settled = has_settled(search.findings().premises(), next);
   const std::optional<StopReason> stop = control.should_stop();
@@ -80,18 +88,23 @@ std::optional<Inference> close_round(Search& search, WorldSide& side, Premises& 
   Inference inference = search.findings().publish();
   inference.stop = gravest(inference.stop, side.stop_reason());
   if (!is_settled && stop) inference.stop = *stop;
-  if (!is_settled && !stop) inference.warnings.push_back({.message = fmt::format("the rules and PLN's links still moved each other's conclusions after {} rounds", most_rounds)});
+  if (!is_settled && !stop)
+    inference.warnings.push_back(
+        {.message = fmt::format(
+             "the rules and PLN's links still moved each other's conclusions after {} rounds", most_rounds)});
   return inference;
 }
 
 /// Each atom keeps the matches of one side.
-std::vector<Match> merge_matches(const AtomSpace& space, const Inference& inference, std::vector<Match> of_pln, std::vector<Match> of_worlds) {
+std::vector<Match> merge_matches(const AtomSpace& space, const Inference& inference,
+                                 std::vector<Match> of_pln, std::vector<Match> of_worlds) {
   if (of_pln.empty() || of_worlds.empty()) return of_pln.empty() ? std::move(of_worlds) : std::move(of_pln);
   const DerivationGraph& graph = *inference.graph;
   std::unordered_set<AtomId> matched;
   for (const Match& match : of_pln) matched.insert(match.atom);
   std::erase_if(of_worlds, [&](const Match& match) {
-    return matched.contains(match.atom) && pln_prevails(space, graph, graph[graph.find(match.atom)], inference.worlds->atoms[match.world]);
+    return matched.contains(match.atom) &&
+           pln_prevails(space, graph, graph[graph.find(match.atom)], inference.worlds->atoms[match.world]);
   });
   for (const Match& match : of_worlds) matched.erase(match.atom);
   std::erase_if(of_pln, [&](const Match& match) { return !matched.contains(match.atom); });
@@ -105,7 +118,8 @@ std::vector<std::optional<PlnQuestion>> ask_pln(BackwardSearch& search, const Ag
     try {
       questions.push_back(asked.is_for_pln ? std::optional(PlnQuestion(search, asked.atom)) : std::nullopt);
     } catch (const Error& limit) {
-      throw Error(limit.kind(), fmt::format("question {} cannot be asked: {}", questions.size() + 1, limit.message()));
+      throw Error(limit.kind(),
+                  fmt::format("question {} cannot be asked: {}", questions.size() + 1, limit.message()));
     }
   }
   return questions;
@@ -123,7 +137,8 @@ Inference run_forward(const RunContext& context, const Agenda& agenda) {
     std::optional<Inference> inference = close_round(search, side, next, is_last, context.control);
     if (!inference) return inference;
 
-    for (std::size_t question = 0; question < agenda.questions().size(); ++question) std::ignore = side.matches(question);
+    for (std::size_t question = 0; question < agenda.questions().size(); ++question)
+      std::ignore = side.matches(question);
     side.add_conclusions();
     const std::shared_ptr<Worlds> worlds = side.finish(inference->warnings);
     const DerivationGraph& graph = *inference->graph;
@@ -134,7 +149,8 @@ Inference run_forward(const RunContext& context, const Agenda& agenda) {
     }
     std::erase_if(worlds->atoms, [&](const GroundAtom& atom) {
       const NodeId node = graph.find(atom.atom);
-      return is_listed[index_of(node)] && (is_listed[index_of(node)] = pln_prevails(space, graph, graph[node], atom));
+      return is_listed[index_of(node)] &&
+             (is_listed[index_of(node)] = pln_prevails(space, graph, graph[node], atom));
     });
     for (std::uint32_t id = 1; id < graph.node_limit(); ++id) {
       if (is_listed[id]) inference->conclusions.push_back(NodeId{id});
@@ -148,34 +164,45 @@ Inference run_backward(const RunContext& context, const Agenda& agenda) {
   const AtomSpace& space = context.program.space();
   // What rules and formulas read is wanted in full, and may be a question as well.
   ChainSettings settings = context.settings;
-  if (std::ranges::any_of(agenda.questions(), [&](const Asked& asked) { return asked.for_worlds || context.program.any_definition_of(space.type(asked.atom)); }))
+  if (std::ranges::any_of(agenda.questions(), [&](const Asked& asked) {
+        return asked.for_worlds || context.program.any_definition_of(space.type(asked.atom));
+      }))
     settings.limit = ChainSettings{}.limit;
 
   bool in_content_order = false;
   return run_rounds([&](Premises& next, bool is_last) -> std::optional<Inference> {
     const Premises premises = next;
-    BackwardSearch search(context.program, settings, context.calibration, premises, context.control, in_content_order);
+    BackwardSearch search(context.program, settings, context.calibration, premises, context.control,
+                          in_content_order);
     const std::vector<std::optional<PlnQuestion>> questions = ask_pln(search, agenda);
     search.finish();
     WorldSide side(agenda, search, settings, context.control);
     std::vector<std::vector<Match>> of_pln;
-    for (const std::optional<PlnQuestion>& question : questions) of_pln.push_back(question ? question->matches() : std::vector<Match>());
+    for (const std::optional<PlnQuestion>& question : questions)
+      of_pln.push_back(question ? question->matches() : std::vector<Match>());
     // What a spent budget keeps depends on the order of the search, so that is done again in a fixed order.
-    if (search.findings().stop_reason() == StopReason::AtomBudget && !is_last && !context.control.should_stop() && !std::exchange(in_content_order, true))
+    if (search.findings().stop_reason() == StopReason::AtomBudget && !is_last &&
+        !context.control.should_stop() && !std::exchange(in_content_order, true))
       return std::nullopt;
     std::optional<Inference> inference = close_round(search, side, next, is_last, context.control);
     if (!inference) return inference;
 
     for (std::size_t place = 0; place < questions.size(); ++place) {
       const Asked& asked = agenda.questions()[place];
-      inference->answers.push_back({asked.atom, asked.for_worlds ? asked.for_worlds->variables : questions[place] ? questions[place]->variables() : std::vector<AtomId>(), side.matches(place)});
+      inference->answers.push_back({asked.atom,
+                                    asked.for_worlds   ? asked.for_worlds->variables
+                                    : questions[place] ? questions[place]->variables()
+                                                       : std::vector<AtomId>(),
+                                    side.matches(place)});
     }
     inference->worlds = side.finish(inference->warnings);
     for (std::size_t place = 0; place < questions.size(); ++place) {
       Matches& found = inference->answers[place];
       found.matches = merge_matches(space, *inference, std::move(of_pln[place]), std::move(found.matches));
       found.reason = reason_for_silence(search.findings(), inference->stop);
-      if (const std::string type = found.matches.empty() ? logic::uninterpreted_type_in(space, found.question) : ""; !type.empty())
+      if (const std::string type =
+              found.matches.empty() ? logic::uninterpreted_type_in(space, found.question) : "";
+          !type.empty())
         found.reason += fmt::format("; {} is not interpreted, so no code is run", type);
     }
     return inference;

@@ -1,4 +1,5 @@
-// Runs PLN and the worlds by turns, each on the other's conclusions, until neither has more to tell the other.
+// Runs PLN and the worlds by turns, each on the other's conclusions, until neither has more to tell the
+// other.
 #pragma once
 
 #include "run/agenda.hpp"

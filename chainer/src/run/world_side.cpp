@@ -20,11 +20,14 @@ bool has_new_name(const AtomSpace& space, AtomId atom) {
 
 }  // namespace
 
-WorldSide::WorldSide(const Agenda& agenda, Search& search, const ChainSettings& settings, const RunControl& control)
+WorldSide::WorldSide(const Agenda& agenda, Search& search, const ChainSettings& settings,
+                     const RunControl& control)
     : agenda_(agenda), program_(search.findings().program()), space_(program_.space()), settings_(settings) {
   ground(search, control);
   if (!grounder_) return;
-  assembly_.emplace(program_, grounder_->store(), search.findings().graph(), *worlds_, assembly::Assembly::Settings{settings.cites_grounds, grounder_->strata().repeats_instances()});
+  assembly_.emplace(
+      program_, grounder_->store(), search.findings().graph(), *worlds_,
+      assembly::Assembly::Settings{settings.cites_grounds, grounder_->strata().repeats_instances()});
   if (has_heads_ || assembly_->has_revisions()) marginals_ = settings.marginals_of(worlds_->program);
   assembly_->revise_statements(marginals_);
 }
@@ -40,9 +43,11 @@ void WorldSide::ground(Search& search, const RunControl& control) {
 
   bool has_grown = false;
   const auto estimator = [&](const logic::Signature& signature, std::span<const AtomId> goals) {
-    const std::size_t before = search.findings().graph().added_total() + search.findings().graph().node_limit();
+    const std::size_t before =
+        search.findings().graph().added_total() + search.findings().graph().node_limit();
     std::vector<AtomId> atoms = search.estimate(signature, goals);
-    has_grown = has_grown || search.findings().graph().added_total() + search.findings().graph().node_limit() > before;
+    has_grown = has_grown ||
+                search.findings().graph().added_total() + search.findings().graph().node_limit() > before;
     return atoms;
   };
   const auto lacks_heads = [&] { return !has_heads_ && search.needs_premises() && !agenda_.heads().empty(); };
@@ -53,7 +58,8 @@ void WorldSide::ground(Search& search, const RunControl& control) {
     }
     if (wants.relations.empty() && wants.questions.empty()) return;
     grounder_.reset();
-    grounder_ = std::make_unique<grounding::Grounder>(program_, agenda_.rules(), wants, settings_, control, estimator);
+    grounder_ = std::make_unique<grounding::Grounder>(program_, agenda_.rules(), wants, settings_, control,
+                                                      estimator);
     // Valuing may show more to be known than the joins were told.
     is_due = std::exchange(has_grown, false) && search.conclude();
     if (is_due) search.finish();
@@ -71,7 +77,9 @@ std::vector<AtomId> WorldSide::atoms_of(const logic::Question& question, std::sp
     if (is_row && grounding::is_stated(row.back())) {
       atoms[number] = grounding::stated_atom(row.back());
     } else {
-      const AtomId atom = width == 1 && question.atom != AtomId::none && !is_row ? question.atom : base.values().build(question.term, row);
+      const AtomId atom = width == 1 && question.atom != AtomId::none && !is_row
+                              ? question.atom
+                              : base.values().build(question.term, row);
       atoms[number] = is_row ? base.as_stated(atom) : atom;
     }
   });
@@ -110,7 +118,10 @@ std::uint32_t WorldSide::add_atom(const GroundAtom& atom) {
   }
   // A rule whose head keeps a variable proves the atom by an event of its own.
   GroundAtom& known = worlds_->atoms[place - 1];
-  if (known.literal != atom.literal) known = {.atom = atom.atom, .literal = assembly_->either(known.literal, atom.literal), .may_be_impossible = known.may_be_impossible};
+  if (known.literal != atom.literal)
+    known = {.atom = atom.atom,
+             .literal = assembly_->either(known.literal, atom.literal),
+             .may_be_impossible = known.may_be_impossible};
   known.may_be_impossible = known.may_be_impossible || atom.may_be_impossible;
   return place - 1;
 }
@@ -132,16 +143,24 @@ std::vector<Match> WorldSide::matches(std::size_t question) {
     if (width > 1 && space_.has_variables(atom.atom) && has_free_variables(space_, atom.atom)) {
       if (is_formula) continue;
       if (atom.literal != ground::always && !grounder_->strata()[asked.for_worlds->relation].is_crisp)
-        throw Error(Error::Kind::Input, "an uncertain answer to this question is not ground: nothing gives one of its variables a value", position_of(space_, asked.clause));
+        throw Error(
+            Error::Kind::Input,
+            "an uncertain answer to this question is not ground: nothing gives one of its variables a value",
+            position_of(space_, asked.clause));
     }
     atom.may_be_impossible = atom.may_be_impossible || is_formula || asked.clause != AtomId::none;
     const std::size_t before = worlds_->atoms.size();
     Match match{.atom = atom.atom, .world = add_atom(atom), .values = {row.begin(), row.end() - 1}};
     const bool may_repeat = match.world < before && assembly_->has_open_answers();
-    if (!may_repeat || std::ranges::none_of(matches, [&](const Match& other) { return other.values == match.values; })) matches.push_back(std::move(match));
+    if (!may_repeat ||
+        std::ranges::none_of(matches, [&](const Match& other) { return other.values == match.values; }))
+      matches.push_back(std::move(match));
   }
   const bool is_closed = asked.clause != AtomId::none && width == 1 && stop_reason() == StopReason::Complete;
-  if (matches.empty() && is_closed) matches.push_back({.atom = asked.atom, .world = add_atom({.atom = asked.atom, .literal = ground::never, .may_be_impossible = true})});
+  if (matches.empty() && is_closed)
+    matches.push_back(
+        {.atom = asked.atom,
+         .world = add_atom({.atom = asked.atom, .literal = ground::never, .may_be_impossible = true})});
   return matches;
 }
 
@@ -155,25 +174,31 @@ void WorldSide::add_conclusions() {
   const bool is_observed = !agenda_.observations().empty();
   std::vector<AtomId> atoms;
   for (const grounding::Derived& derived : store.tables()) {
-    if (!derived.holds_atoms() || derived.relation->is_library || (!wanted.contains(derived.relation) && !(is_observed && derived.relation->rules.empty()))) continue;
+    if (!derived.holds_atoms() || derived.relation->is_library ||
+        (!wanted.contains(derived.relation) && !(is_observed && derived.relation->rules.empty())))
+      continue;
     const grounding::Table& table = derived.table;
     atoms.resize(table.size());
     parallel_ranges(atoms.size(), atoms_per_task, [&](std::size_t begin, std::size_t end) {
       AtomSpace::Inserter inserter(space_, Tier::Derived);
-      store.atoms_of(inserter, derived, static_cast<std::uint32_t>(begin), std::span(atoms).subspan(begin, end - begin));
+      store.atoms_of(inserter, derived, static_cast<std::uint32_t>(begin),
+                     std::span(atoms).subspan(begin, end - begin));
     });
     const bool has_aliases = program_.user_rules().facts().rows(derived.relation->signature).has_aliases;
     worlds_->atoms.reserve(std::max(worlds_->atoms.size() + atoms.size(), worlds_->atoms.capacity()));
     for (std::uint32_t number = 0; number < table.size(); ++number) {
       const Word event = table.has_events() ? table.row(number)[table.arity()] : grounding::always_event;
-      if (assembly_->is_known(event)) add_atom(assembly_->describe(has_aliases ? program_.user_rules().as_stated(atoms[number]) : atoms[number], event));
+      if (assembly_->is_known(event))
+        add_atom(assembly_->describe(
+            has_aliases ? program_.user_rules().as_stated(atoms[number]) : atoms[number], event));
     }
   }
   if (!is_observed) return;
   add_observations();
   for (std::size_t place = 0; place < assembly_->facts().size(); ++place) {
     const AtomId fact = assembly_->facts()[place];
-    if (place_of_atom_.reach(index_of(fact)) == 0) add_atom(assembly_->describe(fact, grounding::stated_event(fact)));
+    if (place_of_atom_.reach(index_of(fact)) == 0)
+      add_atom(assembly_->describe(fact, grounding::stated_event(fact)));
   }
 }
 
@@ -187,7 +212,8 @@ void WorldSide::add_observations() {
       is_known = is_known || assembly_->is_known(event);
     }
     const bool is_given = observation.statement == AtomId::none && observation.atom != AtomId::none;
-    observation.is_unknown = !is_known && is_given && (observation.holds || has_new_name(space_, observation.atom));
+    observation.is_unknown =
+        !is_known && is_given && (observation.holds || has_new_name(space_, observation.atom));
     worlds_->program.observations.push_back(observation.holds ? holds : !holds);
   }
 }
@@ -196,13 +222,22 @@ std::shared_ptr<Worlds> WorldSide::finish(std::vector<Warning>& warnings) {
   if (!grounder_) return worlds_;
   for (const AtomId statement : assembly_->negations_in_loops()) {
     if (space_.type(statement) == Type::CausalRule)
-      throw Error(Error::Kind::Input, "negation through a loop: a fact depends on its own negation by this clause", position_of(space_, statement));
-    warnings.push_back({"negation through a loop: a fact depends on its own negation by this rule, so what that leaves open counts as false", position_of(space_, statement)});
+      throw Error(Error::Kind::Input,
+                  "negation through a loop: a fact depends on its own negation by this clause",
+                  position_of(space_, statement));
+    warnings.push_back(
+        {"negation through a loop: a fact depends on its own negation by this rule, so what that leaves open "
+         "counts as false",
+         position_of(space_, statement)});
   }
   for (const logic::RelationId relation : agenda_.relations()) {
     const logic::Relation& listed = agenda_.rules()[relation];
     if (grounder_->strata()[relation].is_enumerable) continue;
-    warnings.push_back({fmt::format("{} is not listed, since its rules need an argument to be given; ask for what you want of it", describe(space_, listed.signature)), position_of(space_, listed.rules.front()->statement)});
+    warnings.push_back(
+        {fmt::format(
+             "{} is not listed, since its rules need an argument to be given; ask for what you want of it",
+             describe(space_, listed.signature)),
+         position_of(space_, listed.rules.front()->statement)});
   }
 
   // Observations that were cut short would seem to be impossible.

@@ -1,4 +1,5 @@
-// The worlds' part of a run: grounds what the agenda wants, assembles the ground program, and names its atoms.
+// The worlds' part of a run: grounds what the agenda wants, assembles the ground program, and names its
+// atoms.
 #pragma once
 
 #include <memory>
@@ -24,14 +25,17 @@ class WorldSide {
   /// Adds the observations, and notes what each atom depends on. Call it last.
   [[nodiscard]] std::shared_ptr<Worlds> finish(std::vector<Warning>& warnings);
 
-  [[nodiscard]] StopReason stop_reason() const { return grounder_ ? grounder_->store().stop_reason() : StopReason::Complete; }
+  [[nodiscard]] StopReason stop_reason() const {
+    return grounder_ ? grounder_->store().stop_reason() : StopReason::Complete;
+  }
 
  private:
   using Word = grounding::Word;
 
   void ground(Search& search, const RunControl& control);
   /// The atom of each row of a question's answers.
-  [[nodiscard]] std::vector<AtomId> atoms_of(const logic::Question& question, std::span<const Word> rows) const;
+  [[nodiscard]] std::vector<AtomId> atoms_of(const logic::Question& question,
+                                             std::span<const Word> rows) const;
   std::uint32_t add_atom(const GroundAtom& atom);
   void add_observations();
 

@@ -10,8 +10,8 @@
 namespace credence {
 
 BackwardSearch::BackwardSearch(const Program& program, const ChainSettings& settings,
-                               const Calibration& calibration, const Premises& premises, const RunControl& control,
-                               bool in_content_order)
+                               const Calibration& calibration, const Premises& premises,
+                               const RunControl& control, bool in_content_order)
     : Search(program, settings, calibration, premises, control, Fill::Sparse),
       in_content_order_(in_content_order),
       join_(space_, *this, sieve_, in_content_order),
@@ -32,9 +32,11 @@ void BackwardSearch::want(AtomId atom, Grade grade) {
   table_for_goal(grade, findings_.settings().depth);
 }
 
-std::vector<AtomId> BackwardSearch::estimate(const logic::Signature& /*signature*/, std::span<const AtomId> goals) {
+std::vector<AtomId> BackwardSearch::estimate(const logic::Signature& /*signature*/,
+                                             std::span<const AtomId> goals) {
   std::vector<TableId> tables;
-  for (const AtomId goal : goals) tables.push_back(ask(PatternCompiler(space_).compile(goal).root(), {}, Grade::Final));
+  for (const AtomId goal : goals)
+    tables.push_back(ask(PatternCompiler(space_).compile(goal).root(), {}, Grade::Final));
   saturate();
   std::vector<AtomId> atoms;
   for (const TableId table : tables) {
@@ -107,7 +109,8 @@ void BackwardSearch::open(TableId id) {
 void BackwardSearch::open_premises(TableId id) {
   const Cell* goal = tables_[index_of(id)].goal.root();
   AccessPath(space_, goal, {}, Tier::Derived).each(sieve_, in_content_order_, [&](AtomId atom) {
-    if (findings_.premises().contains(atom) && matches(space_, goal, atom)) list(id, findings_.node_for(atom));
+    if (findings_.premises().contains(atom) && matches(space_, goal, atom))
+      list(id, findings_.node_for(atom));
     return tick();
   });
 }

@@ -94,7 +94,8 @@ bool Findings::is_mentioned(AtomId atom, const Need& need) const {
          (need.kind == Need::Kind::Stated || !space_.has_evidence(atom));
 }
 
-Draft Findings::draft(const Clause& clause, std::span<const AtomId> matched, const Bindings& bindings, InputPool& pool) const {
+Draft Findings::draft(const Clause& clause, std::span<const AtomId> matched, const Bindings& bindings,
+                      InputPool& pool) const {
   const std::span<Input> inputs = pool.allocate(matched.size() + clause.optional_rates.size());
   auto end = inputs.begin();
   for (std::size_t term = 0; term < matched.size(); ++term) {
@@ -151,7 +152,8 @@ Findings::Outcome Findings::commit(Draft draft, Derivation* replaced) {
   };
   if (draft.depth > settings_.depth) return refuse(StopReason::DepthLimit);
   if (derivations_left() == 0 || (is_new && atoms_left() == 0)) return refuse(StopReason::AtomBudget);
-  if (is_new && draft.derivation.grade != Grade::Asked && is_overgrown(space_, draft.atom, program_.survey().tallest))
+  if (is_new && draft.derivation.grade != Grade::Asked &&
+      is_overgrown(space_, draft.atom, program_.survey().tallest))
     return refuse(StopReason::TermDepth);
   if (is_new) ++conclusions_;
   if (id == NodeId::none) id = node_for(draft.atom);
@@ -228,7 +230,9 @@ Inference Findings::publish() const {
   parallel_each(reach_.size() - 1, nodes_per_task, [&](std::size_t item) {
     const Node& node = (*graph_)[static_cast<NodeId>(item + 1)];
     if (node.revised) space_.set_primary(node.atom, node.value);
-    if (node.grade == Grade::Asserted && reach_[item + 1] == Grade::Asked && !logic::is_rule(space_, node.atom)) ++set_aside;
+    if (node.grade == Grade::Asserted && reach_[item + 1] == Grade::Asked &&
+        !logic::is_rule(space_, node.atom))
+      ++set_aside;
   });
   return {.graph = graph_, .stop = stop_, .set_aside = set_aside};
 }

@@ -28,7 +28,8 @@ struct Draft {
 class Findings {
  public:
   /// `premises` must outlive it.
-  Findings(const Program& program, const ChainSettings& settings, const Calibration& calibration, const Premises& premises, Fill fill);
+  Findings(const Program& program, const ChainSettings& settings, const Calibration& calibration,
+           const Premises& premises, Fill fill);
 
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const ChainSettings& settings() const { return settings_; }
@@ -37,7 +38,9 @@ class Findings {
 
   [[nodiscard]] const Premises& premises() const { return premises_; }
   /// Whether the atom is asserted, or users' rules conclude it.
-  [[nodiscard]] bool is_given(AtomId atom) const { return space_.has_evidence(atom) || premises_.contains(atom); }
+  [[nodiscard]] bool is_given(AtomId atom) const {
+    return space_.has_evidence(atom) || premises_.contains(atom);
+  }
 
   /// The atom's node, with its evidence read.
   NodeId node_for(AtomId atom);
@@ -73,8 +76,8 @@ class Findings {
   }
 
   /// The derivation for a whole match, less its conclusion.
-  [[nodiscard]] Draft draft(const Clause& clause, std::span<const AtomId> matched,
-                                           const Bindings& bindings, InputPool& pool) const;
+  [[nodiscard]] Draft draft(const Clause& clause, std::span<const AtomId> matched, const Bindings& bindings,
+                            InputPool& pool) const;
   /// Gives the draft its depth and value, once it has its atom. False if the atom takes no such derivation.
   [[nodiscard]] bool appraise(Draft& draft) const;
 

@@ -164,7 +164,8 @@ class ForwardSearch::Worker {
 };
 
 ForwardSearch::ForwardSearch(const Program& program, const ChainSettings& settings,
-                             const Calibration& calibration, const Premises& premises, const RunControl& control)
+                             const Calibration& calibration, const Premises& premises,
+                             const RunControl& control)
     : Search(program, settings, calibration, premises, control, Fill::Dense),
       news_(findings_.add_all_asserted()),
       desks_(worker_count()) {
@@ -190,12 +191,14 @@ void ForwardSearch::announce_premises() {
   for (const AtomId atom : atoms) announce(findings_.node_for(atom));
 }
 
-std::vector<AtomId> ForwardSearch::estimate(const logic::Signature& signature, std::span<const AtomId> /*goals*/) {
+std::vector<AtomId> ForwardSearch::estimate(const logic::Signature& signature,
+                                            std::span<const AtomId> /*goals*/) {
   if (!estimates_) {
     estimates_.emplace();
     for (std::size_t id = 1; id < findings_.graph().node_limit(); ++id) {
       const Node& node = findings_.graph()[static_cast<NodeId>(id)];
-      if (node.derivation_count > 0 && findings_.serves(static_cast<NodeId>(id), Grade::Final)) (*estimates_)[logic::signature_of(space_, node.atom)].push_back(node.atom);
+      if (node.derivation_count > 0 && findings_.serves(static_cast<NodeId>(id), Grade::Final))
+        (*estimates_)[logic::signature_of(space_, node.atom)].push_back(node.atom);
     }
   }
   std::vector<AtomId> atoms = std::exchange((*estimates_)[signature], {});

@@ -42,7 +42,7 @@ class ForwardSearch final : public Search {
   std::vector<NodeId> news_;             ///< for the next round
   std::vector<std::uint32_t> round_of_;  ///< by node: the round in which it is news
   std::uint32_t round_ = 0;
-  std::vector<Desk> desks_;  ///< by worker
+  std::vector<Desk> desks_;                                                   ///< by worker
   std::optional<std::map<logic::Signature, std::vector<AtomId>>> estimates_;  ///< those not yet handed out
 };
 

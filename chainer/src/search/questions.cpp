@@ -23,7 +23,10 @@ std::vector<Match> PlnQuestion::matches() const {
   for (const NodeId node : nodes) {
     if (!graph[node].value.known()) continue;
     unify(findings.program().space(), pattern_.root(), graph[node].atom, bindings, [&] {
-      matches.push_back({.atom = graph[node].atom, .node = node, .values = {bindings.values.begin(), bindings.values.begin() + std::ssize(variables_)}});
+      matches.push_back(
+          {.atom = graph[node].atom,
+           .node = node,
+           .values = {bindings.values.begin(), bindings.values.begin() + std::ssize(variables_)}});
       // One unordered link can match a question in factorially many ways.
       if (matches.size() < nodes.size() + findings.derivations_left()) return true;
       findings.stop(StopReason::AtomBudget);

@@ -25,7 +25,8 @@ class Search {
 
   /// Sees to it that the atom is derived, if it can be.
   virtual void want(AtomId atom, Grade grade) = 0;
-  /// The atoms of the relation that serve as premises, among them all that match these atoms with variables. A later call need not repeat them.
+  /// The atoms of the relation that serve as premises, among them all that match these atoms with variables.
+  /// A later call need not repeat them.
   virtual std::vector<AtomId> estimate(const logic::Signature& signature, std::span<const AtomId> goals) = 0;
   /// Whether what it has found may depend on what users' rules conclude.
   [[nodiscard]] virtual bool needs_premises() const = 0;

@@ -2,8 +2,8 @@
 #include "worlds/assembly.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <set>
+#include <utility>
 
 #include "credence/atomspace/hash.hpp"
 
@@ -11,18 +11,26 @@ namespace credence::assembly {
 
 using grounding::Recipe;
 
-Assembly::Assembly(const Program& program, const grounding::Store& store, const DerivationGraph& graph, Worlds& worlds, Settings settings)
-    : program_(program), space_(program.space()), store_(store), worlds_(worlds), settings_(settings),
+Assembly::Assembly(const Program& program, const grounding::Store& store, const DerivationGraph& graph,
+                   Worlds& worlds, Settings settings)
+    : program_(program),
+      space_(program.space()),
+      store_(store),
+      worlds_(worlds),
+      settings_(settings),
       coins_(builder_, program.user_rules(), settings.cites, settings.repeats_instances),
-      estimates_(builder_, coins_, program.user_rules(), graph, [this](AtomId atom) {
-        const std::optional<Word> event = event_of(atom);
-        return event ? std::optional(literal_of(*event)) : std::nullopt;
-      }),
+      estimates_(builder_, coins_, program.user_rules(), graph,
+                 [this](AtomId atom) {
+                   const std::optional<Word> event = event_of(atom);
+                   return event ? std::optional(literal_of(*event)) : std::nullopt;
+                 }),
       estimate_of_([this](AtomId atom) { return estimates_.value_of(atom); }),
       speaks_by_failing_([this](Word event, const Record& record) {
-        return record.rule()->is_rate && base_rate_of_sole_condition(record) != AtomId::none && base_rate_of(event) != AtomId::none;
+        return record.rule()->is_rate && base_rate_of_sole_condition(record) != AtomId::none &&
+               base_rate_of(event) != AtomId::none;
       }),
-      derivations_(store, estimate_of_, speaks_by_failing_), notes_(store.event_limit()) {
+      derivations_(store, estimate_of_, speaks_by_failing_),
+      notes_(store.event_limit()) {
   for (const grounding::Derived& derived : store.tables()) {
     if (derived.holds_atoms()) tables_[derived.relation->signature] = &derived;
     has_open_answers_ = has_open_answers_ || !derived.shape.empty() || derived.call != 0;
@@ -31,7 +39,8 @@ Assembly::Assembly(const Program& program, const grounding::Store& store, const 
   worlds.program.events.resize(store.event_limit());
   worlds.atom_of_event.resize(store.event_limit());
   const auto for_each_event = [&](const auto& visit) {
-    for (std::size_t event = index_of(grounding::always_event) + 1; event < store.event_limit(); ++event) visit(static_cast<Word>(event));
+    for (std::size_t event = index_of(grounding::always_event) + 1; event < store.event_limit(); ++event)
+      visit(static_cast<Word>(event));
   };
   bool has_revisions = false;
   for_each_event([&](Word event) {
@@ -78,15 +87,20 @@ std::uint64_t Assembly::key_of(Word event) const {
   if (derived == nullptr || derived->relation == nullptr) return 0;
   const logic::Relation& relation = *derived->relation;
   const AtomId head = relation.signature.head;
-  std::uint64_t key = head != AtomId::none ? space_.hash(head) : relation.rules.empty() ? 0 : relation.rules.front()->key;
-  for (const Word column : std::span(derived->table.row(row), derived->table.arity())) key = mix_hash(key, space_.hash(column));
+  std::uint64_t key = head != AtomId::none     ? space_.hash(head)
+                      : relation.rules.empty() ? 0
+                                               : relation.rules.front()->key;
+  for (const Word column : std::span(derived->table.row(row), derived->table.arity()))
+    key = mix_hash(key, space_.hash(column));
   return mix_hash(key, derived->table.arity() + (derived->call << 32U));
 }
 
 AtomId Assembly::atom_of(Word event) {
   if (grounding::is_stated(event)) return grounding::stated_atom(event);
   const auto [derived, row] = store_.place_of(event);
-  return derived != nullptr && derived->holds_atoms() ? program_.user_rules().as_stated(store_.atom_of(inserter_, *derived, row)) : AtomId::none;
+  return derived != nullptr && derived->holds_atoms()
+             ? program_.user_rules().as_stated(store_.atom_of(inserter_, *derived, row))
+             : AtomId::none;
 }
 
 std::optional<Word> Assembly::event_of(AtomId atom) const {
@@ -103,20 +117,25 @@ std::optional<Word> Assembly::event_of(AtomId atom) const {
 bool Assembly::has_statement_and_rules(Word event) const {
   const std::span<const std::uint32_t> positions = derivations_.of(event);
   return positions.size() > 1 && std::ranges::any_of(positions, [&](std::uint32_t position) {
-    const Record record = store_.record(position);
-    return record.recipe().origin == Recipe::Origin::Fact && is_statement(grounding::stated_atom(record.premises()[0]));
-  });
+           const Record record = store_.record(position);
+           return record.recipe().origin == Recipe::Origin::Fact &&
+                  is_statement(grounding::stated_atom(record.premises()[0]));
+         });
 }
 
 void Assembly::define(Word event) {
   Reasons& reasons = scratch_;
   gather(event, reasons);
   const auto target = static_cast<EventId>(event);
-  const bool is_estimated = reasons.estimate != AtomId::none && (!reasons.has_rules || estimates_.is_revised(reasons.estimate));
-  const bool is_fact_alone = !reasons.has_rules && reasons.strict.size() + reasons.statements.size() == 1 && !coins_.is_outcome(reasons.fact);
-  notes_[index_of(event)] = {.is_asserted = is_fact_alone && !(is_estimated && estimates_.is_revised(reasons.estimate)),
-                             .has_rules = reasons.has_rules,
-                             .may_be_impossible = reasons.fact != AtomId::none || reasons.speaks_of_failing || is_estimated || derivations_.is_merged(event)};
+  const bool is_estimated =
+      reasons.estimate != AtomId::none && (!reasons.has_rules || estimates_.is_revised(reasons.estimate));
+  const bool is_fact_alone = !reasons.has_rules && reasons.strict.size() + reasons.statements.size() == 1 &&
+                             !coins_.is_outcome(reasons.fact);
+  notes_[index_of(event)] = {
+      .is_asserted = is_fact_alone && !(is_estimated && estimates_.is_revised(reasons.estimate)),
+      .has_rules = reasons.has_rules,
+      .may_be_impossible = reasons.fact != AtomId::none || reasons.speaks_of_failing || is_estimated ||
+                           derivations_.is_merged(event)};
   if (!is_estimated) return define_by_rules(target, event, reasons);
 
   std::optional<Literal> own;
@@ -130,7 +149,8 @@ void Assembly::define(Word event) {
 void Assembly::define_by_rules(EventId target, Word event, Reasons& reasons) {
   // Reasons for a statement of strength 1 have nothing to raise.
   const bool is_one_sided = !reasons.is_opposed() && reasons.rates.empty();
-  if (!reasons.statements.empty() && is_one_sided && ((reasons.strict.empty() && reasons.causes.empty()) || pooled(reasons.statements).strength == 1))
+  if (!reasons.statements.empty() && is_one_sided &&
+      ((reasons.strict.empty() && reasons.causes.empty()) || pooled(reasons.statements).strength == 1))
     reasons.strict.push_back({{statement_coin(std::exchange(reasons.statements, {}))}});
   if (!reasons.statements.empty()) return define_revised(target, event, reasons);
 
@@ -139,19 +159,23 @@ void Assembly::define_by_rules(EventId target, Word event, Reasons& reasons) {
     const grounding::Derived* derived = store_.place_of(event).derived;
     if (derived != nullptr && derived->relation != nullptr && derived->relation->counts_instances) {
       const auto instances = static_cast<double>(reasons.causes.size());
-      reasons.causes = {{{builder_.any(0, reasons.causes)}, builder_.add_strength({1, instances}, key_of(event))}};
+      reasons.causes = {
+          {{builder_.any(0, reasons.causes)}, builder_.add_strength({1, instances}, key_of(event))}};
     }
     return builder_.define(target, reasons.causes);
   }
-  builder_.define(target, std::array{Conjunction{{conclusion_of(reasons, weigh(reasons, key_of(event)), event)}}});
+  builder_.define(target,
+                  std::array{Conjunction{{conclusion_of(reasons, weigh(reasons, key_of(event)), event)}}});
 }
 
 /// Where an event without a statement holds.
 Literal Assembly::conclusion_of(const Reasons& reasons, const Verdict& verdict, Word event) {
   if (settings_.cites && !reasons.strict.empty() && !reasons.strictly_against.empty())
-    clashes_.emplace_back(atom_of(event), builder_.all(builder_.any(0, reasons.strict), !verdict.not_ruled_out));
+    clashes_.emplace_back(atom_of(event),
+                          builder_.all(builder_.any(0, reasons.strict), !verdict.not_ruled_out));
   // A fact that has only rates against it keeps what they leave.
-  const bool has_only_objections = reasons.has_rate_against && reasons.strict.empty() && reasons.causes.empty() && reasons.rates.empty();
+  const bool has_only_objections =
+      reasons.has_rate_against && reasons.strict.empty() && reasons.causes.empty() && reasons.rates.empty();
   return has_only_objections ? verdict.unprevented : verdict.supported;
 }
 
@@ -166,15 +190,22 @@ Assembly::Verdict Assembly::weigh(const Reasons& reasons, std::uint64_t key) {
     caused = builder_.either(caused, Literal(rated));
   }
   const Literal supported = builder_.all(caused, !prevented);
-  return {builder_.all(proved, !prevented), supported, reasons.rates.empty() ? !prevented : supported, !ruled_out};
+  return {builder_.all(proved, !prevented), supported, reasons.rates.empty() ? !prevented : supported,
+          !ruled_out};
 }
 
 void Assembly::define_revised(EventId target, Word event, const Reasons& reasons) {
   const std::uint64_t key = key_of(event);
   const std::uint32_t component = derivations_.components().of(index_of(event));
   Verdict verdict = weigh(reasons, key);
-  Revision revision{reasons.statements.front(), pooled(reasons.statements), verdict.supported, verdict.unprevented,
-                    {verdict.proved, verdict.supported, verdict.unprevented, verdict.not_ruled_out}, {}, !reasons.rates.empty(), derivations_.components().is_loop(component)};
+  Revision revision{reasons.statements.front(),
+                    pooled(reasons.statements),
+                    verdict.supported,
+                    verdict.unprevented,
+                    {verdict.proved, verdict.supported, verdict.unprevented, verdict.not_ruled_out},
+                    {},
+                    !reasons.rates.empty(),
+                    derivations_.components().is_loop(component)};
   Conjunctions derivations;
   if (revision.is_in_loop) {
     // Stated facts of a loop lend each other only their statements. Strict rules hold among the results.
@@ -193,10 +224,12 @@ void Assembly::define_revised(EventId target, Word event, const Reasons& reasons
   derivations.push_back({{revision.events[0], verdict.not_ruled_out}});
   for (std::size_t place = 0; place < revision.coins.size(); ++place) {
     revision.coins[place] = builder_.add_strength({0.5, 1}, mix_hash(key, place), revision.atom);
-    if (revision.events[place + 1] != revision.events[place]) derivations.push_back({{revision.events[place + 1], verdict.not_ruled_out}, revision.coins[place]});
+    if (revision.events[place + 1] != revision.events[place])
+      derivations.push_back({{revision.events[place + 1], verdict.not_ruled_out}, revision.coins[place]});
   }
   builder_.define(target, derivations);
-  const bool is_bounded_later = revision.is_in_loop && !(reasons.strict.empty() && reasons.strictly_against.empty());
+  const bool is_bounded_later =
+      revision.is_in_loop && !(reasons.strict.empty() && reasons.strictly_against.empty());
   revisions_.push_back({event, revision, !is_bounded_later && !by_rules_.contains(event)});
 }
 
@@ -205,7 +238,9 @@ TruthValue Assembly::pooled(std::span<const AtomId> statements) const {
   if (statements.size() == 1) return space_.evidence(statements[0]);
   std::set<std::tuple<std::string_view, double, double>> distinct;
   for (const AtomId atom : statements) {
-    for (const Statement& statement : space_.statements(atom)) distinct.emplace(space_.source_info(statement.source).name, statement.value.strength, statement.value.count);
+    for (const Statement& statement : space_.statements(atom))
+      distinct.emplace(space_.source_info(statement.source).name, statement.value.strength,
+                       statement.value.count);
   }
   TruthValue all;
   for (const auto& [source, strength, count] : distinct) all = revise(all, {strength, count});
@@ -216,13 +251,15 @@ Literal Assembly::statement_coin(std::span<const AtomId> statements) {
   const TruthValue value = pooled(statements);
   if (value == space_.evidence(statements[0])) return coins_.fact(statements[0]);
   const std::uint64_t key = mix_hash(space_.hash(statements[0]), statements.size());
-  return builder_.any(key, std::array{Conjunction{.strength = builder_.add_strength(value, key, statements[0])}});
+  return builder_.any(key,
+                      std::array{Conjunction{.strength = builder_.add_strength(value, key, statements[0])}});
 }
 
 Literal Assembly::shadow_of(Word event) {
   const auto [entry, is_new] = shadows_.try_emplace(event);
   if (is_new) {
-    entry->second = Literal(builder_.add_event(mix_hash(key_of(event), 6), worlds_.atom_of_event[index_of(event)]));
+    entry->second =
+        Literal(builder_.add_event(mix_hash(key_of(event), 6), worlds_.atom_of_event[index_of(event)]));
     undefined_shadows_.push_back(event);
   }
   return entry->second;
@@ -234,7 +271,9 @@ void Assembly::define_shadows() {
     undefined_shadows_.pop_back();
     Reasons& reasons = scratch_;
     gather(event, reasons, derivations_.components().of(index_of(event)));
-    const Literal holds = reasons.statements.empty() ? conclusion_of(reasons, weigh(reasons, mix_hash(key_of(event), 7)), event) : statement_coin(reasons.statements);
+    const Literal holds = reasons.statements.empty()
+                              ? conclusion_of(reasons, weigh(reasons, mix_hash(key_of(event), 7)), event)
+                              : statement_coin(reasons.statements);
     builder_.define(shadows_.at(event).event(), std::array{Conjunction{{holds}}});
   }
 }
@@ -242,7 +281,8 @@ void Assembly::define_shadows() {
 void Assembly::revise_statements(const Marginals& marginals) {
   if (!revisions_.empty()) {
     const Components& components = derivations_.components();
-    std::ranges::stable_sort(revisions_, {}, [&](const Pending& one) { return components.of(index_of(one.event)); });
+    std::ranges::stable_sort(revisions_, {},
+                             [&](const Pending& one) { return components.of(index_of(one.event)); });
   }
   for (const auto& [event, revision, is_last_word] : revisions_) {
     const TruthValue value = revise_statement(revision, worlds_, space_, marginals);

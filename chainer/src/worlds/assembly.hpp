@@ -1,5 +1,6 @@
-// From the grounder's derivations to a ground program. This is where the kinds of knowledge get their meaning: causes
-// join as a noisy-or, preventers veto, rates add in log-odds beside a base rate, and statements are revised.
+// From the grounder's derivations to a ground program. This is where the kinds of knowledge get their
+// meaning: causes join as a noisy-or, preventers veto, rates add in log-odds beside a base rate, and
+// statements are revised.
 #pragma once
 
 #include "program/program.hpp"
@@ -17,12 +18,14 @@ class Assembly {
   };
 
   /// Fills the program of `worlds`. `graph` is valued.
-  Assembly(const Program& program, const grounding::Store& store, const DerivationGraph& graph, Worlds& worlds, Settings settings);
+  Assembly(const Program& program, const grounding::Store& store, const DerivationGraph& graph,
+           Worlds& worlds, Settings settings);
 
   [[nodiscard]] Literal literal_of(Word event);
   [[nodiscard]] bool is_known(Word event) const { return derivations_.is_known(event); }
   [[nodiscard]] GroundAtom describe(AtomId atom, Word event);
-  /// Where the event holds by users' rules and its own statement, apart from PLN's estimate; empty if no rule reaches it.
+  /// Where the event holds by users' rules and its own statement, apart from PLN's estimate; empty if no rule
+  /// reaches it.
   [[nodiscard]] std::optional<Literal> by_rules(Word event) const;
   [[nodiscard]] Literal either(Literal first, Literal second) { return builder_.either(first, second); }
   /// Whether some rows keep a variable, so that one atom may be several rows.
@@ -81,8 +84,10 @@ class Assembly {
 
   /// Within the loop `shadowed`, a stated fact is its statement alone.
   void gather(Word event, Reasons& reasons, std::optional<std::uint32_t> shadowed = {});
-  void add_instance(Reasons& reasons, std::span<const Record> records, AtomId base_rate, std::optional<std::uint32_t> shadowed);
-  void add_rate(Reasons& reasons, const Record& record, Conjunction condition, AtomId base_rate, std::optional<std::uint32_t> shadowed);
+  void add_instance(Reasons& reasons, std::span<const Record> records, AtomId base_rate,
+                    std::optional<std::uint32_t> shadowed);
+  void add_rate(Reasons& reasons, const Record& record, Conjunction condition, AtomId base_rate,
+                std::optional<std::uint32_t> shadowed);
   [[nodiscard]] Literal premise_literal(Word premise, std::optional<std::uint32_t> shadowed);
   [[nodiscard]] Conjunction condition_of(const Record& record, std::optional<std::uint32_t> shadowed);
   [[nodiscard]] StrengthId derived_strength(TruthValue value, std::uint64_t key, AtomId origin);

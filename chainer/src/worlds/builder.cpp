@@ -7,7 +7,9 @@
 namespace credence::assembly {
 namespace {
 
-bool is_impossible(const Conjunction& conjunction) { return std::ranges::count(conjunction.literals, ground::never) > 0; }
+bool is_impossible(const Conjunction& conjunction) {
+  return std::ranges::count(conjunction.literals, ground::never) > 0;
+}
 
 }  // namespace
 
@@ -26,7 +28,8 @@ void Builder::define(EventId event, std::span<const Conjunction> derivations, gr
     if (is_impossible(conjunction)) continue;
     const auto first = static_cast<std::uint32_t>(program_.literals.size());
     std::ranges::remove_copy(conjunction.literals, std::back_inserter(program_.literals), ground::always);
-    program_.derivations.push_back({first, static_cast<std::uint32_t>(program_.literals.size() - first), conjunction.strength});
+    program_.derivations.push_back(
+        {first, static_cast<std::uint32_t>(program_.literals.size() - first), conjunction.strength});
   }
   defined.count = static_cast<std::uint32_t>(program_.derivations.size() - defined.first);
 }
@@ -36,9 +39,11 @@ Literal Builder::any(std::uint64_t key, std::span<const Conjunction> derivations
   if (possible == 0) return ground::never;
   for (const Conjunction& conjunction : derivations) {
     if (conjunction.strength != StrengthId::sure || is_impossible(conjunction)) continue;
-    const auto open = std::ssize(conjunction.literals) - std::ranges::count(conjunction.literals, ground::always);
+    const auto open =
+        std::ssize(conjunction.literals) - std::ranges::count(conjunction.literals, ground::always);
     if (open == 0) return ground::always;
-    if (open == 1 && possible == 1) return *std::ranges::find_if(conjunction.literals, [](Literal one) { return one != ground::always; });
+    if (open == 1 && possible == 1)
+      return *std::ranges::find_if(conjunction.literals, [](Literal one) { return one != ground::always; });
   }
   const EventId event = add_event(key);
   define(event, derivations);
@@ -46,7 +51,8 @@ Literal Builder::any(std::uint64_t key, std::span<const Conjunction> derivations
 }
 
 StrengthId Builder::add_strength(TruthValue value, std::uint64_t key, AtomId origin, Histogram shape) {
-  program_.strengths.push_back({value, key, shape.empty() ? 0 : static_cast<std::uint32_t>(program_.shapes.size())});
+  program_.strengths.push_back(
+      {value, key, shape.empty() ? 0 : static_cast<std::uint32_t>(program_.shapes.size())});
   if (!shape.empty()) program_.shapes.push_back(std::move(shape));
   worlds_.origin_of_strength.push_back(origin);
   return static_cast<StrengthId>(program_.strengths.size() - 1);

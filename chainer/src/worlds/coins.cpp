@@ -12,8 +12,8 @@
 namespace credence::assembly {
 namespace {
 
-/// Takes any excess over 1 from the strengths in inverse proportion to their counts. Those that are certain give
-/// only what the others cannot.
+/// Takes any excess over 1 from the strengths in inverse proportion to their counts. Those that are certain
+/// give only what the others cannot.
 void fit_in_one_choice(std::vector<TruthValue>& values) {
   for (std::size_t round = 0; round < values.size(); ++round) {
     double excess = -1;
@@ -24,19 +24,23 @@ void fit_in_one_choice(std::vector<TruthValue>& values) {
     }
     if (excess <= 0) return;
     for (TruthValue& value : values)
-      value.strength = doubt > 0 ? std::max(0.0, value.strength - excess / (value.count * doubt)) : value.strength / (1 + excess);
+      value.strength = doubt > 0 ? std::max(0.0, value.strength - excess / (value.count * doubt))
+                                 : value.strength / (1 + excess);
   }
 }
 
 }  // namespace
 
-bool Coins::is_outcome(AtomId atom) const { return rules_.has_choices() && rules_.is_chosen(logic::signature_of(space_, atom)); }
+bool Coins::is_outcome(AtomId atom) const {
+  return rules_.has_choices() && rules_.is_chosen(logic::signature_of(space_, atom));
+}
 
 Literal Coins::fact(AtomId atom) {
   Literal& literal = literal_of_fact_.reach(index_of(atom));
   if (literal != ground::never) return literal;
   if (is_outcome(atom)) {
-    const std::optional<std::uint32_t> variable = rules_.network_variable_of(logic::signature_of(space_, atom));
+    const std::optional<std::uint32_t> variable =
+        rules_.network_variable_of(logic::signature_of(space_, atom));
     variable ? add_network_variable(*variable) : add_functional_choice(atom);
     if (literal != ground::never) return literal;
   }
@@ -44,7 +48,8 @@ Literal Coins::fact(AtomId atom) {
   if (!cites_ && value == TruthValue{1, certain}) return literal = ground::always;
   const std::uint64_t key = space_.hash(atom);
   const EventId event = builder_.add_event(key, atom);
-  const StrengthId strength = builder_.add_strength(value, key, atom, value.count != certain ? space_.evidence_histogram(atom) : Histogram());
+  const StrengthId strength = builder_.add_strength(
+      value, key, atom, value.count != certain ? space_.evidence_histogram(atom) : Histogram());
   builder_.define(event, std::array{Conjunction{.strength = strength}});
   facts_.push_back(atom);
   return literal = Literal(event);
@@ -64,7 +69,8 @@ void Coins::add_functional_choice(AtomId atom) {
   for (const AtomId rival : rivals) values.push_back(space_.evidence(rival));
   fit_in_one_choice(values);
   const auto first = static_cast<StrengthId>(builder_.program().strengths.size());
-  for (std::size_t place = 0; place < rivals.size(); ++place) builder_.add_strength(values[place], space_.hash(rivals[place]), rivals[place]);
+  for (std::size_t place = 0; place < rivals.size(); ++place)
+    builder_.add_strength(values[place], space_.hash(rivals[place]), rivals[place]);
   note_outcomes(rivals, builder_.add_choice(space_.hash(rivals.front()), rivals.size(), first));
 }
 
@@ -87,7 +93,9 @@ void Coins::add_network_variable(std::uint32_t variable) {
     for (std::uint32_t& parent : table.parents) parent = choice_of_variable_.at(parent);
     choice_of_variable_[place] = static_cast<std::uint32_t>(program.choices.size());
     const std::vector<AtomId> states = rules_.states_of(network[place]);
-    note_outcomes(states, builder_.add_choice(space_.hash(network[place].predicate), states.size(), StrengthId::sure, static_cast<std::uint32_t>(program.tables.size() - 1)));
+    note_outcomes(states,
+                  builder_.add_choice(space_.hash(network[place].predicate), states.size(), StrengthId::sure,
+                                      static_cast<std::uint32_t>(program.tables.size() - 1)));
   }
 }
 
@@ -95,8 +103,11 @@ StrengthId Coins::strength_of(const logic::Rule& rule) {
   if (rule.strength == TruthValue{1, certain} && !(cites_ && rule.concludes)) return StrengthId::sure;
   const auto [entry, is_new] = strength_of_rule_.try_emplace(rule.key);
   if (is_new) {
-    const bool is_as_stated = rule.statement != AtomId::none && rule.strength == space_.evidence(rule.statement);
-    entry->second = builder_.add_strength(rule.strength, rule.key, rule.concludes ? rule.statement : AtomId::none, is_as_stated ? space_.evidence_histogram(rule.statement) : Histogram());
+    const bool is_as_stated =
+        rule.statement != AtomId::none && rule.strength == space_.evidence(rule.statement);
+    entry->second =
+        builder_.add_strength(rule.strength, rule.key, rule.concludes ? rule.statement : AtomId::none,
+                              is_as_stated ? space_.evidence_histogram(rule.statement) : Histogram());
   }
   return entry->second;
 }
@@ -112,36 +123,48 @@ void Coins::toss(const grounding::Record& record, Conjunction& conjunction) {
   }
   const auto [entry, is_new] = shared_.try_emplace(record.key());
   if (is_new && chooses) entry->second = builder_.add_choice(record.key(), record.chances().size(), strength);
-  if (is_new && !chooses) builder_.define(entry->second = builder_.add_event(record.key()), std::array{Conjunction{.strength = strength}});
+  if (is_new && !chooses)
+    builder_.define(entry->second = builder_.add_event(record.key()),
+                    std::array{Conjunction{.strength = strength}});
   conjunction.literals.push_back(outcome(entry->second, chooses ? rule->alternative : 0));
 }
 
 StrengthId Coins::strengths_of_chances(const grounding::Record& record) try {
-  const auto [entry, is_new] = strengths_of_chances_.try_emplace({record.rule()->key, {record.chances().begin(), record.chances().end()}},
-                                                                 static_cast<StrengthId>(builder_.program().strengths.size()));
+  const auto [entry, is_new] = strengths_of_chances_.try_emplace(
+      {record.rule()->key, {record.chances().begin(), record.chances().end()}},
+      static_cast<StrengthId>(builder_.program().strengths.size()));
   if (!is_new) return entry->second;
   std::uint64_t key = record.rule()->key;
   double sum = 0;
   for (const AtomId chance : record.chances()) {
     const TruthValue value = value_of_chance(chance);
-    if (value.strength < 0 || value.strength > 1) throw Error(Error::Kind::Input, fmt::format("a probability must lie from 0 to 1, but is {}", value.strength));
-    if (!(value.count > 0)) throw Error(Error::Kind::Input, "a confidence must lie above 0, and at most at 1");
+    if (value.strength < 0 || value.strength > 1)
+      throw Error(Error::Kind::Input,
+                  fmt::format("a probability must lie from 0 to 1, but is {}", value.strength));
+    if (!(value.count > 0))
+      throw Error(Error::Kind::Input, "a confidence must lie above 0, and at most at 1");
     sum += value.strength;
     builder_.add_strength(value, key = mix_hash(key, space_.hash(chance)), record.rule()->statement);
   }
-  if (sum > 1 + rounding_of_a_sum) throw Error(Error::Kind::Input, fmt::format("the probabilities of the alternatives sum to {}, which is above 1", sum));
+  if (sum > 1 + rounding_of_a_sum)
+    throw Error(Error::Kind::Input,
+                fmt::format("the probabilities of the alternatives sum to {}, which is above 1", sum));
   return entry->second;
 } catch (const Error& error) {
   throw Error(error.kind(), error.message(), position_of(space_, record.rule()->statement));
 }
 
 TruthValue Coins::value_of_chance(AtomId chance) const {
-  const auto number = [&](const logic::Term& term) { return logic::as_double(evaluate(rules_.values(), term, {})); };
+  const auto number = [&](const logic::Term& term) {
+    return logic::as_double(evaluate(rules_.values(), term, {}));
+  };
   const std::optional<logic::Compound> term = rules_.values().as_compound(logic::Term::constant(chance));
-  if (!term || term->arguments.size() != 2 || (term->name != "stv" && term->name != "beta")) return {number(logic::Term::constant(chance)), certain};
+  if (!term || term->arguments.size() != 2 || (term->name != "stv" && term->name != "beta"))
+    return {number(logic::Term::constant(chance)), certain};
   const double first = number(term->arguments[0]);
   const double second = number(term->arguments[1]);
-  return term->name == "stv" ? TruthValue{first, count_of(second, space_.k())} : TruthValue{first / (first + second), first + second};
+  return term->name == "stv" ? TruthValue{first, count_of(second, space_.k())}
+                             : TruthValue{first / (first + second), first + second};
 }
 
 }  // namespace credence::assembly

@@ -1,5 +1,5 @@
-// The randomness of a ground program: a coin for each uncertain fact and each instance of a rule, and a choice for
-// each set of alternatives.
+// The randomness of a ground program: a coin for each uncertain fact and each instance of a rule, and a
+// choice for each set of alternatives.
 #pragma once
 
 #include <map>
@@ -19,7 +19,11 @@ class Coins {
   /// With `cites`, even what is certain gets a strength of its own, so that an explanation can name it. With
   /// `shares_all`, an instance of a rule may derive several events.
   Coins(Builder& builder, const UserRules& rules, bool cites, bool shares_all)
-      : builder_(builder), rules_(rules), space_(rules.values().space()), cites_(cites), shares_all_(shares_all) {}
+      : builder_(builder),
+        rules_(rules),
+        space_(rules.values().space()),
+        cites_(cites),
+        shares_all_(shares_all) {}
 
   /// Where the atom holds by its own evidence alone, or as the value of a choice.
   [[nodiscard]] Literal fact(AtomId atom);
@@ -48,7 +52,8 @@ class Coins {
   std::vector<AtomId> facts_;
   std::unordered_map<std::uint64_t, StrengthId> strength_of_rule_;
   std::map<std::pair<std::uint64_t, std::vector<AtomId>>, StrengthId> strengths_of_chances_;
-  std::unordered_map<std::uint64_t, EventId> shared_;  ///< by instance: its coin, or the first of its outcomes
+  std::unordered_map<std::uint64_t, EventId>
+      shared_;  ///< by instance: its coin, or the first of its outcomes
   std::unordered_map<std::uint32_t, std::uint32_t> choice_of_variable_;
 };
 

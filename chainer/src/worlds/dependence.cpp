@@ -17,15 +17,19 @@ void for_each_edge(const ground::Program& program, const Visit& visit) {
     const auto first = static_cast<std::uint32_t>(choice.first_outcome);
     for (std::uint32_t place = 1; place < choice.size; ++place) visit(first + place, first);
     if (choice.table == ground::Choice::no_table) continue;
-    for (const std::uint32_t parent : program.tables[choice.table].parents) visit(first, static_cast<std::uint32_t>(program.choices[parent].first_outcome));
+    for (const std::uint32_t parent : program.tables[choice.table].parents)
+      visit(first, static_cast<std::uint32_t>(program.choices[parent].first_outcome));
   }
 }
 
-std::vector<bool> reached_from(const ground::Program& program, std::span<const ground::EventId> events, bool towards_grounds) {
+std::vector<bool> reached_from(const ground::Program& program, std::span<const ground::EventId> events,
+                               bool towards_grounds) {
   std::vector<bool> is_reached(program.events.size());
   if (events.empty()) return is_reached;
   const Lists next(program.events.size(), [&](const auto& add) {
-    for_each_edge(program, [&](std::uint32_t event, std::uint32_t ground) { towards_grounds ? add(event, ground) : add(ground, event); });
+    for_each_edge(program, [&](std::uint32_t event, std::uint32_t ground) {
+      towards_grounds ? add(event, ground) : add(ground, event);
+    });
   });
   std::vector<std::uint32_t> waiting;
   const auto reach = [&](std::uint32_t event) {
@@ -44,9 +48,13 @@ std::vector<bool> reached_from(const ground::Program& program, std::span<const g
 
 }  // namespace
 
-std::vector<bool> resting_on(const ground::Program& program, std::span<const ground::EventId> events) { return reached_from(program, events, false); }
+std::vector<bool> resting_on(const ground::Program& program, std::span<const ground::EventId> events) {
+  return reached_from(program, events, false);
+}
 
-std::vector<bool> grounds_for(const ground::Program& program, std::span<const ground::EventId> events) { return reached_from(program, events, true); }
+std::vector<bool> grounds_for(const ground::Program& program, std::span<const ground::EventId> events) {
+  return reached_from(program, events, true);
+}
 
 std::vector<bool> meeting_observations(const ground::Program& program) {
   std::vector<ground::EventId> events;

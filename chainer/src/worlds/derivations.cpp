@@ -13,12 +13,20 @@ bool is_derived(Word event) { return !grounding::is_stated(event) && event > gro
 
 }  // namespace
 
-Derivations::Derivations(const grounding::Store& store, const EstimateOf& estimate_of, const std::function<bool(Word, const Record&)>& speaks_by_failing)
-    : store_(store), estimate_of_(estimate_of), speaks_by_failing_(speaks_by_failing),
-      by_event_(store.event_limit(), [&](const auto& add) { store.for_each_record([&](Word event, std::uint32_t position) { add(index_of(event), position); }); }),
+Derivations::Derivations(const grounding::Store& store, const EstimateOf& estimate_of,
+                         const std::function<bool(Word, const Record&)>& speaks_by_failing)
+    : store_(store),
+      estimate_of_(estimate_of),
+      speaks_by_failing_(speaks_by_failing),
+      by_event_(store.event_limit(),
+                [&](const auto& add) {
+                  store.for_each_record(
+                      [&](Word event, std::uint32_t position) { add(index_of(event), position); });
+                }),
       statuses_(store.event_limit()) {
   statuses_[index_of(grounding::always_event)] = Status::Possible;
-  // A record comes after the first one of each premise, so one pass does it all unless that one did not apply.
+  // A record comes after the first one of each premise, so one pass does it all unless that one did not
+  // apply.
   for (bool is_due = true; std::exchange(is_due, false);) {
     bool has_skipped = false;
     store.for_each_record([&](Word event, std::uint32_t position) {
@@ -43,11 +51,14 @@ Derivations::Status Derivations::status_of(Word event) const {
   return evidence.known() && evidence.strength == 0 ? Status::Impossible : Status::Possible;
 }
 
-bool Derivations::is_known(Word event) const { return grounding::is_stated(event) || status_of(event) != Status::Unknown; }
+bool Derivations::is_known(Word event) const {
+  return grounding::is_stated(event) || status_of(event) != Status::Unknown;
+}
 
 bool Derivations::applies(const Record& record, bool may_hold) const {
   return std::ranges::equal(record.recipe().signs, record.premises(), [&](Sign sign, Word premise) {
-    return sign == Sign::Absent || (sign == Sign::Holds && may_hold ? status_of(premise) == Status::Possible : is_known(premise));
+    return sign == Sign::Absent ||
+           (sign == Sign::Holds && may_hold ? status_of(premise) == Status::Possible : is_known(premise));
   });
 }
 
@@ -55,10 +66,13 @@ Derivations::Status Derivations::status_from(Word event, const Record& record) c
   if (record.recipe().origin == Recipe::Origin::Fact) return status_of(record.premises()[0]);
   if (record.recipe().origin == Recipe::Origin::Estimate) {
     const TruthValue estimate = estimate_of_(grounding::stated_atom(record.premises()[0]));
-    return !estimate.known() ? Status::Unknown : estimate.strength == 0 ? Status::Impossible : Status::Possible;
+    return !estimate.known()        ? Status::Unknown
+           : estimate.strength == 0 ? Status::Impossible
+                                    : Status::Possible;
   }
   const logic::Rule* rule = record.rule();
-  if (applies(record)) return rule != nullptr && rule->strength.strength == 0 ? Status::Impossible : Status::Possible;
+  if (applies(record))
+    return rule != nullptr && rule->strength.strength == 0 ? Status::Impossible : Status::Possible;
   if (!applies(record, false)) return Status::Unknown;
   // An And or an Or of known facts is known, but a rule whose condition is false says nothing.
   if (rule == nullptr || !rule->concludes) return Status::Impossible;
@@ -73,7 +87,10 @@ std::optional<Word> Derivations::sole_condition(const Record& record) const {
   for (std::size_t place = 0; place < record.premises().size(); ++place) {
     const Word premise = record.premises()[place];
     if (record.recipe().signs[place] != Sign::Holds) return std::nullopt;
-    if (!is_derived(premise) ? store_.is_sure(premise) : store_.place_of(premise).derived != nullptr && store_.place_of(premise).derived->is_crisp) continue;
+    if (!is_derived(premise)
+            ? store_.is_sure(premise)
+            : store_.place_of(premise).derived != nullptr && store_.place_of(premise).derived->is_crisp)
+      continue;
     if (!is_derived(premise) || (sole && sole != premise)) return std::nullopt;
     sole = premise;
   }
@@ -83,14 +100,18 @@ std::optional<Word> Derivations::sole_condition(const Record& record) const {
 void Derivations::merge_equivalent_facts() {
   const Components equivalent(Lists(store_.event_limit(), [&](const auto& add) {
     store_.for_each_record([&](Word event, std::uint32_t position) {
-      if (const std::optional<Word> condition = sole_condition(store_.record(position))) add(index_of(event), static_cast<std::uint32_t>(*condition));
+      if (const std::optional<Word> condition = sole_condition(store_.record(position)))
+        add(index_of(event), static_cast<std::uint32_t>(*condition));
     });
   }));
-  const auto is_fact = [&](std::uint32_t position) { return store_.record(position).recipe().origin == Recipe::Origin::Fact; };
+  const auto is_fact = [&](std::uint32_t position) {
+    return store_.record(position).recipe().origin == Recipe::Origin::Fact;
+  };
   for (std::size_t group = 0; group < equivalent.size(); ++group) {
     if (!equivalent.is_loop(group)) continue;
     const std::span<const std::uint32_t> members = equivalent.members(group);
-    const auto leader = std::ranges::find_if(members, [&](std::uint32_t member) { return std::ranges::any_of(by_event_[member], is_fact); });
+    const auto leader = std::ranges::find_if(
+        members, [&](std::uint32_t member) { return std::ranges::any_of(by_event_[member], is_fact); });
     if (leader == members.end()) continue;
 
     std::vector<std::uint32_t> pooled;
@@ -122,7 +143,8 @@ std::vector<AtomId> Derivations::negations_in_loops() {
       const Sign sign = record.recipe().signs[place];
       if (!is_derived(premise) || sign == Sign::Known || (sign == Sign::Holds && !rule->prevents)) continue;
       const bool is_in_loop = components().of(index_of(premise)) == components().of(index_of(event));
-      if (is_in_loop && applies(record) && std::ranges::count(statements, rule->statement) == 0) statements.push_back(rule->statement);
+      if (is_in_loop && applies(record) && std::ranges::count(statements, rule->statement) == 0)
+        statements.push_back(rule->statement);
     }
   });
   return statements;

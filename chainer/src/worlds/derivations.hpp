@@ -20,7 +20,8 @@ using EstimateOf = std::function<TruthValue(AtomId)>;
 class Derivations {
  public:
   /// `speaks_by_failing` says whether a record tells something of its event even where its condition fails.
-  Derivations(const grounding::Store& store, const EstimateOf& estimate_of, const std::function<bool(Word, const Record&)>& speaks_by_failing);
+  Derivations(const grounding::Store& store, const EstimateOf& estimate_of,
+              const std::function<bool(Word, const Record&)>& speaks_by_failing);
 
   /// Their positions in the store.
   [[nodiscard]] std::span<const std::uint32_t> of(Word event) const;
@@ -29,8 +30,8 @@ class Derivations {
   /// Whether all that the record reads is known, and with `may_hold`, also whether its condition may hold.
   [[nodiscard]] bool applies(const Record& record, bool may_hold = true) const;
 
-  /// Facts that strict rules make equivalent are one event. This gives all their statements and other derivations to
-  /// one of them, from which the others follow.
+  /// Facts that strict rules make equivalent are one event. This gives all their statements and other
+  /// derivations to one of them, from which the others follow.
   void merge_equivalent_facts();
   [[nodiscard]] bool is_merged(Word event) const { return regrouped_.contains(event); }
   [[nodiscard]] const Components& components();

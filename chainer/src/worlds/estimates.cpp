@@ -12,8 +12,10 @@ namespace {
 /// Whether its first premise is a fact, and its second the link that carries it to the conclusion.
 bool carries_a_fact(const Derivation& derivation) {
   using namespace scalar;
-  constexpr std::array carriers{id_of<Deduction>(), id_of<Membership>(), id_of<Predication>(), id_of<ModusPonens>()};
-  const bool counts = derivation.count > 0 && derivation.fate != Fate::GaveWay && derivation.fate != Fate::Overruled;
+  constexpr std::array carriers{id_of<Deduction>(), id_of<Membership>(), id_of<Predication>(),
+                                id_of<ModusPonens>()};
+  const bool counts =
+      derivation.count > 0 && derivation.fate != Fate::GaveWay && derivation.fate != Fate::Overruled;
   return counts && std::ranges::count(carriers, derivation.rule) > 0;
 }
 
@@ -23,7 +25,9 @@ bool adds_to_rules(const AtomSpace& space, const DerivationGraph& graph, const N
   if (!node.evidence.known() || space.has_evidence(node.atom) || node.base != NodeId::none) return false;
   bool has_reason = false;
   for (const Derivation& derivation : graph.derivations(node)) {
-    if (derivation.count == 0 || (derivation.fate != Fate::Merged && derivation.fate != Fate::Idle && derivation.fate != Fate::Overruled)) continue;
+    if (derivation.count == 0 || (derivation.fate != Fate::Merged && derivation.fate != Fate::Idle &&
+                                  derivation.fate != Fate::Overruled))
+      continue;
     if (graph.rules()[derivation.rule].voice != Voice::For) return false;
     has_reason = true;
   }
@@ -37,13 +41,17 @@ bool Estimates::is_revised(AtomId atom) const {
 
 TruthValue Estimates::value_of(AtomId atom) const {
   const Node& node = graph_[graph_.find(atom)];
-  if (adds_to_rules(rules_.values().space(), graph_, node)) return {1 - (1 - node.evidence.strength) * (1 - node.estimate), node.value.count};
-  return node.atom == atom && (node.revised || std::ranges::any_of(graph_.derivations(node), carries_a_fact)) ? node.value : TruthValue{};
+  if (adds_to_rules(rules_.values().space(), graph_, node))
+    return {1 - (1 - node.evidence.strength) * (1 - node.estimate), node.value.count};
+  return node.atom == atom && (node.revised || std::ranges::any_of(graph_.derivations(node), carries_a_fact))
+             ? node.value
+             : TruthValue{};
 }
 
 void Estimates::define(EventId event, AtomId atom, std::optional<Literal> by_rules) {
   define_one(event, atom, by_rules);
-  for (; !undefined_.empty(); undefined_.pop_front()) define_one(premises_.at(undefined_.front()), undefined_.front(), {});
+  for (; !undefined_.empty(); undefined_.pop_front())
+    define_one(premises_.at(undefined_.front()), undefined_.front(), {});
 }
 
 Literal Estimates::premise(const Node& node) {
@@ -63,7 +71,8 @@ void Estimates::define_one(EventId event, AtomId atom, std::optional<Literal> by
   const std::uint64_t key = space.hash(atom);
   const TruthValue value = is_revised(atom) ? value_of(atom) : node.value;
 
-  // The chances that neither the links of strength 1, nor any reason at all, carry the atom, were they independent.
+  // The chances that neither the links of strength 1, nor any reason at all, carry the atom, were they
+  // independent.
   Conjunctions derivations;
   Conjunctions others;
   double unproved = 1;
@@ -78,18 +87,23 @@ void Estimates::define_one(EventId event, AtomId atom, std::optional<Literal> by
     if (node.evidence.known() && !is_plain_fact) continue;
     const Literal holds = node.evidence.known() ? coins_.fact(fact.atom) : premise(fact);
     const bool is_strict = link.value.strength == 1 && fact.value.strength <= value.strength;
-    (is_strict ? derivations : others).push_back({{holds}, builder_.add_strength(link.value, space.hash(link.atom), link.atom)});
+    (is_strict ? derivations : others)
+        .push_back({{holds}, builder_.add_strength(link.value, space.hash(link.atom), link.atom)});
     unproved *= is_strict ? 1 - fact.value.strength : 1;
     unsupported *= 1 - fact.value.strength * link.value.strength;
   }
 
   const double lacking = 1 - value.strength;
-  const auto coin = [&](double chance) { return builder_.add_strength({chance, value.count}, mix_hash(key, derivations.size()), atom); };
+  const auto coin = [&](double chance) {
+    return builder_.add_strength({chance, value.count}, mix_hash(key, derivations.size()), atom);
+  };
   if (lacking <= unsupported) {
     derivations.insert(derivations.end(), others.begin(), others.end());
-    if (lacking < unsupported || derivations.empty()) derivations.push_back({.strength = coin(1 - lacking / unsupported)});
+    if (lacking < unsupported || derivations.empty())
+      derivations.push_back({.strength = coin(1 - lacking / unsupported)});
   } else if (lacking < unproved) {
-    derivations.push_back({{builder_.any(mix_hash(key, 1), others)}, coin((unproved - lacking) / (unproved - unsupported))});
+    derivations.push_back(
+        {{builder_.any(mix_hash(key, 1), others)}, coin((unproved - lacking) / (unproved - unsupported))});
   }
   builder_.define(event, derivations);
   if (is_revised(atom) && lacking > 0 && lacking < 1) guesses_.push_back(event);

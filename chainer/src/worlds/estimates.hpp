@@ -1,5 +1,5 @@
-// What PLN or a theory concludes is a coin to the worlds. Where it was concluded from another fact by a link, the coin
-// keeps its dependence on that fact, and one more coin brings it to PLN's strength.
+// What PLN or a theory concludes is a coin to the worlds. Where it was concluded from another fact by a link,
+// the coin keeps its dependence on that fact, and one more coin brings it to PLN's strength.
 #pragma once
 
 #include <deque>
@@ -9,13 +9,15 @@
 
 namespace credence::assembly {
 
-/// Whether PLN has reasons of its own for an atom that only users' rules had given it. The two then join as causes do.
+/// Whether PLN has reasons of its own for an atom that only users' rules had given it. The two then join as
+/// causes do.
 [[nodiscard]] bool adds_to_rules(const AtomSpace& space, const DerivationGraph& graph, const Node& node);
 
 class Estimates {
  public:
   /// `event_of` gives the literal of an atom that is a row of the grounding.
-  Estimates(Builder& builder, Coins& coins, const UserRules& rules, const DerivationGraph& graph, std::function<std::optional<Literal>(AtomId)> event_of)
+  Estimates(Builder& builder, Coins& coins, const UserRules& rules, const DerivationGraph& graph,
+            std::function<std::optional<Literal>(AtomId)> event_of)
       : builder_(builder), coins_(coins), rules_(rules), graph_(graph), event_of_(std::move(event_of)) {}
 
   /// Unknown unless some derivation of PLN's bears on the atom.

@@ -21,7 +21,9 @@ void Assembly::Reasons::clear() {
 bool Assembly::is_statement(AtomId atom) const {
   if (coins_.is_outcome(atom)) return false;
   if (space_.evidence(atom).count != certain) return true;
-  return std::ranges::any_of(space_.statements(atom), [](const Statement& statement) { return statement.cause == 0 && statement.value.known(); });
+  return std::ranges::any_of(space_.statements(atom), [](const Statement& statement) {
+    return statement.cause == 0 && statement.value.known();
+  });
 }
 
 /// The term that has the base rate of an event's atom, or none.
@@ -33,7 +35,8 @@ AtomId Assembly::base_rate_of(Word event) {
 }
 
 AtomId Assembly::base_rate_of_sole_condition(const Record& record) {
-  const bool is_sole = record.rule()->has_sole_condition && !record.premises().empty() && record.recipe().signs[0] == Sign::Holds;
+  const bool is_sole = record.rule()->has_sole_condition && !record.premises().empty() &&
+                       record.recipe().signs[0] == Sign::Holds;
   return is_sole ? base_rate_of(record.premises()[0]) : AtomId::none;
 }
 
@@ -50,30 +53,37 @@ void Assembly::gather(Word event, Reasons& reasons, std::optional<std::uint32_t>
     const AtomId atom = grounding::stated_atom(record.premises()[0]);
     if (record.recipe().origin == Recipe::Origin::Estimate) {
       if (estimates_.value_of(atom).known()) reasons.estimate = atom;
-    } else if (std::exchange(reasons.fact, atom) != atom && std::ranges::count(reasons.statements, atom) == 0) {
-      positions.size() > 1 && is_statement(atom) ? reasons.statements.push_back(atom) : reasons.strict.push_back({{coins_.fact(atom)}});
+    } else if (std::exchange(reasons.fact, atom) != atom &&
+               std::ranges::count(reasons.statements, atom) == 0) {
+      positions.size() > 1 && is_statement(atom) ? reasons.statements.push_back(atom)
+                                                 : reasons.strict.push_back({{coins_.fact(atom)}});
     }
   }
 
-  const bool has_rates = std::ranges::any_of(instances_, [](const Record& record) { return record.rule() != nullptr && record.rule()->is_rate; });
+  const bool has_rates = std::ranges::any_of(
+      instances_, [](const Record& record) { return record.rule() != nullptr && record.rule()->is_rate; });
   const AtomId base_rate = has_rates ? base_rate_of(event) : AtomId::none;
   // Several calls may have derived one instance.
   std::ranges::stable_sort(instances_, {}, &Record::key);
   for (auto first = instances_.begin(); first != instances_.end();) {
     const auto last = std::find_if(first + 1, instances_.end(), [&](const Record& other) {
-      return !other.recipe().has_key || other.key() != first->key() || other.rule()->alternative != first->rule()->alternative || other.rule()->prevents != first->rule()->prevents;
+      return !other.recipe().has_key || other.key() != first->key() ||
+             other.rule()->alternative != first->rule()->alternative ||
+             other.rule()->prevents != first->rule()->prevents;
     });
     add_instance(reasons, {std::exchange(first, last), last}, base_rate, shadowed);
   }
 }
 
-void Assembly::add_instance(Reasons& reasons, std::span<const Record> records, AtomId base_rate, std::optional<std::uint32_t> shadowed) {
+void Assembly::add_instance(Reasons& reasons, std::span<const Record> records, AtomId base_rate,
+                            std::optional<std::uint32_t> shadowed) {
   const Record& record = records.front();
   const logic::Rule* rule = record.rule();
   Conjunction condition = condition_of(record, shadowed);
   Conjunctions ways;
   for (const Record& other : records.subspan(1)) {
-    if (!std::ranges::is_permutation(other.premises(), record.premises())) ways.push_back(condition_of(other, shadowed));
+    if (!std::ranges::is_permutation(other.premises(), record.premises()))
+      ways.push_back(condition_of(other, shadowed));
   }
   if (!ways.empty()) {
     ways.push_back(condition);
@@ -95,31 +105,38 @@ void Assembly::add_instance(Reasons& reasons, std::span<const Record> records, A
   } else {
     (is_strict ? reasons.strict : reasons.causes).push_back(std::move(condition));
   }
-  reasons.speaks_of_failing = reasons.speaks_of_failing || (rule != nullptr && (rule->prevents || rule->strength.strength == 0));
+  reasons.speaks_of_failing =
+      reasons.speaks_of_failing || (rule != nullptr && (rule->prevents || rule->strength.strength == 0));
 }
 
-/// Beside a base rate, a rule adds its lift in log-odds. Where a sole condition with a base rate of its own fails, it
-/// adds that of the rate which is then left, as deduction does.
-void Assembly::add_rate(Reasons& reasons, const Record& record, Conjunction condition, AtomId base_rate, std::optional<std::uint32_t> shadowed) {
+/// Beside a base rate, a rule adds its lift in log-odds. Where a sole condition with a base rate of its own
+/// fails, it adds that of the rate which is then left, as deduction does.
+void Assembly::add_rate(Reasons& reasons, const Record& record, Conjunction condition, AtomId base_rate,
+                        std::optional<std::uint32_t> shadowed) {
   const logic::Rule& rule = *record.rule();
   const TruthValue base = space_.evidence(base_rate);
-  const TruthValue rate{rule.prevents ? 1 - rule.strength.strength : rule.strength.strength, rule.strength.count};
+  const TruthValue rate{rule.prevents ? 1 - rule.strength.strength : rule.strength.strength,
+                        rule.strength.count};
   const AtomId condition_rate = base_rate_of_sole_condition(record);
   if (condition_rate == AtomId::none && !derivations_.applies(record)) return;
 
   reasons.has_rules = reasons.speaks_of_failing = true;
-  if (reasons.rates.empty()) reasons.rates.push_back({.strength = derived_strength(base, space_.hash(base_rate), base_rate)});
+  if (reasons.rates.empty())
+    reasons.rates.push_back({.strength = derived_strength(base, space_.hash(base_rate), base_rate)});
   if (!rule.is_strict()) {
-    condition.strength = rule.prevents ? derived_strength(rate, mix_hash(rule.key, 1), rule.statement) : coins_.strength_of(rule);
+    condition.strength = rule.prevents ? derived_strength(rate, mix_hash(rule.key, 1), rule.statement)
+                                       : coins_.strength_of(rule);
     reasons.rates.push_back(std::move(condition));
   }
   if (condition_rate == AtomId::none) return;
   const TruthValue common = space_.evidence(condition_rate);
   // Rates that do not fit together leave 0 or 1, which no other reason could outweigh.
-  const double left = std::clamp(scalar::outside(common.strength, base.strength, rate.strength), scalar::least_doubt, 1 - scalar::least_doubt);
+  const double left = std::clamp(scalar::outside(common.strength, base.strength, rate.strength),
+                                 scalar::least_doubt, 1 - scalar::least_doubt);
   const TruthValue otherwise{left, 1 / (1 / base.count + 1 / common.count + 1 / rate.count)};
   const std::uint64_t key = mix_hash(mix_hash(rule.key, space_.hash(base_rate)), space_.hash(condition_rate));
-  reasons.rates.push_back({{!premise_literal(record.premises()[0], shadowed)}, derived_strength(otherwise, key, rule.statement)});
+  reasons.rates.push_back(
+      {{!premise_literal(record.premises()[0], shadowed)}, derived_strength(otherwise, key, rule.statement)});
 }
 
 StrengthId Assembly::derived_strength(TruthValue value, std::uint64_t key, AtomId origin) {
@@ -129,7 +146,8 @@ StrengthId Assembly::derived_strength(TruthValue value, std::uint64_t key, AtomI
 }
 
 Literal Assembly::premise_literal(Word premise, std::optional<std::uint32_t> shadowed) {
-  const bool is_in_loop = shadowed && !grounding::is_stated(premise) && derivations_.components().of(index_of(premise)) == *shadowed;
+  const bool is_in_loop = shadowed && !grounding::is_stated(premise) &&
+                          derivations_.components().of(index_of(premise)) == *shadowed;
   return is_in_loop ? shadow_of(premise) : literal_of(premise);
 }
 

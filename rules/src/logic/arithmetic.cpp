@@ -33,16 +33,21 @@ Number exactly(Number first, Number second, OnWholes on_wholes, OnDoubles on_dou
   if (!std::holds_alternative<Whole>(first) || !std::holds_alternative<Whole>(second))
     return checked(on_doubles(as_double(first), as_double(second)));
   Whole result = 0;
-  if (on_wholes(whole(first), whole(second), &result)) refuse_arithmetic("a whole number does not fit in 64 bits");
+  if (on_wholes(whole(first), whole(second), &result))
+    refuse_arithmetic("a whole number does not fit in 64 bits");
   return result;
 }
 
 Number difference_of(Number first, Number second) {
-  return exactly(first, second, [](Whole a, Whole b, Whole* out) { return __builtin_sub_overflow(a, b, out); }, std::minus());
+  return exactly(
+      first, second, [](Whole a, Whole b, Whole* out) { return __builtin_sub_overflow(a, b, out); },
+      std::minus());
 }
 
 Number product_of(Number first, Number second) {
-  return exactly(first, second, [](Whole a, Whole b, Whole* out) { return __builtin_mul_overflow(a, b, out); }, std::multiplies());
+  return exactly(
+      first, second, [](Whole a, Whole b, Whole* out) { return __builtin_mul_overflow(a, b, out); },
+      std::multiplies());
 }
 
 Number divisor(Number number) {
@@ -50,29 +55,38 @@ Number divisor(Number number) {
   return number;
 }
 
-Number quotient_of(Number first, Number second) { return checked(as_double(first) / as_double(divisor(second))); }
+Number quotient_of(Number first, Number second) {
+  return checked(as_double(first) / as_double(divisor(second)));
+}
 
 /// It has the sign of the divisor.
 Number modulus_of(Number first, Number second) {
-  const Number rest = exactly(first, divisor(second), [](Whole a, Whole b, Whole* out) {
-    *out = b == -1 ? 0 : a % b;
-    return false;
-  }, [](double a, double b) { return std::fmod(a, b); });
+  const Number rest = exactly(
+      first, divisor(second),
+      [](Whole a, Whole b, Whole* out) {
+        *out = b == -1 ? 0 : a % b;
+        return false;
+      },
+      [](double a, double b) { return std::fmod(a, b); });
   return as_double(rest) * as_double(second) < 0 ? sum_of(rest, second) : rest;
 }
 
 Number floored_quotient_of(Number first, Number second) {
   if (as_double(second) == -1) return product_of(checked(std::ceil(as_double(first))), second);
-  return exactly(difference_of(first, modulus_of(first, second)), second, [](Whole a, Whole b, Whole* out) {
-    *out = a / b;
-    return false;
-  }, [](double a, double b) { return std::round(a / b); });
+  return exactly(
+      difference_of(first, modulus_of(first, second)), second,
+      [](Whole a, Whole b, Whole* out) {
+        *out = a / b;
+        return false;
+      },
+      [](double a, double b) { return std::round(a / b); });
 }
 
 Number power_of(Number base, Number exponent) {
   const Whole* times = std::get_if<Whole>(&exponent);
   const double rough = std::pow(as_double(base), as_double(exponent));
-  if (times == nullptr || !std::holds_alternative<Whole>(base) || std::abs(rough) < 0x1p53) return checked(rough);
+  if (times == nullptr || !std::holds_alternative<Whole>(base) || std::abs(rough) < 0x1p53)
+    return checked(rough);
   Number result = Whole{1};
   for (Whole turn = 0; turn < *times; ++turn) result = product_of(result, base);
   return result;
@@ -135,7 +149,9 @@ bool is_arithmetic(const AtomSpace& space, Type type) {
 }
 
 Number sum_of(Number first, Number second) {
-  return exactly(first, second, [](Whole a, Whole b, Whole* out) { return __builtin_add_overflow(a, b, out); }, std::plus());
+  return exactly(
+      first, second, [](Whole a, Whole b, Whole* out) { return __builtin_add_overflow(a, b, out); },
+      std::plus());
 }
 
 Number evaluate(const Values& values, const Term& expression, std::span<const AtomId> registers) {
@@ -147,13 +163,16 @@ Number evaluate(const Values& values, const Term& expression, std::span<const At
 
   if (const std::optional<Compound> call = values.as_compound(expression)) {
     const auto& [name, operands] = *call;
-    if (const auto found = constants.find(name); operands.empty() && found != constants.end()) return found->second;
+    if (const auto found = constants.find(name); operands.empty() && found != constants.end())
+      return found->second;
     if (const auto found = unary_functions.find(name); operands.size() == 1 && found != unary_functions.end())
       return found->second(value_of(operands[0]));
-    if (const auto found = binary_functions.find(name); operands.size() == 2 && found != binary_functions.end())
+    if (const auto found = binary_functions.find(name);
+        operands.size() == 2 && found != binary_functions.end())
       return found->second(value_of(operands[0]), value_of(operands[1]));
-    refuse_arithmetic(operands.empty() ? fmt::format("{:?} is not a number", name)
-                                       : fmt::format("{}/{} is not an arithmetic function", name, operands.size()));
+    refuse_arithmetic(operands.empty()
+                          ? fmt::format("{:?} is not a number", name)
+                          : fmt::format("{}/{} is not an arithmetic function", name, operands.size()));
   }
 
   const Term link = values.opened(expression);

@@ -13,12 +13,48 @@ namespace credence::logic {
 namespace {
 
 /// Predicates of ProbLog and Prolog that we lack. Naming them tells their users more than "unknown" would.
-constexpr auto lacking = std::to_array<std::string_view>(
-    {"!", "=>", "aggregate", "all", "all_or_none", "assert", "asserta", "assertz", "bagof", "catch", "clause", "consult",
-     "convlist", "cut", "debugprint", "error", "exclude", "foldl", "format", "include", "maplist", "nl", "nocache", "numbervars", "once", "partition", "possible", "print",
-     "retract", "sample_uniform1", "select_uniform", "select_weighted", "setof", "subquery", "subsumes_term", "throw", "write", "writeln", "writenl"});
+constexpr auto lacking = std::to_array<std::string_view>({"!",
+                                                          "=>",
+                                                          "aggregate",
+                                                          "all",
+                                                          "all_or_none",
+                                                          "assert",
+                                                          "asserta",
+                                                          "assertz",
+                                                          "bagof",
+                                                          "catch",
+                                                          "clause",
+                                                          "consult",
+                                                          "convlist",
+                                                          "cut",
+                                                          "debugprint",
+                                                          "error",
+                                                          "exclude",
+                                                          "foldl",
+                                                          "format",
+                                                          "include",
+                                                          "maplist",
+                                                          "nl",
+                                                          "nocache",
+                                                          "numbervars",
+                                                          "once",
+                                                          "partition",
+                                                          "possible",
+                                                          "print",
+                                                          "retract",
+                                                          "sample_uniform1",
+                                                          "select_uniform",
+                                                          "select_weighted",
+                                                          "setof",
+                                                          "subquery",
+                                                          "subsumes_term",
+                                                          "throw",
+                                                          "write",
+                                                          "writeln",
+                                                          "writenl"});
 
-const std::map<std::string_view, Aggregate> aggregates{{"sum", Aggregate::Sum}, {"min", Aggregate::Min}, {"max", Aggregate::Max}};
+const std::map<std::string_view, Aggregate> aggregates{
+    {"sum", Aggregate::Sum}, {"min", Aggregate::Min}, {"max", Aggregate::Max}};
 
 const std::map<std::string_view, std::string_view> atomese_comparisons{
     {"GreaterThan", ">"}, {"LessThan", "<"}, {"Equal", "="}, {"Identical", "="}};
@@ -41,8 +77,10 @@ int turn_of(const RuleSet& rules, const Goal& goal) {
 
 void BodyReader::read(Rule& rule, const Terms& conditions) {
   Body body{.keeps_locals = dialect_ != Dialect::Atomese && !rule.is_strict()};
-  for (const Terms* terms : std::initializer_list<const Terms*>{&conditions, &rule.arguments, &rule.chances}) {
-    for (const Term& term : *terms) for_each_variable(term, [&](VariableId variable) { ++body.occurrences[variable]; });
+  for (const Terms* terms :
+       std::initializer_list<const Terms*>{&conditions, &rule.arguments, &rule.chances}) {
+    for (const Term& term : *terms)
+      for_each_variable(term, [&](VariableId variable) { ++body.occurrences[variable]; });
   }
   for (const Term& condition : conditions) add_condition(body, condition);
   if (dialect_ == Dialect::Atomese) {
@@ -63,7 +101,8 @@ void BodyReader::add_condition(Body& body, const Term& condition) {
   if (type == Type::And || is("SequentialAnd") || is("Present")) {
     for (const Term& part : link.parts) add_condition(body, part);
   } else if (type == Type::Or || type == Type::Exists || is("SequentialOr")) {
-    body.goals.push_back(define(body.keeps_locals ? variables_of({link}) : shared_variables(body, link), link.parts));
+    body.goals.push_back(
+        define(body.keeps_locals ? variables_of({link}) : shared_variables(body, link), link.parts));
   } else if (type == Type::Not && link.parts.size() == 1) {
     add_negation(body, link.parts[0]);
   } else if (type == Type::ForAll && link.parts.size() == 1) {
@@ -102,8 +141,11 @@ void BodyReader::add_absent(Body& body, const Term& formula) {
   if (only != nullptr && only->kind == Goal::Kind::Holds) {
     body.goals.push_back(std::move(*only));
   } else {
-    // The goals have been read already, and reading them again would double the work at each level of nesting.
-    Rule rule{.arguments = shared_variables(body, formula), .body = std::move(inner.goals), .statement = statement_};
+    // The goals have been read already, and reading them again would double the work at each level of
+    // nesting.
+    Rule rule{.arguments = shared_variables(body, formula),
+              .body = std::move(inner.goals),
+              .statement = statement_};
     if (dialect_ == Dialect::Atomese)
       std::ranges::stable_sort(rule.body, {}, [&](const Goal& goal) { return turn_of(rules_, goal); });
     rule.relation = rules_.add_auxiliary(rule.arguments.size());
@@ -136,17 +178,20 @@ void BodyReader::add_for_all(Body& body, const Term& quantifier) {
   const Term known = marked("$Known", {formula});
   body.goals.push_back(define(shared, {known}));
   rules_.edit(body.goals.back().relation).counts_instances = true;
-  const Term fails = is_implication(formula) ? Term::link(Type::And, {formula.parts[0], negation_of(formula.parts[1])})
-                                             : negation_of(formula);
+  const Term fails = is_implication(formula)
+                         ? Term::link(Type::And, {formula.parts[0], negation_of(formula.parts[1])})
+                         : negation_of(formula);
   body.goals.push_back(define(shared, {Term::link(Type::And, {known, fails})}, Goal::Kind::Absent));
 }
 
 bool BodyReader::add_comparison(Body& body, const Term& link) {
-  if (link.kind != Term::Kind::Link || link.type < Type::first_registered || link.parts.size() != 2) return false;
+  if (link.kind != Term::Kind::Link || link.type < Type::first_registered || link.parts.size() != 2)
+    return false;
   const auto found = atomese_comparisons.find(space_.type_name(link.type));
   if (found == atomese_comparisons.end() || is_defined(tuple_of(values_, link).signature)) return false;
   const bool computes = found->first == "Equal";
-  add_builtin(body, found->second, computes ? Terms{computed(body, link.parts[0]), computed(body, link.parts[1])} : link.parts);
+  add_builtin(body, found->second,
+              computes ? Terms{computed(body, link.parts[0]), computed(body, link.parts[1])} : link.parts);
   return true;
 }
 
@@ -161,7 +206,9 @@ void BodyReader::add_call(Body& body, const Term& term) {
     tuple = tuple_of(values_, Term::constant(values_.compound(call->name, {})));
 
   if (call && (dialect_ == Dialect::Library || !is_defined(tuple.signature))) {
-    const bool is_operator = call->name == "is" || std::ispunct(static_cast<unsigned char>(call->name.empty() ? 'a' : call->name[0])) != 0;
+    const bool is_operator =
+        call->name == "is" ||
+        std::ispunct(static_cast<unsigned char>(call->name.empty() ? 'a' : call->name[0])) != 0;
     const bool may_be_builtin = (is_problog || is_operator) && !call->name.starts_with('$');
     if (may_be_builtin && add_control(body, *call)) return;
     if (may_be_builtin && !find_builtin(call->name, call->arguments.size()).empty())
@@ -170,20 +217,26 @@ void BodyReader::add_call(Body& body, const Term& term) {
     const AtomId node = tuple.signature.head;
     if (tuple.signature.arity == 0 && space_.has_evidence(node)) {
       tuple = tuple_of(values_, Term::constant(node));
-    } else if (const std::optional<RelationId> listed = is_problog ? library_.find(tuple.signature) : std::nullopt) {
+    } else if (const std::optional<RelationId> listed =
+                   is_problog ? library_.find(tuple.signature) : std::nullopt) {
       return body.goals.push_back({.relation = *listed, .arguments = tuple.arguments});
     } else if (is_problog && std::ranges::count(lacking, call->name) > 0) {
       return body.goals.push_back(refusal(describe(space_, tuple.signature) + " is not supported"));
     } else if (is_problog && !rules_.declarations().unknown_fails) {
-      return body.goals.push_back(refusal(fmt::format("unknown predicate {0}; if it may have no facts, add `:- dynamic({0}).`", describe(space_, tuple.signature))));
+      return body.goals.push_back(
+          refusal(fmt::format("unknown predicate {0}; if it may have no facts, add `:- dynamic({0}).`",
+                              describe(space_, tuple.signature))));
     }
   }
-  body.goals.push_back({.relation = rules_.relation(tuple.signature), .arguments = std::move(tuple.arguments)});
+  body.goals.push_back(
+      {.relation = rules_.relation(tuple.signature), .arguments = std::move(tuple.arguments)});
 }
 
 bool BodyReader::add_control(Body& body, const Compound& call) {
   const auto& [name, arguments] = call;
-  const auto is = [&](std::string_view wanted, std::size_t arity) { return call.name == wanted && call.arguments.size() == arity; };
+  const auto is = [&](std::string_view wanted, std::size_t arity) {
+    return call.name == wanted && call.arguments.size() == arity;
+  };
   const std::optional<Compound> first = arguments.empty() ? std::nullopt : values_.as_compound(arguments[0]);
 
   if (is(",", 2) || is(";", 2)) {
@@ -210,7 +263,8 @@ bool BodyReader::add_control(Body& body, const Compound& call) {
     Terms all = first->arguments;
     all.insert(all.end(), arguments.begin() + 1, arguments.end());
     const AtomId predicate = space_.add_node(Type::Predicate, first->name, Tier::Derived);
-    add_condition(body, Term::link(Type::Evaluation, {Term::constant(predicate), Term::list(std::move(all))}));
+    add_condition(body,
+                  Term::link(Type::Evaluation, {Term::constant(predicate), Term::list(std::move(all))}));
   } else if (name == "call") {
     body.goals.push_back(refusal("call/N of a variable is not supported; write the goal out"));
   } else {
@@ -219,7 +273,8 @@ bool BodyReader::add_control(Body& body, const Compound& call) {
   return true;
 }
 
-void BodyReader::add_aggregate(Body& body, Aggregate aggregate, const Term& item, const Term& goal, const Term& result) {
+void BodyReader::add_aggregate(Body& body, Aggregate aggregate, const Term& item, const Term& goal,
+                               const Term& result) {
   Goal& added = body.goals.emplace_back(define(variables_of({goal}), {goal}, Goal::Kind::Aggregate));
   added.aggregate = aggregate;
   added.item_and_result = {item, result};
@@ -237,7 +292,8 @@ void BodyReader::add_type_checks(Body& body) {
   }
   for (const Term& variable : variables_of(joined)) {
     Terms names;
-    for (const Type type : terms_.variables()[variable.id].types) names.push_back(Term::constant(values_.name(space_.type_name(type))));
+    for (const Type type : terms_.variables()[variable.id].types)
+      names.push_back(Term::constant(values_.name(space_.type_name(type))));
     if (!names.empty()) add_builtin(body, "$type", {variable, Term::list(std::move(names))});
   }
 }
@@ -256,7 +312,8 @@ Terms BodyReader::shared_variables(const Body& body, const Term& formula) {
   std::map<VariableId, std::size_t> inside;
   for_each_variable(formula, [&](VariableId variable) { ++inside[variable]; });
   Terms shared = variables_of({formula});
-  std::erase_if(shared, [&](const Term& variable) { return body.occurrences.at(variable.id) == inside[variable.id]; });
+  std::erase_if(
+      shared, [&](const Term& variable) { return body.occurrences.at(variable.id) == inside[variable.id]; });
   return shared;
 }
 
@@ -273,17 +330,23 @@ Term BodyReader::computed(Body& body, const Term& term) {
   return rebuilt;
 }
 
-Term BodyReader::marked(std::string_view type, Terms parts) const { return Term::link(space_.add_type(type), std::move(parts)); }
+Term BodyReader::marked(std::string_view type, Terms parts) const {
+  return Term::link(space_.add_type(type), std::move(parts));
+}
 
 bool BodyReader::is_defined(const Signature& signature) const {
   const std::set<Signature>& defined = rules_.declarations().defined;
-  const Signature any_predicate{Signature::Form::AnyPredicate, Type::Evaluation, AtomId::none, signature.arity + 1};
+  const Signature any_predicate{Signature::Form::AnyPredicate, Type::Evaluation, AtomId::none,
+                                signature.arity + 1};
   if (defined.contains(signature) || has_facts(space_, signature)) return true;
   if (signature.form != Signature::Form::Predicate) return false;
   // A link between predicates, or a theory, may conclude its facts.
   const auto links = space_.incoming(signature.head, Side::Later, Tier::Stated);
-  const bool is_linked = std::ranges::any_of(links, [&](AtomId link) { return space_.type(link) == Type::Implication || space_.type(link) == Type::Equivalence; });
-  return is_linked || (defined.contains(any_predicate) && find_builtin(space_.name(signature.head), signature.arity).empty());
+  const bool is_linked = std::ranges::any_of(links, [&](AtomId link) {
+    return space_.type(link) == Type::Implication || space_.type(link) == Type::Equivalence;
+  });
+  return is_linked || (defined.contains(any_predicate) &&
+                       find_builtin(space_.name(signature.head), signature.arity).empty());
 }
 
 }  // namespace credence::logic

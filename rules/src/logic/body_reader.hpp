@@ -21,7 +21,13 @@ enum class Dialect : std::uint8_t {
 class BodyReader {
  public:
   BodyReader(RuleSet& rules, Library& library, TermReader& terms, Dialect dialect, AtomId statement)
-      : rules_(rules), values_(rules.values()), space_(values_.space()), library_(library), terms_(terms), dialect_(dialect), statement_(statement) {}
+      : rules_(rules),
+        values_(rules.values()),
+        space_(values_.space()),
+        library_(library),
+        terms_(terms),
+        dialect_(dialect),
+        statement_(statement) {}
 
   /// Gives `rule`, which has its head, the goals for these conditions and its count of variables.
   void read(Rule& rule, const Terms& conditions);

@@ -14,11 +14,16 @@ namespace {
 
 using Call = const BuiltinCall&;
 
-AtomId value(Call call, std::size_t place) { return call.values.build(call.arguments[place], call.registers); }
-Number number(Call call, std::size_t place) { return evaluate(call.values, call.arguments[place], call.registers); }
+AtomId value(Call call, std::size_t place) {
+  return call.values.build(call.arguments[place], call.registers);
+}
+Number number(Call call, std::size_t place) {
+  return evaluate(call.values, call.arguments[place], call.registers);
+}
 
 [[noreturn]] void refuse_argument(Call call, std::size_t place, std::string_view wanted) {
-  throw Error(Error::Kind::Input, fmt::format("{} is not {}", to_atomese(call.values.space(), value(call, place)), wanted));
+  throw Error(Error::Kind::Input,
+              fmt::format("{} is not {}", to_atomese(call.values.space(), value(call, place)), wanted));
 }
 
 std::int64_t integer(Call call, std::size_t place) {
@@ -41,7 +46,9 @@ bool give(Call call, std::size_t place, AtomId atom) {
   return wants_more;
 }
 
-bool give(Call call, std::size_t place, Number result) { return give(call, place, call.values.atom_of(result)); }
+bool give(Call call, std::size_t place, Number result) {
+  return give(call, place, call.values.atom_of(result));
+}
 
 template <bool (*holds)(Call)>
 void test(Call call) {
@@ -55,7 +62,9 @@ std::string_view iso_date(Call call, std::size_t place) {
   constexpr std::string_view form = "0000-00-00";
   if (!call.arguments[place].parts.empty()) return {};
   const std::string_view name = call.values.space().name(value(call, place));
-  const auto fits = [](char wanted, unsigned char found) { return wanted == '0' ? std::isdigit(found) != 0 : found == '-'; };
+  const auto fits = [](char wanted, unsigned char found) {
+    return wanted == '0' ? std::isdigit(found) != 0 : found == '-';
+  };
   return std::ranges::equal(form, name.substr(0, form.size()), fits) ? name : std::string_view();
 }
 
@@ -89,7 +98,9 @@ void compare_terms(Call call) {
 bool always(Call /*call*/) { return true; }
 bool never(Call /*call*/) { return false; }
 bool is_number(Call call) { return call.values.number(value(call, 0)).has_value(); }
-bool is_integer(Call call) { return is_number(call) && std::holds_alternative<std::int64_t>(number(call, 0)); }
+bool is_integer(Call call) {
+  return is_number(call) && std::holds_alternative<std::int64_t>(number(call, 0));
+}
 bool is_float(Call call) { return is_number(call) && !is_integer(call); }
 bool is_list(Call call) { return call.values.space().type(value(call, 0)) == Type::List; }
 bool is_atomic(Call call) { return call.values.space().children(value(call, 0)).empty(); }
@@ -121,7 +132,9 @@ void reduce(Call call) {
   give(call, 0, is_numeric(is_numeric, term) ? call.values.atom_of(number(call, 1)) : term);
 }
 
-bool is_between(Call call) { return integer(call, 0) <= integer(call, 2) && integer(call, 2) <= integer(call, 1); }
+bool is_between(Call call) {
+  return integer(call, 0) <= integer(call, 2) && integer(call, 2) <= integer(call, 1);
+}
 
 void between(Call call) {
   const std::int64_t last = integer(call, 1);
@@ -171,8 +184,11 @@ void take_apart(Call call) { give(call, 1, call.values.list(parts_of(call, 0)));
 
 void put_together(Call call) {
   const std::span<const AtomId> parts = members(call, 1);
-  if (parts.empty() || !call.values.space().is_node(parts[0])) refuse_argument(call, 1, "a name and its arguments");
-  give(call, 0, parts.size() == 1 ? parts[0] : call.values.compound(call.values.space().name(parts[0]), parts.subspan(1)));
+  if (parts.empty() || !call.values.space().is_node(parts[0]))
+    refuse_argument(call, 1, "a name and its arguments");
+  give(call, 0,
+       parts.size() == 1 ? parts[0]
+                         : call.values.compound(call.values.space().name(parts[0]), parts.subspan(1)));
 }
 
 void functor(Call call) {
@@ -186,8 +202,8 @@ void argument(Call call) {
   if (integer(call, 0) > 0 && integer(call, 0) < std::ssize(parts)) give(call, 2, parts[integer(call, 0)]);
 }
 
-/// A proof is a list: the place of its clause, the proofs of its conditions, and its fact. This holds unless the
-/// fact is proved from itself.
+/// A proof is a list: the place of its clause, the proofs of its conditions, and its fact. This holds unless
+/// the fact is proved from itself.
 bool is_acyclic(Call call) {
   const AtomSpace& space = call.values.space();
   const std::span<const AtomId> proof = members(call, 0);
@@ -259,7 +275,9 @@ const Builtin builtins[] = {
 }  // namespace
 
 std::span<const Builtin> find_builtin(std::string_view name, std::size_t arity) {
-  const auto is_wanted = [&](const Builtin& builtin) { return builtin.name == name && builtin.mode.size() == arity; };
+  const auto is_wanted = [&](const Builtin& builtin) {
+    return builtin.name == name && builtin.mode.size() == arity;
+  };
   const Builtin* first = std::ranges::find_if(builtins, is_wanted);
   return {first, std::find_if_not(first, std::end(builtins), is_wanted)};
 }

@@ -54,7 +54,8 @@ flatten(X, [X]) :- \+ is_list(X).
 
 /// The clauses in a space of their own, so that they are no part of any base.
 struct ParsedLibrary {
-  ParsedLibrary() : clauses(Reader(space).load_text(library_text, "library", {.format = Format::Prolog}).stated) {}
+  ParsedLibrary()
+      : clauses(Reader(space).load_text(library_text, "library", {.format = Format::Prolog}).stated) {}
 
   AtomSpace space;
   std::vector<AtomId> clauses;
@@ -88,10 +89,13 @@ std::optional<RelationId> Library::find(const Signature& signature) {
     }
 
     TermReader terms(rules_.values());
-    Rule rule{.relation = *relation,
-              .arguments = tuple_of(rules_.values(), terms.data(copy_of(parsed.space, head, space))).arguments,
-              .place = place};
-    const Terms body = is_fact ? Terms{} : Terms{terms.formula(copy_of(parsed.space, parsed.space.children(clause)[0], space))};
+    Rule rule{
+        .relation = *relation,
+        .arguments = tuple_of(rules_.values(), terms.data(copy_of(parsed.space, head, space))).arguments,
+        .place = place};
+    const Terms body =
+        is_fact ? Terms{}
+                : Terms{terms.formula(copy_of(parsed.space, parsed.space.children(clause)[0], space))};
     BodyReader(rules_, *this, terms, Dialect::Library, AtomId::none).read(rule, body);
     rules_.add(std::move(rule));
   }

@@ -1,5 +1,5 @@
-// One condition is at least as strong as another if it θ-subsumes it: with its variables frozen, what strict rules
-// make of its goals holds an instance of the other's.
+// One condition is at least as strong as another if it θ-subsumes it: with its variables frozen, what strict
+// rules make of its goals holds an instance of the other's.
 #include "logic/narrower.hpp"
 
 #include <algorithm>
@@ -15,7 +15,8 @@ constexpr std::size_t most_implied_goals = 1024;
 constexpr std::size_t most_matching_steps = std::size_t{1} << 16U;
 
 bool have_same_form(const Goal& first, const Goal& second) {
-  return first.kind == second.kind && first.relation == second.relation && first.builtin.data() == second.builtin.data();
+  return first.kind == second.kind && first.relation == second.relation &&
+         first.builtin.data() == second.builtin.data();
 }
 
 /// The goals that hold wherever a rule's condition does, over that rule's own variables.
@@ -25,11 +26,13 @@ class Implied {
 
   Implied(RuleSet& rules, const Triggers& strict_rules, const Rule& rule)
       : rules_(rules), frozen_(rule.variable_count), goals_(rule.body) {
-    for (VariableId variable = 0; variable < rule.variable_count; ++variable) frozen_.make_ground(Term::variable(variable));
+    for (VariableId variable = 0; variable < rule.variable_count; ++variable)
+      frozen_.make_ground(Term::variable(variable));
     for (std::size_t next = 0; next < goals_.size() && goals_.size() < most_implied_goals; ++next) {
       if (goals_[next].kind != Goal::Kind::Holds) continue;
       follow_strict_links(Goal(goals_[next]));
-      for (auto [entry, end] = strict_rules.equal_range(goals_[next].relation); entry != end; ++entry) apply(*entry->second);
+      for (auto [entry, end] = strict_rules.equal_range(goals_[next].relation); entry != end; ++entry)
+        apply(*entry->second);
     }
   }
 
@@ -58,7 +61,8 @@ class Implied {
     Substitution match = frozen_;
     const VariableId offset = match.add_variables(rule.variable_count);
     steps_ = 0;
-    if (head == nullptr || matches(match, rule.arguments, offset, *head)) extend(rule.body, match, offset, found);
+    if (head == nullptr || matches(match, rule.arguments, offset, *head))
+      extend(rule.body, match, offset, found);
   }
 
   void extend(std::span<const Goal> rest, const Substitution& match, VariableId offset, const Found& found) {
@@ -66,23 +70,28 @@ class Implied {
     for (const Goal& goal : goals_) {
       if (!have_same_form(goal, rest[0]) || ++steps_ > most_matching_steps) continue;
       Substitution longer = match;
-      if (matches(longer, rest[0].arguments, offset, goal.arguments)) extend(rest.subspan(1), longer, offset, found);
+      if (matches(longer, rest[0].arguments, offset, goal.arguments))
+        extend(rest.subspan(1), longer, offset, found);
     }
   }
 
   void add(Goal goal) {
-    const auto is_same = [&](const Goal& known) { return have_same_form(known, goal) && known.arguments == goal.arguments; };
+    const auto is_same = [&](const Goal& known) {
+      return have_same_form(known, goal) && known.arguments == goal.arguments;
+    };
     if (frozen_is_closed(goal) && std::ranges::none_of(goals_, is_same)) goals_.push_back(std::move(goal));
   }
 
   [[nodiscard]] bool frozen_is_closed(const Goal& goal) const {
-    return std::ranges::all_of(variables_of(goal.arguments), [&](const Term& variable) { return variable.id < frozen_.size(); });
+    return std::ranges::all_of(variables_of(goal.arguments),
+                               [&](const Term& variable) { return variable.id < frozen_.size(); });
   }
 
   void apply(const Rule& strict) {
     std::vector<Goal> heads;
     each_match(strict, nullptr, [&](const Substitution& match, VariableId offset) {
-      heads.push_back({.relation = strict.relation, .arguments = match.resolve(renamed(Term::list(strict.arguments), offset)).parts});
+      heads.push_back({.relation = strict.relation,
+                       .arguments = match.resolve(renamed(Term::list(strict.arguments), offset)).parts});
     });
     for (Goal& head : heads) add(std::move(head));
   }
@@ -91,12 +100,17 @@ class Implied {
   void follow_strict_links(const Goal& goal) {
     const AtomSpace& space = rules_.values().space();
     Signature signature = rules_[goal.relation].signature;
-    const bool is_class = (signature.type == Type::Member || signature.type == Type::Inheritance) && signature.arity == 2 && goal.arguments[1].is_constant();
+    const bool is_class = (signature.type == Type::Member || signature.type == Type::Inheritance) &&
+                          signature.arity == 2 && goal.arguments[1].is_constant();
     if (!is_class && signature.form != Signature::Form::Predicate) return;
     const auto follow = [&](AtomId link) {
       const std::span<const AtomId> terms = space.children(link);
-      if (terms.size() != 2 || terms[0] != (is_class ? goal.arguments[1].atom() : rules_[goal.relation].signature.head) || space.evidence(link).strength != 1) return;
-      if (is_class) return add({.relation = goal.relation, .arguments = {goal.arguments[0], Term::constant(terms[1])}});
+      if (terms.size() != 2 ||
+          terms[0] != (is_class ? goal.arguments[1].atom() : rules_[goal.relation].signature.head) ||
+          space.evidence(link).strength != 1)
+        return;
+      if (is_class)
+        return add({.relation = goal.relation, .arguments = {goal.arguments[0], Term::constant(terms[1])}});
       signature.head = terms[1];
       add({.relation = rules_.relation(signature), .arguments = goal.arguments});
     };
@@ -113,7 +127,8 @@ class Implied {
   std::size_t steps_ = 0;
 };
 
-/// A goal with its variables blanked out. Thousands of rules are compared only where one has the other's rarest.
+/// A goal with its variables blanked out. Thousands of rules are compared only where one has the other's
+/// rarest.
 using GoalKey = std::pair<RelationId, Term>;
 
 std::vector<GoalKey> keys_of(const Goal& goal) {
@@ -126,7 +141,9 @@ std::vector<GoalKey> keys_of(const Goal& goal) {
 
 /// The rules that may help to meet a rule's condition.
 std::set<const Rule*> rules_behind(const RuleSet& rules, const Rule& rule) {
-  const auto may_match = [](const Term& first, const Term& second) { return !first.is_constant() || !second.is_constant() || first == second; };
+  const auto may_match = [](const Term& first, const Term& second) {
+    return !first.is_constant() || !second.is_constant() || first == second;
+  };
   std::set<const Rule*> behind;
   for (std::vector waiting{&rule}; !waiting.empty();) {
     const Rule* next = waiting.back();
@@ -134,7 +151,8 @@ std::set<const Rule*> rules_behind(const RuleSet& rules, const Rule& rule) {
     for (const Goal& goal : next->body) {
       if (!goal.has_relation()) continue;
       for (const Rule* other : rules[goal.relation].rules) {
-        if (std::ranges::equal(goal.arguments, other->arguments, may_match) && behind.insert(other).second) waiting.push_back(other);
+        if (std::ranges::equal(goal.arguments, other->arguments, may_match) && behind.insert(other).second)
+          waiting.push_back(other);
       }
     }
   }
@@ -147,7 +165,8 @@ struct Override {
   Terms instance;  ///< of the wide rule, over the narrow one's variables
 };
 
-void find_overrides(RuleSet& rules, const Implied::Triggers& strict_rules, const std::vector<Rule*>& rivals, std::vector<Override>& overrides) {
+void find_overrides(RuleSet& rules, const Implied::Triggers& strict_rules, const std::vector<Rule*>& rivals,
+                    std::vector<Override>& overrides) {
   std::map<GoalKey, std::size_t> frequency;
   const auto for_each_key = [](const std::vector<Goal>& goals, const auto& visit) {
     for (const Goal& goal : goals) std::ranges::for_each(keys_of(goal), visit);
@@ -168,7 +187,8 @@ void find_overrides(RuleSet& rules, const Implied::Triggers& strict_rules, const
   for (std::size_t narrow = 0; narrow < rivals.size(); ++narrow) {
     std::set<std::size_t> candidates;
     const auto consider = [&](const std::optional<GoalKey>& key) {
-      for (auto [entry, end] = by_rarest.equal_range(key); entry != end; ++entry) candidates.insert(entry->second);
+      for (auto [entry, end] = by_rarest.equal_range(key); entry != end; ++entry)
+        candidates.insert(entry->second);
     };
     consider(std::nullopt);
     for_each_key(implied[narrow].goals(), consider);
@@ -179,7 +199,8 @@ void find_overrides(RuleSet& rules, const Implied::Triggers& strict_rules, const
       if (!instance || implied[wide].instance_of(*rivals[narrow], rivals[wide]->arguments)) continue;
       // A rule cannot give way to one that it may itself have set off.
       if (!behind) behind = rules_behind(rules, *rivals[narrow]);
-      if (!behind->contains(rivals[wide])) overrides.push_back({rivals[wide], rivals[narrow], *std::move(instance)});
+      if (!behind->contains(rivals[wide]))
+        overrides.push_back({rivals[wide], rivals[narrow], *std::move(instance)});
     }
   }
 }

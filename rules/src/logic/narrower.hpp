@@ -1,5 +1,5 @@
-// The narrower rule decides. A rule that states a rate, and is not strict, gives way where another applies whose
-// condition is strictly stronger. It does so with that rule's confidence as the probability.
+// The narrower rule decides. A rule that states a rate, and is not strict, gives way where another applies
+// whose condition is strictly stronger. It does so with that rule's confidence as the probability.
 #pragma once
 
 #include "credence/rules/logic/rule_set.hpp"

@@ -19,8 +19,9 @@ namespace {
 
 /// OpenCog runs atoms of these types, or matches them in ways of their own.
 constexpr auto uninterpreted_types = std::to_array<std::string_view>(
-    {"Always", "Bind", "Choice", "DefinedPredicate", "DefinedSchema", "ExecutionOutput", "Get", "Glob", "GroundedPredicate",
-     "GroundedSchema", "LocalQuote", "Put", "Quote", "Satisfaction", "StrengthOf", "ConfidenceOf", "Unquote", "ValueOf"});
+    {"Always", "Bind", "Choice", "DefinedPredicate", "DefinedSchema", "ExecutionOutput", "Get", "Glob",
+     "GroundedPredicate", "GroundedSchema", "LocalQuote", "Put", "Quote", "Satisfaction", "StrengthOf",
+     "ConfidenceOf", "Unquote", "ValueOf"});
 
 bool is_bare(const AtomSpace& space, const Term& term) {
   if (term.is_constant()) return is_bare_term(space, term.atom());
@@ -51,9 +52,11 @@ struct Parsed {
     const bool is_disjunction = is_named(space, space.type(head), "AnnotatedDisjunction");
     Terms chances;
     for (const AtomId part : is_disjunction ? space.children(head) : std::span(&head, 1)) {
-      const bool has_chance = is_named(space, space.type(part), "Annotated") && space.children(part).size() == 2;
+      const bool has_chance =
+          is_named(space, space.type(part), "Annotated") && space.children(part).size() == 2;
       if (has_chance) chances.push_back(terms.data(space.children(part)[0]));
-      conclude(values, terms.data(has_chance ? space.children(part)[1] : part), {.conditions = conditions, .alternative = static_cast<std::uint32_t>(consequences.size())});
+      conclude(values, terms.data(has_chance ? space.children(part)[1] : part),
+               {.conditions = conditions, .alternative = static_cast<std::uint32_t>(consequences.size())});
     }
     if (chances.size() != consequences.size()) chances.clear();
     for (Consequence& consequence : consequences) consequence.chances = chances;
@@ -64,9 +67,11 @@ struct Parsed {
   /// Nested implications add to the conditions.
   void split(const Term& formula, Consequence given, bool is_whole) {
     const bool is_pair = formula.parts.size() == 2;
-    const bool implies = is_pair && (formula.is_link(Type::Implication) || formula.is_link(Type::ImplicationScope));
+    const bool implies =
+        is_pair && (formula.is_link(Type::Implication) || formula.is_link(Type::ImplicationScope));
     const bool equates = is_pair && formula.is_link(Type::Equivalence);
-    const bool is_link = !is_whole && is_pair && is_bare(space, formula.parts[0]) && is_bare(space, formula.parts[1]);
+    const bool is_link =
+        !is_whole && is_pair && is_bare(space, formula.parts[0]) && is_bare(space, formula.parts[1]);
     if (formula.is_link(Type::And) || (formula.is_link(Type::ForAll) && formula.parts.size() == 1)) {
       is_joint = is_joint || formula.parts.size() > 1;
       for (const Term& part : formula.parts) split(part, given, is_whole && formula.type == Type::ForAll);
@@ -78,7 +83,8 @@ struct Parsed {
         split(formula.parts[1 - side], std::move(inner), false);
       }
     } else {
-      for (given.head = formula; given.head.is_link(Type::Not) && given.head.parts.size() == 1; given.is_negated = !given.is_negated)
+      for (given.head = formula; given.head.is_link(Type::Not) && given.head.parts.size() == 1;
+           given.is_negated = !given.is_negated)
         given.head = Term(given.head.parts[0]);
       consequences.push_back(std::move(given));
     }
@@ -102,7 +108,12 @@ struct Parsed {
 class RuleReader {
  public:
   RuleReader(RuleSet& rules, const Rulebook& chosen, const Warn& warn)
-      : rules_(rules), values_(rules.values()), space_(values_.space()), declarations_(rules.edit_declarations()), chosen_(chosen), warn_(warn) {}
+      : rules_(rules),
+        values_(rules.values()),
+        space_(values_.space()),
+        declarations_(rules.edit_declarations()),
+        chosen_(chosen),
+        warn_(warn) {}
 
   void read(std::span<const AtomId> statements) {
     std::deque<Parsed> parsed;
@@ -117,7 +128,8 @@ class RuleReader {
     write_through_views(rules_, written_views_);
     read_through_views(rules_, 0);
     let_narrower_rules_decide(rules_);
-    for (std::size_t id = 0, limit = rules_.size(); id < limit; ++id) keep_values_apart(static_cast<RelationId>(id));
+    for (std::size_t id = 0, limit = rules_.size(); id < limit; ++id)
+      keep_values_apart(static_cast<RelationId>(id));
     add_mirrored_rules();
   }
 
@@ -138,7 +150,8 @@ class RuleReader {
     }
     if (!is_named(space_, space_.type(statement), "Directive")) return false;
     const std::optional<Compound> directive = values_.as_compound(Term::constant(parts[0]));
-    for (const Term& argument : directive ? directive->arguments : Terms{}) declare(statement, directive->name, argument);
+    for (const Term& argument : directive ? directive->arguments : Terms{})
+      declare(statement, directive->name, argument);
     return true;
   }
 
@@ -154,7 +167,9 @@ class RuleReader {
       declarations_.defined.insert(*signature);
       if (directive == "functional") rules_.edit(rules_.relation(*signature)).is_functional = true;
     } else {
-      warn_(statement, "this directive has no effect: it takes a predicate and its number of arguments, such as lives_in/2");
+      warn_(statement,
+            "this directive has no effect: it takes a predicate and its number of arguments, such as "
+            "lives_in/2");
     }
   }
 
@@ -163,18 +178,24 @@ class RuleReader {
     const std::optional<Number> number = values_.number(indicator.arguments[1].atom());
     const std::int64_t* arity = number ? std::get_if<std::int64_t>(&*number) : nullptr;
     if (arity == nullptr || *arity < 0 || *arity > std::int64_t{limits::arity}) return std::nullopt;
-    const AtomId predicate = space_.add_node(Type::Predicate, space_.name(indicator.arguments[0].atom()), Tier::Derived);
-    return Signature{Signature::Form::Predicate, Type::Evaluation, predicate, static_cast<std::uint32_t>(*arity)};
+    const AtomId predicate =
+        space_.add_node(Type::Predicate, space_.name(indicator.arguments[0].atom()), Tier::Derived);
+    return Signature{Signature::Form::Predicate, Type::Evaluation, predicate,
+                     static_cast<std::uint32_t>(*arity)};
   }
 
   /// Each cause is a rule of its own, and all the other statements are revised into one.
   void add_statement(Parsed& parsed) {
-    if (const std::string type = uninterpreted_type_in(space_, parsed.atom); !type.empty() && !parsed.is_cause())
-      warn_(parsed.atom, fmt::format("this rule uses {}, which is not interpreted: no code is run, so it matches only a fact that is written the same way", type));
+    if (const std::string type = uninterpreted_type_in(space_, parsed.atom);
+        !type.empty() && !parsed.is_cause())
+      warn_(parsed.atom, fmt::format("this rule uses {}, which is not interpreted: no code is run, so it "
+                                     "matches only a fact that is written the same way",
+                                     type));
 
     std::uint64_t key = space_.hash(parsed.atom);
     const std::vector<Statement> statements = space_.statements(parsed.atom);
-    const bool has_causes = std::ranges::any_of(statements, [](const Statement& one) { return one.cause != 0; });
+    const bool has_causes =
+        std::ranges::any_of(statements, [](const Statement& one) { return one.cause != 0; });
     TruthValue revised = has_causes ? TruthValue{} : space_.evidence(parsed.atom);
     for (const Statement& statement : has_causes ? statements : std::vector<Statement>()) {
       if (statement.cause != 0) add_rules(parsed, statement.value, key = mix_hash(key, 1), statement.cause);
@@ -188,9 +209,15 @@ class RuleReader {
     std::string_view loose_name;
     for (const Consequence& consequence : parsed.consequences) {
       const bool equates = consequence.direction != 0;
-      Rule rule{.concludes = true, .is_rate = !parsed.is_cause(), .prevents = consequence.is_negated, .place = place, .strength = strength,
-                .chances = consequence.chances, .alternative = consequence.alternative,
-                .key = mix_hash(key, consequence.direction), .shares_coins = parsed.consequences.size() > 1 && (!equates || parsed.is_joint)};
+      Rule rule{.concludes = true,
+                .is_rate = !parsed.is_cause(),
+                .prevents = consequence.is_negated,
+                .place = place,
+                .strength = strength,
+                .chances = consequence.chances,
+                .alternative = consequence.alternative,
+                .key = mix_hash(key, consequence.direction),
+                .shares_coins = parsed.consequences.size() > 1 && (!equates || parsed.is_joint)};
       // Both sides of an equivalence are taken to have one base rate.
       if (equates) rule.strength.strength = scalar::conditional_of(1.0, 1.0, strength.strength);
       // A rate of 0 says "never". Of an And, it does not say which member fails.
@@ -199,8 +226,12 @@ class RuleReader {
         rule.strength.strength = 1;
       }
       set_head(rule, consequence.head);
-      const bool is_directive = rule.relation == declarations_.questions.derived || rule.relation == declarations_.observations.derived;
-      if (!is_directive && chosen_.choice(id_of(equates ? WorldsRule::Equivalence : WorldsRule::Instantiation)) == Rulebook::Choice::Off) continue;
+      const bool is_directive = rule.relation == declarations_.questions.derived ||
+                                rule.relation == declarations_.observations.derived;
+      if (!is_directive &&
+          chosen_.choice(id_of(equates ? WorldsRule::Equivalence : WorldsRule::Instantiation)) ==
+              Rulebook::Choice::Off)
+        continue;
 
       if (const std::optional<VariableId> loose = add_rule(parsed, rule, consequence.conditions)) {
         ++unsafe;
@@ -209,12 +240,19 @@ class RuleReader {
         // Where one side is known to fail, the other is known too, though nothing speaks for it.
         Terms conditions = consequence.conditions;
         conditions.back() = Term::link(Type::Not, {conditions.back()});
-        add_rule(parsed, {.relation = rule.relation, .arguments = rule.arguments, .concludes = true, .strength = {0, strength.count}, .key = mix_hash(rule.key, 1)}, conditions);
+        add_rule(parsed,
+                 {.relation = rule.relation,
+                  .arguments = rule.arguments,
+                  .concludes = true,
+                  .strength = {0, strength.count},
+                  .key = mix_hash(rule.key, 1)},
+                 conditions);
       }
     }
     if (unsafe == 0) return;
-    warn_(parsed.atom, fmt::format("{} will not fire: no condition binds its variable \"{}\"",
-                                   unsafe < parsed.consequences.size() ? "part of this rule" : "this rule", loose_name));
+    warn_(parsed.atom,
+          fmt::format("{} will not fire: no condition binds its variable \"{}\"",
+                      unsafe < parsed.consequences.size() ? "part of this rule" : "this rule", loose_name));
   }
 
   void set_head(Rule& rule, const Term& head) {
@@ -228,7 +266,8 @@ class RuleReader {
       rule.relation = violation();
       rule.is_rate = false;
     } else if (tuple.signature.is_view()) {
-      if (!written_views_.contains(tuple.signature)) written_views_[tuple.signature] = rules_.add_relation(tuple.signature);
+      if (!written_views_.contains(tuple.signature))
+        written_views_[tuple.signature] = rules_.add_relation(tuple.signature);
       rule.relation = written_views_[tuple.signature];
     } else {
       rule.relation = rules_.relation(tuple.signature);
@@ -239,21 +278,27 @@ class RuleReader {
   /// and the variable is returned.
   std::optional<VariableId> add_rule(Parsed& parsed, Rule rule, const Terms& conditions) {
     Terms all = rule.arguments;
-    BodyReader(rules_, library_, parsed.terms, parsed.is_cause() ? Dialect::ProbLog : Dialect::Atomese, parsed.atom).read(rule, conditions);
-    const std::optional<VariableId> loose = parsed.is_cause() || conditions.empty() ? std::nullopt : unbound_variable(rule);
-    if (loose) return parsed.terms.variables()[*loose].atom != AtomId::none ? loose : variables_of(all).front().id;
+    BodyReader(rules_, library_, parsed.terms, parsed.is_cause() ? Dialect::ProbLog : Dialect::Atomese,
+               parsed.atom)
+        .read(rule, conditions);
+    const std::optional<VariableId> loose =
+        parsed.is_cause() || conditions.empty() ? std::nullopt : unbound_variable(rule);
+    if (loose)
+      return parsed.terms.variables()[*loose].atom != AtomId::none ? loose : variables_of(all).front().id;
 
     // Rules that share coins differ in their heads alone, so the body comes first.
     all.clear();
     for (const Goal& goal : rule.body) {
-      if (goal.is_joined() || (goal.kind == Goal::Kind::Builtin && parsed.is_cause())) all.insert(all.end(), goal.arguments.begin(), goal.arguments.end());
+      if (goal.is_joined() || (goal.kind == Goal::Kind::Builtin && parsed.is_cause()))
+        all.insert(all.end(), goal.arguments.begin(), goal.arguments.end());
       if (goal.kind == Goal::Kind::Aggregate) all.push_back(goal.item_and_result[1]);
     }
     if (parsed.is_cause() || conditions.empty()) {
       for (const Consequence& consequence : parsed.consequences) all.push_back(consequence.head);
     }
     rule.instance = variables_of(all);
-    rule.has_sole_condition = std::ranges::count_if(rule.body, &Goal::has_relation) == 1 && rule.body[0].kind == Goal::Kind::Holds;
+    rule.has_sole_condition =
+        std::ranges::count_if(rule.body, &Goal::has_relation) == 1 && rule.body[0].kind == Goal::Kind::Holds;
     rules_.add(std::move(rule));
     return std::nullopt;
   }
@@ -267,10 +312,13 @@ class RuleReader {
   void keep_values_apart(RelationId relation) {
     if (!rules_[relation].is_functional || rules_[relation].rules.empty()) return;
     const std::uint32_t arity = rules_[relation].signature.arity;
-    const Goal first{.relation = relation, .arguments = variables_of({general_term_of(rules_[relation].signature)})};
+    const Goal first{.relation = relation,
+                     .arguments = variables_of({general_term_of(rules_[relation].signature)})};
     Goal second = first;
     second.arguments.back() = Term::variable(arity);
-    const Goal ordered{.kind = Goal::Kind::Builtin, .arguments = {first.arguments.back(), second.arguments.back()}, .builtin = find_builtin("@<", 2)};
+    const Goal ordered{.kind = Goal::Kind::Builtin,
+                       .arguments = {first.arguments.back(), second.arguments.back()},
+                       .builtin = find_builtin("@<", 2)};
     rules_.add({.relation = violation(), .body = {first, second, ordered}, .variable_count = arity + 1});
   }
 
@@ -292,7 +340,8 @@ class RuleReader {
   const Warn& warn_;
   Library library_{rules_};
   std::map<Signature, RelationId> written_views_;
-  Signature falsehood_{Signature::Form::Predicate, Type::Evaluation, space_.add_node(Type::Predicate, "false", Tier::Derived), 0};
+  Signature falsehood_{Signature::Form::Predicate, Type::Evaluation,
+                       space_.add_node(Type::Predicate, "false", Tier::Derived), 0};
 };
 
 }  // namespace
@@ -309,7 +358,8 @@ bool is_rule(const AtomSpace& space, AtomId atom) {
   const std::span<const AtomId> parts = space.children(atom);
   if (type == Type::ForAll || type == Type::ImplicationScope) return true;
   if (type == Type::CausalRule) return parts.size() == 2;
-  if (type != Type::Implication && type != Type::Equivalence) return parts.size() == 1 && is_named(space, type, "Directive");
+  if (type != Type::Implication && type != Type::Equivalence)
+    return parts.size() == 1 && is_named(space, type, "Directive");
   return as_binder(space, atom) || has_free_variables(space, atom) ||
          !std::ranges::all_of(parts, [&](AtomId part) { return is_bare_term(space, part); });
 }
@@ -318,7 +368,8 @@ bool is_formula(const AtomSpace& space, AtomId atom) {
   return !space.children(atom).empty() && is_logical(space, space.type(atom));
 }
 
-void read_rules(RuleSet& rules, std::span<const AtomId> statements, const Rulebook& chosen, const Warn& warn) {
+void read_rules(RuleSet& rules, std::span<const AtomId> statements, const Rulebook& chosen,
+                const Warn& warn) {
   if (!statements.empty()) RuleReader(rules, chosen, warn).read(statements);
 }
 
@@ -340,7 +391,8 @@ Question read_question(RuleSet& rules, AtomId atom, AtomId clause) {
   const Dialect dialect = clause != AtomId::none ? Dialect::ProbLog : Dialect::Atomese;
   BodyReader(rules, library, terms, dialect, clause).read(rule, {terms.formula(atom)});
 
-  if (rule.body.size() == 1 && rule.body[0].kind == Goal::Kind::Holds && rules[rule.body[0].relation].signature.holds_atoms() && !is_formula(rules.values().space(), atom)) {
+  if (rule.body.size() == 1 && rule.body[0].kind == Goal::Kind::Holds &&
+      rules[rule.body[0].relation].signature.holds_atoms() && !is_formula(rules.values().space(), atom)) {
     question.relation = rule.body[0].relation;
     question.arguments = rule.body[0].arguments;
   } else {

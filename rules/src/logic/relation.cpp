@@ -14,7 +14,8 @@ using Form = Signature::Form;
 
 Signature link_signature(const AtomSpace& space, Type type, std::size_t arity) {
   if (!space.is_unordered(type)) return {Form::Link, type, AtomId::none, static_cast<std::uint32_t>(arity)};
-  return arity == 2 ? Signature{Form::Symmetric, type, AtomId::none, 2} : Signature{Form::Unordered, type, AtomId::none, 1};
+  return arity == 2 ? Signature{Form::Symmetric, type, AtomId::none, 2}
+                    : Signature{Form::Unordered, type, AtomId::none, 1};
 }
 
 }  // namespace
@@ -24,7 +25,8 @@ Tuple tuple_of(const Values& values, const Term& term) {
   if (link.is_constant()) return {signature_of(values.space(), link.atom())};
   if (link.kind != Term::Kind::Link) return {{.form = Form::AnyAtom, .arity = 1}, {term}};
 
-  Term arguments = link.type == Type::Evaluation && link.parts.size() == 2 ? values.opened(link.parts[1]) : Term{};
+  Term arguments =
+      link.type == Type::Evaluation && link.parts.size() == 2 ? values.opened(link.parts[1]) : Term{};
   if (arguments.is_link(Type::List)) {
     const auto arity = static_cast<std::uint32_t>(arguments.parts.size());
     if (link.parts[0].is_constant())
@@ -41,7 +43,8 @@ Term term_of(const Signature& signature, Terms arguments) {
     case Form::Predicate:
       return Term::link(Type::Evaluation, {Term::constant(signature.head), Term::list(std::move(arguments))});
     case Form::AnyPredicate:
-      return Term::link(Type::Evaluation, {arguments[0], Term::list({arguments.begin() + 1, arguments.end()})});
+      return Term::link(Type::Evaluation,
+                        {arguments[0], Term::list({arguments.begin() + 1, arguments.end()})});
     case Form::Link:
     case Form::Symmetric:
       return Term::link(signature.type, std::move(arguments));
@@ -58,7 +61,8 @@ Term term_of(const Signature& signature, Terms arguments) {
 
 Term general_term_of(const Signature& signature) {
   Terms variables;
-  for (VariableId variable = 0; variable < signature.arity; ++variable) variables.push_back(Term::variable(variable));
+  for (VariableId variable = 0; variable < signature.arity; ++variable)
+    variables.push_back(Term::variable(variable));
   return term_of(signature, std::move(variables));
 }
 
@@ -76,7 +80,8 @@ std::span<const AtomId> columns_of(const AtomSpace& space, const Signature& sign
   return space.children(signature.form == Form::Predicate ? space.children(atom)[1] : atom);
 }
 
-void visit_facts(const AtomSpace& space, const Signature& signature, const std::function<bool(AtomId)>& visit) {
+void visit_facts(const AtomSpace& space, const Signature& signature,
+                 const std::function<bool(AtomId)>& visit) {
   const auto offer = [&](AtomId atom) {
     const bool is_fact = space.has_evidence(atom) && signature_of(space, atom) == signature &&
                          !(space.has_variables(atom) && has_free_variables(space, atom));
@@ -98,7 +103,8 @@ bool has_facts(const AtomSpace& space, const Signature& signature) {
 }
 
 std::string describe(const AtomSpace& space, const Signature& signature) {
-  const std::string_view name = signature.head != AtomId::none ? space.name(signature.head) : space.type_name(signature.type);
+  const std::string_view name =
+      signature.head != AtomId::none ? space.name(signature.head) : space.type_name(signature.type);
   return fmt::format("{}/{}", printable(name), signature.arity);
 }
 

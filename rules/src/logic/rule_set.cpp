@@ -8,12 +8,14 @@ namespace {
 /// Follows which variables are bound, goal by goal.
 class BindingAnalysis {
  public:
-  BindingAnalysis(const Rule& rule, const std::function<bool(RelationId)>& binds) : is_bound_(rule.variable_count), must_stay_free_(rule.variable_count) {
+  BindingAnalysis(const Rule& rule, const std::function<bool(RelationId)>& binds)
+      : is_bound_(rule.variable_count), must_stay_free_(rule.variable_count) {
     for (const Goal& goal : rule.body) {
       if (goal.is_joined() && (!binds || binds(goal.relation))) bind(goal.arguments);
       if (goal.kind == Goal::Kind::Builtin) call(goal);
       if (goal.kind == Goal::Kind::Absent || goal.kind == Goal::Kind::Aggregate) {
-        for (const Term& local : variables_of(goal.arguments)) must_stay_free_[local.id] = !is_bound_[local.id];
+        for (const Term& local : variables_of(goal.arguments))
+          must_stay_free_[local.id] = !is_bound_[local.id];
       }
       if (goal.kind == Goal::Kind::Aggregate) bind({goal.item_and_result[1]});
     }
@@ -25,7 +27,8 @@ class BindingAnalysis {
 
  private:
   [[nodiscard]] bool is_bound(const Term& term) const {
-    return std::ranges::all_of(variables_of({term}), [&](const Term& variable) { return is_bound_[variable.id]; });
+    return std::ranges::all_of(variables_of({term}),
+                               [&](const Term& variable) { return is_bound_[variable.id]; });
   }
 
   void require(const Terms& terms) {
@@ -43,9 +46,11 @@ class BindingAnalysis {
 
   void call(const Goal& goal) {
     const auto fits = [&](const Builtin& builtin) {
-      if (builtin.kind == Builtin::Kind::Unify) return is_bound(goal.arguments[0]) || is_bound(goal.arguments[1]);
-      return std::ranges::equal(builtin.mode, goal.arguments,
-                                [&](char mode, const Term& argument) { return mode == '-' || is_bound(argument); });
+      if (builtin.kind == Builtin::Kind::Unify)
+        return is_bound(goal.arguments[0]) || is_bound(goal.arguments[1]);
+      return std::ranges::equal(builtin.mode, goal.arguments, [&](char mode, const Term& argument) {
+        return mode == '-' || is_bound(argument);
+      });
     };
     if (std::ranges::none_of(goal.builtin, fits)) require(goal.arguments);
     bind(goal.arguments);
@@ -57,7 +62,9 @@ class BindingAnalysis {
 
 }  // namespace
 
-std::optional<VariableId> unbound_variable(const Rule& rule, const std::function<bool(RelationId)>& binds) { return BindingAnalysis(rule, binds).unbound; }
+std::optional<VariableId> unbound_variable(const Rule& rule, const std::function<bool(RelationId)>& binds) {
+  return BindingAnalysis(rule, binds).unbound;
+}
 
 std::optional<RelationId> RuleSet::find(const Signature& signature) const {
   if (const auto found = by_signature_.find(signature); found != by_signature_.end()) return found->second;

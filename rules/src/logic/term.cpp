@@ -28,7 +28,8 @@ Terms variables_of(const Terms& terms) {
   Terms variables;
   for (const Term& term : terms) {
     for_each_variable(term, [&](VariableId variable) {
-      if (std::ranges::count(variables, variable, &Term::id) == 0) variables.push_back(Term::variable(variable));
+      if (std::ranges::count(variables, variable, &Term::id) == 0)
+        variables.push_back(Term::variable(variable));
     });
   }
   return variables;
@@ -96,11 +97,12 @@ bool Substitution::unify(const Term& first, const Term& second, std::vector<Equa
   if (left.kind != right.kind) {
     const std::optional<Term> left_cons = as_cons(left);
     const std::optional<Term> right_cons = as_cons(right);
-    return left_cons && right_cons && unify(left_cons->parts[0], right_cons->parts[0], equations) && unify(left_cons->parts[1], right_cons->parts[1], equations);
+    return left_cons && right_cons && unify(left_cons->parts[0], right_cons->parts[0], equations) &&
+           unify(left_cons->parts[1], right_cons->parts[1], equations);
   }
-  return left.type == right.type && std::ranges::equal(left.parts, right.parts, [&](const auto& a, const auto& b) {
-           return unify(a, b, equations);
-         });
+  return left.type == right.type &&
+         std::ranges::equal(left.parts, right.parts,
+                            [&](const auto& a, const auto& b) { return unify(a, b, equations); });
 }
 
 }  // namespace credence::logic

@@ -18,7 +18,8 @@ template <class Value>
 std::optional<Number> parse_whole(std::string_view text) {
   Value value{};
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc{} || end != text.end() || !std::isfinite(static_cast<double>(value))) return std::nullopt;
+  if (error != std::errc{} || end != text.end() || !std::isfinite(static_cast<double>(value)))
+    return std::nullopt;
   return value;
 }
 
@@ -59,14 +60,17 @@ AtomId Values::atom_of(Number number) const {
   return canonical(space_.add_node(Type::Number, text, Tier::Derived));
 }
 
-AtomId Values::name(std::string_view text) const { return space_.add_node(Type::Concept, text, Tier::Derived); }
+AtomId Values::name(std::string_view text) const {
+  return space_.add_node(Type::Concept, text, Tier::Derived);
+}
 
 AtomId Values::link(Type type, std::span<const AtomId> parts) const {
   return space_.add_link(type, parts, Tier::Derived);
 }
 
 AtomId Values::compound(std::string_view name, std::span<const AtomId> arguments) const {
-  return link(Type::Evaluation, std::array{space_.add_node(Type::Predicate, name, Tier::Derived), list(arguments)});
+  return link(Type::Evaluation,
+              std::array{space_.add_node(Type::Predicate, name, Tier::Derived), list(arguments)});
 }
 
 bool Values::is_cons(AtomId atom) const {
@@ -81,12 +85,14 @@ Term Values::opened(const Term& term) const {
 }
 
 std::optional<Compound> Values::as_compound(const Term& term) const {
-  if (term.is_constant() && space_.type(term.atom()) == Type::Concept) return Compound{space_.name(term.atom())};
+  if (term.is_constant() && space_.type(term.atom()) == Type::Concept)
+    return Compound{space_.name(term.atom())};
   const Term link = opened(term);
   if (!link.is_link(Type::Evaluation) || link.parts.size() != 2) return std::nullopt;
   const Term& predicate = link.parts[0];
   Term arguments = opened(link.parts[1]);
-  if (!predicate.is_constant() || space_.type(predicate.atom()) != Type::Predicate || !arguments.is_link(Type::List))
+  if (!predicate.is_constant() || space_.type(predicate.atom()) != Type::Predicate ||
+      !arguments.is_link(Type::List))
     return std::nullopt;
   return Compound{space_.name(predicate.atom()), std::move(arguments.parts)};
 }
@@ -126,7 +132,8 @@ void Values::match(const Term& pattern, AtomId value, Registers registers,
     const auto match_rest = [&] { match(pattern.parts[1], list(parts.subspan(1)), registers, then); };
     return match(pattern.parts[0], parts[0], registers, std::cref(match_rest));
   }
-  if (space_.type(value) != pattern.type || space_.is_node(value) || parts.size() != pattern.parts.size()) return;
+  if (space_.type(value) != pattern.type || space_.is_node(value) || parts.size() != pattern.parts.size())
+    return;
   if (!space_.is_unordered(pattern.type)) return match_each(pattern.parts, parts, registers, then);
   std::vector<AtomId> members(parts.begin(), parts.end());
   match_in_any_order(pattern.parts, members, registers, then);
@@ -157,7 +164,8 @@ bool Values::precedes(AtomId first, AtomId second) const {
     return space_.type(atom) == Type::Evaluation && parts.size() == 2 ? space_.children(parts[1]).size() : 0;
   };
   const auto rank = [&](AtomId atom) {
-    return std::tuple(!space_.is_node(atom), arity(atom), space_.name(atom), space_.type_name(space_.type(atom)));
+    return std::tuple(!space_.is_node(atom), arity(atom), space_.name(atom),
+                      space_.type_name(space_.type(atom)));
   };
   // Equal atoms have one id, so only the first pair of parts that differ needs a look.
   while (first != second) {

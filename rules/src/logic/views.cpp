@@ -11,7 +11,8 @@ std::vector<Signature> members_of(const RuleSet& rules, const Signature& view) {
   std::set<Signature> found;
   if (view.form == Signature::Form::AnyPredicate) {
     for (const AtomId predicate : space.atoms_of_type(Type::Predicate)) {
-      if (space.tier(predicate) == Tier::Stated) found.insert({Signature::Form::Predicate, Type::Evaluation, predicate, view.arity - 1});
+      if (space.tier(predicate) == Tier::Stated)
+        found.insert({Signature::Form::Predicate, Type::Evaluation, predicate, view.arity - 1});
     }
   } else {
     for (std::uint32_t id = 1; id < space.id_limit(); ++id) {
@@ -23,7 +24,8 @@ std::vector<Signature> members_of(const RuleSet& rules, const Signature& view) {
   }
   std::vector<Signature> members(found.begin(), found.end());
   std::ranges::sort(members, {}, [&](const Signature& one) {
-    return std::tuple(one.head != AtomId::none ? space.hash(one.head) : 0, space.type_name(one.type), one.arity, one.form);
+    return std::tuple(one.head != AtomId::none ? space.hash(one.head) : 0, space.type_name(one.type),
+                      one.arity, one.form);
   });
   return members;
 }
@@ -42,7 +44,10 @@ Goal goal_on_member(RuleSet& rules, const Signature& member) {
 }
 
 void add_copying_rule(RuleSet& rules, Goal from, Goal to, std::uint32_t variables) {
-  rules.add({.relation = to.relation, .arguments = std::move(to.arguments), .body = {std::move(from)}, .variable_count = variables});
+  rules.add({.relation = to.relation,
+             .arguments = std::move(to.arguments),
+             .body = {std::move(from)},
+             .variable_count = variables});
 }
 
 }  // namespace
@@ -52,7 +57,8 @@ void write_through_views(RuleSet& rules, const std::map<Signature, RelationId>& 
     for (const Signature& member : members_of(rules, view)) {
       // An unordered link's one column would match any atom.
       if (member.form == Signature::Form::Unordered) continue;
-      add_copying_rule(rules, goal_on_view(relation, view, member), goal_on_member(rules, member), member.arity);
+      add_copying_rule(rules, goal_on_view(relation, view, member), goal_on_member(rules, member),
+                       member.arity);
     }
   }
 }
@@ -63,7 +69,8 @@ void read_through_views(RuleSet& rules, std::size_t first) {
     const Signature view = rules[relation].signature;
     if (!view.is_view() || rules.find(view) != relation) continue;
     for (const Signature& member : members_of(rules, view))
-      add_copying_rule(rules, goal_on_member(rules, member), goal_on_view(relation, view, member), member.arity);
+      add_copying_rule(rules, goal_on_member(rules, member), goal_on_view(relation, view, member),
+                       member.arity);
   }
 }
 

@@ -1,5 +1,5 @@
-// A rule may have a variable in place of a predicate, or of a whole atom. It then speaks of a view, which strict
-// rules tie to each ordinary relation.
+// A rule may have a variable in place of a predicate, or of a whole atom. It then speaks of a view, which
+// strict rules tie to each ordinary relation.
 #pragma once
 
 #include <map>

@@ -33,7 +33,7 @@ struct Observation {
 struct Worlds {
   ground::Program program;
   std::vector<GroundAtom> atoms;
-  std::vector<GroundAtom> premises;  ///< the conclusions that PLN has read as evidence
+  std::vector<GroundAtom> premises;       ///< the conclusions that PLN has read as evidence
   std::vector<Observation> observations;  ///< parallel to those of the program
 
   /// By event, with none for a part of a rule. It is whole only with `ChainSettings::cites_grounds`.
@@ -46,7 +46,8 @@ struct Worlds {
   std::vector<Conflict> conflicts;
 };
 
-/// Gives values before any observation. A strength is read when a literal that rests on it is first asked for.
+/// Gives values before any observation. A strength is read when a literal that rests on it is first asked
+/// for.
 using Marginals = std::function<TruthValue(ground::Literal)>;
 using MarginalsOf = std::function<Marginals(const ground::Program&)>;
 

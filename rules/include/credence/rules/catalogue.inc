@@ -15,13 +15,12 @@
 
 /// A rule's place here is its RuleId. The commonest come first.
 using BuiltInRules =
-    std::tuple<Deduction, Induction, Abduction, ReverseDeduction, Inversion, Membership,
-               Predication, ModusPonens, FullDeduction, TotalProbability, AndElimination,
-               Denial<Predication>, Denial<ModusPonens>, Denial<AndElimination>, TransitiveSimilarity,
-               SimilarityToInheritance, InheritanceToSimilarity, SimilarityFromRates, Contraposition,
-               ConditionNegation, ConsequenceNegation, TermProbability, Negation, OutOfContext, IntoContext,
-               Connectives, OrIntroduction, DirectIntroduction, CountedRate, Attraction,
-               Intensional, LearnedTheory>;
+    std::tuple<Deduction, Induction, Abduction, ReverseDeduction, Inversion, Membership, Predication,
+               ModusPonens, FullDeduction, TotalProbability, AndElimination, Denial<Predication>,
+               Denial<ModusPonens>, Denial<AndElimination>, TransitiveSimilarity, SimilarityToInheritance,
+               InheritanceToSimilarity, SimilarityFromRates, Contraposition, ConditionNegation,
+               ConsequenceNegation, TermProbability, Negation, OutOfContext, IntoContext, Connectives,
+               OrIntroduction, DirectIntroduction, CountedRate, Attraction, Intensional, LearnedTheory>;
 
 template <class BuiltIn, std::size_t place = 0>
 constexpr RuleId id_of() {

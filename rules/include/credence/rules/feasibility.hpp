@@ -47,11 +47,12 @@ inline constexpr double exception_chance = 0.01;
 [[nodiscard]] inline double sure_count(double k) { return count_of(0.999, k) * (1 - 1e-6); }
 
 [[nodiscard]] inline bool contradict(TruthValue first, TruthValue second, double k) {
-  return std::min(first.count, second.count) >= sure_count(k) && chance_of_gap(first, second) < exception_chance;
+  return std::min(first.count, second.count) >= sure_count(k) &&
+         chance_of_gap(first, second) < exception_chance;
 }
 
-/// How much of its count a statement gains from an argument that may only raise it. One that falls well short adds
-/// nothing: it is no reason to be surer of the higher strength.
+/// How much of its count a statement gains from an argument that may only raise it. One that falls well short
+/// adds nothing: it is no reason to be surer of the higher strength.
 [[nodiscard]] inline double share_that_agrees(double told, double argued) {
   constexpr double near = 0.8;
   return argued >= told ? 1 : std::max(0.0, (argued / told - near) / (1 - near));

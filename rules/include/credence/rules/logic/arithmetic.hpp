@@ -11,7 +11,8 @@ namespace credence::logic {
 [[nodiscard]] bool is_arithmetic(const AtomSpace& space, Type type);
 
 /// Throws an Error without a position for what is no number, and for a result that is none.
-[[nodiscard]] Number evaluate(const Values& values, const Term& expression, std::span<const AtomId> registers);
+[[nodiscard]] Number evaluate(const Values& values, const Term& expression,
+                              std::span<const AtomId> registers);
 
 [[nodiscard]] Number sum_of(Number first, Number second);
 

@@ -23,16 +23,16 @@ struct Builtin {
   /// Where some arguments are not ground, the compiler decides from what it knows of them.
   enum class Kind : std::uint8_t {
     Computed,
-    Unify,      ///< `=`
-    Differ,     ///< `\=`
-    Same,       ///< `==`
-    NotSame,    ///< `\==`
-    Var,        ///< holds of a free variable only
-    NonVar,     ///< holds of all else
-    Compound,   ///< holds of every link that has a free variable, and not of the variable
-    GroundOnly, ///< fails where a variable is free
+    Unify,       ///< `=`
+    Differ,      ///< `\=`
+    Same,        ///< `==`
+    NotSame,     ///< `\==`
+    Var,         ///< holds of a free variable only
+    NonVar,      ///< holds of all else
+    Compound,    ///< holds of every link that has a free variable, and not of the variable
+    GroundOnly,  ///< fails where a variable is free
     IsList,
-    Length,     ///< may be asked of a list of variables, or may make one
+    Length,  ///< may be asked of a list of variables, or may make one
   };
 
   std::string_view name;

@@ -10,8 +10,8 @@
 
 namespace credence::logic {
 
-/// Whether the atom names a class or a predicate, or is an And, Or or Not of such. Its strength is a base rate,
-/// and a link between two of them is PLN's.
+/// Whether the atom names a class or a predicate, or is an And, Or or Not of such. Its strength is a base
+/// rate, and a link between two of them is PLN's.
 [[nodiscard]] bool is_bare_term(const AtomSpace& space, AtomId atom);
 
 /// Whether an asserted atom is a rule or a directive, and not a fact, a base rate or a link of PLN.
@@ -29,11 +29,12 @@ void read_rules(RuleSet& rules, std::span<const AtomId> statements, const Rulebo
 /// The Variables of a stated rule, by their numbers in its `Rule`s. Those that reading adds come after them.
 [[nodiscard]] std::vector<AtomId> variables_of_rule(const Values& values, AtomId statement);
 
-/// Adds to `rules` what it takes to answer the atom, which may hold free variables. One that a `clause` of ProbLog asks
-/// may call built-in predicates, and must call only predicates that are defined.
+/// Adds to `rules` what it takes to answer the atom, which may hold free variables. One that a `clause` of
+/// ProbLog asks may call built-in predicates, and must call only predicates that are defined.
 [[nodiscard]] Question read_question(RuleSet& rules, AtomId atom, AtomId clause = AtomId::none);
 
-/// Such as "GroundedPredicate", for a type in a question that nothing stated has and that would be code to run.
+/// Such as "GroundedPredicate", for a type in a question that nothing stated has and that would be code to
+/// run.
 [[nodiscard]] std::string uninterpreted_type_in(const AtomSpace& space, AtomId atom);
 
 }  // namespace credence::logic

@@ -51,8 +51,10 @@ struct Tuple {
 [[nodiscard]] std::span<const AtomId> columns_of(const AtomSpace& space, const Signature& signature,
                                                  const AtomId& atom);
 
-/// Visits the relation's atoms that have evidence and no free variable, in no fixed order, while `visit` agrees.
-void visit_facts(const AtomSpace& space, const Signature& signature, const std::function<bool(AtomId)>& visit);
+/// Visits the relation's atoms that have evidence and no free variable, in no fixed order, while `visit`
+/// agrees.
+void visit_facts(const AtomSpace& space, const Signature& signature,
+                 const std::function<bool(AtomId)>& visit);
 [[nodiscard]] bool has_facts(const AtomSpace& space, const Signature& signature);
 
 /// Such as "road/2".

@@ -57,7 +57,7 @@ struct Rule {
   bool is_rate = false;  ///< it states a conditional rate, and not a cause
   bool prevents = false;
   bool has_sole_condition = false;  ///< as it was written, it has one goal, which is a fact
-  std::uint32_t place = 0;  ///< among the clauses of its relation, for the order of `findall`
+  std::uint32_t place = 0;          ///< among the clauses of its relation, for the order of `findall`
 
   /// Each ground instance tosses a coin of this strength.
   TruthValue strength{1, certain};
@@ -94,7 +94,7 @@ struct Question {
 
 /// ProbLog's `query` and `evidence` clauses, or those with conditions.
 struct Directives {
-  std::vector<AtomId> clauses;  ///< those without conditions
+  std::vector<AtomId> clauses;        ///< those without conditions
   std::optional<RelationId> derived;  ///< of the others: the one column is the head
 };
 
@@ -111,7 +111,8 @@ struct Declarations {
 
 /// A variable that the goals before its use leave free, when the rule is run with a free head. `binds` says
 /// whether a goal on a relation binds its variables; by default each does.
-[[nodiscard]] std::optional<VariableId> unbound_variable(const Rule& rule, const std::function<bool(RelationId)>& binds = {});
+[[nodiscard]] std::optional<VariableId> unbound_variable(const Rule& rule,
+                                                         const std::function<bool(RelationId)>& binds = {});
 
 /// Read-only once it is made, so any threads may use it. A run extends it with a set of its own.
 class RuleSet {
@@ -136,7 +137,9 @@ class RuleSet {
   RelationId relation(const Signature& signature);
   /// A relation that no signature finds.
   RelationId add_relation(const Signature& signature);
-  RelationId add_auxiliary(std::size_t arity) { return add_relation({.arity = static_cast<std::uint32_t>(arity)}); }
+  RelationId add_auxiliary(std::size_t arity) {
+    return add_relation({.arity = static_cast<std::uint32_t>(arity)});
+  }
   /// One that was added to this set, and not to its base.
   [[nodiscard]] Relation& edit(RelationId id) { return relations_[index_of(id) - first_]; }
   /// The rule's relation belongs to this set.
@@ -144,7 +147,9 @@ class RuleSet {
   [[nodiscard]] std::deque<Rule>& own_rules() { return rules_; }
 
   /// What the base declares, for its extensions too.
-  [[nodiscard]] const Declarations& declarations() const { return base_ != nullptr ? base_->declarations() : declarations_; }
+  [[nodiscard]] const Declarations& declarations() const {
+    return base_ != nullptr ? base_->declarations() : declarations_;
+  }
   [[nodiscard]] Declarations& edit_declarations() { return declarations_; }
 
  private:

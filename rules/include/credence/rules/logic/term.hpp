@@ -63,8 +63,8 @@ struct Equation {
   Term value;
 };
 
-/// What is known of some variables before the run. Each is free, stands for a term, or is ground: it will hold
-/// an atom.
+/// What is known of some variables before the run. Each is free, stands for a term, or is ground: it will
+/// hold an atom.
 class Substitution {
  public:
   explicit Substitution(std::size_t variables = 0) : values_(variables), is_ground_(variables) {}
@@ -82,7 +82,8 @@ class Substitution {
   void make_ground(const Term& term);
 
   /// Returns false where the two can never be equal, which may leave some variables bound. What depends on
-  /// the values of ground variables is added to `equations`, and the variables of their patterns become ground.
+  /// the values of ground variables is added to `equations`, and the variables of their patterns become
+  /// ground.
   bool unify(const Term& first, const Term& second, std::vector<Equation>& equations);
 
  private:

@@ -39,8 +39,8 @@ class Values {
 
   [[nodiscard]] AtomSpace& space() const { return space_; }
 
-  /// The one atom that stands for all spellings of a value. A table's cell `34` is a Concept and a rule's `34` a
-  /// Number; where the base states that Concept, it stands for both.
+  /// The one atom that stands for all spellings of a value. A table's cell `34` is a Concept and a rule's
+  /// `34` a Number; where the base states that Concept, it stands for both.
   [[nodiscard]] AtomId canonical(AtomId atom) const;
 
   /// That of a Number, or of a Concept whose name spells one.
