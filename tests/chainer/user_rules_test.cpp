@@ -83,6 +83,20 @@ TEST_CASE("a certain equivalence carries any strength") {
   CHECK_THAT(base.value(holds("q", {"a"})).strength, WithinAbs(strength, 1e-9));
 }
 
+TEST_CASE("a statement is not confirmed by its echo through a rule and a link") {
+  const std::string fact = holds("p", {"a"});
+  const std::string p = R"((Predicate "p"))";
+  const std::string q = R"((Predicate "q"))";
+  const std::string there_and_back =
+      GENERATE_COPY(rule(holds("p", {"$x"}), holds("q", {"$x"}), 0.9, 0.99) + rule(q, p, 0.9, 0.99),
+                    rule(p, q, 0.9, 0.99) + rule(holds("q", {"$x"}), holds("p", {"$x"}), 0.9, 0.99));
+  Base base(told(fact, 0.5, 0.5) + there_and_back);
+  for (const TruthValue value : {base.value(fact), base.infer().at(fact)}) {
+    CHECK(value.strength == Approx(0.5));
+    CHECK(value.count == Approx(1));
+  }
+}
+
 TEST_CASE("a negated Equal keeps two variables apart") {
   const std::string siblings = fmt::format("(And {} {} (Not {}))", holds("parent", {"$p", "$x"}),
                                            holds("parent", {"$p", "$y"}), link("Equal", "$x", "$y"));

@@ -21,13 +21,16 @@ constexpr int most_rounds = 32;
 constexpr double settled_premise = 1e-7;
 
 bool has_settled(const Premises& before, const Premises& after) {
-  return before.size() == after.size() && std::ranges::all_of(after, [&](const auto& premise) {
-           const auto old = before.find(premise.first);
-           return old != before.end() &&
-                  std::abs(old->second.strength - premise.second.strength) <= settled_premise &&
-                  std::abs(confidence_of(old->second.count, 1) - confidence_of(premise.second.count, 1)) <=
-                      settled_premise;
-         });
+  const auto is_as_before = [&](const auto& premise) {
+    const auto found = before.atoms.find(premise.first);
+    if (found == before.atoms.end()) return false;
+    const TruthValue old = found->second.value;
+    const TruthValue now = premise.second.value;
+    return std::abs(old.strength - now.strength) <= settled_premise &&
+           std::abs(confidence_of(old.count, 1) - confidence_of(now.count, 1)) <= settled_premise;
+  };
+  return before.loops == after.loops && before.atoms.size() == after.atoms.size() &&
+         std::ranges::all_of(after.atoms, is_as_before);
 }
 
 /// Whether PLN knows more of an atom than the worlds do.
@@ -81,7 +84,7 @@ Inference run_rounds(const Round& round) {
 /// The result so far, if the round was the last. Otherwise it leaves the next round's premises in `next`.
 std::optional<Inference> close_round(Search& search, WorldSide& side, Premises& next, bool is_last,
                                      const RunControl& control) {
-  next = side.premises();
+  next = side.premises(search.findings().premises());
   const bool is_settled = has_settled(search.findings().premises(), next);
   const std::optional<StopReason> stop = control.should_stop();
   if (!is_settled && !is_last && !stop) return std::nullopt;

@@ -25,8 +25,10 @@ WorldSide::WorldSide(const Agenda& agenda, Search& search, const ChainSettings& 
     : agenda_(agenda), program_(search.findings().program()), space_(program_.space()), settings_(settings) {
   ground(search, control);
   if (!grounder_) return;
+  if (has_heads_)
+    loops_ = assembly::find_seam_loops(grounder_->store(), search.findings().graph(), program_.user_rules());
   assembly_.emplace(
-      program_, grounder_->store(), search.findings().graph(), *worlds_,
+      program_, grounder_->store(), search.findings().graph(), loops_, *worlds_,
       assembly::Assembly::Settings{settings.cites_grounds, grounder_->strata().repeats_instances()});
   if (has_heads_ || assembly_->has_revisions()) marginals_ = settings.marginals_of(worlds_->program);
   assembly_->revise_statements(marginals_);
@@ -86,8 +88,10 @@ std::vector<AtomId> WorldSide::atoms_of(const logic::Question& question, std::sp
   return atoms;
 }
 
-Premises WorldSide::premises() {
-  Premises premises;
+Premises WorldSide::premises(const Premises& read) {
+  Premises premises{.loops = loops_.of_atoms};
+  std::uint32_t round = 1;
+  for (const auto& [atom, conclusion] : read.atoms) round = std::max(round, conclusion.round + 1);
   for (std::size_t head = 0; has_heads_ && head < agenda_.heads().size(); ++head) {
     const logic::Question& question = agenda_.heads()[head];
     const std::span<const Word> rows = grounder_->answers(first_head_ + head);
@@ -95,14 +99,16 @@ Premises WorldSide::premises() {
     for (std::size_t number = 0; number < atoms.size(); ++number) {
       const Word event = rows[(number + 1) * (question.variables.size() + 1) - 1];
       const std::optional<ground::Literal> literal = assembly_->by_rules(event);
-      if (!literal || has_free_variables(space_, atoms[number]) || premises.contains(atoms[number])) continue;
+      if (!literal || has_free_variables(space_, atoms[number]) || premises.atoms.contains(atoms[number]))
+        continue;
       GroundAtom premise = assembly_->describe(atoms[number], event);
       if (premise.is_asserted) continue;
       premise.literal = *literal;
       TruthValue value = marginals_(*literal);
       if (premise.count > 0) value.count = premise.count;
       if (!value.known() || (value.strength == 0 && !premise.may_be_impossible)) continue;
-      premises.emplace(premise.atom, value);
+      const auto earlier = read.atoms.find(premise.atom);
+      premises.atoms[premise.atom] = {value, earlier != read.atoms.end() ? earlier->second.round : round};
       worlds_->premises.push_back(premise);
     }
   }

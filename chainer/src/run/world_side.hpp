@@ -16,8 +16,8 @@ class WorldSide {
   /// It asks `search` for PLN's estimates, and leaves it valued.
   WorldSide(const Agenda& agenda, Search& search, const ChainSettings& settings, const RunControl& control);
 
-  /// What PLN should have read. Call it before the other members.
-  [[nodiscard]] Premises premises();
+  /// What PLN should have read, in place of what it has. Call it before the other members.
+  [[nodiscard]] Premises premises(const Premises& read);
   /// The answers to one of the agenda's questions. Each atom is in `Worlds::atoms` once.
   [[nodiscard]] std::vector<Match> matches(std::size_t question);
   /// Adds the rows of the agenda's relations, and the facts that observations may move.
@@ -45,6 +45,7 @@ class WorldSide {
   const ChainSettings& settings_;
   std::shared_ptr<Worlds> worlds_ = std::make_shared<Worlds>();
   std::unique_ptr<grounding::Grounder> grounder_;  ///< null where nothing is wanted
+  assembly::Loops loops_;
   std::optional<assembly::Assembly> assembly_;
   Marginals marginals_;
   std::vector<std::size_t> places_;  ///< among the grounder's questions, which start with the observations

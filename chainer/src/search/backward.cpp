@@ -89,7 +89,7 @@ void BackwardSearch::open(TableId id) {
   });
   if (program_.may_be_premise(goal)) {
     needs_premises_ = true;
-    if (!findings_.premises().empty()) open_premises(id);
+    if (!findings_.premises().atoms.empty()) open_premises(id);
   }
   if (table.depth == 0) {
     if (program_.is_derivable(goal, table.grade)) findings_.stop(StopReason::DepthLimit);
@@ -109,7 +109,7 @@ void BackwardSearch::open(TableId id) {
 void BackwardSearch::open_premises(TableId id) {
   const Cell* goal = tables_[index_of(id)].goal.root();
   AccessPath(space_, goal, {}, Tier::Derived).each(sieve_, in_content_order_, [&](AtomId atom) {
-    if (findings_.premises().contains(atom) && matches(space_, goal, atom))
+    if (findings_.premises().atoms.contains(atom) && matches(space_, goal, atom))
       list(id, findings_.node_for(atom));
     return tick();
   });

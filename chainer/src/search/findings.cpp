@@ -43,8 +43,8 @@ NodeId Findings::add_node(AtomId atom) {
 }
 
 TruthValue Findings::evidence_of(AtomId atom) const {
-  const auto premise = premises_.find(atom);
-  return premise != premises_.end() ? premise->second : space_.evidence(atom);
+  const auto premise = premises_.atoms.find(atom);
+  return premise != premises_.atoms.end() ? premise->second.value : space_.evidence(atom);
 }
 
 void Findings::read_evidence(NodeId id) {
@@ -206,6 +206,7 @@ void Findings::seal() {
 
 std::vector<NodeId> Findings::conclude() {
   seal();
+  cut_echoes(*graph_, space_, premises_);
   value_graph(*graph_, space_, valuation_);
 
   std::vector<NodeId> woken;

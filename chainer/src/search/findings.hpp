@@ -39,7 +39,7 @@ class Findings {
   [[nodiscard]] const Premises& premises() const { return premises_; }
   /// Whether the atom is asserted, or users' rules conclude it.
   [[nodiscard]] bool is_given(AtomId atom) const {
-    return space_.has_evidence(atom) || premises_.contains(atom);
+    return space_.has_evidence(atom) || premises_.atoms.contains(atom);
   }
 
   /// The atom's node, with its evidence read.

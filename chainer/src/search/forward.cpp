@@ -184,7 +184,7 @@ void ForwardSearch::announce(NodeId node) {
 
 void ForwardSearch::announce_premises() {
   std::vector<AtomId> atoms;
-  for (const auto& [atom, value] : findings_.premises()) {
+  for (const auto& [atom, conclusion] : findings_.premises().atoms) {
     if (!space_.has_evidence(atom)) atoms.push_back(atom);
   }
   sort_by_content(space_, atoms);

@@ -1,14 +1,29 @@
-// What users' rules conclude, as PLN reads it.
+// What one round hands to the next: the conclusions of users' rules, as PLN is to read them.
 #pragma once
 
+#include <cstdint>
 #include <unordered_map>
 
-#include "credence/atomspace/ids.hpp"
-#include "credence/atomspace/truth_value.hpp"
+#include "credence/atomspace/atom_space.hpp"
+#include "credence/rules/derivation_graph.hpp"
 
 namespace credence {
 
-/// Each value stands in for the atom's own evidence, which it includes.
-using Premises = std::unordered_map<AtomId, TruthValue>;
+struct RuleConclusion {
+  TruthValue value;     ///< it stands in for the atom's own evidence, which it includes
+  std::uint32_t round;  ///< that first concluded it
+};
+
+/// The atoms that lie on a loop through both a user's rule and PLN, each with a name for its loop.
+using SeamLoops = std::unordered_map<AtomId, std::uint64_t>;
+
+struct Premises {
+  std::unordered_map<AtomId, RuleConclusion> atoms;
+  SeamLoops loops;
+};
+
+/// Keeps an atom from being confirmed by its own echo: on a loop, a derivation is circular if it rests on
+/// what a later round concluded than its conclusion needs. The graph is sealed.
+void cut_echoes(DerivationGraph& graph, const AtomSpace& space, const Premises& premises);
 
 }  // namespace credence

@@ -12,7 +12,7 @@ namespace credence::assembly {
 using grounding::Recipe;
 
 Assembly::Assembly(const Program& program, const grounding::Store& store, const DerivationGraph& graph,
-                   Worlds& worlds, Settings settings)
+                   const Loops& loops, Worlds& worlds, Settings settings)
     : program_(program),
       space_(program.space()),
       store_(store),
@@ -29,7 +29,7 @@ Assembly::Assembly(const Program& program, const grounding::Store& store, const 
         return record.rule()->is_rate && base_rate_of_sole_condition(record) != AtomId::none &&
                base_rate_of(event) != AtomId::none;
       }),
-      derivations_(store, estimate_of_, speaks_by_failing_),
+      derivations_(store, loops, estimate_of_, speaks_by_failing_),
       notes_(store.event_limit()) {
   for (const grounding::Derived& derived : store.tables()) {
     if (derived.holds_atoms()) tables_[derived.relation->signature] = &derived;
@@ -65,6 +65,13 @@ GroundAtom Assembly::describe(AtomId atom, Word event) {
     described.may_be_impossible = true;
     return described;
   }
+  // A formula that is one literal is asked as that, so that a fact and its Not sum to 1 even where they are
+  // left open.
+  const std::span<const ground::Derivation> ways =
+      worlds_.program.derivations_of(worlds_.program.events[index_of(event)]);
+  if (!settings_.cites && logic::is_formula(space_, atom) && ways.size() == 1 && ways[0].literal_count == 1 &&
+      ways[0].strength == StrengthId::sure)
+    described.literal = worlds_.program.literals_of(ways[0])[0];
   described.is_asserted = notes_[index_of(event)].is_asserted;
   described.may_be_impossible = notes_[index_of(event)].may_be_impossible;
   if (const auto found = revised_.find(event); found != revised_.end()) {

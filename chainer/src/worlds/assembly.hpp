@@ -19,7 +19,7 @@ class Assembly {
 
   /// Fills the program of `worlds`. `graph` is valued.
   Assembly(const Program& program, const grounding::Store& store, const DerivationGraph& graph,
-           Worlds& worlds, Settings settings);
+           const Loops& loops, Worlds& worlds, Settings settings);
 
   [[nodiscard]] Literal literal_of(Word event);
   [[nodiscard]] bool is_known(Word event) const { return derivations_.is_known(event); }

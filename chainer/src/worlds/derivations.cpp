@@ -13,9 +13,10 @@ bool is_derived(Word event) { return !grounding::is_stated(event) && event > gro
 
 }  // namespace
 
-Derivations::Derivations(const grounding::Store& store, const EstimateOf& estimate_of,
+Derivations::Derivations(const grounding::Store& store, const Loops& loops, const EstimateOf& estimate_of,
                          const std::function<bool(Word, const Record&)>& speaks_by_failing)
     : store_(store),
+      loops_(loops),
       estimate_of_(estimate_of),
       speaks_by_failing_(speaks_by_failing),
       by_event_(store.event_limit(),
@@ -153,6 +154,8 @@ std::vector<AtomId> Derivations::negations_in_loops() {
 const Components& Derivations::components() {
   if (!components_) {
     components_.emplace(Lists::each_of(store_.event_limit(), [&](std::size_t event, const auto& add) {
+      if (const auto next = loops_.next_event.find(static_cast<Word>(event)); next != loops_.next_event.end())
+        add(static_cast<std::uint32_t>(next->second));
       for (const std::uint32_t position : of(static_cast<Word>(event))) {
         for (const Word premise : store_.record(position).premises()) {
           if (is_derived(premise)) add(static_cast<std::uint32_t>(premise));

@@ -8,6 +8,7 @@
 #include "credence/atomspace/lists.hpp"
 #include "credence/rules/ground/components.hpp"
 #include "grounding/store.hpp"
+#include "worlds/seam_loops.hpp"
 
 namespace credence::assembly {
 
@@ -20,7 +21,7 @@ using EstimateOf = std::function<TruthValue(AtomId)>;
 class Derivations {
  public:
   /// `speaks_by_failing` says whether a record tells something of its event even where its condition fails.
-  Derivations(const grounding::Store& store, const EstimateOf& estimate_of,
+  Derivations(const grounding::Store& store, const Loops& loops, const EstimateOf& estimate_of,
               const std::function<bool(Word, const Record&)>& speaks_by_failing);
 
   /// Their positions in the store.
@@ -46,6 +47,7 @@ class Derivations {
   [[nodiscard]] std::optional<Word> sole_condition(const Record& record) const;
 
   const grounding::Store& store_;
+  const Loops& loops_;
   const EstimateOf& estimate_of_;
   const std::function<bool(Word, const Record&)>& speaks_by_failing_;
   Lists by_event_;

@@ -122,7 +122,7 @@ void draw_histograms(const Job& job, const exact::Circuit& circuit, std::span<co
       return;
     const double shown = std::max(0.0, variance.value - tuning::significant_errors * variance.error);
     double& count = job.estimate(questions[row]).value.count;
-    count = std::min(count, exact::count_for(chance, std::sqrt(shown)));
+    count = std::min(count, variance.count_for(chance, shown));
     spreads.write_histograms(row, done);
   });
   for (const std::uint32_t question : questions) job.note_swept(question);

@@ -164,7 +164,7 @@ class WorldSampler {
     spreads_->write_draws(row, narrowing);
     if (variance <= 0 || totals_[row].hits % worlds_in(sweeps) == 0) return false;
     TruthValue& value = job_.estimate(questions_[row]).value;
-    value.count = exact::count_for({value.strength, 1 - value.strength}, std::sqrt(variance));
+    value.count = seen.count_for({value.strength, 1 - value.strength}, variance);
     if (has_histograms() && noise <= tuning::greatest_share_of_noise * seen.value)
       spreads_->write_histograms(row, sweeps, narrowing);
     return true;

@@ -90,7 +90,14 @@ Spreads::Variance Spreads::finish(std::size_t row, std::uint32_t sweeps) {
   const double draws = static_cast<double>(sweeps) * chain_count;
   const double mean_square = sums.squares / draws;
   return {std::max(0.0, moments.squares - moments.sum * moments.sum) * draws / (draws - 1),
-          std::sqrt(std::max(0.0, sums.fourths / draws - mean_square * mean_square) / draws), mean_square};
+          std::sqrt(std::max(0.0, sums.fourths / draws - mean_square * mean_square) / draws), mean_square,
+          moments.sum};
+}
+
+double Spreads::Variance::count_for(exact::Chance stated, double variance) const {
+  const exact::Chance drawn{stated.yes + mean, stated.no - mean};
+  return exact::count_for(drawn.yes * drawn.no > stated.yes * stated.no ? drawn : stated,
+                          std::sqrt(variance));
 }
 
 void Spreads::write_draws(std::size_t row, double narrowing) const {

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "credence/exact/first_order.hpp"
 #include "job.hpp"
 #include "strength_draws.hpp"
 #include "tally.hpp"
@@ -20,6 +21,11 @@ class Spreads {
     double value = 0;
     double error = 0;        ///< its standard error
     double mean_square = 0;  ///< of the distances
+    double mean = 0;
+
+    /// That of the Beta with the draws' own mean and `variance`. Skewed draws lie far from the stated value,
+    /// about which no Beta could be so wide.
+    [[nodiscard]] double count_for(exact::Chance stated, double variance) const;
   };
 
   /// There is a row for each question. Without `has_histograms`, only variances and raw draws are kept.
