@@ -102,6 +102,7 @@ bool Gibbs::burn_in() {
     for (std::uint64_t done = 0; done < length; ++done) {
       if (task_.control.should_stop()) return false;
       const float progress = 2 * static_cast<float>(done + 1) / static_cast<float>(length);
+      chains_.coldness = std::lerp(tuning::first_coldness, 1.0F, std::min(progress, 1.0F));
       sweep(task_.model, chains_,
             progress < 1 ? std::lerp(tuning::first_floor, tuning::last_floor, progress) : log_zero);
     }

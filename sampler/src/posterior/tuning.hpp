@@ -96,10 +96,13 @@ inline constexpr std::uint32_t fan_in = 48;
 /// feed one large loop, which each of their updates must evaluate again.
 inline constexpr double sweep_work = 8e7;
 inline constexpr double sweep_work_per_item = 200;
-inline constexpr std::uint64_t longest_burn_in = 512;
+inline constexpr std::uint64_t longest_burn_in = 1024;
 /// In burn-in no factor counts for less than e to this power, which falls from the first to the last.
 inline constexpr float first_floor = -1;
 inline constexpr float last_floor = -14;
+/// All weights are raised to a power that rises from this to 1, so that chains are not frozen where they
+/// start.
+inline constexpr float first_coldness = 0.4F;
 /// The search for the most probable world ends with the weights raised to this power.
 inline constexpr float last_coldness = 30;
 /// A factor ties its variables if its values differ by more than e to this power: twenty times.
