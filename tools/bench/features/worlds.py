@@ -18,7 +18,7 @@ from typing import Any
 
 from processes import PROGRAM, Cost, measure, report
 
-PROBLOG_SECONDS = 60
+PROBLOG_SECONDS = 30
 SIMULATED_WORLDS = 1 << 18
 """Their own standard error is at most 0.001."""
 
@@ -103,7 +103,6 @@ def beside_problog(what: str, program: str, file: str, ratio: int) -> Iterator[b
 
 
 def roads(program: str) -> Iterator[bool]:
-    # The largest is first, since a child's peak memory is at least its parent's.
     cost, rows = answer(program, "ask", write(reachability(random_roads(1_000_000))))
     error = max(row["error"] for row in rows.values())
     figure = f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB, standard error {error:.4f}"
@@ -115,7 +114,10 @@ def roads(program: str) -> Iterator[bool]:
     miss = worst_miss(rows, simulate(network))
     figure = f"{cost.seconds:.2f} s, worst miss {miss:.4f}"
     yield report("Reachability, 10,000 roads", figure, "0.5 s, 0.01", cost.seconds <= 0.5 and miss <= 0.01)
-    yield from beside_problog("Reachability, 50 roads", program, write(reachability(random_roads(50))), 300)
+
+    for count, ratio in (50, 300), (30, 10):
+        file = write(reachability(random_roads(count)))
+        yield from beside_problog(f"Reachability, {count} roads", program, file, ratio)
 
 
 def noisy_alarms(faults: int) -> Iterator[str]:
@@ -139,7 +141,7 @@ def constrained_grid(side: int) -> Iterator[str]:
 
 
 def observations(program: str) -> Iterator[bool]:
-    yield from beside_problog("Diagnosis, 200 observed alarms", program, write(noisy_alarms(200)), 10)
+    yield from beside_problog("Diagnosis, 15 observed alarms", program, write(noisy_alarms(15)), 10)
     for what, small, large in [
         ("Diagnosis, 10,000 and 100,000 alarms", noisy_alarms(10_000), noisy_alarms(100_000)),
         ("A grid of 10,000 and 100,000 variables", constrained_grid(100), constrained_grid(316)),
@@ -174,9 +176,10 @@ def network(program: str, file: Path) -> Iterator[bool]:
 
 def main() -> int:
     program, *files = (Path(argument).resolve() for argument in sys.argv[1:] or [PROGRAM])
+    # The simulation of roads comes last, since a child's peak memory is at least its parent's.
     runs = [network(str(program), file) for file in files] or [
-        roads(str(program)),
         observations(str(program)),
+        roads(str(program)),
     ]
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         results = [met for run in runs for met in run]
