@@ -14,11 +14,10 @@ constexpr std::size_t nodes_per_task = 4096;
 
 /// Whether certain statements disagree, so that their average is certain of what nobody said.
 bool is_torn(const AtomSpace& space, const Node& node) {
-  const auto [strength, count] = space.evidence(node.atom);
-  if (count != certain || strength == 0 || strength == 1) return false;
+  const TruthValue all = space.evidence(node.atom);
+  if (all.count != certain || all.strength == 0 || all.strength == 1) return false;
   return std::ranges::any_of(space.statements(node.atom), [&](const Statement& statement) {
-    return statement.value.count == certain &&
-           chance_of_gap(statement.value, {strength, count}) < exception_chance;
+    return statement.value.count == certain && chance_of_gap(statement.value, all) < exception_chance;
   });
 }
 
