@@ -15,8 +15,8 @@ double deviation_of(const ground::Strength& strength) {
   return std::sqrt(strength.value.strength * (1 - strength.value.strength) / (strength.value.count + 1));
 }
 
-double count_of_spread(const worlds::Estimate& estimate, double variance) {
-  return exact::count_for({estimate.value.strength, 1 - estimate.value.strength}, std::sqrt(variance));
+exact::Chance chance_of(const worlds::Estimate& estimate) {
+  return {estimate.value.strength, 1 - estimate.value.strength};
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ void Doubt::count_to_first_order(std::size_t probes, const Reevaluate& reevaluat
   }
   for (std::size_t row = 0; row < questions_.size(); ++row) {
     worlds::Estimate& estimate = job_.estimate(questions_[row]);
-    estimate.value.count = count_of_spread(estimate, variances[row]);
+    estimate.value.count = exact::count_for(chance_of(estimate), std::sqrt(variances[row]));
   }
 }
 
@@ -140,8 +140,8 @@ void Doubt::write_spread(worlds::Spreads& spreads, std::size_t row, const Redraw
   }
   const double shown = std::max(0.0, variance - worlds::tuning::significant_errors * seen.error);
   estimate.value.count = redrawing.has_first_order
-                             ? std::min(estimate.value.count, count_of_spread(estimate, shown))
-                             : count_of_spread(estimate, variance);
+                             ? std::min(estimate.value.count, seen.count_for(chance_of(estimate), shown))
+                             : seen.count_for(chance_of(estimate), variance);
   if (redrawing.sweeps >= tuning::least_sweeps_of_histogram && job_.may_sweep(questions_[row]) &&
       noise <= worlds::tuning::greatest_share_of_noise * seen.value) {
     spreads.write_histograms(row, sweeps, narrowing);
