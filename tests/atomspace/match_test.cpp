@@ -87,8 +87,10 @@ TEST_CASE("a join finds every assignment under which all of its patterns are fac
     }
 
     AssignmentCollector collector{.facts = &world.facts};
-    parallel_join(world.space, terms,
-                  [&](const auto& run) { run(collector); });  // too few for a second thread
+    Sieve sieve;
+    Join join(world.space, collector, sieve);
+    join.start(terms);
+    join.extend();
     CAPTURE(seed);
     CHECK(collector.assignments == expected);
     total += expected.size();

@@ -19,19 +19,27 @@ bool have_same_form(const Goal& first, const Goal& second) {
          first.builtin.data() == second.builtin.data();
 }
 
+bool is_strict_link(const AtomSpace& space, AtomId link) {
+  return space.children(link).size() == 2 && space.evidence(link).strength == 1;
+}
+
+/// What lets one goal imply another.
+struct Strict {
+  std::multimap<RelationId, const Rule*> rules;  ///< by the relation of each condition
+  std::multimap<AtomId, AtomId> wider;           ///< by predicate: those that a link of strength 1 leads to
+};
+
 /// The goals that hold wherever a rule's condition does, over that rule's own variables.
 class Implied {
  public:
-  using Triggers = std::multimap<RelationId, const Rule*>;
-
-  Implied(RuleSet& rules, const Triggers& strict_rules, const Rule& rule)
+  Implied(RuleSet& rules, const Strict& strict, const Rule& rule)
       : rules_(rules), frozen_(rule.variable_count), goals_(rule.body) {
     for (VariableId variable = 0; variable < rule.variable_count; ++variable)
       frozen_.make_ground(Term::variable(variable));
     for (std::size_t next = 0; next < goals_.size() && goals_.size() < most_implied_goals; ++next) {
       if (goals_[next].kind != Goal::Kind::Holds) continue;
-      follow_strict_links(Goal(goals_[next]));
-      for (auto [entry, end] = strict_rules.equal_range(goals_[next].relation); entry != end; ++entry)
+      follow_strict_links(strict, Goal(goals_[next]));
+      for (auto [entry, end] = strict.rules.equal_range(goals_[next].relation); entry != end; ++entry)
         apply(*entry->second);
     }
   }
@@ -97,27 +105,23 @@ class Implied {
   }
 
   /// A link of strength 1 from a class or a predicate is a strict rule too.
-  void follow_strict_links(const Goal& goal) {
-    const AtomSpace& space = rules_.values().space();
+  void follow_strict_links(const Strict& strict, const Goal& goal) {
     Signature signature = rules_[goal.relation].signature;
+    if (signature.form == Signature::Form::Predicate) {
+      for (auto [entry, end] = strict.wider.equal_range(signature.head); entry != end; ++entry) {
+        signature.head = entry->second;
+        add({.relation = rules_.relation(signature), .arguments = goal.arguments});
+      }
+    }
     const bool is_class = (signature.type == Type::Member || signature.type == Type::Inheritance) &&
                           signature.arity == 2 && goal.arguments[1].is_constant();
-    if (!is_class && signature.form != Signature::Form::Predicate) return;
-    const auto follow = [&](AtomId link) {
-      const std::span<const AtomId> terms = space.children(link);
-      if (terms.size() != 2 ||
-          terms[0] != (is_class ? goal.arguments[1].atom() : rules_[goal.relation].signature.head) ||
-          space.evidence(link).strength != 1)
-        return;
-      if (is_class)
-        return add({.relation = goal.relation, .arguments = {goal.arguments[0], Term::constant(terms[1])}});
-      signature.head = terms[1];
-      add({.relation = rules_.relation(signature), .arguments = goal.arguments});
-    };
-    // A predicate's incoming links are mostly its facts, which are many.
-    if (!is_class) return (void)std::ranges::for_each(space.atoms_of_type(Type::Implication), follow);
+    if (!is_class) return;
+    const AtomSpace& space = rules_.values().space();
     for (const AtomId link : space.incoming(goal.arguments[1].atom(), Side::First, Tier::Stated)) {
-      if (space.type(link) == Type::Inheritance || space.type(link) == Type::Subset) follow(link);
+      if ((space.type(link) == Type::Inheritance || space.type(link) == Type::Subset) &&
+          is_strict_link(space, link))
+        add({.relation = goal.relation,
+             .arguments = {goal.arguments[0], Term::constant(space.children(link)[1])}});
     }
   }
 
@@ -165,7 +169,7 @@ struct Override {
   Terms instance;  ///< of the wide rule, over the narrow one's variables
 };
 
-void find_overrides(RuleSet& rules, const Implied::Triggers& strict_rules, const std::vector<Rule*>& rivals,
+void find_overrides(RuleSet& rules, const Strict& strict, const std::vector<Rule*>& rivals,
                     std::vector<Override>& overrides) {
   std::map<GoalKey, std::size_t> frequency;
   const auto for_each_key = [](const std::vector<Goal>& goals, const auto& visit) {
@@ -176,7 +180,7 @@ void find_overrides(RuleSet& rules, const Implied::Triggers& strict_rules, const
   std::multimap<std::optional<GoalKey>, std::size_t> by_rarest;
   std::deque<Implied> implied;
   for (std::size_t place = 0; place < rivals.size(); ++place) {
-    implied.emplace_back(rules, strict_rules, *rivals[place]);
+    implied.emplace_back(rules, strict, *rivals[place]);
     std::optional<GoalKey> rarest;
     for_each_key(rivals[place]->body, [&](const GoalKey& key) {
       if (!rarest || frequency[key] < frequency[*rarest]) rarest = key;
@@ -208,19 +212,24 @@ void find_overrides(RuleSet& rules, const Implied::Triggers& strict_rules, const
 }  // namespace
 
 void let_narrower_rules_decide(RuleSet& rules) {
-  Implied::Triggers strict_rules;
+  const AtomSpace& space = rules.values().space();
+  Strict strict;
+  // A predicate's incoming links are mostly its facts, which are many.
+  for (const AtomId link : space.atoms_of_type(Type::Implication)) {
+    if (is_strict_link(space, link)) strict.wider.emplace(space.children(link)[0], space.children(link)[1]);
+  }
   std::map<RelationId, std::vector<Rule*>> rivals;
   for (Rule& rule : rules.own_rules()) {
     if (rule.is_rate) rivals[rule.relation].push_back(&rule);
     if (!rule.is_strict() || rule.prevents) continue;
     for (const Goal& goal : rule.body) {
-      if (goal.kind == Goal::Kind::Holds) strict_rules.emplace(goal.relation, &rule);
+      if (goal.kind == Goal::Kind::Holds) strict.rules.emplace(goal.relation, &rule);
     }
   }
 
   std::vector<Override> overrides;
   for (const auto& [relation, some] : rivals) {
-    if (some.size() > 1) find_overrides(rules, strict_rules, some, overrides);
+    if (some.size() > 1) find_overrides(rules, strict, some, overrides);
   }
 
   // All are copied before any rule gains a condition, since a rule overrides even where it gives way itself.
@@ -232,7 +241,7 @@ void let_narrower_rules_decide(RuleSet& rules) {
                .body = narrow->body,
                .variable_count = narrow->variable_count,
                .statement = narrow->statement,
-               .strength = {confidence_of(narrow->strength.count, rules.values().space().k()), certain},
+               .strength = {confidence_of(narrow->strength.count, space.k()), certain},
                .key = mix_hash(narrow->key, 0),
                .shares_coins = true,
                .instance = narrow->instance});

@@ -1,11 +1,8 @@
 // Forward and backward chaining and the join, beside the figures measured for OpenCog.
 #include <array>
-#include <atomic>
 #include <random>
 
 #include "bench.hpp"
-#include "credence/atomspace/lookahead.hpp"
-#include "credence/atomspace/variables.hpp"
 #include "credence/chainer/chainer.hpp"
 
 namespace credence::bench {
@@ -82,16 +79,6 @@ bool time_backward() {
   return met;
 }
 
-struct MatchCounter {
-  std::size_t matches = 0;
-
-  static bool tick() { return true; }
-  static bool allows(const Bindings& /*bindings*/) { return true; }
-  static bool admits(std::size_t /*term*/, AtomId /*atom*/) { return true; }
-  static bool defers(std::size_t /*term*/, const Join<MatchCounter>& /*join*/) { return false; }
-  bool found(const Join<MatchCounter>& /*join*/) { return ++matches > 0; }
-};
-
 bool time_join() {
   constexpr std::size_t nodes = 1'000'000;
   Taxonomy base;
@@ -99,27 +86,13 @@ bool time_join() {
   for (std::size_t link = 0; link < 2 * nodes; ++link) base.tell(random() % nodes, random() % nodes, 1);
   const std::array sides{base.question(base.variable("$a"), base.variable("$b")),
                          base.question(base.variable("$b"), base.variable("$c"))};
-  PatternCompiler compiler(base.space);
-  const std::array<Conjunct, 2> terms{{{compiler.compile(sides[0])}, {compiler.compile(sides[1])}}};
-
-  std::atomic<std::size_t> matches = 0;
-  double seconds = best_seconds(3, [&] {
-    matches = 0;
-    parallel_join(base.space, terms, [&](const auto& run) {
-      MatchCounter counter;
-      run(counter);
-      matches += counter.matches;
-    });
-  });
-  const bool met = report({"two-clause join, 4 M results", static_cast<double>(matches) / seconds / 1e6,
-                           "M/s", Better::Higher, "AtomSpace", 0.08, 200});
-
   const std::array question{base.space.add_link(Type::And, sides, Tier::Derived)};
   const Chainer chainer = base.chainer({"connectives"});
-  seconds = best_seconds(1, [&] { matches = chainer.backward(question, {}, {}).answers[0].matches.size(); });
-  report({"the same asked, with a truth value for each", static_cast<double>(matches) / seconds / 1e6, "M/s",
-          Better::Higher, "AtomSpace", 0.08});
-  return met;
+  std::size_t matches = 0;
+  const double seconds =
+      best_seconds(1, [&] { matches = chainer.backward(question, {}, {}).answers[0].matches.size(); });
+  return report({"two-clause question, 4 M answers", static_cast<double>(matches) / seconds / 1e6, "M/s",
+                 Better::Higher, "AtomSpace", 0.08});
 }
 
 }  // namespace

@@ -14,8 +14,6 @@ struct Conjunct {
   Pattern pattern;
   Tier deepest = Tier::Stated;
   std::uint32_t breadth = 0;  ///< about how many atoms match while no variable is bound
-  bool is_test =
-      false;  ///< its atom is built on demand, so it waits for the other terms to bind its variables
 };
 
 /// The number of stated atoms that the indexes offer for a pattern, counted up to a few thousand.
@@ -26,7 +24,6 @@ struct Conjunct {
   const Cell* root = term.pattern.root();
   if (root->is_ground(bound)) return root->kind == Cell::Kind::Link ? 1 : 0;
   if (root->kind != Cell::Kind::Link) return ~std::uint64_t{0} - 1;
-  if (term.is_test) return ~std::uint64_t{0} - 2;
   if ((root->variables & bound) == 0) return 2 + std::uint64_t{4} * term.breadth;
   return 1 + std::popcount(root->variables & ~bound) + (root->is_open ? 1 : 0);
 }

@@ -7,7 +7,6 @@
 #include <span>
 
 #include "credence/atomspace/join.hpp"
-#include "credence/atomspace/parallel.hpp"
 
 namespace credence {
 
@@ -41,33 +40,5 @@ class Lookahead {
   std::size_t size_ = 0;
   std::array<AtomId, capacity * links_per_list> met_{};
 };
-
-/// Finds every match on all workers. `with_visitor(run)` is called for each share of the work, and calls
-/// `run` with a visitor of that share's own, which defers nothing. There is at least one term.
-template <class WithVisitor>
-void parallel_join(const AtomSpace& space, std::span<const Conjunct> terms, const WithVisitor& with_visitor) {
-  const auto cost = [](const Conjunct& term) { return cost_of(term, 0); };
-  const auto lead = static_cast<std::size_t>(std::ranges::min_element(terms, {}, cost) - terms.begin());
-  std::vector<Sieve> sieves(worker_count());
-  const std::vector<AtomId> candidates =
-      AccessPath(space, terms[lead].pattern.root(), {}, terms[lead].deepest).all(sieves.front());
-  const std::optional<JoinKey> key = join_key_after(terms, lead);
-
-  parallel_ranges(candidates.size(), 16 * Lookahead::capacity, [&](std::size_t begin, std::size_t end) {
-    with_visitor([&](auto& visitor) {
-      Join join(space, visitor, sieves[worker_index()]);
-      join.start(terms);
-      Lookahead lookahead(space);
-      for (std::size_t first = begin; first < end; first += Lookahead::capacity) {
-        const auto block = std::span(candidates).subspan(first, std::min(Lookahead::capacity, end - first));
-        for (const AtomId atom : key ? block : block.first(0)) lookahead.expect(*key, atom);
-        lookahead.fetch();
-        for (const AtomId atom : block) {
-          if (!visitor.tick() || !join.offer(lead, atom)) return;
-        }
-      }
-    });
-  });
-}
 
 }  // namespace credence
