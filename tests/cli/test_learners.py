@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from program import PROGRAM, ROOT, isa, records, refusal, run, told, write
+from program import PROGRAM, ROOT, isa, parse, records, refusal, run, told, write
 
 EXAMPLES = ROOT / "examples/learning"
 FRUIT = ("learn", "concept", EXAMPLES / "food.scm", "--yes", "apple, orange")
@@ -176,3 +176,17 @@ def test_a_grammar_written_as_atoms_is_not_lost():
     run("learn", "grammar", EXAMPLES / "palindromes.txt", "-o", "grammar.scm")
     assert "a S a" in Path("grammar.scm").read_text()
     assert records("stats", "grammar.scm")[0]["atoms"] == 0
+
+
+def test_causes_are_found_through_clauses_and_a_rule_that_cannot_be_read_backwards_is_named():
+    write(
+        "signs.pl",
+        "0.02::flu(ann). 0.01::cold(ann).",
+        "0.9::fever(X) :- flu(X).",
+        "0.2::fever(X); 0.7::cough(X) :- cold(X).",
+        "fever(X) :- aggregate_all(count, bite(X, _), N), N > 3.",
+    )
+    done = run("learn", "causes", "signs.pl", "-q", "fever(ann)", "--format", "jsonl")
+    posteriors = {row["description"]: row["posterior"] for row in of_kind("model", parse(done.stdout))}
+    assert posteriors["flu(ann)"] / posteriors["cold(ann)"] == pytest.approx(0.02 * 0.9 / (0.01 * 0.2))
+    assert "cannot be assumed" in done.stderr

@@ -129,6 +129,24 @@ TEST_CASE("With rare causes, the probabilities are those of all worlds of a rand
   }
 }
 
+TEST_CASE("A comparison must hold, and a rule need not bind the variables of its consequence") {
+  Base base;
+  base.tell(R"((Evaluation (Predicate "age") (List (Concept "ann") (Number 70)))
+               (Evaluation (Predicate "age") (List (Concept "bo") (Number 20)))
+               (Implication (And (Evaluation (Predicate "age") (List (Variable "$x") (Variable "$n")))
+                                 (GreaterThan (Variable "$n") (Number 60)))
+                            (Evaluation (Predicate "falls") (List (Variable "$x"))) (stv 0.1 0.9))
+               (Implication (Concept "ice") (Evaluation (Predicate "falls") (List (Variable "$x"))) (stv 0.5 0.9))
+               (Concept "ice" (stv 0.2 0.9)))");
+  const auto ice_if = [&](const char* name) {
+    return chance_of(
+        base.explain(fmt::format(R"((Evaluation (Predicate "falls") (List (Concept "{}"))))", name)),
+        fact("ice"));
+  };
+  CHECK(ice_if("ann") == Approx(0.5).epsilon(0.1));
+  CHECK(ice_if("bo") > 0.99);
+}
+
 TEST_CASE("No fact explains itself, and an endless regress is cut off with a warning") {
   Base base;
   base.imply(fact("a"), fact("b"), 0.9);

@@ -137,7 +137,7 @@ StrengthId Coins::strengths_of_chances(const grounding::Record& record) try {
   std::uint64_t key = record.rule()->key;
   double sum = 0;
   for (const AtomId chance : record.chances()) {
-    const TruthValue value = value_of_chance(chance);
+    const TruthValue value = value_of_chance(rules_.values(), chance);
     if (value.strength < 0 || value.strength > 1)
       throw Error(Error::Kind::Input,
                   fmt::format("a probability must lie from 0 to 1, but is {}", value.strength));
@@ -152,19 +152,6 @@ StrengthId Coins::strengths_of_chances(const grounding::Record& record) try {
   return entry->second;
 } catch (const Error& error) {
   throw Error(error.kind(), error.message(), position_of(space_, record.rule()->statement));
-}
-
-TruthValue Coins::value_of_chance(AtomId chance) const {
-  const auto number = [&](const logic::Term& term) {
-    return logic::as_double(evaluate(rules_.values(), term, {}));
-  };
-  const std::optional<logic::Compound> term = rules_.values().as_compound(logic::Term::constant(chance));
-  if (!term || term->arguments.size() != 2 || (term->name != "stv" && term->name != "beta"))
-    return {number(logic::Term::constant(chance)), certain};
-  const double first = number(term->arguments[0]);
-  const double second = number(term->arguments[1]);
-  return term->name == "stv" ? TruthValue{first, count_of(second, space_.k())}
-                             : TruthValue{first / (first + second), first + second};
 }
 
 }  // namespace credence::assembly

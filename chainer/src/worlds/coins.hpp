@@ -41,7 +41,6 @@ class Coins {
   void add_network_variable(std::uint32_t variable);
   void note_outcomes(std::span<const AtomId> atoms, EventId first);
   [[nodiscard]] StrengthId strengths_of_chances(const grounding::Record& record);
-  [[nodiscard]] TruthValue value_of_chance(AtomId chance) const;
 
   Builder& builder_;
   const UserRules& rules_;

@@ -1,16 +1,22 @@
-// Matches consequences against the observation, and binds what is left of the conditions to stated facts.
+// Abduction by one step: a rule's open goals are met by stated facts where any fit, and assumed where none
+// does.
 #include "causes/accounts.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
+#include "credence/atomspace/content_order.hpp"
 #include "credence/atomspace/match.hpp"
 #include "credence/atomspace/variables.hpp"
+#include "credence/rules/logic/arithmetic.hpp"
+#include "credence/rules/logic/partial_match.hpp"
+#include "credence/rules/logic/reader.hpp"
 
 namespace credence::causes {
 namespace {
+
+constexpr std::size_t most_matches = 1'000'000;
 
 std::vector<AtomId> members_of(const AtomSpace& space, AtomId atom, Type connective) {
   if (space.type(atom) != connective) return {atom};
@@ -21,156 +27,150 @@ std::vector<AtomId> members_of(const AtomSpace& space, AtomId atom, Type connect
   return members;
 }
 
-struct OpenRule {
-  std::vector<AtomId> declarations;  ///< outermost first
-  std::vector<AtomId> parts;         ///< the condition and the consequence; empty if it is no implication
-};
-
-OpenRule open_rule(const AtomSpace& space, AtomId rule) {
-  OpenRule open{.parts = {rule}};
-  Type type = Type::ForAll;
-  while (type == Type::ForAll && open.parts.size() == 1) {
-    const AtomId formula = open.parts[0];
-    const std::optional<Binder> binder = as_binder(space, formula);
-    type = space.type(formula);
-    open.declarations.push_back(binder ? binder->declaration : AtomId::none);
-    open.parts =
-        binder ? binder->body : std::vector(space.children(formula).begin(), space.children(formula).end());
+/// Here a link between two bare terms is a rule too.
+std::vector<AtomId> stated_rules(const AtomSpace& space) {
+  std::vector<AtomId> statements;
+  for (std::uint32_t id = 1; id < space.id_limit(); ++id) {
+    const AtomId atom{id};
+    if (space.type(atom) == Type::none || !space.has_evidence(atom)) continue;
+    const bool is_link = space.type(atom) == Type::Implication && space.children(atom).size() == 2;
+    if (is_link || logic::is_rule(space, atom)) statements.push_back(atom);
   }
-  const bool implies =
-      (type == Type::Implication || type == Type::ImplicationScope) && open.parts.size() == 2;
-  return implies ? open : OpenRule{};
+  sort_by_content(space, statements);
+  return statements;
 }
 
-class AccountFinder {
+class Abducer final : public logic::PartialMatcher {
  public:
-  AccountFinder(AtomSpace& space, AtomId observation)
-      : space_(space), inserter_(space, Tier::Derived), observation_(observation) {}
+  Abducer(const logic::RuleSet& rules, const logic::Rule& rule, std::span<const AtomId> variables,
+          std::vector<Account>& accounts)
+      : PartialMatcher(rules, rule, variables), values_(rules.values()), accounts_(accounts) {}
 
-  std::vector<Account> find(const std::set<AtomId>& rules) {
-    for (const AtomId rule : rules) read_rule(rule);
-    if (const AtomId property = property_of(space_, observation_); property != AtomId::none) {
-      for (const AtomId link : space_.incoming(property, Side::Later, Tier::Stated)) {
-        if (space_.has_evidence(link)) read_link(link, property);
-      }
-    }
-    return std::move(found_);
-  }
+  /// Whether some match had a condition that is neither a fact nor its absence.
+  [[nodiscard]] bool was_stuck() const { return was_stuck_; }
 
  private:
-  /// From "ill implies feverish" and feverish(ann), ill(ann); and the same for classes.
-  void read_link(AtomId link, AtomId property) {
-    const Type type = space_.type(link);
-    const bool of_predicates = space_.type(observation_) == Type::Evaluation;
-    const std::span<const AtomId> ends = space_.children(link);
-    const bool fits =
-        of_predicates ? type == Type::Implication : type == Type::Inheritance || type == Type::Subset;
-    if (!fits || ends.size() != 2 || ends[1] != property || link == observation_ ||
-        space_.has_variables(link))
-      return;
-    for (const AtomId alternative : members_of(space_, ends[0], Type::Or)) {
-      Account& account = found_.emplace_back(Account{{}, space_.evidence(link)});
-      for (const AtomId cause : members_of(space_, alternative, Type::And)) {
-        std::vector<AtomId> parts(space_.children(observation_).begin(), space_.children(observation_).end());
-        parts[of_predicates ? 0 : 1] = cause;
-        account.conditions.push_back(inserter_.add_link(space_.type(observation_), parts));
-      }
-    }
+  using Kind = logic::Goal::Kind;
+
+  /// A ground goal is a condition whether it is stated or not.
+  std::vector<AtomId> candidates(AtomId pattern) override {
+    const AtomSpace& space = values_.space();
+    std::vector<AtomId> facts;
+    if (space.is_node(pattern) || !has_free_variables(space, pattern)) return facts;
+    const Pattern compiled = PatternCompiler(space).compile(pattern);
+    AccessPath(space, compiled.root(), {}, Tier::Stated).each(true, [&](AtomId fact) {
+      if (space.has_evidence(fact) && !space.has_variables(fact)) facts.push_back(fact);
+      return true;
+    });
+    return facts;
   }
 
-  void read_rule(AtomId rule) {
-    PatternCompiler compiler(space_);
-    const OpenRule open = open_rule(space_, rule);
-    const std::vector<AtomId>& parts = open.parts;
-    for (const AtomId declaration : open.declarations) compiler.enter(declaration);
-    for (const AtomId consequence : members_of(space_, parts[1], Type::And)) {
-      const Pattern pattern = compiler.compile(consequence);
-      unify(space_, pattern.root(), observation_, bindings_, [&] {
-        for (const AtomId alternative : members_of(space_, parts[0], Type::Or)) {
-          std::vector<Pattern> conditions;
-          for (const AtomId each : members_of(space_, alternative, Type::And))
-            conditions.push_back(compiler.compile(each));
-          bind({conditions, compiler.variables(), space_.evidence(rule)}, 0);
-        }
-        return true;
-      });
-    }
+  [[nodiscard]] bool may_go_without(const logic::Goal& goal, bool was_met) const override {
+    return goal.has_relation() && !was_met;
   }
 
-  struct Instance {
-    std::span<const Pattern> conditions;
-    std::span<const PatternVariable> variables;
-    TruthValue rule;
-  };
-
-  /// An open condition that matches stated facts takes each in turn; one that matches none is assumed.
-  void bind(const Instance& instance, std::size_t next) {
-    constexpr std::size_t most_matches = 1'000'000;
-    if (++matches_ > most_matches) {
-      throw Error(Error::Kind::Limit,
-                  fmt::format("the rules fit the observation in more than {} ways", most_matches));
-    }
-    if (next == instance.conditions.size()) return add_account(instance);
-    const Cell* condition = instance.conditions[next].root();
-    bool matched = false;
-    if (condition->kind == Cell::Kind::Link && !condition->is_ground(bindings_.bound)) {
-      AccessPath(space_, condition, bindings_, Tier::Stated).each(true, [&](AtomId fact) {
-        return !space_.has_evidence(fact) || space_.has_variables(fact) ||
-               unify(space_, condition, fact, bindings_, [&] {
-                 matched = true;
-                 bind(instance, next + 1);
-                 return true;
-               });
-      });
-    }
-    if (!matched) bind(instance, next + 1);
+  [[nodiscard]] bool gives_up() const override {
+    if (steps() <= most_matches) return false;
+    throw Error(Error::Kind::Limit,
+                fmt::format("the rules fit the observation in more than {} ways", most_matches));
   }
 
-  void add_account(const Instance& instance) {
-    Bindings complete = bindings_;
-    for (std::size_t slot = 0; slot < instance.variables.size(); ++slot) {
-      const auto& [variable, types] = instance.variables[slot];
-      if (!complete.has(slot)) {
-        complete.bind(slot, variable);
-      } else if (!types.empty() && std::ranges::count(types, space_.type(complete.values[slot])) == 0) {
+  void visit(const Goals& untried) override {
+    Account account{.rule = rule().strength};
+    const auto add = [&](const logic::Goal& goal, AtomId atom) {
+      account.conditions.push_back(goal.kind == Kind::Holds ? atom : values_.link(Type::Not, {&atom, 1}));
+    };
+    for (const auto& [goal, atom] : met()) add(*goal, atom);
+    for (const logic::Goal* goal : missing()) add(*goal, instance_of(*goal));
+    for (const logic::Goal* goal : untried) {
+      if (goal->kind == Kind::Builtin || is_exception(*goal)) continue;
+      if (goal->kind != Kind::Absent || !rules()[goal->relation].signature.holds_atoms() ||
+          rules()[goal->relation].is_library) {
+        was_stuck_ = true;
         return;
       }
+      add(*goal, instance_of(*goal));
     }
-    Account& account = found_.emplace_back(Account{{}, instance.rule});
-    for (const Pattern& condition : instance.conditions)
-      account.conditions.push_back(add_instance(inserter_, condition.root(), complete));
+    if (!rule().chances.empty()) {
+      const AtomId chance = instance_of(rule().chances[rule().alternative]);
+      was_stuck_ |= values_.space().has_variables(chance);
+      if (values_.space().has_variables(chance)) return;
+      account.rule = logic::value_of_chance(values_, chance);
+    }
+    accounts_.push_back(std::move(account));
   }
 
-  const AtomSpace& space_;
-  AtomSpace::Inserter inserter_;
-  AtomId observation_;
-  Bindings bindings_;
-  std::size_t matches_ = 0;
-  std::vector<Account> found_;
+  /// The goal by which a rule gives way to a narrower one. Here all rules work independently.
+  [[nodiscard]] bool is_exception(const logic::Goal& goal) const {
+    if (goal.kind != Kind::Absent) return false;
+    const logic::Relation& relation = rules()[goal.relation];
+    return relation.signature.form == logic::Signature::Form::Auxiliary && !relation.rules.empty() &&
+           relation.rules[0]->statement != rule().statement;
+  }
+
+  const logic::Values& values_;
+  std::vector<Account>& accounts_;
+  bool was_stuck_ = false;
 };
 
 }  // namespace
 
 RuleIndex::RuleIndex(AtomSpace& space) : space_(space) {
-  for (const Type type : {Type::Implication, Type::ImplicationScope, Type::ForAll}) {
-    for (const AtomId rule : space.atoms_of_type(type)) {
-      const std::vector<AtomId> parts = open_rule(space, rule).parts;
-      if (parts.empty() || !space.has_evidence(rule)) continue;
-      for (AtomId key : members_of(space, parts[1], Type::And)) {
-        if (space.has_variables(key)) key = property_of(space, key);
-        rules_[key == AtomId::none || space.has_variables(key) ? AtomId::none : key].push_back(rule);
-      }
-    }
+  // A cause need not be stated anywhere.
+  rules_.edit_declarations().unknown_fails = true;
+  logic::read_rules(
+      rules_, stated_rules(space), Rulebook(), [](AtomId, const std::string&) {}, logic::Heads::Given);
+  for (const logic::Rule& rule : rules_.own_rules()) {
+    const logic::Signature& signature = rules_[rule.relation].signature;
+    if (!rule.concludes || signature.form == logic::Signature::Form::Auxiliary) continue;
+    std::vector<AtomId> variables = logic::variables_of_rule(values_, rule.statement);
+    const std::vector<AtomId> any(rule.variable_count, space.add_node(Type::Variable, "$x", Tier::Derived));
+    AtomId key = values_.build(term_of(signature, rule.arguments), any);
+    if (space.has_variables(key)) key = property_of(space, key);
+    by_consequence_[key == AtomId::none || space.has_variables(key) ? AtomId::none : key].push_back(
+        {&rule, std::move(variables)});
   }
 }
 
-std::vector<Account> RuleIndex::accounts_for(AtomId fact) const {
-  std::set<AtomId> rules;
-  for (const AtomId key : {fact, property_of(space_, fact), AtomId::none}) {
-    if (const auto found = rules_.find(key); found != rules_.end())
-      rules.insert(found->second.begin(), found->second.end());
+std::vector<Account> RuleIndex::accounts_for(AtomId fact) {
+  const AtomId denied = denied_by(space_, fact);
+  const AtomId head = values_.canonical(denied != AtomId::none ? denied : fact);
+  std::vector<Account> accounts;
+  for (const AtomId key : std::set{head, property_of(space_, head), AtomId::none}) {
+    const auto found = by_consequence_.find(key);
+    if (found == by_consequence_.end()) continue;
+    for (const auto& [rule, variables] : found->second) {
+      if (rule->prevents != (denied != AtomId::none)) continue;
+      Abducer abducer(rules_, *rule, variables, accounts);
+      abducer.match(head);
+      if (abducer.was_stuck()) left_out_.insert(rule->statement);
+    }
   }
-  return AccountFinder(space_, fact).find(rules);
+  add_links(fact, accounts);
+  return accounts;
+}
+
+/// From "ill implies feverish" and feverish(ann), ill(ann); and the same for classes.
+void RuleIndex::add_links(AtomId fact, std::vector<Account>& accounts) const {
+  const AtomId property = property_of(space_, fact);
+  if (property == AtomId::none) return;
+  const bool of_predicates = space_.type(fact) == Type::Evaluation;
+  for (const AtomId link : space_.incoming(property, Side::Later, Tier::Stated)) {
+    const Type type = space_.type(link);
+    const std::span<const AtomId> ends = space_.children(link);
+    const bool fits =
+        of_predicates ? type == Type::Implication : type == Type::Inheritance || type == Type::Subset;
+    if (!fits || ends.size() != 2 || link == fact || !space_.has_evidence(link) || space_.has_variables(link))
+      continue;
+    for (const AtomId alternative : members_of(space_, ends[0], Type::Or)) {
+      Account& account = accounts.emplace_back(Account{{}, space_.evidence(link)});
+      for (const AtomId cause : members_of(space_, alternative, Type::And)) {
+        std::vector<AtomId> parts(space_.children(fact).begin(), space_.children(fact).end());
+        parts[of_predicates ? 0 : 1] = cause;
+        account.conditions.push_back(values_.link(space_.type(fact), parts));
+      }
+    }
+  }
 }
 
 AtomId property_of(const AtomSpace& space, AtomId fact) {
@@ -179,6 +179,11 @@ AtomId property_of(const AtomSpace& space, AtomId fact) {
   if (parts.size() != 2) return AtomId::none;
   if (type == Type::Evaluation) return parts[0];
   return type == Type::Member || type == Type::Inheritance ? parts[1] : AtomId::none;
+}
+
+AtomId denied_by(const AtomSpace& space, AtomId atom) {
+  return space.type(atom) == Type::Not && space.children(atom).size() == 1 ? space.children(atom)[0]
+                                                                           : AtomId::none;
 }
 
 }  // namespace credence::causes

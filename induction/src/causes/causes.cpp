@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "causes/accounts.hpp"
 #include "causes/explanations.hpp"
 #include "credence/induction/code_length.hpp"
 #include "credence/io/atomese.hpp"
@@ -47,6 +48,7 @@ void add_explanation(Explanations& all, const Network& network, const Facts& ass
   }
   if (added.bits == impossible_bits) return;
   Consequences& sum = all.emplace(causes, Consequences{impossible_bits}).first->second;
+  sum.is_exact = sum.is_exact && added.is_exact;
   sum.bits = either_bits(sum.bits, added.bits);
   const double share = std::exp2(sum.bits - added.bits);
   for (auto& [place, probability] : sum.between) probability *= 1 - share;
@@ -96,6 +98,9 @@ std::vector<Warning> warnings_about(const Network& network, const Spell& spell) 
     const Fact& fact = network.facts[place];
     if (fact.rules.empty()) warnings.push_back({fmt::format("no rule accounts for {}", spell(fact.atom))});
   }
+  for (const AtomId rule : network.left_out)
+    warnings.push_back({fmt::format(
+        "this rule is left out, since it has a condition that cannot be assumed: {}", spell(rule))});
   if (!network.whole) warnings.push_back({"the remotest causes were not traced any further back"});
   return warnings;
 }
@@ -114,6 +119,10 @@ Learned learn_causes(AtomSpace& space, std::span<const AtomId> observations,
   Learned learned{.outcomes = Learned::Outcomes::Rivals,
                   .stop = control.should_stop().value_or(StopReason::Complete)};
   if (learned.stop == StopReason::Complete) learned.warnings = warnings_about(network, spell);
+  if (std::ranges::any_of(explanations, [](const auto& one) { return !one.second.is_exact; }))
+    learned.warnings.push_back(
+        {"the causes are too entangled to sum over all that may have happened, so the posteriors are "
+         "approximate"});
   for (const auto& [causes, consequences] : explanations)
     learned.models.push_back(model_of(network, causes, consequences, spell));
   for (const auto& [place, share] : shares_of_facts(explanations, learned.models)) {

@@ -35,6 +35,7 @@ class Follower {
       for (std::size_t index = 0; index < between_.size(); ++index)
         found.between[between_[index]] += weight.with[index];
     }
+    found.is_exact = is_exact_;
     return found;
   }
 
@@ -85,6 +86,7 @@ class Follower {
                              [](Worlds::iterator world) { return world->second.total; });
     double total = 0;
     for (const Worlds::iterator world : ranked) total += world->second.total;
+    is_exact_ = is_exact_ && ranked.size() <= most_worlds;
     for (; ranked.size() > most_worlds; ranked.pop_back()) worlds_.erase(ranked.back());
     double kept = 0;
     for (const auto& [facts, weight] : worlds_) kept += weight.total;
@@ -99,6 +101,7 @@ class Follower {
   const Facts& assumed_;
   std::set<std::uint32_t> agenda_;
   Facts between_;
+  bool is_exact_ = true;
   Worlds worlds_{{Facts{}, Weight{1}}};
 };
 

@@ -13,6 +13,7 @@ namespace credence::causes {
 struct Consequences {
   double bits = 0;                          ///< of all that was observed, given the assumptions
   std::map<std::uint32_t, double> between;  ///< the facts that may have followed, with their probabilities
+  bool is_exact = true;                     ///< false if the least likely ways were dropped
 };
 
 /// Sums over all the ways in which the rules lead from the assumptions to what was observed.

@@ -47,6 +47,8 @@ class Tracer {
       }
     }
     for (const AtomId observation : observations) place(observation);
+    network_.left_out.assign(index_.left_out().begin(), index_.left_out().end());
+    sort_by_content(space_, network_.left_out);
     return std::move(network_);
   }
 
@@ -182,11 +184,6 @@ class Tracer {
 Network trace_causes(AtomSpace& space, std::span<const AtomId> present, std::span<const AtomId> absent,
                      const RunControl& control) {
   return Tracer(space, present, absent).trace(control);
-}
-
-AtomId denied_by(const AtomSpace& space, AtomId atom) {
-  return space.type(atom) == Type::Not && space.children(atom).size() == 1 ? space.children(atom)[0]
-                                                                           : AtomId::none;
 }
 
 }  // namespace credence::causes

@@ -33,13 +33,11 @@ struct Network {
   Facts present;
   double least_count = certain;  ///< among the rules
   bool whole = true;             ///< false if a limit kept some causes from being traced further
+  std::vector<AtomId> left_out;  ///< the rules with a condition that cannot be assumed
 };
 
 /// Follows the rules backwards, from the facts that were seen to hold or not to hold.
 [[nodiscard]] Network trace_causes(AtomSpace& space, std::span<const AtomId> present,
                                    std::span<const AtomId> absent, const RunControl& control);
-
-/// What a Not denies; else `none`.
-[[nodiscard]] AtomId denied_by(const AtomSpace& space, AtomId atom);
 
 }  // namespace credence::causes

@@ -185,4 +185,15 @@ Number evaluate(const Values& values, const Term& expression, std::span<const At
   return result;
 }
 
+TruthValue value_of_chance(const Values& values, AtomId chance) {
+  const auto number = [&](const Term& term) { return as_double(evaluate(values, term, {})); };
+  const std::optional<Compound> term = values.as_compound(Term::constant(chance));
+  if (!term || term->arguments.size() != 2 || (term->name != "stv" && term->name != "beta"))
+    return {number(Term::constant(chance)), certain};
+  const double first = number(term->arguments[0]);
+  const double second = number(term->arguments[1]);
+  return term->name == "stv" ? TruthValue{first, count_of(second, values.space().k())}
+                             : TruthValue{first / (first + second), first + second};
+}
+
 }  // namespace credence::logic

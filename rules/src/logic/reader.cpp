@@ -107,13 +107,14 @@ struct Parsed {
 
 class RuleReader {
  public:
-  RuleReader(RuleSet& rules, const Rulebook& chosen, const Warn& warn)
+  RuleReader(RuleSet& rules, const Rulebook& chosen, const Warn& warn, Heads heads)
       : rules_(rules),
         values_(rules.values()),
         space_(values_.space()),
         declarations_(rules.edit_declarations()),
         chosen_(chosen),
-        warn_(warn) {}
+        warn_(warn),
+        heads_(heads) {}
 
   void read(std::span<const AtomId> statements) {
     std::deque<Parsed> parsed;
@@ -281,8 +282,9 @@ class RuleReader {
     BodyReader(rules_, library_, parsed.terms, parsed.is_cause() ? Dialect::ProbLog : Dialect::Atomese,
                parsed.atom)
         .read(rule, conditions);
-    const std::optional<VariableId> loose =
-        parsed.is_cause() || conditions.empty() ? std::nullopt : unbound_variable(rule);
+    const std::optional<VariableId> loose = parsed.is_cause() || conditions.empty() || heads_ == Heads::Given
+                                                ? std::nullopt
+                                                : unbound_variable(rule);
     if (loose)
       return parsed.terms.variables()[*loose].atom != AtomId::none ? loose : variables_of(all).front().id;
 
@@ -338,6 +340,7 @@ class RuleReader {
   Declarations& declarations_;
   const Rulebook& chosen_;
   const Warn& warn_;
+  Heads heads_;
   Library library_{rules_};
   std::map<Signature, RelationId> written_views_;
   Signature falsehood_{Signature::Form::Predicate, Type::Evaluation,
@@ -368,9 +371,9 @@ bool is_formula(const AtomSpace& space, AtomId atom) {
   return !space.children(atom).empty() && is_logical(space, space.type(atom));
 }
 
-void read_rules(RuleSet& rules, std::span<const AtomId> statements, const Rulebook& chosen,
-                const Warn& warn) {
-  if (!statements.empty()) RuleReader(rules, chosen, warn).read(statements);
+void read_rules(RuleSet& rules, std::span<const AtomId> statements, const Rulebook& chosen, const Warn& warn,
+                Heads heads) {
+  if (!statements.empty()) RuleReader(rules, chosen, warn, heads).read(statements);
 }
 
 std::vector<AtomId> variables_of_rule(const Values& values, AtomId statement) {

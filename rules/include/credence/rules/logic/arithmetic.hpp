@@ -14,6 +14,9 @@ namespace credence::logic {
 [[nodiscard]] Number evaluate(const Values& values, const Term& expression,
                               std::span<const AtomId> registers);
 
+/// Of what stands before a `::`: an expression, `stv(S, C)` or `beta(A, B)`. It throws as `evaluate` does.
+[[nodiscard]] TruthValue value_of_chance(const Values& values, AtomId chance);
+
 [[nodiscard]] Number sum_of(Number first, Number second);
 
 }  // namespace credence::logic
