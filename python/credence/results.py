@@ -80,7 +80,7 @@ class Explanation(Inferred):
 
     @property
     def rankings(self) -> list[Record]:
-        """For the first answers from facts and rules: the `influences` and `observations` that matter most."""
+        """For the first answers from facts and rules: their greatest `influences` and `observations`."""
         return self._of_kind("ranking")
 
     @property

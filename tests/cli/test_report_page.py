@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from browser import Browser
-from program import ANIMALS, OUTAGE, SURVEY, chain, isa, records, run, told, write
+from program import ANIMALS, OUTAGE, ROOT, SURVEY, chain, isa, records, run, told, write
 
 pytestmark = [
     pytest.mark.slow,
@@ -146,3 +146,11 @@ def test_the_colours_follow_the_system_and_a_phone_needs_no_sideways_scrolling(s
     red = page.evaluate("Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0])")
     assert (red < 128) == (scheme == "dark")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_an_answer_from_the_worlds_has_its_proof_its_ranking_and_an_account(show):
+    page = show("ask", ROOT / "examples/alarm.pl", "-q", "calls", "--given", "radio")
+    assert any(text.startswith("unless") and "away" in text for text in page.texts(".box"))
+    assert {"What it depends on most", "The observations that moved it most"} <= set(page.texts("#detail h3"))
+    assert "exact" in page.texts("#detail dd")
+    assert page.texts("#unanswered td")[:2] == ["quake", "true"]

@@ -62,7 +62,10 @@ Record record_of_ranking(const Explanation::Ranking& ranking, std::size_t id) {
   Record influences = Record::array();
   for (const Explanation::Influence& one : ranking.influences) {
     influences.emplace_back(record_of_named(one.fact))
-        .update({{"strength", one.strength}, {"if_true", one.if_true}, {"if_false", one.if_false}});
+        .update({{"strength", one.strength},
+                 {"if_true", one.if_true},
+                 {"if_false", one.if_false},
+                 {"derived", one.is_derived}});
   }
   Record observations = Record::array();
   for (const Explanation::Shift& one : ranking.observations) {

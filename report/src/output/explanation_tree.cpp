@@ -48,22 +48,24 @@ std::string text_of(const Step& step) {
   return proof == show_probability(step.value.strength) ? claim : claim + ", best proof " + proof;
 }
 
-std::string text_of(const Explanation::Ranking& ranking) {
+std::string text_of(const Explanation::Ranking& ranking, bool is_exact) {
   std::string text;
-  if (!ranking.influences.empty()) text += "\nIt depends most on these:\n  strength  if 1   if 0\n";
-  for (const Explanation::Influence& one : ranking.influences) {
+  if (!ranking.influences.empty())
     text +=
-        fmt::format("  {}     {}  {}  {}{}\n", show_probability(one.strength), show_probability(one.if_true),
-                    show_probability(one.if_false), one.fact.atom.brief, places_of(one.fact));
+        fmt::format("\nIt depends most on these{}:\n  strength  if 1   if 0\n", is_exact ? "" : ", roughly");
+  for (const Explanation::Influence& one : ranking.influences) {
+    text += fmt::format("  {}     {}  {}  {}{}{}\n", show_probability(one.strength),
+                        show_probability(one.if_true), show_probability(one.if_false),
+                        one.is_derived ? "from " : "", one.fact.atom.brief, places_of(one.fact));
   }
-  if (ranking.has_more_influences) text += "  … and on others, each of which matters less\n";
+  if (ranking.has_more_influences) text += "  … and on others\n";
   if (!ranking.observations.empty()) text += "\nThese observations moved it most:\n  without\n";
   for (const Explanation::Shift& one : ranking.observations) {
     text += fmt::format("  {}    {}{}\n", show_probability(one.without),
                         !one.atom ? "the constraints" : (one.holds ? "" : "not ") + one.atom->brief,
                         places_of(one.citations));
   }
-  if (ranking.has_more_observations) text += "  … and others, each of which moved it less\n";
+  if (ranking.has_more_observations) text += "  … and others\n";
   return text;
 }
 
@@ -107,7 +109,8 @@ class Tree {
                            show_interval(answer.interval), note_on_method(answer)));
     for (; !deferred_.empty(); deferred_.pop_front())
       start_tree(deferred_.front(), value_of(entries_[deferred_.front()]));
-    if (root.ranking) text_ += text_of(*root.ranking);
+    if (root.ranking)
+      text_ += text_of(*root.ranking, answer.method != Method::Sampled && answer.method != Method::Bound);
   }
 
   [[nodiscard]] std::string finish() && {

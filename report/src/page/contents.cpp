@@ -70,8 +70,9 @@ Record page_fact(const Fact& fact) {
 Record page_ranking(const Explanation::Ranking& ranking) {
   Record shown{{"influences", Record::array()}, {"observations", Record::array()}};
   for (const Explanation::Influence& one : ranking.influences)
-    shown["influences"].emplace_back(page_fact(one.fact))["values"] = {one.strength, one.if_true,
-                                                                       one.if_false};
+    shown["influences"]
+        .emplace_back(page_fact(one.fact))
+        .update({{"values", {one.strength, one.if_true, one.if_false}}, {"derived", one.is_derived}});
   for (const Explanation::Shift& one : ranking.observations) {
     shown["observations"]
         .emplace_back(page_fact(

@@ -2,6 +2,7 @@
 #include "reasons/instances.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 
@@ -101,13 +102,18 @@ std::vector<Condition> Instances::conditions_of(const Instance& instance) {
       waiting.push_back(is_negated ? !*literal : *literal);
   };
   std::vector<Condition> conditions;
-  std::set<Literal> seen;
+  std::set<ground::EventId> seen;
+  // An exception may repeat a condition that the rule states outright, which decides how it is shown.
+  std::map<ground::EventId, bool> outright;
+  for (const Literal literal : program_.literals_of(*instance.derivation))
+    outright.emplace(literal.event(), literal.is_negated());
   for (wait_for(*instance.derivation, false); !waiting.empty();) {
     const Literal literal = waiting.back();
     waiting.pop_back();
-    if (!seen.insert(literal).second) continue;
+    if (!seen.insert(literal.event()).second) continue;
     if (atom_of(literal) != AtomId::none) {
-      conditions.push_back({atom_of(literal), literal.is_negated()});
+      conditions.push_back(
+          {atom_of(literal), outright.emplace(literal.event(), literal.is_negated()).first->second});
       continue;
     }
     std::vector<const ground::Derivation*> ways;

@@ -69,9 +69,10 @@ std::optional<Explanation::Ranking> ranking_of(const FinishedRun& run, const Ato
   ranking.has_more_influences = keep_first(influences, explained::ranked_facts);
   for (const auto& [strength, if_one, if_zero] : influences) {
     const AtomId origin = worlds.origin_of_strength[index_of(strength)];
-    if (origin != AtomId::none)
-      ranking.influences.push_back(
-          {cited_fact_of(space, origin), worlds.program[strength].value.strength, if_one, if_zero});
+    if (origin == AtomId::none) continue;
+    const double value = worlds.program[strength].value.strength;
+    const bool is_derived = space.has_evidence(origin) && space.evidence(origin).strength != value;
+    ranking.influences.push_back({cited_fact_of(space, origin), value, if_one, if_zero, is_derived});
   }
   if (!worlds.observations.empty()) {
     for (const auto& [observation, without] :

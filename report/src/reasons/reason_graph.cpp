@@ -75,6 +75,22 @@ bool is_lone_coin(const ground::Program& program, ground::Literal literal) {
   return derivations.size() == 1 && derivations[0].literal_count == 0;
 }
 
+/// The values before any observation.
+std::vector<worlds::Estimate> priors_of(ground::Program program, std::span<const ground::Literal> literals,
+                                        const FinishedRun& run) {
+  // One batch of worlds is enough for the lines of a tree, but only the whole evaluator reads a network's
+  // tables.
+  if (!program.tables.empty()) {
+    program.observations.clear();
+    return worlds::answer(program, literals, {.sampling = run.worlds_settings().sampling}, run.control())
+        .estimates;
+  }
+  worlds::Priors priors(program, run.control());
+  std::vector<worlds::Estimate> estimates;
+  for (const ground::Literal literal : literals) estimates.push_back(priors.of(literal));
+  return estimates;
+}
+
 void share_among_proofs(Explanation::Entry& entry) {
   const auto is_proof = [](const Explanation::Step& step) {
     return step.effect == Explanation::Step::Effect::Proves;
@@ -177,7 +193,7 @@ void ReasonGraph::add_instances(Explanation::Entry& entry, const Waiting& turn, 
 
 Explanation::Step ReasonGraph::step_of(const Instance& instance, double weight, Width width) {
   Explanation::Step step{.rule = rule_of(space_, instance), .effect = instance.effect};
-  if (instance.effect != Explanation::Step::Effect::Shifts) step.best_proof = instance.proof.probability();
+  if (instance.proof.is_bound) step.best_proof = instance.proof.probability();
   if (instance.statement != AtomId::none) step.premises.push_back(reach(instance.statement, weight));
   const std::vector<Condition> conditions = instances_.conditions_of(instance);
   const std::size_t listed = std::min(conditions.size(), width.premises);
@@ -197,31 +213,38 @@ std::vector<Explanation::Entry> ReasonGraph::finish() {
 
 void ReasonGraph::find_values() {
   ground::Program program = run_.worlds().program;
-  std::vector<ground::Literal> of_steps;
+  std::vector<ground::Literal> literals;
   for (const auto& [entry, step, instance] : unvalued_)
-    of_steps.push_back(instance.is_whole ? *instances_.literal_of(atoms_[entry])
+    literals.push_back(instance.is_whole ? *instances_.literal_of(atoms_[entry])
                                          : add_event_for(program, instance));
-  worlds::Priors priors(program, run_.control());
 
+  std::vector<std::size_t> concluded;
   for (std::size_t place = 0; place < entries_.size(); ++place) {
     Explanation::Entry& entry = entries_[place];
     const Node& node = graph_[graph_.find(atoms_[place])];
     const bool is_in_graph = node.atom == atoms_[place];
     const std::optional<ground::Literal> literal = instances_.literal_of(atoms_[place]);
-    TruthValue value = is_in_graph ? node.value : space_.evidence(atoms_[place]);
-    if (literal && !(entry.steps.empty() && entry.fact.asserted && is_lone_coin(program, *literal)) &&
-        !(is_in_graph && node.revised)) {
-      const worlds::Estimate estimate = priors.of(*literal);
-      value = estimate.value;
-      entry.is_approximate = estimate.method != Method::Exact;
+    const bool is_plain_fact =
+        literal && entry.steps.empty() && entry.fact.asserted && is_lone_coin(program, *literal);
+    if (literal && !is_plain_fact && !(is_in_graph && node.revised)) {
+      literals.push_back(*literal);
+      concluded.push_back(place);
+    } else if (const TruthValue value = is_in_graph ? node.value : space_.evidence(atoms_[place]);
+               value.known()) {
+      entry.value = belief_of(space_, value);
     }
-    if (value.known()) entry.value = belief_of(space_, value);
   }
-  for (std::size_t place = 0; place < unvalued_.size(); ++place) {
-    Explanation::Step& step = entries_[unvalued_[place].entry].steps[unvalued_[place].step];
-    const worlds::Estimate estimate = priors.of(of_steps[place]);
-    step.value = belief_of(space_, estimate.value);
-    step.is_approximate = estimate.method != Method::Exact;
+
+  const std::vector<worlds::Estimate> estimates = priors_of(std::move(program), literals, run_);
+  auto estimate = estimates.begin();
+  for (const Unvalued& one : unvalued_) {
+    Explanation::Step& step = entries_[one.entry].steps[one.step];
+    step.value = belief_of(space_, estimate->value);
+    step.is_approximate = estimate++->method != Method::Exact;
+  }
+  for (const std::size_t place : concluded) {
+    if (estimate->value.known()) entries_[place].value = belief_of(space_, estimate->value);
+    entries_[place].is_approximate = estimate++->method != Method::Exact;
   }
 }
 

@@ -61,7 +61,7 @@ struct Explanation {
     Effect effect = Effect::Estimates;
     std::vector<std::size_t> negated;  ///< those of `premises` that must fail
     std::size_t more_premises = 0;     ///< left out
-    std::optional<double> best_proof;  ///< the probability of the likeliest proof that ends in this step
+    std::optional<double> best_proof;  ///< of the likeliest proof that ends here, if its coins just multiply
     bool is_approximate = false;       ///< `value` was sampled
   };
 
@@ -83,6 +83,8 @@ struct Explanation {
     double strength = 0;
     double if_true = 0;
     double if_false = 0;
+    /// The strength is not the one that was stated, but comes from it, as that of one alternative does.
+    bool is_derived = false;
   };
 
   /// An observation, and the answer's strength given only the others.

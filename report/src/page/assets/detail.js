@@ -31,7 +31,11 @@ function reasonsPart(id) {
 }
 
 function rankingPart({ influences, observations, has_more: hasMore }) {
-  const influence = ({ name, place, values }) => [atomName(name), ...values.map(probability), place];
+  const influence = ({ name, place, values, derived }) => [
+    [derived && "from ", atomName(name)],
+    ...values.map(probability),
+    place,
+  ];
   const observation = ({ name, place, holds, without }) => [
     [!holds && "not ", atomName(name)],
     probability(without),
@@ -46,7 +50,7 @@ function rankingPart({ influences, observations, has_more: hasMore }) {
       html("h3", {}, "The observations that moved it most"),
       tableOf(["Observation", "Without it", "At"], observations.map(observation)),
     ],
-    hasMore && note("Others matter too, but less."),
+    hasMore && note("Others matter too."),
   ];
 }
 
