@@ -1,5 +1,6 @@
 """The page of --report, as a reader meets it in Chromium."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -60,7 +61,7 @@ def test_the_keyboard_leads_from_a_conclusion_to_a_fact_and_back(show):
         page.press("Tab")
     page.press("Enter")
     assert page.texts("#detail h2") == ["disk-failing(host-1)"]
-    assert page.texts("#detail td") == [f"{OUTAGE}:23", "0.700", "0.900"]
+    assert page.texts("#detail td") == [f"{os.path.relpath(OUTAGE)}:23", "0.700", "0.900"]
     page.evaluate("new Promise((go) => { addEventListener('hashchange', () => go()); history.back(); })")
     page.press("Escape", "Home")
     assert page.texts("#detail h2") == ["down(database)"]
@@ -113,8 +114,8 @@ def test_any_name_is_text_and_keeps_to_its_place(show):
         "<!--<script>": "<!--<script>",
         "<img/src=x>&amp;@data@": "<img/src=x>&amp;@data@",
         'it\'s "quoted"': r'''"it's \"quoted\""''',
-        "bell\a\nline": r'"bell\x07\nline"',
-        "turned\u202eround": r"turned\u{202e}round",
+        "bell\a\nline": r'"bell\a\nline"',
+        "turned\u202eround": r'"turned\u202eround"',
         "猫🐈": "猫🐈",
         "é" * 100_000 + "end": "ééé … ééé",
     }

@@ -83,7 +83,7 @@ class Abducer final : public logic::PartialMatcher {
     for (const auto& [goal, atom] : met()) add(*goal, atom);
     for (const logic::Goal* goal : missing()) add(*goal, instance_of(*goal));
     for (const logic::Goal* goal : untried) {
-      if (goal->kind == Kind::Builtin || is_exception(*goal)) continue;
+      if (goal->kind == Kind::Builtin) continue;
       if (goal->kind != Kind::Absent || !rules()[goal->relation].signature.holds_atoms() ||
           rules()[goal->relation].is_library) {
         was_stuck_ = true;
@@ -100,14 +100,6 @@ class Abducer final : public logic::PartialMatcher {
     accounts_.push_back(std::move(account));
   }
 
-  /// The goal by which a rule gives way to a narrower one. Here all rules work independently.
-  [[nodiscard]] bool is_exception(const logic::Goal& goal) const {
-    if (goal.kind != Kind::Absent) return false;
-    const logic::Relation& relation = rules()[goal.relation];
-    return relation.signature.form == logic::Signature::Form::Auxiliary && !relation.rules.empty() &&
-           relation.rules[0]->statement != rule().statement;
-  }
-
   const logic::Values& values_;
   std::vector<Account>& accounts_;
   bool was_stuck_ = false;
@@ -119,7 +111,7 @@ RuleIndex::RuleIndex(AtomSpace& space) : space_(space) {
   // A cause need not be stated anywhere.
   rules_.edit_declarations().unknown_fails = true;
   logic::read_rules(
-      rules_, stated_rules(space), Rulebook(), [](AtomId, const std::string&) {}, logic::Heads::Given);
+      rules_, stated_rules(space), Rulebook(), [](AtomId, const std::string&) {}, logic::Purpose::Abduction);
   for (const logic::Rule& rule : rules_.own_rules()) {
     const logic::Signature& signature = rules_[rule.relation].signature;
     if (!rule.concludes || signature.form == logic::Signature::Form::Auxiliary) continue;

@@ -107,14 +107,14 @@ struct Parsed {
 
 class RuleReader {
  public:
-  RuleReader(RuleSet& rules, const Rulebook& chosen, const Warn& warn, Heads heads)
+  RuleReader(RuleSet& rules, const Rulebook& chosen, const Warn& warn, Purpose purpose)
       : rules_(rules),
         values_(rules.values()),
         space_(values_.space()),
         declarations_(rules.edit_declarations()),
         chosen_(chosen),
         warn_(warn),
-        heads_(heads) {}
+        purpose_(purpose) {}
 
   void read(std::span<const AtomId> statements) {
     std::deque<Parsed> parsed;
@@ -128,7 +128,7 @@ class RuleReader {
 
     write_through_views(rules_, written_views_);
     read_through_views(rules_, 0);
-    let_narrower_rules_decide(rules_);
+    if (purpose_ == Purpose::Deduction) let_narrower_rules_decide(rules_);
     for (std::size_t id = 0, limit = rules_.size(); id < limit; ++id)
       keep_values_apart(static_cast<RelationId>(id));
     add_mirrored_rules();
@@ -282,9 +282,9 @@ class RuleReader {
     BodyReader(rules_, library_, parsed.terms, parsed.is_cause() ? Dialect::ProbLog : Dialect::Atomese,
                parsed.atom)
         .read(rule, conditions);
-    const std::optional<VariableId> loose = parsed.is_cause() || conditions.empty() || heads_ == Heads::Given
-                                                ? std::nullopt
-                                                : unbound_variable(rule);
+    const std::optional<VariableId> loose =
+        parsed.is_cause() || conditions.empty() || purpose_ == Purpose::Abduction ? std::nullopt
+                                                                                  : unbound_variable(rule);
     if (loose)
       return parsed.terms.variables()[*loose].atom != AtomId::none ? loose : variables_of(all).front().id;
 
@@ -340,7 +340,7 @@ class RuleReader {
   Declarations& declarations_;
   const Rulebook& chosen_;
   const Warn& warn_;
-  Heads heads_;
+  Purpose purpose_;
   Library library_{rules_};
   std::map<Signature, RelationId> written_views_;
   Signature falsehood_{Signature::Form::Predicate, Type::Evaluation,
@@ -372,8 +372,8 @@ bool is_formula(const AtomSpace& space, AtomId atom) {
 }
 
 void read_rules(RuleSet& rules, std::span<const AtomId> statements, const Rulebook& chosen, const Warn& warn,
-                Heads heads) {
-  if (!statements.empty()) RuleReader(rules, chosen, warn, heads).read(statements);
+                Purpose purpose) {
+  if (!statements.empty()) RuleReader(rules, chosen, warn, purpose).read(statements);
 }
 
 std::vector<AtomId> variables_of_rule(const Values& values, AtomId statement) {

@@ -23,12 +23,13 @@ namespace credence::logic {
 /// Hears why a statement will not fire.
 using Warn = std::function<void(AtomId statement, std::string message)>;
 
-/// Whether rules will be run only for given heads, so that their conditions need not bind every variable.
-enum class Heads : std::uint8_t { Free, Given };
+/// Abduction runs each rule by itself, from a given head. So its conditions need not bind every variable, and
+/// it gives way to no narrower rule.
+enum class Purpose : std::uint8_t { Deduction, Abduction };
 
 /// Fills an empty set from atoms for which `is_rule` holds. It leaves out the kinds that `chosen` turns off.
 void read_rules(RuleSet& rules, std::span<const AtomId> statements, const Rulebook& chosen, const Warn& warn,
-                Heads heads = Heads::Free);
+                Purpose purpose = Purpose::Deduction);
 
 /// The Variables of a stated rule, by their numbers in its `Rule`s. Those that reading adds come after them.
 [[nodiscard]] std::vector<AtomId> variables_of_rule(const Values& values, AtomId statement);
