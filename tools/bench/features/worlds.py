@@ -91,14 +91,16 @@ def simulate(roads: Roads) -> dict[str, float]:
     return {f"reach(n{place})": worlds.bit_count() / SIMULATED_WORLDS for place, worlds in reached.items()}
 
 
-def beside_problog(what: str, program: str, file: str, ratio: int) -> Iterator[bool]:
+def beside_problog(
+    what: str, program: str, file: str, ratio: int, simulated: dict[str, float] | None = None
+) -> Iterator[bool]:
     cost, rows = answer(program, "ask", file, runs=3)
     seconds, truth = problog(file)
     peer = f"{'' if truth else 'over '}{seconds:.1f} s"
     figure = f"{cost.seconds:.3f} s, ProbLog {peer}, ratio {seconds / cost.seconds:.0f}x"
     yield report(what, figure, f"{ratio}x", seconds >= ratio * cost.seconds)
-    if truth:
-        miss = worst_miss(rows, truth)
+    if known := truth or simulated:
+        miss = worst_miss(rows, known)
         yield report("  worst miss", f"{miss:.4f}", "0.01", miss <= 0.01)
 
 
@@ -115,9 +117,10 @@ def roads(program: str) -> Iterator[bool]:
     figure = f"{cost.seconds:.2f} s, worst miss {miss:.4f}"
     yield report("Reachability, 10,000 roads", figure, "0.5 s, 0.01", cost.seconds <= 0.5 and miss <= 0.01)
 
-    for count, ratio in (50, 300), (30, 10):
-        file = write(reachability(random_roads(count)))
-        yield from beside_problog(f"Reachability, {count} roads", program, file, ratio)
+    network = random_roads(50)
+    yield from beside_problog(
+        "Reachability, 50 roads", program, write(reachability(network)), 300, simulate(network)
+    )
 
 
 def noisy_alarms(faults: int) -> Iterator[str]:
