@@ -7,3 +7,5 @@
 0.3::alarm :- quake.
 0.8::radio :- quake.
 0.7::calls :- alarm, \+ away.
+
+%? calls => strength 0.0708..0.0709
