@@ -10,8 +10,8 @@ namespace credence {
 
 using ground::Literal;
 
-Instances::Instances(const AtomSpace& space, const Worlds& worlds)
-    : worlds_(worlds), program_(worlds.program), literal_of_atom_(space.id_limit()) {
+Instances::Instances(const AtomSpace& space, const Worlds& worlds, const RunControl& control)
+    : worlds_(worlds), program_(worlds.program), control_(control), literal_of_atom_(space.id_limit()) {
   // An atom's statement alone may have an event too, which comes later than that of all its reasons.
   for (std::size_t event = worlds.atom_of_event.size(); event-- > 0;)
     literal_of_atom_[index_of(worlds.atom_of_event[event])] = Literal(static_cast<ground::EventId>(event));
@@ -52,7 +52,7 @@ bool Instances::is_passage(const ground::Derivation& derivation, AtomId atom) co
   return parts <= 1 && (statement == AtomId::none || statement == atom);
 }
 
-std::vector<Instance> Instances::of(AtomId atom) {
+std::vector<Instance> Instances::of(AtomId atom) const {
   using Effect = Explanation::Step::Effect;
   struct Visit {
     Literal literal;  ///< negated where the event counts against the atom
@@ -77,21 +77,32 @@ std::vector<Instance> Instances::of(AtomId atom) {
           waiting.push_back({literal.is_negated() ? !part : part, passes_all});
         continue;
       }
-      found.push_back(
-          {.derivation = &derivation,
-           .statement = statement_of(derivation),
-           .effect = is_logistic            ? Effect::Shifts
-                     : literal.is_negated() ? Effect::Prevents
-                                            : Effect::Proves,
-           .proof = proofs_.through(literal.event(), derivation),
-           .is_best = proofs_.of(Literal(literal.event())).derivation == program_.place_of(derivation),
-           .is_whole = is_sole});
+      found.push_back({.event = literal.event(),
+                       .derivation = &derivation,
+                       .statement = statement_of(derivation),
+                       .effect = is_logistic            ? Effect::Shifts
+                                 : literal.is_negated() ? Effect::Prevents
+                                                        : Effect::Proves,
+                       .is_whole = is_sole});
     }
   }
-  std::ranges::stable_sort(found, {}, [](const Instance& one) {
-    return std::tuple(one.effect == Effect::Prevents, one.proof.cost, one.proof.doubt, !one.is_best);
-  });
   return found;
+}
+
+bool Instances::rank(std::vector<Instance>& instances) try {
+  if (instances.empty()) return true;
+  if (!proofs_) proofs_.emplace(schedule_.emplace(program_, ground::Poll(control_)));
+  for (Instance& one : instances) {
+    one.proof = proofs_->through(one.event, *one.derivation);
+    one.is_best = proofs_->of(Literal(one.event)).derivation == program_.place_of(*one.derivation);
+  }
+  std::ranges::stable_sort(instances, {}, [](const Instance& one) {
+    return std::tuple(one.effect == Explanation::Step::Effect::Prevents, one.proof.cost, one.proof.doubt,
+                      !one.is_best);
+  });
+  return true;
+} catch (const ground::Stopped&) {
+  return false;
 }
 
 std::vector<Condition> Instances::conditions_of(const Instance& instance) {
@@ -119,8 +130,9 @@ std::vector<Condition> Instances::conditions_of(const Instance& instance) {
     std::vector<const ground::Derivation*> ways;
     for (const ground::Derivation& way : program_.derivations_of(program_[literal.event()]))
       ways.push_back(&way);
-    std::ranges::stable_sort(
-        ways, {}, [&](const ground::Derivation* way) { return proofs_.through(literal.event(), *way).cost; });
+    std::ranges::stable_sort(ways, {}, [&](const ground::Derivation* way) {
+      return proofs_->through(literal.event(), *way).cost;
+    });
     for (auto way = ways.rbegin(); way != ways.rend(); ++way) wait_for(**way, literal.is_negated());
   }
   return conditions;

@@ -15,6 +15,7 @@ namespace credence {
 
 /// One derivation that applies a rule, or joins the members of a question.
 struct Instance {
+  ground::EventId event{};
   const ground::Derivation* derivation = nullptr;
   AtomId statement = AtomId::none;  ///< where its strength comes from, if anywhere
   Explanation::Step::Effect effect{};
@@ -30,15 +31,18 @@ struct Condition {
 
 class Instances {
  public:
-  Instances(const AtomSpace& space, const Worlds& worlds);
+  Instances(const AtomSpace& space, const Worlds& worlds, const RunControl& control);
 
   /// Nothing where the worlds do not have the atom.
   [[nodiscard]] std::optional<ground::Literal> literal_of(AtomId atom) const;
 
-  /// All but the atom's own statements. Those for it come first, and the most probable first among them.
-  [[nodiscard]] std::vector<Instance> of(AtomId atom);
+  /// All but the atom's own statements, as yet without proofs.
+  [[nodiscard]] std::vector<Instance> of(AtomId atom) const;
+  /// Finds their proofs, and sorts them: those for the atom first, and the most probable first among them.
+  /// Returns false if the run is stopped meanwhile.
+  [[nodiscard]] bool rank(std::vector<Instance>& instances);
 
-  /// Each once, and within an Or those of the best proof first.
+  /// Of one that was ranked. Each once, and within an Or those of the best proof first.
   [[nodiscard]] std::vector<Condition> conditions_of(const Instance& instance);
 
  private:
@@ -53,8 +57,9 @@ class Instances {
 
   const Worlds& worlds_;
   const ground::Program& program_;
-  ground::Schedule schedule_{program_};
-  ground::BestProofs proofs_{schedule_};
+  const RunControl& control_;
+  std::optional<ground::Schedule> schedule_;
+  std::optional<ground::BestProofs> proofs_;
   std::vector<std::optional<ground::Literal>> literal_of_atom_;
 };
 

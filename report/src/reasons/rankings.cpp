@@ -63,6 +63,7 @@ std::vector<ground::Literal> named_literals(const Worlds& worlds,
 std::optional<Explanation::Ranking> ranking_of(const FinishedRun& run, const AtomSpace& space,
                                                ground::Literal answer) {
   const Worlds& worlds = run.worlds();
+  if (run.control().should_stop()) return std::nullopt;
   Explanation::Ranking ranking;
   std::vector<worlds::Influence> influences = worlds::influences(
       worlds.program, answer, explained::ranked_facts + 1, run.worlds_settings(), run.control());
@@ -87,7 +88,7 @@ std::optional<Explanation::Ranking> ranking_of(const FinishedRun& run, const Ato
 
 std::optional<Explanation::Account> account_of(const FinishedRun& run, const AtomSpace& space) {
   const Worlds& worlds = run.worlds();
-  if (worlds.observations.empty()) return std::nullopt;
+  if (worlds.observations.empty() || run.control().should_stop()) return std::nullopt;
   const std::optional<worlds::ProbableWorld> world =
       worlds::most_probable_world(worlds.program, run.worlds_settings(), run.control());
   if (!world) return std::nullopt;

@@ -75,9 +75,10 @@ bool is_lone_coin(const ground::Program& program, ground::Literal literal) {
   return derivations.size() == 1 && derivations[0].literal_count == 0;
 }
 
-/// The values before any observation.
+/// The values before any observation. A stop may leave some unknown.
 std::vector<worlds::Estimate> priors_of(ground::Program program, std::span<const ground::Literal> literals,
                                         const FinishedRun& run) {
+  if (literals.empty() || run.control().should_stop()) return std::vector<worlds::Estimate>(literals.size());
   // One batch of worlds is enough for the lines of a tree, but only the whole evaluator reads a network's
   // tables.
   if (!program.tables.empty()) {
@@ -87,7 +88,13 @@ std::vector<worlds::Estimate> priors_of(ground::Program program, std::span<const
   }
   worlds::Priors priors(program, run.control());
   std::vector<worlds::Estimate> estimates;
-  for (const ground::Literal literal : literals) estimates.push_back(priors.of(literal));
+  for (const ground::Literal literal : literals) {
+    const worlds::Estimate estimate = priors.of(literal);
+    // After a stop it gives only bounds.
+    if (run.control().should_stop()) break;
+    estimates.push_back(estimate);
+  }
+  estimates.resize(literals.size());
   return estimates;
 }
 
@@ -105,7 +112,11 @@ void share_among_proofs(Explanation::Entry& entry) {
 }  // namespace
 
 ReasonGraph::ReasonGraph(const FinishedRun& run, const AtomSpace& space, Width width)
-    : run_(run), space_(space), graph_(run.graph()), width_(width), instances_(space, run.worlds()) {}
+    : run_(run),
+      space_(space),
+      graph_(run.graph()),
+      width_(width),
+      instances_(space, run.worlds(), run.control()) {}
 
 std::size_t ReasonGraph::reach(AtomId atom, double weight) {
   const auto [found, is_new] = place_of_.try_emplace(atom, atoms_.size());
@@ -176,6 +187,10 @@ void ReasonGraph::add_instances(Explanation::Entry& entry, const Waiting& turn, 
              !logic::is_rule(space_, one.statement);
     });
   }
+  if (width.proofs == 0 || !instances_.rank(instances)) {
+    entry.more_steps = instances.size();
+    return;
+  }
   std::size_t in_favour = 0;
   std::size_t against = 0;
   for (const Instance& instance : instances) {
@@ -207,7 +222,12 @@ Explanation::Step ReasonGraph::step_of(const Instance& instance, double weight, 
 
 std::vector<Explanation::Entry> ReasonGraph::finish() {
   find_values();
-  std::ranges::for_each(entries_, share_among_proofs);
+  for (Explanation::Entry& entry : entries_) {
+    // Those that a stop left without a value.
+    entry.more_steps +=
+        std::erase_if(entry.steps, [](const Explanation::Step& step) { return step.value.confidence == 0; });
+    share_among_proofs(entry);
+  }
   return std::move(entries_);
 }
 
