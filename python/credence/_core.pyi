@@ -13,7 +13,19 @@ Remark: TypeAlias = tuple[str, str, str | None, int | None, int | None]
 Loaded: TypeAlias = tuple[int, list[Remark], set[str], bool]
 Pair: TypeAlias = tuple[float, float]
 Row: TypeAlias = tuple[
-    int, str, list[tuple[str, str, str]], float, float, float, Pair, bytes, bytes, Pair | None, str, str, float
+    int,
+    str,
+    list[tuple[str, str, str]],
+    float,
+    float,
+    float,
+    Pair,
+    bytes,
+    bytes,
+    Pair | None,
+    str,
+    str,
+    float,
 ]
 
 version: str

@@ -84,9 +84,21 @@ class Answers(Inferred):
         return self._row(rows[index])
 
     def _row(self, row: int) -> Answer:
-        query, atom, bound, strength, confidence, count, interval, primary, latest, told, *rest = (
-            self._answers.row(row)
-        )
+        (
+            query,
+            atom,
+            bound,
+            strength,
+            confidence,
+            count,
+            interval,
+            primary,
+            latest,
+            told,
+            text,
+            method,
+            error,
+        ) = self._answers.row(row)
         bindings, names = {}, {}
         for variable, value, name in bound:
             bindings[variable], names[variable] = Atom(value), name
@@ -102,7 +114,9 @@ class Answers(Inferred):
             np.frombuffer(primary, np.float32),
             np.frombuffer(latest, np.float32),
             Belief(*told) if told else None,
-            *rest,
+            text,
+            method,
+            error,
         )
 
     @cached_property
@@ -187,7 +201,10 @@ class Answers(Inferred):
     def columns(self) -> dict[str, Any]:
         """Those of `--format tsv` but for the histograms, with the bare names of the variables' values."""
         numbers = {name: column for name, column in self._numbers.items() if column.ndim == 1}
-        return {"query": self.query, "atom": self.atom, **self.names, **numbers} | {"method": self.method, "text": self.texts}
+        return {"query": self.query, "atom": self.atom, **self.names, **numbers} | {
+            "method": self.method,
+            "text": self.texts,
+        }
 
     def to_pandas(self) -> "pandas.DataFrame":
         import pandas

@@ -176,10 +176,18 @@ class KnowledgeBase:
         """As `infer`, but it samples only what has changed since the last sweep with the same options."""
         return _finished(Answers, self._filled.sweep(options))
 
-    def ask(self, *questions: Texts, queries: Paths = (), losses: Losses | None = None, **options: Unpack[AskOptions]) -> Answers:
+    def ask(
+        self,
+        *questions: Texts,
+        queries: Paths = (),
+        losses: Losses | None = None,
+        **options: Unpack[AskOptions],
+    ) -> Answers:
         """Answers the questions and those in the files `queries`, or without any the loaded files' own."""
         table = _loss_table(losses)
-        return _finished(Answers, _decided(self._filled.ask(_flat(questions), _listed(queries), options), table))
+        return _finished(
+            Answers, _decided(self._filled.ask(_flat(questions), _listed(queries), options), table)
+        )
 
     def explain(
         self, *questions: Texts, queries: Paths = (), **options: Unpack[ExplainOptions]

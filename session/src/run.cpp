@@ -162,6 +162,12 @@ std::vector<std::pair<std::string, std::string>> Run::changed_settings() const {
 }
 
 void Run::evaluate_worlds(worlds::Memory* memory) {
+  // Explanations cite rows past the limit, and a raised bar of confidence is judged on the sampled counts.
+  if (options_.limit && !chain_settings_.cites_grounds &&
+      options_.min_confidence <= Options{}.min_confidence) {
+    WorldValues(*table_).drop_outranked(*options_.limit, options_.min_confidence, settings_, control_);
+    table_->estimates = {};
+  }
   WorldValues& values = world_values_.emplace(*table_);
   values.evaluate(settings_, control_, memory);
   observation_check_->refuse(table_->estimates.impossible);

@@ -33,11 +33,11 @@ def tangle():
 
 
 def test_each_record_names_its_method():
-    rows = records("ask", causes(), ANIMALS, "-q", "a", "-q", "c", "-q", isa("pip", "flyer"), "-q", "e")
+    rows = records("ask", causes(), ANIMALS, "-q", "a", "-q", "c", "-q", isa("jack", "flyer"), "-q", "e")
     assert [(row["text"], row["method"]) for row in rows] == [
         ("a", "asserted"),
         ("c", "exact"),
-        ("Inheritance(pip, flyer)", "estimated"),
+        ("Inheritance(jack, flyer)", "estimated"),
         ("e", None),
     ]
     assert (rows[0]["error"], rows[1]["error"], rows[3]["error"]) == (0, 0, None)
@@ -61,13 +61,14 @@ def test_a_sampled_answer_lies_within_its_error_and_is_marked():
     assert row["method"] == "sampled"
     assert abs(row["strength"] - 0.58) < 4 * row["error"] < 0.04
     assert row["error"] == pytest.approx((0.58 * 0.42 / worlds) ** 0.5, rel=0.5)
-    assert "sampled ±0.0" in run(*question).stdout
+    assert f"sampled ±{row['error']:.0e}" in run(*question).stdout
     assert "c: sampled, error 0.0" in run(*question, "--format", "scm").stdout
     assert "method" not in run(*question[:-2]).stdout
     with Terminal(*question, columns=54) as terminal:
         assert "~0.5" in terminal.finish()[1]
 
 
+@pytest.mark.slow
 def test_exact_fails_past_its_budget_and_gives_bounds():
     question = ("ask", tangle(), "-q", "on(n5)", "--format", "jsonl")
     done = run(*question, "--method", "exact", status=3)
@@ -76,6 +77,14 @@ def test_exact_fails_past_its_budget_and_gives_bounds():
     assert 0 < bound["strength"] < sampled["strength"]
     assert "--method" in done.stderr
     assert parse(run(*question, "--sweeps", 0).stdout)[0]["method"] == "bound"
+
+
+def test_a_limit_keeps_the_strongest_and_draws_no_others():
+    facts = (f"beta({at}, {100 - at})::a({at})." for at in range(1, 100))
+    question = ("ask", write("many.pl", *facts, "0.5::b(X) :- a(X)."), "-q", "b($x)")
+    few = records(*question, "--limit", 3, "--summary", "summary.json")
+    assert few == records(*question)[:3]
+    assert json.loads(Path("summary.json").read_text())["sampled"] == 3
 
 
 def test_a_focus_samples_only_what_it_matches():
@@ -96,7 +105,8 @@ def test_the_interval_holds_the_middle_of_the_histogram():
 def test_infer_lists_a_stated_fact_only_if_something_moves_it():
     assert strengths("infer", causes()) == pytest.approx({"c": 0.58, "d": 0.12})
     every = [row["text"] for row in records("infer", "causes.pl", "--all")]
-    assert len(every) == len(set(every)) and {"a", "b", "c", "d"} < set(every)
+    assert len(every) == len(set(every))
+    assert {"a", "b", "c", "d"} < set(every)
     assert strengths("infer", "causes.pl", "--given", "c")["a"] == pytest.approx(0.3 / 0.58)
 
 
@@ -116,16 +126,19 @@ def test_without_a_question_the_query_clauses_are_asked():
 @pytest.mark.parametrize(
     "given",
     [
-        ["positive(ann)", "Not(positive(bo))"],
-        ["positive(ann)", "\\+positive(bo)"],
+        ["test(ann, positive)", "Not(test(bo, positive))"],
+        ["test(ann, positive)", "\\+test(bo, positive)"],
         ["results.csv"],
     ],
 )
 def test_observations_move_their_causes(given):
-    write("results.csv", "head,relation,strength", "ann,positive,1", "bo,positive,0")
+    write("results.csv", "head,relation,tail,strength", "ann,test,positive,1", "bo,test,positive,0")
+    write("test.pl", "test(X, positive) :- positive(X).")
     flags = [word for each in given for word in ("--given", each)]
     expected = {"ill(ann)": ILL_IF_POSITIVE, "ill(bo)": ILL_IF_NEGATIVE}
-    assert strengths("ask", SCREENING, "-q", "ill($x)", *flags) == pytest.approx(expected, rel=1e-5)
+    assert strengths("ask", SCREENING, "test.pl", "-q", "ill($x)", *flags) == pytest.approx(
+        expected, rel=1e-5
+    )
 
 
 def test_bad_observations_are_refused_with_their_places():
@@ -133,7 +146,7 @@ def test_bad_observations_are_refused_with_their_places():
     assert "did you mean 'positive'" in refusal(*question, "--given", "positve(ann)")
     assert "seen.pl:2" in refusal(*question, write("seen.pl", "", "evidence(positive(anne))."))
     assert "without variables" in refusal(*question, "--given", "positive($x)")
-    write("soft.csv", "head,relation,strength", "ann,positive,1", "bo,positive,0.7")
+    write("soft.csv", "head,relation,tail,strength", "ann,test,positive,1", "bo,test,positive,0.7")
     assert "soft.csv:3" in refusal(*question, "--given", "soft.csv")
     assert "destroy" in refusal(*question, "--given", "soft.csv", "-o", "soft.csv")
     assert "--given" in refusal("infer", SCREENING, "--given", "positive(ann)", "-o", "base.kb")
@@ -144,7 +157,8 @@ def test_impossible_observations_are_refused_with_a_smallest_set():
     message = refusal("ask", causes(), "seen.pl", "-q", "c", "--given", "Not(d)")
     assert all(part in message for part in ("seen.pl:1: b", "seen.pl:2: a", "<given>: Not(d)"))
     message = refusal("ask", "causes.pl", "-q", "c", "--given", "b", "--given", "a", "--given", "Not(a)")
-    assert "Not(a)" in message and ": b" not in message
+    assert "Not(a)" in message
+    assert ": b" not in message
 
 
 def test_the_shell_observes_and_decides():
@@ -197,7 +211,8 @@ def test_many_facts_are_ordered_and_spelled_as_few_are():
     for name in "jsonl", "tsv", "csv":
         question = ("ask", "facts.pl", "-q", "pair($x, $y)", "--format", name)
         many, few = run(*question).stdout, run(*question, "--limit", 1000).stdout
-        assert many.startswith(few) and many.count("\n") - few.count("\n") == len(names) ** 2 - 1000
+        assert many.startswith(few)
+        assert many.count("\n") - few.count("\n") == len(names) ** 2 - 1000
 
 
 @pytest.mark.parametrize("name", ["table", "tsv", "csv", "scm"])
@@ -205,7 +220,11 @@ def test_no_control_or_bidi_character_is_printed(name):
     odd = "a\x1b[2J\x85\x9b\u202e\u2066\u061c\u2028b"
     fact = f'(Evaluation (stv 0.5 1) (Predicate "p{odd}") (List (Concept "{odd}")))'
     write("odd.scm", fact)
-    asked = [fact.replace(f'(Concept "{odd}")', part) for part in ('(Variable "$x")', f'(Concept "{odd}{odd}")')]
+    asked = [
+        fact.replace(f'(Concept "{odd}")', part) for part in ('(Variable "$x")', f'(Concept "{odd}{odd}")')
+    ]
     done = run("ask", "odd.scm", "-q", asked[0], "-q", asked[1], "--format", name)
-    printed = done.stdout + refusal("ask", "odd.scm", "-q", asked[0], "--given", asked[1].replace("(stv 0.5 1)", ""))
+    printed = done.stdout + refusal(
+        "ask", "odd.scm", "-q", asked[0], "--given", asked[1].replace("(stv 0.5 1)", "")
+    )
     assert {each for each in printed if unicodedata.category(each) in ("Cc", "Cf", "Zl")} <= {"\n", "\t"}

@@ -27,7 +27,8 @@ def test_rows_columns_and_records_have_text_method_and_error(clinic):
 
 @pytest.mark.parametrize("given", ["positive(ann)", ["positive(ann)", "Not(positive(bo))"], Path("seen.csv")])
 def test_observations_are_atoms_or_tables(clinic, given):
-    Path("seen.csv").write_text("head,relation\nann,positive\n")
+    Path("seen.csv").write_text("head,relation,tail\nann,test,positive\n")
+    clinic.tell("test(X, positive) :- positive(X).")
     assert clinic.ask("ill(ann)", given=given)[0].strength == pytest.approx(ILL_IF_POSITIVE, rel=1e-5)
 
 

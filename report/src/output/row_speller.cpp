@@ -36,7 +36,6 @@ void RowSpeller::append_value(std::string& out, const RowSlice& slice, const Ans
                               std::size_t place) const {
   const AnswerGroup& group = table_.groups[slice.query];
   const std::vector<std::string>& texts = texts_[slice.query];
-  prefetch_values_after(group, row, slice.rows);
   const AtomId value = group.values_of(row)[place];
   for (const std::uint32_t rank : row.part_ranks) {
     if (texts.empty() || rank == 0 || group.shared_parts[rank - 1] != value || texts[rank - 1].empty())

@@ -54,11 +54,4 @@ inline void prefetch_after(const AtomSpace& space, const AnswerRow& row, std::sp
   for (const AtomId child : space.children((&row)[step].atom)) __builtin_prefetch(space.name(child).data());
 }
 
-/// The same for the values of their variables.
-inline void prefetch_values_after(const AnswerGroup& group, const AnswerRow& row,
-                                  std::span<const AnswerRow> rows) {
-  constexpr std::ptrdiff_t step = 8;
-  if (rows.data() + rows.size() - &row > step) __builtin_prefetch(group.values_of((&row)[step]).data());
-}
-
 }  // namespace credence

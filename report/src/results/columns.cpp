@@ -104,10 +104,8 @@ std::map<std::string, std::vector<std::string>> binding_columns(const Answers& a
   for_each_run(table, answers.size(), [&](const RowRun& run) {
     for (std::size_t place = 0; const AtomId variable : table.groups[run.query].variables) {
       std::string* cell = columns.at(std::string(space.name(variable))).data() + run.place;
-      for (const AnswerRow& row : run.rows) {
-        prefetch_values_after(table.groups[run.query], row, run.rows);
+      for (const AnswerRow& row : run.rows)
         *cell++ = spelled(space, table.groups[run.query].values_of(row)[place], form);
-      }
       ++place;
     }
   });

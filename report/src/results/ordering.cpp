@@ -57,6 +57,19 @@ std::vector<AtomId> rank_parts(const AtomSpace& space, std::vector<AnswerRow>& r
   return parts;
 }
 
+/// The writers then read them in sequence.
+void put_values_in_row_order(AnswerGroup& group) {
+  const std::size_t width = group.variables.size();
+  if (width == 0) return;
+  std::vector<AtomId> values(group.rows.size() * width);
+  parallel_each(group.rows.size(), rows_per_task, [&](std::size_t index) {
+    AnswerRow& row = group.rows[index];
+    std::ranges::copy(group.values_of(row), values.data() + index * width);
+    row.match = static_cast<std::uint32_t>(index);
+  });
+  group.values = std::move(values);
+}
+
 }  // namespace
 
 void sort_rows(const AtomSpace& space, AnswerGroup& group, std::size_t limit) {
@@ -83,6 +96,7 @@ void sort_rows(const AtomSpace& space, AnswerGroup& group, std::size_t limit) {
   }
   if (limit < rows.size()) rows = {rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(limit)};
   if (group.shared_parts.size() > rows.size()) group.shared_parts = {};
+  put_values_in_row_order(group);
 }
 
 }  // namespace credence
