@@ -21,19 +21,23 @@ struct Recording {
   std::vector<float*> outputs;
 };
 
-/// The rows of the worlds are drawn together, stated facts included, so that their draws are joint.
 struct WorldsRecording {
   std::vector<ground::Literal> literals;
   std::vector<float*> outputs;
 };
 
 StopReason record_worlds(const ground::Program& program, const WorldsRecording& recording,
-                         const worlds::Settings& settings, const RunControl& control) {
+                         worlds::Settings settings, const RunControl& control) {
   if (recording.literals.empty()) return StopReason::Complete;
+  // Both samplers draw a strength from its key and the number of the sweep, which PLN's counts from 1. So
+  // with sweep 0 left out, a fact has the same draws in both.
+  const std::size_t kept = settings.draws++;
   const worlds::Results results = worlds::answer(program, recording.literals, settings, control);
-  const std::size_t size = chain_count * settings.draws;
-  for (std::size_t question = 0; question < recording.outputs.size(); ++question)
-    std::ranges::copy(std::span(results.draws).subspan(question * size, size), recording.outputs[question]);
+  const float* drawn = results.draws.data();
+  for (float* const output : recording.outputs) {
+    for (std::size_t chain = 0; chain < chain_count; ++chain, drawn += settings.draws)
+      std::copy_n(drawn + 1, kept, output + chain * kept);
+  }
   return results.stop;
 }
 

@@ -75,7 +75,9 @@ void Run::chain_backward(std::span<const AtomId> questions) {
 
 const Audit& Run::audit() {
   settings_.sampling.sweeps = 0;
-  take(chainer_->forward(chain_settings_, control_));
+  Inference forward = chainer_->forward(chain_settings_, control_);
+  forward.set_aside = 0;  // the audit lists them as conflicts, so they need no warning
+  take(std::move(forward));
   audit_ = chainer_->check_all(inference_, control_);
   if (const auto stop = control_.should_stop()) table_->summary.stop = *stop;
   if (!worlds().observations.empty())

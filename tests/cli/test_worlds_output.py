@@ -182,6 +182,7 @@ def test_losses_for_yes_and_no_decide_on_each_answer():
     assert (ann["item"], ann["action"], bo["action"]) == ("ill(ann)", "treat", "wait")
     assert ann["expected_losses"] == pytest.approx({"treat": 1, "wait": 20 * ILL_IF_POSITIVE}, rel=1e-5)
     assert "treat   ill(ann)" in run(*question).stdout
+    assert "ill(cy) is unknown" in refusal("ask", SCREENING, "-q", "ill(cy)", "--losses", TREATMENT)
 
 
 def test_losses_for_rivals_make_one_decision():

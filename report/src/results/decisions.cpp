@@ -6,6 +6,7 @@
 
 #include "credence/induction/losses.hpp"
 #include "credence/io/brief.hpp"
+#include "credence/io/printable.hpp"
 #include "credence/report/answer_table.hpp"
 
 namespace credence {
@@ -96,6 +97,10 @@ class Decider {
 
 Answers Answers::decided(const LossTable& losses) const {
   if (empty() && !summary().finished()) return *this;
+  if (const std::vector<Unanswered> unknown = unanswered(); empty() && !unknown.empty()) {
+    throw Error(Error::Kind::Input, fmt::format("there is nothing to decide on, since {} is unknown: {}",
+                                                unknown[0].text, printable(unknown[0].reason)));
+  }
   Learned learned = Decider(*table_, losses).decide();
   Decisions decisions{std::move(learned.decisions), learned.outcomes, table_->summary};
   std::ranges::move(learned.warnings, std::back_inserter(decisions.summary.warnings));
