@@ -53,7 +53,10 @@ class Auditor {
       audit_.conflicts.push_back({node.atom, std::move(statements), *range});
     }
     std::vector<Statement> statements = space_.statements(node.atom);
-    if (statements.size() < 2) return;
+    // Causes add up, so they cannot disagree.
+    if (statements.size() < 2 ||
+        std::ranges::any_of(statements, [](const Statement& one) { return one.cause != 0; }))
+      return;
     check_agreement(node.atom, statements);
     std::erase_if(statements,
                   [&](const Statement& statement) { return statement.value.count < sure_count_; });

@@ -26,7 +26,7 @@ Goal take_first_goal(PartialRule& rule) {
 
 bool MagicSets::has_only_facts(logic::RelationId relation) const {
   return rules_[relation].signature.holds_atoms() && rules_[relation].rules.empty() &&
-         !strata_[relation].is_estimated;
+         !strata_[relation].is_estimated && !facts_.rows(rules_[relation].signature).has_aliases;
 }
 
 Proofs MagicSets::proofs_for(logic::RelationId relation, Proofs of_caller) const {

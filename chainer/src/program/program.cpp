@@ -43,6 +43,13 @@ Program::Program(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
                      space.type_name(space.type(link)), required, required == 1 ? "part" : "parts",
                      as_binder(space, link) ? " besides its variables" : "", space.children(link).size()));
   }
+  for (const AtomId atom : survey_.with_variables) {
+    if (const std::string type = logic::uninterpreted_type_in(space, atom); !type.empty())
+      warn(atom,
+           fmt::format(
+               "{} is not interpreted: this is stored, but will not fire; write a rule as an Implication",
+               type));
+  }
   read_open_rates();
   read_theories();
   std::ranges::stable_sort(warnings_, stands_before, &Warning::position);

@@ -1,10 +1,30 @@
 #include "program/user_rules.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "grounding/events.hpp"
+#include "program/positions.hpp"
 
 namespace credence {
+namespace {
+
+/// A variable's table gives all of its probabilities, so nothing else can have a say in them.
+void refuse_rivals_of_table(const logic::RuleSet& rules, const logic::Signature& variable) {
+  const AtomSpace& space = rules.values().space();
+  AtomId rival =
+      rules.concludes(variable) ? rules[*rules.find(variable)].rules.front()->statement : AtomId::none;
+  visit_facts(space, variable, [&](AtomId fact) { return (rival = fact) == AtomId::none; });
+  if (rival == AtomId::none) return;
+  throw Error(Error::Kind::Input,
+              fmt::format("{} is a variable of a Bayesian network, so only its table can give its "
+                          "probabilities; to observe a state, use --given",
+                          describe(space, variable)),
+              position_of(space, rival));
+}
+
+}  // namespace
 
 UserRules::UserRules(AtomSpace& space, std::span<const AtomId> statements, const Rulebook& chosen,
                      const logic::Warn& warn)
@@ -18,6 +38,7 @@ UserRules::UserRules(AtomSpace& space, std::span<const AtomId> statements, const
     rules_.edit_declarations().defined.insert(signature);
   }
   read_rules(rules_, statements, chosen, warn);
+  for (const logic::Signature& signature : chosen_) refuse_rivals_of_table(rules_, signature);
   for (std::size_t id = 0; id < rules_.size(); ++id) {
     const logic::Relation& relation = rules_[static_cast<logic::RelationId>(id)];
     if (relation.is_functional && variable_of_.try_emplace(relation.signature).second)

@@ -4,6 +4,7 @@
 
 #include "credence/atomspace/content_order.hpp"
 #include "credence/rules/formulas.hpp"
+#include "definitions/logic.hpp"
 #include "grounding/grounder.hpp"
 #include "program/positions.hpp"
 #include "program/seam.hpp"
@@ -102,15 +103,24 @@ bool Agenda::is_chosen(AtomId formula) const {
                                              : scalar::id_of<scalar::Connectives>()) != Rulebook::Choice::Off;
 }
 
+bool Agenda::has_aliases(AtomId question) const {
+  if (!program_.survey().of(Type::Number).stated || space_.type(question) != Type::Evaluation) return false;
+  const logic::Signature signature = logic::signature_of(space_, question);
+  return program_.user_rules().facts().rows(signature).has_aliases;
+}
+
 void Agenda::ask(AtomId atom, AtomId clause) {
   Asked& asked = questions_.emplace_back(Asked{atom, clause, true});
   if (logic::is_formula(space_, atom) && clause == AtomId::none) {
     asked.is_for_pln = program_.survey().of(space_.type(atom)).stated || logic::is_bare_term(space_, atom);
-    if (!space_.has_evidence(atom) && is_chosen(atom)) asked.for_worlds = read_question(rules_, atom);
+    // What is stated of a formula stands, unless observations move its members.
+    const bool stands = space_.has_evidence(atom) && (observations_.empty() || !is_connective(space_, atom));
+    if (!stands && is_chosen(atom)) asked.for_worlds = read_question(rules_, atom);
     return;
   }
   const UserRules& base = program_.user_rules();
-  const bool needs_worlds = clause != AtomId::none || !observations_.empty() || holds_number(space_, atom);
+  const bool needs_worlds =
+      clause != AtomId::none || !observations_.empty() || holds_number(space_, atom) || has_aliases(atom);
   if (!needs_worlds && base.rules().size() == 0 && !base.has_choices()) return;
 
   logic::Question question = read_question(rules_, atom, clause);

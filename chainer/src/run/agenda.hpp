@@ -48,6 +48,8 @@ class Agenda {
   void observe(Observation observation);
   void add_heads(logic::RelationId relation);
   [[nodiscard]] bool is_chosen(AtomId formula) const;
+  /// Whether the facts that the question may match spell some number in two ways.
+  [[nodiscard]] bool has_aliases(AtomId question) const;
 
   const Program& program_;
   AtomSpace& space_;

@@ -17,7 +17,8 @@ bool is_torn(const AtomSpace& space, const Node& node) {
   const TruthValue all = space.evidence(node.atom);
   if (all.count != certain || all.strength == 0 || all.strength == 1) return false;
   return std::ranges::any_of(space.statements(node.atom), [&](const Statement& statement) {
-    return statement.value.count == certain && chance_of_gap(statement.value, all) < exception_chance;
+    return statement.cause == 0 && statement.value.count == certain &&
+           chance_of_gap(statement.value, all) < exception_chance;
   });
 }
 

@@ -84,10 +84,11 @@ class Assembly {
 
   /// Within the loop `shadowed`, a stated fact is its statement alone.
   void gather(Word event, Reasons& reasons, std::optional<std::uint32_t> shadowed = {});
-  void add_instance(Reasons& reasons, std::span<const Record> records, AtomId base_rate,
+  void add_instance(Word event, Reasons& reasons, std::span<const Record> records, AtomId base_rate,
                     std::optional<std::uint32_t> shadowed);
-  void add_rate(Reasons& reasons, const Record& record, Conjunction condition, AtomId base_rate,
+  void add_rate(Word event, Reasons& reasons, const Record& record, Conjunction condition, AtomId base_rate,
                 std::optional<std::uint32_t> shadowed);
+  [[nodiscard]] bool is_within(Word event, std::uint32_t component);
   [[nodiscard]] Literal premise_literal(Word premise, std::optional<std::uint32_t> shadowed);
   [[nodiscard]] Conjunction condition_of(const Record& record, std::optional<std::uint32_t> shadowed);
   [[nodiscard]] StrengthId derived_strength(TruthValue value, std::uint64_t key, AtomId origin);

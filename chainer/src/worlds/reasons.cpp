@@ -71,11 +71,11 @@ void Assembly::gather(Word event, Reasons& reasons, std::optional<std::uint32_t>
              other.rule()->alternative != first->rule()->alternative ||
              other.rule()->prevents != first->rule()->prevents;
     });
-    add_instance(reasons, {std::exchange(first, last), last}, base_rate, shadowed);
+    add_instance(event, reasons, {std::exchange(first, last), last}, base_rate, shadowed);
   }
 }
 
-void Assembly::add_instance(Reasons& reasons, std::span<const Record> records, AtomId base_rate,
+void Assembly::add_instance(Word event, Reasons& reasons, std::span<const Record> records, AtomId base_rate,
                             std::optional<std::uint32_t> shadowed) {
   const Record& record = records.front();
   const logic::Rule* rule = record.rule();
@@ -92,7 +92,7 @@ void Assembly::add_instance(Reasons& reasons, std::span<const Record> records, A
 
   const bool is_strict = rule == nullptr || rule->is_strict();
   if (base_rate != AtomId::none && rule != nullptr && rule->is_rate) {
-    add_rate(reasons, record, condition, base_rate, shadowed);
+    add_rate(event, reasons, record, condition, base_rate, shadowed);
     if (!is_strict) return;
   }
   // An And or an Or is known where its members are, even if it cannot hold.
@@ -111,13 +111,17 @@ void Assembly::add_instance(Reasons& reasons, std::span<const Record> records, A
 
 /// Beside a base rate, a rule adds its lift in log-odds. Where a sole condition with a base rate of its own
 /// fails, it adds that of the rate which is then left, as deduction does.
-void Assembly::add_rate(Reasons& reasons, const Record& record, Conjunction condition, AtomId base_rate,
-                        std::optional<std::uint32_t> shadowed) {
+void Assembly::add_rate(Word event, Reasons& reasons, const Record& record, Conjunction condition,
+                        AtomId base_rate, std::optional<std::uint32_t> shadowed) {
   const logic::Rule& rule = *record.rule();
   const TruthValue base = space_.evidence(base_rate);
   const TruthValue rate{rule.prevents ? 1 - rule.strength.strength : rule.strength.strength,
                         rule.strength.count};
-  const AtomId condition_rate = base_rate_of_sole_condition(record);
+  AtomId condition_rate = base_rate_of_sole_condition(record);
+  // A condition that follows from the consequence says nothing of it by failing.
+  if (condition_rate != AtomId::none &&
+      is_within(record.premises()[0], derivations_.components().of(index_of(event))))
+    condition_rate = AtomId::none;
   if (condition_rate == AtomId::none && !derivations_.applies(record)) return;
 
   reasons.has_rules = reasons.speaks_of_failing = true;
@@ -145,10 +149,12 @@ StrengthId Assembly::derived_strength(TruthValue value, std::uint64_t key, AtomI
   return entry->second;
 }
 
+bool Assembly::is_within(Word event, std::uint32_t component) {
+  return !grounding::is_stated(event) && derivations_.components().of(index_of(event)) == component;
+}
+
 Literal Assembly::premise_literal(Word premise, std::optional<std::uint32_t> shadowed) {
-  const bool is_in_loop = shadowed && !grounding::is_stated(premise) &&
-                          derivations_.components().of(index_of(premise)) == *shadowed;
-  return is_in_loop ? shadow_of(premise) : literal_of(premise);
+  return shadowed && is_within(premise, *shadowed) ? shadow_of(premise) : literal_of(premise);
 }
 
 Conjunction Assembly::condition_of(const Record& record, std::optional<std::uint32_t> shadowed) {

@@ -209,16 +209,18 @@ void BodyReader::add_call(Body& body, const Term& term) {
     const bool is_operator =
         call->name == "is" ||
         std::ispunct(static_cast<unsigned char>(call->name.empty() ? 'a' : call->name[0])) != 0;
-    const bool may_be_builtin = (is_problog || is_operator) && !call->name.starts_with('$');
-    if (may_be_builtin && add_control(body, *call)) return;
-    if (may_be_builtin && !find_builtin(call->name, call->arguments.size()).empty())
+    const bool may_be_builtin = !call->name.starts_with('$');
+    if ((is_problog || is_operator) && may_be_builtin && add_control(body, *call)) return;
+    if (may_be_builtin && (is_problog || !call->arguments.empty()) &&
+        !find_builtin(call->name, call->arguments.size()).empty())
       return add_builtin(body, call->name, call->arguments);
 
     const AtomId node = tuple.signature.head;
     if (tuple.signature.arity == 0 && space_.has_evidence(node)) {
       tuple = tuple_of(values_, Term::constant(node));
-    } else if (const std::optional<RelationId> listed =
-                   is_problog ? library_.find(tuple.signature) : std::nullopt) {
+    } else if (const std::optional<RelationId> listed = tuple.signature.form == Signature::Form::Predicate
+                                                            ? library_.find(tuple.signature)
+                                                            : std::nullopt) {
       return body.goals.push_back({.relation = *listed, .arguments = tuple.arguments});
     } else if (is_problog && std::ranges::count(lacking, call->name) > 0) {
       return body.goals.push_back(refusal(describe(space_, tuple.signature) + " is not supported"));
@@ -340,7 +342,17 @@ bool BodyReader::is_defined(const Signature& signature) const {
                                 signature.arity + 1};
   if (defined.contains(signature) || has_facts(space_, signature)) return true;
   if (signature.form != Signature::Form::Predicate) return false;
-  // A link between predicates, or a theory, may conclude its facts.
+  const auto is_held_by_fact = [&](AtomId atom) {
+    return std::ranges::any_of(std::array{Side::First, Side::Later}, [&](Side side) {
+      return std::ranges::any_of(space_.incoming(atom, side, Tier::Stated), [&](AtomId link) {
+        return (space_.type(link) == Type::Not || space_.type(link) == Type::And) &&
+               space_.has_evidence(link);
+      });
+    });
+  };
+  if (std::ranges::any_of(space_.incoming(signature.head, Side::First, Tier::Stated), is_held_by_fact))
+    return true;
+  // A link between predicates may conclude its facts.
   const auto links = space_.incoming(signature.head, Side::Later, Tier::Stated);
   const bool is_linked = std::ranges::any_of(links, [&](AtomId link) {
     return space_.type(link) == Type::Implication || space_.type(link) == Type::Equivalence;

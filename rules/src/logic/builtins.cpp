@@ -202,8 +202,8 @@ void argument(Call call) {
   if (integer(call, 0) > 0 && integer(call, 0) < std::ssize(parts)) give(call, 2, parts[integer(call, 0)]);
 }
 
-/// A proof is a list: the place of its clause, the proofs of its conditions, and its fact. This holds unless
-/// the fact is proved from itself.
+/// A proof is a list: the place of its clause, the proofs of its conditions, and its fact. A fact that is
+/// proved from itself has proofs without end.
 bool is_acyclic(Call call) {
   const AtomSpace& space = call.values.space();
   const std::span<const AtomId> proof = members(call, 0);
@@ -212,7 +212,10 @@ bool is_acyclic(Call call) {
     const std::span<const AtomId> below = space.children(waiting.back());
     waiting.pop_back();
     if (below.empty()) continue;
-    if (below.back() == proof.back()) return false;
+    if (below.back() == proof.back())
+      throw Error(
+          Error::Kind::Input,
+          "findall over a goal whose proofs loop is not supported; aggregate_all counts each solution once");
     waiting.insert(waiting.end(), below.begin(), below.end() - 1);
   }
   return true;

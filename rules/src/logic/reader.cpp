@@ -30,6 +30,10 @@ bool is_bare(const AtomSpace& space, const Term& term) {
          (joins && std::ranges::all_of(term.parts, [&](const Term& part) { return is_bare(space, part); }));
 }
 
+bool is_denial(const AtomSpace& space, const Term& term) {
+  return term.parts.size() == 1 && (term.type == Type::Not || is_named(space, term.type, "Absent"));
+}
+
 /// One thing that a statement concludes, before its conditions are read.
 struct Consequence {
   Term head;
@@ -83,8 +87,7 @@ struct Parsed {
         split(formula.parts[1 - side], std::move(inner), false);
       }
     } else {
-      for (given.head = formula; given.head.is_link(Type::Not) && given.head.parts.size() == 1;
-           given.is_negated = !given.is_negated)
+      for (given.head = formula; is_denial(space, given.head); given.is_negated = !given.is_negated)
         given.head = Term(given.head.parts[0]);
       consequences.push_back(std::move(given));
     }
@@ -126,6 +129,12 @@ class RuleReader {
     declarations_.defined.erase(falsehood_);
     for (Parsed& rule : parsed) add_statement(rule);
 
+    for (const auto& [relation, statement] : functional_) {
+      rules_.edit(relation).is_functional = true;
+      if (rules_[relation].rules.empty() && !has_facts(space_, rules_[relation].signature))
+        warn_(statement, fmt::format("this directive has no effect: nothing states or concludes {}",
+                                     describe(space_, rules_[relation].signature)));
+    }
     write_through_views(rules_, written_views_);
     read_through_views(rules_, 0);
     if (purpose_ == Purpose::Deduction) let_narrower_rules_decide(rules_);
@@ -166,7 +175,7 @@ class RuleReader {
     } else if (const std::optional<Signature> signature = term ? indicated_by(*term) : std::nullopt;
                signature && (directive == "dynamic" || (directive == "functional" && signature->arity > 0))) {
       declarations_.defined.insert(*signature);
-      if (directive == "functional") rules_.edit(rules_.relation(*signature)).is_functional = true;
+      if (directive == "functional") functional_.emplace_back(rules_.relation(*signature), statement);
     } else {
       warn_(statement,
             "this directive has no effect: it takes a predicate and its number of arguments, such as "
@@ -342,6 +351,7 @@ class RuleReader {
   const Warn& warn_;
   Purpose purpose_;
   Library library_{rules_};
+  std::vector<std::pair<RelationId, AtomId>> functional_;  ///< each with its directive
   std::map<Signature, RelationId> written_views_;
   Signature falsehood_{Signature::Form::Predicate, Type::Evaluation,
                        space_.add_node(Type::Predicate, "false", Tier::Derived), 0};

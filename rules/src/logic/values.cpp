@@ -23,6 +23,37 @@ std::optional<Number> parse_whole(std::string_view text) {
   return value;
 }
 
+std::optional<Number> parse_number(std::string_view text) {
+  const std::optional<Number> whole = parse_whole<std::int64_t>(text);
+  return whole ? whole : parse_whole<double>(text);
+}
+
+std::string text_of(Number number) {
+  return std::visit([](auto value) { return fmt::to_string(value + 0); }, number);
+}
+
+bool may_be_numeral(std::string_view name) {
+  return !name.empty() && (name[0] == '-' || (name[0] >= '0' && name[0] <= '9'));
+}
+
+/// `22.0` is 22. Any other zeros may be part of a name, as in `007` and the version `1.10`.
+std::string_view without_zero_decimals(std::string_view name) {
+  const std::size_t last = name.find_last_not_of('0');
+  return last != std::string_view::npos && last + 1 < name.size() && name[last] == '.' ? name.substr(0, last)
+                                                                                       : name;
+}
+
+/// The stated Concept that spells the number, if need be with its decimals padded as in a column of prices.
+AtomId cell_of(const AtomSpace& space, std::string text) {
+  constexpr int most_padding = 4;
+  const bool has_decimals = text.find('.') != std::string::npos && text.find('e') == std::string::npos;
+  for (int padding = 0; padding <= (has_decimals ? most_padding : 0); ++padding, text += '0') {
+    const AtomId cell = space.find_node(Type::Concept, text);
+    if (cell != AtomId::none && space.tier(cell) == Tier::Stated) return cell;
+  }
+  return AtomId::none;
+}
+
 }  // namespace
 
 std::partial_ordering compare(Number first, Number second) {
@@ -32,14 +63,21 @@ std::partial_ordering compare(Number first, Number second) {
 
 AtomId Values::canonical(AtomId atom) const {
   const Type type = space_.type(atom);
-  if (type != Type::Number && space_.is_node(atom)) return atom;
+  if (type != Type::Number && space_.is_node(atom) &&
+      !(type == Type::Concept && may_be_numeral(space_.name(atom))))
+    return atom;
   std::atomic<AtomId>& cached = canonical_.reach(index_of(atom));
   if (const AtomId known = cached.load(std::memory_order_acquire); known != AtomId::none) return known;
 
   AtomId result = atom;
   if (type == Type::Number) {
-    const AtomId cell = space_.find_node(Type::Concept, space_.name(atom));
-    if (cell != AtomId::none && space_.tier(cell) == Tier::Stated) result = cell;
+    if (const AtomId cell = cell_of(space_, std::string(space_.name(atom))); cell != AtomId::none)
+      result = cell;
+  } else if (type == Type::Concept) {
+    const std::string_view name = without_zero_decimals(space_.name(atom));
+    const std::optional<Number> value = parse_number(name);
+    const bool is_cell = name == space_.name(atom) && space_.tier(atom) == Tier::Stated;
+    if (!is_cell && value && text_of(*value) == name) result = atom_of(*value);
   } else {
     Atoms parts;
     for (const AtomId part : space_.children(atom)) parts.push_back(canonical(part));
@@ -51,13 +89,11 @@ AtomId Values::canonical(AtomId atom) const {
 
 std::optional<Number> Values::number(AtomId atom) const {
   if (space_.type(atom) != Type::Number && space_.type(atom) != Type::Concept) return std::nullopt;
-  const std::optional<Number> whole = parse_whole<std::int64_t>(space_.name(atom));
-  return whole ? whole : parse_whole<double>(space_.name(atom));
+  return parse_number(space_.name(atom));
 }
 
 AtomId Values::atom_of(Number number) const {
-  const std::string text = std::visit([](auto value) { return fmt::to_string(value + 0); }, number);
-  return canonical(space_.add_node(Type::Number, text, Tier::Derived));
+  return canonical(space_.add_node(Type::Number, text_of(number), Tier::Derived));
 }
 
 AtomId Values::name(std::string_view text) const {
