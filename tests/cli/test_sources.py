@@ -267,3 +267,12 @@ def test_an_export_keeps_its_counts_under_another_k(extension):
     assert belief(*files, "--k", 1) == (0.8, 7200)
     assert "--k 800" in run("stats", *files, "--k", 1).stderr
     assert run("stats", *files, "--k", 800).stderr == ""
+
+
+@pytest.mark.parametrize("pipe", ["-", "/dev/stdin", "/dev/fd/0"])
+def test_a_pipe_is_no_version_of_an_earlier_one(pipe):
+    run("convert", pipe, "-o", "one.kb", stdin=told(LINK, 0.8, 0.9))
+    run("convert", pipe, "-o", "two.kb", stdin=told(LINK, 0.2, 0.9))
+    run("convert", "one.kb", pipe, "-o", "both.kb", stdin=told(LINK, 0.2, 0.9))
+    assert belief("one.kb", "two.kb") == (0.5, 18)
+    assert belief("both.kb", "two.kb") == (0.5, 18)

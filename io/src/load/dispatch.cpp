@@ -96,7 +96,7 @@ Parsed parse_file(const std::string& path, Document document, AtomeseScope& scop
     buffer = decode_text(std::move(buffer), document.file);
   }
   document.text = buffer.view();
-  if (path != "-") document.path = path;
+  if (!is_stream(path)) document.path = path;
   Parsed parsed = parse_document(
       document, format ? *format : format_of_content(without_byte_order_mark(document.text)), scope);
   parsed.digest = digest;

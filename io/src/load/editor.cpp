@@ -63,7 +63,12 @@ LoadReport Editor::apply(Parsed parsed, const Source& carrier, Effect effect) {
   Citations citations(is_file ? carrier.name : "");
   BatchWriter writer(space_, std::move(parsed.batches), carrier, citations);
   std::vector<SourceId> replaced;
-  if (effect == Effect::Replace) replaced = is_file ? loaded_from(carrier.name) : carried_by(carrier.name);
+  if (effect != Effect::Add) replaced = is_file ? loaded_from(carrier.name) : carried_by(carrier.name);
+  if (effect == Effect::ReplaceSameBytes) {
+    std::erase_if(replaced, [&](SourceId source) {
+      return carrier.id == 0 || space_.source_info(source).id != carrier.id;
+    });
+  }
   writer.number_causes(replaced);
   Originals::Verdict verdict = originals_.judge(writer.sources(), replaced);
   if (database_ != nullptr) store(writer, carrier.name, replaced, verdict.outdated);

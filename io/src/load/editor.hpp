@@ -17,7 +17,8 @@ class BatchWriter;
 /// The stored base changes first, so a fault in writing it leaves both as they were.
 class Editor {
  public:
-  enum class Effect : bool { Add, Replace };
+  /// What becomes of all that the carrier said before. One stream is no newer version of another.
+  enum class Effect : std::uint8_t { Add, Replace, ReplaceSameBytes };
 
   explicit Editor(AtomSpace& space) : space_(space) {}
 

@@ -138,14 +138,12 @@ Reader::Reader(AtomSpace& space) : state_(std::make_unique<State>(State{space}))
 Reader::~Reader() = default;
 
 LoadReport Reader::load_file(const std::string& path, const ReadOptions& options) {
-  const std::string name = source_name_of(path);
-  return state_->load({.name = name,
-                       .carrier = name,
-                       .file = shown_name(path),
-                       .carrier_place = path == "-" ? 0 : place_of(name)},
-                      options, Effect::Replace, [&](Document document, AtomeseScope& scope) {
-                        return parse_file(path, std::move(document), scope);
-                      });
+  const bool stream = is_stream(path);
+  const std::string name = stream ? std::string(standard_input) : source_name_of(path);
+  return state_->load(
+      {.name = name, .carrier = name, .file = shown_name(path), .carrier_place = stream ? 0 : place_of(name)},
+      options, stream ? Effect::ReplaceSameBytes : Effect::Replace,
+      [&](Document document, AtomeseScope& scope) { return parse_file(path, std::move(document), scope); });
 }
 
 LoadReport Reader::load_text(std::string_view text, const std::string& source, const ReadOptions& options) {

@@ -133,6 +133,12 @@ std::span<char> Buffer::room(std::size_t size) {
   return {data_ + size_, capacity_ - size_};
 }
 
+bool is_stream(const std::string& path) {
+  struct stat status {};
+  return path == "-" ||
+         (stat(path.c_str(), &status) == 0 && (!S_ISREG(status.st_mode) || status.st_nlink == 0));
+}
+
 Buffer read_input(const std::string& path) {
   const std::string file = shown_name(path);
   const Descriptor input(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));

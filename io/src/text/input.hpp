@@ -35,6 +35,10 @@ inline constexpr std::string_view standard_input = "<stdin>";
   return path == "-" ? std::string(standard_input) : path;
 }
 
+/// Whether the input has no lasting place, and gives other bytes each time: "-", a pipe, or a deleted file
+/// such as a here-document.
+[[nodiscard]] bool is_stream(const std::string& path);
+
 /// All of a file, or of standard input for "-", unpacked if it is gzip.
 [[nodiscard]] Buffer read_input(const std::string& path);
 
