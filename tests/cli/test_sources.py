@@ -276,3 +276,10 @@ def test_a_pipe_is_no_version_of_an_earlier_one(pipe):
     run("convert", "one.kb", pipe, "-o", "both.kb", stdin=told(LINK, 0.2, 0.9))
     assert belief("one.kb", "two.kb") == (0.5, 18)
     assert belief("both.kb", "two.kb") == (0.5, 18)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("file", ["a.pl", "a.bif", "a.scm"])
+def test_utf16_without_its_mark_is_refused_by_name(file, encoding):
+    Path(file).write_text("rain.", encoding=encoding)
+    assert "UTF-16 without a byte-order mark" in refusal("stats", file)

@@ -119,6 +119,24 @@ TEST_CASE("A note of several lines is read, with a warning if they could be rows
              ContainsSubstring("quote"));
 }
 
+TEST_CASE("A stray quote does not hide a row that omits its optional cells") {
+  const std::string rows = GENERATE("a\tr\tb\t\"hi\nc\tr\td\"\n", "a\tr\tb\t\"hi\nc\tr\"\td\n");
+  CHECK_THAT(Base().load("head\trelation\ttail\tnote\tday\n" + rows, Format::Tsv).warnings.back().message,
+             ContainsSubstring("a quote here closes"));
+}
+
+TEST_CASE("An unknown header of a small table gets a warning") {
+  const std::string text =
+      GENERATE("x_name,display_relation,y_name\na,mag,b\n", "gene,interaction,disease\na,mag,b\nc,hasst,d\n",
+               "wer,tut,wem\na,mag,b\nb,hasst,c\n");
+  CHECK_THAT(Base().load(text, Format::Csv).warnings.at(0).message, ContainsSubstring("may be a header"));
+}
+
+TEST_CASE("A JSON number that is a name keeps its spelling") {
+  CHECK(facts_of(R"({"head": 1.1, "relation": "eats", "tail": 1.10})", Format::JsonLines) ==
+        Lines{row_fact("1.1", "1.10", "1 0.9")});
+}
+
 TEST_CASE("A relation can stand for a link type") {
   Base base;
   base.reader.load_text("a\tisa\tb\n", "text",
@@ -142,6 +160,7 @@ TEST_CASE("A table that is bad or ambiguous is refused at the cell") {
       {"relation,object,source\nr,b,ann\n", "no column is named 'head'"},
       {"head,relation,tail,negated\na,r,b,maybe\n", "2:7: 'negated' must be yes or no"},
       {"name,city,age\nann,paris,34\nbo,oslo,9\n", "1:1: this looks like a header"},
+      {"head,relation,tail,Qualifier\na,r,b,\nc,r,d,NOT\n", "3:7: this qualifier denies"},
       {"ada,bo,3\nbo,cy,12\n", "two nodes and a weight"},
       {"1;2;0,5\n2;3;1,5\n", "two nodes and a weight"},
       {"ada,tea,0.5\nbo,milk,-0.1\n", "two nodes and a weight"},

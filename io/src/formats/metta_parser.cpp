@@ -53,7 +53,7 @@ class MettaParser {
     const Opened form = open();
     if (form.head == "=") return parse_equation(form);
     if (form.head == "Sentence") return parse_sentence(form);
-    if (form.head == ":") return skip(form, "a type declaration is skipped");
+    if (form.head == ":") return skip_declaration(form);
     if (form.head.empty() || form.head == "≞") return parse_valued_atom({"", form.offset, form.line});
     const Batch::Ref atom = parse_expression(form, 0);
     claim({.atom = atom,
@@ -169,8 +169,7 @@ class MettaParser {
 
   Batch::Ref parse_expression(const Opened& form, std::size_t depth) {
     if (depth > limits::nesting + 1) refuse_nesting(form.offset);
-    if (is_truth_value(form))
-      Lexer::fail(form.offset, "a truth value belongs in (Sentence (ATOM (stv s c)) (ID))");
+    refuse_truth_value(form);
     blame_ = form.offset;
     const std::optional<Head> head = read_head(form.head);
     if (head && head->form == Form::Node) return parse_node(form, batch().type(head->type));
@@ -186,11 +185,40 @@ class MettaParser {
     return batch().link(type, members);
   }
 
+  /// One that holds a truth value, as (: proof ATOM (STV s c)) does, is evidence and must not be lost.
+  void skip_declaration(const Opened& form) {
+    for (std::size_t depth = 1; depth != 0;) {
+      const Token token = next_in(form);
+      if (token == Token::Open) {
+        const Opened inner = open();
+        if (has_number_next()) refuse_truth_value(inner);
+        ++depth;
+      } else if (token == Token::Close) {
+        lexer_.take();
+        --depth;
+      } else if (token == Token::String) {
+        lexer_.take_string();
+      } else {
+        lexer_.take_symbol();
+      }
+    }
+    piece_.warn(form.offset, "a type declaration is skipped");
+  }
+
+  void refuse_truth_value(const Opened& form) {
+    if (is_truth_value(form))
+      Lexer::fail(form.offset, "a truth value belongs in (Sentence (ATOM (stv s c)) (ID))");
+  }
+
   /// By its head, such as stv, STV or CTV. With no number after it, that may be a function, as in (STV $x).
   bool is_truth_value(const Opened& form) {
     if (form.head == "stv") return true;
     if (!form.head.ends_with("tv") && !form.head.ends_with("TV") && !form.head.ends_with("TruthValue"))
       return false;
+    return has_number_next();
+  }
+
+  bool has_number_next() {
     Lexer ahead = lexer_;
     return ahead.peek() == Token::Symbol && parse_number(ahead.take_symbol());
   }

@@ -87,6 +87,12 @@ Buffer gunzip(std::string_view packed, const std::string& file) {
   }
 }
 
+/// Two characters of ASCII, in either byte order.
+bool is_unmarked_utf16(std::string_view bytes) {
+  const auto zero = [&](std::size_t at) { return bytes[at] == '\0'; };
+  return bytes.size() >= 4 && zero(0) != zero(1) && zero(0) == zero(2) && zero(1) == zero(3);
+}
+
 Buffer from_utf16(std::span<char> input, const std::string& file) {
   iconv_t converter = iconv_open("UTF-8", "UTF-16");
   if (reinterpret_cast<std::intptr_t>(converter) == -1) throw_system_error("convert from UTF-16", file);
@@ -158,6 +164,10 @@ Buffer read_plain_input(const std::string& path) {
 
 Buffer decode_text(Buffer input, const std::string& file) {
   if (is_utf16(input.view())) input = from_utf16(input.bytes(), file);
+  if (is_unmarked_utf16(input.view())) {
+    throw Error(Error::Kind::Input,
+                "this looks like UTF-16 without a byte-order mark; save the file as UTF-8", {file, 1});
+  }
   if (input.view().find('\n') == std::string_view::npos) {
     std::replace(input.bytes().begin(), input.bytes().end(), '\r', '\n');
   }

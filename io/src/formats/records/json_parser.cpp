@@ -43,8 +43,10 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
   bool number_integer(number_integer_t value) override { return add(std::to_string(value)); }
   bool number_unsigned(number_unsigned_t value) override { return add(std::to_string(value)); }
   bool number_float(number_float_t value, const string_t& spelling) override {
-    // A double would merge long ids that differ in their last digits.
-    if (std::ranges::count_if(spelling, is_digit) > std::numeric_limits<double>::digits10)
+    // A double would merge the names 1.1 and 1.10, and long ids that differ in their last digits.
+    if (field_ == Field::Head || field_ == Field::Relation || field_ == Field::Tail ||
+        field_ == Field::Source ||
+        std::ranges::count_if(spelling, is_digit) > std::numeric_limits<double>::digits10)
       return add(spelling);
     number_.clear();
     append_number(number_, value);

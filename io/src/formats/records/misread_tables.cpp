@@ -1,6 +1,7 @@
 // Compares the first row with those below it, and the columns with each other.
 #include "formats/records/misread_tables.hpp"
 
+#include <array>
 #include <cmath>
 #include <functional>
 #include <set>
@@ -54,6 +55,25 @@ bool differs_in_kind(const SampleRow& first, SampleRows below) {
          all_in_column(below, relation_column, std::not_fn(is_capitalised));
 }
 
+/// Whether it ends in a noun that stands for relations, as "display_relation" does. A relation is a verb.
+bool names_relations(const std::string& cell) {
+  constexpr auto nouns =
+      std::to_array<std::string_view>({"relation", "relationship", "predicate", "interaction", "association",
+                                       "connection", "edgetype", "relationtype", "interactiontype", "verb"});
+  return std::ranges::any_of(nouns,
+                             [plain = letters_and_digits(cell)](auto noun) { return plain.ends_with(noun); });
+}
+
+/// Whether the rows have names in common, so that a row which shares none is the odd one.
+bool hang_together(SampleRows rows) {
+  const auto relations = cells_in_column(rows, relation_column);
+  if (std::ranges::all_of(relations, [&](auto name) { return relations.count(name) > 1; })) return true;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    if (stands_apart(rows[at], rows.first(at)) && stands_apart(rows[at], rows.subspan(at + 1))) return false;
+  }
+  return true;
+}
+
 void check_first_row(const SampleRow& first, SampleRows below, std::vector<Remark>& warnings) {
   if (first.holds_a_number()) return;
   const bool apart = below.size() >= 2 && stands_apart(first, below);
@@ -63,8 +83,8 @@ void check_first_row(const SampleRow& first, SampleRows below, std::vector<Remar
                  "this looks like a header, but it does not name the head, relation and tail; rename those "
                  "columns, or if it is a fact, put the header head, relation, tail above it"});
   }
-  const auto relations = cells_in_column(below, relation_column);
-  if (apart && std::ranges::all_of(relations, [&](auto name) { return relations.count(name) > 1; })) {
+  if ((apart && hang_together(below)) ||
+      (names_relations(first.cells[relation_column]) && stands_apart(first, below))) {
     warnings.push_back(
         {first.offset,
          "this may be a header, since its names are not met below, but it is read as a fact; a "
@@ -111,6 +131,12 @@ void check_rows_are_triples(std::span<const SampleRow> rows, std::vector<Remark>
 bool swallows_rows(std::string_view cell, char separator, std::size_t columns) {
   return cell.find_first_of("\r\n") != std::string_view::npos &&
          static_cast<std::size_t>(std::ranges::count(cell, separator)) + 1 >= columns;
+}
+
+bool may_swallow_a_row(std::string_view cell, char separator, std::size_t cells_after) {
+  const std::string_view later = cell.substr(std::min(cell.find_first_of("\r\n"), cell.size()));
+  const auto separators = static_cast<std::size_t>(std::ranges::count(later, separator));
+  return separators != 0 && separators + cells_after >= tail_column;
 }
 
 }  // namespace credence

@@ -32,6 +32,10 @@ void check_rows_are_triples(std::span<const SampleRow> rows, std::vector<Remark>
 /// meant as a character, as in "Heroes, and was closed by another such, as in 12".
 [[nodiscard]] bool swallows_rows(std::string_view cell, char separator, std::size_t columns);
 
+/// The weaker sign, for rows that omit their optional cells: with the `cells_after` it, the cell's later
+/// lines have the cells of a fact.
+[[nodiscard]] bool may_swallow_a_row(std::string_view cell, char separator, std::size_t cells_after);
+
 inline constexpr std::string_view stray_quote_message =
     "a quote here closes on a later line, and takes in what look like rows; if it is part of "
     "the text, put the whole cell in quotes, and double each quote within it";

@@ -57,6 +57,13 @@ Fields fields_of(const CellReader& cells, const TableLayout& layout) {
     if (const std::optional<Field> field = layout.columns[cell]) {
       fields[*field] = text_of_cell(cells[cell]);
     } else {
+      // The annotations of GO and HPO deny a row in this way.
+      if ((cells[cell] == "NOT" || cells[cell].starts_with("NOT|")) &&
+          letters_and_digits(layout.header[cell]) == "qualifier") {
+        throw Fault({cells.cell_offset(cell),
+                     "this qualifier denies its row, which would be read as true; put the NOT in a column "
+                     "named 'negated'"});
+      }
       fields.others += digest_of_cell(cell, cells[cell]);
     }
   }
@@ -68,7 +75,12 @@ void check_quotes(const CellReader& cells, const TableLayout& layout, Piece& pie
   const std::size_t columns = std::max<std::size_t>(layout.header.size(), 3);
   for (std::size_t cell = 0; cell < std::min(cells.size(), layout.columns.size()); ++cell) {
     const std::optional<Field> field = layout.columns[cell];
-    if (field == Field::Atom || !swallows_rows(cells[cell], layout.separator, columns)) continue;
+    if (field == Field::Atom) continue;
+    if (!swallows_rows(cells[cell], layout.separator, columns)) {
+      if (may_swallow_a_row(cells[cell], layout.separator, cells.size() - cell - 1))
+        piece.warn(cells.row_offset(), stray_quote_message);
+      continue;
+    }
     const bool prose =
         !field || cells[cell].find(std::string{layout.separator, ' '}) != std::string_view::npos;
     const bool free_text = field == Field::Source || (prose && layout.separator != '\t');
