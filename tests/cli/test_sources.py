@@ -283,3 +283,38 @@ def test_a_pipe_is_no_version_of_an_earlier_one(pipe):
 def test_utf16_without_its_mark_is_refused_by_name(file, encoding):
     Path(file).write_text("rain.", encoding=encoding)
     assert "UTF-16 without a byte-order mark" in refusal("stats", file)
+
+
+def test_what_is_told_to_an_upgraded_base_is_its_own():
+    fresh = isa("x", "y")
+    for base in "ann.kb", "bob.kb":
+        shutil.copy(SAMPLES / "version-1-session.kb", base)
+        session(base, told(fresh, 0.8, 0.9))
+    run("convert", "ann.kb", "-o", "small.kb")
+    for base in "ann.kb", "small.kb":
+        session(base, told(fresh, 0.8, 0.9))
+    [row] = records("ask", "ann.kb", "small.kb", "bob.kb", "-q", fresh, "--sweeps", 0)
+    assert row["count"] == pytest.approx(18)
+
+
+def observations(name, *days):
+    rows = (f"a,isa,b,1,lab,{day}" for day in days)
+    return write(name, "head,relation,tail,count,source,day", *rows)
+
+
+def test_rows_of_one_source_that_cannot_be_compared_get_a_warning():
+    first, second = observations("jan.csv", 1, 2), observations("feb.csv", 32, 33)
+    assert "jan.csv give the source 'lab' for the same fact" in run("stats", first, second).stderr
+    run("convert", first, "-o", "jan.scm")
+    assert "the same fact" not in run("stats", "jan.scm", first).stderr
+    observations("jan.csv", 1, 2, 3)
+    assert "older copy" in run("stats", "jan.scm", first).stderr
+    assert "older copy" in run("stats", first, "jan.scm").stderr
+
+
+def test_a_backup_from_before_a_correction_gets_a_warning():
+    session("base.kb", told(LINK, 0.2, 0.9))
+    shutil.copy("base.kb", "backup.kb")
+    assert run("stats", "base.kb", "backup.kb").stderr == ""
+    session("base.kb", f".retract {LINK}", told(LINK, 0.8, 0.9))
+    assert "older copy" in run("stats", "base.kb", "backup.kb").stderr

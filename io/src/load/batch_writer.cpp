@@ -109,6 +109,33 @@ void BatchWriter::number_causes(std::span<const SourceId> replaced) {
   }
 }
 
+void BatchWriter::credit_repeats_to(SourceId earlier) {
+  for (Part& part : parts_) {
+    part.sources.push_back(earlier);
+    for (Batch::Claim& claim : part.batch.claims_) {
+      if (claim.citation != 0 || claim.cause != 0 || !claim.is_statement()) continue;
+      const AtomId atom = part.atom_of(claim);
+      for (const Statement& said :
+           space_.statements(is_rule_in(space_, atom) ? space_.find_rule(atom) : atom)) {
+        if (said.source == earlier && said.cause == 0 && said.value == claim.value)
+          claim.citation = static_cast<std::uint32_t>(part.sources.size() - 1);
+      }
+    }
+  }
+}
+
+std::set<SourceId> BatchWriter::sources_of_observations() const {
+  std::set<SourceId> found;
+  for (const Part& part : parts_) {
+    if (part.sources.size() == 1) continue;
+    for (std::size_t row = 0; row < part.batch.row_digests_.size(); ++row) {
+      if ((part.batch.row_digests_[row] & ignored_cells_bit) != 0)
+        found.insert(part.sources[part.batch.claims_[row].citation]);
+    }
+  }
+  return found;
+}
+
 void BatchWriter::drop_overridden() {
   std::unordered_map<AtomId, std::size_t> overrides_to_come;
   for (const Part& part : parts_) {

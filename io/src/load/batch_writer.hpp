@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
@@ -25,6 +26,10 @@ class BatchWriter {
   [[nodiscard]] std::vector<SourceId> sources() const;
   /// Numbers each new cause after those that its source keeps, which are none if it is to be `replaced`.
   void number_causes(std::span<const SourceId> replaced);
+  /// Gives to `earlier` each statement of the carrier that only repeats one of that source.
+  void credit_repeats_to(SourceId earlier);
+  /// The sources of rows that have a cell in an ignored column.
+  [[nodiscard]] std::set<SourceId> sources_of_observations() const;
   /// The statements to come, in the order of the text.
   void visit_statements(const AtomSpace::StatementVisitor& visit) const;
   /// Adds the statements, and fills in the atoms of the report.

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "load/batch_writer.hpp"
+#include "load/overlaps.hpp"
 #include "load/source_name.hpp"
 #include "storage/header.hpp"
 
@@ -70,6 +71,13 @@ LoadReport Editor::apply(Parsed parsed, const Source& carrier, Effect effect) {
     });
   }
   writer.number_causes(replaced);
+  if (effect == Effect::Add && is_default_source(carrier.name)) {
+    // What a base was told under version 1 has no id, and must not count again when it is told again.
+    for (const SourceId source : carried_by(carrier.name)) {
+      if (space_.source_info(source).name == carrier.name && space_.source_info(source).id == 0)
+        writer.credit_repeats_to(source);
+    }
+  }
   Originals::Verdict verdict = originals_.judge(writer.sources(), replaced);
   if (database_ != nullptr) store(writer, carrier.name, replaced, verdict.outdated);
 
@@ -79,6 +87,10 @@ LoadReport Editor::apply(Parsed parsed, const Source& carrier, Effect effect) {
   move_to_end(report.warnings, verdict.warnings);
   std::vector<AtomId> outdated = space_.retract(verdict.outdated);
   move_to_end(report.retracted, outdated);
+  if (effect != Effect::Add) {
+    observed_.merge(writer.sources_of_observations());
+    warn_of_overlap(space_, writer.sources(), observed_, report.warnings);
+  }
   fill_in_inference(parsed, report);
   return report;
 }

@@ -48,6 +48,7 @@ class Editor {
   AtomSpace& space_;
   Database* database_ = nullptr;
   std::set<std::string> transient_;
+  std::set<SourceId> observed_;  ///< those whose rows had cells in ignored columns
   Originals originals_{space_};
 };
 

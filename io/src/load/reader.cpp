@@ -227,7 +227,8 @@ LoadReport Reader::attach(StoreFile& file) {
   for (const std::string_view name : default_sources) {
     for (const SourceId found : state_->space.find_sources(name)) {
       const Source& source = state_->space.source_info(found);
-      if (source.name == source.carrier) state_->own_ids[source.name] = source.id;
+      // Version 1 gave no ids, so its statements are of a source that all its bases share.
+      if (source.name == source.carrier && source.id != 0) state_->own_ids[source.name] = source.id;
     }
   }
   return report;

@@ -24,14 +24,19 @@ constexpr std::string_view inference_key;
 constexpr const char* create_told_table = "CREATE TABLE told (carrier BLOB PRIMARY KEY) WITHOUT ROWID";
 
 /// A base that is written from another goes on with that one's `shell`, as a copy of the file would. This
-/// gives the default sources that it takes over: those of which the space knows just one.
+/// gives the default sources that it takes over: those of which the space knows just one, beside
+/// what the same base was told under version 1.
 std::map<SourceId, Source> inherited_sources(const AtomSpace& space) {
   std::map<SourceId, Source> inherited;
   for (const std::string_view name : default_sources) {
     const std::vector<SourceId> found = space.find_sources(name);
-    if (found.size() == 1 && space.source_info(found[0]).name == name &&
-        !space.source_info(found[0]).original)
-      inherited[found[0]].carrier = name;
+    const auto is_plain = [&](SourceId id) {
+      const Source& source = space.source_info(id);
+      return source.name == name && !source.original && source.carrier == space.source_info(found[0]).carrier;
+    };
+    const auto has_id = [&](SourceId id) { return space.source_info(id).id != 0; };
+    if (!std::ranges::all_of(found, is_plain) || std::ranges::count_if(found, has_id) > 1) continue;
+    for (const SourceId id : found) inherited[id].carrier = name;
   }
   return inherited;
 }

@@ -8,6 +8,7 @@
 
 #include "credence/io/composed.hpp"
 #include "formats/atomese_parser.hpp"
+#include "formats/records/repeated_rows.hpp"
 #include "store/content_hash.hpp"
 #include "text/numbers.hpp"
 #include "text/unicode.hpp"
@@ -71,7 +72,9 @@ void RecordReader::read(const Fields& fields, Place place) {
   piece_.batch.claims().push_back(claim);
   // A link type hides which relation the row named.
   const bool hidden = !fields[Field::Link].empty() || !document_.options.relation_types.empty();
-  piece_.batch.row_digests().push_back(fields.others + (hidden ? text_hash(fields[Field::Relation]) : 0));
+  const std::uint64_t digest = fields.others + (hidden ? text_hash(fields[Field::Relation]) : 0);
+  piece_.batch.row_digests().push_back((digest & ~ignored_cells_bit) |
+                                       (fields.others != 0 ? ignored_cells_bit : 0));
 }
 
 void RecordReader::read_answer(Fields fields, Place place) {
