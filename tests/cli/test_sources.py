@@ -318,3 +318,26 @@ def test_a_backup_from_before_a_correction_gets_a_warning():
     assert run("stats", "base.kb", "backup.kb").stderr == ""
     session("base.kb", f".retract {LINK}", told(LINK, 0.8, 0.9))
     assert "older copy" in run("stats", "base.kb", "backup.kb").stderr
+
+
+def cited_by_version_1(name, strength):
+    """An export as the first release wrote it, which cites facts.scm without a hash of its bytes."""
+    return write(name, f';@source 1 "{Path.cwd()}/./facts.scm"', f"{told(LINK, strength, 0.9)} ;@from 1")
+
+
+def test_two_versions_that_version_1_cites_get_a_warning():
+    files = [cited_by_version_1("before.scm", 0.2), cited_by_version_1("after.scm", 0.8)]
+    assert "another version of facts.scm than before.scm, and both count" in run("stats", *files).stderr
+    assert belief(original("."), *files) == (0.8, 9)
+
+
+def test_version_1_is_known_by_its_statements():
+    old = cited_by_version_1("old.scm", 0.8)
+    run("convert", original("."), "-o", "new.kb")
+    Path("facts.scm").unlink()
+    assert belief(old, "new.kb") == (0.8, 9)
+    assert belief("new.kb", old) == (0.8, 9)
+    moved = write("moved.scm", "; line 1", told(LINK, 0.8, 0.9))
+    assert belief(old, moved) == (0.8, 9)
+    assert belief(moved, old) == (0.8, 9)
+    assert "both count" in run("stats", old, write("edited.scm", told(LINK, 0.3, 0.9))).stderr

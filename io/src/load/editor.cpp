@@ -78,7 +78,9 @@ LoadReport Editor::apply(Parsed parsed, const Source& carrier, Effect effect) {
         writer.credit_repeats_to(source);
     }
   }
-  Originals::Verdict verdict = originals_.judge(writer.sources(), replaced);
+  Originals::Verdict verdict =
+      originals_.judge(writer.sources(), replaced,
+                       [&](const AtomSpace::StatementVisitor& visit) { writer.visit_statements(visit); });
   if (database_ != nullptr) store(writer, carrier.name, replaced, verdict.outdated);
 
   report.retracted = space_.retract(replaced);

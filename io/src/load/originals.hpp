@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -18,6 +20,15 @@ namespace credence {
 
 class Originals {
  public:
+  /// Hashes of what a copy says. They stand in for the digest, which version 1 did not store.
+  struct Contents {
+    std::uint64_t atoms = 0;
+    std::uint64_t statements = 0;
+    std::uint64_t lines = 0;  ///< the statements with their lines
+  };
+  /// Visits the statements of a load that are yet to be added.
+  using Incoming = std::function<void(const AtomSpace::StatementVisitor&)>;
+
   /// What one carrier holds of one version of a file.
   struct Copy {
     FileVersion file;
@@ -25,6 +36,8 @@ class Originals {
     std::vector<SourceId> sources;
     bool is_lost = false;   ///< no file was at its path when it came
     bool was_read = false;  ///< from the file itself, since this space was made
+
+    std::optional<Contents> contents;  ///< once they were needed
 
     [[nodiscard]] bool is_first_hand() const { return file.path == carrier; }
   };
@@ -42,7 +55,8 @@ class Originals {
   std::vector<Copy*> note(std::span<const SourceId> sources);
   /// The same, before their statements are added and the sorted `replaced` are retracted. Throws an Error if
   /// it cannot be told which of two versions is the newer.
-  [[nodiscard]] Verdict judge(std::span<const SourceId> sources, std::span<const SourceId> replaced);
+  [[nodiscard]] Verdict judge(std::span<const SourceId> sources, std::span<const SourceId> replaced,
+                              const Incoming& incoming);
   /// Once the statements are added: warns where an outdated version said what its successor does not.
   void warn_of_differences(Verdict& verdict) const;
 
@@ -52,11 +66,14 @@ class Originals {
 
  private:
   [[nodiscard]] bool is_present(const Copy& copy, std::span<const SourceId> replaced) const;
+  void judge_by_contents(std::span<Copy* const> added, std::span<const SourceId> replaced,
+                         const Incoming& incoming, Verdict& verdict);
   void judge_same_bytes(const Copy& added, std::span<const SourceId> replaced, Verdict& verdict) const;
   void judge_versions(const Copy& added, std::span<const SourceId> replaced, Verdict& verdict) const;
   void warn_of_namesake(const Copy& added, std::span<const SourceId> replaced, Verdict& verdict) const;
 
   const AtomSpace& space_;
+  bool lacks_digests_ = false;
   /// By carrier, path, digest and place.
   std::map<std::tuple<std::string, std::string, std::uint64_t, std::uint64_t>, Copy> copies_;
   std::unordered_multimap<std::uint64_t, const Copy*> by_digest_;
