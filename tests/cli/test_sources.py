@@ -341,3 +341,11 @@ def test_version_1_is_known_by_its_statements():
     assert belief(old, moved) == (0.8, 9)
     assert belief(moved, old) == (0.8, 9)
     assert "both count" in run("stats", old, write("edited.scm", told(LINK, 0.3, 0.9))).stderr
+
+
+def test_rows_that_name_their_source_follow_their_table_in_version_1():
+    base = shutil.copy(SAMPLES / "version-1-table.kb", ".")
+    rows = ["a,isa,b,1,1,lab,1", "a,isa,b,1,1,lab,2", "a,isa,b,0,1,lab,3"]
+    table = write("rows.csv", "head,relation,tail,strength,count,source,day", *rows)
+    for files in (base, table), (table, base):
+        assert belief(*files, "--relation", "isa=Inheritance") == (2 / 3, 3)

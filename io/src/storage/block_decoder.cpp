@@ -60,11 +60,13 @@ class HistogramColumn {
 class BlockDecoder {
  public:
   /// The block's stretch begins at `start`, and its atom 0 is the batch's atom `origin`.
-  BlockDecoder(const schema::Block& block, Batch& batch, const Batch::Sizes& start, std::size_t origin)
-      : block_(block), filler_(batch, start), origin_(origin) {
-    for (const std::string& type : block.types()) types_.push_back(batch.type(type));
-    for (const schema::Source& source : block.sources())
-      citations_.push_back(batch.cite(source.name(), source.file(), source.original()));
+  BlockDecoder(const ParsedBlock& parsed, Batch& batch, const Batch::Sizes& start, std::size_t origin)
+      : block_(*parsed.message), filler_(batch, start), origin_(origin) {
+    for (const std::string& type : block_.types()) types_.push_back(batch.type(type));
+    for (const schema::Source& source : block_.sources()) {
+      const std::string_view original = source.original().empty() ? parsed.original : source.original();
+      citations_.push_back(batch.cite(source.name(), source.file(), original));
+    }
   }
 
   /// It may run beside other blocks, once those are done whose atoms its links hold.
@@ -189,7 +191,7 @@ Parsed decode_batch(std::span<const ParsedBlock> blocks, const RunControl& contr
       wave_starts.push_back(decoders.size());
       before_wave = total.atoms;
     }
-    decoders.emplace_back(*block.message, batch, total, origin);
+    decoders.emplace_back(block, batch, total, origin);
     total = total + block.sizes;
   }
   wave_starts.push_back(decoders.size());

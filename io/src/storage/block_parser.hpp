@@ -20,6 +20,8 @@ struct ParsedBlock {
   Batch::Sizes sizes;
   /// Its links hold no atom with this number or a later one.
   std::size_t member_limit = 0;
+  /// The file that first held the statements of sources that name none, as it is cited.
+  std::string_view original;
 };
 
 /// Owns the messages that it parses. Any threads may use it at once.

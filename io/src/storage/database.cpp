@@ -41,6 +41,13 @@ std::map<SourceId, Source> inherited_sources(const AtomSpace& space) {
   return inherited;
 }
 
+/// Version 1 does not say which file held a row that names its own source, but files it under that table.
+void credit_rows_to_their_table(CarriedBlocks& run) {
+  const std::optional<Format> format = run.carrier.starts_with('/') ? format_of(run.carrier) : std::nullopt;
+  if (format != Format::Tsv && format != Format::Csv && format != Format::JsonLines) return;
+  for (ParsedBlock& block : run.blocks) block.original = run.carrier;
+}
+
 }  // namespace
 
 Database Database::for_session(const std::string& path) {
@@ -155,6 +162,7 @@ std::vector<Database::Part> Database::read(const RunControl& control) {
     BlockParser parser;
     std::vector<CarriedBlocks> runs;
     connection_.transact("BEGIN", [&] { runs = read_block_rows(connection_, parser); });
+    if (is_of_older_version()) std::ranges::for_each(runs, credit_rows_to_their_table);
     std::vector<Part> parts(runs.size());
     parallel_each(runs.size(), 1,
                   [&](std::size_t at) { parts[at].parsed = decode_blocks(runs[at].blocks, control); });
