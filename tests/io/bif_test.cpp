@@ -38,6 +38,12 @@ TEST_CASE("a BIF variable is one certain table") {
       (List (Number "0.99 0.01 0 1 0.99 0.01 0.6 0.4 0.99 0.01 0.99 0.01"))))"));
 }
 
+TEST_CASE("characters that cannot be seen are blanks in BIF") {
+  const std::string unseen = GENERATE("\xC2\xA0", "\xEF\xBB\xBF", "\x1A");
+  CHECK(facts_of(lawn_with("variable wet", unseen + "variable" + unseen + "wet") + unseen, Format::Bif) ==
+        facts_of(lawn_with(), Format::Bif));
+}
+
 TEST_CASE("tables survive every export, even those too long for one name") {
   for (const Format format :
        {Format::Atomese, Format::Tsv, Format::Csv, Format::JsonLines, Format::Protobuf}) {

@@ -16,11 +16,13 @@ namespace peg = tao::pegtl;
 struct CommentEnd : peg::until<peg::string<'*', '/'>> {};
 struct Comment : peg::sor<peg::seq<peg::two<'/'>, peg::until<peg::eolf>>,
                           peg::if_must<peg::string<'/', '*'>, CommentEnd>> {};
-struct Blanks : peg::star<peg::sor<peg::space, Comment>> {};
+/// Pasted text has no-break spaces, and joined files have a byte-order mark or DOS's Ctrl-Z within.
+struct Unseen : peg::utf8::one<0xA0, 0xFEFF, 0x1A> {};
+struct Blanks : peg::star<peg::sor<peg::space, Unseen, Comment>> {};
 template <class Rule> struct Token : peg::seq<Rule, Blanks> {};
 template <char mark> struct Mark : Token<peg::one<mark>> {};
 
-struct Letter : peg::seq<peg::not_at<peg::one<'/'>, peg::one<'/', '*'>>,
+struct Letter : peg::seq<peg::not_at<peg::one<'/'>, peg::one<'/', '*'>>, peg::not_at<Unseen>,
                          peg::not_one<' ', '\t', '\r', '\n', '\v', '\f', ',', ';', '|', '"', '(', ')', '[', ']', '{', '}'>> {};
 struct QuoteEnd : peg::until<peg::one<'"'>, peg::not_one<'\n'>> {};
 struct Quoted : peg::if_must<peg::one<'"'>, QuoteEnd> {};
