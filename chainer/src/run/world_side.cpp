@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "credence/atomspace/parallel.hpp"
+#include "credence/io/brief.hpp"
 #include "program/positions.hpp"
 #include "worlds/dependence.hpp"
 
@@ -27,6 +28,8 @@ WorldSide::WorldSide(const Agenda& agenda, Search& search, const ChainSettings& 
   if (!grounder_) return;
   if (has_heads_)
     loops_ = assembly::find_seam_loops(grounder_->store(), search.findings().graph(), program_.user_rules());
+  loops_.ever_looping = search.findings().premises().ever_looping;
+  for (const auto& [atom, loop] : loops_.of_atoms) loops_.ever_looping.insert(atom);
   assembly_.emplace(
       program_, grounder_->store(), search.findings().graph(), loops_, *worlds_,
       assembly::Assembly::Settings{settings.cites_grounds, grounder_->strata().repeats_instances()});
@@ -89,7 +92,7 @@ std::vector<AtomId> WorldSide::atoms_of(const logic::Question& question, std::sp
 }
 
 Premises WorldSide::premises(const Premises& read) {
-  Premises premises{.loops = loops_.of_atoms};
+  Premises premises{.loops = loops_.of_atoms, .ever_looping = loops_.ever_looping};
   std::uint32_t round = 1;
   for (const auto& [atom, conclusion] : read.atoms) round = std::max(round, conclusion.round + 1);
   for (std::size_t head = 0; has_heads_ && head < agenda_.heads().size(); ++head) {
@@ -235,6 +238,13 @@ std::shared_ptr<Worlds> WorldSide::finish(std::vector<Warning>& warnings) {
         {"negation through a loop: a fact depends on its own negation by this rule, so what that leaves open "
          "counts as false",
          position_of(space_, statement)});
+  }
+  if (!worlds_->conflicts.empty()) {
+    const AtomId first = worlds_->conflicts.front().atom;
+    warnings.push_back({fmt::format("{} is stated as certain, but certain rules contradict it and prevail; "
+                                    "`check` lists all such conflicts",
+                                    to_brief(space_, first)),
+                        position_of(space_, first)});
   }
   for (const logic::RelationId relation : agenda_.relations()) {
     const logic::Relation& listed = agenda_.rules()[relation];

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/rules/derivation_graph.hpp"
@@ -20,6 +21,8 @@ using SeamLoops = std::unordered_map<AtomId, std::uint64_t>;
 struct Premises {
   std::unordered_map<AtomId, RuleConclusion> atoms;
   SeamLoops loops;
+  /// Cutting a loop may take away what showed it, so its atoms are remembered.
+  std::unordered_set<AtomId> ever_looping;
 };
 
 /// Keeps an atom from being confirmed by its own echo: on a loop, a derivation is circular if it rests on

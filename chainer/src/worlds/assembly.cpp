@@ -19,7 +19,7 @@ Assembly::Assembly(const Program& program, const grounding::Store& store, const 
       worlds_(worlds),
       settings_(settings),
       coins_(builder_, program.user_rules(), settings.cites, settings.repeats_instances),
-      estimates_(builder_, coins_, program.user_rules(), graph,
+      estimates_(builder_, coins_, program.user_rules(), graph, loops.ever_looping,
                  [this](AtomId atom) {
                    const std::optional<Word> event = event_of(atom);
                    return event ? std::optional(literal_of(*event)) : std::nullopt;

@@ -138,7 +138,8 @@ std::vector<AtomId> Derivations::negations_in_loops() {
   store_.for_each_record([&](Word event, std::uint32_t position) {
     const Record record = store_.record(position);
     const logic::Rule* rule = record.rule();
-    if (rule == nullptr || rule->strength.strength == 0) return;
+    // A loop through PLN is cut, and so leaves nothing open.
+    if (rule == nullptr || rule->strength.strength == 0 || loops_.next_event.contains(event)) return;
     for (std::size_t place = 0; place < record.premises().size(); ++place) {
       const Word premise = record.premises()[place];
       const Sign sign = record.recipe().signs[place];

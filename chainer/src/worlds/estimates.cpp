@@ -39,7 +39,25 @@ bool Estimates::is_revised(AtomId atom) const {
   return node.revised || adds_to_rules(rules_.values().space(), graph_, node);
 }
 
+bool Estimates::is_guess(NodeId id) const {
+  using namespace scalar;
+  constexpr std::array guessing{id_of<Induction>(), id_of<Abduction>(), id_of<ReverseDeduction>(),
+                                id_of<Inversion>()};
+  const Node& node = graph_[id];
+  if (node.evidence.known()) return false;
+  if (const auto [entry, is_new] = is_guess_.try_emplace(id, true); !is_new) return entry->second;
+  const auto needs_a_guess = [&](const Derivation& derivation) {
+    bool needs = derivation.count == 0 || std::ranges::count(guessing, derivation.rule) > 0;
+    for_each_premise(derivation, [&](NodeId premise) { needs = needs || is_guess(premise); });
+    return needs;
+  };
+  const bool is_only_guessed = std::ranges::all_of(graph_.derivations(node), needs_a_guess);
+  return is_guess_[id] = is_only_guessed;
+}
+
 TruthValue Estimates::value_of(AtomId atom) const {
+  // A guess that rests on what the rules would conclude from it cannot set them off.
+  if (looping_.contains(atom) && is_guess(graph_.find(atom))) return {};
   const Node& node = graph_[graph_.find(atom)];
   if (adds_to_rules(rules_.values().space(), graph_, node))
     return {1 - (1 - node.evidence.strength) * (1 - node.estimate), node.value.count};

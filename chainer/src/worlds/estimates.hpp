@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "worlds/coins.hpp"
 
@@ -17,8 +18,13 @@ class Estimates {
  public:
   /// `event_of` gives the literal of an atom that is a row of the grounding.
   Estimates(Builder& builder, Coins& coins, const UserRules& rules, const DerivationGraph& graph,
-            std::function<std::optional<Literal>(AtomId)> event_of)
-      : builder_(builder), coins_(coins), rules_(rules), graph_(graph), event_of_(std::move(event_of)) {}
+            const std::unordered_set<AtomId>& looping, std::function<std::optional<Literal>(AtomId)> event_of)
+      : builder_(builder),
+        coins_(coins),
+        rules_(rules),
+        graph_(graph),
+        looping_(looping),
+        event_of_(std::move(event_of)) {}
 
   /// Unknown unless some derivation of PLN's bears on the atom.
   [[nodiscard]] TruthValue value_of(AtomId atom) const;
@@ -32,12 +38,16 @@ class Estimates {
 
  private:
   void define_one(EventId event, AtomId atom, std::optional<Literal> by_rules);
+  /// Whether each of its derivations needs a step of induction, abduction or inversion.
+  [[nodiscard]] bool is_guess(NodeId id) const;
   [[nodiscard]] Literal premise(const Node& node);
 
   Builder& builder_;
   Coins& coins_;
   const UserRules& rules_;
   const DerivationGraph& graph_;
+  const std::unordered_set<AtomId>& looping_;
+  mutable std::unordered_map<NodeId, bool> is_guess_;
   std::function<std::optional<Literal>(AtomId)> event_of_;
   std::unordered_map<AtomId, EventId> premises_;  ///< those that are no rows
   std::deque<AtomId> undefined_;

@@ -11,6 +11,7 @@ namespace credence::assembly {
 
 struct Loops {
   SeamLoops of_atoms;
+  std::unordered_set<AtomId> ever_looping;  ///< in this round or an earlier one
   /// Joins the events of each loop in a ring, which stands for what PLN makes them depend on.
   std::unordered_map<grounding::Word, grounding::Word> next_event;
 };
