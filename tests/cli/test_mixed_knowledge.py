@@ -69,6 +69,15 @@ def test_a_rule_that_is_not_interpreted_gets_a_warning():
     assert "a.scm:1: Bind is not interpreted" in run("infer", file).stderr
 
 
+def test_a_comparison_in_the_short_form_is_refused():
+    assert "full stop" in run("ask", write("a.pl", "a(1)."), "-q", "a($x), $x > 1", status=2).stderr
+
+
+def test_a_certain_statement_against_certain_rules_gets_a_warning():
+    file = write("a.pl", "a(x).", "stv(0, 1)::b(x).", "a(X) ==> b(X).")
+    assert "a.pl:2: b(x) is stated as certain" in run("ask", file, "-q", "b(x)").stderr
+
+
 def test_only_its_table_speaks_of_a_variable_of_a_network():
     network = write(
         "n.bif",

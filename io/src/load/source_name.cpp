@@ -43,7 +43,7 @@ std::string way_from(const std::filesystem::path& folder, const std::string& pat
   if (const std::string start = folder.native() + '/'; folder.is_absolute() && path.starts_with(start))
     return path.substr(start.size());
   const std::filesystem::path file(path);
-  const auto top_of = [](const std::filesystem::path& path) { return *std::next(path.begin()); };
+  const auto top_of = [](const std::filesystem::path& whole) { return *std::next(whole.begin()); };
   const bool near = file.is_absolute() && file.has_relative_path() && folder.is_absolute() &&
                     (!folder.has_relative_path() || top_of(folder) == top_of(file));
   return near ? file.lexically_relative(folder).string()

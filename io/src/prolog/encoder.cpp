@@ -49,6 +49,9 @@ Ref Encoder::short_leaf(const Term& term, Place place) {
   if (term.kind == Shape::Name) {
     // As a name, the `X` of `p(X)` could only have no answer.
     const bool asks = short_form_->is_question && !stated && is_letter_variable(term.text);
+    if (term.text.starts_with('$') && term.text.find_first_of("<>=") != std::string_view::npos)
+      refuse(term.offset,
+             "the short form has no comparisons; end the question with a full stop to write ProbLog");
     if (asks || term.text.starts_with('$')) return variable(term);
     if (!stated && is_printed_number(term.text)) return node(Type::Number, term);
   }
