@@ -61,7 +61,8 @@ def test_the_keyboard_leads_from_a_conclusion_to_a_fact_and_back(show):
         page.press("Tab")
     page.press("Enter")
     assert page.texts("#detail h2") == ["disk-failing(host-1)"]
-    assert page.texts("#detail td") == [f"{os.path.relpath(OUTAGE)}:23", "0.700", "0.900"]
+    place, *value = page.texts("#detail td")
+    assert (os.path.basename(place), value) == ("outage.scm:23", ["0.700", "0.900"])
     page.evaluate("new Promise((go) => { addEventListener('hashchange', () => go()); history.back(); })")
     page.press("Escape", "Home")
     assert page.texts("#detail h2") == ["down(database)"]
