@@ -68,7 +68,11 @@ struct alignas(64) Surveyor {
       return;
     }
     seen.tallest = std::max(seen.tallest, space.height(atom));
-    if (holds_terms(type) && is_closed && !is_rule) note_terms(space, atom);
+    // A formula over facts is the worlds' alone, unless it has a value of its own.
+    const auto is_for_pln = [&] {
+      return is_asserted ? !is_rule : !logic::is_formula(space, atom) || logic::is_bare_term(space, atom);
+    };
+    if (holds_terms(type) && is_closed && is_for_pln()) note_terms(space, atom);
     if (is_malformed(space, atom)) {
       seen.malformed.push_back(atom);
     } else if (is_rule) {
