@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "credence/atomspace/copy_atom.hpp"
 #include "credence/io/brief.hpp"
 #include "misspellings.hpp"
 
@@ -29,15 +30,6 @@ void add_observation(Given& given, const AtomSpace& space, AtomId atom, bool hol
   for (; is_negation(space, atom); holds = !holds) atom = space.children(atom)[0];
   given.observations.push_back({.atom = atom, .holds = holds});
   given.places.push_back(std::move(place));
-}
-
-AtomId copy_atom(const AtomSpace& from, AtomId atom, AtomSpace& to) {
-  const Type own = from.type(atom);
-  const Type type = own < Type::first_registered ? own : to.add_type(from.type_name(own));
-  if (from.is_node(atom)) return to.add_node(type, from.name(atom), Tier::Derived);
-  std::vector<AtomId> children;
-  for (const AtomId child : from.children(atom)) children.push_back(copy_atom(from, child, to));
-  return to.add_link(type, children, Tier::Derived);
 }
 
 void read_given_file(Given& given, const std::string& path, AtomSpace& space, const ReadOptions& options) {

@@ -1,5 +1,6 @@
 #include "logic/library.hpp"
 
+#include "credence/atomspace/copy_atom.hpp"
 #include "credence/io/reader.hpp"
 #include "logic/body_reader.hpp"
 
@@ -61,14 +62,6 @@ struct ParsedLibrary {
   std::vector<AtomId> clauses;
 };
 
-AtomId copy_of(const AtomSpace& from, AtomId atom, AtomSpace& to) {
-  const Type type = to.add_type(from.type_name(from.type(atom)));
-  if (from.is_node(atom)) return to.add_node(type, from.name(atom), Tier::Derived);
-  std::vector<AtomId> parts;
-  for (const AtomId part : from.children(atom)) parts.push_back(copy_of(from, part, to));
-  return to.add_link(type, parts, Tier::Derived);
-}
-
 }  // namespace
 
 std::optional<RelationId> Library::find(const Signature& signature) {
@@ -91,11 +84,11 @@ std::optional<RelationId> Library::find(const Signature& signature) {
     TermReader terms(rules_.values());
     Rule rule{
         .relation = *relation,
-        .arguments = tuple_of(rules_.values(), terms.data(copy_of(parsed.space, head, space))).arguments,
+        .arguments = tuple_of(rules_.values(), terms.data(copy_atom(parsed.space, head, space))).arguments,
         .place = place};
     const Terms body =
         is_fact ? Terms{}
-                : Terms{terms.formula(copy_of(parsed.space, parsed.space.children(clause)[0], space))};
+                : Terms{terms.formula(copy_atom(parsed.space, parsed.space.children(clause)[0], space))};
     BodyReader(rules_, *this, terms, Dialect::Library, AtomId::none).read(rule, body);
     rules_.add(std::move(rule));
   }
