@@ -1,4 +1,3 @@
-// A certain closure has millions of rows, so a constant costs one row and nothing else.
 #include "listing.hpp"
 
 #include "credence/report/output.hpp"
@@ -19,9 +18,10 @@ std::string reason_for_none(const Matches& found, StopReason stop) {
 
 }  // namespace
 
-void Listing::list_conclusions(std::span<const NodeId> conclusions, bool all) {
+void Listing::list_conclusions(std::span<const NodeId> conclusions, std::vector<CertainRows> left, bool all) {
   const std::vector<GroundAtom>& ground = table_.worlds->atoms;
   std::vector<AnswerRow>& rows = table_.groups.emplace_back().rows;
+  for (CertainRows& some : left) table_.groups.back().blocks.push_back({std::move(some)});
   reserve_dense(rows, ground.size() + conclusions.size());
   std::vector<bool> listed(space_.id_limit());
   const auto is_first = [&](AtomId atom) {
@@ -61,8 +61,10 @@ void Listing::list_matches(std::vector<Matches> answers, bool only_new) {
       group.rows.push_back(row);
       group.values.insert(group.values.end(), match.values.begin(), match.values.end());
     }
-    if (group.rows.empty()) group.reason = reason_for_none(found, table_.summary.stop);
-    if (found.matches.empty() && ++unmatched <= questions_spell_checked)
+    const bool is_unmatched = found.empty();
+    if (found.rows.size() > 0) group.blocks.push_back({std::move(found.rows)});
+    if (group.empty()) group.reason = reason_for_none(found, table_.summary.stop);
+    if (is_unmatched && ++unmatched <= questions_spell_checked)
       group.reason += misspelling_in(space_, group.question);
     table_.groups.push_back(std::move(group));
   }

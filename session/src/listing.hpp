@@ -15,7 +15,7 @@ class Listing {
   explicit Listing(AnswerTable& table) : table_(table), space_(*table.space) {}
 
   /// One group of what is new or changed, or with `all` of every atom that has a value.
-  void list_conclusions(std::span<const NodeId> conclusions, bool all);
+  void list_conclusions(std::span<const NodeId> conclusions, std::vector<CertainRows> left, bool all);
   /// One group for each question.
   void list_matches(std::vector<Matches> answers, bool only_new);
 

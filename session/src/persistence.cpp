@@ -11,7 +11,7 @@ namespace {
 
 void believe(AtomSpace& space, const AnswerTable& table) {
   for (const AnswerGroup& group : table.groups) {
-    for (const AnswerRow& row : group.rows) {
+    table.for_each_row(group, [&](const AnswerRow& row) {
       if (table.was_sampled(row)) {
         const auto masses = table.masses(row);
         space.set_sampled(row.atom, row.value, masses.first(masses.size() / 2),
@@ -19,7 +19,7 @@ void believe(AtomSpace& space, const AnswerTable& table) {
       } else {
         space.set_primary(row.atom, row.value);
       }
-    }
+    });
   }
 }
 

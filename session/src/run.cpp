@@ -61,13 +61,19 @@ void Run::focus_on(std::span<const AtomId> patterns) {
   std::ranges::sort(focus);
 }
 
+ChainSettings Run::listing_settings() const {
+  ChainSettings settings = chain_settings_;
+  settings.leaves_rows = options_.draws == 0;  // each row has draws of its own
+  return settings;
+}
+
 void Run::chain_forward() {
-  take(chainer_->forward(chain_settings_, control_));
-  Listing(*table_).list_conclusions(inference_.conclusions, options_.all);
+  take(chainer_->forward(listing_settings(), control_));
+  Listing(*table_).list_conclusions(inference_.conclusions, std::move(inference_.rows), options_.all);
 }
 
 void Run::chain_backward(std::span<const AtomId> questions) {
-  ChainSettings settings = chain_settings_;
+  ChainSettings settings = listing_settings();
   settings.limit = options_.limit.value_or(settings.limit);
   take(chainer_->backward(questions, settings, control_));
   Listing(*table_).list_matches(std::exchange(inference_.answers, {}), options_.only_new);
@@ -75,7 +81,7 @@ void Run::chain_backward(std::span<const AtomId> questions) {
 
 const Audit& Run::audit() {
   settings_.sampling.sweeps = 0;
-  Inference forward = chainer_->forward(chain_settings_, control_);
+  Inference forward = chainer_->forward(listing_settings(), control_);
   forward.set_aside = 0;  // the audit lists them as conflicts, so they need no warning
   take(std::move(forward));
   audit_ = chainer_->check_all(inference_, control_);
@@ -90,7 +96,8 @@ std::vector<NearMiss> Run::why_not(AtomId question) const {
 }
 
 Answers Run::finish(SweepMemory* memory) {
-  if (audit_) Listing(*table_).list_conclusions(inference_.conclusions, options_.all);
+  if (audit_)
+    Listing(*table_).list_conclusions(inference_.conclusions, std::move(inference_.rows), options_.all);
   const bool samples = settings_.sampling.sweeps != 0U && !is_out_of_time();
   evaluate_worlds(memory != nullptr ? &memory->worlds : nullptr);
   try {
@@ -103,8 +110,8 @@ Answers Run::finish(SweepMemory* memory) {
 
   std::size_t total = 0;
   for (AnswerGroup& group : table_->groups) {
-    sort_rows(*space_, group, options_.limit.value_or(group.rows.size()));
-    table_->group_ends.push_back(total += group.rows.size());
+    sort_rows(*space_, group, options_.limit.value_or(std::numeric_limits<std::size_t>::max()));
+    table_->group_ends.push_back(total += group.size());
   }
   if (options_.draws > 0 && !is_out_of_time()) keep_draws(*table_, settings_, options_.draws, control_);
   return Answers(table_);

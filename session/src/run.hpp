@@ -68,6 +68,7 @@ class Run final : public FinishedRun {
   void warn(std::string message);
 
  private:
+  [[nodiscard]] ChainSettings listing_settings() const;
   void take(Inference inference);
   void evaluate_worlds(worlds::Memory* memory);
   void sample_graph(Sampler* sampler);

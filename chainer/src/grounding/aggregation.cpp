@@ -39,7 +39,7 @@ class Aggregation final : public Task {
     std::iota(key_.begin(), key_.end(), 0);
   }
 
-  [[nodiscard]] std::vector<const Table*> inputs() const override { return {&groups_}; }
+  [[nodiscard]] std::vector<Input> inputs() const override { return {{&groups_}}; }
   [[nodiscard]] const Table& output() const override { return results_.table; }
 
   void run(Store& store) override try {
@@ -53,12 +53,11 @@ class Aggregation final : public Task {
 
   /// Each from its item on.
   std::vector<const Word*> solutions_of(const logic::Values& values, const Word* group) const {
-    const std::span<const Word> entries = solutions_.index(key_).group(groups_.hash_of(group));
+    const Index& index = solutions_.index(key_);
+    const Index::Entries entries = index.find(group);
     std::vector<const Word*> found;
-    for (std::size_t first = 1; first < entries.size(); first += solutions_.width() + 1) {
-      if (std::equal(group, group + key_.size(), &entries[first]))
-        found.push_back(&entries[first + key_.size()]);
-    }
+    for (std::size_t entry = 0; entry < entries.count; ++entry)
+      found.push_back(entries.first + entry * index.stride() + index.offset_of(key_.size()));
     if (aggregate_ == Aggregate::List)
       std::ranges::sort(
           found, [&](const Word* first, const Word* second) { return values.precedes(first[1], second[1]); });
@@ -102,7 +101,7 @@ class Aggregation final : public Task {
       // There is no least or greatest of nothing.
       if (aggregate_ != Aggregate::List && !partial.number) continue;
       row.push_back(partial.number ? values.atom_of(*partial.number) : values.list(partial.items));
-      store.conclude(results_, row.data(), results_.table.hash_of(row.data()), copying_, &event);
+      store.conclude(results_, row.data(), copying_, &event);
       row.pop_back();
     }
   }
@@ -122,7 +121,7 @@ class Aggregation final : public Task {
       lead_to(partial, without_, before);
       take(store.values(), partial, item);
       lead_to(partial, with_, before);
-      if (next.size() > store.budget().conclusions) store.stop(StopReason::AtomBudget);
+      if (next.size() > store.budget().atoms) store.stop(StopReason::AtomBudget);
       if (store.is_over()) break;
     }
     store.poll();

@@ -13,6 +13,10 @@ Facts::Entry& Facts::entry(const logic::Signature& signature) const {
   return entries_[signature];
 }
 
+RowOrder Facts::by_content() const {
+  return [&space = values_.space()](Word event) { return space.hash(stated_atom(event)); };
+}
+
 const StatedRows& Facts::rows(const logic::Signature& signature) const {
   Entry& found = entry(signature);
   std::call_once(found.loaded, [&] { found.rows = load(signature); });
@@ -35,7 +39,8 @@ StatedRows Facts::load(const logic::Signature& signature) const {
   parallel_sort(atoms);
 
   const std::size_t width = signature.arity + 1;
-  std::vector<Word> words(atoms.size() * width);
+  GrowingArray<Word> words;
+  words.extend(atoms.size() * width);
   std::atomic<bool> is_crisp = true;
   std::atomic<bool> is_certain = true;
   std::atomic<bool> has_aliases = false;
@@ -57,13 +62,15 @@ StatedRows Facts::load(const logic::Signature& signature) const {
     if (value.count != certain && is_certain) is_certain = false;
   });
 
-  for (std::size_t first = 0, end = words.size();
-       signature.form == logic::Signature::Form::Symmetric && first < end; first += width) {
-    if (words[first] != words[first + 1])
-      words.insert(words.end(), {words[first + 1], words[first], words[first + 2]});
+  if (signature.form == logic::Signature::Form::Symmetric) {
+    const GrowingArray<Word> single = std::exchange(words, {});
+    for (const Word* row = single.begin(); row != single.end(); row += width) {
+      words.append({row, width});
+      if (row[0] != row[1]) words.append(std::array{row[1], row[0], row[2]});
+    }
   }
-  return {std::make_unique<Table>(signature.arity, std::move(words)), is_crisp, is_crisp && is_certain,
-          has_aliases};
+  return {std::make_unique<Table>(signature.arity, std::move(words), by_content(), has_aliases), is_crisp,
+          is_crisp && is_certain, has_aliases};
 }
 
 const Table& Facts::rows_with_proofs(const logic::Signature& signature) const {
@@ -71,7 +78,7 @@ const Table& Facts::rows_with_proofs(const logic::Signature& signature) const {
   const AtomSpace& space = values_.space();
   Entry& found = entry(signature);
   std::call_once(found.proved, [&] {
-    std::vector<Word> words;
+    GrowingArray<Word> words;
     for (std::uint32_t number = 0; number < plain.size(); ++number) {
       const Word* row = plain.row(number);
       const AtomId atom = stated_atom(row[plain.arity()]);
@@ -88,12 +95,11 @@ const Table& Facts::rows_with_proofs(const logic::Signature& signature) const {
       }
       if (places.empty()) places.push_back(statements.empty() ? 0 : statements.front().line);
       for (const std::int64_t place : places) {
-        words.insert(words.end(), row, row + plain.arity());
-        words.insert(words.end(),
-                     {values_.list(std::array{values_.atom_of(place), atom}), row[plain.arity()]});
+        words.append({row, plain.arity()});
+        words.append(std::array{values_.list(std::array{values_.atom_of(place), atom}), row[plain.arity()]});
       }
     }
-    found.with_proofs = std::make_unique<Table>(plain.arity() + 1, std::move(words));
+    found.with_proofs = std::make_unique<Table>(plain.arity() + 1, std::move(words), by_content());
   });
   return *found.with_proofs;
 }

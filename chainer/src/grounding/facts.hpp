@@ -43,6 +43,7 @@ class Facts {
   };
 
   [[nodiscard]] Entry& entry(const logic::Signature& signature) const;
+  [[nodiscard]] RowOrder by_content() const;
   [[nodiscard]] StatedRows load(const logic::Signature& signature) const;
 
   const logic::Values& values_;

@@ -1,14 +1,53 @@
 #include "grounding/fixpoint.hpp"
 
 #include <algorithm>
+#include <map>
 #include <queue>
+#include <set>
 #include <unordered_map>
 
 namespace credence::grounding {
+namespace {
+
+/// The tasks that read one table. Those that want only rows with certain constants are filed under them, so
+/// that thousands of rules on one predicate cost no more than the few that a new row concerns.
+class Readers {
+ public:
+  void add(const Task::Input& input, std::size_t task) {
+    all_.push_back(task);
+    by_constants_[input.columns][input.values].push_back(task);
+  }
+
+  /// Those that the rows from `first` on may concern, in the order of the tasks.
+  const std::vector<std::size_t>& concerned_by(const Table& table, std::uint32_t first) {
+    if ((table.size() - first) * by_constants_.size() >= all_.size()) return all_;
+    found_.clear();
+    for (const auto& [columns, by_values] : by_constants_) {
+      std::set<const std::vector<std::size_t>*> met;
+      for (std::uint32_t number = first; number < table.size(); ++number) {
+        values_.clear();
+        for (const std::uint32_t column : columns) values_.push_back(table.row(number)[column]);
+        if (const auto tasks = by_values.find(values_);
+            tasks != by_values.end() && met.insert(&tasks->second).second)
+          found_.insert(found_.end(), tasks->second.begin(), tasks->second.end());
+      }
+    }
+    std::ranges::sort(found_);
+    return found_;
+  }
+
+ private:
+  std::vector<std::size_t> all_;
+  std::map<Columns, std::map<std::vector<Word>, std::vector<std::size_t>>> by_constants_;
+  std::vector<std::size_t> found_;
+  std::vector<Word> values_;
+};
+
+}  // namespace
 
 void run_to_fixpoint(std::span<const std::unique_ptr<Task>> tasks, Store& store) {
   constexpr std::uint64_t turns_per_poll = 256;
-  std::unordered_map<const Table*, std::vector<std::size_t>> readers;
+  std::unordered_map<const Table*, Readers> readers;
   // The lowest level first, and within a level in the order in which they became due.
   using Turn = std::tuple<std::uint32_t, std::uint64_t, std::size_t>;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> due;
@@ -19,7 +58,7 @@ void run_to_fixpoint(std::span<const std::unique_ptr<Task>> tasks, Store& store)
     is_due[task] = true;
   };
   for (std::size_t task = 0; task < tasks.size(); ++task) {
-    for (const Table* input : tasks[task]->inputs()) readers[input].push_back(task);
+    for (const Task::Input& input : tasks[task]->inputs()) readers[input.table].add(input, task);
     wake(task);
   }
 
@@ -32,7 +71,7 @@ void run_to_fixpoint(std::span<const std::unique_ptr<Task>> tasks, Store& store)
     const Table& output = tasks[task]->output();
     const std::uint32_t before = output.size();
     tasks[task]->run(store);
-    if (output.size() > before) std::ranges::for_each(readers[&output], wake);
+    if (output.size() > before) std::ranges::for_each(readers[&output].concerned_by(output, before), wake);
   }
 
   // A run that is cut short still gives the answers so far.

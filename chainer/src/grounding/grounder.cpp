@@ -20,15 +20,13 @@ Strata strata_for(const Program& program, const logic::RuleSet& rules, const Wan
 }
 
 Budget budget_for(const Program& program, const ChainSettings& settings) {
-  // A derivation of PLN's takes as much memory as so many words, and a conclusion builds no more than so many
-  // atoms.
-  constexpr std::size_t words_per_derivation = 96;
   constexpr std::size_t atoms_per_conclusion = 4;
   constexpr std::size_t spare_atoms = 1U << 16U;  // for what is built on the way to a few conclusions
   const Capacity capacity = program.capacity();
+  // Only rules that build terms can run away, so it is their atoms that are held to a count.
   const std::size_t conclusions = settings.max_atoms != 0 ? settings.max_atoms : capacity.conclusions;
-  return {.conclusions = conclusions,
-          .words = words_per_derivation * std::max(conclusions, capacity.derivations),
+  return {.conclusions = settings.max_atoms != 0 ? std::optional(conclusions) : std::nullopt,
+          .bytes = capacity.bytes,
           .atoms = atoms_per_conclusion * conclusions + spare_atoms,
           .depth = settings.depth != ChainSettings::any_depth ? std::optional(settings.depth) : std::nullopt,
           .tallest = program.survey().tallest};
@@ -39,7 +37,9 @@ Budget budget_for(const Program& program, const ChainSettings& settings) {
 Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wants& wants,
                    const ChainSettings& settings, const RunControl& control, const Estimator& estimator)
     : strata_(strata_for(program, rules, wants, settings, static_cast<bool>(estimator))),
-      store_(rules.values(), budget_for(program, settings), control, strata_.has_aggregates()),
+      store_(rules.values(), budget_for(program, settings), control, strata_.has_aggregates(),
+             !wants.takes_any_order || !strata_.is_all_certain() || settings.max_atoms != 0),
+      tables_(wants.questions.size()),
       answers_(wants.questions.size()) {
   MagicSets magic(rules, program.user_rules().facts(), strata_, store_, estimator);
   for (const logic::RelationId relation : wants.relations) {
@@ -47,13 +47,12 @@ Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wa
   }
 
   // Questions without variables are asked a relation at a time, since there may be millions.
-  std::vector<const Table*> tables(wants.questions.size());
   std::map<logic::RelationId, Derived*> batches;
   std::vector<Word> row;
   for (std::size_t place = 0; place < wants.questions.size(); ++place) {
     const logic::Question& question = *wants.questions[place];
     if (!question.variables.empty()) {
-      tables[place] = &magic.want(question.relation, question.arguments, question.variables.size());
+      tables_[place] = &magic.want(question.relation, question.arguments, question.variables.size());
       continue;
     }
     row.clear();
@@ -61,7 +60,7 @@ Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wa
     row.push_back(static_cast<Word>(place));
     Derived*& batch = batches[question.relation];
     if (batch == nullptr) batch = &store_.add_table(row.size(), false);
-    batch->table.add(row.data(), batch->table.hash_of(row.data()), never_event);
+    batch->table.add(row.data(), never_event);
   }
   std::vector<const Table*> batched;
   for (const auto& [relation, batch] : batches) batched.push_back(&magic.want_each(relation, batch->table));
@@ -76,10 +75,15 @@ Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wa
   std::ranges::transform(events.items(), std::back_inserter(events_),
                          [](std::uint32_t event) { return Word{event}; });
   for (std::size_t place = 0, first = 0; place < answers_.size(); first += events[place++].size()) {
-    const Table* table = tables[place];
+    const Table* table = tables_[place];
     answers_[place] = table != nullptr ? std::span(table->row(0), table->size() * table->width())
                                        : std::span<const Word>(events_).subspan(first, events[place].size());
   }
+}
+
+GrowingArray<Word> Grounder::release_answers(std::size_t question) {
+  answers_[question] = {};
+  return tables_[question]->release_rows();
 }
 
 }  // namespace credence::grounding

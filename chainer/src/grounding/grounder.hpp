@@ -10,6 +10,8 @@ namespace credence::grounding {
 struct Wants {
   std::vector<logic::RelationId> relations;  ///< all rows of each, where its rules can list them
   std::vector<const logic::Question*> questions;
+  /// The order of certain rows may then depend on the threads, and so may what a spent budget keeps.
+  bool takes_any_order = false;
 };
 
 class Grounder {
@@ -19,15 +21,19 @@ class Grounder {
            const ChainSettings& settings, const RunControl& control, const Estimator& estimator);
 
   [[nodiscard]] const Store& store() const { return store_; }
+  [[nodiscard]] Store& store() { return store_; }
   [[nodiscard]] const Strata& strata() const { return strata_; }
   /// One row after another: the values of the question's variables, and then an event. Several rows may have
   /// the same values.
   [[nodiscard]] std::span<const Word> answers(std::size_t question) const { return answers_[question]; }
+  /// The same rows of a question with variables, for good.
+  [[nodiscard]] GrowingArray<Word> release_answers(std::size_t question);
 
  private:
   Strata strata_;
   Store store_;
-  std::vector<Word> events_;  ///< of the questions without variables
+  std::vector<Table*> tables_;  ///< by question, for those with variables
+  std::vector<Word> events_;    ///< of the questions without variables
   std::vector<std::span<const Word>> answers_;
 };
 

@@ -16,9 +16,16 @@ inline constexpr std::uint32_t level_of_answers = ~std::uint32_t{0};
 /// Work that goes on whenever one of the tables that it reads has grown.
 class Task {
  public:
+  /// A table, of which only the rows with these values in these columns may matter.
+  struct Input {
+    const Table* table;
+    Columns columns;
+    std::vector<Word> values;
+  };
+
   virtual ~Task() = default;
 
-  [[nodiscard]] virtual std::vector<const Table*> inputs() const = 0;
+  [[nodiscard]] virtual std::vector<Input> inputs() const = 0;
   [[nodiscard]] virtual const Table& output() const = 0;
   virtual void run(Store& store) = 0;
 

@@ -1,5 +1,7 @@
-// The order of a join's steps, chosen from the sizes of its tables.
+// How a join goes through its steps: their order, and how each reaches its rows.
 #pragma once
+
+#include <deque>
 
 #include "grounding/join.hpp"
 
@@ -13,22 +15,54 @@ struct Range {
 };
 
 struct Operation {
-  /// A column and the register that goes with it.
+  enum class Kind : std::uint8_t {
+    // These bind nothing but an event, and pass a match on or drop it.
+    Differ,   ///< two registers are not equal
+    Present,  ///< the table's set has the row
+    Missing,  ///< the reverse, or with an event, either
+    // These may go on many times.
+    Rows,   ///< each row of the range
+    Group,  ///< each row that an index gives
+    Other,  ///< a match of terms, a built-in, or an absence from a stated table
+  };
+  /// A place in a row or an entry, and the register that goes with it.
   using Pairs = std::vector<std::pair<std::uint32_t, logic::VariableId>>;
 
-  const Step* step;
-  std::size_t place;  ///< of the step, and so of its range
-  Columns key;        ///< the columns whose values are known; empty for a scan of the whole range
+  Kind kind = Kind::Other;
+  const Operation* next = nullptr;  ///< null for the last
+  std::vector<logic::VariableId> key_registers;
   Pairs binds;
   Pairs checks;
+  const Index* index = nullptr;
+  const RowSet* set = nullptr;
+  Range range;
+  bool is_whole = true;  ///< the range is all of the table
+  /// Other scans that could come at this point. The one with the fewest rows for the match at hand is taken.
+  std::vector<const Operation*> rivals;
+
+  const Step* step = nullptr;
+  std::size_t place = 0;                   ///< of the step
+  Columns key;                             ///< the columns whose values are known
   std::vector<logic::VariableId> unbound;  ///< the variables that a match or a built-in binds
   std::size_t known_side = 0;              ///< of a match
-  const Index* index = nullptr;            ///< null where the table finds the key itself
 };
 
-/// All arguments of scans are variables. `is_bound` marks those that hold constants. A range that does not
-/// begin at 0 is scanned first.
-[[nodiscard]] std::vector<Operation> plan_join(std::span<const Step> steps, std::span<const Range> ranges,
-                                               std::vector<bool> is_bound);
+class JoinPlan {
+ public:
+  /// All arguments of scans are variables. `is_constant` marks those that hold constants. A range that does
+  /// not begin at 0 is scanned first.
+  JoinPlan(std::span<const Step> steps, std::span<const Range> ranges, const std::vector<bool>& is_constant);
+
+  /// Readies the operations for these ranges, and returns the first.
+  const Operation* prepare(std::span<const Range> ranges);
+  /// Whether it finds each combination of rows within its ranges once. A set that is not numbered cannot
+  /// tell old rows from new ones.
+  [[nodiscard]] bool keeps_to_ranges() const { return keeps_to_ranges_; }
+
+ private:
+  std::deque<Operation> operations_;
+  const Operation* first_ = nullptr;
+  bool keeps_to_ranges_ = true;
+};
 
 }  // namespace credence::grounding

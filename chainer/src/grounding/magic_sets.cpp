@@ -30,8 +30,8 @@ class Estimation final : public Task {
         demands_(demands),
         found_(found) {}
 
-  [[nodiscard]] std::vector<const Table*> inputs() const override {
-    return demands_ != nullptr ? std::vector{&demands_->table} : std::vector<const Table*>();
+  [[nodiscard]] std::vector<Input> inputs() const override {
+    return demands_ != nullptr ? std::vector{Input{&demands_->table}} : std::vector<Input>();
   }
   [[nodiscard]] const Table& output() const override { return found_.table; }
 
@@ -52,7 +52,7 @@ class Estimation final : public Task {
       for (const AtomId column : columns_of(values.space(), signature_, atom))
         row.push_back(values.canonical(column));
       row.push_back(stated_event(atom));
-      store.conclude(found_, row.data(), found_.table.hash_of(row.data()), {}, nullptr);
+      store.conclude(found_, row.data(), {}, nullptr);
     }
   }
 
@@ -90,7 +90,7 @@ void MagicSets::want_all(RelationId relation) {
   if (all.demands != nullptr) add_join(PartialRule().join(*all.demands, {}), 0);
 }
 
-const Table& MagicSets::want(RelationId relation, const Terms& arguments, std::size_t variables) {
+Table& MagicSets::want(RelationId relation, const Terms& arguments, std::size_t variables) {
   return add_question({.substitution = logic::Substitution(variables),
                        .goals = {{.relation = relation, .arguments = arguments}},
                        .needed = numbered_variables(variables)});
@@ -105,7 +105,7 @@ const Table& MagicSets::want_each(RelationId relation, const Table& wanted) {
   return add_question(std::move(rule));
 }
 
-const Table& MagicSets::add_question(PartialRule rule) {
+Table& MagicSets::add_question(PartialRule rule) {
   Derived& found = store_.add_table(rule.needed.size() + 1, false);
   rule.level = level_of_answers;
   rule.finish = [this, &found](PartialRule& done) {

@@ -28,7 +28,7 @@ class MagicSets {
 
   /// Asks for the rows that match. The table that it returns gets one for each: the values of the variables
   /// below `variables`, with a Variable for one that stays free, and then the event of the row.
-  const Table& want(logic::RelationId relation, const logic::Terms& arguments, std::size_t variables);
+  Table& want(logic::RelationId relation, const logic::Terms& arguments, std::size_t variables);
 
   /// The same for each row of `wanted`: all arguments, and then a tag. The table that it returns gets tags
   /// and events.
@@ -54,7 +54,7 @@ class MagicSets {
   [[nodiscard]] Shaped call_shape(PartialRule& rule, const logic::Goal& goal) const;
 
   Call& call(logic::RelationId relation, const Shape& shape, Proofs proofs);
-  const Table& add_question(PartialRule rule);
+  Table& add_question(PartialRule rule);
   void count_shape(logic::RelationId relation);
   void open(Call& call);
   [[nodiscard]] std::optional<PartialRule> enter(const Call& call, const logic::Terms& head,

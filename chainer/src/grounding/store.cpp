@@ -1,27 +1,34 @@
 #include "grounding/store.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "program/capacity.hpp"
 
 namespace credence::grounding {
 namespace {
 
-/// A row also takes a slot of its hash table, and mostly a place in an index.
-constexpr std::size_t words_beside_a_row = 8;
+/// Rows and derivations are found by 32-bit numbers.
+constexpr std::size_t most_positions = stated_bit;
+
+bool is_mirrored(const Derived& derived) {
+  return derived.holds_atoms() && derived.relation->signature.form == logic::Signature::Form::Symmetric;
+}
+
+bool holds_conclusions(const Derived& derived) {
+  return derived.relation != nullptr && (derived.holds_atoms() || derived.relation->is_question);
+}
 
 }  // namespace
 
 Store::Store(const logic::Values& values, const Budget& budget, const RunControl& control,
-             bool tracks_sureness)
+             bool tracks_sureness, bool keeps_order)
     : values_(values),
       budget_(budget),
       control_(control),
       tracks_sureness_(tracks_sureness),
-      atoms_before_(values.space().size()) {
-  // Derivations are found by their 32-bit positions.
-  budget_.words = std::min<std::size_t>(budget.words, stated_bit);
-}
+      keeps_order_(keeps_order),
+      atoms_before_(values.space().size()) {}
 
 std::uint32_t Store::add_recipe(Recipe recipe) {
   recipes_.push_back(std::move(recipe));
@@ -29,41 +36,64 @@ std::uint32_t Store::add_recipe(Recipe recipe) {
 }
 
 Word Store::add_event(Place place) {
+  // All that an event takes on its way to an answer with two histograms.
+  constexpr std::size_t words_per_event = 320;
+  spend(words_per_event);
   places_.push_back(place);
   return static_cast<Word>(places_.size() - 1);
 }
 
-void Store::conclude(Derived& derived, const Word* key, std::uint32_t hash,
-                     std::optional<std::uint32_t> recipe, const Word* words, std::uint32_t row) {
+void Store::conclude(Derived& derived, const Word* key, std::optional<std::uint32_t> recipe,
+                     const Word* words, std::uint32_t row) {
   Table& table = derived.table;
   if (recipe && budget_.depth && depth_of(recipes_[*recipe], words) > *budget_.depth)
     return stop(StopReason::DepthLimit);
-  if (row == Table::no_row) row = table.find(key, hash);
+  if (row == Table::no_row) row = table.find(key);
   if (row == Table::no_row) {
-    const bool is_conclusion = recipe && derived.relation != nullptr &&
-                               (derived.holds_atoms() || derived.relation->is_question) &&
-                               recipes_[*recipe].origin == Recipe::Origin::Rule;
-    if (is_conclusion && ++conclusions_ > budget_.conclusions) return stop(StopReason::AtomBudget);
+    const bool is_conclusion =
+        recipe && holds_conclusions(derived) && recipes_[*recipe].origin == Recipe::Origin::Rule;
+    if (is_conclusion && conclusions_++ == budget_.conclusions) return stop(StopReason::AtomBudget);
     row = table.size();
     const Word event = table.has_events() ? add_event({&derived, row}) : never_event;
-    table.add(key, hash, event);
-    if (derived.holds_atoms() && derived.relation->signature.form == logic::Signature::Form::Symmetric &&
-        key[0] != key[1]) {
-      const std::array mirrored{key[1], key[0]};
-      table.add(mirrored.data(), table.hash_of(mirrored.data()), event);
-    }
-    spend(table.width() + words_beside_a_row);
+    table.add(key, event);
+    if (is_mirrored(derived) && key[0] != key[1]) table.add(std::array{key[1], key[0]}.data(), event);
+    count_bytes(derived);
   }
   if (recipe && table.has_events()) derive(table.row(row)[table.arity()], *recipe, words);
+}
+
+bool Store::takes_in_bulk(const Derived& derived) const {
+  return !derived.table.has_events() && derived.table.arity() > 0 && !is_mirrored(derived) &&
+         !(budget_.conclusions && holds_conclusions(derived));
+}
+
+void Store::count_rows(Derived& derived) {
+  if (holds_conclusions(derived)) conclusions_ += derived.table.size() - derived.counted_rows;
+  count_bytes(derived);
+}
+
+/// What a table really takes depends on the ids of its atoms. So where a cut must be repeatable, a row counts
+/// as much as it takes with a set and an index that are half full.
+void Store::count_bytes(Derived& derived) {
+  const Table& table = derived.table;
+  const std::size_t before = std::exchange(derived.counted_rows, table.size());
+  // Measuring takes a look at every shard, so it is done once in some thousand rows.
+  constexpr unsigned measuring_bits = 13;
+  if (!keeps_order_ && before >> measuring_bits == table.size() >> measuring_bits) return;
+  const std::size_t bytes =
+      keeps_order_ ? table.size() * (table.width() + 4 * (table.arity() + 1)) * sizeof(Word) : table.bytes();
+  bytes_ += bytes - std::exchange(derived.counted_bytes, bytes);
+  if (bytes_ > budget_.bytes || table.size() > most_positions) stop(StopReason::AtomBudget);
 }
 
 void Store::derive(Word event, std::uint32_t recipe, const Word* words) {
   const Recipe& used = recipes_[recipe];
   records_.push_back(event);
   records_.push_back(Word{recipe});
-  records_.insert(records_.end(), words, words + used.words());
-  // The ground program takes about as much again.
-  spend(2 * (2 + used.words()));
+  records_.append({words, used.words()});
+  // The ground program, and the plan that samples it, each take about as much again.
+  spend(3 * (2 + used.words()));
+  if (records_.size() > most_positions) stop(StopReason::AtomBudget);
   if (budget_.depth) {
     depths_.resize(places_.size(), ~std::uint32_t{0});
     depths_[index_of(event)] = std::min(depths_[index_of(event)], depth_of(used, words));
@@ -99,7 +129,7 @@ bool Store::is_sure(Word event) const {
 }
 
 void Store::spend(std::size_t words) {
-  if ((words_ += words) > budget_.words) stop(StopReason::AtomBudget);
+  if ((bytes_ += words * sizeof(Word)) > budget_.bytes) stop(StopReason::AtomBudget);
 }
 
 void Store::poll() {
@@ -120,37 +150,9 @@ void Store::stop(StopReason reason) {
 }
 
 AtomId Store::atom_of(AtomSpace::Inserter& inserter, const Derived& derived, std::uint32_t row) const {
-  using Form = logic::Signature::Form;
-  const logic::Signature& signature = derived.relation->signature;
-  const std::span columns(derived.table.row(row), derived.table.arity());
-  if (signature.form == Form::Node) return signature.head;
-  if (signature.form == Form::Unordered) return columns[0];
-  if (signature.form != Form::Predicate) return inserter.add_link(signature.type, columns);
-  return inserter.add_link(Type::Evaluation,
-                           std::array{signature.head, inserter.add_link(Type::List, columns)});
-}
-
-void Store::atoms_of(AtomSpace::Inserter& inserter, const Derived& derived, std::uint32_t first_row,
-                     std::span<AtomId> atoms) const {
-  constexpr std::uint32_t ahead = 16;
-  const logic::Signature& signature = derived.relation->signature;
-  const auto columns = [&](std::uint32_t place) {
-    return std::span(derived.table.row(first_row + place), derived.table.arity());
-  };
-  if (signature.form != logic::Signature::Form::Predicate) {
-    for (std::uint32_t place = 0; place < atoms.size(); ++place)
-      atoms[place] = atom_of(inserter, derived, first_row + place);
-    return;
-  }
-  for (std::uint32_t place = 0; place < atoms.size(); ++place) {
-    if (place + ahead < atoms.size()) inserter.prefetch_link(Type::List, columns(place + ahead));
-    atoms[place] = inserter.add_link(Type::List, columns(place));
-  }
-  for (std::uint32_t place = 0; place < atoms.size(); ++place) {
-    if (place + ahead < atoms.size())
-      inserter.prefetch_link(Type::Evaluation, std::array{signature.head, atoms[place + ahead]});
-    atoms[place] = inserter.add_link(Type::Evaluation, std::array{signature.head, atoms[place]});
-  }
+  AtomId atom = AtomId::none;
+  add_atoms(inserter, derived.relation->signature, derived.table.row(row), 0, {&atom, 1});
+  return atom;
 }
 
 }  // namespace credence::grounding

@@ -10,8 +10,8 @@
 namespace credence::grounding {
 
 struct Budget {
-  std::size_t conclusions = 0;
-  std::size_t words = 0;  ///< in all tables, derivations and lists that rules build
+  std::optional<std::size_t> conclusions;
+  std::size_t bytes = 0;  ///< in all tables, derivations and lists that rules build
   std::size_t atoms = 0;  ///< that rules build
   std::optional<std::uint32_t> depth;
   unsigned tallest = 0;  ///< of the stated atoms
@@ -19,7 +19,7 @@ struct Budget {
 
 /// A table that a run fills.
 struct Derived {
-  Derived(std::size_t arity, bool has_events) : table(arity, has_events) {}
+  Derived(std::size_t arity, bool has_events, bool is_numbered) : table(arity, has_events, is_numbered) {}
 
   Table table;
   /// Where its rows are answers, their relation.
@@ -31,6 +31,9 @@ struct Derived {
   std::size_t call = 0;  ///< where it answers one call of a modal relation alone, a number for that
   bool is_plain = true;  ///< these two as in Traits
   bool is_crisp = false;
+  std::uint32_t joins = 0;  ///< that add to it. With any, nothing else does.
+  std::uint32_t counted_rows = 0;
+  std::size_t counted_bytes = 0;
 
   /// Whether each row is one atom, which no other table holds.
   [[nodiscard]] bool holds_atoms() const {
@@ -48,20 +51,28 @@ class Store {
     std::uint32_t row = 0;
   };
 
-  Store(const logic::Values& values, const Budget& budget, const RunControl& control, bool tracks_sureness);
+  /// Unless it `keeps_order`, the order of rows may depend on the threads, and no table may have events.
+  Store(const logic::Values& values, const Budget& budget, const RunControl& control, bool tracks_sureness,
+        bool keeps_order);
 
   [[nodiscard]] const logic::Values& values() const { return values_; }
   [[nodiscard]] const RunControl& control() const { return control_; }
   [[nodiscard]] const Budget& budget() const { return budget_; }
+  [[nodiscard]] bool keeps_order() const { return keeps_order_; }
 
-  Derived& add_table(std::size_t arity, bool has_events) { return tables_.emplace_back(arity, has_events); }
+  Derived& add_table(std::size_t arity, bool has_events) {
+    return tables_.emplace_back(arity, has_events, keeps_order_);
+  }
   std::uint32_t add_recipe(Recipe recipe);
   Word add_event(Place place = {nullptr, 0});
 
   /// Adds the row unless it is there, and with a recipe also records this derivation of it from `words`.
   /// `row` is the row's number, if that is known already.
-  void conclude(Derived& derived, const Word* key, std::uint32_t hash, std::optional<std::uint32_t> recipe,
-                const Word* words, std::uint32_t row = Table::no_row);
+  void conclude(Derived& derived, const Word* key, std::optional<std::uint32_t> recipe, const Word* words,
+                std::uint32_t row = Table::no_row);
+  /// Whether rows may be added straight to the table, with a call of `count_rows` after them.
+  [[nodiscard]] bool takes_in_bulk(const Derived& derived) const;
+  void count_rows(Derived& derived);
   void derive(Word event, std::uint32_t recipe, const Word* words);
 
   /// Whether the event is known to hold in every world. It may fail to know.
@@ -79,15 +90,13 @@ class Store {
   [[nodiscard]] StopReason stop_reason() const { return stop_; }
 
   [[nodiscard]] const std::deque<Derived>& tables() const { return tables_; }
+  [[nodiscard]] std::deque<Derived>& tables() { return tables_; }
   /// Every derived event's number is below this.
   [[nodiscard]] std::size_t event_limit() const { return places_.size(); }
   [[nodiscard]] Place place_of(Word event) const { return places_[index_of(event)]; }
   /// The atom that a row of a table that holds atoms stands for. Any threads may call it.
   [[nodiscard]] AtomId atom_of(AtomSpace::Inserter& inserter, const Derived& derived,
                                std::uint32_t row) const;
-  /// The same for consecutive rows, which lets their places in the space be fetched ahead.
-  void atoms_of(AtomSpace::Inserter& inserter, const Derived& derived, std::uint32_t first_row,
-                std::span<AtomId> atoms) const;
 
   /// Calls `visit(event, position)` for each derivation.
   template <class Visit>
@@ -101,6 +110,7 @@ class Store {
   }
 
  private:
+  void count_bytes(Derived& derived);
   [[nodiscard]] std::uint32_t depth_of(const Recipe& recipe, const Word* words) const;
   [[nodiscard]] bool is_sure(const Recipe& recipe, const Word* words) const;
 
@@ -108,16 +118,17 @@ class Store {
   Budget budget_;
   const RunControl& control_;
   bool tracks_sureness_;
+  bool keeps_order_;
   std::size_t atoms_before_;
 
   std::deque<Derived> tables_;
   std::deque<Recipe> recipes_;
   std::vector<Place> places_{2};
-  std::vector<Word> records_;          ///< each is its event, its recipe and its words
+  GrowingArray<Word> records_;         ///< each is its event, its recipe and its words
   std::vector<std::uint32_t> depths_;  ///< by event, under a limit of depth
   std::vector<bool> is_sure_;
   std::size_t conclusions_ = 0;
-  std::size_t words_ = 0;
+  std::size_t bytes_ = 0;
   StopReason stop_ = StopReason::Complete;
   bool is_over_ = false;
   bool is_unlimited_ = false;

@@ -44,6 +44,7 @@ Strata::Strata(const logic::RuleSet& rules, const Facts& facts, std::span<const 
   for (std::uint32_t place = 0; place < relations_.size(); ++place) read_relation(place, facts);
   for (std::size_t component = 0; component < components.size(); ++component)
     settle(components.members(component));
+  is_all_certain_ = !has_aggregates_ && std::ranges::all_of(traits_, &Traits::is_certain);
   // A modal rule can tell a general answer from its instances, so it must not see those that other calls
   // found.
   for (std::size_t component = components.size(); component-- > 0;) {

@@ -38,6 +38,8 @@ class Strata {
     return traits_[places_.at(relation)];
   }
   [[nodiscard]] bool has_aggregates() const { return has_aggregates_; }
+  /// Whether no table needs events, and no answer depends on the order of any rows.
+  [[nodiscard]] bool is_all_certain() const { return is_all_certain_; }
   /// Whether one instance of a rule may derive rows of several tables.
   [[nodiscard]] bool repeats_instances() const {
     return has_aggregates_ || std::ranges::any_of(traits_, &Traits::is_modal);
@@ -52,6 +54,7 @@ class Strata {
   std::unordered_map<logic::RelationId, std::uint32_t> places_;
   std::vector<Traits> traits_;
   bool has_aggregates_ = false;
+  bool is_all_certain_ = false;
 };
 
 }  // namespace credence::grounding

@@ -1,136 +1,115 @@
-// The rows of one relation, as a flat array of ids, with hash indexes that are built when a join first needs
-// them.
+// The rows of one relation, as a flat array of ids. Its set and its indexes are built when a join first needs
+// them, and brought up to date when the next one does.
 #pragma once
 
-#include <cstdint>
+#include <atomic>
 #include <map>
 #include <mutex>
-#include <span>
-#include <vector>
+#include <optional>
 
-#include "credence/atomspace/ids.hpp"
+#include "grounding/index.hpp"
+#include "grounding/row_set.hpp"
 
 namespace credence::grounding {
 
-/// What a column or a register holds: an atom, or in an event column an event.
-using Word = AtomId;
-using Columns = std::vector<std::uint32_t>;
-
-class KeyHash {
- public:
-  void add(Word word) {
-    state_ = (state_ + static_cast<std::uint32_t>(word) + 1) * 0x9e3779b97f4a7c15U;
-    state_ ^= state_ >> 29U;
-  }
-  [[nodiscard]] std::uint32_t value() const {
-    return static_cast<std::uint32_t>((state_ * 0xbf58476d1ce4e5b9U) >> 32U);
-  }
-
- private:
-  std::uint64_t state_ = 0;
-};
-
-class Table;
-
-/// Groups copies of the rows by the hash of some columns, so that a look-up reads one run of memory. Rows
-/// whose keys only share a hash share a group, so a reader compares the columns too.
-class Index {
- public:
-  explicit Index(Columns columns) : columns_(std::move(columns)) {}
-
-  /// The rows in rising order, each as its number and then its words.
-  [[nodiscard]] std::span<const Word> group(std::uint32_t hash) const {
-    const Slot& slot = slots_[place_of(hash)];
-    return {entries_.data() + std::size_t{slot.first} * stride_, std::size_t{slot.size} * stride_};
-  }
-
-  /// Takes in the rows that are new.
-  void update(const Table& table);
-
- private:
-  struct Slot {
-    std::uint32_t hash = 0;
-    std::uint32_t wanted = 0;  ///< the size once the update is done; 0 in an empty slot
-    std::uint32_t size = 0;
-    std::uint32_t capacity = 0;
-    std::uint32_t first = 0;
-  };
-
-  [[nodiscard]] std::size_t place_of(std::uint32_t hash) const {
-    std::size_t place = hash & (slots_.size() - 1);
-    while (slots_[place].wanted != 0 && slots_[place].hash != hash) place = (place + 1) & (slots_.size() - 1);
-    return place;
-  }
-  void make_room(Slot& slot);
-
-  Columns columns_;
-  std::vector<Slot> slots_{8};
-  std::vector<Word> entries_;
-  std::size_t stride_ = 1;
-  std::size_t groups_ = 0;
-  std::size_t rows_ = 0;
-};
-
-/// Rows are only added, so a range of their numbers says which are new. Any threads may read while none adds.
+/// Any threads may read while none changes it.
 class Table {
  public:
-  static constexpr std::uint32_t no_row = ~std::uint32_t{0};
+  static constexpr std::uint32_t no_row = grounding::no_row;
 
-  /// With `has_events`, a last column that is no part of the key holds each row's event.
-  Table(std::size_t arity, bool has_events) : arity_(arity), width_(arity + (has_events ? 1 : 0)) {}
-  /// Takes rows that are known to differ. Nothing may be added to it, and it cannot `find`.
-  Table(std::size_t arity, std::vector<Word> rows_with_events);
+  /// A table whose rows are only added, so that a range of their numbers says which are new. With
+  /// `has_events`, a last column that is no part of the key holds each row's event. Unless it `is_numbered`,
+  /// `find` gives 0 for every row that is there.
+  Table(std::size_t arity, bool has_events, bool is_numbered = true)
+      : arity_(arity),
+        width_(arity + (has_events ? 1 : 0)),
+        is_numbered_(is_numbered),
+        set_(arity, is_numbered) {}
+  /// A table of stated rows with their events, which is kept in `order`. It has no set, and cannot `find`.
+  /// Its rows `may_repeat` where two atoms spell one.
+  Table(std::size_t arity, GrowingArray<Word> rows_in_order, RowOrder order, bool may_repeat = false);
 
   [[nodiscard]] std::size_t arity() const { return arity_; }
   [[nodiscard]] std::size_t width() const { return width_; }
   [[nodiscard]] bool has_events() const { return width_ > arity_; }
-  [[nodiscard]] bool can_find() const { return !slots_.empty(); }
+  [[nodiscard]] bool is_stated() const { return static_cast<bool>(order_); }
+  [[nodiscard]] bool is_numbered() const { return is_numbered_; }
   [[nodiscard]] std::uint32_t size() const { return size_; }
-  [[nodiscard]] const Word* row(std::size_t number) const { return words_.data() + number * width_; }
+  [[nodiscard]] const Word* row(std::size_t number) const {
+    if (has_new_edits_.load(std::memory_order_acquire)) [[unlikely]]
+      settle();
+    return words_.data() + number * width_;
+  }
+  /// What it takes with its set and its indexes.
+  [[nodiscard]] std::size_t bytes() const;
 
-  [[nodiscard]] std::uint32_t hash_of(const Word* key) const {
-    KeyHash hash;
-    for (std::size_t column = 0; column < arity_; ++column) hash.add(key[column]);
-    return hash.value();
+  // Each of these is up to date, and valid for the life of the table.
+
+  [[nodiscard]] const Index& index(const Columns& columns) const;
+  /// The table has columns, and is not stated. A large set is sharded in any case.
+  [[nodiscard]] const RowSet& set(bool is_sharded = false) const;
+
+  /// Whether to use an index in place of filtering so many rows. It is once filtering has cost as much as
+  /// building the index would, as where thousands of rules each want their own few rows.
+  [[nodiscard]] bool is_worth_indexing(const Columns& columns, std::size_t rows) const;
+  /// Whether no row is there twice.
+  [[nodiscard]] bool is_distinct() const;
+  [[nodiscard]] std::uint32_t find(const Word* key) const {
+    if (arity_ == 0 || size_ == 0) return size_ > 0 ? 0 : no_row;
+    return (in_set_ == size_ ? set_ : set()).find(key);
   }
-  void prefetch(std::uint32_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
-  [[nodiscard]] std::uint32_t find(const Word* key, std::uint32_t hash) const {
-    return slots_[place_of(key, hash)].row;
-  }
-  [[nodiscard]] std::uint32_t find(const Word* key) const { return find(key, hash_of(key)); }
 
   /// The key must be new, and lie outside the table.
-  void add(const Word* key, std::uint32_t hash, Word event);
+  void add(const Word* key, Word event);
 
-  /// Up to date, and valid for the life of the table. Any threads may call it at once.
-  [[nodiscard]] const Index& index(const Columns& columns) const;
+  // For a table without events.
+
+  /// Adds those of the rows that are new. It overwrites `rows`.
+  void add_new(Word* rows, std::size_t count);
+  /// The same on all workers, for a table whose set is sharded and not numbered. `by_shard[n]` has the rows
+  /// of the set's shard `n % Groups::most_shards`.
+  void add_new(std::span<GrowingArray<Word>> by_shard);
+  /// Adds rows without looking them up. If they `may_repeat`, a join may find one twice.
+  void append(std::span<const std::span<const Word>> parts, bool may_repeat = false);
+  /// Leaves the table without rows, and unfit for use.
+  [[nodiscard]] GrowingArray<Word> release_rows();
+
+  // For a stated table. An edit takes effect in the rows, and in each index, when that is next read. So a
+  // question that needs one index pays only for that one.
+
+  void insert(const Word* row) { edit(row, true); }
+  void erase(const Word* row) { edit(row, false); }
+  [[nodiscard]] std::size_t edit_count() const { return edits_.size() / (width_ + 1); }
 
  private:
-  struct Slot {
-    std::uint32_t hash = 0;
-    std::uint32_t row = no_row;
+  struct KeptIndex {
+    std::optional<Index> index;
+    std::size_t edits_seen = 0;
+    std::size_t rows_filtered = 0;
   };
 
-  [[nodiscard]] std::size_t place_of(const Word* key, std::uint32_t hash) const {
-    for (std::size_t place = hash & (slots_.size() - 1);; place = (place + 1) & (slots_.size() - 1)) {
-      const Slot slot = slots_[place];
-      if (slot.row == no_row || (slot.hash == hash && has_key(row(slot.row), key))) return place;
-    }
-  }
-  [[nodiscard]] bool has_key(const Word* words, const Word* key) const {
-    for (std::size_t column = 0; column < arity_; ++column) {
-      if (words[column] != key[column]) return false;
-    }
-    return true;
-  }
+  void edit(const Word* row, bool inserts);
+  void settle() const;
+  /// Returns false if it gave up, since building the index anew costs less.
+  bool apply_edits(KeptIndex& kept) const;
 
   std::size_t arity_;
   std::size_t width_;
+  bool is_numbered_;
+  bool may_repeat_ = false;
   std::uint32_t size_ = 0;
-  std::vector<Word> words_;
-  std::vector<Slot> slots_{4};
-  mutable std::mutex indexes_mutex_;
-  mutable std::map<Columns, Index> indexes_;
+  mutable GrowingArray<Word> words_;
+
+  mutable std::recursive_mutex mutex_;
+  mutable RowSet set_;
+  mutable std::uint32_t in_set_ = 0;  ///< the rows that the set has seen
+  mutable std::size_t repeats_ = 0;   ///< among those
+  mutable std::map<Columns, KeptIndex> indexes_;
+
+  RowOrder order_;
+  std::vector<Word> edits_;  ///< each is a row, and then whether it is inserted
+  mutable std::size_t settled_edits_ = 0;
+  mutable std::atomic<bool> has_new_edits_ = false;
 };
 
 }  // namespace credence::grounding

@@ -11,6 +11,7 @@ namespace credence {
 struct Capacity {
   std::size_t conclusions;
   std::size_t derivations;
+  std::size_t bytes;  ///< for all that a run adds to the base
 };
 
 /// For a base of so many atoms. It rests on the limits of the machine, the container and the process, and

@@ -64,17 +64,16 @@ std::vector<AtomId> UserRules::stated_alike(AtomId atom, std::size_t columns) co
   const grounding::Table& table = *facts_.rows(signature).table;
   std::vector<AtomId> key;
   grounding::Columns places;
-  grounding::KeyHash hash;
   for (const AtomId column : columns_of(values_.space(), signature, atom).first(columns)) {
     places.push_back(static_cast<std::uint32_t>(key.size()));
-    hash.add(key.emplace_back(values_.canonical(column)));
+    key.push_back(values_.canonical(column));
   }
+  const grounding::Index& index = table.index(places);
+  const grounding::Index::Entries entries = index.find(key.data());
   std::vector<AtomId> alike;
-  for (auto rows = table.index(places).group(hash.value()); !rows.empty();
-       rows = rows.subspan(1 + table.width())) {
-    if (std::ranges::equal(key, rows.subspan(1, columns)))
-      alike.push_back(grounding::stated_atom(rows[table.width()]));
-  }
+  for (std::size_t entry = 0; entry < entries.count; ++entry)
+    alike.push_back(
+        grounding::stated_atom(entries.first[entry * index.stride() + index.offset_of(table.arity())]));
   return alike;
 }
 

@@ -142,7 +142,7 @@ Inference run_forward(const RunContext& context, const Agenda& agenda) {
 
     for (std::size_t question = 0; question < agenda.questions().size(); ++question)
       std::ignore = side.matches(question);
-    side.add_conclusions();
+    inference->rows = side.add_conclusions();
     const std::shared_ptr<Worlds> worlds = side.finish(inference->warnings);
     const DerivationGraph& graph = *inference->graph;
     std::vector<bool> is_listed(graph.node_limit());
@@ -192,19 +192,21 @@ Inference run_backward(const RunContext& context, const Agenda& agenda) {
 
     for (std::size_t place = 0; place < questions.size(); ++place) {
       const Asked& asked = agenda.questions()[place];
+      CertainRows rows = side.take_certain_answers(place);
       inference->answers.push_back({asked.atom,
                                     asked.for_worlds   ? asked.for_worlds->variables
                                     : questions[place] ? questions[place]->variables()
                                                        : std::vector<AtomId>(),
-                                    side.matches(place)});
+                                    side.matches(place),
+                                    {},
+                                    std::move(rows)});
     }
     inference->worlds = side.finish(inference->warnings);
     for (std::size_t place = 0; place < questions.size(); ++place) {
       Matches& found = inference->answers[place];
       found.matches = merge_matches(space, *inference, std::move(of_pln[place]), std::move(found.matches));
       found.reason = reason_for_silence(search.findings(), inference->stop);
-      if (const std::string type =
-              found.matches.empty() ? logic::uninterpreted_type_in(space, found.question) : "";
+      if (const std::string type = found.empty() ? logic::uninterpreted_type_in(space, found.question) : "";
           !type.empty())
         found.reason += fmt::format("; {} is not interpreted, so no code is run", type);
     }

@@ -7,6 +7,7 @@
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/brief.hpp"
 #include "program/positions.hpp"
+#include "run/unstated_rows.hpp"
 #include "worlds/dependence.hpp"
 
 namespace credence {
@@ -38,7 +39,8 @@ WorldSide::WorldSide(const Agenda& agenda, Search& search, const ChainSettings& 
 }
 
 void WorldSide::ground(Search& search, const RunControl& control) {
-  grounding::Wants wants{{agenda_.relations().begin(), agenda_.relations().end()}};
+  grounding::Wants wants{.relations = {agenda_.relations().begin(), agenda_.relations().end()},
+                         .takes_any_order = true};
   for (const Observed& observed : agenda_.observations()) wants.questions.push_back(&observed.goal);
   for (const Asked& asked : agenda_.questions()) {
     places_.push_back(wants.questions.size());
@@ -68,7 +70,11 @@ void WorldSide::ground(Search& search, const RunControl& control) {
     // Valuing may show more to be known than the joins were told.
     is_due = std::exchange(has_grown, false) && search.conclude();
     if (is_due) search.finish();
-    is_due = is_due || lacks_heads();
+    // What a spent budget keeps must not depend on the threads.
+    const bool is_cut_by_chance =
+        stop_reason() == StopReason::AtomBudget && !grounder_->store().keeps_order();
+    if (is_cut_by_chance) wants.takes_any_order = false;
+    is_due = is_due || is_cut_by_chance || lacks_heads();
   }
 }
 
@@ -135,11 +141,36 @@ std::uint32_t WorldSide::add_atom(const GroundAtom& atom) {
   return place - 1;
 }
 
+bool WorldSide::leaves_rows(logic::RelationId relation) const {
+  const grounding::Traits& traits = grounder_->strata()[relation];
+  const logic::Signature& signature = agenda_.rules()[relation].signature;
+  return settings_.leaves_rows && traits.is_certain && traits.is_datalog && agenda_.observations().empty() &&
+         signature.arity > 0 &&
+         (signature.form == logic::Signature::Form::Predicate ||
+          signature.form == logic::Signature::Form::Link);
+}
+
+CertainRows WorldSide::take_certain_answers(std::size_t question) {
+  const std::optional<logic::Question>& asked = agenda_.questions()[question].for_worlds;
+  if (!asked || asked->variables.empty() || !leaves_rows(asked->relation)) return {};
+  const logic::Signature& signature = agenda_.rules()[asked->relation].signature;
+  // An answer is spelled as its question is, and that may write a number in another way than its row.
+  const logic::Terms spelled = tuple_of(program_.user_rules().values(), asked->term).arguments;
+  const auto is_nested = [](const logic::Term& argument) { return !argument.parts.empty(); };
+  if (spelled != asked->arguments || std::ranges::any_of(spelled, is_nested)) return {};
+  CertainRows rows{&space_, signature, spelled, asked->variables.size(),
+                   grounder_->release_answers(places_[question])};
+  stated_answers_[question] = keep_unstated(rows, rows.width + 1, program_.user_rules().facts());
+  return rows;
+}
+
 std::vector<Match> WorldSide::matches(std::size_t question) {
   const Asked& asked = agenda_.questions()[question];
   if (!asked.for_worlds) return {};
   const std::size_t width = asked.for_worlds->variables.size() + 1;
-  const std::span<const Word> rows = grounder_->answers(places_[question]);
+  const auto stated = stated_answers_.find(question);
+  const std::span<const Word> rows =
+      stated != stated_answers_.end() ? stated->second : grounder_->answers(places_[question]);
   const std::vector<AtomId> atoms = atoms_of(*asked.for_worlds, rows);
   const bool is_formula = logic::is_formula(space_, asked.atom);
 
@@ -173,42 +204,66 @@ std::vector<Match> WorldSide::matches(std::size_t question) {
   return matches;
 }
 
-void WorldSide::add_conclusions() {
-  if (!grounder_) return;
-  const grounding::Store& store = grounder_->store();
-  std::set<const logic::Relation*> wanted;
+void WorldSide::add_atoms(const logic::Signature& signature, std::span<const Word> rows, std::size_t count) {
+  if (count == 0) return;
+  const std::size_t width = rows.size() / count;
+  std::vector<AtomId> atoms(count);
+  parallel_ranges(count, atoms_per_task, [&](std::size_t begin, std::size_t end) {
+    AtomSpace::Inserter inserter(space_, Tier::Derived);
+    logic::add_atoms(inserter, signature, rows.data() + begin * width, width,
+                     std::span(atoms).subspan(begin, end - begin));
+  });
+  const bool has_aliases = program_.user_rules().facts().rows(signature).has_aliases;
+  if (worlds_->atoms.empty()) reserve_dense(worlds_->atoms, count);
+  for (std::size_t number = 0; number < count; ++number) {
+    const Word event =
+        width > signature.arity ? rows[number * width + signature.arity] : grounding::always_event;
+    if (assembly_->is_known(event))
+      add_atom(assembly_->describe(
+          has_aliases ? program_.user_rules().as_stated(atoms[number]) : atoms[number], event));
+  }
+}
+
+std::vector<CertainRows> WorldSide::add_conclusions() {
+  if (!grounder_) return {};
+  std::map<const logic::Relation*, logic::RelationId> wanted;
   for (const logic::RelationId relation : agenda_.relations()) {
-    if (grounder_->strata()[relation].is_enumerable) wanted.insert(&agenda_.rules()[relation]);
+    if (grounder_->strata()[relation].is_enumerable) wanted[&agenda_.rules()[relation]] = relation;
   }
   const bool is_observed = !agenda_.observations().empty();
-  std::vector<AtomId> atoms;
-  for (const grounding::Derived& derived : store.tables()) {
-    if (!derived.holds_atoms() || derived.relation->is_library ||
-        (!wanted.contains(derived.relation) && !(is_observed && derived.relation->rules.empty())))
-      continue;
-    const grounding::Table& table = derived.table;
-    atoms.resize(table.size());
-    parallel_ranges(atoms.size(), atoms_per_task, [&](std::size_t begin, std::size_t end) {
-      AtomSpace::Inserter inserter(space_, Tier::Derived);
-      store.atoms_of(inserter, derived, static_cast<std::uint32_t>(begin),
-                     std::span(atoms).subspan(begin, end - begin));
-    });
-    const bool has_aliases = program_.user_rules().facts().rows(derived.relation->signature).has_aliases;
-    worlds_->atoms.reserve(std::max(worlds_->atoms.size() + atoms.size(), worlds_->atoms.capacity()));
-    for (std::uint32_t number = 0; number < table.size(); ++number) {
-      const Word event = table.has_events() ? table.row(number)[table.arity()] : grounding::always_event;
-      if (assembly_->is_known(event))
-        add_atom(assembly_->describe(
-            has_aliases ? program_.user_rules().as_stated(atoms[number]) : atoms[number], event));
+  std::vector<CertainRows> left;
+  std::set<logic::Signature> left_signatures;
+  for (grounding::Derived& derived : grounder_->store().tables()) {
+    if (!derived.holds_atoms() || derived.relation->is_library) continue;
+    const logic::Signature& signature = derived.relation->signature;
+    grounding::Table& table = derived.table;
+    const auto found = wanted.find(derived.relation);
+    if (found != wanted.end() && leaves_rows(found->second)) {
+      CertainRows& rows =
+          left.emplace_back(CertainRows{&space_, signature, logic::variables_of({general_term_of(signature)}),
+                                        signature.arity, table.release_rows()});
+      // The stated ones are no conclusions, since certain rules leave them as they are.
+      std::ignore = keep_unstated(rows, rows.width, program_.user_rules().facts());
+      left_signatures.insert(signature);
+    } else if (found != wanted.end() || (is_observed && derived.relation->rules.empty())) {
+      add_atoms(signature, {table.row(0), table.size() * table.width()}, table.size());
     }
   }
-  if (!is_observed) return;
+  if (!is_observed) {
+    // A `query` clause may have asked for some of those rows.
+    std::erase_if(worlds_->atoms, [&](const GroundAtom& atom) {
+      return atom.literal == ground::always &&
+             left_signatures.contains(logic::signature_of(space_, atom.atom));
+    });
+    return left;
+  }
   add_observations();
   for (std::size_t place = 0; place < assembly_->facts().size(); ++place) {
     const AtomId fact = assembly_->facts()[place];
     if (place_of_atom_.reach(index_of(fact)) == 0)
       add_atom(assembly_->describe(fact, grounding::stated_event(fact)));
   }
+  return left;
 }
 
 void WorldSide::add_observations() {

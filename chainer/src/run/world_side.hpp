@@ -18,10 +18,13 @@ class WorldSide {
 
   /// What PLN should have read, in place of what it has. Call it before the other members.
   [[nodiscard]] Premises premises(const Premises& read);
+  /// Those answers to a question that can stay rows. `matches` then gives the others.
+  [[nodiscard]] CertainRows take_certain_answers(std::size_t question);
   /// The answers to one of the agenda's questions. Each atom is in `Worlds::atoms` once.
   [[nodiscard]] std::vector<Match> matches(std::size_t question);
-  /// Adds the rows of the agenda's relations, and the facts that observations may move.
-  void add_conclusions();
+  /// Adds the rows of the agenda's relations, and the facts that observations may move. It returns those that
+  /// can stay rows.
+  [[nodiscard]] std::vector<CertainRows> add_conclusions();
   /// Adds the observations, and notes what each atom depends on. Call it last.
   [[nodiscard]] std::shared_ptr<Worlds> finish(std::vector<Warning>& warnings);
 
@@ -36,6 +39,9 @@ class WorldSide {
   /// The atom of each row of a question's answers.
   [[nodiscard]] std::vector<AtomId> atoms_of(const logic::Question& question,
                                              std::span<const Word> rows) const;
+  [[nodiscard]] bool leaves_rows(logic::RelationId relation) const;
+  /// Adds the atoms of rows of a relation, each with its event if it has one.
+  void add_atoms(const logic::Signature& signature, std::span<const Word> rows, std::size_t count);
   std::uint32_t add_atom(const GroundAtom& atom);
   void add_observations();
 
@@ -49,6 +55,7 @@ class WorldSide {
   std::optional<assembly::Assembly> assembly_;
   Marginals marginals_;
   std::vector<std::size_t> places_;  ///< among the grounder's questions, which start with the observations
+  std::map<std::size_t, std::vector<Word>> stated_answers_;  ///< of the questions whose other ones were taken
   std::size_t first_head_ = 0;
   bool has_heads_ = false;
   Column<std::uint32_t> place_of_atom_{Fill::Sparse};  ///< in `Worlds::atoms`, from 1

@@ -53,9 +53,12 @@ Columns fit_columns(const AnswerTable& table, const Output& output) {
   std::set<Method> inexact;
   for (const AnswerGroup& group : table.groups) {
     if (group.is_unanswered()) measure(group.question);
-    const std::size_t shown = output.rows == 0 ? group.rows.size() : std::min(output.rows, group.rows.size());
-    for (const AnswerRow& row : std::span(group.rows).first(shown)) {
-      measure(row.atom);
+    const std::size_t shown = output.rows == 0 ? group.size() : std::min(output.rows, group.size());
+    table.visit_rows(&group - table.groups.data(), 0, std::min(shown, rows_measured), RowAtoms::Made,
+                     [&](const RowSlice& slice) {
+                       for (const AnswerRow& row : slice.rows) measure(row.atom);
+                     });
+    for (const AnswerRow& row : std::span(group.rows).first(std::min(shown, group.rows.size()))) {
       columns.asserted = columns.asserted || table.details[row.detail].evidence.known();
       if (!is_exact(row.method)) inexact.insert(row.method);
     }
@@ -116,6 +119,7 @@ void fit_atom_cell(std::string& out, std::size_t start, std::size_t column, std:
 
 /// Rows of one atom have the same numbers, so they sort next to each other.
 bool has_twin(const AnswerGroup& group, const AnswerRow& row) {
+  if (row.block != AnswerRow::none) return false;
   const auto at = static_cast<std::size_t>(&row - group.rows.data());
   return (at > 0 && group.rows[at - 1].atom == row.atom) ||
          (at + 1 < group.rows.size() && group.rows[at + 1].atom == row.atom);
@@ -150,8 +154,7 @@ std::string heading_of(const Columns& columns) {
 void write_answer_table(const AnswerTable& table, const Output& output) {
   const AtomSpace& space = *table.space;
   const Columns columns = fit_columns(table, output);
-  const bool has_rows =
-      std::ranges::any_of(table.groups, [](const auto& group) { return !group.rows.empty(); });
+  const bool has_rows = std::ranges::any_of(table.groups, [](const auto& group) { return !group.empty(); });
   if (has_rows) output.sink(heading_of(columns));
 
   const RowSpeller speller(table, Notation::Brief);
@@ -162,9 +165,9 @@ void write_answer_table(const AnswerTable& table, const Output& output) {
       append_brief(out, space, group.question);
       fit_atom_cell(out, start, columns.atom, output.width);
       out += fmt::format("  unknown: {}\n", printable(group.reason));
-    } else if (group.rows.empty()) {
+    } else if (group.empty()) {
       out += why_no_rows(table);
-    } else if (slice.opens_group && table.groups.size() > 1 && !group.variables.empty()) {
+    } else if (slice.first == 0 && table.groups.size() > 1 && !group.variables.empty()) {
       out.append(cut_to("? " + to_brief(space, group.question), output.width)).push_back('\n');
     }
 
@@ -178,12 +181,10 @@ void write_answer_table(const AnswerTable& table, const Output& output) {
       if (has_twin(group, row))
         out.append(cut_to(bindings_line(table, group, row), output.width)).push_back('\n');
     }
-    if (output.rows != 0 &&
-        slice.rows.data() + slice.rows.size() - group.rows.data() == std::ptrdiff_t(output.rows)) {
-      out += note_hidden(output.rows, group.rows.size());
-    }
+    if (output.rows != 0 && slice.first + slice.rows.size() == output.rows)
+      out += note_hidden(output.rows, group.size());
   };
-  stream_rows(table, output.rows, print, output);
+  stream_rows(table, output.rows, RowAtoms::Spared, print, output);
 }
 
 }  // namespace credence

@@ -139,7 +139,7 @@ void write_jsonl(const AnswerTable& table, const Output& output) {
       out.append(numbers(row)).push_back('\n');
     }
   };
-  stream_rows(table, 0, print, output);
+  stream_rows(table, 0, RowAtoms::Spared, print, output);
 }
 
 void append_separated_numbers(std::string& out, const Answer& answer, char separator) {
@@ -220,7 +220,7 @@ void write_separated(const AnswerTable& table, const Output& output, char separa
       out += '\n';
     }
   };
-  stream_rows(table, 0, print, output);
+  stream_rows(table, 0, RowAtoms::Spared, print, output);
 }
 
 void write_scm(const AnswerTable& table, const Output& output) {
@@ -249,7 +249,7 @@ void write_scm(const AnswerTable& table, const Output& output) {
       }
     }
   };
-  stream_rows(table, 0, print, output);
+  stream_rows(table, 0, RowAtoms::Made, print, output);
 }
 
 void write_rows(const AnswerTable& table, const Output& output) {

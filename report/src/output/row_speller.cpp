@@ -4,6 +4,7 @@
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/atomese.hpp"
 #include "credence/io/brief.hpp"
+#include "credence/report/ordering.hpp"
 
 namespace credence {
 
@@ -27,9 +28,30 @@ void RowSpeller::append(std::string& out, AtomId atom) const {
 }
 
 void RowSpeller::append(std::string& out, const RowSlice& slice, const AnswerRow& row) const {
-  if (append_from_parts(out, texts_[slice.query], row)) return;
+  if (row.block != AnswerRow::none) return append_from_block(out, slice, row);
+  const std::size_t count = std::ranges::find(row.part_ranks, 0U) - row.part_ranks.begin();
+  if (row.is_flat && append_from_parts(out, texts_[slice.query], row.type, count,
+                                       [&](std::size_t place) { return row.part_ranks[place]; }))
+    return;
   prefetch_after(space_, row, slice.rows);
   append(out, row.atom);
+}
+
+void RowSpeller::append_from_block(std::string& out, const RowSlice& slice, const AnswerRow& row) const {
+  const AnswerGroup& group = table_.groups[slice.query];
+  const CertainRows& rows = group.blocks[row.block].rows;
+  const std::size_t heads = rows.signature.head != AtomId::none ? 1 : 0;
+  const auto rank_at = [&](std::size_t place) {
+    return (*group.rank_of)[index_of(place < heads ? rows.signature.head
+                                                   : rows.argument(row.match, place - heads))];
+  };
+  if ((heads > 0 || is_spelled_plainly(space_, rows.signature.type)) &&
+      append_from_parts(out, texts_[slice.query], rows.signature.type, heads + rows.arguments.size(),
+                        rank_at))
+    return;
+  AtomId atom = AtomId::none;
+  rows.add_atoms(row.match, {&atom, 1});
+  append(out, atom);
 }
 
 void RowSpeller::append_value(std::string& out, const RowSlice& slice, const AnswerRow& row,
@@ -37,7 +59,10 @@ void RowSpeller::append_value(std::string& out, const RowSlice& slice, const Ans
   const AnswerGroup& group = table_.groups[slice.query];
   const std::vector<std::string>& texts = texts_[slice.query];
   const AtomId value = group.values_of(row)[place];
-  for (const std::uint32_t rank : row.part_ranks) {
+  const std::array<std::uint32_t, 3> ranks =
+      row.block != AnswerRow::none ? std::array<std::uint32_t, 3>{(*group.rank_of)[index_of(value)]}
+                                   : row.part_ranks;
+  for (const std::uint32_t rank : ranks) {
     if (texts.empty() || rank == 0 || group.shared_parts[rank - 1] != value || texts[rank - 1].empty())
       continue;
     out += texts[rank - 1];
@@ -46,27 +71,26 @@ void RowSpeller::append_value(std::string& out, const RowSlice& slice, const Ans
   append(out, value);
 }
 
-bool RowSpeller::append_from_parts(std::string& out, const std::vector<std::string>& texts,
-                                   const AnswerRow& row) const {
-  if (texts.empty() || !row.is_flat) return false;
-  std::array<std::string_view, 3> parts;
-  std::size_t count = 0;
-  for (; count < parts.size() && row.part_ranks[count] != 0; ++count) {
-    parts[count] = texts[row.part_ranks[count] - 1];
-    if (parts[count].empty()) return false;
+template <class RankAt>
+bool RowSpeller::append_from_parts(std::string& out, const std::vector<std::string>& texts, Type type,
+                                   std::size_t count, const RankAt& rank_at) const {
+  if (texts.empty()) return false;
+  const auto text_at = [&](std::size_t place) -> const std::string& { return texts[rank_at(place) - 1]; };
+  for (std::size_t part = 0; part < count; ++part) {
+    if (text_at(part).empty()) return false;
   }
 
-  const bool is_fact = row.type == Type::Evaluation;
+  const bool is_fact = type == Type::Evaluation;
   const bool is_brief = notation_ == Notation::Brief;
   if (is_brief) {
-    out.append(is_fact ? parts[0] : space_.type_name(row.type)).push_back('(');
+    out.append(is_fact ? std::string_view(text_at(0)) : space_.type_name(type)).push_back('(');
   } else if (is_fact) {
-    out.append("(Evaluation ").append(parts[0]).append(" (List ");
+    out.append("(Evaluation ").append(text_at(0)).append(" (List ");
   } else {
-    (out += '(').append(space_.type_name(row.type)).push_back(' ');
+    (out += '(').append(space_.type_name(type)).push_back(' ');
   }
   for (std::size_t part = is_fact ? 1 : 0; part < count; ++part) {
-    out += parts[part];
+    out += text_at(part);
     if (part + 1 < count) out += is_brief ? ", " : " ";
   }
   out.append(is_fact && !is_brief ? 2 : 1, ')');

@@ -26,8 +26,11 @@ class RowSpeller {
   void append(std::string& out, AtomId atom) const;
 
  private:
-  [[nodiscard]] bool append_from_parts(std::string& out, const std::vector<std::string>& texts,
-                                       const AnswerRow& row) const;
+  /// `rank_at(place)` gives the rank of each of its `count` parts. It fails where a part has no text.
+  template <class RankAt>
+  [[nodiscard]] bool append_from_parts(std::string& out, const std::vector<std::string>& texts, Type type,
+                                       std::size_t count, const RankAt& rank_at) const;
+  void append_from_block(std::string& out, const RowSlice& slice, const AnswerRow& row) const;
 
   const AnswerTable& table_;
   const AtomSpace& space_;

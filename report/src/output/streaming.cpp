@@ -12,22 +12,27 @@ namespace {
 constexpr std::size_t rows_per_text = 1024;
 constexpr std::size_t texts_per_worker = 8;
 
-/// The slices of each text. Small groups share a text.
-std::vector<std::vector<RowSlice>> slice_rows(const AnswerTable& table, std::size_t rows_per_group) {
-  std::vector<std::vector<RowSlice>> texts;
+struct Stretch {
+  std::size_t query;
+  std::size_t begin;
+  std::size_t end;
+};
+
+/// The stretches of each text. Small groups share a text.
+std::vector<std::vector<Stretch>> deal_out_rows(const AnswerTable& table, std::size_t rows_per_group) {
+  std::vector<std::vector<Stretch>> texts;
   std::size_t filled = rows_per_text;
   for (std::size_t query = 0; query < table.groups.size(); ++query) {
-    std::span<const AnswerRow> rest = table.groups[query].rows;
-    if (rows_per_group != 0) rest = rest.first(std::min(rest.size(), rows_per_group));
-    for (bool opens = true; opens || !rest.empty(); opens = false) {
+    const std::size_t size =
+        std::min(table.groups[query].size(), rows_per_group != 0 ? rows_per_group : ~std::size_t{0});
+    for (std::size_t begin = 0; begin == 0 || begin < size; begin += rows_per_text) {
       if (filled >= rows_per_text) {
         texts.emplace_back();
         filled = 0;
       }
-      const std::size_t count = std::min(rest.size(), rows_per_text);
-      texts.back().push_back({query, rest.first(count), opens});
+      const std::size_t count = std::min(size - begin, rows_per_text);
+      texts.back().push_back({query, begin, begin + count});
       filled += count + 1;
-      rest = rest.subspan(count);
     }
   }
   return texts;
@@ -65,13 +70,16 @@ void stream_items(std::size_t count, const ItemPrinter& print, const Output& out
   stream_texts((count + rows_per_text - 1) / rows_per_text, print_some, output);
 }
 
-void stream_rows(const AnswerTable& table, std::size_t rows_per_group, const SlicePrinter& print,
-                 const Output& output) {
-  const auto slices = slice_rows(table, rows_per_group);
+void stream_rows(const AnswerTable& table, std::size_t rows_per_group, RowAtoms atoms,
+                 const SlicePrinter& print, const Output& output) {
+  const auto stretches = deal_out_rows(table, rows_per_group);
   const auto print_slices = [&](std::string& out, std::size_t text) {
-    for (const RowSlice& slice : slices[text]) print(out, slice);
+    for (const auto [query, begin, end] : stretches[text]) {
+      if (end == 0) print(out, {query});
+      table.visit_rows(query, begin, end, atoms, [&](const RowSlice& slice) { print(out, slice); });
+    }
   };
-  stream_texts(slices.size(), print_slices, output);
+  stream_texts(stretches.size(), print_slices, output);
 }
 
 const std::string& NumbersText::operator()(const AnswerRow& row) {

@@ -16,18 +16,12 @@ using ItemPrinter = std::function<void(std::string& out, std::size_t item)>;
 /// Prints the items from 0 to `count`. Many threads call `print` at once.
 void stream_items(std::size_t count, const ItemPrinter& print, const Output& output);
 
-/// Some consecutive rows of one group. A group without rows has one slice, which is empty.
-struct RowSlice {
-  std::size_t query = 0;
-  std::span<const AnswerRow> rows;
-  bool opens_group = false;
-};
-
 using SlicePrinter = std::function<void(std::string& out, const RowSlice& slice)>;
 
-/// Prints the first `rows_per_group` rows of each group, or all for 0. Many threads call `print` at once.
-void stream_rows(const AnswerTable& table, std::size_t rows_per_group, const SlicePrinter& print,
-                 const Output& output);
+/// Prints the first `rows_per_group` rows of each group, or all for 0. A group without rows has one
+/// slice, which is empty. Many threads call `print` at once.
+void stream_rows(const AnswerTable& table, std::size_t rows_per_group, RowAtoms atoms,
+                 const SlicePrinter& print, const Output& output);
 
 /// The text of a row's numbers. Rows are sorted by value, so most have the same as the row before.
 class NumbersText {

@@ -47,6 +47,48 @@ void rebin(std::span<const float> from, std::span<float> to) {
   }
 }
 
+std::size_t AnswerGroup::size() const {
+  if (blocks.empty()) return rows.size();
+  return blocks.back().place + blocks.back().rows.size() + rows.size() - blocks.back().listed_before;
+}
+
+void AnswerTable::visit_rows(std::size_t query, std::size_t begin, std::size_t end, RowAtoms atoms,
+                             const std::function<void(const RowSlice&)>& visit) const {
+  constexpr std::size_t rows_per_slice = 1024;
+  const AnswerGroup& group = groups[query];
+  std::vector<AnswerRow> made;
+  std::vector<AtomId> made_atoms;
+  for (std::size_t count = 0; begin < end; begin += count) {
+    const auto block = std::ranges::upper_bound(
+        group.blocks, begin, {}, [](const RowBlock& one) { return one.place + one.rows.size(); });
+    if (block == group.blocks.end() || begin < block->place) {
+      const auto [place, listed] = block == group.blocks.end()
+                                       ? std::pair(group.size(), group.rows.size())
+                                       : std::pair(block->place, block->listed_before);
+      count = std::min(place, end) - begin;
+      visit({query, begin, std::span(group.rows).subspan(listed - (place - begin), count)});
+      continue;
+    }
+    const std::size_t first = begin - block->place;
+    count = std::min({end - begin, block->rows.size() - first, rows_per_slice});
+    made.assign(count, certain_row());
+    made_atoms.assign(count, AtomId::none);
+    if (atoms == RowAtoms::Made) block->rows.add_atoms(first, made_atoms);
+    for (std::size_t item = 0; item < count; ++item) {
+      made[item].atom = made_atoms[item];
+      made[item].match = static_cast<std::uint32_t>(first + item);
+      made[item].block = static_cast<std::uint32_t>(block - group.blocks.begin());
+    }
+    visit({query, begin, made});
+  }
+}
+
+void AnswerTable::for_each_row(const AnswerGroup& group,
+                               const std::function<void(const AnswerRow&)>& visit) const {
+  visit_rows(&group - groups.data(), 0, group.size(), RowAtoms::Made,
+             [&](const RowSlice& slice) { std::ranges::for_each(slice.rows, visit); });
+}
+
 void AnswerTable::read_numbers(const AnswerRow& row, Answer& answer) const {
   const RowDetail& detail = details[row.detail];
   answer.strength = row.value.strength;
@@ -96,14 +138,17 @@ Answer Answers::operator[](std::size_t index) const {
   const auto end = std::ranges::upper_bound(table_->group_ends, index);
   Answer answer{.query = static_cast<std::size_t>(end - table_->group_ends.begin())};
   const AnswerGroup& group = table_->groups[answer.query];
-  const AnswerRow& row = group.rows[group.rows.size() - (*end - index)];
+  const std::size_t place = group.size() - (*end - index);
+  AnswerRow row;
+  table_->visit_rows(answer.query, place, place + 1, RowAtoms::Made,
+                     [&](const RowSlice& slice) { row = slice.rows[0]; });
 
   const AtomSpace& space = *table_->space;
   answer.atom = to_atomese(space, row.atom);
   answer.text = to_brief(space, row.atom);
-  for (std::size_t place = 0; place < group.variables.size(); ++place) {
-    const AtomId value = group.values_of(row)[place];
-    answer.bindings.push_back({std::string(space.name(group.variables[place])), to_atomese(space, value),
+  for (std::size_t variable = 0; variable < group.variables.size(); ++variable) {
+    const AtomId value = group.values_of(row)[variable];
+    answer.bindings.push_back({std::string(space.name(group.variables[variable])), to_atomese(space, value),
                                name_or_atomese(space, value)});
   }
   table_->read_numbers(row, answer);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/atomese.hpp"
@@ -26,9 +27,12 @@ void for_each_run(const AnswerTable& table, std::size_t size,
     for (std::size_t at = begin; at < end;) {
       const auto group_end = std::ranges::upper_bound(table.group_ends, at);
       const auto query = static_cast<std::size_t>(group_end - table.group_ends.begin());
-      const std::size_t length = std::min(*group_end, end) - at;
-      visit({{query, std::span(table.groups[query].rows).last(*group_end - at).first(length)}, at});
-      at += length;
+      const std::size_t start = *group_end - table.groups[query].size();
+      const std::size_t last = std::min(*group_end, end);
+      table.visit_rows(query, std::exchange(at, last) - start, last - start, RowAtoms::Spared,
+                       [&](const RowSlice& slice) {
+                         visit({slice, start + slice.first});
+                       });
     }
   };
   with_threads(size > grain ? table.threads : 0, [&] { parallel_ranges(size, grain, visit_range); });

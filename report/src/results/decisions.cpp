@@ -25,8 +25,9 @@ class Decider {
   Learned decide() {
     if (is_yes_or_no()) {
       for (const AnswerGroup& group : table_.groups) {
-        for (const AnswerRow& row : group.rows)
+        table_.for_each_row(group, [&](const AnswerRow& row) {
           all_.predictions.push_back({to_brief(*table_.space, row.atom), row.value.strength});
+        });
       }
       losses_.decide(all_);
       return std::move(all_);
@@ -35,7 +36,8 @@ class Decider {
     Rivals ground;
     for (const AnswerGroup& group : table_.groups) {
       Rivals own;
-      for (const AnswerRow& row : group.rows) add(group.variables.empty() ? ground : own, group, row);
+      table_.for_each_row(
+          group, [&](const AnswerRow& row) { add(group.variables.empty() ? ground : own, group, row); });
       if (!own.predictions.empty()) weigh(std::move(own), to_brief(*table_.space, group.question));
     }
     if (!ground.predictions.empty() || all_.decisions.empty()) weigh(std::move(ground), "");
@@ -59,8 +61,9 @@ class Decider {
   /// The states of a Bayesian network's variable are often "yes" and "no" too, and those are rivals.
   [[nodiscard]] bool is_yes_or_no() const {
     const auto has_named_value = [&](const AnswerGroup& group) {
-      return std::ranges::any_of(group.rows,
-                                 [&](const AnswerRow& row) { return named_value(group, row).has_value(); });
+      bool has_one = false;
+      table_.for_each_row(group, [&](const AnswerRow& row) { has_one = has_one || named_value(group, row); });
+      return has_one;
     };
     return (named_.contains("yes") || named_.contains("no")) &&
            std::ranges::none_of(table_.groups, has_named_value);

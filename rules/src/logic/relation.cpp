@@ -80,6 +80,27 @@ std::span<const AtomId> columns_of(const AtomSpace& space, const Signature& sign
   return space.children(signature.form == Form::Predicate ? space.children(atom)[1] : atom);
 }
 
+void add_atoms(AtomSpace::Inserter& inserter, const Signature& signature, const AtomId* rows,
+               std::size_t stride, std::span<AtomId> atoms) {
+  constexpr std::size_t ahead = 16;
+  const auto add_links = [&](Type type, const auto& parts_of) {
+    for (std::size_t place = 0; place < atoms.size(); ++place) {
+      if (place + ahead < atoms.size()) inserter.prefetch_link(type, parts_of(place + ahead));
+      atoms[place] = inserter.add_link(type, parts_of(place));
+    }
+  };
+  const auto columns = [&](std::size_t place) { return std::span(rows + place * stride, signature.arity); };
+  if (signature.form == Form::Node || signature.form == Form::Unordered) {
+    for (std::size_t place = 0; place < atoms.size(); ++place)
+      atoms[place] = signature.form == Form::Node ? signature.head : columns(place)[0];
+  } else if (signature.form == Form::Predicate) {
+    add_links(Type::List, columns);
+    add_links(Type::Evaluation, [&](std::size_t place) { return std::array{signature.head, atoms[place]}; });
+  } else {
+    add_links(signature.type, columns);
+  }
+}
+
 void visit_facts(const AtomSpace& space, const Signature& signature,
                  const std::function<bool(AtomId)>& visit) {
   const auto offer = [&](AtomId atom) {

@@ -10,6 +10,7 @@
 
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/atomspace/run_control.hpp"
+#include "credence/chainer/certain_rows.hpp"
 #include "credence/chainer/explanation.hpp"
 #include "credence/chainer/worlds.hpp"
 #include "credence/rules/calibration.hpp"
@@ -30,6 +31,8 @@ struct ChainSettings {
   std::size_t limit = std::numeric_limits<std::size_t>::max();
   /// Derivations list their rules and facts even where that changes no value.
   bool cites_grounds = false;
+  /// Certain conclusions may be left as `CertainRows`, and are then among neither the atoms nor the matches.
+  bool leaves_rows = false;
   /// `backward` also answers the base's `query` clauses, after the questions that it is given.
   bool asks_stated = false;
   std::vector<Observation> observations;  ///< beside those of the base
@@ -50,14 +53,18 @@ struct Matches {
   std::vector<AtomId> variables;
   std::vector<Match> matches;  ///< in no particular order
   std::string reason;          ///< why there are none
+  CertainRows rows;            ///< further ones, whose columns are the variables
+
+  [[nodiscard]] bool empty() const { return matches.empty() && rows.size() == 0; }
 };
 
 struct Inference {
   /// It holds every atom that PLN touched; those that it found or changed are `revised`.
   std::shared_ptr<const DerivationGraph> graph;
   std::shared_ptr<const Worlds> worlds;
-  /// Of a forward run: what PLN concludes. All the rest is in `Worlds::atoms`.
+  /// Of a forward run: what PLN concludes, and what is left as rows. All the rest is in `Worlds::atoms`.
   std::vector<NodeId> conclusions;
+  std::vector<CertainRows> rows;
   std::vector<Warning> warnings;
   StopReason stop = StopReason::Complete;
   std::vector<Matches> answers;  ///< one for each question

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -10,6 +11,7 @@
 
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/atomspace/zeroed_array.hpp"
+#include "credence/chainer/certain_rows.hpp"
 #include "credence/chainer/worlds.hpp"
 #include "credence/report/answers.hpp"
 #include "credence/report/guarded_space.hpp"
@@ -31,6 +33,7 @@ struct AnswerRow {
   std::uint32_t drawn = none;  ///< its question in `AnswerTable::estimates`, if that has histograms for it
   std::uint32_t detail = 0;    ///< a place in `AnswerTable::details`
   std::uint32_t match = 0;     ///< for `AnswerGroup::values_of`
+  std::uint32_t block = none;  ///< if `match` is a row of one of `AnswerGroup::blocks`
   float error = 0;
   Method method = Method::Asserted;
   // What `sort_rows` notes of the atom, so that comparing rows seldom has to look it up.
@@ -54,21 +57,45 @@ struct RowDetail {
   Histogram shape;  ///< of the evidence, where it was given as a histogram and stands unrevised
 };
 
+/// Certain rows that stand together in the order of their group. Each becomes an AnswerRow only while it is
+/// read.
+struct RowBlock {
+  CertainRows rows;
+  std::size_t place = 0;          ///< of its first row, among all of the group
+  std::size_t listed_before = 0;  ///< how many of `AnswerGroup::rows` come before it
+};
+
 /// The rows of one question, or all the rows of a forward run.
 struct AnswerGroup {
   AtomId question = AtomId::none;
   std::vector<AtomId> variables;
-  std::vector<AnswerRow> rows;
-  std::vector<AtomId> values;        ///< by match, then variable
-  std::vector<AtomId> shared_parts;  ///< by rank; empty unless many rows share few parts
-  std::string reason;                ///< why a question has no rows
+  std::vector<AnswerRow> rows;  ///< but for those of the blocks; `AnswerTable::visit_rows` gives all
+  std::vector<RowBlock> blocks;
+  std::vector<AtomId> values;                      ///< by match, then variable
+  std::vector<AtomId> shared_parts;                ///< by rank; empty unless many rows share few parts
+  std::unique_ptr<Column<std::uint32_t>> rank_of;  ///< the inverse, from 1
+  std::string reason;                              ///< why a question has no rows
 
-  [[nodiscard]] bool is_unanswered() const { return question != AtomId::none && rows.empty(); }
+  [[nodiscard]] bool empty() const { return rows.empty() && blocks.empty(); }
+  /// Once it is sorted.
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] bool is_unanswered() const { return question != AtomId::none && empty(); }
   /// Parallel to `variables`.
   [[nodiscard]] std::span<const AtomId> values_of(const AnswerRow& row) const {
+    if (row.block != AnswerRow::none) return blocks[row.block].rows.row(row.match).first(variables.size());
     return std::span(values).subspan(row.match * variables.size(), variables.size());
   }
 };
+
+/// Some consecutive rows of one group.
+struct RowSlice {
+  std::size_t query = 0;
+  std::size_t first = 0;  ///< the place of its first row in the group
+  std::span<const AnswerRow> rows;
+};
+
+/// Whether the rows of blocks get their atoms. Without, the atom of each is none.
+enum class RowAtoms : bool { Spared, Made };
 
 /// What the sampler made of each node. Threads may record different nodes at once.
 class Folds {
@@ -111,6 +138,12 @@ struct AnswerTable {
   unsigned threads = 0;
   Summary summary;
 
+  /// Gives the rows of a sorted group from `begin` to `end`, a slice at a time. Any threads may call it.
+  void visit_rows(std::size_t query, std::size_t begin, std::size_t end, RowAtoms atoms,
+                  const std::function<void(const RowSlice&)>& visit) const;
+  /// Gives each row of the group, with its atom.
+  void for_each_row(const AnswerGroup& group, const std::function<void(const AnswerRow&)>& visit) const;
+
   [[nodiscard]] bool was_sampled(const AnswerRow& row) const {
     return folds && (row.drawn != AnswerRow::none || folds->value(row.node).known());
   }
@@ -130,6 +163,9 @@ struct Decisions {
   Learned::Outcomes outcomes;
   Summary summary;  ///< that of the run, with the warnings of deciding
 };
+
+/// What all rows of blocks have in common.
+[[nodiscard]] inline AnswerRow certain_row() { return {.value = {1, certain}, .method = Method::Exact}; }
 
 [[nodiscard]] std::string name_or_atomese(const AtomSpace& space, AtomId atom);
 

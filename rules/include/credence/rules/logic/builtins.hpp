@@ -43,6 +43,8 @@ struct Builtin {
 
   /// Whether it may throw, and so must wait for the conditions that were written before it.
   [[nodiscard]] bool may_throw() const { return kind == Kind::Computed || kind == Kind::Length; }
+  /// Whether it holds of two atoms just where they differ.
+  [[nodiscard]] bool tests_difference() const { return kind == Kind::Differ || kind == Kind::NotSame; }
 };
 
 /// The modes of a predicate, the most bound first; empty if it is not built in.

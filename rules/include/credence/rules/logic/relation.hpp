@@ -50,6 +50,10 @@ struct Tuple {
 /// The columns of an atom, as it spells them. `atom` must outlive them.
 [[nodiscard]] std::span<const AtomId> columns_of(const AtomSpace& space, const Signature& signature,
                                                  const AtomId& atom);
+/// The inverse, for many rows that lie `stride` apart, which lets their places in the space be fetched ahead.
+/// The relation holds atoms.
+void add_atoms(AtomSpace::Inserter& inserter, const Signature& signature, const AtomId* rows,
+               std::size_t stride, std::span<AtomId> atoms);
 
 /// Visits the relation's atoms that have evidence and no free variable, in no fixed order, while `visit`
 /// agrees.

@@ -1,0 +1,198 @@
+// Where a cursor's results go, and how it shares a loop with helpers.
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "credence/atomspace/parallel.hpp"
+#include "grounding/cursor.hpp"
+#include "program/capacity.hpp"
+
+namespace credence::grounding {
+namespace {
+
+/// Results are added a block at a time, which keeps both loops tight. Most joins need only the first.
+constexpr std::size_t results_in_first_block = 8;
+constexpr std::size_t results_per_block = 512;
+/// Waking the workers costs about as much as so many steps.
+constexpr std::size_t steps_worth_sharing = 16384;
+constexpr std::size_t steps_per_chunk = 2048;
+/// A helper takes no further chunk once it holds so many words, so that they are still in its cache when they
+/// are added.
+constexpr std::size_t words_per_batch = std::size_t{1} << 17U;
+/// It gives up a chunk that leaves it with more. The lead then shares the loops within that chunk.
+constexpr std::size_t most_held_words = std::size_t{1} << 21U;
+
+Range chunk_of(Range rows, std::uint32_t rows_per_chunk, std::size_t chunk) {
+  const auto begin = static_cast<std::uint32_t>(rows.begin + chunk * rows_per_chunk);
+  return {begin, begin + std::min(rows_per_chunk, rows.end - begin)};
+}
+
+std::size_t chunk_count(Range rows, std::uint32_t rows_per_chunk) {
+  return (std::size_t{rows.size()} + rows_per_chunk - 1) / rows_per_chunk;
+}
+
+}  // namespace
+
+void Cursor::make_room() {
+  const std::size_t block = (results_.empty() ? results_in_first_block : results_per_block) * width_;
+  if (!is_helper_) {
+    flush();
+  } else {
+    by_shard_.empty() ? look_up() : scatter();
+    is_stopped_ = is_stopped_ || held_ + built_words_ > most_held_words;
+  }
+  results_.truncate(kept_);
+  out_ = results_.extend(block);
+  out_end_ = out_ + block;
+}
+
+void Cursor::flush() {
+  commit(results_.data(), filled());
+  out_ = results_.data();
+  store_.spend(std::exchange(built_words_, 0));
+  is_stopped_ = store_.is_over();
+}
+
+void Cursor::commit(Word* results, std::size_t words) {
+  Derived& head = *rule_.head;
+  if (words == 0 || store_.is_over()) return;
+  if (adding_ == Adding::OneByOne) {
+    for (const Word* result = results; result != results + words && !store_.is_over(); result += width_) {
+      if (!is_too_deep(result))
+        store_.conclude(head, result, rule_.recipe, result + head.table.arity(),
+                        static_cast<std::uint32_t>(result[width_ - 1]));
+    }
+    return;
+  }
+  if (adding_ == Adding::AsSet) {
+    head.table.add_new(results, words / width_);
+  } else {
+    head.table.append(std::array{std::span<const Word>(results, words)});
+  }
+  store_.count_rows(head);
+}
+
+bool Cursor::is_too_deep(const Word* columns) {
+  const auto is_deep = [&](std::size_t column) {
+    return is_overgrown(store_.values().space(), columns[column], store_.budget().tallest);
+  };
+  if (std::ranges::none_of(rule_.built_columns, is_deep)) return false;
+  store_.stop(StopReason::TermDepth);
+  return true;
+}
+
+/// Finds the rows of the latest results, and drops those that would add nothing.
+void Cursor::look_up() {
+  const Table& table = rule_.head->table;
+  Word* kept = results_.data() + kept_;
+  for (Word* result = kept; result != out_ && adding_ != Adding::Unchecked; result += width_) {
+    const std::uint32_t number = table.find(result);
+    if (number != no_row && !table.has_events()) continue;
+    if (adding_ == Adding::OneByOne) result[width_ - 1] = Word{number};
+    for (std::size_t word = 0; word < width_; ++word) *kept++ = result[word];
+  }
+  if (adding_ != Adding::Unchecked) out_ = kept;
+  held_ = kept_ = filled();
+}
+
+void Cursor::scatter() {
+  const RowSet& set = *head_set_;
+  for (const Word* result = results_.data(); result != out_; result += width_) {
+    Word* copy = by_shard_[set.shard_number(result)].extend(width_);
+    for (std::size_t word = 0; word < width_; ++word) copy[word] = result[word];
+  }
+  held_ += filled();
+}
+
+/// It goes alone through ever longer stretches, until those show that the rest is worth sharing.
+void Cursor::scan_with_help(const Source& source) {
+  const std::size_t steps_before = steps_;
+  for (std::uint32_t done = 0; done < source.count && !is_stopped_;) {
+    const std::size_t steps_per_row = (steps_ - steps_before) / std::max(done, 1U);
+    if (done > 0 && (source.count - done) * steps_per_row > steps_worth_sharing)
+      return share(source, {done, source.count},
+                   static_cast<std::uint32_t>(1 + steps_per_chunk / steps_per_row));
+    const std::uint32_t end = done + std::min(3 * done + 4, source.count - done);
+    scan(source, {std::exchange(done, end), end});
+  }
+}
+
+void Cursor::share(const Source& source, Range rows, std::uint32_t rows_per_chunk) {
+  flush();
+  Table& table = rule_.head->table;
+  const bool scatters = adding_ == Adding::AsSet && !table.is_numbered();
+  std::vector<GrowingArray<Word>> by_shard(scatters ? worker_count() * Groups::most_shards : 0);
+  std::deque<Cursor> helpers;
+  for (std::size_t worker = 0; worker < worker_count(); ++worker) {
+    Cursor& helper = helpers.emplace_back(rule_, store_, adding_);
+    helper.is_helper_ = true;
+    helper.may_share_ = false;
+    if (scatters)
+      helper.by_shard_ = std::span(by_shard).subspan(worker * Groups::most_shards, Groups::most_shards);
+  }
+
+  std::vector<Yield> yields;
+  std::vector<std::span<const Word>> parts;
+  for (std::atomic<std::size_t> next_chunk = 0;
+       next_chunk < chunk_count(rows, rows_per_chunk) && !is_stopped_;) {
+    const RowSet* set = adding_ == Adding::Unchecked || table.arity() == 0 ? nullptr : &table.set(scatters);
+    parallel_each(helpers.size(), 1, [&](std::size_t worker) {
+      // Each worker writes to memory that it has allocated itself, so no two share a cache line.
+      helpers[worker].registers_ = std::vector(registers_.begin(), registers_.end());
+      helpers[worker].key_ = std::vector<Word>(key_.size());
+      helpers[worker].head_set_ = set;
+      helpers[worker].help(source, rows, rows_per_chunk, next_chunk);
+    });
+    yields.clear();
+    for (Cursor& helper : helpers) {
+      yields.insert(yields.end(), helper.yields_.begin(), helper.yields_.end());
+      built_words_ += std::exchange(helper.built_words_, 0);
+      steps_ += std::exchange(helper.steps_, 0);
+    }
+    std::ranges::sort(yields, {}, &Yield::chunk);
+
+    if (scatters) table.add_new(by_shard);
+    const auto append_parts = [&] {
+      if (!parts.empty()) table.append(std::exchange(parts, {}));
+      if (adding_ != Adding::OneByOne) store_.count_rows(*rule_.head);
+    };
+    for (const Yield& yield : yields) {
+      Word* results = yield.helper->results_.data() + yield.begin;
+      if (!yield.is_whole) {
+        append_parts();
+        poll();
+        scan(source, chunk_of(rows, rows_per_chunk, yield.chunk));
+        flush();
+      } else if (adding_ == Adding::Unchecked) {
+        parts.emplace_back(results, yield.end - yield.begin);
+      } else {
+        commit(results, yield.end - yield.begin);
+      }
+    }
+    append_parts();
+    poll();
+  }
+}
+
+void Cursor::help(const Source& source, Range rows, std::uint32_t rows_per_chunk,
+                  std::atomic<std::size_t>& next_chunk) {
+  yields_.clear();
+  out_ = out_end_ = results_.data();
+  held_ = kept_ = next_poll_ = 0;
+  is_stopped_ = false;
+  while (held_ < words_per_batch && !is_stopped_) {
+    const std::size_t chunk = next_chunk++;
+    if (chunk >= chunk_count(rows, rows_per_chunk)) break;
+    const std::size_t begin = kept_;
+    try {
+      scan(source, chunk_of(rows, rows_per_chunk, chunk));
+    } catch (const Error&) {
+      is_stopped_ = true;  // the lead meets the same error, in its turn
+    }
+    const bool is_whole = !is_stopped_;
+    make_room();
+    yields_.push_back({chunk, this, begin, kept_, is_whole});
+  }
+}
+
+}  // namespace credence::grounding
