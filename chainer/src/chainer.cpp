@@ -13,15 +13,18 @@
 namespace credence {
 
 struct Chainer::Compiled {
-  Compiled(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
-      : program(space, std::move(rules)), calibration(calibrate(program)) {}
+  Compiled(std::shared_ptr<Catalogue> catalogue, std::shared_ptr<const Rulebook> rules)
+      : program(std::move(catalogue), std::move(rules)), calibration(calibrate(program)) {}
 
   Program program;
   Calibration calibration;
 };
 
 Chainer::Chainer(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
-    : compiled_(std::make_unique<Compiled>(space, std::move(rules))) {}
+    : compiled_(std::make_unique<Compiled>(BaseIndex(space).catalogue(), std::move(rules))) {}
+
+Chainer::Chainer(BaseIndex& base, std::shared_ptr<const Rulebook> rules)
+    : compiled_(std::make_unique<Compiled>(base.catalogue(), std::move(rules))) {}
 
 Chainer::~Chainer() = default;
 

@@ -51,11 +51,24 @@ KnowledgeBase::State::State(const BaseOptions& base_options)
       read_options(read_options_of(base_options)),
       reader(*space) {}
 
+std::shared_lock<FairSharedMutex> KnowledgeBase::State::hold_atoms() const {
+  std::shared_lock reading(space->evidence_mutex);
+  space->intern_rows();
+  return reading;
+}
+
+void KnowledgeBase::State::note_change(const LoadReport& report) {
+  chainer_.reset();
+  if (report.rows > 0) index_.forget();
+  index_.note_change(report.retracted);
+  index_.note_change(report.stated);
+}
+
 Loaded KnowledgeBase::State::change(const std::function<LoadReport()>& change) {
   std::unique_lock alone(space->evidence_mutex);
   LoadReport report = change();
   if (report.stopped) return {.stopped = report.stopped};
-  chainer_.reset();
+  note_change(report);
   kept.reset();
   loaded_conclusions = std::move(report.conclusions);
   loaded_derivations = std::move(report.derivations);
@@ -68,7 +81,7 @@ Loaded KnowledgeBase::State::change(const std::function<LoadReport()>& change) {
   const std::scoped_lock lock(changes.mutex);
   ++changes.count;
   changes.advanced.notify_all();
-  return {.statements = report.stated.size(),
+  return {.statements = report.stated.size() + report.rows,
           .warnings = std::move(report.warnings),
           .mapped_relations = std::move(report.mapped_relations)};
 }
@@ -78,13 +91,14 @@ std::shared_ptr<const Chainer> KnowledgeBase::State::chainer_for(const std::vect
   if (!chainer_ || chainer_rules_ != rule_names) {
     auto rules = std::make_shared<Rulebook>(rulebook);
     rules->choose(rule_names);
-    chainer_ = std::make_shared<Chainer>(*space, std::move(rules));
+    chainer_ = std::make_shared<Chainer>(index_, std::move(rules));
     chainer_rules_ = rule_names;
   }
   return chainer_;
 }
 
-KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const RunControl& control)
+KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const RunControl& control,
+                                     Rows rows)
     : state_(state), writing_beliefs_(state.beliefs_mutex) {
   credence::validate(Settings{{}, options});
   if (options.assume.empty()) {
@@ -92,15 +106,16 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
   } else {
     assuming_ = std::unique_lock(state.space->evidence_mutex);
   }
+  if (rows == Rows::Interned || options.all || !options.report.empty()) state.space->intern_rows();
   try {
     const std::string source(assumed_source);
     ReadOptions read{.default_confidence = state.options.default_confidence, .transient = true};
     std::vector<std::string> slips;
     for (const std::string& assumption : options.assume) {
-      state.chainer_.reset();
       if (std::string slip = slip_in(*state.space, state.reader, assumption); !slip.empty())
         slips.push_back(std::move(slip));
       const LoadReport told = state.reader.tell(assumption, source, read);
+      state.note_change(told);
       if (std::ranges::none_of(told.stated,
                                [&](AtomId atom) { return has_assumed_value(*state.space, atom); })) {
         throw Error(
@@ -161,8 +176,7 @@ Answers KnowledgeBase::State::Moment::finish(SweepMemory* memory) {
 
 void KnowledgeBase::State::Moment::drop_assumptions() {
   if (!assuming_) return;
-  state_.reader.retract(assumed_source);
-  state_.chainer_.reset();
+  state_.note_change({.retracted = state_.reader.retract(assumed_source)});
 }
 
 }  // namespace credence

@@ -41,7 +41,10 @@ class KnowledgeBase::State {
   /// Keeps the evidence still for one run, with the run's assumptions in it.
   class Moment {
    public:
-    Moment(State& state, const Options& options, const RunControl& control);
+    /// Whether facts that are still rows may stay so. Chaining and listing see to the atoms that they need.
+    enum class Rows : bool { Interned, Left };
+
+    Moment(State& state, const Options& options, const RunControl& control, Rows rows = Rows::Interned);
     Moment(const Moment&) = delete;
     Moment& operator=(const Moment&) = delete;
     ~Moment();
@@ -65,7 +68,10 @@ class KnowledgeBase::State {
     std::optional<Page> page_;
   };
 
-  /// Runs `change` alone, then drops all that was compiled or concluded from the evidence before it.
+  /// Keeps the evidence still, with an atom for each fact.
+  [[nodiscard]] std::shared_lock<FairSharedMutex> hold_atoms() const;
+  /// Runs `change` alone, then drops all that was compiled or concluded from the evidence before it. Its
+  /// report names the atoms that it stated and retracted.
   Loaded change(const std::function<LoadReport()>& change);
   /// The evidence must be held still.
   [[nodiscard]] std::shared_ptr<const Chainer> chainer_for(const std::vector<std::string>& rule_names);
@@ -98,7 +104,11 @@ class KnowledgeBase::State {
   ChangeCounter changes;
 
  private:
+  /// The evidence must be held alone.
+  void note_change(const LoadReport& report);
+
   std::mutex chainer_mutex_;
+  BaseIndex index_{*space};
   std::vector<std::string> chainer_rules_;
   std::set<std::string> mapped_relations_;  ///< by any load so far, or by a stored base
   std::shared_ptr<const Chainer> chainer_;

@@ -19,7 +19,7 @@ auto with_threads_of(const Options& options, const Work& work) {
 
 Answers KnowledgeBase::infer(const Options& options, const RunControl& control) {
   return with_threads_of(options, [&] {
-    State::Moment moment(*state_, options, control);
+    State::Moment moment(*state_, options, control, State::Moment::Rows::Left);
     moment.run().chain_forward();
     moment.release_evidence();
     return moment.finish();
@@ -29,7 +29,7 @@ Answers KnowledgeBase::infer(const Options& options, const RunControl& control) 
 Answers KnowledgeBase::sweep(const Options& options, const RunControl& control) {
   const std::scoped_lock turn(state_->sweep_mutex);
   return with_threads_of(options, [&] {
-    State::Moment moment(*state_, options, control);
+    State::Moment moment(*state_, options, control, State::Moment::Rows::Left);
     moment.run().chain_forward();
     moment.release_evidence();
     // What a focus matches changes with the evidence, so a focused sweep starts afresh.
@@ -47,7 +47,7 @@ Answers KnowledgeBase::ask(std::string_view questions, const Options& options, c
 
 Answers KnowledgeBase::ask(const Questions& questions, const Options& options, const RunControl& control) {
   return with_threads_of(options, [&] {
-    State::Moment moment(*state_, options, control);
+    State::Moment moment(*state_, options, control, State::Moment::Rows::Left);
     moment.run().chain_backward(moment.parse(questions));
     moment.release_evidence();
     return moment.finish();
@@ -69,7 +69,9 @@ Explanation KnowledgeBase::explain(const Questions& questions, const Options& op
   });
 }
 
-void KnowledgeBase::validate(const Options& options) { const State::Moment moment(*state_, options, {}); }
+void KnowledgeBase::validate(const Options& options) {
+  const State::Moment moment(*state_, options, {}, State::Moment::Rows::Left);
+}
 
 CheckReport KnowledgeBase::check(const Options& options, const RunControl& control) {
   return with_threads_of(options, [&] {

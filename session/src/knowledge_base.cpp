@@ -18,6 +18,7 @@ Loaded KnowledgeBase::load(const std::string& path, const RunControl& control) {
   return state_->change([&] {
     ReadOptions options = state_->read_options;
     options.control = control;
+    options.leaves_rows = !state_->file;
     LoadReport report = state_->reader.load_file(path, options);
     if (!report.stopped) state_->own_questions[report.source] = std::move(report.questions);
     return report;
@@ -60,9 +61,10 @@ std::size_t KnowledgeBase::retract(const std::string& source) {
       throw Error(Error::Kind::Usage,
                   fmt::format("there is no source '{}'{}", source, did_you_mean(source, names)));
     }
-    touched = state_->reader.retract(*name).size();
+    LoadReport report{.retracted = state_->reader.retract(*name)};
+    touched = report.retracted.size();
     state_->own_questions.erase(*name);
-    return LoadReport{};
+    return report;
   });
   return touched;
 }
@@ -75,11 +77,12 @@ std::size_t KnowledgeBase::retract_atoms(std::string_view atomese) {
     atoms = state_->reader.parse_questions(atomese, origin);
     for (AtomId& atom : atoms) {
       atom = space.find_rule(atom);
+      space.intern_rows_like(atom);
       if (!space.has_statements(atom))
         throw Error(Error::Kind::Usage, "nothing is said of " + to_atomese(space, atom));
     }
     for (const AtomId atom : atoms) state_->reader.retract_atom(atom);
-    return LoadReport{};
+    return LoadReport{.retracted = atoms};
   });
   return atoms.size();
 }
@@ -119,7 +122,7 @@ std::vector<Rule> KnowledgeBase::rules() const {
 }
 
 Census KnowledgeBase::stats() const {
-  const std::shared_lock lock(state_->space->evidence_mutex);
+  const auto reading = state_->hold_atoms();
   const AtomSpace& space = *state_->space;
   Census census = take_census(space);
   std::map<std::string, std::size_t> shown;

@@ -26,7 +26,7 @@ Learned KnowledgeBase::learn_concept(const ConceptTask& task, const Options& opt
   for (ConceptTask::Example& example : normal.examples) example.item = composed(example.item);
   for (std::string& item : normal.ask) item = composed(item);
   return learn_under(options, control, [&](const RunControl& timed) {
-    const std::shared_lock reading(state_->space->evidence_mutex);
+    const auto reading = state_->hold_atoms();
     return credence::learn_concept(*state_->space, normal, timed);
   });
 }

@@ -11,7 +11,7 @@ LearnedRules KnowledgeBase::learn_rules(const Options& options, const RunControl
   credence::validate(Settings{{}, options});
   LearnedRules learned;
   with_threads(static_cast<unsigned>(options.threads.value_or(0)), [&] {
-    const std::shared_lock reading(state_->space->evidence_mutex);
+    const auto reading = state_->hold_atoms();
     AtomSpace held_out(state_->space->k());
     Reader reader(held_out);
     std::vector<Warning> warnings;

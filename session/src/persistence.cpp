@@ -54,7 +54,7 @@ std::vector<StoredDerivation> derivations_behind(const AnswerTable& table) {
 void KnowledgeBase::State::with_kept_beliefs(Format format,
                                              const std::function<void(const ExportOptions&)>& use) {
   const std::scoped_lock no_runs(beliefs_mutex);
-  const std::shared_lock no_changes(space->evidence_mutex);
+  const auto no_changes = hold_atoms();
   space->clear_beliefs();
   const bool holds_all = format == Format::Store || format == Format::Protobuf;
   ExportOptions exported{.format = format,

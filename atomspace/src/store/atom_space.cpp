@@ -129,15 +129,29 @@ std::size_t AtomSpace::size() const {
   return count;
 }
 
+/// What was told last is retracted most, as an assumption is, and stands first in its lists. It is taken out
+/// here, or every later walk would have to pass it.
+bool AtomSpace::is_held(AtomId atom, Side side) {
+  layout::Incoming* lists = incoming_[index_of(Tier::Stated)].find(index_of(atom));
+  if (lists == nullptr) return false;
+  std::atomic<std::uint32_t>& head = lists->head[index_of(side)];
+  for (AtomId link = layout::narrow_link(head); link != AtomId::none && tier(link) == Tier::Derived;
+       link = layout::narrow_link(head)) {
+    head.store(incoming_[index_of(Tier::Stated)][index_of(link)].next[index_of(side)],
+               std::memory_order_release);
+    parts_->unlisted.reach(index_of(link)) |= static_cast<std::uint8_t>(1U << index_of(side));
+  }
+  return !incoming(atom, side, Tier::Stated).empty();
+}
+
 void AtomSpace::demote(std::vector<AtomId> atoms) {
   Inserter inserter(*this, Tier::Derived);
   // Level by level from the top, so that a hub's incoming list is searched once a level, not once a link.
   while (!atoms.empty()) {
     std::vector<AtomId> parts;
     for (const AtomId atom : atoms) {
-      if (tier(atom) == Tier::Derived || has_statements(atom) ||
-          !incoming(atom, Side::First, Tier::Stated).empty() ||
-          !incoming(atom, Side::Later, Tier::Stated).empty()) {
+      if (tier(atom) == Tier::Derived || has_statements(atom) || is_held(atom, Side::First) ||
+          is_held(atom, Side::Later) || is_in_rows(atom)) {
         continue;
       }
       if (!record(atom).has(listed_in(Tier::Derived))) inserter.list_incoming(atom, Tier::Derived);
@@ -195,6 +209,23 @@ AtomId AtomSpace::Inserter::add_link(Type type, std::span<const AtomId> children
                                             .variables = variables,
                                             .tier = tier_});
                            });
+}
+
+void AtomSpace::Inserter::add_links(Type type, const AtomId* rows, std::size_t arity, std::size_t stride,
+                                    std::span<AtomId> atoms) {
+  constexpr std::size_t ahead = 16;
+  for (std::size_t row = 0; row < atoms.size(); ++row) {
+    if (row + ahead < atoms.size()) prefetch_link(type, {rows + (row + ahead) * stride, arity});
+    atoms[row] = add_link(type, {rows + row * stride, arity});
+  }
+}
+
+void AtomSpace::Inserter::add_facts(AtomId predicate, const AtomId* rows, std::size_t arity,
+                                    std::size_t stride, std::span<AtomId> atoms) {
+  add_links(Type::List, rows, arity, stride, atoms);
+  AtomList pairs;
+  for (const AtomId list : atoms) pairs.insert(pairs.end(), {predicate, list});
+  add_links(Type::Evaluation, pairs.data(), 2, 2, atoms);
 }
 
 void AtomSpace::Inserter::prefetch_node(Type type, std::string_view name) const {
@@ -347,6 +378,13 @@ void AtomSpace::Inserter::promote(AtomId atom) {
     // Of the threads that promote one link at once, only the first lists it.
     if ((record.flags.fetch_or(listed_in(Tier::Stated)) & listed_in(Tier::Stated)) == 0) {
       list_incoming(next, Tier::Stated);
+    } else if (std::atomic<std::uint8_t>* unlisted = space_->parts_->unlisted.find(index_of(next))) {
+      Column<layout::Incoming>& lists = space_->incoming_[index_of(Tier::Stated)];
+      for (unsigned sides = unlisted->exchange(0); sides != 0; sides &= sides - 1) {
+        const int side = std::countr_zero(sides);
+        push_entry(lists[index_of(record.children()[side])].head[side], static_cast<std::uint32_t>(next),
+                   lists[index_of(next)].next[side]);
+      }
     }
     record.flags.fetch_or(Record::stated);
     pending.insert(pending.end(), record.children().begin(), record.children().end());

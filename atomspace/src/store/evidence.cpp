@@ -1,6 +1,7 @@
 // The evidence side of AtomSpace: it keeps records, tiers and beliefs in step with the ledger.
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
+#include <set>
 
 #include "credence/atomspace/atom_space.hpp"
 #include "store/parts.hpp"
@@ -34,6 +35,11 @@ const Source& AtomSpace::source_info(SourceId source) const { return parts_->led
 std::vector<SourceId> AtomSpace::sources() const { return parts_->ledger.sources(); }
 
 void AtomSpace::visit_statements(SourceId source, const StatementVisitor& visit) const {
+  std::set<AtomId> predicates;
+  visit_rows(AtomId::none, [&](AtomId predicate, const FactRun& run) {
+    if (run.first.source == source) predicates.insert(predicate);
+  });
+  for (const AtomId predicate : predicates) intern_rows(predicate);
   parts_->ledger.visit(source, visit);
 }
 
@@ -43,7 +49,14 @@ void AtomSpace::visit_statements(AtomId atom, const StatementVisitor& visit) con
   }
 }
 
-std::size_t AtomSpace::count_statements(SourceId source) const { return parts_->ledger.count(source); }
+std::size_t AtomSpace::count_statements(SourceId source) const {
+  const std::scoped_lock lock(parts_->rows.mutex);
+  std::size_t count = parts_->ledger.count(source);
+  for (const auto& [predicate, runs] : parts_->rows.by_predicate) {
+    for (const FactRun& run : runs) count += run.first.source == source ? run.size() : 0;
+  }
+  return count;
+}
 
 std::uint32_t AtomSpace::last_cause(SourceId source) const { return parts_->ledger.last_cause(source); }
 
@@ -79,6 +92,7 @@ std::vector<AtomId> AtomSpace::retract(std::vector<SourceId> sources) {
 }
 
 void AtomSpace::retract_atom(AtomId atom) {
+  intern_rows_like(atom);
   remove_statements(atom, [](SourceId /*source*/) { return true; });
   demote({atom});
 }
@@ -195,7 +209,7 @@ Position AtomSpace::position(const Statement& statement) const {
 }
 
 std::uint64_t AtomSpace::evidence_version() const {
-  std::uint64_t version = parts_->ledger.removals();
+  std::uint64_t version = parts_->ledger.removals() + parts_->rows.version;
   for (const auto* lane = newest_lane_.load(std::memory_order_acquire); lane != nullptr; lane = lane->older) {
     version += lane->statements_added.load(std::memory_order_acquire);
   }

@@ -105,9 +105,13 @@ std::uint32_t Ledger::write_cell(const Statement& statement, layout::Block& bloc
   cell.line.store(statement.line, std::memory_order_relaxed);
   if (statement.cause != 0) {
     causes_.reach(index) = statement.cause;
-    raise_to(account(statement.source).last_cause, statement.cause);
+    note_cause(statement);
   }
   return index;
+}
+
+void Ledger::note_cause(const Statement& statement) {
+  raise_to(account(statement.source).last_cause, statement.cause);
 }
 
 bool Ledger::start_list(AtomId atom, List& list, std::uint32_t cell) {

@@ -44,6 +44,8 @@ class Ledger {
   [[nodiscard]] std::uint32_t write_cell(const Statement& statement, layout::Block& block,
                                          bool follows = false);
   [[nodiscard]] bool start_list(AtomId atom, List& list, std::uint32_t cell);
+  /// Keeps later causes of its source from taking its number.
+  void note_cause(const Statement& statement);
   /// Returns whether any evidence is left in the list.
   bool remove(List& list, const std::function<bool(SourceId)>& doomed);
   /// Once all of a source's statements are removed.

@@ -13,8 +13,8 @@ namespace {
 using Kind = Operation::Kind;
 
 constexpr std::size_t steps_per_poll = std::size_t{1} << 16U;
-/// A shorter loop leaves any sharing to the loops within it.
-constexpr std::uint32_t rows_worth_sharing_out = 16;
+/// A shorter loop fetches nothing ahead, and leaves any sharing to the loops within it.
+constexpr std::uint32_t rows_of_a_long_loop = 16;
 /// How far ahead a loop fetches the group that the next loop will read. It fetches twice as far to find it.
 constexpr std::uint32_t groups_ahead = 6;
 
@@ -26,17 +26,6 @@ std::uint32_t entries_before(Index::Entries entries, std::size_t stride, std::ui
     index_of(entries.first[middle * stride]) < row ? low = middle + 1 : high = middle;
   }
   return low;
-}
-
-/// The next loop, if one word of each row is its key, and where that word lies.
-std::pair<const Index*, std::uint32_t> next_look_up(const Operation& operation) {
-  const Operation* next = operation.next;
-  while (next != nullptr && next->kind < Kind::Rows) next = next->next;
-  if (next == nullptr || next->kind != Kind::Group || next->key.size() != 1) return {};
-  for (const auto& [offset, variable] : operation.binds) {
-    if (variable == next->key_registers[0]) return {next->index, offset};
-  }
-  return {};
 }
 
 }  // namespace
@@ -54,6 +43,7 @@ Cursor::Cursor(const FlatRule& rule, Store& store, Adding adding)
 }
 
 [[gnu::always_inline]] inline const Word* Cursor::key_of(const Operation& operation) {
+  if (operation.key_registers.size() == 1) return &registers_[operation.key_registers[0]];
   Word* value = key_.data();
   for (const logic::VariableId variable : operation.key_registers) *value++ = registers_[variable];
   return key_.data();
@@ -76,7 +66,13 @@ Cursor::Cursor(const FlatRule& rule, Store& store, Adding adding)
   Word* word = out_;
   out_ += width_;
   const Word* const registers = registers_.data();
-  for (const logic::VariableId variable : rule_.outputs) *word++ = registers[variable];
+  const std::vector<logic::VariableId>& outputs = rule_.outputs;
+  if (outputs.size() == 2) {
+    *word++ = registers[outputs[0]];
+    *word++ = registers[outputs[1]];
+  } else {
+    for (const logic::VariableId variable : outputs) *word++ = registers[variable];
+  }
   if (adding_ == Adding::OneByOne) emit_derivation(word);
 }
 
@@ -127,10 +123,24 @@ void Cursor::run(const Operation* first) try {
   if (operation.kind == Kind::Rows) return {&operation, nullptr, range.begin, range.size()};
   const Index::Entries entries = operation.index->find(key_of(operation));
   if (operation.is_whole) return {&operation, entries.first, 0, entries.count};
-  const std::size_t stride = operation.index->stride();
+  const std::size_t stride = operation.stride;
   const std::uint32_t skipped = range.begin > 0 ? entries_before(entries, stride, range.begin) : 0;
   return {&operation, entries.first + skipped * stride, 0,
           entries_before(entries, stride, range.end) - skipped};
+}
+
+[[gnu::always_inline]] inline void Cursor::take_row(const Operation& operation, const Word* row) {
+  Word* const registers = registers_.data();
+  // Most loops bind one variable, and a loop over those would cost more than the rest.
+  if (operation.binds.size() == 1) {
+    registers[operation.binds[0].second] = row[operation.binds[0].first];
+  } else {
+    for (const auto& [offset, variable] : operation.binds) registers[variable] = row[offset];
+  }
+  for (const auto& [offset, variable] : operation.checks) {
+    if (registers[variable] != row[offset]) return;
+  }
+  proceed(operation.next);
 }
 
 void Cursor::enter(const Operation& operation) {
@@ -140,33 +150,30 @@ void Cursor::enter(const Operation& operation) {
     if (source.count <= 1) break;
     if (const Source other = source_of(*rival); other.count < source.count) source = other;
   }
-  if (source.count == 0) return;
-  source.count >= rows_worth_sharing_out&& may_share_ ? scan_with_help(source)
-                                                      : scan(source, {0, source.count});
+  if (source.count >= rows_of_a_long_loop || source.operation->kind == Kind::Rows)
+    return may_share_ ? scan_with_help(source) : scan(source, {0, source.count});
+  const Operation& taken = *source.operation;
+  for (const Word *entry = source.entries, *end = entry + source.count * taken.stride;
+       entry != end && !is_stopped_; entry += taken.stride)
+    take_row(taken, entry);
+  count_steps(source.count);
 }
 
 void Cursor::scan(const Source& source, Range rows) {
   const Operation& operation = *source.operation;
   const Table& table = *operation.step->table;
-  const std::size_t stride = source.entries != nullptr ? operation.index->stride() : 0;
+  const std::size_t stride = operation.stride;
   // A table may move as it grows, so each row is found anew.
-  const auto row_at = [&](std::uint32_t item) {
-    return source.entries != nullptr ? source.entries + item * stride : table.row(source.first_row + item);
+  const auto row_at = [&, entries = source.entries, first = source.first_row](std::uint32_t item) {
+    return stride != 0 ? entries + item * stride : table.row(first + item);
   };
-  const auto [next_index, key_offset] =
-      rows.size() > 2 * groups_ahead ? next_look_up(operation) : std::pair<const Index*, std::uint32_t>();
-  Word* const registers = registers_.data();
+  const Index* const next_index = operation.next_index;
   for (std::uint32_t item = rows.begin; item < rows.end && !is_stopped_; ++item) {
     if (next_index != nullptr && item + 2 * groups_ahead < rows.end) {
-      next_index->prefetch(row_at(item + 2 * groups_ahead)[key_offset]);
-      __builtin_prefetch(next_index->find(row_at(item + groups_ahead) + key_offset).first);
+      next_index->prefetch(row_at(item + 2 * groups_ahead)[operation.next_key]);
+      __builtin_prefetch(next_index->find(row_at(item + groups_ahead) + operation.next_key).first);
     }
-    const Word* row = row_at(item);
-    for (const auto& [offset, variable] : operation.binds) registers[variable] = row[offset];
-    bool matches = true;
-    for (const auto& [offset, variable] : operation.checks)
-      matches = matches && registers[variable] == row[offset];
-    if (matches) proceed(operation.next);
+    take_row(operation, row_at(item));
   }
   count_steps(rows.size());
 }

@@ -49,6 +49,7 @@ class alignas(64) Cursor {
   [[nodiscard]] const Word* key_of(const Operation& operation);
   [[nodiscard]] Source source_of(const Operation& operation);
   void enter(const Operation& operation);
+  void take_row(const Operation& operation, const Word* row);
   void scan(const Source& source, Range rows);
   void test(const Operation& operation);
   void emit();

@@ -7,6 +7,12 @@
 
 namespace credence::grounding {
 
+namespace {
+
+constexpr std::size_t most_entries = std::numeric_limits<std::int32_t>::max();
+
+}  // namespace
+
 Group& Shard::add(Word key) {
   if (3 * std::size_t{++used_} > 2 * groups_.size()) {
     const std::vector<Group> old = std::exchange(groups_, std::vector<Group>(2 * groups_.size()));
@@ -26,7 +32,6 @@ Group& Shard::place(const Group& group) {
 }
 
 Group Shard::relocate(Group& group, std::size_t capacity) {
-  constexpr std::size_t most_entries = std::numeric_limits<std::int32_t>::max();
   const Group old = group;
   std::uint32_t& free = free_[std::bit_width(capacity - 1)];
   if (free != 0) {
@@ -45,6 +50,16 @@ Group Shard::relocate(Group& group, std::size_t capacity) {
 void Shard::release(const Group& old) {
   if (old.capacity == 0) return;
   *entries(old) = Word{std::exchange(free_[std::bit_width(std::size_t{old.capacity}) - 1], old.first + 1)};
+}
+
+void Shard::allocate_as_counted() {
+  std::uint32_t total = 0;
+  for (Group& group : groups_) {
+    group.first = total;
+    group.capacity = group.size & most_entries;
+    total += std::exchange(group.size, 0);
+  }
+  entries_.extend(total * stride_);
 }
 
 bool Groups::make_ready(std::size_t rows, std::size_t stride) {

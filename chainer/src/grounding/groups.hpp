@@ -66,6 +66,8 @@ class alignas(64) Shard {
   /// released.
   [[nodiscard]] Group relocate(Group& group, std::size_t capacity);
   void release(const Group& old);
+  /// Gives each group, none of which has memory yet, room for its size, and empties it.
+  void allocate_as_counted();
 
   [[nodiscard]] std::size_t bytes() const {
     return groups_.size() * sizeof(Group) + entries_.size() * sizeof(Word);
@@ -101,6 +103,7 @@ class Groups {
   }
   [[nodiscard]] const Shard& shard_of(Word key) const { return shards_[shard_number(key)]; }
   [[nodiscard]] Shard& shard_of(Word key) { return shards_[shard_number(key)]; }
+  [[nodiscard]] std::span<Shard> shards() { return shards_; }
   [[nodiscard]] std::size_t bytes() const;
 
  private:

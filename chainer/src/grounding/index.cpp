@@ -92,10 +92,12 @@ void Index::extend_share(const Word* rows, std::size_t count, bool are_numbered,
     }
   };
   // Counting first gives each group its room at once. A key of several columns is told by its first entry.
-  const bool counts = seen_ == 0 && columns_.size() <= 1;
-  if (counts) for_each_row([](Shard& /*shard*/, Group& group, std::size_t /*number*/) { ++group.size; });
+  if (seen_ == 0 && columns_.size() <= 1) {
+    for_each_row([](Shard& /*shard*/, Group& group, std::size_t /*number*/) { ++group.size; });
+    for (std::size_t shard = share; shard < groups_.shards().size(); shard += shares)
+      groups_.shards()[shard].allocate_as_counted();
+  }
   for_each_row([&](Shard& shard, Group& group, std::size_t number) {
-    if (counts && group.capacity == 0) shard.release(shard.relocate(group, std::exchange(group.size, 0)));
     write_entry(add_entry(shard, group), rows + number * width_, are_numbered ? number : 0);
   });
 }

@@ -35,6 +35,11 @@ class Index {
 
   /// The rows that have these values in the key's columns, in the order of the table.
   [[nodiscard, gnu::always_inline]] Entries find(const Word* values) const {
+    if (columns_.size() == 1) {
+      const Shard& shard = groups_.shard_of(*values);
+      const Group& group = shard.find(*values);
+      return {shard.entries(group), group.size};
+    }
     const Word key = key_of({values, columns_.size()});
     const Shard& shard = groups_.shard_of(key);
     const Group& group = shard.find(key, [&](const Group& found) { return has_key(shard, found, values); });

@@ -195,6 +195,21 @@ void lay_out(Operation& operation) {
   if (step.event) operation.binds.emplace_back(offset_of(step.table->arity()), *step.event);
 }
 
+void note_next_index(Operation& operation) {
+  // A smaller table's index stays in the cache.
+  constexpr std::uint32_t rows_worth_fetching = 1U << 15U;
+  operation.next_index = nullptr;
+  const Operation* next = operation.next;
+  while (next != nullptr && next->kind < Kind::Rows) next = next->next;
+  if (next == nullptr || next->kind != Kind::Group || next->key.size() != 1 ||
+      next->range.end < rows_worth_fetching)
+    return;
+  for (const auto& [offset, variable] : operation.binds) {
+    if (variable == next->key_registers[0])
+      std::tie(operation.next_index, operation.next_key) = std::pair(next->index, offset);
+  }
+}
+
 }  // namespace
 
 JoinPlan::JoinPlan(std::span<const Step> steps, std::span<const Range> ranges,
@@ -217,9 +232,11 @@ const Operation* JoinPlan::prepare(std::span<const Range> ranges) {
     const bool has_set = kind == Kind::Present || kind == Kind::Missing;
     operation.set = has_set ? &table->set() : nullptr;
     operation.index = has_set || kind == Kind::Rows ? nullptr : &table->index(operation.key);
+    operation.stride = operation.index != nullptr ? operation.index->stride() : 0;
     if (std::exchange(operation.kind, kind) != kind || kind == Kind::Other) lay_out(operation);
     if (kind == Kind::Present && !table->is_numbered() && !operation.is_whole) keeps_to_ranges_ = false;
   }
+  std::ranges::for_each(operations_, note_next_index);
   return first_;
 }
 

@@ -35,6 +35,10 @@ struct Operation {
   Pairs checks;
   const Index* index = nullptr;
   const RowSet* set = nullptr;
+  std::size_t stride = 0;  ///< of the index
+  /// A large index that the next loop will read, and where its key lies in each row of this one.
+  const Index* next_index = nullptr;
+  std::uint32_t next_key = 0;
   Range range;
   bool is_whole = true;  ///< the range is all of the table
   /// Other scans that could come at this point. The one with the fewest rows for the match at hand is taken.

@@ -26,7 +26,7 @@ Goal take_first_goal(PartialRule& rule) {
 
 bool MagicSets::has_only_facts(logic::RelationId relation) const {
   return rules_[relation].signature.holds_atoms() && rules_[relation].rules.empty() &&
-         !strata_[relation].is_estimated && !facts_.rows(rules_[relation].signature).has_aliases;
+         !strata_[relation].is_estimated && !stated(relation).has_aliases;
 }
 
 Proofs MagicSets::proofs_for(logic::RelationId relation, Proofs of_caller) const {
@@ -92,15 +92,14 @@ void MagicSets::choose_next_goal(PartialRule& rule) const {
 }
 
 void MagicSets::join_facts(PartialRule& rule, const Goal& goal) {
-  const logic::Signature& signature = rules_[goal.relation].signature;
   if (proofs_for(goal.relation, rule.proofs) == Proofs::None) {
-    rule.scan(*facts_.rows(signature).table, goal.arguments, sign_for(goal, rule));
+    rule.scan(*stated(goal.relation).table, goal.arguments, sign_for(goal, rule));
     if (rule.proofs != Proofs::None) rule.subproofs.push_back(Term::list({Term::list(goal.arguments)}));
     return;
   }
   Terms arguments = goal.arguments;
   arguments.push_back(rule.subproofs.emplace_back(rule.substitution.add_variable()));
-  rule.scan(facts_.rows_with_proofs(signature), arguments, sign_for(goal, rule));
+  rule.scan(facts_.rows_with_proofs(rules_[goal.relation].signature), arguments, sign_for(goal, rule));
 }
 
 Shaped MagicSets::call_shape(PartialRule& rule, const Goal& goal) const {
@@ -184,8 +183,7 @@ void MagicSets::negate(PartialRule& rule, const Goal& goal) {
   const bool is_complete = traits.stratum < rule.level;
   if (is_complete && rule.substitution.is_ground(Term::list(goal.arguments))) {
     if (has_only_facts(goal.relation))
-      return rule.test_absence(*facts_.rows(rules_[goal.relation].signature).table, goal.arguments,
-                               traits.is_crisp);
+      return rule.test_absence(*stated(goal.relation).table, goal.arguments, traits.is_crisp);
     // Only a call with all arguments given is sure to have its answers in that table.
     if (traits.is_datalog) {
       return rule.test_absence(

@@ -151,7 +151,7 @@ void MagicSets::count_shape(RelationId relation) {
 
 void MagicSets::open(Call& call) {
   const logic::Relation& relation = rules_[call.relation];
-  if (relation.signature.holds_atoms() && facts_.rows(relation.signature).table->size() > 0) copy_facts(call);
+  if (relation.signature.holds_atoms() && stated(call.relation).table->size() > 0) copy_facts(call);
   if (strata_[call.relation].is_estimated) copy_estimates(call);
   for (const logic::Rule* source : relation.rules) {
     std::optional<PartialRule> rule = enter(call, source->arguments, source->variable_count);

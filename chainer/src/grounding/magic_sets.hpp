@@ -48,6 +48,10 @@ class MagicSets {
     std::vector<PartialRule> consumers;
   };
 
+  [[nodiscard]] const StatedRows& stated(logic::RelationId relation) const {
+    const logic::Signature& signature = rules_[relation].signature;
+    return store_.keeps_order() ? facts_.rows(signature) : facts_.rows_in_any_order(signature);
+  }
   [[nodiscard]] bool has_only_facts(logic::RelationId relation) const;
   [[nodiscard]] Proofs proofs_for(logic::RelationId relation, Proofs of_caller) const;
   [[nodiscard]] std::optional<Sign> sign_for(const logic::Goal& goal, PartialRule& rule) const;

@@ -27,8 +27,7 @@ Store::Store(const logic::Values& values, const Budget& budget, const RunControl
       budget_(budget),
       control_(control),
       tracks_sureness_(tracks_sureness),
-      keeps_order_(keeps_order),
-      atoms_before_(values.space().size()) {}
+      keeps_order_(keeps_order) {}
 
 std::uint32_t Store::add_recipe(Recipe recipe) {
   recipes_.push_back(std::move(recipe));
@@ -135,7 +134,8 @@ void Store::spend(std::size_t words) {
 void Store::poll() {
   control_.report({"chaining", conclusions_});
   if (const std::optional<StopReason> reason = control_.should_stop()) stop(*reason);
-  if (values_.space().size() > atoms_before_ + budget_.atoms) stop(StopReason::AtomBudget);
+  if (!atoms_before_) atoms_before_ = values_.space().size();
+  if (values_.space().size() > *atoms_before_ + budget_.atoms) stop(StopReason::AtomBudget);
 }
 
 void Store::lift_budget() {

@@ -119,7 +119,7 @@ class Store {
   const RunControl& control_;
   bool tracks_sureness_;
   bool keeps_order_;
-  std::size_t atoms_before_;
+  std::optional<std::size_t> atoms_before_;  ///< at the first poll, by when the facts have their atoms
 
   std::deque<Derived> tables_;
   std::deque<Recipe> recipes_;

@@ -67,9 +67,9 @@ void Strata::read_relation(std::uint32_t place, const Facts& facts) {
   traits.is_certain = traits.is_certain && !relation.counts_instances;
   traits.is_enumerable = !relation.is_library;
   if (relation.signature.holds_atoms()) {
-    const StatedRows& stated = facts.rows(relation.signature);
-    traits.is_crisp = traits.is_crisp && stated.is_crisp;
-    traits.is_certain = traits.is_certain && stated.is_certain;
+    const StatedRows& stated = facts.rows_in_any_order(relation.signature);
+    traits.is_crisp = traits.is_crisp && stated.not_crisp == 0;
+    traits.is_certain = traits.is_certain && stated.not_certain == 0;
   }
   for (const logic::Rule* rule : relation.rules) {
     traits.is_plain = traits.is_plain && !rule->prevents && !rule->is_rate;

@@ -70,7 +70,8 @@ std::size_t process_limit() {
 
 Capacity capacity_beside(std::size_t stated_atoms) {
   const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  const std::size_t memory = std::min({physical, container_limit(), process_limit()});
+  static const std::size_t container = container_limit();
+  const std::size_t memory = std::min({physical, container, process_limit()});
   // The estimate of the base is rough, so it never takes all.
   const std::size_t taken =
       std::min(bytes_of_program + stated_atoms * bytes_per_stated_atom, memory / 16 * 15);

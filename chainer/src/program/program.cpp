@@ -30,12 +30,15 @@ AtomId predicate_of_open_formula(const AtomSpace& space, AtomId atom) {
 
 }  // namespace
 
-Program::Program(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
-    : space_(space),
+Program::Program(std::shared_ptr<Catalogue> catalogue, std::shared_ptr<const Rulebook> rules)
+    : catalogue_(std::move(catalogue)),
+      space_(catalogue_->values.space()),
       rules_(std::move(rules)),
-      survey_(credence::survey(space)),
-      user_rules_(space, survey_.rules, *rules_, std::bind_front(&Program::warn, this)),
-      clauses_(compile_declared_rules(space, *rules_)) {
+      survey_(catalogue_->surveyor.survey()),
+      user_rules_(catalogue_->values, catalogue_->facts, survey_.rules, *rules_,
+                  std::bind_front(&Program::warn, this)),
+      clauses_(compile_declared_rules(space_, *rules_)) {
+  const AtomSpace& space = space_;
   for (const AtomId link : survey_.malformed) {
     const std::size_t required = required_arity(space.type(link));
     warn(link,
@@ -59,6 +62,7 @@ Program::Program(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
                std::ranges::any_of(survey_.types, is_asserted_term) ||
                (survey_.of(Type::Member).asserted && grade_of(counted_rate) == Grade::Defined);
   keep_clauses_that_can_fire();
+  if (!live_.empty()) space_.intern_rows();
 }
 
 void Program::warn(AtomId atom, std::string message) {

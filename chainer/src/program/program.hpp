@@ -10,9 +10,9 @@
 #include "credence/atomspace/lookahead.hpp"
 #include "credence/rules/rulebook.hpp"
 #include "program/capacity.hpp"
+#include "program/catalogue.hpp"
 #include "program/clause.hpp"
 #include "program/pattern_index.hpp"
-#include "program/survey.hpp"
 #include "program/user_rules.hpp"
 
 namespace credence {
@@ -35,7 +35,7 @@ struct Trigger {
 /// Read-only once it is made, so any threads may use it.
 class Program {
  public:
-  Program(AtomSpace& space, std::shared_ptr<const Rulebook> rules);
+  Program(std::shared_ptr<Catalogue> catalogue, std::shared_ptr<const Rulebook> rules);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program() = default;
@@ -96,9 +96,10 @@ class Program {
   [[nodiscard]] bool is_built(const Cell* pattern, Grade grade) const;
   void index_terms(const Clause& clause);
 
+  std::shared_ptr<Catalogue> catalogue_;
   AtomSpace& space_;
   std::shared_ptr<const Rulebook> rules_;
-  Survey survey_;
+  const Survey& survey_;
   Capacity capacity_ = capacity_beside(survey_.atoms);
   std::vector<Warning> warnings_;
   UserRules user_rules_;

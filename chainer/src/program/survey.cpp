@@ -1,8 +1,8 @@
 #include "program/survey.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "credence/atomspace/content_order.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/atomspace/variables.hpp"
 #include "credence/rules/feasibility.hpp"
@@ -25,83 +25,6 @@ bool is_malformed(const AtomSpace& space, AtomId link) {
   return !binder || binder->body.size() != required;
 }
 
-/// What one thread has seen.
-struct alignas(64) Surveyor {
-  Survey seen;
-  std::uint64_t sampled_below = ~std::uint64_t{0};
-
-  Occurrence& occurrence(Type type) {
-    if (index_of(type) >= seen.types.size()) seen.types.resize(index_of(type) + 1);
-    return seen.types[index_of(type)];
-  }
-
-  /// The sample is the links with the smallest hashes, which no order of loading changes.
-  void sample(const AtomSpace& space, AtomId link) {
-    if (space.hash(link) > sampled_below) return;
-    seen.sample.push_back(link);
-    if (seen.sample.size() < 2 * sample_size) return;
-    sort_by_content(space, seen.sample);
-    seen.sample.resize(sample_size);
-    sampled_below = space.hash(seen.sample.back());
-  }
-
-  void note_terms(const AtomSpace& space, AtomId link) {
-    const bool has_links = space.height(link) > 1;
-    if (!has_links && (space.type(link) == Type::Inheritance || space.type(link) == Type::Similarity)) return;
-    for (const AtomId term : space.children(link)) {
-      if (has_links) occurrence(space.type(term)).as_term = true;
-      if (space.type(term) == Type::Predicate) seen.linked_predicates.insert(term);
-    }
-  }
-
-  void visit(const AtomSpace& space, AtomId atom) {
-    const Type type = space.type(atom);
-    if (type == Type::none || space.tier(atom) != Tier::Stated) return;
-    ++seen.atoms;
-    const bool is_asserted = space.has_evidence(atom);
-    const bool is_closed = !space.has_variables(atom) || !has_free_variables(space, atom);
-    occurrence(type).stated = true;
-    const bool is_rule = is_asserted && logic::is_rule(space, atom);
-    if (is_closed && !is_rule) (is_asserted ? occurrence(type).asserted : occurrence(type).unasserted) = true;
-    if (space.is_node(atom)) {
-      seen.has_asserted_nodes = seen.has_asserted_nodes || (is_asserted && is_closed);
-      return;
-    }
-    seen.tallest = std::max(seen.tallest, space.height(atom));
-    // A formula over facts is the worlds' alone, unless it has a value of its own.
-    const auto is_for_pln = [&] {
-      return is_asserted ? !is_rule : !logic::is_formula(space, atom) || logic::is_bare_term(space, atom);
-    };
-    if (holds_terms(type) && is_closed && is_for_pln()) note_terms(space, atom);
-    if (is_malformed(space, atom)) {
-      seen.malformed.push_back(atom);
-    } else if (is_rule) {
-      seen.rules.push_back(atom);
-    } else if (is_asserted && space.has_variables(atom)) {
-      seen.with_variables.push_back(atom);
-    } else if (is_asserted) {
-      sample(space, atom);
-    }
-  }
-};
-
-void absorb(Survey& whole, const Survey& part) {
-  whole.types.resize(std::max(whole.types.size(), part.types.size()));
-  for (std::size_t type = 0; type < part.types.size(); ++type) {
-    for (const auto flag :
-         {&Occurrence::stated, &Occurrence::asserted, &Occurrence::unasserted, &Occurrence::as_term}) {
-      whole.types[type].*flag = whole.types[type].*flag || part.types[type].*flag;
-    }
-  }
-  whole.has_asserted_nodes = whole.has_asserted_nodes || part.has_asserted_nodes;
-  whole.tallest = std::max(whole.tallest, part.tallest);
-  whole.atoms += part.atoms;
-  whole.linked_predicates.insert(part.linked_predicates.begin(), part.linked_predicates.end());
-  for (const auto list : {&Survey::rules, &Survey::with_variables, &Survey::malformed, &Survey::sample}) {
-    (whole.*list).insert((whole.*list).end(), (part.*list).begin(), (part.*list).end());
-  }
-}
-
 }  // namespace
 
 std::size_t required_arity(Type type) {
@@ -113,18 +36,136 @@ std::size_t required_arity(Type type) {
   return is_binary ? 2 : 0;
 }
 
-Survey survey(const AtomSpace& space) {
-  std::vector<Surveyor> surveyors(worker_count());
-  parallel_ranges(space.id_limit() - 1, std::size_t{1} << 15U, [&](std::size_t begin, std::size_t end) {
-    Surveyor& surveyor = surveyors[worker_index()];
-    for (std::size_t item = begin; item < end; ++item) surveyor.visit(space, static_cast<AtomId>(item + 1));
+Surveyor::Tally::OfType& Surveyor::Tally::of(Type type) {
+  if (index_of(type) >= types.size()) types.resize(index_of(type) + 1);
+  return types[index_of(type)];
+}
+
+/// The sample is the links with the smallest hashes, which no order of loading changes. As many again are
+/// kept in reserve, for those that are retracted.
+void Surveyor::Tally::trim_sample() {
+  auto& sample = lists[index_of(List::Sample)];
+  while (sample.size() > 2 * sample_size || (!sample.empty() && sample.rbegin()->first > sampled_below)) {
+    sampled_below = std::min(sampled_below, sample.rbegin()->first - 1);
+    sample.erase(std::prev(sample.end()));
+  }
+}
+
+void Surveyor::Tally::absorb(Tally& other) {
+  for (std::size_t type = 0; type < other.types.size(); ++type) {
+    for (const auto count : {&OfType::stated, &OfType::asserted, &OfType::unasserted, &OfType::as_term})
+      of(static_cast<Type>(type)).*count += other.types[type].*count;
+  }
+  asserted_nodes += other.asserted_nodes;
+  for (std::size_t height = 0; height < heights.size(); ++height) heights[height] += other.heights[height];
+  for (const auto& [predicate, links] : other.linked_predicates) linked_predicates[predicate] += links;
+  for (std::size_t list = 0; list < lists.size(); ++list) lists[list].merge(other.lists[list]);
+  sampled_below = std::min(sampled_below, other.sampled_below);
+  trim_sample();
+}
+
+Surveyor::Surveyor(const AtomSpace& space) : space_(space) { count_all(); }
+
+void Surveyor::count_all() {
+  std::vector<Tally> tallies(worker_count());
+  parallel_ranges(space_.id_limit() - 1, std::size_t{1} << 15U, [&](std::size_t begin, std::size_t end) {
+    Tally& tally = tallies[worker_index()];
+    for (std::size_t id = begin + 1; id <= end; ++id)
+      count(tally, static_cast<AtomId>(id), marks_.reach(id) = mark_of(static_cast<AtomId>(id)), 1);
   });
-  Survey whole;
-  for (const Surveyor& surveyor : surveyors) absorb(whole, surveyor.seen);
-  for (std::vector<AtomId>* list : {&whole.rules, &whole.with_variables, &whole.malformed, &whole.sample})
-    sort_by_content(space, *list);
-  whole.sample.resize(std::min(whole.sample.size(), sample_size));
-  return whole;
+  tally_ = {};
+  for (Tally& tally : tallies) tally_.absorb(tally);
+}
+
+Surveyor::Mark Surveyor::mark_of(AtomId atom) const {
+  const Type type = space_.type(atom);
+  if (type == Type::none || space_.tier(atom) != Tier::Stated) return {};
+  const bool is_asserted = space_.has_evidence(atom);
+  const bool is_closed = !space_.has_variables(atom) || !has_free_variables(space_, atom);
+  const bool is_rule = is_asserted && logic::is_rule(space_, atom);
+  Mark mark{.is_stated = true,
+            .is_asserted = is_closed && !is_rule && is_asserted,
+            .is_unasserted = is_closed && !is_asserted};
+  if (space_.is_node(atom)) return mark;
+  // A formula over facts is the worlds' alone, unless it has a value of its own.
+  const auto is_for_pln = [&] {
+    return is_asserted ? !is_rule : !logic::is_formula(space_, atom) || logic::is_bare_term(space_, atom);
+  };
+  mark.has_terms = holds_terms(type) && is_closed && is_for_pln();
+  if (is_malformed(space_, atom)) {
+    mark.list = List::Malformed;
+  } else if (is_asserted) {
+    mark.list = is_rule ? List::Rules : space_.has_variables(atom) ? List::WithVariables : List::Sample;
+  }
+  return mark;
+}
+
+void Surveyor::count(Tally& tally, AtomId atom, Mark mark, int sign) const {
+  if (!mark.is_stated) return;
+  const Type type = space_.type(atom);
+  Tally::OfType& own = tally.of(type);
+  own.stated += sign;
+  own.asserted += mark.is_asserted ? sign : 0;
+  own.unasserted += mark.is_unasserted ? sign : 0;
+  tally.asserted_nodes += mark.is_asserted && space_.is_node(atom) ? sign : 0;
+  tally.heights[space_.height(atom)] += sign;
+
+  const bool has_links = space_.height(atom) > 1;
+  if (mark.has_terms && (has_links || (type != Type::Inheritance && type != Type::Similarity))) {
+    for (const AtomId term : space_.children(atom)) {
+      if (has_links) tally.of(space_.type(term)).as_term += sign;
+      if (space_.type(term) == Type::Predicate && (tally.linked_predicates[term] += sign) == 0)
+        tally.linked_predicates.erase(term);
+    }
+  }
+  if (mark.list == List::None || (mark.list == List::Sample && space_.hash(atom) > tally.sampled_below))
+    return;
+  auto& list = tally.lists[index_of(mark.list)];
+  sign > 0 ? void(list.emplace(space_.hash(atom), atom)) : void(list.erase({space_.hash(atom), atom}));
+  tally.trim_sample();
+}
+
+void Surveyor::note_change(AtomId atom, const std::function<void(AtomId)>& on_node) {
+  const Mark now = mark_of(atom);
+  const Mark before = std::exchange(marks_.reach(index_of(atom)), now);
+  if (before == now) return;
+  count(tally_, atom, before, -1);
+  count(tally_, atom, now, 1);
+  is_current_ = is_listed_[index_of(before.list)] = is_listed_[index_of(now.list)] = false;
+  if (before.is_stated == now.is_stated) return;
+  if (space_.is_node(atom)) on_node(atom);
+  for (const AtomId part : space_.children(atom)) note_change(part, on_node);
+}
+
+const Survey& Surveyor::survey() {
+  if (std::exchange(is_current_, true)) return survey_;
+  if (tally_.lists[index_of(List::Sample)].size() < sample_size && tally_.sampled_below != ~std::uint64_t{0})
+    count_all();
+  survey_.types.clear();
+  survey_.atoms = 0;
+  for (const Tally::OfType& type : tally_.types) {
+    survey_.types.push_back({type.stated > 0, type.asserted > 0, type.unasserted > 0, type.as_term > 0});
+    survey_.atoms += type.stated;
+  }
+  survey_.has_asserted_nodes = tally_.asserted_nodes > 0;
+  survey_.tallest = 0;
+  for (unsigned height = 0; height < tally_.heights.size(); ++height) {
+    if (tally_.heights[height] > 0) survey_.tallest = height;
+  }
+  survey_.linked_predicates.clear();
+  for (const auto& [predicate, links] : tally_.linked_predicates)
+    survey_.linked_predicates.insert(survey_.linked_predicates.end(), predicate);
+  for (const auto& [list, atoms] :
+       {std::pair(List::Rules, &survey_.rules), std::pair(List::WithVariables, &survey_.with_variables),
+        std::pair(List::Malformed, &survey_.malformed), std::pair(List::Sample, &survey_.sample)}) {
+    if (std::exchange(is_listed_[index_of(list)], true)) continue;
+    atoms->clear();
+    for (const auto& [hash, atom] : tally_.lists[index_of(list)]) {
+      if (list == List::Sample && atoms->size() == sample_size) break;
+      atoms->push_back(atom);
+    }
+  }
+  return survey_;
 }
 
 }  // namespace credence

@@ -1,7 +1,11 @@
-// One pass over the stated atoms, to learn which rules have anything to work on.
+// What kinds of atom are stated, to learn which rules have anything to work on. One pass over the space makes
+// the survey, and from then on a change costs only the atoms that it touches.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <set>
 #include <vector>
 
@@ -34,7 +38,57 @@ struct Survey {
   }
 };
 
-[[nodiscard]] Survey survey(const AtomSpace& space);
+class Surveyor {
+ public:
+  explicit Surveyor(const AtomSpace& space);
+
+  /// Follows a change in what is stated of the atom. `on_node` hears of each node that comes or goes with it.
+  void note_change(AtomId atom, const std::function<void(AtomId)>& on_node);
+  /// Valid until the next change.
+  [[nodiscard]] const Survey& survey();
+
+ private:
+  enum class List : std::uint8_t { None, Rules, WithVariables, Malformed, Sample };
+
+  /// What an atom has added to the tally, so that it can be taken out again.
+  struct Mark {
+    bool is_stated : 1;
+    bool is_asserted : 1;
+    bool is_unasserted : 1;
+    bool has_terms : 1;
+    List list : 3;
+    friend bool operator==(const Mark&, const Mark&) = default;
+  };
+
+  struct alignas(64) Tally {
+    struct OfType {
+      std::ptrdiff_t stated, asserted, unasserted, as_term;
+    };
+    std::vector<OfType> types;
+    std::ptrdiff_t asserted_nodes = 0;
+    std::array<std::ptrdiff_t, 256> heights{};
+    std::map<AtomId, std::ptrdiff_t> linked_predicates;
+    /// By hash. That for the sample holds all links up to `sampled_below`.
+    std::array<std::set<std::pair<std::uint64_t, AtomId>>, index_of(List::Sample) + 1> lists;
+    std::uint64_t sampled_below = ~std::uint64_t{0};
+
+    OfType& of(Type type);
+    void trim_sample();
+    void absorb(Tally& other);
+  };
+
+  [[nodiscard]] Mark mark_of(AtomId atom) const;
+  /// `sign` is 1 or -1.
+  void count(Tally& tally, AtomId atom, Mark mark, int sign) const;
+  void count_all();
+
+  const AtomSpace& space_;
+  Column<Mark> marks_;
+  Tally tally_;
+  Survey survey_;
+  std::array<bool, index_of(List::Sample) + 1> is_listed_{};  ///< the survey's list is as the tally's
+  bool is_current_ = false;
+};
 
 /// The number of parts, declarations aside, that a link of this type must have; 0 for any.
 [[nodiscard]] std::size_t required_arity(Type type);

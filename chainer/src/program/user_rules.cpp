@@ -26,17 +26,19 @@ void refuse_rivals_of_table(const logic::RuleSet& rules, const logic::Signature&
 
 }  // namespace
 
-UserRules::UserRules(AtomSpace& space, std::span<const AtomId> statements, const Rulebook& chosen,
-                     const logic::Warn& warn)
-    : values_(space), network_(read_bayesian_network(space)) {
+UserRules::UserRules(const logic::Values& values, grounding::Facts& facts, std::span<const AtomId> statements,
+                     const Rulebook& chosen, const logic::Warn& warn)
+    : values_(values), facts_(facts), network_(read_bayesian_network(values.space())) {
+  grounding::Facts::Outcomes outcomes;
   for (std::uint32_t variable = 0; variable < network_.size(); ++variable) {
     const logic::Signature signature{logic::Signature::Form::Predicate, Type::Evaluation,
                                      network_[variable].predicate, 1};
     chosen_.push_back(signature);
     variable_of_[signature] = variable;
-    facts_.add_outcomes(signature, states_of(network_[variable]));
+    outcomes[signature] = states_of(network_[variable]);
     rules_.edit_declarations().defined.insert(signature);
   }
+  facts.set_outcomes(std::move(outcomes));
   read_rules(rules_, statements, chosen, warn);
   for (const logic::Signature& signature : chosen_) refuse_rivals_of_table(rules_, signature);
   for (std::size_t id = 0; id < rules_.size(); ++id) {

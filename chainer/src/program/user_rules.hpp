@@ -14,8 +14,8 @@ namespace credence {
 class UserRules {
  public:
   /// `statements` are those for which `logic::is_rule` holds.
-  UserRules(AtomSpace& space, std::span<const AtomId> statements, const Rulebook& chosen,
-            const logic::Warn& warn);
+  UserRules(const logic::Values& values, grounding::Facts& facts, std::span<const AtomId> statements,
+            const Rulebook& chosen, const logic::Warn& warn);
 
   [[nodiscard]] const logic::Values& values() const { return values_; }
   [[nodiscard]] const logic::RuleSet& rules() const { return rules_; }
@@ -48,9 +48,9 @@ class UserRules {
   /// The stated atoms whose first `columns` are those of this one.
   [[nodiscard]] std::vector<AtomId> stated_alike(AtomId atom, std::size_t columns) const;
 
-  logic::Values values_;
+  const logic::Values& values_;
   logic::RuleSet rules_{values_};
-  grounding::Facts facts_{values_};
+  const grounding::Facts& facts_;
   std::vector<NetworkVariable> network_;
   std::vector<logic::Signature> chosen_;
   std::map<logic::Signature, std::optional<std::uint32_t>> variable_of_;  ///< empty for a functional relation

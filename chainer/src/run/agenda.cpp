@@ -40,6 +40,7 @@ Agenda::Agenda(const Program& program, const ChainSettings& settings, const RunC
   for (const Observation& observation : settings.observations) observe(observation);
   if (const std::optional<logic::RelationId> violation = rules_.declarations().violation)
     observations_.push_back({{.holds = false}, {.relation = *violation}});
+  if (!observations_.empty()) space_.intern_rows();
   for (const logic::RelationId relation : program.feeding()) add_heads(relation);
 }
 
@@ -106,11 +107,22 @@ bool Agenda::is_chosen(AtomId formula) const {
 bool Agenda::has_aliases(AtomId question) const {
   if (!program_.survey().of(Type::Number).stated || space_.type(question) != Type::Evaluation) return false;
   const logic::Signature signature = logic::signature_of(space_, question);
-  return program_.user_rules().facts().rows(signature).has_aliases;
+  return program_.user_rules().facts().rows_in_any_order(signature).has_aliases;
 }
 
 void Agenda::ask(AtomId atom, AtomId clause) {
   Asked& asked = questions_.emplace_back(Asked{atom, clause, true});
+  choose_sides(asked);
+  // Stated answers come with their evidence, which rows have only as atoms.
+  const bool has_predicate =
+      space_.type(atom) == Type::Evaluation && !space_.has_variables(space_.children(atom)[0]);
+  if (has_predicate && (asked.is_for_pln || !space_.has_variables(atom))) space_.intern_rows_like(atom);
+  if (!has_predicate && asked.is_for_pln) space_.intern_rows();
+}
+
+void Agenda::choose_sides(Asked& asked) {
+  const AtomId atom = asked.atom;
+  const AtomId clause = asked.clause;
   if (logic::is_formula(space_, atom) && clause == AtomId::none) {
     asked.is_for_pln = program_.survey().of(space_.type(atom)).stated || logic::is_bare_term(space_, atom);
     // What is stated of a formula stands, unless observations move its members.

@@ -45,6 +45,7 @@ class Agenda {
 
   /// In the order of their text.
   [[nodiscard]] std::vector<Directive> directives_of(const logic::Directives& directives) const;
+  void choose_sides(Asked& asked);
   void observe(Observation observation);
   void add_heads(logic::RelationId relation);
   [[nodiscard]] bool is_chosen(AtomId formula) const;

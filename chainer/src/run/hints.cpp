@@ -84,6 +84,7 @@ std::optional<Warning> hint_to_observe(const Program& program, const Inference& 
       asked.insert(logic::signature_of(space, match.atom));
     }
   }
+  if (causes.empty()) return std::nullopt;
   std::size_t tried = 0;
   for (const logic::RelationId effect : effects) {
     const logic::Signature& signature = rules[effect].signature;

@@ -20,6 +20,8 @@ namespace {
 
 constexpr std::size_t builtin_count = index_of(Type::first_registered);
 constexpr std::size_t recent_node_slots = 1024;
+/// A double holds any whole number of so many digits.
+constexpr std::size_t exact_digits = 15;
 /// What the parentheses and the type of an atom count for.
 constexpr std::size_t atom_weight = 8;
 
@@ -34,12 +36,19 @@ void check_name(std::string_view name) {
   }
 }
 
+/// Most numbers are, and those are in their normal form already.
+bool is_plain_integer(std::string_view text) {
+  const auto is_digit = [](char byte) { return byte >= '0' && byte <= '9'; };
+  return !text.empty() && text.size() <= exact_digits && (text[0] != '0' || text.size() == 1) &&
+         std::ranges::all_of(text, is_digit);
+}
+
 void append_normal_number(std::string& out, std::string_view text) {
   const std::optional<double> value = parse_number(text);
   if (!value) throw Error(Error::Kind::Input, quoted_for_message(text) + " is not a number");
   // A double would merge long identifiers that differ in their last digits.
   const std::string_view digits = text.substr(std::min(text.find_first_not_of("+-0"), text.size()));
-  if (digits.size() > 15 && digits.find_first_not_of("0123456789") == std::string_view::npos) {
+  if (digits.size() > exact_digits && digits.find_first_not_of("0123456789") == std::string_view::npos) {
     out.append(*value < 0 ? "-" : "").append(digits);
   } else {
     fmt::format_to(std::back_inserter(out), "{}", *value);
@@ -121,7 +130,7 @@ const std::vector<Batch::Traits>& Batch::builtin_traits() {
 
 Batch::Ref Batch::node(Type type, std::string_view name) {
   check_node(type, name);
-  if (type != Type::Number && is_ascii(name)) return add_node(type, name);
+  if (type == Type::Number ? is_plain_integer(name) : is_ascii(name)) return add_node(type, name);
   const std::string normal = type == Type::Number ? normal_numbers(name) : composed(name);
   check_name(normal);
   return add_node(type, normal);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <map>
 #include <unordered_map>
 
 #include "credence/atomspace/limits.hpp"
@@ -49,6 +50,7 @@ BatchWriter::BatchWriter(AtomSpace& space, std::vector<Batch> batches, const Sou
     part.sources[0] = space.source(carrier);
   }
   add_atoms();
+  name_cells();
   drop_overridden();
   std::vector<InternedRows> table;
   for (Part& part : parts_) {
@@ -85,6 +87,55 @@ void BatchWriter::add_atoms() {
   parallel_each(independent.size(), 1, [&](std::size_t at) { add(*independent[at]); });
 }
 
+/// The names of runs become Stated only when the runs are added, since a wrong guess of the parser leaves
+/// some that no run holds.
+void BatchWriter::name_cells() {
+  struct Names {
+    const Part* part;
+    std::vector<Batch::Run*> runs;
+  };
+  std::map<Batch*, Names> by_batch;
+  for (Part& part : parts_) {
+    for (Batch::Run& run : part.batch.runs_)
+      by_batch.try_emplace(run.names.get(), Names{&part}).first->second.runs.push_back(&run);
+  }
+  for (auto& [names, users] : by_batch) {
+    const UnfilledVector<AtomId> atoms = BatchInterner::intern(space_, *names, users.part->types);
+    std::vector<std::atomic<bool>> is_held(atoms.size());
+    parallel_each(users.runs.size(), 1, [&, &runs = users.runs](std::size_t run) {
+      for (AtomId& cell : runs[run]->cells) {
+        if (!is_held[index_of(cell)].load(std::memory_order_relaxed))
+          is_held[index_of(cell)].store(true, std::memory_order_relaxed);
+        cell = atoms[index_of(cell)];
+      }
+    });
+    for (std::size_t name = 0; name < atoms.size(); ++name) {
+      if (is_held[name]) cell_nodes_.push_back(atoms[name]);
+    }
+  }
+}
+
+std::pair<AtomId, FactRun> BatchWriter::describe(const Part& part, const Batch::Run& run) const {
+  const Batch::Claim& before = part.batch.claims_[run.claim];
+  return {space_.children(part.atom_of(before))[0],
+          {{{1, certain}, part.sources[before.citation], before.line + 1, before.cause + 1}, run.arity}};
+}
+
+void BatchWriter::add_rows(LoadReport& report) {
+  parallel_ranges(cell_nodes_.size(), claim_grain, [&](std::size_t begin, std::size_t end) {
+    AtomSpace::Inserter inserter(space_, Tier::Stated);
+    for (const AtomId node : std::span(cell_nodes_).subspan(begin, end - begin)) inserter.promote(node);
+  });
+  for (Part& part : parts_) {
+    for (Batch::Run& run : part.batch.runs_) {
+      auto [predicate, rows] = describe(part, run);
+      report.rows += run.size();
+      rows.cells = std::move(run.cells);
+      space_.add_rows(predicate, std::move(rows));
+    }
+  }
+}
+
 std::vector<SourceId> BatchWriter::sources() const {
   std::vector<SourceId> all;
   for (const Part& part : parts_) all.insert(all.end(), part.sources.begin(), part.sources.end());
@@ -97,14 +148,17 @@ void BatchWriter::number_causes(std::span<const SourceId> replaced) {
   std::unordered_map<SourceId, std::uint32_t> last_of_source;
   for (const SourceId source : replaced) last_of_source[source] = 0;
   for (Part& part : parts_) {
+    auto run = part.batch.runs_.begin();
     for (Batch::Claim& claim : part.batch.claims_) {
+      const bool has_run = run != part.batch.runs_.end() && &claim == &part.batch.claims_[run->claim];
+      const std::size_t followers = has_run ? run++->size() : 0;
       if (claim.cause == 0) continue;
       const SourceId source = part.sources[claim.citation];
       std::uint32_t& last = last_of_source.try_emplace(source, space_.last_cause(source)).first->second;
       if (claim.cause == Batch::Claim::next_cause) claim.cause = last + 1;
-      if (claim.cause > limits::causes)
+      if (claim.cause + followers > limits::causes)
         throw Error(Error::Kind::Limit, "a source has more causes than can be numbered");
-      last = std::max(last, claim.cause);
+      last = std::max(last, static_cast<std::uint32_t>(claim.cause + followers));
     }
   }
 }
@@ -168,11 +222,19 @@ void BatchWriter::visit_claim(const Part& part, const Batch::Claim& claim, const
 void BatchWriter::visit_statements(const AtomSpace::StatementVisitor& visit) const {
   for (const Part& part : parts_) {
     for (const Batch::Claim& claim : part.batch.claims_) visit_claim(part, claim, visit);
+    for (const Batch::Run& run : part.batch.runs_) {
+      const auto [predicate, rows] = describe(part, run);
+      std::vector<AtomId> atoms(run.size());
+      AtomSpace::Inserter(space_, Tier::Derived)
+          .add_facts(predicate, run.cells.data(), run.arity, run.arity, atoms);
+      for (std::size_t row = 0; row < atoms.size(); ++row) visit(atoms[row], rows.statement_of(row), {});
+    }
   }
 }
 
 void BatchWriter::add_statements(LoadReport& report) {
   finished_ = true;
+  add_rows(report);
   // At first it takes the atom of every claim.
   reserve_dense(report.stated, claim_count_);
   report.stated.resize(claim_count_);

@@ -47,6 +47,10 @@ class BatchWriter {
   };
 
   void add_atoms();
+  void name_cells();
+  void add_rows(LoadReport& report);
+  /// The predicate of a run, and the run without its cells.
+  [[nodiscard]] std::pair<AtomId, FactRun> describe(const Part& part, const Batch::Run& run) const;
   void drop_overridden();
   /// Adds what is said of all but rules, and returns whether that was all that the claims hold.
   bool add_facts(const Part& part, std::size_t begin, std::size_t end, std::span<AtomId> atoms);
@@ -57,6 +61,7 @@ class BatchWriter {
 
   AtomSpace& space_;
   std::vector<Part> parts_;
+  std::vector<AtomId> cell_nodes_;  ///< those that runs hold
   std::size_t claim_count_ = 0;
   bool finished_ = false;
 };

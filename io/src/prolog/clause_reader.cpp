@@ -24,12 +24,13 @@ bool is_evidence(const Term& head) { return head.is("evidence", 1) || head.is("e
 }  // namespace
 
 ClauseReader::ClauseReader(const Document& document, AtomeseScope& scope, const Stretch& stretch,
-                           Piece& piece, std::vector<Consulted>& consulted)
+                           Piece& piece, std::vector<Consulted>& consulted, RowScanner* rows)
     : document_(document),
       scope_(scope),
       stretch_(stretch),
       piece_(piece),
       consulted_(consulted),
+      rows_(rows),
       scanner_(document.text_of(stretch), stretch.begin),
       parser_(scanner_),
       encoder_(document, parser_, piece),
@@ -51,8 +52,13 @@ void ClauseReader::run() {
       const Term clause = parser_.read();
       encoder_.begin_clause();
       asking ? read_question(clause) : read_clause(clause);
-      if (const std::string_view mark = scanner_.take_trailing_mark(); !mark.empty() && !asking)
+      const std::string_view mark = scanner_.take_trailing_mark();
+      if (asking) continue;
+      if (!mark.empty()) {
         apply_trailing_mark(mark, scope_, piece_.batch, first_claim);
+      } else if (rows_ != nullptr && piece_.batch.claims().size() == first_claim + 1) {
+        read_rows(clause, start);
+      }
     }
   } catch (const Error& error) {
     throw Fault({encoder_.blame(), error.message(), error.kind()});
@@ -68,6 +74,24 @@ void ClauseReader::read_clause(const Term& clause) {
   if (clause.is("?-", 1)) return read_question(clause);
   if (clause.is("-->", 2)) refuse(clause.offset, "grammar rules, with '-->', are not supported");
   read_rule(clause, nullptr);
+}
+
+void ClauseReader::read_rows(const Term& clause, std::size_t start) {
+  const Batch::Claim& claim = piece_.batch.claims().back();
+  const std::string_view written = document_.text.substr(start, scanner_.offset() - start);
+  const std::string_view opening = written.substr(0, clause.text.size() + 1);
+  const bool is_plain_fact = clause.kind == Term::Kind::Name && clause.arity > 0 &&
+                             opening.starts_with(clause.text) && opening.ends_with('(') &&
+                             is_plain_name(clause.text) &&
+                             piece_.batch.builtin_type(claim.atom) == Type::Evaluation;
+  if (!is_plain_fact || written.find('\n') != std::string_view::npos) return;
+  Batch::Run run{.claim = piece_.batch.claims().size() - 1,
+                 .arity = static_cast<std::uint32_t>(clause.arity)};
+  scanner_.move_to(rows_->scan(document_.text, scanner_.offset(), stretch_.end, opening, run));
+  if (run.cells.empty()) return;
+  piece_.lines += run.size();
+  counted_ = scanner_.offset();
+  piece_.batch.runs().push_back(std::move(run));
 }
 
 void ClauseReader::read_question(const Term& clause) {

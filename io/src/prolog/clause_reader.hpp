@@ -6,6 +6,7 @@
 
 #include "formats/atomese_parser.hpp"
 #include "prolog/encoder.hpp"
+#include "prolog/row_scanner.hpp"
 
 namespace credence::prolog {
 
@@ -17,9 +18,9 @@ struct Consulted {
 
 class ClauseReader {
  public:
-  /// Only a stretch that is no guess adds to `scope` and `consulted`.
+  /// Only a stretch that is no guess adds to `scope` and `consulted`. Without `rows`, every fact is a claim.
   ClauseReader(const Document& document, AtomeseScope& scope, const Stretch& stretch, Piece& piece,
-               std::vector<Consulted>& consulted);
+               std::vector<Consulted>& consulted, RowScanner* rows = nullptr);
 
   /// Throws a Fault.
   void run();
@@ -34,6 +35,8 @@ class ClauseReader {
   };
 
   void read_clause(const Term& clause);
+  /// Takes the rows that follow the clause, which began at `start` and was claimed last.
+  void read_rows(const Term& clause, std::size_t start);
   void read_question(const Term& clause);
   void read_directive(const Term& goal);
   void read_consult(const Term& files);
@@ -54,6 +57,7 @@ class ClauseReader {
   Stretch stretch_;
   Piece& piece_;
   std::vector<Consulted>& consulted_;
+  RowScanner* rows_;
   Scanner scanner_;
   TermParser parser_;
   Encoder encoder_;

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <set>
 
+#include "credence/atomspace/parallel.hpp"
 #include "credence/io/byte_order_mark.hpp"
 #include "load/citations.hpp"
 #include "load/source_name.hpp"
@@ -21,9 +22,12 @@ namespace {
 Parsed parse_clauses(const Document& document, AtomeseScope& scope, std::vector<std::string>& paths) {
   namespace fs = std::filesystem;
   std::vector<prolog::Consulted> consulted;
+  std::vector<prolog::RowScanner> rows(document.options.leaves_rows ? worker_count() : 0);
   Parsed parsed = parse_in_pieces(document, 0, [&](const Stretch& stretch) {
     Piece piece;
-    prolog::ClauseReader(document, scope, stretch, piece, consulted).run();
+    prolog::ClauseReader(document, scope, stretch, piece, consulted,
+                         rows.empty() ? nullptr : &rows[worker_index()])
+        .run();
     return piece;
   });
   for (const auto& [name, offset] : consulted) {

@@ -54,6 +54,7 @@ class Scanner {
   std::string_view take_line();
   /// The mark that ends the line, if one comes next.
   std::string_view take_trailing_mark();
+  void move_to(std::size_t offset) { at_ = offset; }
   /// Ends the life of the lexemes so far.
   void release() {
     if (!spellings_.empty()) spellings_.clear();

@@ -18,10 +18,15 @@ void keep_first_rows(CertainRows& rows, std::size_t count) {
         rows.row(first), rows.row(second),
         [&](AtomId one, AtomId other) { return reads_before(space, one, other); });
   };
+  constexpr std::size_t ahead = 8;
   Column<bool> has_lost(Fill::Sparse);
   std::vector<std::size_t> best;
   for (std::size_t number = 0, size = count > 0 ? rows.size() : 0; number < size; ++number) {
     if (best.size() == count) {
+      if (number + 2 * ahead < size && !has_lost.reach(index_of(rows.row(number + 2 * ahead)[0]))) {
+        space.prefetch(rows.row(number + 2 * ahead)[0]);
+        __builtin_prefetch(space.name(rows.row(number + ahead)[0]).data());
+      }
       const AtomId lead = rows.row(number)[0];
       bool& is_lost = has_lost.reach(index_of(lead));
       if (is_lost || (is_lost = reads_before(space, rows.row(best[0])[0], lead)) ||

@@ -82,27 +82,24 @@ std::span<const AtomId> columns_of(const AtomSpace& space, const Signature& sign
 
 void add_atoms(AtomSpace::Inserter& inserter, const Signature& signature, const AtomId* rows,
                std::size_t stride, std::span<AtomId> atoms) {
-  constexpr std::size_t ahead = 16;
-  const auto add_links = [&](Type type, const auto& parts_of) {
-    for (std::size_t place = 0; place < atoms.size(); ++place) {
-      if (place + ahead < atoms.size()) inserter.prefetch_link(type, parts_of(place + ahead));
-      atoms[place] = inserter.add_link(type, parts_of(place));
-    }
-  };
-  const auto columns = [&](std::size_t place) { return std::span(rows + place * stride, signature.arity); };
   if (signature.form == Form::Node || signature.form == Form::Unordered) {
-    for (std::size_t place = 0; place < atoms.size(); ++place)
-      atoms[place] = signature.form == Form::Node ? signature.head : columns(place)[0];
+    for (std::size_t row = 0; row < atoms.size(); ++row)
+      atoms[row] = signature.form == Form::Node ? signature.head : rows[row * stride];
   } else if (signature.form == Form::Predicate) {
-    add_links(Type::List, columns);
-    add_links(Type::Evaluation, [&](std::size_t place) { return std::array{signature.head, atoms[place]}; });
+    inserter.add_facts(signature.head, rows, signature.arity, stride, atoms);
   } else {
-    add_links(signature.type, columns);
+    inserter.add_links(signature.type, rows, signature.arity, stride, atoms);
   }
 }
 
 void visit_facts(const AtomSpace& space, const Signature& signature,
                  const std::function<bool(AtomId)>& visit) {
+  if (signature.form == Form::Predicate) space.intern_rows(signature.head);
+  visit_fact_atoms(space, signature, visit);
+}
+
+void visit_fact_atoms(const AtomSpace& space, const Signature& signature,
+                      const std::function<bool(AtomId)>& visit) {
   const auto offer = [&](AtomId atom) {
     const bool is_fact = space.has_evidence(atom) && signature_of(space, atom) == signature &&
                          !(space.has_variables(atom) && has_free_variables(space, atom));
@@ -119,7 +116,7 @@ void visit_facts(const AtomSpace& space, const Signature& signature,
 
 bool has_facts(const AtomSpace& space, const Signature& signature) {
   bool found = false;
-  visit_facts(space, signature, [&](AtomId /*fact*/) { return !(found = true); });
+  visit_fact_atoms(space, signature, [&](AtomId /*fact*/) { return !(found = true); });
   return found;
 }
 

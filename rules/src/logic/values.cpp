@@ -44,8 +44,10 @@ std::string_view without_zero_decimals(std::string_view name) {
 }
 
 /// The stated Concept that spells the number, if need be with its decimals padded as in a column of prices.
-AtomId cell_of(const AtomSpace& space, std::string text) {
+AtomId cell_of(const AtomSpace& space, std::string_view number) {
   constexpr int most_padding = 4;
+  if (space.atoms_of_type(Type::Concept).empty()) return AtomId::none;
+  std::string text(number);
   const bool has_decimals = text.find('.') != std::string::npos && text.find('e') == std::string::npos;
   for (int padding = 0; padding <= (has_decimals ? most_padding : 0); ++padding, text += '0') {
     const AtomId cell = space.find_node(Type::Concept, text);
@@ -71,8 +73,7 @@ AtomId Values::canonical(AtomId atom) const {
 
   AtomId result = atom;
   if (type == Type::Number) {
-    if (const AtomId cell = cell_of(space_, std::string(space_.name(atom))); cell != AtomId::none)
-      result = cell;
+    if (const AtomId cell = cell_of(space_, space_.name(atom)); cell != AtomId::none) result = cell;
   } else if (type == Type::Concept) {
     const std::string_view name = without_zero_decimals(space_.name(atom));
     const std::optional<Number> value = parse_number(name);
@@ -85,6 +86,11 @@ AtomId Values::canonical(AtomId atom) const {
   }
   cached.store(result, std::memory_order_release);
   return result;
+}
+
+bool Values::may_respell(AtomId node) const {
+  const std::optional<Number> value = space_.type(node) == Type::Concept ? number(node) : std::nullopt;
+  return value && space_.find_node(Type::Number, text_of(*value)) != AtomId::none;
 }
 
 std::optional<Number> Values::number(AtomId atom) const {

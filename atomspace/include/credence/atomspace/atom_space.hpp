@@ -37,6 +37,19 @@ struct Statement {
   std::uint32_t cause = 0;
 };
 
+/// Certain causes of one predicate that a source states on consecutive lines, as rows of their arguments.
+struct FactRun {
+  Statement first;
+  std::uint32_t arity = 1;
+  std::vector<AtomId> cells;  ///< nodes
+
+  [[nodiscard]] std::size_t size() const { return cells.size() / arity; }
+  [[nodiscard]] Statement statement_of(std::size_t row) const {
+    const auto later = static_cast<std::uint32_t>(row);
+    return {first.value, first.source, first.line + later, first.cause + later};
+  }
+};
+
 /// A file as it was when it was read.
 struct FileVersion {
   std::string path;
@@ -98,6 +111,14 @@ class AtomSpace {
 
     AtomId add_node(Type type, std::string_view name);
     AtomId add_link(Type type, std::span<const AtomId> children);
+    /// The links of many rows that lie `stride` apart, faster than one by one.
+    void add_links(Type type, const AtomId* rows, std::size_t arity, std::size_t stride,
+                   std::span<AtomId> atoms);
+    /// The same for the Evaluations of a predicate.
+    void add_facts(AtomId predicate, const AtomId* rows, std::size_t arity, std::size_t stride,
+                   std::span<AtomId> atoms);
+    /// Makes the atom and its parts Stated.
+    void promote(AtomId atom);
     /// Each starts to fetch what adding that atom will touch.
     void prefetch_node(Type type, std::string_view name) const;
     void prefetch_link(Type type, std::span<const AtomId> children) const;
@@ -121,7 +142,6 @@ class AtomSpace {
     void list_by_type(Type type, AtomId head, AtomId tail, std::uint32_t size);
     const std::uint32_t* pool_copy(std::size_t length, std::span<const std::byte> bytes);
     void list_incoming(AtomId link, Tier tier);
-    void promote(AtomId atom);
     void note_evidence(AtomId atom, const Statement& statement);
 
     AtomSpace* space_;
@@ -240,6 +260,22 @@ class AtomSpace {
   /// Changes whenever evidence does.
   [[nodiscard]] std::uint64_t evidence_version() const;
 
+  // Rows. Where its reader asks for that, a fact stays a row until something needs its atom. The members that
+  // take a source know of rows. Those that take or list atoms do not, so call `intern_rows` before them. A
+  // predicate of `none` stands for all.
+
+  /// The source states a fact of the same relation as an atom too, so that a survey of atoms finds the
+  /// relation. The cells are Stated.
+  void add_rows(AtomId predicate, FactRun run);
+  [[nodiscard]] bool has_rows(AtomId predicate = AtomId::none) const;
+  void visit_rows(AtomId predicate, const std::function<void(AtomId, const FactRun&)>& visit) const;
+  /// Turns rows into atoms with statements. It changes no evidence.
+  void intern_rows(AtomId predicate = AtomId::none) const;
+  /// The same for those that may be this atom.
+  void intern_rows_like(AtomId atom) const {
+    if (type(atom) == Type::Evaluation && !children(atom).empty()) intern_rows(children(atom)[0]);
+  }
+
   // Beliefs
   /// What inference last concluded, or else the evidence.
   [[nodiscard]] TruthValue primary(AtomId atom) const;
@@ -262,6 +298,9 @@ class AtomSpace {
   struct Parts;
 
   [[nodiscard]] layout::Record& record(AtomId atom) const { return records_[index_of(atom)]; }
+  /// Whether a stated link holds the atom on that side.
+  [[nodiscard]] bool is_held(AtomId atom, Side side);
+  [[nodiscard]] bool is_in_rows(AtomId atom) const;
   /// Moves down those of `atoms`, and of their parts, that nothing stated holds.
   void demote(std::vector<AtomId> atoms);
   void remove_statements(AtomId atom, const std::function<bool(SourceId)>& doomed);

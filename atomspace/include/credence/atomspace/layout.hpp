@@ -20,7 +20,7 @@ struct Record {
   static constexpr std::uint8_t variables = 1U << 3U;
   static constexpr std::uint8_t evidence = 1U << 4U;
   static constexpr std::uint8_t stated = 1U << 5U;
-  /// Shifted left by a tier: the link is in the incoming lists of that tier, which it never leaves.
+  /// Shifted left by a tier: the link was put in the incoming lists of that tier.
   static constexpr std::uint8_t listed = 1U << 6U;
 
   std::uint64_t hash;

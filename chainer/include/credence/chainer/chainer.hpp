@@ -10,6 +10,7 @@
 
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/atomspace/run_control.hpp"
+#include "credence/chainer/base_index.hpp"
 #include "credence/chainer/certain_rows.hpp"
 #include "credence/chainer/explanation.hpp"
 #include "credence/chainer/worlds.hpp"
@@ -76,6 +77,7 @@ struct Inference {
 class Chainer {
  public:
   Chainer(AtomSpace& space, std::shared_ptr<const Rulebook> rules);
+  Chainer(BaseIndex& base, std::shared_ptr<const Rulebook> rules);
   ~Chainer();
 
   /// The users' rules and links that will not fire, and why.

@@ -49,6 +49,16 @@ class Batch {
     [[nodiscard]] bool is_statement() const { return role != Role::Concluded && role != Role::Asked; }
   };
 
+  /// Facts that follow a claim, one on each line, and differ from it only in their arguments.
+  struct Run {
+    std::size_t claim = 0;
+    std::uint32_t arity = 0;
+    std::shared_ptr<Batch> names;
+    std::vector<AtomId> cells;  ///< until the batch is in a space, each is a Ref in `names`
+
+    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(cells.size() / arity); }
+  };
+
   struct Sizes {
     std::size_t atoms = 0;
     std::size_t name_bytes = 0;
@@ -84,6 +94,8 @@ class Batch {
   std::uint32_t keep(Histogram histogram);
   [[nodiscard]] UnfilledVector<Claim>& claims() { return claims_; }
   [[nodiscard]] const UnfilledVector<Claim>& claims() const { return claims_; }
+  /// In the order of their claims.
+  [[nodiscard]] std::vector<Run>& runs() { return runs_; }
   /// Empty where the claim has none.
   [[nodiscard]] const Histogram& histogram_of(const Claim& claim) const;
   /// Where the claims are the rows of a table, a hash for each of the cells that its claim does not show.
@@ -154,6 +166,7 @@ class Batch {
   UnfilledVector<char> names_;
   UnfilledVector<Ref> members_;
   UnfilledVector<Claim> claims_;
+  std::vector<Run> runs_;
   UnfilledVector<std::uint64_t> row_digests_;
   std::vector<std::shared_ptr<Shared>> shared_;
   std::vector<Histogram> histograms_;

@@ -34,12 +34,15 @@ struct ReadOptions {
   RunControl control;
   /// Keeps the statements out of an attached file, as befits an assumption. Give them a source of their own.
   bool transient = false;
+  /// Certain facts may stay rows, as `AtomSpace::add_rows` describes. It suits no attached file.
+  bool leaves_rows = false;
 };
 
 struct LoadReport {
   std::string source;  ///< the name by which it can be retracted
   /// The atom of each statement, in the order of the text, repeats included.
   std::vector<AtomId> stated;
+  std::size_t rows = 0;  ///< further statements, which have no atom yet
   /// The atoms of the statements that this load replaced.
   std::vector<AtomId> retracted;
   /// What an export marks as concluded. The atoms are Derived, and no belief is set.

@@ -50,8 +50,7 @@ struct Tuple {
 /// The columns of an atom, as it spells them. `atom` must outlive them.
 [[nodiscard]] std::span<const AtomId> columns_of(const AtomSpace& space, const Signature& signature,
                                                  const AtomId& atom);
-/// The inverse, for many rows that lie `stride` apart, which lets their places in the space be fetched ahead.
-/// The relation holds atoms.
+/// The inverse, for many rows that lie `stride` apart. The relation holds atoms.
 void add_atoms(AtomSpace::Inserter& inserter, const Signature& signature, const AtomId* rows,
                std::size_t stride, std::span<AtomId> atoms);
 
@@ -59,6 +58,9 @@ void add_atoms(AtomSpace::Inserter& inserter, const Signature& signature, const 
 /// agrees.
 void visit_facts(const AtomSpace& space, const Signature& signature,
                  const std::function<bool(AtomId)>& visit);
+/// The same, but it passes over those that are still rows.
+void visit_fact_atoms(const AtomSpace& space, const Signature& signature,
+                      const std::function<bool(AtomId)>& visit);
 [[nodiscard]] bool has_facts(const AtomSpace& space, const Signature& signature);
 
 /// Such as "road/2".

@@ -32,7 +32,7 @@ struct Compound {
   Terms arguments;
 };
 
-/// For the evidence of one moment. Any threads may use it at once; what it builds is Derived.
+/// Any threads may use it at once; what it builds is Derived.
 class Values {
  public:
   explicit Values(AtomSpace& space) : space_(space) {}
@@ -42,6 +42,8 @@ class Values {
   /// The one atom that stands for all spellings of a value. A table's cell `34` is a Concept and a rule's
   /// `34` a Number; where the base states that Concept, it stands for both.
   [[nodiscard]] AtomId canonical(AtomId atom) const;
+  /// Whether it may change what `canonical` has said, that this node came to be stated or ceased to be.
+  [[nodiscard]] bool may_respell(AtomId node) const;
 
   /// That of a Number, or of a Concept whose name spells one.
   [[nodiscard]] std::optional<Number> number(AtomId atom) const;

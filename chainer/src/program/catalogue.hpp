@@ -1,0 +1,19 @@
+// What runs know of the stated atoms, whatever the rules: their survey, and their tables. It outlasts
+// changes.
+#pragma once
+
+#include "grounding/facts.hpp"
+#include "program/survey.hpp"
+
+namespace credence {
+
+struct Catalogue {
+  explicit Catalogue(AtomSpace& space) : values(space), surveyor(space), has_missed_rows(space.has_rows()) {}
+
+  logic::Values values;
+  grounding::Facts facts{values};
+  Surveyor surveyor;
+  bool has_missed_rows;  ///< the survey has not seen the facts that were rows
+};
+
+}  // namespace credence
