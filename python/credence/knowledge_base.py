@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable
-from typing import Any, Self, TypeAlias, TypeVar, Unpack
+from typing import Any, Self, TypeAlias, TypeVar, Unpack, cast
 
 from credence import _core, _tables
 from credence.answers import Answers
@@ -18,6 +18,8 @@ from credence.options import (
     LearnCausesOptions,
     LearnOptions,
     LearnRulesOptions,
+    LoadOptions,
+    Moment,
     Path,
     Paths,
     Texts,
@@ -74,7 +76,7 @@ class KnowledgeBase:
         """The base, for a run. Only now is it known that no table will match a `relation`."""
         if self._has_new_rows:
             self._has_new_rows = False
-            unmatched = {each.rpartition("=")[0] for each in self._open.options()[3]} - self._matched
+            unmatched = {each.rpartition("=")[0] for each in self._open.options()["relation"]} - self._matched
             self._matched |= unmatched
             texts = (
                 f"the relation {name!r} matches no row; letter case counts" for name in sorted(unmatched)
@@ -93,13 +95,7 @@ class KnowledgeBase:
 
     @property
     def options(self) -> BaseOptions:
-        k, confidence, format, relations = self._open.options()
-        return {
-            "k": k,
-            "default_confidence": confidence,
-            "input_format": format or None,
-            "relation": relations,
-        }
+        return cast(BaseOptions, self._open.options())
 
     def set_options(self, **options: Unpack[BaseOptions]) -> None:
         """They hold for what is read from now on. `k` cannot change."""
@@ -107,8 +103,11 @@ class KnowledgeBase:
 
     # Evidence
 
-    def load(self, *paths: Paths, **options: Unpack[CallOptions]) -> int:
-        """Loads each file in place of what it said before, and returns how many statements there were."""
+    def load(self, *paths: Paths, **options: Unpack[LoadOptions]) -> int:
+        """Loads each file in place of what it said before, and returns how many statements there were.
+
+        `fact`, `key` and the like say what the rows of these tables mean.
+        """
         statements = 0
         for path in _flat(paths):
             statements += self._loaded(self._open.load(path, options))
@@ -121,14 +120,16 @@ class KnowledgeBase:
         confidence: float | None = None,
         *,
         source: str = "told",
+        time: Moment | None = None,
     ) -> int:
         """Asserts each expression of a text, or one atom with the truth value that is given here."""
+        when = _tables.spell(time)
         if strength is None and confidence is None:
-            return self._loaded(self._open.tell(atomese, source))
+            return self._loaded(self._open.tell(atomese, source, when))
         if confidence is None:
-            _, confidence, _, _ = self._open.options()
+            confidence = self._open.options()["default_confidence"]
         return self._loaded(
-            self._open.tell_belief(atomese, 1 if strength is None else strength, confidence, source)
+            self._open.tell_belief(atomese, 1 if strength is None else strength, confidence, source, when)
         )
 
     def tell_table(self, table: Any = None, /, *, source: Texts | None = None, **columns: Any) -> int:
@@ -136,10 +137,17 @@ class KnowledgeBase:
 
         The columns are those of a file, such as head, relation, tail, strength and confidence. A keyword
         gives one: as cells, as the name of a column of the table, or as one value for all rows. A `source`
-        that is no column names the whole table, and `threads` and `progress` are as in `load`.
+        that is no column names the whole table. `fact`, `key`, `missing`, `threads` and `progress` are as
+        in `load`.
         """
-        options = {name: columns.pop(name) for name in CallOptions.__annotations__ if name in columns}
+        names = (*CallOptions.__annotations__, "fact", "key", "missing")
+        options = {name: columns.pop(name) for name in names if name in columns}
         own = _tables.split(table)
+        if any(options.get(name, self._open.options()[name]) for name in ("fact", "key")):
+            # Beside a key, these would be facts like any other column.
+            for field in {"strength", "time"} & columns.keys():
+                named = isinstance(columns[field], str) and columns[field] in dict(own)
+                options[field] = columns.pop(field) if named else field
         name = "table"
         if isinstance(source, str) and source not in dict(own):
             name = source

@@ -1,6 +1,7 @@
 """The types of the keywords, for editors and type checkers. The library's table of options reads them."""
 
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date, timedelta
 from os import PathLike
 from typing import TypeAlias, TypedDict
 
@@ -11,9 +12,20 @@ Texts: TypeAlias = str | Iterable[str]
 Paths: TypeAlias = Path | Iterable[Path]
 Progress: TypeAlias = Callable[[str, int, int | None], object]
 """Takes the stage, how much of it is done, and of how much if that is known. Any thread may call it."""
+Moment: TypeAlias = str | date
+"""A date or a time, in UTC unless it has a zone; or "now"."""
 
 
-class BaseOptions(TypedDict, total=False):
+class _TableOptions(TypedDict, total=False):
+    fact: Texts | None
+    key: Texts | None
+    strength: str | None
+    time: str | None
+    header: str | bool | None
+    missing: Texts | None
+
+
+class BaseOptions(_TableOptions, total=False):
     k: float | None
     default_confidence: float | None
     input_format: str | None
@@ -23,6 +35,10 @@ class BaseOptions(TypedDict, total=False):
 class CallOptions(TypedDict, total=False):
     threads: int | None
     progress: Progress | None
+
+
+class LoadOptions(CallOptions, _TableOptions, total=False):
+    pass
 
 
 class LearnOptions(CallOptions, total=False):
@@ -43,6 +59,8 @@ class LearnRulesOptions(LearnOptions, total=False):
 class CheckOptions(CallOptions, total=False):
     assume: Texts | None
     given: Paths | None
+    half_life: str | timedelta | None
+    at: Moment | None
     rules: Texts | None
     depth: int | None
     min_confidence: float | None

@@ -55,6 +55,10 @@ void apply(const Setting& setting, nb::handle value, Settings& settings) {
   setting.reset(settings);
   if (value.is_none()) return;
   if (nb::isinstance<nb::str>(value)) return setting.set(settings, spelled(value));
+  if (setting.name == "header" && nb::isinstance<nb::bool_>(value))
+    return setting.set(settings, nb::bool_(value) ? "yes" : "no");
+  if (setting.name == "half-life" && nb::hasattr(value, "total_seconds"))
+    return setting.set(settings, spelled(value.attr("total_seconds")()) + 's');
   if (setting.placeholder.empty()) return setting.set(settings, nb::bool_(value) ? "on" : "off");
   if (!setting.is_list() || is_path(value)) return setting.set(settings, spelled(value));
   const bool is_mapping = nb::hasattr(value, "keys");
@@ -76,6 +80,17 @@ Settings read_keywords(const nb::dict& keywords, const Offer& offer, Settings se
   for (const auto& [keyword, value] : keywords)
     apply(setting_named(spelled(keyword), offer), value, settings);
   return settings;
+}
+
+nb::dict to_keywords(const Settings& settings, Setting::Stage stage) {
+  nb::dict keywords;
+  for (const Setting& setting : all_settings()) {
+    if (!offers({.stages = {stage}}, setting)) continue;
+    const nb::object value = std::visit([&](auto field) { return nb::cast(settings.*field); }, setting.field);
+    keywords[keyword_of(setting).c_str()] =
+        !setting.is_list() && setting.get(settings).empty() ? nb::none() : value;
+  }
+  return keywords;
 }
 
 nb::list describe_keywords() {

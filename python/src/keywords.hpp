@@ -18,6 +18,9 @@ struct Offer {
 /// `settings`, changed by the keywords. None gives a setting its default. Throws a usage error.
 [[nodiscard]] Settings read_keywords(const nb::dict& keywords, const Offer& offer, Settings settings = {});
 
+/// The settings of a stage, as the keywords that give them.
+[[nodiscard]] nb::dict to_keywords(const Settings& settings, Setting::Stage stage);
+
 /// For each setting: its keyword, its kind of value, its default and its help.
 [[nodiscard]] nb::list describe_keywords();
 

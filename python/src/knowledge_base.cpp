@@ -14,12 +14,12 @@ using enum Setting::Stage;
 
 /// The keywords of a call, of which these two are no settings of the table.
 struct Call {
-  Call(const nb::dict& given, const Offer& offer) {
+  Call(const nb::dict& given, const Offer& offer, const Settings& defaults = {}) {
     const auto keywords = nb::borrow<nb::dict>(given.attr("copy")());
     progress = keywords.attr("pop")("progress", nb::none());
     const bool draws = offer.verb == "infer" || offer.verb == "ask" || offer.verb == "sweep";
     const nb::object count = draws ? keywords.attr("pop")("draws", nb::none()) : nb::none();
-    settings = read_keywords(keywords, offer);
+    settings = read_keywords(keywords, offer, defaults);
     if (!count.is_none() && !nb::try_cast(count, settings.draws))
       throw Error(Error::Kind::Usage, "draws must be a whole number from 0");
   }
@@ -39,12 +39,15 @@ nb::tuple report_of(const Loaded& loaded) {
                         loaded.stopped.has_value());
 }
 
-nb::tuple load_by(std::string_view verb, const nb::dict& keywords,
-                  const std::function<Loaded(const RunControl&)>& load) {
-  const Call call(keywords, {verb, {}, {"threads"}});
+/// Keywords about tables hold for this call, beside those of the base that they do not replace.
+nb::tuple load_by(const KnowledgeBase& base, std::string_view verb, const nb::dict& keywords,
+                  const std::function<Loaded(const TableMeaning&, const RunControl&)>& load) {
+  const Call call(keywords, {verb, {}, {"threads", "fact", "key", "strength", "time", "header", "missing"}},
+                  {released([&] { return base.options(); }), {}});
   Loaded loaded;
   run_released(call.progress, [&](const RunControl& control) {
-    with_threads(static_cast<unsigned>(call.settings.threads.value_or(0)), [&] { loaded = load(control); });
+    with_threads(static_cast<unsigned>(call.settings.threads.value_or(0)),
+                 [&] { loaded = load(table_meaning_of(call.settings), control); });
   });
   return report_of(loaded);
 }
@@ -66,8 +69,7 @@ void bind_life(nb::class_<KnowledgeBase>& base) {
       .def("options",
            [](const KnowledgeBase& self) {
              const BaseOptions options = released([&] { return self.options(); });
-             return nb::make_tuple(options.k, options.default_confidence, options.input_format,
-                                   options.relations);
+             return to_keywords({options, {}}, Loading);
            })
       .def("set_options",
            [](KnowledgeBase& self, const nb::dict& keywords) {
@@ -95,26 +97,29 @@ void bind_life(nb::class_<KnowledgeBase>& base) {
 void bind_evidence(nb::class_<KnowledgeBase>& base) {
   base.def("load",
            [](KnowledgeBase& self, const Path& path, const nb::dict& keywords) {
-             return load_by("load", keywords,
-                            [&](const RunControl& control) { return self.load(path, control); });
+             return load_by(self, "load", keywords,
+                            [&](const auto&... how) { return self.load_table(path, how...); });
            })
       .def("tell_table",
            [](KnowledgeBase& self, const nb::list& columns, nb::handle spell, const std::string& source,
               const nb::dict& keywords) {
              const std::vector<TableColumn> table = view_columns(columns, spell);
-             return load_by("tell_table", keywords, [&](const RunControl& control) {
-               return self.tell_table(table, source, control);
-             });
+             return load_by(self, "tell_table", keywords,
+                            [&](const TableMeaning& meaning, const RunControl& control) {
+                              return self.tell_table(table, meaning, source, control);
+                            });
            })
-      .def("tell",
-           [](KnowledgeBase& self, std::string_view text, const std::string& source) {
-             return report_of(released([&] { return self.tell(text, Origin{source}); }));
-           })
+      .def(
+          "tell",
+          [](KnowledgeBase& self, std::string_view text, const std::string& source, const std::string& time) {
+            return report_of(
+                released([&] { return self.tell(text, Origin{.source = source, .time = time}); }));
+          })
       .def("tell_belief",
            [](KnowledgeBase& self, std::string_view atom, double strength, double confidence,
-              const std::string& source) {
+              const std::string& source, const std::string& time) {
              return report_of(released([&] {
-               return self.tell(atom, Belief{strength, confidence}, {source});
+               return self.tell(atom, Belief{strength, confidence}, {.source = source, .time = time});
              }));
            })
       .def("adopt",

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "credence/io/times.hpp"
 #include "misspellings.hpp"
 #include "stored_settings.hpp"
 
@@ -28,12 +29,30 @@ std::string slip_in(const AtomSpace& space, Reader& reader, const std::string& a
   return "";  // telling it reports the fault
 }
 
+std::optional<Ageing> ageing_of(const Options& options) {
+  if (options.half_life.empty() && options.at.empty()) return std::nullopt;
+  Ageing ageing;
+  if (!options.half_life.empty()) ageing.half_life = parse_span(options.half_life);
+  if (!options.at.empty()) ageing.at = parse_time(options.at);
+  return ageing;
+}
+
 }  // namespace
+
+TableMeaning table_meaning_of(const BaseOptions& options) {
+  return {.facts = options.facts,
+          .keys = options.keys,
+          .strength = options.strength,
+          .time = options.time,
+          .header = options.header == "auto" ? std::nullopt : std::optional(options.header == "yes"),
+          .missing = options.missing};
+}
 
 ReadOptions KnowledgeBase::State::read_options_of(const BaseOptions& base_options) {
   credence::validate(Settings{base_options, {}});
   ReadOptions read{.default_confidence = base_options.default_confidence,
                    .format = format_named(base_options.input_format)};
+  read.table = table_meaning_of(base_options);
   for (const std::string& relation : base_options.relations) {
     const std::size_t sign = relation.rfind('=');
     if (sign == std::string::npos || sign == 0 || sign + 1 == relation.size()) {
@@ -42,6 +61,20 @@ ReadOptions KnowledgeBase::State::read_options_of(const BaseOptions& base_option
     }
     read.relation_types[relation.substr(0, sign)] = relation.substr(sign + 1);
   }
+  return read;
+}
+
+ReadOptions KnowledgeBase::State::read_options_for(const Origin& origin) const {
+  return {.default_confidence = options.default_confidence,
+          .first_line = origin.line,
+          .time = origin.time.empty() ? Time::none : parse_time(origin.time)};
+}
+
+ReadOptions KnowledgeBase::State::read_options_for(const TableMeaning& meaning,
+                                                   const RunControl& control) const {
+  ReadOptions read = read_options;
+  read.control = control;
+  read.table = meaning;
   return read;
 }
 
@@ -55,6 +88,12 @@ std::shared_lock<FairSharedMutex> KnowledgeBase::State::hold_atoms() const {
   std::shared_lock reading(space->evidence_mutex);
   space->intern_rows();
   return reading;
+}
+
+bool KnowledgeBase::State::age(const std::optional<Ageing>& ageing) {
+  chainer_.reset();
+  index_.forget();
+  return space->age(ageing);
 }
 
 void KnowledgeBase::State::note_change(const LoadReport& report) {
@@ -101,7 +140,8 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
                                      Rows rows)
     : state_(state), writing_beliefs_(state.beliefs_mutex) {
   credence::validate(Settings{{}, options});
-  if (options.assume.empty()) {
+  const std::optional<Ageing> ageing = ageing_of(options);
+  if (options.assume.empty() && !ageing) {
     reading_ = std::shared_lock(state.space->evidence_mutex);
   } else {
     assuming_ = std::unique_lock(state.space->evidence_mutex);
@@ -124,6 +164,11 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
             {source, read.first_line});
       }
       ++read.first_line;
+    }
+    if (ageing) {
+      is_aged_ = true;
+      if (!state.age(ageing))
+        slips.emplace_back("no statement has a time, so --half-life and --at change nothing");
     }
     run_.emplace(state.space, state.chainer_for(options.rules), options, control);
     for (std::string& slip : slips) run_->warn(std::move(slip));
@@ -176,6 +221,7 @@ Answers KnowledgeBase::State::Moment::finish(SweepMemory* memory) {
 
 void KnowledgeBase::State::Moment::drop_assumptions() {
   if (!assuming_) return;
+  if (is_aged_) state_.age(std::nullopt);
   state_.note_change({.retracted = state_.reader.retract(assumed_source)});
 }
 

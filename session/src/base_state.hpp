@@ -38,7 +38,7 @@ class KnowledgeBase::State {
   /// Throws a usage error if one is out of range.
   [[nodiscard]] static ReadOptions read_options_of(const BaseOptions& base_options);
 
-  /// Keeps the evidence still for one run, with the run's assumptions in it.
+  /// Keeps the evidence still for one run, with the run's assumptions in it, and aged as the run asks.
   class Moment {
    public:
     /// Whether facts that are still rows may stay so. Chaining and listing see to the atoms that they need.
@@ -52,7 +52,7 @@ class KnowledgeBase::State {
     [[nodiscard]] Run& run() { return *run_; }
     [[nodiscard]] std::vector<AtomId> parse(const Questions& questions,
                                             Reader::Values values = Reader::Values::Ignore);
-    /// Lets changes in again, unless the run rests on assumptions or has a page to write.
+    /// Lets changes in again, unless the run has changed the evidence for itself or has a page to write.
     void release_evidence();
     /// Finishes the run, and writes its page if the options ask for one.
     Answers finish(SweepMemory* memory = nullptr);
@@ -64,9 +64,15 @@ class KnowledgeBase::State {
     std::shared_lock<FairSharedMutex> writing_beliefs_;
     std::shared_lock<FairSharedMutex> reading_;
     std::unique_lock<FairSharedMutex> assuming_;
+    bool is_aged_ = false;
     std::optional<Run> run_;
     std::optional<Page> page_;
   };
+
+  /// For a text that is told.
+  [[nodiscard]] ReadOptions read_options_for(const Origin& origin) const;
+  /// For a file or a table.
+  [[nodiscard]] ReadOptions read_options_for(const TableMeaning& meaning, const RunControl& control) const;
 
   /// Keeps the evidence still, with an atom for each fact.
   [[nodiscard]] std::shared_lock<FairSharedMutex> hold_atoms() const;
@@ -104,8 +110,9 @@ class KnowledgeBase::State {
   ChangeCounter changes;
 
  private:
-  /// The evidence must be held alone.
+  // For both, the evidence must be held alone.
   void note_change(const LoadReport& report);
+  bool age(const std::optional<Ageing>& ageing);
 
   std::mutex chainer_mutex_;
   BaseIndex index_{*space};

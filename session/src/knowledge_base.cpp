@@ -15,9 +15,13 @@ KnowledgeBase& KnowledgeBase::operator=(KnowledgeBase&& other) noexcept = defaul
 KnowledgeBase::~KnowledgeBase() = default;
 
 Loaded KnowledgeBase::load(const std::string& path, const RunControl& control) {
+  return load_table(path, table_meaning_of(options()), control);
+}
+
+Loaded KnowledgeBase::load_table(const std::string& path, const TableMeaning& meaning,
+                                 const RunControl& control) {
   return state_->change([&] {
-    ReadOptions options = state_->read_options;
-    options.control = control;
+    ReadOptions options = state_->read_options_for(meaning, control);
     options.leaves_rows = !state_->file;
     LoadReport report = state_->reader.load_file(path, options);
     if (!report.stopped) state_->own_questions[report.source] = std::move(report.questions);
@@ -26,28 +30,26 @@ Loaded KnowledgeBase::load(const std::string& path, const RunControl& control) {
 }
 
 Loaded KnowledgeBase::tell(std::string_view atomese, const Origin& origin) {
-  return state_->change([&] {
-    return state_->reader.tell(
-        atomese, origin.source,
-        {.default_confidence = state_->options.default_confidence, .first_line = origin.line});
-  });
+  return state_->change(
+      [&] { return state_->reader.tell(atomese, origin.source, state_->read_options_for(origin)); });
 }
 
 Loaded KnowledgeBase::tell(std::string_view atom, Belief belief, const Origin& origin) {
   return state_->change([&] {
-    return state_->reader.tell(
-        atom, belief.strength, belief.confidence, origin.source,
-        {.default_confidence = state_->options.default_confidence, .first_line = origin.line});
+    return state_->reader.tell(atom, belief.strength, belief.confidence, origin.source,
+                               state_->read_options_for(origin));
   });
 }
 
 Loaded KnowledgeBase::tell_table(const std::vector<TableColumn>& columns, const std::string& source,
                                  const RunControl& control) {
-  return state_->change([&] {
-    ReadOptions options = state_->read_options;
-    options.control = control;
-    return state_->reader.tell_table(columns, source, options);
-  });
+  return tell_table(columns, table_meaning_of(options()), source, control);
+}
+
+Loaded KnowledgeBase::tell_table(const std::vector<TableColumn>& columns, const TableMeaning& meaning,
+                                 const std::string& source, const RunControl& control) {
+  return state_->change(
+      [&] { return state_->reader.tell_table(columns, source, state_->read_options_for(meaning, control)); });
 }
 
 std::size_t KnowledgeBase::retract(const std::string& source) {

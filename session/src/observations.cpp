@@ -34,7 +34,8 @@ void add_observation(Given& given, const AtomSpace& space, AtomId atom, bool hol
 
 void read_given_file(Given& given, const std::string& path, AtomSpace& space, const ReadOptions& options) {
   AtomSpace apart;
-  const LoadReport report = Reader(apart).load_file(path, {.relation_types = options.relation_types});
+  const LoadReport report =
+      Reader(apart).load_file(path, {.relation_types = options.relation_types, .table = options.table});
   if (report.stated.empty()) throw Error(Error::Kind::Input, "it holds no observation", {path});
   std::unordered_set<AtomId> seen;
   for (const AtomId atom : report.stated) {

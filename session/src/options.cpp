@@ -110,6 +110,7 @@ std::span<const Setting> all_settings() {
   constexpr double billion = 1e9;
   static const Words input_formats{"pl",  "scm",   "metta", "tsv", "csv", "nt",
                                    "ttl", "jsonl", "bif",   "pb",  "kb"};
+  static const Words header_words{"auto", "yes", "no"};
   // clang-format off
   static const Setting table[] = {
       {"k", "K", Loading, &Settings::k,
@@ -121,11 +122,27 @@ std::span<const Setting> all_settings() {
        {}, input_formats},
       {"relation", "NAME=TYPE", Loading, &Settings::relations,
        "Read a relation of tables and RDF as a link type, such as isa=Inheritance"},
+      {"fact", "PATTERN", Loading, &Settings::facts,
+       "What each row of a table says, such as 'binds(gene, protein)' or '$2($1, $3)'"},
+      {"key", "COLUMN", Loading, &Settings::keys,
+       "Each other cell of a table is the fact column(key, cell); '$0' numbers the rows"},
+      {"strength", "COLUMN", Loading, &Settings::strength,
+       "The column that gives each row's strength"},
+      {"time", "COLUMN", Loading, &Settings::time,
+       "The column that gives each row's time"},
+      {"header", "WORD", Loading, &Settings::header,
+       "Under --fact, whether the first row is a header: yes, no or auto", {}, header_words},
+      {"missing", "CELL", Loading, &Settings::missing,
+       "Under --fact and --key, what counts as empty; by default NA, NULL and the like"},
 
       {"assume", "EXPRESSION", Chaining, &Settings::assume,
        "What if: evidence for this run only"},
       {"given", "ATOM|FILE", Chaining, &Settings::given,
        "Observed: an atom, its Not, or a table of them; causes move too"},
+      {"half-life", "SPAN", Chaining, &Settings::half_life,
+       "Evidence with a time loses half its count in each span, such as 365d"},
+      {"at", "TIME", Chaining, &Settings::at,
+       "Answer as of this time, or now; by default, that of the latest evidence"},
       {"rules", "NAME,...", Chaining, &Settings::rules,
        "Use only these rules and sets; `credence rules` lists them"},
       {"depth", "N", Chaining, &Settings::depth,

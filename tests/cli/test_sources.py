@@ -219,7 +219,7 @@ def test_a_session_of_version_1_is_upgraded_whole():
     assert "as the source 'shell'" in refusal("convert", ANIMALS, "-o", "base.kb")
     session("base.kb")
     assert "as the source 'shell'" in refusal("convert", ANIMALS, "-o", "base.kb")
-    assert sqlite3.connect("base.kb").execute("PRAGMA user_version").fetchall() == [(2,)]
+    assert sqlite3.connect("base.kb").execute("PRAGMA user_version").fetchall() == [(3,)]
     assert b"/tmp/zoo" not in Path("base.kb").read_bytes()
     rows, [stats] = contents("base.kb")
     assert (rows, [stats]) == contents("old.kb")

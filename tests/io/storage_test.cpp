@@ -137,8 +137,8 @@ TEST_CASE("A file that is no base of this version is refused and left alone") {
     const std::string message = error_of([&] { const OpenBase base(path); });
     return read_file(path) == before ? message : "the file was changed";
   };
-  CHECK_THAT(refusal_after("PRAGMA user_version = 3"),
-             ContainsSubstring("base.kb: the base has format version 3"));
+  CHECK_THAT(refusal_after("PRAGMA user_version = 4"),
+             ContainsSubstring("base.kb: the base has format version 4"));
   CHECK_THAT(refusal_after("PRAGMA application_id = 0"), ContainsSubstring("not a stored base"));
   CHECK_THAT(refusal_after("DELETE FROM blocks WHERE id = 1"), ContainsSubstring("rows are missing"));
   CHECK_THAT(refusal_after("UPDATE blocks SET carrier = x'61'"), ContainsSubstring("checksum"));

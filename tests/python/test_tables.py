@@ -2,6 +2,7 @@
 
 import collections
 import random
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import credence
@@ -220,3 +221,24 @@ def test_the_first_bad_row_is_named_and_nothing_is_kept():
 def test_a_bad_table_is_refused(table, message):
     with pytest.raises(credence.Error, match=message):
         KnowledgeBase().tell_table(table)
+
+
+def test_a_key_or_a_pattern_says_what_a_row_means(tmp_path):
+    table = {"name": ["ada", "bo"], "age": [34, None], "sure": [0.5, 1]}
+    path = tmp_path / "guests.csv"
+    path.write_text("name,age,sure\nada,34,0.5\nbo,,1\n")
+    told, loaded, patterned = KnowledgeBase(), KnowledgeBase(), KnowledgeBase(key="name")
+    told.tell_table(table, key="name", strength="sure")
+    loaded.load(path, key="name", strength="sure")
+    patterned.tell_table({"name": ["ada"], "years": [34]}, key=None, fact="age(name, years)", strength=0.5)
+    for kb in (told, loaded, patterned):
+        assert [(each.text, each.strength) for each in kb.ask("age($p, $a)")] == [("age(ada, 34)", 0.5)]
+    assert (loaded.options["key"], patterned.options["key"]) == ([], ["name"])
+
+
+def test_times_may_be_dates():
+    kb = KnowledgeBase()
+    kb.tell_table([("ann", "at", "oslo")], count=8, time=[datetime(2020, 1, 1)])
+    kb.tell("at(ann, oslo)", 0, 0.5, time=date(2020, 1, 4))
+    assert kb.ask("at(ann, oslo)", half_life=timedelta(days=1))[0].strength == pytest.approx(0.5)
+    assert kb.ask("at(ann, oslo)", at=date(2020, 1, 3))[0].strength == 1

@@ -168,7 +168,7 @@ TruthValue AtomSpace::evidence(AtomId atom) const {
 
 Histogram AtomSpace::evidence_histogram(AtomId atom) const {
   if (!parts_->ledger.has_histograms()) return {};
-  const Ledger::Entries entries = parts_->ledger.distinct(record(atom).first_statement);
+  const Ledger::Entries entries = parts_->ledger.current(record(atom).first_statement);
   // A mixture of the shapes would not have the mean that causes give.
   if (std::ranges::any_of(entries, [](const Ledger::Entry& entry) { return entry.statement.cause != 0; }))
     return {};
@@ -198,7 +198,7 @@ Histogram AtomSpace::evidence_histogram(AtomId atom) const {
 
 std::vector<Statement> AtomSpace::statements(AtomId atom) const {
   std::vector<Statement> found;
-  for (const Ledger::Entry& entry : parts_->ledger.distinct(record(atom).first_statement)) {
+  for (const Ledger::Entry& entry : parts_->ledger.current(record(atom).first_statement)) {
     if (entry.statement.value.known()) found.push_back(entry.statement);
   }
   return found;
@@ -206,6 +206,21 @@ std::vector<Statement> AtomSpace::statements(AtomId atom) const {
 
 Position AtomSpace::position(const Statement& statement) const {
   return {.file = source_info(statement.source).file, .line = statement.line};
+}
+
+bool AtomSpace::age(const std::optional<Ageing>& ageing) {
+  std::vector<AtomId> atoms = parts_->ledger.age(ageing);
+  std::ranges::sort(atoms);
+  atoms.erase(std::unique(atoms.begin(), atoms.end()), atoms.end());
+  for (const AtomId atom : atoms) {
+    if (evidence(atom).known()) {
+      record(atom).flags.fetch_or(Record::evidence);
+    } else {
+      record(atom).flags.fetch_and(static_cast<std::uint8_t>(~Record::evidence));
+    }
+    clear_primary(atom);
+  }
+  return !atoms.empty();
 }
 
 std::uint64_t AtomSpace::evidence_version() const {

@@ -2,6 +2,8 @@
 #include "store/ledger.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 #include <tuple>
 
 #include "credence/atomspace/hash.hpp"
@@ -13,6 +15,8 @@ namespace {
 
 /// How far `add` looks for a repeat. Reading drops those that it misses, so a long list costs it nothing.
 constexpr int repeat_window = 8;
+/// Evidence fades no further, so that it stays known and the square of its count stays above 0.
+constexpr double most_halvings = 400;
 
 void lower_to(std::atomic<std::uint32_t>& bound, std::uint32_t value) {
   std::uint32_t seen = bound.load(std::memory_order_relaxed);
@@ -28,6 +32,7 @@ void raise_to(std::atomic<std::uint32_t>& bound, std::uint32_t value) {
 
 bool say_the_same(const Ledger::Entry& left, const Ledger::Entry& right) {
   return left.statement.value == right.statement.value && left.statement.cause == right.statement.cause &&
+         left.statement.time == right.statement.time &&
          std::equal(left.histogram.begin(), left.histogram.end(), right.histogram.begin(),
                     right.histogram.end());
 }
@@ -85,9 +90,10 @@ Ledger::Entry Ledger::entry(std::uint32_t cell) const {
   const Cell& found = cells_[cell];
   const auto* histogram = histograms_.find(cell);
   const std::uint32_t* cause = causes_.find(cell);
-  return {
-      {found.value, found.source, found.line.load(std::memory_order_relaxed), cause != nullptr ? *cause : 0},
-      histogram != nullptr ? *histogram : std::span<const float>()};
+  const Time* time = times_.find(cell);
+  return {{found.value, found.source, found.line.load(std::memory_order_relaxed),
+           cause != nullptr ? *cause : 0, time != nullptr ? *time : Time::none},
+          histogram != nullptr ? *histogram : std::span<const float>()};
 }
 
 std::uint32_t Ledger::write_cell(const Statement& statement, layout::Block& block, bool follows) {
@@ -106,6 +112,10 @@ std::uint32_t Ledger::write_cell(const Statement& statement, layout::Block& bloc
   if (statement.cause != 0) {
     causes_.reach(index) = statement.cause;
     note_cause(statement);
+  }
+  if (statement.time != Time::none) {
+    times_.reach(index) = statement.time;
+    if (!has_times_.load(std::memory_order_relaxed)) has_times_ = true;
   }
   return index;
 }
@@ -223,10 +233,11 @@ Ledger::Entries Ledger::entries(const List& list) const {
 Ledger::Entries Ledger::distinct(const List& list) const {
   Entries entries = this->entries(list);
   if (entries.size() < 2) return entries;
+  if (has_times_.load(std::memory_order_relaxed)) drop_undated_copies(entries);
   const auto content = [&](const Entry& item) {
     const Statement& statement = item.statement;
-    return std::tuple(witness_of(source(statement.source)), statement.cause, statement.value.strength,
-                      statement.value.count);
+    return std::tuple(witness_of(source(statement.source)), statement.cause, statement.time,
+                      statement.value.strength, statement.value.count);
   };
   // Of equal statements, the first-hand one comes first and is kept.
   const auto place = [&](const Entry& item) {
@@ -251,14 +262,61 @@ Ledger::Entries Ledger::distinct(const List& list) const {
   return entries;
 }
 
+/// A base may hold a file as it was read without its times, and the two readings are one witness.
+void Ledger::drop_undated_copies(Entries& entries) const {
+  std::set<SourceId> dated;
+  std::set<std::uint64_t> files;
+  for (const auto& [statement, histogram] : entries) {
+    if (statement.time == Time::none || !dated.insert(statement.source).second) continue;
+    if (const auto& file = source(statement.source).original; file && file->digest != 0)
+      files.insert(file->digest);
+  }
+  const auto is_copy = [&](const Entry& item) {
+    const auto& file = source(item.statement.source).original;
+    return file && files.contains(file->digest) && !dated.contains(item.statement.source);
+  };
+  entries.erase(std::remove_if(entries.begin(), entries.end(), is_copy), entries.end());
+}
+
+Ledger::Entries Ledger::current(const List& list) const {
+  Entries entries = distinct(list);
+  const Time now = aged_to_.load(std::memory_order_relaxed);
+  if (now == Time::none) return entries;
+  const auto is_later = [&](const Entry& item) { return item.statement.time > now; };
+  entries.erase(std::remove_if(entries.begin(), entries.end(), is_later), entries.end());
+  for (auto& [statement, histogram] : entries) {
+    if (statement.time == Time::none) continue;
+    const auto age =
+        static_cast<double>(static_cast<std::int64_t>(now) - static_cast<std::int64_t>(statement.time));
+    statement.value.count *= std::exp2(-std::min(age / half_life_.load(), most_halvings));
+  }
+  return entries;
+}
+
+std::vector<AtomId> Ledger::age(const std::optional<Ageing>& ageing) {
+  std::vector<AtomId> atoms;
+  Time latest = Time::none;
+  for (std::uint32_t cell = 1, limit = has_times_ ? cell_limit_.load() : 0; cell < limit; ++cell) {
+    const Time* time = times_.find(cell);
+    if (time == nullptr || *time == Time::none || cells_[cell].atom == AtomId::none) continue;
+    atoms.push_back(cells_[cell].atom);
+    latest = std::max(latest, *time);
+  }
+  half_life_ = ageing ? ageing->half_life : 0;
+  aged_to_ = !ageing || atoms.empty() ? Time::none : ageing->at != Time::none ? ageing->at : latest;
+  if (!atoms.empty()) ++removals_;
+  return atoms;
+}
+
 TruthValue Ledger::pooled(const List& list) const {
   const std::uint32_t first = list.load(std::memory_order_acquire);
   if (first == 0) return {};
-  if (cells_[first].next.load() == 0) return cells_[first].value;
+  if (cells_[first].next.load() == 0 && aged_to_.load(std::memory_order_relaxed) == Time::none)
+    return cells_[first].value;
 
   std::vector<TruthValue> values;
   std::vector<double> causes;
-  for (const Entry& item : distinct(list)) {
+  for (const Entry& item : current(list)) {
     if (item.statement.cause != 0) {
       causes.push_back(item.statement.value.strength);
     } else {

@@ -54,6 +54,10 @@ class Ledger {
   [[nodiscard]] Entries entries(const List& list) const;
   /// The statements of a list, each once, in an order that depends on content alone.
   [[nodiscard]] Entries distinct(const List& list) const;
+  /// The same as they have aged.
+  [[nodiscard]] Entries current(const List& list) const;
+  /// Returns the atom of each statement that has a time.
+  std::vector<AtomId> age(const std::optional<Ageing>& ageing);
   [[nodiscard]] TruthValue pooled(const List& list) const;
   void visit(SourceId source, const AtomSpace::StatementVisitor& visitor) const;
   [[nodiscard]] std::size_t count(SourceId source) const;
@@ -90,15 +94,20 @@ class Ledger {
   void visit_run(SourceId source, std::uint32_t start, std::uint32_t end, const Visit& visit) const;
   [[nodiscard]] bool holds_statements(SourceId source) const;
   [[nodiscard]] Entry entry(std::uint32_t cell) const;
+  void drop_undated_copies(Entries& entries) const;
 
   Column<Cell> cells_;
   Column<std::span<const float>> histograms_{Fill::Sparse};
   Column<std::uint32_t> causes_{Fill::Sparse};
+  Column<Time> times_{Fill::Sparse};
   Column<Account*> account_of_;
   Arena<float> bins_;
   std::atomic<std::uint32_t> cell_limit_ = 1;
   std::atomic<std::uint64_t> removals_ = 0;
   std::atomic<bool> has_histograms_ = false;
+  std::atomic<bool> has_times_ = false;
+  std::atomic<Time> aged_to_ = Time::none;  ///< `none` while nothing is aged
+  std::atomic<double> half_life_ = 0;
 
   mutable std::mutex mutex_;
   std::deque<Account> accounts_;

@@ -8,6 +8,7 @@
 #include "credence/atomspace/controls.hpp"
 #include "credence/io/atomese.hpp"
 #include "credence/io/spreadsheet.hpp"
+#include "credence/io/times.hpp"
 #include "formats/records/fields.hpp"
 #include "load/citations.hpp"
 #include "text/numbers.hpp"
@@ -19,7 +20,8 @@ using FieldSet = std::bitset<field_count>;
 
 constexpr std::array column_order{Field::Head,   Field::Relation, Field::Tail,       Field::Link,
                                   Field::Atom,   Field::Strength, Field::Confidence, Field::Count,
-                                  Field::Source, Field::Bins,     Field::Conclusion, Field::CauseNumber};
+                                  Field::Source, Field::Bins,     Field::Conclusion, Field::CauseNumber,
+                                  Field::Time};
 
 bool fits_a_cell(const AtomSpace& space, AtomId atom, Type type) {
   const std::string_view name = space.name(atom);
@@ -41,6 +43,7 @@ FieldSet fields_of_value(const AtomSpace& space, const ExportRow& row) {
              count_of(confidence, space.k()) != count || count_of(confidence, 1) != count);
   fields.set(index_of(Field::Bins), !row.histogram.empty());
   fields.set(index_of(Field::CauseNumber), row.statement.cause != 0);
+  fields.set(index_of(Field::Time), row.statement.time != Time::none);
   return fields.set(index_of(row.concluded ? Field::Conclusion : Field::Source));
 }
 
@@ -62,13 +65,14 @@ std::vector<std::string> written_sources(const AtomSpace& space, const std::stri
   return names;
 }
 
-/// How a file spells texts, lists and sources.
+/// How a file spells texts, lists, sources and times.
 struct Spelling {
   void (*append_text)(std::string&, std::string_view);
   std::string_view list_open;
   char list_separator;
   std::string_view list_close;
   std::vector<std::string> sources;
+  std::string_view time_quote;
 };
 
 void append_field(std::string& out, const AtomSpace& space, const ExportRow& row, Field field,
@@ -95,6 +99,10 @@ void append_field(std::string& out, const AtomSpace& space, const ExportRow& row
       return append_number(out, value.count);
     case Field::CauseNumber:
       return append_number(out, row.statement.cause);
+    case Field::Time:
+      append_time(out += spelling.time_quote, row.statement.time);
+      out += spelling.time_quote;
+      return;
     case Field::Conclusion:
       out += "true";
       return;
@@ -153,7 +161,7 @@ void write_json_lines(const AtomSpace& space, std::span<const ExportRow> rows, c
   const auto append_string = [](std::string& out, std::string_view text) {
     out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   };
-  const Spelling spelling{append_string, "[", ',', "]", written_sources(space, path)};
+  const Spelling spelling{append_string, "[", ',', "]", written_sources(space, path), "\""};
   const auto print = [&](std::string& out, const ExportRow& row) {
     const FieldSet filled = fields_of_value(space, row).set(index_of(Field::Atom));
     out += '{';

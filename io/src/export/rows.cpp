@@ -29,7 +29,8 @@ std::vector<ExportRow> list_statements(const AtomSpace& space) {
                       row.statement.cause);
   };
   const auto content = [&](const ExportRow& row) {
-    return std::tuple(space.hash(row.atom), row.statement.value.strength, row.statement.value.count);
+    return std::tuple(space.hash(row.atom), row.statement.value.strength, row.statement.value.count,
+                      row.statement.time);
   };
   parallel_sort(rows, [&](const ExportRow& left, const ExportRow& right) {
     if (place(left) != place(right)) return place(left) < place(right);

@@ -1,6 +1,7 @@
 // Numbers the sources, and ends each line with its mark.
 #include "credence/io/statement_writer.hpp"
 
+#include "credence/io/times.hpp"
 #include "formats/atomese_writer.hpp"
 #include "formats/export_marks.hpp"
 #include "formats/lexer.hpp"
@@ -42,6 +43,7 @@ void StatementWriter::append_statement(std::string& out, AtomId atom, const Stat
   append_number(out, number_of_source_.at(index_of(statement.source)));
   if (format_ == Format::Prolog && statement.cause != 0)
     append_number(out.append(cause_mark), statement.cause);
+  if (statement.time != Time::none) append_time(out.append(" ").append(time_mark), statement.time);
   out += '\n';
 }
 

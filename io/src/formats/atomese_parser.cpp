@@ -270,7 +270,7 @@ class Parser {
   }
 
   void parse_define(const Opened& opened) {
-    note_definition(lexer_.offset(), stretch_, piece_);
+    parse_only_in_order(stretch_, piece_);
     if (lexer_.peek() == Token::End) lexer_.fail_unclosed(opened.offset);
     if (lexer_.peek() != Token::Symbol) {
       Lexer::fail(

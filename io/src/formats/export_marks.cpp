@@ -1,6 +1,7 @@
 // Reads the marks of an export. A comment that only looks like one is passed over.
 #include "formats/export_marks.hpp"
 
+#include "credence/io/times.hpp"
 #include "formats/lexer.hpp"
 #include "text/numbers.hpp"
 
@@ -28,11 +29,6 @@ std::optional<std::string> leading_string(std::string_view text) {
 
 }  // namespace
 
-void note_definition(std::size_t offset, const Stretch& stretch, Piece& piece) {
-  if (stretch.guess) Lexer::fail(offset, "a definition must be parsed in order");
-  piece.defines = true;
-}
-
 void read_header_mark(std::string_view comment, std::size_t offset, const Document& document,
                       const Stretch& stretch, AtomeseScope& scope, Piece& piece) {
   std::string_view text = comment.substr(1, comment.find('\r') - 1);
@@ -40,13 +36,13 @@ void read_header_mark(std::string_view comment, std::size_t offset, const Docume
     text.remove_prefix(k_mark.size());
     const std::optional<double> k = parse_number(text);
     if (!k || *k <= 0 || *k > limits::count) return;
-    note_definition(offset, stretch, piece);
+    parse_only_in_order(stretch, piece);
     scope.k = k;
     if (*k != document.k) piece.warn(offset, note_on_k(text));
   } else if (const std::string_view number = take_marked_number(source_mark, text); !number.empty()) {
     const std::optional<std::string> name = leading_string(text);
     if (!name) return;
-    note_definition(offset, stretch, piece);
+    parse_only_in_order(stretch, piece);
     scope.sources.insert_or_assign(std::string(number), *name);
     scope.k.reset();  // another export begins
   }
@@ -59,6 +55,11 @@ void apply_trailing_mark(std::string_view comment, const AtomeseScope& scope, Ba
   if (text.starts_with(conclusion_mark)) {
     for (Batch::Claim& made : claims) made.role = Batch::Role::Concluded;
     return;
+  }
+  if (const std::size_t mark = text.find(time_mark); mark != std::string_view::npos) {
+    const std::string_view written = text.substr(mark + time_mark.size());
+    const Time time = parse_time(written.substr(0, written.find_last_not_of(" \t\r") + 1));
+    for (Batch::Claim& made : claims) made.time = time;
   }
   // A line that was copied out of its export is the word of the file that holds it now.
   const auto source = scope.sources.find(take_marked_number(from_mark, text));

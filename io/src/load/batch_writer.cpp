@@ -171,7 +171,8 @@ void BatchWriter::credit_repeats_to(SourceId earlier) {
       const AtomId atom = part.atom_of(claim);
       for (const Statement& said :
            space_.statements(is_rule_in(space_, atom) ? space_.find_rule(atom) : atom)) {
-        if (said.source == earlier && said.cause == 0 && said.value == claim.value)
+        if (said.source == earlier && said.cause == 0 && said.value == claim.value &&
+            claim.time == Time::none)
           claim.citation = static_cast<std::uint32_t>(part.sources.size() - 1);
       }
     }
@@ -215,7 +216,8 @@ void BatchWriter::drop_overridden() {
 template <class Visit>
 void BatchWriter::visit_claim(const Part& part, const Batch::Claim& claim, const Visit& visit) {
   if (!claim.is_statement()) return;
-  visit(part.atom_of(claim), Statement{claim.value, part.sources[claim.citation], claim.line, claim.cause},
+  visit(part.atom_of(claim),
+        Statement{claim.value, part.sources[claim.citation], claim.line, claim.cause, claim.time},
         claim.histogram == 0 ? std::span<const float>() : part.batch.histograms_[claim.histogram - 1]);
 }
 

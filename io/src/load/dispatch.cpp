@@ -82,6 +82,17 @@ Parsed parse_document(const Document& document, std::span<const TableColumn> col
   return parsed;
 }
 
+Format format_of_text(const std::string& path, const Document& document) {
+  const std::optional<Format> named = document.options.format ? document.options.format : format_of(path);
+  if (named) return *named;
+  const Format found = format_of_content(without_byte_order_mark(document.text));
+  // Only a table has columns, though its rows may be parted by blanks alone.
+  const bool is_table = document.options.table.gives_facts() &&
+                        (found == Format::Atomese || found == Format::Prolog) &&
+                        document.text.find('(') == std::string_view::npos;
+  return is_table ? Format::Tsv : found;
+}
+
 Parsed parse_file(const std::string& path, Document document, AtomeseScope& scope) {
   std::optional<Format> format = document.options.format ? document.options.format : format_of(path);
   // Only SQLite itself can wait for a writer, or undo what a killed one left.
@@ -91,14 +102,14 @@ Parsed parse_file(const std::string& path, Document document, AtomeseScope& scop
   const Format by_content = format_of_content(buffer.view());
   if (by_content == Format::Store || by_content == Format::Protobuf) format = by_content;
   std::uint64_t digest = 0;
-  if (format != Format::Store && format != Format::Protobuf) {
+  const bool is_stored = format == Format::Store || format == Format::Protobuf;
+  if (!is_stored) {
     digest = text_hash(buffer.view());
     buffer = decode_text(std::move(buffer), document.file);
   }
   document.text = buffer.view();
   if (!is_stream(path)) document.path = path;
-  Parsed parsed = parse_document(
-      document, format ? *format : format_of_content(without_byte_order_mark(document.text)), scope);
+  Parsed parsed = parse_document(document, is_stored ? *format : format_of_text(path, document), scope);
   parsed.digest = digest;
   return parsed;
 }

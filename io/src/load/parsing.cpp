@@ -140,6 +140,11 @@ void Piece::warn(std::size_t offset, std::string_view message) {
   }
 }
 
+void parse_only_in_order(const Stretch& stretch, Piece& piece) {
+  if (stretch.guess) throw Fault({stretch.begin, "this must be parsed in order"});
+  piece.defines = true;
+}
+
 std::string note_on_k(std::string_view k) {
   return fmt::format("it holds counts that were made with --k {0}; pass --k {0} to see the same confidences",
                      k);

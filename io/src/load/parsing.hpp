@@ -82,6 +82,10 @@ struct Stretch {
   bool guess = false;
 };
 
+/// For text that depends on what came before, or that later text depends on. It throws a Fault in a guess,
+/// which is then parsed again in order.
+void parse_only_in_order(const Stretch& stretch, Piece& piece);
+
 struct Document {
   std::string_view text;
   std::string file;

@@ -3,6 +3,7 @@
 
 #include "credence/io/byte_order_mark.hpp"
 #include "formats/records/cells.hpp"
+#include "formats/records/declared_table.hpp"
 #include "formats/records/table_layout.hpp"
 #include "text/input.hpp"
 #include "text/unicode.hpp"
@@ -36,7 +37,7 @@ PlainTable read_plain_table(const std::string& path) {
   const ReadOptions options;
   const Document document{without_byte_order_mark(buffer.view()), shown_name(path), {}, options};
   try {
-    const TableLayout layout = find_layout(document.text);
+    const TableLayout layout = find_layout(document.text, DeclaredTable(options.table));
     PlainTable table{layout.separator};
     for (CellReader cells(document.text, layout.first_row, layout.separator);
          cells.next_row(document.text.size());) {

@@ -84,6 +84,11 @@ struct Reader::State {
         source.original =
             std::make_shared<FileVersion>(FileVersion{source.name, parsed.digest, source.carrier_place});
     }
+    for (Batch& batch : options.time == Time::none ? std::span<Batch>() : parsed.batches) {
+      for (Batch::Claim& claim : batch.claims()) {
+        if (claim.time == Time::none) claim.time = options.time;
+      }
+    }
     const bool metta = parsed.format == Format::Metta;
     if (options.transient) editor.mark_transient(source.name);
     LoadReport report = apply(std::move(parsed), source, effect);
@@ -168,7 +173,7 @@ LoadReport Reader::tell(std::string_view atom, double strength, double confidenc
                         if (parsed.batches.size() != 1 || parsed.batches[0].claims().size() != 1)
                           throw Error(Error::Kind::Usage, "a truth value is for one clause", {source});
                         Batch::Claim& claim = parsed.batches[0].claims()[0];
-                        claim = {.atom = claim.atom, .value = value, .line = claim.line};
+                        claim = {.atom = claim.atom, .value = value, .line = claim.line, .time = claim.time};
                         return parsed;
                       });
 }

@@ -5,6 +5,7 @@
 
 #include "formats/export_marks.hpp"
 #include "prolog/annotations.hpp"
+#include "prolog/load_options.hpp"
 #include "store/type_registry.hpp"
 #include "text/unicode.hpp"
 
@@ -121,6 +122,7 @@ void ClauseReader::read_directive(const Term& goal) {
   }
   if (goal.is("table") || goal.is("discontiguous")) return;
   if (goal.is("consult", 1)) return read_consult(arguments[0]);
+  if (goal.is("load", 1) || goal.is("load", 2)) return read_load(arguments);
   if (goal.kind == Term::Kind::List) return read_consult(goal);
   if (goal.is("use_module", 1) || goal.is("use_module", 2)) {
     const bool is_library = arguments[0].is("library", 1);
@@ -150,8 +152,16 @@ void ClauseReader::read_consult(const Term& files) {
     return;
   }
   if (!files.is_name() || files.is_compound) refuse(files.offset, "consult takes the name of a file");
-  note_definition(files.offset, stretch_, piece_);
+  parse_only_in_order(stretch_, piece_);
   consulted_.push_back({std::string(files.text), files.offset});
+}
+
+void ClauseReader::read_load(std::span<const Term> arguments) {
+  const Term& file = arguments[0];
+  if (!file.is_name() || file.is_compound) refuse(file.offset, "load takes the name of a file, in quotes");
+  parse_only_in_order(stretch_, piece_);
+  consulted_.push_back(
+      {std::string(file.text), file.offset, load_options(parser_, arguments.subspan(1), document_.options)});
 }
 
 void ClauseReader::read_rule(const Term& head, const Term* body) {

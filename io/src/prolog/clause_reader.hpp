@@ -14,6 +14,8 @@ namespace credence::prolog {
 struct Consulted {
   std::string name;
   std::size_t offset = 0;
+  /// Set for `load`, which reads a file of any format.
+  std::optional<ReadOptions> options;
 };
 
 class ClauseReader {
@@ -40,6 +42,7 @@ class ClauseReader {
   void read_question(const Term& clause);
   void read_directive(const Term& goal);
   void read_consult(const Term& files);
+  void read_load(std::span<const Term> arguments);
   void read_rule(const Term& head, const Term* body);
   void read_alternatives(const Term& alternatives, const Term* body);
   Annotated split(const Term& term);

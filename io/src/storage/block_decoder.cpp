@@ -7,6 +7,7 @@
 #include "credence.pb.h"
 #include "credence/atomspace/limits.hpp"
 #include "credence/atomspace/parallel.hpp"
+#include "credence/io/times.hpp"
 #include "load/batch_filler.hpp"
 
 namespace credence {
@@ -125,6 +126,9 @@ class BlockDecoder {
     HistogramColumn histograms(statements.histograms(), rows);
     const bool has_causes = !statements.cause_steps().empty();
     expect_fit(!has_causes || statements.cause_steps_size() == rows);
+    const bool has_times = !statements.time_steps().empty();
+    expect_fit(!has_times || statements.time_steps_size() == rows);
+    std::uint64_t time = 0;
     std::uint32_t line = 0;
     std::uint32_t cause = 0;
     read_rows(statements, Batch::Role::Stated, [&](int row, Batch::Claim& claim) {
@@ -132,6 +136,10 @@ class BlockDecoder {
       claim.citation = item_at(citations_, statements.sources(row));
       if (has_causes) claim.cause = cause += statements.cause_steps(row);
       expect_fit(claim.cause == 0 || (claim.cause <= limits::causes && claim.value.count == certain));
+      if (has_times) {
+        claim.time = static_cast<Time>(time += statements.time_steps(row));
+        expect_fit(claim.time == Time::none || is_in_calendar(claim.time));
+      }
       if (histograms.is_blank()) return;
       if (Histogram shape = histograms.next(); !shape.empty()) {
         expect_fit(claim.cause == 0);

@@ -138,6 +138,11 @@ class BlockEncoder {
       statements.mutable_cause_steps()->Resize(statements.atom_steps_size(), 0);
       statements.add_cause_steps(step(last_cause_, row.statement.cause));
     }
+    if (row.statement.time != Time::none || !statements.time_steps().empty()) {
+      statements.mutable_time_steps()->Resize(statements.atom_steps_size(), 0);
+      const auto time = static_cast<std::int64_t>(row.statement.time);
+      statements.add_time_steps(time - std::exchange(last_time_, time));
+    }
     write_value(statements, row, last_stated_);
     statements.add_sources(source->second);
     statements.add_line_steps(step(last_line_, row.statement.line));
@@ -185,6 +190,7 @@ class BlockEncoder {
   std::uint32_t last_concluded_ = 0;
   std::uint32_t last_line_ = 0;
   std::uint32_t last_cause_ = 0;
+  std::int64_t last_time_ = 0;
   std::map<Type, std::uint32_t> types_;
   std::map<SourceId, std::uint32_t> sources_;
   schema::Record record_;

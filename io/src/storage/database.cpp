@@ -162,7 +162,7 @@ std::vector<Database::Part> Database::read(const RunControl& control) {
     BlockParser parser;
     std::vector<CarriedBlocks> runs;
     connection_.transact("BEGIN", [&] { runs = read_block_rows(connection_, parser); });
-    if (is_of_older_version()) std::ranges::for_each(runs, credit_rows_to_their_table);
+    if (version_ == 1) std::ranges::for_each(runs, credit_rows_to_their_table);
     std::vector<Part> parts(runs.size());
     parallel_each(runs.size(), 1,
                   [&](std::size_t at) { parts[at].parsed = decode_blocks(runs[at].blocks, control); });
@@ -184,7 +184,7 @@ bool Database::is_of_older_version() const { return version_ < format_version; }
 void Database::upgrade(const AtomSpace& space, const Change& change) {
   const auto carrier_of = [&](SourceId source) -> const Source& { return space.source_info(source); };
   write(change.dropped, encode(space, change, carrier_of), space.k(), [&] {
-    connection_.execute(create_told_table);
+    if (version_ == 1) connection_.execute(create_told_table);
     connection_.execute(fmt::format("PRAGMA user_version = {}", format_version).c_str());
     write_header(settings_);
     return 0;
@@ -197,7 +197,7 @@ std::vector<std::string> Database::told_sources() {
     // Version 1 does not say what a session wrote, so there it is all that no file brought.
     SqlQuery keys(
         connection_,
-        is_of_older_version()
+        version_ == 1
             ? "SELECT DISTINCT carrier FROM blocks WHERE hex(substr(carrier, 1, 1)) NOT IN ('', '2F')"
             : "SELECT carrier FROM told");
     std::vector<std::string> names;

@@ -14,7 +14,7 @@ namespace schema {
 class Record;
 }
 
-inline constexpr std::uint32_t format_version = 2;
+inline constexpr std::uint32_t format_version = 3;
 
 [[nodiscard]] std::string encode_header(const StoredSettings& settings);
 /// With the `k` of the space that is being stored.

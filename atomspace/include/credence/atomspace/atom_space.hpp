@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <iterator>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -35,6 +36,13 @@ struct Statement {
   /// atom, with a certain strength, and this numbers it among the causes of its source, in the order of the
   /// text.
   std::uint32_t cause = 0;
+  Time time = Time::none;
+};
+
+/// How the statements that have a time are weighed.
+struct Ageing {
+  double half_life = std::numeric_limits<double>::infinity();  ///< in the unit of `Time`
+  Time at = Time::none;  ///< later statements are left out; by default it is the time of the latest
 };
 
 /// Certain causes of one predicate that a source states on consecutive lines, as rows of their arguments.
@@ -257,6 +265,10 @@ class AtomSpace {
   /// The statements that make up `evidence(atom)`, by the name of their source.
   [[nodiscard]] std::vector<Statement> statements(AtomId atom) const;
   [[nodiscard]] Position position(const Statement& statement) const;
+  /// From now on `evidence`, `statements` and their like give the evidence as it has aged, or without an
+  /// argument as it was stated. `visit_statements` always gives it as it was stated. Nothing may be added or
+  /// retracted while it is aged. Returns whether any statement has a time.
+  bool age(const std::optional<Ageing>& ageing = std::nullopt);
   /// Changes whenever evidence does.
   [[nodiscard]] std::uint64_t evidence_version() const;
 

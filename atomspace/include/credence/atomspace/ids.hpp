@@ -11,6 +11,9 @@ enum class AtomId : std::uint32_t { none = 0 };
 
 enum class SourceId : std::uint32_t {};
 
+/// A moment, in microseconds since the start of the year 0, in UTC.
+enum class Time : std::int64_t { none = 0 };
+
 /// The types that inference gives a meaning to. Any other type gets a later value when it is first seen.
 enum class Type : std::uint16_t {
   none,

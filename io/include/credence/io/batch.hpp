@@ -42,6 +42,7 @@ class Batch {
     std::uint32_t citation = 0;   ///< from `cite`; 0 for the source that is being loaded
     std::uint32_t histogram = 0;  ///< from `keep`; 0 for none
     std::uint32_t cause = 0;      ///< as in `Statement`, or `next_cause`
+    Time time = Time::none;
 
     /// For a cause that is to be numbered after the earlier ones of its source.
     static constexpr std::uint32_t next_cause = ~std::uint32_t{0};

@@ -16,6 +16,7 @@
 #include "credence/io/batch.hpp"
 #include "credence/io/format.hpp"
 #include "credence/io/stored.hpp"
+#include "credence/io/table_meaning.hpp"
 
 namespace credence {
 
@@ -36,6 +37,11 @@ struct ReadOptions {
   bool transient = false;
   /// Certain facts may stay rows, as `AtomSpace::add_rows` describes. It suits no attached file.
   bool leaves_rows = false;
+  TableMeaning table;
+  /// For statements that give none.
+  Time time = Time::none;
+  /// Whether the axioms of RDFS and OWL bring their rules with them.
+  bool entailment = true;
 };
 
 struct LoadReport {

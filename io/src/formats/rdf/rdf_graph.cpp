@@ -91,7 +91,7 @@ void RdfGraph::add(Batch::Ref subject, Predicate predicate, Batch::Ref object, s
   if (!type && iri == rdf_type) type = Type::Member;
   if (!type && iri == rdfs_subclass) type = Type::Inheritance;
   piece_.batch.claims().push_back(
-      {.atom = add_triple(piece_.batch, type, iri, ends), .value = document_.default_value(), .line = line});
+      {.atom = add_fact(piece_.batch, type, iri, ends), .value = document_.default_value(), .line = line});
 }
 
 }  // namespace credence

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,7 @@ class CellReader {
   [[nodiscard]] std::size_t size() const { return cells_.size(); }
   /// Without its quotes and the blanks around it.
   [[nodiscard]] std::string_view operator[](std::size_t cell) const { return cells_[cell]; }
+  [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
   [[nodiscard]] bool has_quoted_cells() const { return quoted_; }
   [[nodiscard]] std::size_t row_offset() const { return row_; }
   [[nodiscard]] std::size_t cell_offset(std::size_t cell) const;

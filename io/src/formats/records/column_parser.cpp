@@ -7,6 +7,7 @@
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/table_column.hpp"
 #include "formats/parsers.hpp"
+#include "formats/records/declared_table.hpp"
 #include "formats/records/record_reader.hpp"
 #include "formats/records/table_layout.hpp"
 
@@ -39,7 +40,7 @@ class ColumnParser {
     std::vector<std::string> names;
     for (const TableColumn& column : columns_) names.push_back(column.name);
     try {
-      return layout_of_names(names);
+      return layout_of_names(names, DeclaredTable(document_.options.table), UnknownColumn::Refuse);
     } catch (const Fault& fault) {
       throw Error(fault.remark.kind, fault.remark.message, {document_.file});
     }
@@ -83,23 +84,17 @@ class ColumnParser {
 
   /// A row's number serves as its offset.
   std::optional<Error> parse_piece(std::size_t row, std::size_t end, Piece& piece) const {
-    RecordReader records(document_, piece, false);
+    RecordReader records(document_, piece, layout_);
+    std::vector<std::string_view> cells(columns_.size());
     std::vector<std::string> scratch(columns_.size());
     try {
       for (; row < end; ++row) {
-        Fields fields;
         bool filled = false;
         for (std::size_t column = 0; column < columns_.size(); ++column) {
-          const std::string_view cell = columns_[column].cells(row, scratch[column]);
-          const std::optional<Field> field = layout_.columns[column];
-          if (!field) {
-            fields.others += digest_of_cell(column, cell);
-            continue;
-          }
-          fields[*field] = cell;
-          filled = filled || !fields[*field].empty();
+          cells[column] = columns_[column].cells(row, scratch[column]);
+          filled = filled || (!cells[column].empty() && (layout_.columns[column] || !layout_.has_triples));
         }
-        if (filled) records.read_row(fields, layout_, {row, line_of(row)});
+        if (filled) records.read_row({cells, row, line_of(row), row + 1});
       }
     } catch (const Error& error) {
       return Error(error.kind(), error.message(), {document_.file, line_of(row)});

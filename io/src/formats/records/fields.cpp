@@ -28,6 +28,7 @@ constexpr std::array<std::array<std::string_view, 8>, field_count> field_names{{
     {"conclusion"},
     {"causenumber"},
     {"negated", "isnegated", "negation", "predicatemodifier"},
+    {"time"},
 }};
 
 }  // namespace
@@ -84,7 +85,13 @@ bool marks_answers(std::string_view name) {
 std::string unknown_field_warning(std::string_view kind, std::string_view name) {
   std::vector<std::string> known;
   for (const auto& names : field_names) known.emplace_back(names.front());
-  return fmt::format("the {} {} is ignored{}", kind, quoted_for_message(name), did_you_mean(name, known));
+  const std::string plain = letters_and_digits(name);
+  std::string hint = did_you_mean(name, known);
+  if (plain == "date" || plain == "datetime" || plain == "timestamp")
+    hint = "; --time takes the times from it";
+  if (field_named(name.substr(0, name.find(':'))) == Field::Strength)
+    hint = "; --strength takes the strengths from it";
+  return fmt::format("the {} {} is ignored{}", kind, quoted_for_message(name), hint);
 }
 
 }  // namespace credence

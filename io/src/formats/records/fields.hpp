@@ -25,10 +25,11 @@ enum class Field : std::uint8_t {
   Bins,
   Conclusion,
   CauseNumber,
-  Negated
+  Negated,
+  Time
 };
 
-inline constexpr std::size_t field_count = index_of(Field::Negated) + 1;
+inline constexpr std::size_t field_count = index_of(Field::Time) + 1;
 
 /// The name that exports use.
 [[nodiscard]] std::string_view name_of(Field field);

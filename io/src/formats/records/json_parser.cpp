@@ -7,6 +7,7 @@
 
 #include "credence/atomspace/limits.hpp"
 #include "formats/parsers.hpp"
+#include "formats/records/json_cells.hpp"
 #include "formats/records/record_reader.hpp"
 #include "store/content_hash.hpp"
 #include "text/numbers.hpp"
@@ -24,6 +25,7 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
     field_.reset();
     answer_ = false;
     others_ = 0;
+    relation_key_.clear();
     for (std::string& text : texts_) text.clear();
     unknown_keys_.clear();
     nlohmann::json::sax_parse(line, this);
@@ -70,9 +72,15 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
       known = {name, field_named(name), marks_answers(name)};
     }
     field_ = known.field;
+    // In KGX the `predicate` counts, and the `relation` is only the term that the source used.
+    if (field_ == Field::Relation) {
+      if (relation_key_ == "relation" && name == "predicate") texts_[index_of(Field::Relation)].clear();
+      if (relation_key_ == "predicate" && name == "relation") field_.reset();
+      relation_key_ = name;
+    }
     if (!field_) place_ = text_hash(name);
     answer_ = answer_ || known.marks_answer;
-    if (!field_ && unknown_keys_.size() < most_warnings) unknown_keys_.push_back(name);
+    if (!known.field && unknown_keys_.size() < most_warnings) unknown_keys_.push_back(name);
     if (field_ && !texts_[index_of(*field_)].empty())
       throw Fault({offset_, fmt::format("the {} is given twice", name_of(*field_))});
     return true;
@@ -80,7 +88,7 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
 
   bool parse_error(std::size_t position, const std::string& /*token*/,
                    const nlohmann::json::exception& /*error*/) override {
-    throw Fault({offset_ + position - 1, "this is not valid JSON; each line must hold one whole object"});
+    throw invalid_json_at(offset_, position);
   }
 
  private:
@@ -90,7 +98,7 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
     bool marks_answer = false;
   };
 
-  bool not_an_object() const { throw Fault({offset_, "each line must hold one JSON object"}); }
+  bool not_an_object() const { throw no_json_object_at(offset_); }
 
   bool open(bool array) {
     if (field_ && !(array && depth_ == 1 && field_ == Field::Bins)) {
@@ -113,6 +121,7 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
   std::array<Key, 32> keys_;
   std::size_t keys_read_ = 0;
   std::string number_;
+  std::string relation_key_;
   std::size_t offset_ = 0;
   int depth_ = 0;
   std::optional<Field> field_;
@@ -124,37 +133,34 @@ class JsonFields final : public nlohmann::json_sax<nlohmann::json> {
 };
 
 Piece parse_objects(const Document& document, const Stretch& stretch) {
-  Piece piece{.end = stretch.begin};
-  RecordReader records(document, piece, false);
+  Piece piece;
+  const TableLayout no_columns;
+  RecordReader records(document, piece, no_columns);
   JsonFields object;
   std::set<std::string> warned_keys;
-  for (; piece.end < stretch.end; ++piece.lines) {
-    const RecordReader::Place place{piece.end, piece.lines};
-    piece.end = document.next_line(place.offset);
-    const std::string_view line = document.text.substr(place.offset, piece.end - place.offset);
-    if (line.find_first_not_of(" \t\r\n") == std::string_view::npos) continue;
-    object.read(line.substr(0, line.find_last_not_of("\r\n") + 1), place.offset);
+  for_each_json_line(document, stretch, piece, [&](std::string_view line, std::size_t offset) {
+    const RecordReader::Place place{offset, piece.lines};
+    object.read(line, offset);
     try {
-      if (object.is_answer()) {
-        records.read_answer(object.fields(), place);
-        continue;
-      }
+      if (object.is_answer()) return records.read_answer(object.fields(), place);
       records.read(object.fields(), place);
     } catch (const Error& error) {
-      const std::size_t key = line.find(fmt::format("\"{}\"", name_of(records.blamed())));
+      const std::size_t key =
+          line.find(fmt::format("\"{}\"", name_of(records.blamed().value_or(Field::Head))));
       throw Fault({place.offset + (key == std::string_view::npos ? 0 : key), error.message(), error.kind()});
     }
     for (const std::string& key : object.unknown_keys()) {
       if (warned_keys.size() < most_warnings && warned_keys.insert(key).second)
         piece.warn(place.offset, unknown_field_warning("key", key));
     }
-  }
+  });
   return piece;
 }
 
 }  // namespace
 
 Parsed parse_json_lines(const Document& document) {
+  if (std::optional<Parsed> parsed = parse_json_as_cells(document)) return *std::move(parsed);
   return parse_in_pieces(document, 0,
                          [&](const Stretch& stretch) { return parse_objects(document, stretch); });
 }

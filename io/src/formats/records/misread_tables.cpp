@@ -45,11 +45,15 @@ bool stands_apart(const SampleRow& first, SampleRows below) {
   });
 }
 
+bool heads_digits(const SampleRow& first, SampleRows below, std::size_t column) {
+  const std::string& cell = first.cells[column];
+  return !cell.empty() && !has_digit(cell) && all_in_column(below, column, has_digit);
+}
+
 /// A word above numbers, dates or ids, or capitals above relations that have none.
 bool differs_in_kind(const SampleRow& first, SampleRows below) {
   for (std::size_t column = 0; column < first.cells.size(); ++column) {
-    const std::string& cell = first.cells[column];
-    if (!cell.empty() && !has_digit(cell) && all_in_column(below, column, has_digit)) return true;
+    if (heads_digits(first, below, column)) return true;
   }
   return std::ranges::all_of(names_in(first), is_capitalised) &&
          all_in_column(below, relation_column, std::not_fn(is_capitalised));
@@ -80,8 +84,8 @@ void check_first_row(const SampleRow& first, SampleRows below, std::vector<Remar
   if (std::ranges::count_if(names_in(first), is_column_word) >= 2 ||
       (apart && differs_in_kind(first, below))) {
     throw Fault({first.offset,
-                 "this looks like a header, but it does not name the head, relation and tail; rename those "
-                 "columns, or if it is a fact, put the header head, relation, tail above it"});
+                 "this looks like a header, but it does not name the head, relation and tail; if it is a "
+                 "fact, put the header head, relation, tail above it"});
   }
   if ((apart && hang_together(below)) ||
       (names_relations(first.cells[relation_column]) && stands_apart(first, below))) {
@@ -117,13 +121,24 @@ bool SampleRow::holds_a_number() const {
   return std::ranges::any_of(cells, [](const std::string& cell) { return parse_number(cell).has_value(); });
 }
 
+bool looks_like_a_header(std::span<const SampleRow> rows) {
+  const SampleRow& first = rows.front();
+  const SampleRows below = rows.subspan(1);
+  if (first.holds_a_number()) return false;
+  if (std::ranges::count_if(first.cells, is_column_word) >= 2) return true;
+  for (std::size_t column = 0; column < first.cells.size() && !below.empty(); ++column) {
+    if (heads_digits(first, below, column)) return true;
+  }
+  return false;
+}
+
 void check_rows_are_triples(std::span<const SampleRow> rows, std::vector<Remark>& warnings) {
   // A short row is refused when it is read, with a better message.
   if (rows.empty() || !std::ranges::all_of(rows, &SampleRow::could_be_a_fact)) return;
   check_first_row(rows.front(), rows.subspan(1), warnings);
   if (are_weighted_edges(rows)) {
     throw Fault({rows.front().offset,
-                 "these rows look like two nodes and a weight, with no relation; add a column for it, or if "
+                 "these rows look like two nodes and a weight, with no relation; if "
                  "the second is the relation, put the header head, relation, tail above them"});
   }
 }

@@ -28,6 +28,9 @@ struct SampleRow {
 /// rows are weighted edges; where there is only a doubt, it adds a warning.
 void check_rows_are_triples(std::span<const SampleRow> rows, std::vector<Remark>& warnings);
 
+/// Whether the first row has words for columns, or differs in kind from those below it.
+[[nodiscard]] bool looks_like_a_header(std::span<const SampleRow> rows);
+
 /// Whether a quoted cell holds a line end and the separators of a whole row. That comes of a quote that was
 /// meant as a character, as in "Heroes, and was closed by another such, as in 12".
 [[nodiscard]] bool swallows_rows(std::string_view cell, char separator, std::size_t columns);

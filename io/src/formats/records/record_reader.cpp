@@ -7,7 +7,9 @@
 #include <cmath>
 
 #include "credence/io/composed.hpp"
+#include "credence/io/times.hpp"
 #include "formats/atomese_parser.hpp"
+#include "formats/records/known_exports.hpp"
 #include "formats/records/repeated_rows.hpp"
 #include "store/content_hash.hpp"
 #include "text/numbers.hpp"
@@ -15,6 +17,9 @@
 
 namespace credence {
 namespace {
+
+/// SSSOM's way to say that a term has no match.
+constexpr std::string_view no_term_found = "sssom:NoTermFound";
 
 std::string with_decimal_point(std::string_view text) {
   std::string number(text);
@@ -26,6 +31,12 @@ std::string with_decimal_point(std::string_view text) {
 bool may_group_digits(std::string_view text, char mark) {
   const std::size_t at = text.find(mark);
   return at >= 1 && at <= 3 && text.size() == at + 4 && !text.starts_with('0');
+}
+
+std::optional<bool> truth_of(std::string_view text) {
+  const std::string word = lower_case(text);
+  if (word == "yes" || word == "true" || word == "1") return true;
+  return word == "no" || word == "false" || word == "0" ? std::optional(false) : std::nullopt;
 }
 
 Type link_type_named(Batch& batch, std::string_view name) {
@@ -47,16 +58,24 @@ std::optional<Type> mapped_link_type(Piece& piece, const ReadOptions& options, s
   return link_type_named(piece.batch, mapped->second);
 }
 
-Batch::Ref add_triple(Batch& batch, std::optional<Type> type, std::string_view relation,
-                      std::array<Batch::Ref, 2> ends) {
-  if (type) return batch.link(*type, ends);
-  return batch.link(Type::Evaluation, {batch.node(Type::Predicate, relation), batch.link(Type::List, ends)});
+Batch::Ref add_fact(Batch& batch, std::optional<Type> type, std::string_view relation,
+                    std::span<const Batch::Ref> arguments) {
+  if (type) return batch.link(*type, arguments);
+  return batch.link(Type::Evaluation,
+                    {batch.node(Type::Predicate, relation), batch.link(Type::List, arguments)});
 }
 
 void RecordReader::read(const Fields& fields, Place place) {
-  Batch::Claim claim{
-      .atom = atom(fields, place.offset), .value = document_.default_value(), .line = place.line};
-  if (!fields[Field::Strength].empty()) claim.value.strength = probability(fields, Field::Strength);
+  const Batch::Ref stated = atom(fields, place.offset);
+  Batch::Claim claim = claim_of(fields, place);
+  claim.atom = stated;
+  add(claim, fields);
+}
+
+Batch::Claim RecordReader::claim_of(const Fields& fields, Place place) {
+  Batch::Claim claim{.value = document_.default_value(), .line = place.line};
+  if (!fields[Field::Strength].empty()) claim.value.strength = strength(fields);
+  if (!fields[Field::Time].empty()) claim.time = time(fields[Field::Time], place);
   if (!fields[Field::Confidence].empty())
     claim.value.count = count_of(probability(fields, Field::Confidence), document_.k);
   if (!fields[Field::Count].empty()) claim.value.count = count(fields[Field::Count]);
@@ -69,12 +88,17 @@ void RecordReader::read(const Fields& fields, Place place) {
   if (is_set(fields, Field::Conclusion)) claim.role = Batch::Role::Concluded;
   blamed_ = Field::Source;
   if (!fields[Field::Source].empty()) claim.citation = piece_.batch.cite(fields[Field::Source]);
+  return claim;
+}
+
+void RecordReader::add(const Batch::Claim& claim, const Fields& fields) {
   piece_.batch.claims().push_back(claim);
+  const std::uint64_t others =
+      fields.others + (claim.time == Time::none ? digest_of_cell(0, fields[Field::Time]) : 0);
   // A link type hides which relation the row named.
   const bool hidden = !fields[Field::Link].empty() || !document_.options.relation_types.empty();
-  const std::uint64_t digest = fields.others + (hidden ? text_hash(fields[Field::Relation]) : 0);
-  piece_.batch.row_digests().push_back((digest & ~ignored_cells_bit) |
-                                       (fields.others != 0 ? ignored_cells_bit : 0));
+  const std::uint64_t digest = others + (hidden ? text_hash(fields[Field::Relation]) : 0);
+  piece_.batch.row_digests().push_back((digest & ~ignored_cells_bit) | (others != 0 ? ignored_cells_bit : 0));
 }
 
 void RecordReader::read_answer(Fields fields, Place place) {
@@ -87,11 +111,70 @@ void RecordReader::read_answer(Fields fields, Place place) {
   read(fields, place);
 }
 
-void RecordReader::read_row(const Fields& fields, const TableLayout& layout, Place place) {
-  if (layout.answers) return read_answer(fields, place);
+void RecordReader::read_row(const RowOfCells& row) {
+  Fields fields = fields_of(row);
+  if (layout_.answers) return read_answer(fields, {row.offset, row.line});
+  if (layout_.has_triples) read_triple(fields, row);
+  if (!layout_.facts.empty()) read_facts(fields, row);
+  if (layout_.gives_strengths && fields[Field::Strength].empty())
+    piece_.warn(row.offset, "a row without a strength is taken as true");
+}
+
+Fields RecordReader::fields_of(const RowOfCells& row) {
+  Fields fields;
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
+    const std::string_view cell = row.cells[column];
+    if (column < layout_.columns.size() && layout_.columns[column]) {
+      fields[*layout_.columns[column]] = cell;
+      continue;
+    }
+    fields.others += digest_of_cell(column, cell);
+    // The annotations of GO and HPO deny a row in this way.
+    if (cell.starts_with("NOT") && (cell.size() == 3 || cell[3] == '|') && column < layout_.header.size() &&
+        letters_and_digits(layout_.header[column]) == "qualifier" && !layout_.states_cell(column)) {
+      blamed_.reset();
+      blamed_cell_ = column;
+      throw Error(Error::Kind::Input,
+                  "this qualifier denies its row, which would be read as true; put the NOT in a column named "
+                  "'negated', or name the qualifier in a --fact");
+    }
+  }
+  return fields;
+}
+
+void RecordReader::read_triple(Fields& fields, const RowOfCells& row) {
+  const Place place{row.offset, row.line};
+  if (layout_.skips_partial_triples &&
+      (fields[Field::Head].empty() || fields[Field::Tail].empty() || fields[Field::Tail] == no_term_found ||
+       fields[Field::Head] == no_term_found))
+    return piece_.warn(row.offset, "a mapping that lacks one of its terms is left out");
+  if (!layout_.edge_type) return read(fields, place);
+
+  const std::string_view type = *layout_.edge_type < row.cells.size() ? row.cells[*layout_.edge_type] : "";
+  const std::optional<bool> is_mutual = is_undirected(type);
+  if (!type.empty() && !is_mutual) fields[Field::Relation] = type;
+  if (fields[Field::Relation].empty() || is_undirected(fields[Field::Relation]))
+    fields[Field::Relation] = "edge";
   read(fields, place);
-  if (layout.gives_strengths && fields[Field::Strength].empty())
-    piece_.warn(place.offset, "a row without a strength is taken as true");
+  if (!is_mutual.value_or(false)) return;
+  std::swap(fields[Field::Head], fields[Field::Tail]);
+  read(fields, place);
+}
+
+void RecordReader::read_facts(const Fields& fields, const RowOfCells& row) {
+  Batch::Claim claim = claim_of(fields, {row.offset, row.line});
+  blamed_.reset();
+  filler_.start_row(row);
+  for (const RowFact& fact : layout_.facts) {
+    for (const Batch::Ref atom : filler_.atoms_of(fact)) {
+      claim.atom = atom;
+      if (!fact.is_label) {
+        add(claim, fields);
+      } else {
+        add({.atom = atom, .value = document_.default_value(), .line = row.line}, {});
+      }
+    }
+  }
 }
 
 Batch::Ref RecordReader::atom(const Fields& fields, std::size_t offset) {
@@ -105,7 +188,7 @@ Batch::Ref RecordReader::atom(const Fields& fields, std::size_t offset) {
     return piece_.batch.link(link_type_named(piece_.batch, fields[Field::Link]), ends);
   }
   const std::string_view relation = required(fields, Field::Relation);
-  return add_triple(piece_.batch, mapped_link_type(piece_, document_.options, relation), relation, ends);
+  return add_fact(piece_.batch, mapped_link_type(piece_, document_.options, relation), relation, ends);
 }
 
 Batch::Ref RecordReader::end_of_triple(const Fields& fields, Field field) {
@@ -117,6 +200,23 @@ std::string_view RecordReader::required(const Fields& fields, Field field) {
   if (!fields[field].empty()) return fields[field];
   throw Error(Error::Kind::Input,
               fmt::format("the {} is missing; a fact needs a head, a relation and a tail", name_of(field)));
+}
+
+/// A column that was named for the strengths may say yes and no.
+double RecordReader::strength(const Fields& fields) {
+  if (!document_.options.table.strength.empty()) {
+    if (const std::optional<bool> holds = truth_of(fields[Field::Strength])) return *holds ? 1 : 0;
+  }
+  return probability(fields, Field::Strength);
+}
+
+Time RecordReader::time(std::string_view text, Place place) {
+  blamed_ = Field::Time;
+  const Time found = parse_time_if_dated(text);
+  if (found != Time::none) return found;
+  if (layout_.requires_dates) return parse_time(text);
+  piece_.warn(place.offset, "this time has no date, so it only tells the rows apart");
+  return Time::none;
 }
 
 double RecordReader::probability(const Fields& fields, Field field) {
@@ -137,7 +237,7 @@ double RecordReader::probability(const Fields& fields, Field field) {
 
 double RecordReader::count(std::string_view text) {
   blamed_ = Field::Count;
-  if (may_group_digits(text, ',') || (decimal_commas_ && may_group_digits(text, '.'))) {
+  if (may_group_digits(text, ',') || (layout_.separator == ';' && may_group_digits(text, '.'))) {
     throw Error(
         Error::Kind::Input,
         fmt::format(
@@ -174,11 +274,9 @@ void RecordReader::number_cause(Batch::Claim& claim, std::string_view number) {
 bool RecordReader::is_set(const Fields& fields, Field flag) {
   if (fields[flag].empty()) return false;
   blamed_ = flag;
-  const std::string word = lower_case(fields[flag]);
   // SSSOM marks a negated mapping with "Not".
-  if (word == "yes" || word == "true" || word == "1" || (word == "not" && flag == Field::Negated))
-    return true;
-  if (word == "no" || word == "false" || word == "0") return false;
+  if (flag == Field::Negated && lower_case(fields[flag]) == "not") return true;
+  if (const std::optional<bool> holds = truth_of(fields[flag])) return *holds;
   throw Error(Error::Kind::Input,
               fmt::format("'{}' must be yes or no, not {}", name_of(flag), quoted_for_message(fields[flag])));
 }

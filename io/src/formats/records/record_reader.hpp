@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "formats/records/fields.hpp"
+#include "formats/records/pattern_filler.hpp"
 #include "formats/records/table_layout.hpp"
 #include "load/parsing.hpp"
 
@@ -16,9 +17,9 @@ namespace credence {
 [[nodiscard]] std::optional<Type> mapped_link_type(Piece& piece, const ReadOptions& options,
                                                    std::string_view relation);
 
-/// The atom of a triple: a link of the type, or without one an Evaluation.
-[[nodiscard]] Batch::Ref add_triple(Batch& batch, std::optional<Type> type, std::string_view relation,
-                                    std::array<Batch::Ref, 2> ends);
+/// A link of the type, or without one an Evaluation.
+[[nodiscard]] Batch::Ref add_fact(Batch& batch, std::optional<Type> type, std::string_view relation,
+                                  std::span<const Batch::Ref> arguments);
 
 /// Fills one piece. Bad fields throw an Error without a position; `blamed` then says which it was.
 class RecordReader {
@@ -28,18 +29,28 @@ class RecordReader {
     std::uint32_t line = 0;
   };
 
-  /// `decimal_commas` says that the file comes from a place where "1.234" may be over a thousand.
-  RecordReader(const Document& document, Piece& piece, bool decimal_commas)
-      : document_(document), piece_(piece), decimal_commas_(decimal_commas) {}
+  RecordReader(const Document& document, Piece& piece, const TableLayout& layout)
+      : document_(document), piece_(piece), layout_(layout), filler_(document, piece, layout) {}
 
   void read(const Fields& fields, Place place);
   /// A record that a run printed as an answer. It names no source, so as evidence it could count twice.
   void read_answer(Fields fields, Place place);
-  /// Whichever of the two the table calls for.
-  void read_row(const Fields& fields, const TableLayout& layout, Place place);
-  [[nodiscard]] Field blamed() const { return blamed_; }
+  /// All that the layout makes of a row.
+  void read_row(const RowOfCells& row);
+  [[nodiscard]] std::optional<Field> blamed() const { return blamed_; }
+  [[nodiscard]] std::size_t blamed_column() const {
+    return blamed_ ? layout_.column_of(*blamed_) : blamed_cell_.value_or(filler_.blamed());
+  }
 
  private:
+  Fields fields_of(const RowOfCells& row);
+  void read_triple(Fields& fields, const RowOfCells& row);
+  void read_facts(const Fields& fields, const RowOfCells& row);
+  /// All but its atom.
+  Batch::Claim claim_of(const Fields& fields, Place place);
+  void add(const Batch::Claim& claim, const Fields& fields);
+  double strength(const Fields& fields);
+  Time time(std::string_view text, Place place);
   Batch::Ref atom(const Fields& fields, std::size_t offset);
   Batch::Ref end_of_triple(const Fields& fields, Field field);
   std::string_view required(const Fields& fields, Field field);
@@ -52,9 +63,11 @@ class RecordReader {
 
   const Document& document_;
   Piece& piece_;
-  bool decimal_commas_;
+  const TableLayout& layout_;
+  PatternFiller filler_;
   bool noted_k_ = false;
-  Field blamed_ = Field::Head;
+  std::optional<Field> blamed_;
+  std::optional<std::size_t> blamed_cell_;
 };
 
 }  // namespace credence

@@ -15,13 +15,15 @@ namespace {
 struct ObservedRow {
   AtomId atom;
   SourceId source;
+  Time time;
   TruthValue value;
   const Histogram* bins;
   std::uint64_t other_cells;
   Batch::Claim* claim;
 
-  /// Rows are pooled within a group. Certain ones have their own, since they outweigh any others.
-  [[nodiscard]] auto group() const { return std::tuple(atom, source, value.count == certain); }
+  /// Rows are pooled within a group. Certain ones have their own, since they outweigh any others, and so has
+  /// each time, since the rows of one may be aged or left out without the others.
+  [[nodiscard]] auto group() const { return std::tuple(atom, source, time, value.count == certain); }
   [[nodiscard]] auto outcome() const { return std::tie(value.strength, *bins); }
   [[nodiscard]] auto statement() const { return std::tie(value.strength, *bins, value.count); }
   [[nodiscard]] auto cells() const { return std::tie(value.strength, *bins, value.count, other_cells); }
@@ -64,8 +66,8 @@ std::vector<ObservedRow> rows_of_recurring_atoms(std::span<const InternedRows> t
       if (times[index_of(atom) & mask] < 2 || !claim.is_statement() || !claim.value.known() ||
           claim.cause != 0)
         continue;
-      rows.push_back({atom, part.sources[claim.citation], claim.value, &part.batch.histogram_of(claim),
-                      part.batch.row_digests()[row], &claim});
+      rows.push_back({atom, part.sources[claim.citation], claim.time, claim.value,
+                      &part.batch.histogram_of(claim), part.batch.row_digests()[row], &claim});
     }
   }
   return rows;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "text/months.hpp"
 #include "text/unicode.hpp"
 
 namespace credence {
@@ -14,14 +15,10 @@ constexpr auto formula_openings =
 
 /// The words that may stand between the digits of a number, a date or a time. Months may be cut short.
 constexpr auto number_words = std::to_array<std::string_view>({"e", "t", "a", "p", "am", "pm"});
-constexpr auto months =
-    std::to_array<std::string_view>({"january", "february", "march", "april", "may", "june", "july", "august",
-                                     "september", "october", "november", "december"});
 
 bool is_number_word(std::string_view word) {
   return std::find(number_words.begin(), number_words.end(), word) != number_words.end() ||
-         (word.size() >= 3 && std::any_of(months.begin(), months.end(),
-                                          [&](std::string_view month) { return month.starts_with(word); }));
+         month_named(word) != 0;
 }
 
 /// "007", "1e5", "3/4", "12:30 pm", and the genes SEPT2 and MARCH1.

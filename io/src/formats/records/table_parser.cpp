@@ -6,6 +6,7 @@
 #include "credence/io/spreadsheet.hpp"
 #include "formats/parsers.hpp"
 #include "formats/records/cells.hpp"
+#include "formats/records/declared_table.hpp"
 #include "formats/records/misread_tables.hpp"
 #include "formats/records/record_reader.hpp"
 #include "formats/records/table_layout.hpp"
@@ -43,31 +44,24 @@ class HeaderSieve {
   std::array<std::string, 1024> seen_;
 };
 
-Fields fields_of(const CellReader& cells, const TableLayout& layout) {
-  if (cells.size() > layout.columns.size()) {
-    throw Fault(
-        {cells.cell_offset(layout.columns.size()),
-         layout.header.empty()
-             ? "too many cells; without a header, a row is head, relation, tail, and then strength, "
-               "confidence and source"
-             : "this cell has no column in the header; a cell that holds the separator needs quotes"});
-  }
-  Fields fields;
-  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-    if (const std::optional<Field> field = layout.columns[cell]) {
-      fields[*field] = text_of_cell(cells[cell]);
-    } else {
-      // The annotations of GO and HPO deny a row in this way.
-      if ((cells[cell] == "NOT" || cells[cell].starts_with("NOT|")) &&
-          letters_and_digits(layout.header[cell]) == "qualifier") {
-        throw Fault({cells.cell_offset(cell),
-                     "this qualifier denies its row, which would be read as true; put the NOT in a column "
-                     "named 'negated'"});
-      }
-      fields.others += digest_of_cell(cell, cells[cell]);
-    }
-  }
-  return fields;
+/// A declared table without a header may have rows of any length.
+void check_width(const CellReader& cells, const TableLayout& layout) {
+  if (cells.size() <= layout.columns.size() || (layout.header.empty() && !layout.has_triples)) return;
+  throw Fault({cells.cell_offset(layout.columns.size()),
+               layout.header.empty()
+                   ? "too many cells; without a header, a row is head, relation, tail, and then strength, "
+                     "confidence and source" +
+                         layout.advice
+                   : "this cell has no column in the header; a cell that holds the separator needs quotes"});
+}
+
+/// The cells without the apostrophes that guard them in a spreadsheet. `scratch` holds them if any has one.
+std::span<const std::string_view> texts_of(const CellReader& cells, std::vector<std::string_view>& scratch) {
+  const std::span<const std::string_view> all = cells.cells();
+  if (std::ranges::none_of(all, [](std::string_view cell) { return cell.starts_with('\''); })) return all;
+  scratch.resize(all.size());
+  std::ranges::transform(all, scratch.begin(), text_of_cell);
+  return scratch;
 }
 
 /// Free text, such as a note or an address, may well have several lines with commas, and only gets a warning.
@@ -96,25 +90,38 @@ std::size_t estimate_rows(std::string_view text) {
   return std::min(text.size() * (lines + lines / 8 + 1) / (sample.size() + 1), text.size() / 16);
 }
 
-Piece parse_rows(const Document& document, const TableLayout& layout, const Stretch& stretch) {
+/// `count` counts the rows of all pieces, if they are numbered.
+Piece parse_rows(const Document& document, const TableLayout& layout, const Stretch& stretch,
+                 std::size_t* count) {
   Piece piece;
-  RecordReader records(document, piece, layout.separator == ';');
+  if (count != nullptr) parse_only_in_order(stretch, piece);
+  RecordReader records(document, piece, layout);
   CellReader cells(document.text_of(stretch), stretch.begin, layout.separator);
   HeaderSieve sieve(layout);
-  // A plain row makes two nodes, a List and an Evaluation.
+  // A plain fact makes two nodes, a List and an Evaluation.
   const std::string_view text = document.text.substr(stretch.begin, stretch.end - stretch.begin);
-  const std::size_t rows = estimate_rows(text);
+  const std::size_t rows =
+      std::min(estimate_rows(text) * (layout.facts.size() + (layout.has_triples ? 1 : 0)), text.size() / 2);
   piece.batch.reserve({.atoms = 4 * rows, .name_bytes = text.size(), .members = 4 * rows, .claims = rows});
   piece.batch.row_digests().reserve(rows);
+  std::vector<std::string_view> scratch;
 
   try {
     while (cells.next_row(stretch.end)) {
-      if (repeats_header(cells, layout) || (sieve.passes(cells) && is_later_header(cells, layout))) continue;
+      if (repeats_header(cells, layout) ||
+          (layout.has_triples && sieve.passes(cells) && is_later_header(cells, layout)))
+        continue;
       if (cells.has_quoted_cells()) check_quotes(cells, layout, piece);
-      records.read_row(fields_of(cells, layout), layout, {cells.row_offset(), cells.row_line()});
+      check_width(cells, layout);
+      records.read_row(
+          {texts_of(cells, scratch), cells.row_offset(), cells.row_line(), count != nullptr ? ++*count : 0});
     }
   } catch (const Error& error) {
-    throw Fault({cells.cell_offset(layout.column_of(records.blamed())), error.message(), error.kind()});
+    // A bad strength, or any bad cell where no header says what it is, may come of a table of another kind.
+    const bool is_in_doubt =
+        error.kind() == Error::Kind::Input && (layout.header.empty() || records.blamed() == Field::Strength);
+    throw Fault({cells.cell_offset(records.blamed_column()),
+                 error.message() + (is_in_doubt ? layout.advice : ""), error.kind()});
   }
   if (const auto row = cells.commented_row())
     piece.warn(*row,
@@ -129,17 +136,20 @@ Piece parse_rows(const Document& document, const TableLayout& layout, const Stre
 Parsed parse_table(const Document& document) {
   TableLayout layout;
   try {
-    layout = find_layout(document.text);
+    layout = find_layout(document.text, DeclaredTable(document.options.table));
     check_rows_are_triples(layout.first_rows, layout.warnings);
-  } catch (const Fault& fault) {
+  } catch (Fault& fault) {
+    fault.remark.message += layout.advice;
     throw document.error_of(fault);
   }
   Parsed parsed;
   layout.warnings.resize(std::min(layout.warnings.size(), most_warnings));
   for (const Remark& remark : layout.warnings)
     parsed.warnings.push_back({remark.message, document.locate(remark.offset)});
+  std::size_t rows = 0;
+  std::size_t* const count = layout.numbers_rows() ? &rows : nullptr;
   parsed.append(parse_in_pieces(document, layout.first_row, [&](const Stretch& stretch) {
-    return parse_rows(document, layout, stretch);
+    return parse_rows(document, layout, stretch, count);
   }));
   return parsed;
 }

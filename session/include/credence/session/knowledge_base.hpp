@@ -20,6 +20,7 @@
 #include "credence/induction/sequence.hpp"
 #include "credence/io/format.hpp"
 #include "credence/io/table_column.hpp"
+#include "credence/io/table_meaning.hpp"
 #include "credence/report/answers.hpp"
 #include "credence/report/reports.hpp"
 #include "credence/rules/rule.hpp"
@@ -38,6 +39,7 @@ struct Loaded {
 struct Origin {
   std::string source = "told";  ///< identical statements from one source count once
   std::uint32_t line = 1;       ///< where the text starts, for one that continues a stream
+  std::string time;             ///< of the statements that give none: a date, a time or "now"
 };
 
 /// Questions in Atomese: those of `texts`, then those of `files`. With neither, the loaded files' own.
@@ -48,6 +50,9 @@ struct Questions {
 
 /// `options`, with the `k`, default confidence and relations that a .kb or .pb file was stored with.
 [[nodiscard]] BaseOptions as_stored_in(const std::string& path, const BaseOptions& options = {});
+
+/// What the options say of the rows of tables.
+[[nodiscard]] TableMeaning table_meaning_of(const BaseOptions& options);
 
 /// Evidence, rules, and what follows from them.
 ///
@@ -72,6 +77,8 @@ class KnowledgeBase {
 
   /// Loads a file, or standard input for "-", in place of what it said before.
   Loaded load(const std::string& path, const RunControl& control = {});
+  /// The same for a table whose rows have this meaning, whatever the base's options say of tables.
+  Loaded load_table(const std::string& path, const TableMeaning& meaning, const RunControl& control = {});
   /// Asserts each expression of Atomese, each clause of ProbLog, or one atom in the short form.
   Loaded tell(std::string_view atomese, const Origin& origin = {});
   Loaded tell(std::string_view atom, Belief belief, const Origin& origin = {});
@@ -79,10 +86,12 @@ class KnowledgeBase {
   /// before. The line of a row is its number, from 1.
   Loaded tell_table(const std::vector<TableColumn>& columns, const std::string& source = "table",
                     const RunControl& control = {});
+  Loaded tell_table(const std::vector<TableColumn>& columns, const TableMeaning& meaning,
+                    const std::string& source, const RunControl& control = {});
   /// Takes back all that a source or a file said, and returns how many atoms that touched.
   /// Throws a usage error if there is no such source.
   std::size_t retract(const std::string& source);
-  /// The same for all that any source said of each atom in an Atomese text.
+  /// The same for all that any source said of each atom in a text, or of each stated fact that matches it.
   std::size_t retract_atoms(std::string_view atomese);
   [[nodiscard]] std::vector<SourceInfo> sources() const;
   /// Whether some evidence came by loading this file, now or in an earlier session.

@@ -18,6 +18,16 @@ struct BaseOptions {
   double default_confidence = 0.9;
   std::string input_format;
   std::vector<std::string> relations;
+
+  // What the rows of tables say; see TableMeaning.
+  std::vector<std::string> facts;
+  std::vector<std::string> keys;
+  std::string strength;
+  std::string time;
+  std::string header = "auto";
+  std::vector<std::string> missing;
+
+  std::string entailment = "owl";
 };
 
 /// How one run derives, samples and reports. The table in options.cpp describes each.
@@ -53,6 +63,10 @@ struct Options {
 
   std::vector<std::string> given;
   std::string method = "auto";
+
+  std::string half_life;
+  std::string at;
+  double min_strength = 0;
 
   friend bool operator==(const Options&, const Options&) = default;
 };
