@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "audit.hpp"
-#include "calibrate.hpp"
+#include "definitions/joint_audit.hpp"
 #include "near_misses.hpp"
 #include "run/hints.hpp"
 #include "run/rivals.hpp"
@@ -14,10 +14,15 @@ namespace credence {
 
 struct Chainer::Compiled {
   Compiled(std::shared_ptr<Catalogue> catalogue, std::shared_ptr<const Rulebook> rules)
-      : program(std::move(catalogue), std::move(rules)), calibration(calibrate(program)) {}
+      : program(std::move(catalogue), std::move(rules)) {
+    const Rulebook::Choice choice = program.rules()->choice(scalar::id_of<scalar::HiddenFactors>());
+    if (!program.survey().has_asserted_nodes || choice == Rulebook::Choice::Off) return;
+    class_sets = std::make_shared<classes::ClassSets>(program.space());
+    if (class_sets->all().empty()) class_sets.reset();
+  }
 
   Program program;
-  Calibration calibration;
+  std::shared_ptr<const classes::ClassSets> class_sets;
 };
 
 Chainer::Chainer(AtomSpace& space, std::shared_ptr<const Rulebook> rules)
@@ -28,7 +33,7 @@ Chainer::Chainer(BaseIndex& base, std::shared_ptr<const Rulebook> rules)
 
 Chainer::~Chainer() = default;
 
-const Calibration& Chainer::calibration() const { return compiled_->calibration; }
+std::shared_ptr<const classes::ClassSets> Chainer::class_sets() const { return compiled_->class_sets; }
 
 std::span<const Warning> Chainer::warnings() const { return compiled_->program.warnings(); }
 
@@ -40,7 +45,8 @@ bool Chainer::has_stated_questions() const {
 Inference Chainer::forward(const ChainSettings& settings, const RunControl& control) const {
   Agenda agenda(compiled_->program, settings, control);
   agenda.ask_everything();
-  return run_forward({compiled_->program, compiled_->calibration, settings, control}, agenda);
+  if (settings.models) settings.models->fit_all();
+  return run_forward({compiled_->program, settings, control}, agenda);
 }
 
 Inference Chainer::backward(std::span<const AtomId> questions, const ChainSettings& settings,
@@ -48,7 +54,7 @@ Inference Chainer::backward(std::span<const AtomId> questions, const ChainSettin
   Agenda agenda(compiled_->program, settings, control);
   for (const AtomId question : questions) agenda.ask(question);
   if (settings.asks_stated) agenda.ask_stated();
-  Inference inference = run_backward({compiled_->program, compiled_->calibration, settings, control}, agenda);
+  Inference inference = run_backward({compiled_->program, settings, control}, agenda);
   if (std::optional<Warning> hint = hint_to_observe(compiled_->program, inference, control))
     inference.warnings.push_back(*std::move(hint));
   return inference;
@@ -66,13 +72,14 @@ std::vector<NearMiss> Chainer::why_not(AtomId question, const ChainSettings& set
     return atoms;
   };
   const Premises none;
-  BackwardSearch search(compiled_->program, settings, compiled_->calibration, none, control, true);
+  BackwardSearch search(compiled_->program, settings, none, control, true);
   return find_near_misses(search, question, known);
 }
 
 Audit Chainer::check(const Inference& inference) const {
-  return audit(compiled_->program.space(), *inference.graph,
-               {inference.worlds->conflicts, inference.worlds->surprises});
+  Audit others{inference.worlds->conflicts, surprises_by_models(inference)};
+  std::ranges::copy(inference.worlds->surprises, std::back_inserter(others.surprises));
+  return audit(compiled_->program.space(), *inference.graph, std::move(others));
 }
 
 Audit Chainer::check_all(const Inference& forward, const RunControl& control) const {
@@ -80,6 +87,7 @@ Audit Chainer::check_all(const Inference& forward, const RunControl& control) co
                surprises_by_theories(compiled_->program, control)};
   std::ranges::copy(forward.worlds->conflicts, std::back_inserter(others.conflicts));
   std::ranges::copy(forward.worlds->surprises, std::back_inserter(others.surprises));
+  std::ranges::copy(surprises_by_models(forward), std::back_inserter(others.surprises));
   return audit(compiled_->program.space(), *forward.graph, std::move(others));
 }
 

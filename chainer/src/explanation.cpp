@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "credence/rules/appraisal.hpp"
+#include "credence/rules/joint_share.hpp"
 #include "credence/rules/rulebook.hpp"
 
 namespace credence {
@@ -48,9 +49,14 @@ std::vector<Reason> reasons_for(const DerivationGraph& graph, NodeId id) {
     }
     total += reason.share;
   }
-  for (Reason& reason : reasons) reason.share = total > 0 ? reason.share / total : 0;
-  std::ranges::stable_sort(reasons, {},
-                           [](const Reason& reason) { return std::pair(reason.fate, -reason.share); });
+  const double joint = JointShare::of(graph, node).weight;
+  for (Reason& reason : reasons) {
+    reason.share = total > 0 ? (1 - joint) * reason.share / total : 0;
+    if (reason.fate == Fate::Mixed) reason.weight = reason.share = joint;
+  }
+  std::ranges::stable_sort(reasons, {}, [](const Reason& reason) {
+    return std::pair(std::max(reason.fate, Fate::Mixed), -reason.share);
+  });
   return reasons;
 }
 

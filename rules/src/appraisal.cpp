@@ -71,14 +71,11 @@ double doubt_by_sensitivity(const DerivationGraph& graph, const Derivation& deri
 /// What the premises of a derivation lend it.
 struct Support {
   double doubt = 0;  ///< one over the count
-  double trust = 1;
   std::size_t rates = 0;
   bool lacks_rate = false;
 };
 
-/// A noisy premise is read as if revised with `prior_count` observations of its base rate.
-Support harmonic_support(const DerivationGraph& graph, const Rule& rule, const Derivation& derivation,
-                         double prior_count) {
+Support harmonic_support(const DerivationGraph& graph, const Rule& rule, const Derivation& derivation) {
   Support support;
   for (std::size_t place = 0; place < derivation.input_count; ++place) {
     const NodeId id = derivation.inputs()[place].node();
@@ -87,12 +84,7 @@ Support harmonic_support(const DerivationGraph& graph, const Rule& rule, const D
       ++support.rates;
       support.lacks_rate = support.lacks_rate || id == NodeId::none;
     }
-    if (role == Premise::Role::OptionalRate) continue;
-    const Node& premise = graph[id];
-    const double added = premise.is_noisy ? prior_count : 0;
-    const double doubt = 1 / (premise.value.count + added);
-    support.doubt += doubt;
-    if (added > 0) support.trust *= 1 - added * doubt;
+    if (role != Premise::Role::OptionalRate) support.doubt += 1 / graph[id].value.count;
   }
   return support;
 }
@@ -116,8 +108,7 @@ scalar::Argument<double> argument_of(const DerivationGraph& graph, const Derivat
                        [&] { return scalar::outright(added_formula(graph, derivation)); });
 }
 
-Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, Frame frame,
-                   const Calibration& calibration) {
+Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, Frame frame) {
   const Rule& rule = graph.rules()[derivation.rule];
   const scalar::Argument<double> argument = argument_of(graph, derivation, frame);
   double worth = derivation.worth;
@@ -126,20 +117,19 @@ Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, F
   }
 
   const bool is_heuristic = rule.voice != Voice::Exact;
-  const double prior_count = is_heuristic && frame.base != NodeId::none ? calibration.base_rate_count : 0;
   const Support support = rule.counting == Rule::Counting::Given ? Support{derivation.inputs()[0].value()}
                           : rule.counting == Rule::Counting::Sensitivity
                               ? Support{doubt_by_sensitivity(graph, derivation)}
-                              : harmonic_support(graph, rule, derivation, prior_count);
+                              : harmonic_support(graph, rule, derivation);
   double share = share_of_count(graph, derivation, frame);
   if (is_heuristic) {
     const double slack = 1 - argument.cover * std::max(argument.given, 1 - argument.given);
-    worth = calibration.worth_of(derivation.rule) / slack;
+    worth = heuristic_worth / slack;
     // Outside its cover, an argument without base rates rests on a prior that carries no confidence.
     const bool has_frame = frame.base != NodeId::none || support.rates > 1;
     if (support.rates == 0 || support.lacks_rate || !has_frame) share *= argument.cover;
   }
-  return {argument, share > 0 ? share / (support.doubt + 1 / worth) : 0, worth, support.trust};
+  return {argument, share > 0 ? share / (support.doubt + 1 / worth) : 0, worth};
 }
 
 double estimate_of(const DerivationGraph& graph, const Node& node) {

@@ -17,11 +17,7 @@ class LoopCutter {
  public:
   LoopCutter(DerivationGraph& graph, const AtomSpace& space, std::span<const NodeId> ids,
              const ValuationSettings& settings, const LoopPlaces& places)
-      : graph_(graph),
-        space_(space),
-        places_(places),
-        settings_(settings),
-        ranking_{.worths = settings.calibration.worths} {
+      : graph_(graph), space_(space), places_(places), settings_(settings) {
     members_.reserve(ids.size());
     for (const NodeId id : ids) {
       places_[index_of(id)] = static_cast<std::uint32_t>(members_.size());
@@ -118,7 +114,7 @@ class LoopCutter {
     if (member.rank != unranked || (node.evidence.known() && !wait.needs_follower)) return;
     const auto if_known = [&](NodeId rate) { return graph_[rate].value.known() ? rate : NodeId::none; };
     const Frame frame{if_known(node.subject), if_known(node.base)};
-    const TruthValue value = appraise(graph_, *wait.derivation, frame, ranking_).value();
+    const TruthValue value = appraise(graph_, *wait.derivation, frame).value();
     if (std::pair(value.count, value.strength) <= std::pair(member.best.count, member.best.strength)) return;
     if (value.count <= overtaking_factor * node.evidence.count || value.count < settings_.min_count) return;
     member.best = value;
@@ -166,7 +162,6 @@ class LoopCutter {
   const AtomSpace& space_;
   const LoopPlaces& places_;
   const ValuationSettings& settings_;
-  Calibration ranking_;  ///< base rates lend nothing to it, so a count falls along every argument
   std::vector<Member> members_;
   std::vector<Feed> feeds_;
   std::vector<Wait> waits_;

@@ -17,16 +17,6 @@ double agreement(const Node& node) {
 
 }  // namespace
 
-bool may_be_noise(const AtomSpace& space, const Node& node, const Calibration& calibration) {
-  // A base holds many links, so one that stands out among a hundred is to be expected.
-  constexpr double clear_chance = 1e-4;
-  const double count = calibration.base_rate_count;
-  const std::span<const AtomId> terms = space.children(node.atom);
-  if (count == 0 || !is_conditional(space.type(node.atom)) || terms.size() != 2) return false;
-  const TruthValue base = space.evidence(terms[1]);
-  return base.known() && chance_of_gap(node.evidence, {base.strength, count}) >= clear_chance;
-}
-
 void confront_evidence(DerivationGraph& graph, Node& node) {
   const auto stand = [&](Fate fate) {
     for (Derivation& derivation : graph.derivations(node).first(node.merged_count)) derivation.fate = fate;

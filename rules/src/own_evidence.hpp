@@ -1,12 +1,9 @@
 // How the evidence on an atom meets what the rest of the base says of it.
 #pragma once
 
-#include "credence/rules/calibration.hpp"
+#include "credence/rules/derivation_graph.hpp"
 
 namespace credence {
-
-/// Whether chance could have put the evidence on a link so far from its base rate.
-[[nodiscard]] bool may_be_noise(const AtomSpace& space, const Node& node, const Calibration& calibration);
 
 /// Lets the evidence stand alone where the node's estimate has nothing to add, or is very unlikely to be
 /// right.

@@ -5,6 +5,7 @@
 
 #include "credence/atomspace/hash.hpp"
 #include "credence/rules/feasibility.hpp"
+#include "credence/rules/joint_share.hpp"
 #include "credence/rules/rulebook.hpp"
 
 namespace credence {
@@ -45,6 +46,20 @@ void drop_unfit_rates(const DerivationGraph& graph, Derivation& derivation) {
   }
 }
 
+void set_joint_share_apart(std::span<Derivation> derivations, Node& node) {
+  const auto joint =
+      std::ranges::find(derivations, scalar::id_of<scalar::HiddenFactors>(), &Derivation::rule);
+  node.is_mixed = joint != derivations.end();
+  if (!node.is_mixed) return;
+  const JointShare share = JointShare::of(*joint);
+  if (share.weight == 1) {
+    for (Derivation& derivation : derivations) derivation.fate = Fate::Superseded;
+  }
+  joint->fate = Fate::Mixed;
+  joint->weight = static_cast<float>(share.weight);
+  joint->count = static_cast<float>(share.value.count);
+}
+
 }  // namespace
 
 void screen_derivations(DerivationGraph& graph, const AtomSpace& space, NodeId id) {
@@ -57,6 +72,7 @@ void screen_derivations(DerivationGraph& graph, const AtomSpace& space, NodeId i
       if (premise == id) derivation.fate = Fate::Circular;
     });
   }
+  set_joint_share_apart(graph.derivations(node), node);
 }
 
 TruthValue pool_views(DerivationGraph& graph, NodeId id) {
@@ -79,7 +95,7 @@ TruthValue pool_views(DerivationGraph& graph, NodeId id) {
     }
     if (facts != 1 || !all_asserted) continue;
 
-    const TruthValue view = appraise(graph, derivation, {}, {}).value();
+    const TruthValue view = appraise(graph, derivation, {}).value();
     derivation.count = static_cast<float>(view.count);
     // A view that rests on no base rate, such as a Not, is simply a second report.
     const bool is_report =

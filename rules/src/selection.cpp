@@ -62,7 +62,7 @@ void Selection::gather(Node& node) {
     const Rule& rule = graph_.rules()[derivation.rule];
     derivation.fate = Fate::Unsupported;
     if (!settle_premises(graph_, rule, derivation)) continue;
-    const Appraisal appraisal = appraise(graph_, derivation, frame_of(node), settings_.calibration);
+    const Appraisal appraisal = appraise(graph_, derivation, frame_of(node));
     derivation.count = static_cast<float>(appraisal.count);
     if (appraisal.count <= 0 || appraisal.count < settings_.min_count) continue;
     derivation.fate = Fate::Merged;
@@ -147,7 +147,7 @@ void Selection::keep_independent(const Node& node) {
                                                    : 1;
     const double movement =
         node.base != NodeId::none ? std::abs(argument.value() - base) : argument.cover * claim;
-    candidate.importance = candidate.confidence() * candidate.appraisal.trust * movement;
+    candidate.importance = candidate.confidence() * movement;
   }
   std::ranges::sort(candidates_, {}, [](const Candidate& candidate) {
     return std::pair(-candidate.importance, candidate.derivation);
@@ -171,8 +171,8 @@ void Selection::summarise(Node& node) {
       weightiest.rule->voice != Voice::Class ? weightiest : *std::ranges::max_element(candidates_, {}, count);
   node.pull = best.rule->pull;
   for (const Candidate& candidate : candidates_) {
-    candidate.derivation->weight = static_cast<float>(
-        candidate.appraisal.trust * std::min(1.0, candidate.confidence() / best.confidence()));
+    candidate.derivation->weight =
+        static_cast<float>(std::min(1.0, candidate.confidence() / best.confidence()));
     if (candidate.rule->pull != node.pull) node.pull = Pull::Both;
   }
   node.estimate_count = static_cast<float>(best.appraisal.count);
@@ -184,7 +184,7 @@ void Selection::summarise(Node& node) {
   for (Derivation& derivation : derivations) {
     if (derivation.fate == Fate::Merged) std::swap(derivation, *next++);
   }
-  if (candidates_.size() == 1 && best.appraisal.trust == 1) {
+  if (candidates_.size() == 1) {
     node.merge = Merge::Single;
   } else if (node.base != NodeId::none) {
     node.merge = Merge::Lift;

@@ -54,7 +54,7 @@ class Stratifier {
   }
 
   bool place(NodeId node) {
-    Level level = 0;
+    Level level = graph_[node].is_mixed ? 1 : 0;
     for_each_dependency(graph_, node, [&](NodeId premise) {
       const Level below = levels_[index_of(premise)];
       level = std::max(level, below == unplaced ? unplaced : below + 1);

@@ -6,6 +6,7 @@
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/rules/feasibility.hpp"
+#include "credence/rules/joint_share.hpp"
 #include "credence/rules/rulebook.hpp"
 #include "loop_order.hpp"
 #include "own_evidence.hpp"
@@ -35,7 +36,8 @@ class Valuation {
         selections_(worker_count()) {}
 
   void run() {
-    start();
+    for_each_node([&](NodeId id) { reset(id); });
+    pool_evidence();
     for (const Stratum& stratum : stratify(graph_)) {
       parallel_ranges(stratum.nodes.size(), nodes_per_task, [&](std::size_t begin, std::size_t end) {
         // Looking ahead reads derivations, so it stops short of those that another worker is reordering.
@@ -49,17 +51,7 @@ class Valuation {
     }
   }
 
-  void weigh_all() {
-    start();
-    for_each_node([&](NodeId id) { estimate(graph_[id]); });
-  }
-
  private:
-  void start() {
-    for_each_node([&](NodeId id) { reset(id); });
-    pool_evidence();
-  }
-
   template <class Visit>
   void for_each_node(const Visit& visit) {
     parallel_each(graph_.node_limit() - 1, nodes_per_task,
@@ -89,7 +81,6 @@ class Valuation {
     node.merge = Merge::None;
     node.estimate_count = 0;
     node.revised = false;
-    node.is_noisy = false;
     node.low = 0;
     node.high = 1;
     screen_derivations(graph_, space_, id);
@@ -115,7 +106,6 @@ class Valuation {
       parallel_each(some.size(), nodes_per_task, [&](std::size_t item) {
         Node& node = graph_[some[item]];
         set_bounds(node, node.evidence.count, {});
-        node.is_noisy = may_be_noise(space_, node, settings_.calibration);
       });
     }
   }
@@ -156,33 +146,49 @@ class Valuation {
     return strength;
   }
 
+  /// Gives a weighed node its value, from its evidence, an estimate of that strength, and any joint model.
+  void settle(Node& node, double strength) {
+    node.value = node.evidence;
+    if (node.merge != Merge::None) revise_by_estimate(node, strength);
+    if (!node.is_mixed) return;
+    const TruthValue mixed = JointShare::of(graph_, node).mixed_with(node.value);
+    if (!node.value.known() && mixed.count < settings_.min_count) return;
+    node.value = mixed;
+    node.revised = true;
+    if (node.merge != Merge::None) return;
+    // The model knows the base rates better than their statements do.
+    node.low = 0;
+    node.high = 1;
+  }
+
   void value(NodeId id) {
     Node& node = graph_[id];
-    const double strength = weigh(node);
-    if (node.merge == Merge::None) return;
-    revise_by_estimate(node, strength);
+    settle(node, weigh(node));
     trails_.extend(id);
-    // A view of a link is as noisy as the link.
-    if (node.grade == Grade::View)
-      node.is_noisy = graph_[graph_.merged(node).front().inputs()[0].node()].is_noisy;
   }
 
   void value_loop(std::span<const NodeId> members) {
     LoopOrder order = cut_loop(graph_, space_, members, settings_, loop_places_);
     // Every anchor is weighed before any is revised, so each lends the others only its evidence.
     for (const NodeId anchor : order.anchors) weigh(graph_[anchor]);
-    std::erase_if(order.anchors, [&](NodeId anchor) { return graph_[anchor].merge == Merge::None; });
+    std::erase_if(order.anchors, [&](NodeId anchor) {
+      if (graph_[anchor].merge == Merge::None) settle(graph_[anchor], 0);
+      return graph_[anchor].merge == Merge::None;
+    });
     double change = 1;
     for (int iteration = 0; iteration < most_iterations && change > settled; ++iteration) {
       change = 0;
       for (const NodeId anchor : order.anchors) {
         Node& node = graph_[anchor];
         const double before = node.value.strength;
-        revise_by_estimate(node, std::clamp<double>(estimate_of(graph_, node), node.low, node.high));
+        settle(node, std::clamp<double>(estimate_of(graph_, node), node.low, node.high));
         change = std::max(change, std::abs(node.value.strength - before));
       }
     }
     for (const NodeId follower : order.followers) value(follower);
+    for (const NodeId member : members) {
+      if (!graph_[member].value.known()) settle(graph_[member], 0);
+    }
   }
 
   DerivationGraph& graph_;
@@ -197,10 +203,6 @@ class Valuation {
 
 void value_graph(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings) {
   Valuation(graph, space, settings).run();
-}
-
-void weigh_on_evidence(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings) {
-  Valuation(graph, space, settings).weigh_all();
 }
 
 void average_everything(DerivationGraph& graph) {
@@ -221,7 +223,7 @@ void average_everything(DerivationGraph& graph) {
     node.merge = Merge::Average;
     node.pull = Pull::Both;
     node.revised = true;
-    if (!(node.worth > 0)) node.worth = static_cast<float>(Calibration::unfitted_worth);
+    if (!(node.worth > 0)) node.worth = static_cast<float>(heuristic_worth);
   });
 }
 

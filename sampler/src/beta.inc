@@ -37,23 +37,16 @@ class GammaAttempt {
 };
 
 /// One vector for X and one for Y.
-using Pair = std::array<Floats, 2>;
-
-/// By the Box-Muller transform. The angle covers half a turn, and a spare bit gives the cosine its sign.
-HWY_INLINE Pair normal_pair(const Streams& streams, std::uint32_t attempt) {
-  const Floats radius =
-      hn::Sqrt(splat(-2) * logarithm(streams.uniform(ForRadius + places_per_attempt * attempt)));
-  const Words bits = streams.bits(ForAngle + places_per_attempt * attempt);
-  const Floats angle = hn::MulSub(Streams::to_uniform<mantissa_bits>(bits), splat(2), splat(1));
-  const Floats cosine =
-      hn::Xor(sine(splat(1) - hn::Abs(angle)), hn::BitCast(floats, hn::ShiftLeft<31>(bits)));
-  return {radius * sine(angle), radius * cosine};
-}
-
-HWY_INLINE Pair uniform_pair(const Streams& streams, std::uint32_t attempt) {
+HWY_INLINE TwoVectors uniform_pair(const Streams& streams, std::uint32_t attempt) {
   const Words halves = streams.bits(ForAcceptance + places_per_attempt * attempt);
   return {Streams::to_uniform<16>(halves), Streams::to_uniform<16>(hn::ShiftLeft<16>(halves))};
 }
+
+/// For draws whose parameters are read in order, which the processor foresees by itself.
+struct NoFetcher {
+  template <std::size_t count>
+  void some() {}
+};
 
 class BetaBatch {
  public:
@@ -61,11 +54,14 @@ class BetaBatch {
 
   /// Asks for draws from Beta(mean * count, (1 - mean) * count), which `draw` will put in `result`.
   HWY_INLINE void add(const Lanes& mean, float count, std::uint64_t key, Draws& result) {
+    add(mean, Lanes(count), key, result);
+  }
+  HWY_INLINE void add(const Lanes& mean, const Lanes& count, std::uint64_t key, Draws& result) {
     Request& request = requests_[size_++];
-    max(mean * Lanes(count), Lanes(least_shape)).write(request.shapes[0]);
-    max((Lanes(1) - mean) * Lanes(count), Lanes(least_shape)).write(request.shapes[1]);
+    max(mean * count, Lanes(least_shape)).write(request.shapes[0]);
+    max((Lanes(1) - mean) * count, Lanes(least_shape)).write(request.shapes[1]);
     request.key = key;
-    request.doubts = ~0U;
+    request.doubts = ~0U >> (32 - 2 * chain_count);
     request.result = &result;
   }
 
@@ -114,12 +110,12 @@ class BetaBatch {
   };
 
   HWY_INLINE static void draw_normals(Request& request, std::size_t lane) {
-    const Pair normals = normal_pair(Streams(request.key, lane), 0);
+    const TwoVectors normals = normal_pair(Streams(request.key, lane), 0);
     for (std::size_t side = 0; side < 2; ++side) store(normals[side], request.variates[side], lane);
   }
 
   HWY_INLINE static void attempt(Request& request, std::size_t lane) {
-    const Pair uniforms = uniform_pair(Streams(request.key, lane), 0);
+    const TwoVectors uniforms = uniform_pair(Streams(request.key, lane), 0);
     for (std::size_t side = 0; side < 2; ++side) {
       const GammaAttempt gamma(load(request.shapes[side], lane), load(request.variates[side], lane),
                                uniforms[side]);
@@ -154,7 +150,8 @@ class BetaBatch {
     Floats gammas = splat(0);
     auto open = hn::FirstN(floats, doubts.size);
     for (std::uint32_t number = 0; !hn::AllFalse(floats, open); ++number) {
-      const auto own = [&](const Pair& pair) HWY_ATTR { return hn::IfThenElse(is_y, pair[1], pair[0]); };
+      const auto own = [&](const TwoVectors& pair)
+                           HWY_ATTR { return hn::IfThenElse(is_y, pair[1], pair[0]); };
       const GammaAttempt attempt(shapes, own(normal_pair(streams, number)),
                                  own(uniform_pair(streams, number)));
       gammas = hn::IfThenElse(open, attempt.value(), gammas);

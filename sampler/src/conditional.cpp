@@ -2,6 +2,9 @@
 #include "conditional.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "credence/rules/joint_share.hpp"
 
 namespace credence::sampling {
 namespace {
@@ -11,9 +14,7 @@ Conditional make(double told, double share, double count) {
           static_cast<float>(std::min<double>(count, exact_count))};
 }
 
-}  // namespace
-
-Conditional conditional_of(const Node& node, Dynamics dynamics, bool shaped) {
+Conditional conditional_by_pln(const Node& node, Dynamics dynamics, bool shaped) {
   const auto [told, n] = node.evidence;
   if (node.merge == Merge::None) return make(told, 0, shaped ? certain : n);
   if (dynamics == Dynamics::Plain) return make(0, 1, certain);
@@ -28,21 +29,36 @@ Conditional conditional_of(const Node& node, Dynamics dynamics, bool shaped) {
   return make(told, share, shaped ? (m + 1) / (share * share) - 1 : n + m);
 }
 
+}  // namespace
+
+Conditional conditional_of(const DerivationGraph& graph, const Node& node, Dynamics dynamics, bool shaped) {
+  if (!node.is_mixed) return conditional_by_pln(node, dynamics, shaped);
+  if (node.merge == Merge::None) return make(node.value.strength, 0, node.value.count);
+  // The joint model's part of the mean is a constant, like the evidence's.
+  const Conditional own = conditional_by_pln(node, dynamics, false);
+  const JointShare joint = JointShare::of(graph, node);
+  const double share = (1 - joint.weight) * own.share;
+  const double fixed = std::lerp((1.0 - own.share) * own.told, joint.value.strength, joint.weight);
+  const double chained = std::lerp(double{own.told}, double{node.estimate}, double{own.share});
+  return make(fixed / (1 - share), share, joint.mixed_with({chained, own.count}).count);
+}
+
 Histogram evidence_shape(const Node& node, const AtomSpace& space) {
-  if (!node.evidence.known()) return {};
+  if (!node.evidence.known() || node.is_mixed) return {};
   Histogram shape = space.evidence_histogram(node.atom);
   // Evidence that was pooled with that of other views is no longer what the histogram shows.
   if (!shape.empty() && node.evidence != space.evidence(node.atom)) shape.clear();
   return shape;
 }
 
-bool varies_by_itself(const Node& node, const AtomSpace& space, Dynamics dynamics) {
+bool varies_by_itself(const DerivationGraph& graph, const Node& node, const AtomSpace& space,
+                      Dynamics dynamics) {
   if (!node.value.known()) return false;
   const auto strength = static_cast<float>(node.value.strength);
   if (strength <= 0 || strength >= 1) return false;
   // Plain dynamics start from the evidence and then forget it, so even an exact node moves.
   if (dynamics == Dynamics::Plain && node.merge != Merge::None) return true;
-  return conditional_of(node, dynamics, false).draws() || !evidence_shape(node, space).empty();
+  return conditional_of(graph, node, dynamics, false).draws() || !evidence_shape(node, space).empty();
 }
 
 }  // namespace credence::sampling

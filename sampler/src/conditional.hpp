@@ -20,12 +20,14 @@ struct Conditional {
 };
 
 /// `shaped` says that `told` gives way to a draw from the evidence's histogram, which has its own spread.
-[[nodiscard]] Conditional conditional_of(const Node& node, Dynamics dynamics, bool shaped);
+[[nodiscard]] Conditional conditional_of(const DerivationGraph& graph, const Node& node, Dynamics dynamics,
+                                         bool shaped);
 
 /// The histogram that the node's evidence was given as; empty where a Beta stands for it.
 [[nodiscard]] Histogram evidence_shape(const Node& node, const AtomSpace& space);
 
 /// Whether the node's draws differ even where those of its premises do not.
-[[nodiscard]] bool varies_by_itself(const Node& node, const AtomSpace& space, Dynamics dynamics);
+[[nodiscard]] bool varies_by_itself(const DerivationGraph& graph, const Node& node, const AtomSpace& space,
+                                    Dynamics dynamics);
 
 }  // namespace credence::sampling

@@ -131,7 +131,7 @@ class Compiler {
                           .input_count = input_count,
                           .subject = slots_[index_of(node.subject)],
                           .base = node.base == NodeId::none ? prior_slot_ : slots_[index_of(node.base)],
-                          .conditional = conditional_of(node, dynamics_, edge_count > 0),
+                          .conditional = conditional_of(graph_, node, dynamics_, edge_count > 0),
                           .low = node.low,
                           .high = node.high,
                           .term_count = static_cast<std::uint16_t>(derivations.size()),

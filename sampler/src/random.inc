@@ -57,6 +57,19 @@ class Streams {
   Words key_;
 };
 
+using TwoVectors = std::array<Floats, 2>;
+
+/// By the Box-Muller transform. The angle covers half a turn, and a spare bit gives the cosine its sign.
+HWY_INLINE TwoVectors normal_pair(const Streams& streams, std::uint32_t attempt) {
+  const Floats radius =
+      hn::Sqrt(splat(-2) * logarithm(streams.uniform(ForRadius + places_per_attempt * attempt)));
+  const Words bits = streams.bits(ForAngle + places_per_attempt * attempt);
+  const Floats angle = hn::MulSub(Streams::to_uniform<mantissa_bits>(bits), splat(2), splat(1));
+  const Floats cosine =
+      hn::Xor(sine(splat(1) - hn::Abs(angle)), hn::BitCast(floats, hn::ShiftLeft<31>(bits)));
+  return {radius * sine(angle), radius * cosine};
+}
+
 HWY_INLINE Draws uniform_draws(std::uint64_t key, Place place) {
   Draws draws;
   for (std::size_t lane = 0; lane < chain_count; lane += width) {

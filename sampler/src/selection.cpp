@@ -14,7 +14,7 @@ std::vector<std::uint8_t> find_sources(const DerivationGraph& graph, const AtomS
   std::vector<std::uint8_t> sources(graph.node_limit());
   parallel_each(sources.size() - 1, grain, [&](std::size_t before) {
     const auto node = static_cast<std::uint32_t>(before + 1);
-    sources[node] = varies_by_itself(graph[NodeId{node}], space, dynamics);
+    sources[node] = varies_by_itself(graph, graph[NodeId{node}], space, dynamics);
   });
   if (std::ranges::find(sources, 1) == sources.end()) sources.clear();
   return sources;

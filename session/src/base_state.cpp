@@ -132,6 +132,7 @@ std::shared_ptr<const Chainer> KnowledgeBase::State::chainer_for(const std::vect
     rules->choose(rule_names);
     chainer_ = std::make_shared<Chainer>(index_, std::move(rules));
     chainer_rules_ = rule_names;
+    if (const auto sets = chainer_->class_sets()) fits_.keep_only(*sets);
   }
   return chainer_;
 }
@@ -170,7 +171,7 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
       if (!state.age(ageing))
         slips.emplace_back("no statement has a time, so --half-life and --at change nothing");
     }
-    run_.emplace(state.space, state.chainer_for(options.rules), options, control);
+    run_.emplace(state.space, state.chainer_for(options.rules), options, control, state.fits_);
     for (std::string& slip : slips) run_->warn(std::move(slip));
     if (!options.report.empty()) {
       page_.emplace(options.report, *state.space);

@@ -117,6 +117,7 @@ class KnowledgeBase::State {
   std::mutex chainer_mutex_;
   BaseIndex index_{*space};
   std::vector<std::string> chainer_rules_;
+  classes::Fits fits_;
   std::set<std::string> mapped_relations_;  ///< by any load so far, or by a stored base
   std::shared_ptr<const Chainer> chainer_;
 };

@@ -1,6 +1,7 @@
 #include "listing.hpp"
 
 #include "credence/report/output.hpp"
+#include "credence/rules/joint_share.hpp"
 #include "misspellings.hpp"
 
 namespace credence {
@@ -72,10 +73,15 @@ void Listing::list_matches(std::vector<Matches> answers, bool only_new) {
 
 AnswerRow Listing::row_of_node(NodeId node) {
   const Node& found = (*table_.graph)[node];
-  return with_detail({.value = found.value,
-                      .atom = found.atom,
-                      .node = node,
-                      .method = found.revised ? Method::Estimated : Method::Asserted});
+  AnswerRow row{.value = found.value,
+                .atom = found.atom,
+                .node = node,
+                .method = found.revised ? Method::Estimated : Method::Asserted};
+  if (const JointShare joint = JointShare::of(*table_.graph, found); joint.weight > 0) {
+    row.error = static_cast<float>(joint.weight * joint.error);
+    if (joint.weight == 1) row.method = Method::Sampled;
+  }
+  return with_detail(row);
 }
 
 AnswerRow Listing::row_of_world(std::uint32_t world) {

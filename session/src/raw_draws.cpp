@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "class_draws.hpp"
 #include "credence/report/columns.hpp"
 #include "credence/rules/rulebook.hpp"
 #include "credence/sampler/recording.hpp"
@@ -43,8 +44,8 @@ StopReason record_worlds(const ground::Program& program, const WorldsRecording& 
 
 }  // namespace
 
-void keep_draws(AnswerTable& table, worlds::Settings settings, std::uint64_t count,
-                const RunControl& control) {
+void keep_draws(AnswerTable& table, const classes::Models* models, worlds::Settings settings,
+                std::uint64_t count, const RunControl& control) {
   const std::size_t rows = table.group_ends.empty() ? 0 : table.group_ends.back();
   if (count > most_draws / chain_count / std::max<std::size_t>(rows, 1)) {
     throw Error(
@@ -62,6 +63,7 @@ void keep_draws(AnswerTable& table, worlds::Settings settings, std::uint64_t cou
   Recording of_run;
   Recording of_apart;
   WorldsRecording of_worlds;
+  std::vector<float> by_turns(models != nullptr ? chain_count * count : 0);
   float* output = draws.data();
   for (const AnswerGroup& group : table.groups) {
     for (const AnswerRow& row : group.rows) {
@@ -69,6 +71,11 @@ void keep_draws(AnswerTable& table, worlds::Settings settings, std::uint64_t cou
       if (row.world != AnswerRow::none) {
         of_worlds.literals.push_back(table.worlds->atoms[row.world].literal);
         of_worlds.outputs.push_back(own);
+        continue;
+      }
+      if (models != nullptr && draw_class_link(table, *models, row, by_turns)) {
+        for (std::size_t place = 0; place < by_turns.size(); ++place)
+          own[place % chain_count * count + place / chain_count] = by_turns[place];
         continue;
       }
       NodeId node = table.graph->find(row.atom);

@@ -4,7 +4,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "class_draws.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/atomese.hpp"
 #include "credence/report/ordering.hpp"
@@ -15,7 +17,7 @@
 namespace credence {
 
 Run::Run(std::shared_ptr<GuardedSpace> space, std::shared_ptr<const Chainer> chainer, const Options& options,
-         RunControl control)
+         RunControl control, classes::Fits& fits)
     : space_(std::move(space)),
       chainer_(std::move(chainer)),
       options_(options),
@@ -23,6 +25,11 @@ Run::Run(std::shared_ptr<GuardedSpace> space, std::shared_ptr<const Chainer> cha
       chain_settings_(chain_settings_of(options, control_)),
       settings_(worlds_settings_of(options)) {
   validate(settings_.sampling);
+  if (const auto sets = chainer_->class_sets(); sets && options.sweeps != 0U && !chain_settings_.plain) {
+    const classes::FitSettings fitting{options.seed, settings_.sampling.sweeps.value_or(0)};
+    chain_settings_.models = std::make_shared<classes::Models>(
+        sets, [this, &fits, fitting](const auto& set) { return fits.of(set, fitting, control_); });
+  }
   table_->space = space_;
   table_->threads = static_cast<unsigned>(options.threads.value_or(0));
   table_->summary.warnings.assign(chainer_->warnings().begin(), chainer_->warnings().end());
@@ -106,14 +113,16 @@ Answers Run::finish(SweepMemory* memory) {
     table_->folds.reset();
     table_->summary.stop = StopReason::Memory;
   }
-  summarise_sampling();
 
   std::size_t total = 0;
   for (AnswerGroup& group : table_->groups) {
     sort_rows(*space_, group, options_.limit.value_or(std::numeric_limits<std::size_t>::max()));
     table_->group_ends.push_back(total += group.size());
   }
-  if (options_.draws > 0 && !is_out_of_time()) keep_draws(*table_, settings_, options_.draws, control_);
+  if (inference_.models) sample_classes();
+  summarise_sampling();
+  if (options_.draws > 0 && !is_out_of_time())
+    keep_draws(*table_, inference_.models.get(), settings_, options_.draws, control_);
   return Answers(table_);
 }
 
@@ -202,8 +211,30 @@ void Run::sample_graph(Sampler* sampler) {
       AnswerRow& row = group.rows[index];
       if (!folds.value(row.node).known()) return;
       row.value = folds.value(row.node);
-      row.error = folds.error(row.node);
+      row.error = std::hypot(row.error, folds.error(row.node));
     });
+  }
+}
+
+void Run::sample_classes() {
+  const classes::Models& models = *inference_.models;
+  if (table_->folds) sample_report_.sampled += fold_class_links(*table_, *space_, models, control_);
+  sample_report_.stop = control_.should_stop().value_or(sample_report_.stop);
+  for (const AnswerGroup& group : table_->groups) {
+    for (const AnswerRow& row : group.rows) {
+      if (row.node != NodeId::none)
+        sample_report_.worst_error = std::max<double>(sample_report_.worst_error, row.error);
+    }
+  }
+  for (std::uint32_t set = 0; set < models.sets().all().size(); ++set) {
+    if (const classes::JointModel* model = models.if_fitted(set))
+      sample_report_.sweeps = std::max(sample_report_.sweeps, model->sweeps());
+    if (!models.is_abridged(set)) continue;
+    const std::span<const classes::Class> members = models.sets().all()[set].set->classes();
+    warn(
+        fmt::format("{} is one of {} connected classes, so only the links between told pairs are listed; ask "
+                    "for any other",
+                    to_atomese(*space_, members.front().atom), members.size()));
   }
 }
 

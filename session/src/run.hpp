@@ -9,6 +9,7 @@
 
 #include "credence/chainer/chainer.hpp"
 #include "credence/report/finished_run.hpp"
+#include "credence/sampler/classes.hpp"
 #include "credence/sampler/sampler.hpp"
 #include "credence/session/options.hpp"
 #include "observations.hpp"
@@ -30,7 +31,7 @@ struct SweepMemory {
 class Run final : public FinishedRun {
  public:
   Run(std::shared_ptr<GuardedSpace> space, std::shared_ptr<const Chainer> chainer, const Options& options,
-      RunControl control);
+      RunControl control, classes::Fits& fits);
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
 
@@ -72,6 +73,7 @@ class Run final : public FinishedRun {
   void take(Inference inference);
   void evaluate_worlds(worlds::Memory* memory);
   void sample_graph(Sampler* sampler);
+  void sample_classes();
   void summarise_sampling();
   [[nodiscard]] bool is_out_of_time() const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "credence/rules/joint_share.hpp"
 #include "credence/rules/logic/reader.hpp"
 #include "search/search.hpp"
 
@@ -24,7 +25,10 @@ Definitions::Definitions(Search& search, Findings& findings, const RunControl& c
       space_(program_.space()),
       control_(control),
       classes_(space_, *this),
+      individuals_(findings),
       pool_(findings.graph().new_pool()) {
+  if (const auto& models = findings.settings().models)
+    joint_.emplace(*models, findings, individuals_, control);
   for (std::size_t place = 0; place < index_of(Type::first_registered); ++place) {
     const auto type = static_cast<Type>(place);
     if ((is_conditional(type) || is_symmetric(type)) && program_.survey().of(type).asserted)
@@ -87,9 +91,44 @@ void Definitions::request_all_that_exist() {
     const std::optional<RuleId> rule = program_.definition_of(type);
     if (rule && is_chosen_by_name(*rule)) request_pairs(type, AtomId::none, AtomId::none);
   }
+  if (!joint_) return;
+  for (const Type family : {Type::Inheritance, Type::Subset, Type::Implication}) {
+    for (const Type type : {family, classes::similarity_of(family)}) {
+      for (const AtomId link : joint_->links(type, AtomId::none, AtomId::none, Grade::Chained))
+        findings_.node_for(link);
+    }
+  }
 }
 
 std::vector<AtomId> Definitions::request_goal(const Cell* goal, Grade grade) {
+  std::vector<AtomId> atoms = request_defined(goal, grade);
+  if (joint_) std::ranges::copy(request_joint(goal, grade), std::back_inserter(atoms));
+  return atoms;
+}
+
+/// It only makes the atoms. They are answered once they have nodes.
+std::vector<AtomId> Definitions::request_joint(const Cell* goal, Grade grade) {
+  const bool is_link = classes::family_of(goal->type) != Type::none;
+  if (!is_link && goal->type != Type::And && goal->type != Type::Or) return {};
+  if (goal->is_ground(0)) {
+    AtomSpace::Inserter inserter(space_, Tier::Derived);
+    const AtomId atom = add_instance(inserter, goal, {});
+    return joint_->answers(atom, grade) ? std::vector{atom} : std::vector<AtomId>{};
+  }
+  if (!is_link || goal->arity() != 2) return {};
+  const std::array terms{goal->first_child(), goal->first_child()->next()};
+  std::array<AtomId, 2> given{};
+  for (std::size_t side = 0; side < 2; ++side) {
+    if (!terms[side]->is_ground(0)) continue;
+    AtomSpace::Inserter inserter(space_, Tier::Derived);
+    given[side] = add_instance(inserter, terms[side], {});
+  }
+  std::vector<AtomId> links = joint_->links(goal->type, given[0], given[1], grade);
+  std::erase_if(links, [&](AtomId link) { return !matches(space_, goal, link); });
+  return links;
+}
+
+std::vector<AtomId> Definitions::request_defined(const Cell* goal, Grade grade) {
   const std::optional<RuleId> rule = program_.definition_of(goal->type);
   if (!rule || (grade != Grade::Asked && (!is_chosen_by_name(*rule) || program_.grade_of(*rule) > grade)))
     return {};
@@ -146,10 +185,7 @@ std::optional<Defined> Definitions::read(const Request& request) {
   return classes_.define_intensional(request.atom);
 }
 
-/// Returns whether the derivation is new or different.
-bool Definitions::record(Request& request, const Defined& defined) {
-  Derivation* earlier = request.place ? &findings_.graph().added(*request.place) : nullptr;
-  if (earlier != nullptr && std::ranges::equal(earlier->inputs(), defined.expression)) return false;
+Findings::Outcome Definitions::add(AtomId atom, const Defined& defined, Grade grade, Derivation* replaced) {
   const std::span<Input> inputs = pool_.allocate(defined.expression.size());
   std::ranges::copy(defined.expression, inputs.begin());
   findings_.spend(inputs.size() / 32);
@@ -157,15 +193,38 @@ bool Definitions::record(Request& request, const Defined& defined) {
                              .input_count = static_cast<std::uint32_t>(inputs.size()),
                              .worth = static_cast<float>(defined.worth),
                              .rule = defined.rule,
-                             .grade = grade_of(request.atom, request.rule)},
-              .atom = request.atom};
-  if (!findings_.appraise(draft)) return false;
+                             .grade = grade},
+              .atom = atom};
+  return findings_.appraise(draft) ? findings_.commit(draft, replaced) : Findings::Outcome{};
+}
+
+/// Returns whether chaining has anything new to go on from.
+bool Definitions::answer_new_nodes() {
+  const std::size_t first = std::exchange(nodes_seen_, findings_.graph().node_limit());
+  if (!joint_) return false;
+  bool has_news = false;
+  for (const JointAnswers::Answer& answer : joint_->answer(first, nodes_seen_)) {
+    const auto inputs =
+        JointShare{answer.estimate.value, answer.model->weight(), answer.estimate.error}.inputs();
+    const Findings::Outcome outcome =
+        add(answer.atom, {id_of<scalar::HiddenFactors>(), {inputs.begin(), inputs.end()}}, answer.grade);
+    if (outcome.is_news) search_.announce(outcome.node);
+    has_news = has_news || outcome.is_news;
+  }
+  return !is_over() && has_news;
+}
+
+/// Returns whether the derivation is new or different.
+bool Definitions::record(Request& request, const Defined& defined) {
+  Derivation* earlier = request.place ? &findings_.graph().added(*request.place) : nullptr;
+  if (earlier != nullptr && std::ranges::equal(earlier->inputs(), defined.expression)) return false;
+  const Grade grade = grade_of(request.atom, request.rule);
   const std::size_t place = findings_.graph().added_total();
-  const Findings::Outcome outcome = findings_.commit(draft, earlier);
+  const Findings::Outcome outcome = add(request.atom, defined, grade, earlier);
   if (outcome.node == NodeId::none) return false;
   if (earlier == nullptr) request.place = place;
   const Cell itself = Cell::constant(space_, request.atom);
-  if (program_.has_clause_for(&itself)) search_.want(request.atom, draft.derivation.grade);
+  if (program_.has_clause_for(&itself)) search_.want(request.atom, grade);
   if (outcome.is_news) search_.announce(outcome.node);
   return true;
 }
@@ -196,7 +255,7 @@ bool Definitions::update() {
     request.is_final = defined->is_final;
   }
   std::erase_if(open_, [](const Request* request) { return request->is_final; });
-  return has_news;
+  return answer_new_nodes() || has_news;
 }
 
 }  // namespace credence

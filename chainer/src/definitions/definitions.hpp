@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "definitions/classes.hpp"
+#include "definitions/joint_answers.hpp"
 #include "definitions/logic.hpp"
 
 namespace credence {
@@ -50,6 +51,10 @@ class Definitions final : private Workshop {
   void prefetch_after(std::size_t item) const;
   std::optional<Defined> read(const Request& request);
   bool record(Request& request, const Defined& defined);
+  std::vector<AtomId> request_defined(const Cell* goal, Grade grade);
+  std::vector<AtomId> request_joint(const Cell* goal, Grade grade);
+  Findings::Outcome add(AtomId atom, const Defined& defined, Grade grade, Derivation* replaced = nullptr);
+  bool answer_new_nodes();
 
   Search& search_;
   Findings& findings_;
@@ -57,6 +62,9 @@ class Definitions final : private Workshop {
   AtomSpace& space_;
   const RunControl& control_;
   Classes classes_;
+  Individuals individuals_;
+  std::optional<JointAnswers> joint_;
+  std::size_t nodes_seen_ = 1;
   std::optional<RelatingLinks> relating_links_;
   InputPool& pool_;
   std::deque<Request> requests_;

@@ -11,8 +11,6 @@
 namespace credence {
 namespace {
 
-constexpr std::size_t sample_size = 1024;
-
 bool holds_terms(Type type) {
   return is_conditional(type) || is_symmetric(type) || type == Type::And || type == Type::Or ||
          type == Type::Not;
@@ -41,16 +39,6 @@ Surveyor::Tally::OfType& Surveyor::Tally::of(Type type) {
   return types[index_of(type)];
 }
 
-/// The sample is the links with the smallest hashes, which no order of loading changes. As many again are
-/// kept in reserve, for those that are retracted.
-void Surveyor::Tally::trim_sample() {
-  auto& sample = lists[index_of(List::Sample)];
-  while (sample.size() > 2 * sample_size || (!sample.empty() && sample.rbegin()->first > sampled_below)) {
-    sampled_below = std::min(sampled_below, sample.rbegin()->first - 1);
-    sample.erase(std::prev(sample.end()));
-  }
-}
-
 void Surveyor::Tally::absorb(Tally& other) {
   for (std::size_t type = 0; type < other.types.size(); ++type) {
     for (const auto count : {&OfType::stated, &OfType::asserted, &OfType::unasserted, &OfType::as_term})
@@ -60,8 +48,6 @@ void Surveyor::Tally::absorb(Tally& other) {
   for (std::size_t height = 0; height < heights.size(); ++height) heights[height] += other.heights[height];
   for (const auto& [predicate, links] : other.linked_predicates) linked_predicates[predicate] += links;
   for (std::size_t list = 0; list < lists.size(); ++list) lists[list].merge(other.lists[list]);
-  sampled_below = std::min(sampled_below, other.sampled_below);
-  trim_sample();
 }
 
 Surveyor::Surveyor(const AtomSpace& space) : space_(space) { count_all(); }
@@ -95,7 +81,7 @@ Surveyor::Mark Surveyor::mark_of(AtomId atom) const {
   if (is_malformed(space_, atom)) {
     mark.list = List::Malformed;
   } else if (is_asserted) {
-    mark.list = is_rule ? List::Rules : space_.has_variables(atom) ? List::WithVariables : List::Sample;
+    mark.list = is_rule ? List::Rules : space_.has_variables(atom) ? List::WithVariables : List::None;
   }
   return mark;
 }
@@ -118,11 +104,9 @@ void Surveyor::count(Tally& tally, AtomId atom, Mark mark, int sign) const {
         tally.linked_predicates.erase(term);
     }
   }
-  if (mark.list == List::None || (mark.list == List::Sample && space_.hash(atom) > tally.sampled_below))
-    return;
+  if (mark.list == List::None) return;
   auto& list = tally.lists[index_of(mark.list)];
   sign > 0 ? void(list.emplace(space_.hash(atom), atom)) : void(list.erase({space_.hash(atom), atom}));
-  tally.trim_sample();
 }
 
 void Surveyor::note_change(AtomId atom, const std::function<void(AtomId)>& on_node) {
@@ -139,8 +123,6 @@ void Surveyor::note_change(AtomId atom, const std::function<void(AtomId)>& on_no
 
 const Survey& Surveyor::survey() {
   if (std::exchange(is_current_, true)) return survey_;
-  if (tally_.lists[index_of(List::Sample)].size() < sample_size && tally_.sampled_below != ~std::uint64_t{0})
-    count_all();
   survey_.types.clear();
   survey_.atoms = 0;
   for (const Tally::OfType& type : tally_.types) {
@@ -157,13 +139,10 @@ const Survey& Surveyor::survey() {
     survey_.linked_predicates.insert(survey_.linked_predicates.end(), predicate);
   for (const auto& [list, atoms] :
        {std::pair(List::Rules, &survey_.rules), std::pair(List::WithVariables, &survey_.with_variables),
-        std::pair(List::Malformed, &survey_.malformed), std::pair(List::Sample, &survey_.sample)}) {
+        std::pair(List::Malformed, &survey_.malformed)}) {
     if (std::exchange(is_listed_[index_of(list)], true)) continue;
     atoms->clear();
-    for (const auto& [hash, atom] : tally_.lists[index_of(list)]) {
-      if (list == List::Sample && atoms->size() == sample_size) break;
-      atoms->push_back(atom);
-    }
+    for (const auto& [hash, atom] : tally_.lists[index_of(list)]) atoms->push_back(atom);
   }
   return survey_;
 }

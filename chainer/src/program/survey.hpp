@@ -31,7 +31,6 @@ struct Survey {
   std::vector<AtomId> rules;
   std::vector<AtomId> with_variables;  ///< asserted, and no rules
   std::vector<AtomId> malformed;       ///< links with the wrong number of parts
-  std::vector<AtomId> sample;          ///< a fixed few of the asserted links, to fit the rules' worth on
 
   [[nodiscard]] Occurrence of(Type type) const {
     return index_of(type) < types.size() ? types[index_of(type)] : Occurrence{};
@@ -48,7 +47,7 @@ class Surveyor {
   [[nodiscard]] const Survey& survey();
 
  private:
-  enum class List : std::uint8_t { None, Rules, WithVariables, Malformed, Sample };
+  enum class List : std::uint8_t { None, Rules, WithVariables, Malformed };
 
   /// What an atom has added to the tally, so that it can be taken out again.
   struct Mark {
@@ -68,12 +67,10 @@ class Surveyor {
     std::ptrdiff_t asserted_nodes = 0;
     std::array<std::ptrdiff_t, 256> heights{};
     std::map<AtomId, std::ptrdiff_t> linked_predicates;
-    /// By hash. That for the sample holds all links up to `sampled_below`.
-    std::array<std::set<std::pair<std::uint64_t, AtomId>>, index_of(List::Sample) + 1> lists;
-    std::uint64_t sampled_below = ~std::uint64_t{0};
+    /// By hash.
+    std::array<std::set<std::pair<std::uint64_t, AtomId>>, index_of(List::Malformed) + 1> lists;
 
     OfType& of(Type type);
-    void trim_sample();
     void absorb(Tally& other);
   };
 
@@ -86,7 +83,7 @@ class Surveyor {
   Column<Mark> marks_;
   Tally tally_;
   Survey survey_;
-  std::array<bool, index_of(List::Sample) + 1> is_listed_{};  ///< the survey's list is as the tally's
+  std::array<bool, index_of(List::Malformed) + 1> is_listed_{};  ///< the survey's list is as the tally's
   bool is_current_ = false;
 };
 

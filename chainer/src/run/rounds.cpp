@@ -39,7 +39,7 @@ bool pln_prevails(const AtomSpace& space, const DerivationGraph& graph, const No
   if (atom.meets_observation) return false;
   if (!logic::is_formula(space, node.atom))
     return node.revised && !assembly::adds_to_rules(space, graph, node);
-  if (space.has_evidence(node.atom)) return true;
+  if (space.has_evidence(node.atom) || node.is_mixed) return true;
   // A connective takes its members to be independent, unless it has read a link between them.
   bool reads_link = false;
   for (const Derivation& derivation : graph.merged(node)) {
@@ -134,7 +134,7 @@ Inference run_forward(const RunContext& context, const Agenda& agenda) {
   const AtomSpace& space = context.program.space();
   return run_rounds([&](Premises& next, bool is_last) -> std::optional<Inference> {
     const Premises premises = std::move(next);
-    ForwardSearch search(context.program, context.settings, context.calibration, premises, context.control);
+    ForwardSearch search(context.program, context.settings, premises, context.control);
     search.finish();
     WorldSide side(agenda, search, context.settings, context.control);
     std::optional<Inference> inference = close_round(search, side, next, is_last, context.control);
@@ -175,8 +175,7 @@ Inference run_backward(const RunContext& context, const Agenda& agenda) {
   bool in_content_order = false;
   return run_rounds([&](Premises& next, bool is_last) -> std::optional<Inference> {
     const Premises premises = next;
-    BackwardSearch search(context.program, settings, context.calibration, premises, context.control,
-                          in_content_order);
+    BackwardSearch search(context.program, settings, premises, context.control, in_content_order);
     const std::vector<std::optional<PlnQuestion>> questions = ask_pln(search, agenda);
     search.finish();
     WorldSide side(agenda, search, settings, context.control);

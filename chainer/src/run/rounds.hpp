@@ -8,7 +8,6 @@ namespace credence {
 
 struct RunContext {
   const Program& program;
-  const Calibration& calibration;
   const ChainSettings& settings;
   const RunControl& control;
 };

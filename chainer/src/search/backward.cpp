@@ -10,9 +10,8 @@
 namespace credence {
 
 BackwardSearch::BackwardSearch(const Program& program, const ChainSettings& settings,
-                               const Calibration& calibration, const Premises& premises,
-                               const RunControl& control, bool in_content_order)
-    : Search(program, settings, calibration, premises, control, Fill::Sparse),
+                               const Premises& premises, const RunControl& control, bool in_content_order)
+    : Search(program, settings, premises, control, Fill::Sparse),
       in_content_order_(in_content_order),
       join_(space_, *this, sieve_, in_content_order),
       inserter_(space_, Tier::Derived),

@@ -19,8 +19,8 @@ namespace credence {
 class BackwardSearch final : public Search {
  public:
   /// `in_content_order` makes what a spent budget keeps independent of how the atoms were added.
-  BackwardSearch(const Program& program, const ChainSettings& settings, const Calibration& calibration,
-                 const Premises& premises, const RunControl& control, bool in_content_order);
+  BackwardSearch(const Program& program, const ChainSettings& settings, const Premises& premises,
+                 const RunControl& control, bool in_content_order);
 
   TableId ask(const Cell* pattern, const Bindings& bindings, Grade grade);
   /// A node may be listed more than once, and may yet turn out to be unknown.

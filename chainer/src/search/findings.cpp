@@ -24,13 +24,12 @@ bool is_torn(const AtomSpace& space, const Node& node) {
 
 }  // namespace
 
-Findings::Findings(const Program& program, const ChainSettings& settings, const Calibration& calibration,
-                   const Premises& premises, Fill fill)
+Findings::Findings(const Program& program, const ChainSettings& settings, const Premises& premises, Fill fill)
     : program_(program),
       premises_(premises),
       space_(program.space()),
       settings_(settings),
-      valuation_{count_of(settings.min_confidence, space_.k()), calibration},
+      valuation_{count_of(settings.min_confidence, space_.k())},
       graph_(std::make_shared<DerivationGraph>(program.rules(), fill)),
       reach_{out_of_reach},
       max_atoms_(settings.max_atoms != 0 ? settings.max_atoms : program.capacity().conclusions),
@@ -63,6 +62,7 @@ void Findings::read_evidence(NodeId id) {
   const bool is_broken = (may_break && broken_bounds(space_, node.atom)) || is_torn(space_, node);
   // A premise that is set aside still answers a question about itself, and so does a user's rule.
   reach_[index_of(id)] = is_broken || logic::is_rule(space_, node.atom) ? Grade::Asked : Grade::Asserted;
+  if (settings_.models && settings_.models->absorbs(node.atom)) reach_[index_of(id)] = Grade::Chained;
 }
 
 NodeId Findings::node_for(AtomId atom) {
@@ -84,7 +84,7 @@ std::vector<NodeId> Findings::add_all_asserted() {
                 [&](std::size_t item) { read_evidence(static_cast<NodeId>(item + 1)); });
   std::vector<NodeId> facts;
   for (std::size_t node = 1; node < reach_.size(); ++node) {
-    if (reach_[node] == Grade::Asserted) facts.push_back(static_cast<NodeId>(node));
+    if (reach_[node] <= Grade::Chained) facts.push_back(static_cast<NodeId>(node));
   }
   return facts;
 }
@@ -134,8 +134,7 @@ bool Findings::appraise(Draft& draft) const {
     if (!input.is_node() || rule.role_of(place) == Premise::Role::OptionalRate) continue;
     draft.depth = std::max<std::uint32_t>(draft.depth, (*graph_)[input.node()].depth + 1);
   }
-  const TruthValue value =
-      credence::appraise(*graph_, derivation, frame_of(draft.atom), valuation_.calibration).value();
+  const TruthValue value = credence::appraise(*graph_, derivation, frame_of(draft.atom)).value();
   draft.strength = static_cast<float>(value.strength);
   draft.count = static_cast<float>(value.count);
   draft.derivation.conclusion = graph_->find(draft.atom);
@@ -235,7 +234,7 @@ Inference Findings::publish() const {
         !logic::is_rule(space_, node.atom))
       ++set_aside;
   });
-  return {.graph = graph_, .stop = stop_, .set_aside = set_aside};
+  return {.graph = graph_, .models = settings_.models, .stop = stop_, .set_aside = set_aside};
 }
 
 }  // namespace credence

@@ -28,8 +28,7 @@ struct Draft {
 class Findings {
  public:
   /// `premises` must outlive it.
-  Findings(const Program& program, const ChainSettings& settings, const Calibration& calibration,
-           const Premises& premises, Fill fill);
+  Findings(const Program& program, const ChainSettings& settings, const Premises& premises, Fill fill);
 
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const ChainSettings& settings() const { return settings_; }

@@ -163,10 +163,9 @@ class ForwardSearch::Worker {
   bool has_quota_ = !quota_.is_spent();
 };
 
-ForwardSearch::ForwardSearch(const Program& program, const ChainSettings& settings,
-                             const Calibration& calibration, const Premises& premises,
+ForwardSearch::ForwardSearch(const Program& program, const ChainSettings& settings, const Premises& premises,
                              const RunControl& control)
-    : Search(program, settings, calibration, premises, control, Fill::Dense),
+    : Search(program, settings, premises, control, Fill::Dense),
       news_(findings_.add_all_asserted()),
       desks_(worker_count()) {
   for (Desk& desk : desks_) desk.pool = &findings_.graph().new_pool();

@@ -11,8 +11,8 @@ namespace credence {
 
 class ForwardSearch final : public Search {
  public:
-  ForwardSearch(const Program& program, const ChainSettings& settings, const Calibration& calibration,
-                const Premises& premises, const RunControl& control);
+  ForwardSearch(const Program& program, const ChainSettings& settings, const Premises& premises,
+                const RunControl& control);
   ~ForwardSearch() override;
 
   void want(AtomId /*atom*/, Grade /*grade*/) override {}

@@ -11,12 +11,12 @@ namespace credence {
 
 class Search {
  public:
-  Search(const Program& program, const ChainSettings& settings, const Calibration& calibration,
-         const Premises& premises, const RunControl& control, Fill fill)
+  Search(const Program& program, const ChainSettings& settings, const Premises& premises,
+         const RunControl& control, Fill fill)
       : space_(program.space()),
         program_(program),
         control_(control),
-        findings_(program, settings, calibration, premises, fill),
+        findings_(program, settings, premises, fill),
         definitions_(*this, findings_, control),
         predictions_(*this, findings_, control) {}
   Search(const Search&) = delete;

@@ -146,7 +146,7 @@ void Predictions::forecast(Job& job, theory::Predictor& predictor) const {
         relation ? theories_->graph().edges(job.source, step_of(*relation, from)) : std::span<theory::Edge>();
     // A prediction's count is below its odds times the rule's worth.
     const ValuationSettings& valuation = findings_.valuation();
-    const double least = std::log(valuation.min_count / valuation.calibration.worth_of(theory_rule));
+    const double least = std::log(valuation.min_count / heuristic_worth);
     job.forecasts = predictor.rank(job.source, stated, static_cast<float>(least), limit);
     for (const theory::Forecast& ranked : needs_grounds() ? job.forecasts : std::span<theory::Forecast>())
       targets.push_back(ranked.target);

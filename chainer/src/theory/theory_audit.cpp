@@ -30,7 +30,7 @@ void audit_subject(const Program& program, const theory::Theory& theory, std::si
       const TruthValue evidence = space.evidence(atom);
       // That nothing speaks for a fact says less than a clause that speaks against it.
       const double doubt = doubt_of(space, program.theories()->facts(), theory, forecast) +
-                           (forecast.is_grounded ? 1 : 2) / Calibration::unfitted_worth;
+                           (forecast.is_grounded ? 1 : 2) / heuristic_worth;
       const TruthValue estimate{forecast.strength(), 1 / doubt};
       surprises.push_back({atom, evidence, estimate, chance_of_gap(evidence, estimate)});
     }

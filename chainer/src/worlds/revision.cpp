@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "credence/rules/calibration.hpp"
 #include "credence/rules/feasibility.hpp"
+#include "credence/rules/rule.hpp"
 
 namespace credence::assembly {
 namespace {
@@ -17,7 +17,7 @@ double share_of(double part, double whole) { return whole > 0 ? std::clamp(part 
 /// The rules' count grows without bound as what they claim becomes crisp.
 TruthValue argument(double claim, double count, bool has_base_rate) {
   const double slack = has_base_rate ? std::min(claim, 1 - claim) : 1 - claim;
-  return {claim, 1 / (1 / count + slack / Calibration::unfitted_worth)};
+  return {claim, 1 / (1 / count + slack / heuristic_worth)};
 }
 
 /// Revises the statement with a reason for it, which never lowers it.

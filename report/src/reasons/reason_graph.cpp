@@ -21,6 +21,7 @@ namespace {
 std::string_view why_set_aside(Fate fate) {
   switch (fate) {
     case Fate::Merged:
+    case Fate::Mixed:
     case Fate::Pooled:
       return "";
     case Fate::Unsupported:

@@ -98,6 +98,8 @@ void AnswerTable::read_numbers(const AnswerRow& row, Answer& answer) const {
   answer.error = row.error;
   if (row.drawn != AnswerRow::none) {
     answer.interval = estimates.interval(row.drawn);
+  } else if (const std::optional<Interval> drawn = folds ? folds->interval(row.node) : std::nullopt) {
+    answer.interval = *drawn;
   } else if (!detail.shape.empty() && !was_sampled(row)) {
     answer.interval = central_interval(detail.shape, row.value.strength);
   } else {

@@ -27,12 +27,6 @@ namespace credence::worlds::HWY_NAMESPACE {
 #include "beta.inc"
 // clang-format on
 
-/// Sources are read in order, which the processor foresees by itself.
-struct NoFetcher {
-  template <std::size_t count>
-  void some() {}
-};
-
 /// A smaller probability is 0, which keeps slow subnormal numbers out of products.
 constexpr float least_product = 1e-19F;
 

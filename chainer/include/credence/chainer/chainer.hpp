@@ -14,7 +14,7 @@
 #include "credence/chainer/certain_rows.hpp"
 #include "credence/chainer/explanation.hpp"
 #include "credence/chainer/worlds.hpp"
-#include "credence/rules/calibration.hpp"
+#include "credence/rules/classes/joint_model.hpp"
 #include "credence/rules/derivation_graph.hpp"
 #include "credence/rules/rulebook.hpp"
 
@@ -39,6 +39,8 @@ struct ChainSettings {
   std::vector<Observation> observations;  ///< beside those of the base
   /// Evaluates ground programs, where a statement is revised with rules or PLN reads what rules conclude.
   MarginalsOf marginals_of;
+  /// Those of `Chainer::class_sets`. Without them, PLN alone answers about classes.
+  std::shared_ptr<const classes::Models> models;
 };
 
 /// What a question matched. Either PLN answers, by `node`, or the worlds do.
@@ -63,6 +65,7 @@ struct Inference {
   /// It holds every atom that PLN touched; those that it found or changed are `revised`.
   std::shared_ptr<const DerivationGraph> graph;
   std::shared_ptr<const Worlds> worlds;
+  std::shared_ptr<const classes::Models> models;  ///< those of its settings
   /// Of a forward run: what PLN concludes, and what is left as rows. All the rest is in `Worlds::atoms`.
   std::vector<NodeId> conclusions;
   std::vector<CertainRows> rows;
@@ -85,8 +88,9 @@ class Chainer {
 
   [[nodiscard]] bool has_stated_questions() const;
 
-  /// What was fitted to the base.
-  [[nodiscard]] const Calibration& calibration() const;
+  /// The sets of classes that a joint model may answer for. Null where there are none, or its rule is not
+  /// chosen.
+  [[nodiscard]] std::shared_ptr<const classes::ClassSets> class_sets() const;
 
   [[nodiscard]] Inference forward(const ChainSettings& settings, const RunControl& control) const;
 

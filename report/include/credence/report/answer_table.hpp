@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -101,10 +102,22 @@ enum class RowAtoms : bool { Spared, Made };
 class Folds {
  public:
   Folds(std::size_t node_limit, std::size_t bins)
-      : bins_(bins), values_(node_limit), errors_(node_limit), masses_(node_limit * 2 * bins) {}
+      : bins_(bins),
+        values_(node_limit),
+        errors_(node_limit),
+        intervals_(node_limit),
+        masses_(node_limit * 2 * bins) {}
 
   void record(NodeId node, TruthValue value, std::span<const float> primary,
               std::span<const float> instantaneous, double error);
+  /// For a node whose draws were at hand, and give its interval more exactly than its histogram does.
+  void record_interval(NodeId node, Interval interval) {
+    intervals_[index_of(node)] = {static_cast<float>(interval.low), static_cast<float>(interval.high)};
+  }
+  [[nodiscard]] std::optional<Interval> interval(NodeId node) const {
+    const auto [low, high] = intervals_[index_of(node)];
+    return high > 0 ? std::optional(Interval{low, high}) : std::nullopt;
+  }
   /// Unknown where the node was not sampled.
   [[nodiscard]] TruthValue value(NodeId node) const { return values_[index_of(node)]; }
   [[nodiscard]] float error(NodeId node) const { return errors_[index_of(node)]; }
@@ -118,6 +131,7 @@ class Folds {
   std::size_t bins_;
   ZeroedArray<TruthValue> values_;
   ZeroedArray<float> errors_;
+  ZeroedArray<std::array<float, 2>> intervals_;
   ZeroedArray<float> masses_;
 };
 

@@ -1,7 +1,6 @@
 // What one derivation says by itself, and how much it is worth.
 #pragma once
 
-#include "credence/rules/calibration.hpp"
 #include "credence/rules/derivation_graph.hpp"
 #include "credence/rules/formulas.hpp"
 
@@ -26,14 +25,12 @@ struct Appraisal {
   scalar::Argument<double> argument;
   double count;
   double worth;
-  double trust = 1;  ///< the part of its lift over the base rate that is not noise in its premises
 
   [[nodiscard]] TruthValue value() const { return {argument.value(), count}; }
 };
 
 /// It only reads the graph, so any threads may call it.
-[[nodiscard]] Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, Frame frame,
-                                 const Calibration& calibration);
+[[nodiscard]] Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, Frame frame);
 
 /// The merge of a node's merged derivations, on the present strengths of their premises.
 [[nodiscard]] double estimate_of(const DerivationGraph& graph, const Node& node);

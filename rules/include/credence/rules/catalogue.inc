@@ -11,6 +11,7 @@
 #include "credence/rules/modus_ponens.inc"
 #include "credence/rules/definitions.inc"
 #include "credence/rules/learned.inc"
+#include "credence/rules/joint.inc"
 // clang-format on
 
 /// A rule's place here is its RuleId. The commonest come first.
@@ -20,7 +21,8 @@ using BuiltInRules =
                Denial<ModusPonens>, Denial<AndElimination>, TransitiveSimilarity, SimilarityToInheritance,
                InheritanceToSimilarity, SimilarityFromRates, Contraposition, ConditionNegation,
                ConsequenceNegation, TermProbability, Negation, OutOfContext, IntoContext, Connectives,
-               OrIntroduction, DirectIntroduction, CountedRate, Attraction, Intensional, LearnedTheory>;
+               OrIntroduction, DirectIntroduction, CountedRate, Attraction, Intensional, LearnedTheory,
+               HiddenFactors>;
 
 template <class BuiltIn, std::size_t place = 0>
 constexpr RuleId id_of() {

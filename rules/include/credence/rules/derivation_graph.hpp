@@ -58,6 +58,7 @@ class Input {
 /// What became of a derivation when its conclusion was valued.
 enum class Fate : std::uint8_t {
   Merged,       ///< it counts
+  Mixed,        ///< the answer of a joint model, which is mixed with the result; see JointShare
   Pooled,       ///< another view of the same number: its evidence joined the conclusion's own
   Unsupported,  ///< a premise is unknown, too weak or too deep
   Circular,     ///< a premise rests on the conclusion
@@ -73,7 +74,7 @@ struct Derivation {
   Input* first_input;
   std::uint32_t input_count;
   NodeId conclusion;
-  float weight;  ///< its confidence relative to the conclusion's best derivation, times its trust
+  float weight;  ///< its confidence relative to the conclusion's best derivation
   float worth;   ///< for an exact rule, the most that its count can be: the size of what it counted
   float count;   ///< what it is worth by itself; 0 if it was never weighed
   RuleId rule;
@@ -119,7 +120,7 @@ struct Node {
   std::uint16_t depth;  ///< the fewest rule applications that lead to it; it stops at its maximum
   Grade grade;
   bool revised : 1;   ///< whether `value` is anything but the atom's own evidence
-  bool is_noisy : 1;  ///< its distance from its base rate may be chance; see Calibration
+  bool is_mixed : 1;  ///< whether one of its derivations has that fate
 
   /// The strength that other derivations read: pulled inside the bounds of probability.
   [[nodiscard]] double lent_strength() const { return std::clamp<double>(value.strength, low, high); }

@@ -11,6 +11,10 @@ namespace credence {
 
 enum class RuleId : std::uint16_t {};
 
+/// What an argument that rests on an assumption is worth, as a count, before it grows crisp: as much as a
+/// uniform prior.
+inline constexpr double heuristic_worth = 2;
+
 /// How far an atom lies from what was asserted. A premise names the furthest grade that it takes,
 /// which is how each path comes to be derived once.
 enum class Grade : std::uint8_t {

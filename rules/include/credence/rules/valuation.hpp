@@ -9,15 +9,11 @@ namespace credence {
 
 struct ValuationSettings {
   double min_count = 0;  ///< a weaker derivation counts for nothing
-  Calibration calibration;
 };
 
 /// The graph is sealed, and each node has its atom, grade, frame and the atom's own evidence.
 /// Decides the fate of every derivation, then merges those that count with the evidence.
 void value_graph(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings);
-
-/// The same up to each node's estimate, from the evidence of its premises alone. It revises nothing.
-void weigh_on_evidence(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings);
 
 /// Turns a valued graph into one that averages all that was found, with no regard for trails or circles.
 void average_everything(DerivationGraph& graph);
