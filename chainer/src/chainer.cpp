@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "audit.hpp"
+#include "credence/rules/ground/poll.hpp"
 #include "definitions/joint_audit.hpp"
 #include "near_misses.hpp"
 #include "run/hints.hpp"
@@ -11,6 +12,30 @@
 #include "theory/theory_audit.hpp"
 
 namespace credence {
+
+namespace {
+
+/// A run that is stopped with millions of derivations cannot make answers of them in time. It starts again,
+/// and keeps to so few that it can.
+template <class Run>
+Inference run_or_salvage(ChainSettings settings, const RunControl& control, const Run& run) {
+  constexpr std::size_t salvaged_conclusions = 20'000;
+  std::optional<StopReason> stop;
+  for (std::chrono::milliseconds grace(200);; grace /= 2) {
+    try {
+      Inference inference =
+          run(settings, stop ? RunControl{.deadline = std::chrono::steady_clock::now() + grace} : control);
+      if (stop && inference.stop != StopReason::Complete) inference.stop = *stop;
+      return inference;
+    } catch (const ground::Stopped& stopped) {
+      stop = stop.value_or(stopped.reason);
+      if (settings.max_atoms == 0 || settings.max_atoms > salvaged_conclusions)
+        settings.max_atoms = salvaged_conclusions;
+    }
+  }
+}
+
+}  // namespace
 
 struct Chainer::Compiled {
   Compiled(std::shared_ptr<Catalogue> catalogue, std::shared_ptr<const Rulebook> rules)
@@ -46,7 +71,9 @@ Inference Chainer::forward(const ChainSettings& settings, const RunControl& cont
   Agenda agenda(compiled_->program, settings, control);
   agenda.ask_everything();
   if (settings.models) settings.models->fit_all();
-  return run_forward({compiled_->program, settings, control}, agenda);
+  return run_or_salvage(settings, control, [&](const ChainSettings& limits, const RunControl& current) {
+    return run_forward({compiled_->program, limits, current}, agenda);
+  });
 }
 
 Inference Chainer::backward(std::span<const AtomId> questions, const ChainSettings& settings,
@@ -54,7 +81,10 @@ Inference Chainer::backward(std::span<const AtomId> questions, const ChainSettin
   Agenda agenda(compiled_->program, settings, control);
   for (const AtomId question : questions) agenda.ask(question);
   if (settings.asks_stated) agenda.ask_stated();
-  Inference inference = run_backward({compiled_->program, settings, control}, agenda);
+  Inference inference =
+      run_or_salvage(settings, control, [&](const ChainSettings& limits, const RunControl& current) {
+        return run_backward({compiled_->program, limits, current}, agenda);
+      });
   if (std::optional<Warning> hint = hint_to_observe(compiled_->program, inference, control))
     inference.warnings.push_back(*std::move(hint));
   return inference;

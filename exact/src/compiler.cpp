@@ -20,16 +20,18 @@ using ground::Literal;
 class Compiler::State {
  public:
   State(const ground::Schedule& schedule, Circuit& circuit, Effort effort, const RunControl& control,
-        std::span<const Literal> joined)
+        std::span<const Literal> joined, std::uint32_t slices)
       : schedule_(schedule),
         program_(schedule.program()),
         circuit_(circuit),
-        effort_(effort),
+        budget_(tuning::budget_for(effort)),
         control_(control),
         walk_(schedule),
         forms_{std::vector<Form>(program_.events.size()),
                std::vector<std::optional<ChoiceTree>>(program_.choices.size())},
         sharing_(program_.events.size()) {
+    budget_.steps /= slices;
+    budget_.steps_at_risk /= slices;
     for (std::uint32_t event = 0; event < sharing_.size(); ++event)
       sharing_[source_of(EventId{event})].readers += schedule.fan_out(EventId{event});
     for (const Literal literal : joined) ++sharing_[source_of(literal.event())].readers;
@@ -74,7 +76,7 @@ class Compiler::State {
   }
 
   Formulas& formulas() {
-    if (!formulas_) formulas_.emplace(schedule_, forms_, circuit_, tuning::budget_for(effort_), control_);
+    if (!formulas_) formulas_.emplace(schedule_, forms_, circuit_, budget_, control_);
     return *formulas_;
   }
 
@@ -177,7 +179,7 @@ class Compiler::State {
   const ground::Schedule& schedule_;
   const ground::Program& program_;
   Circuit& circuit_;
-  Effort effort_;
+  tuning::Budget budget_;
   const RunControl& control_;
 
   ground::Walk walk_;
@@ -189,8 +191,8 @@ class Compiler::State {
 };
 
 Compiler::Compiler(const ground::Schedule& schedule, Circuit& circuit, Effort effort,
-                   const RunControl& control, std::span<const Literal> joined)
-    : state_(std::make_unique<State>(schedule, circuit, effort, control, joined)) {}
+                   const RunControl& control, std::span<const Literal> joined, std::uint32_t slices)
+    : state_(std::make_unique<State>(schedule, circuit, effort, control, joined, slices)) {}
 
 Compiler::~Compiler() = default;
 

@@ -181,13 +181,12 @@ std::vector<std::pair<std::string, std::string>> Run::changed_settings() const {
 
 void Run::evaluate_worlds(worlds::Memory* memory) {
   // Explanations cite rows past the limit, and a raised bar of confidence is judged on the sampled counts.
-  if (options_.limit && !chain_settings_.cites_grounds &&
-      options_.min_confidence <= Options{}.min_confidence) {
-    WorldValues(*table_).drop_outranked(*options_.limit, options_.min_confidence, settings_, control_);
-    table_->estimates = {};
-  }
+  worlds::Settings settings = settings_;
+  if (options_.limit && table_->groups.size() == 1 && !chain_settings_.cites_grounds &&
+      options_.min_confidence <= Options{}.min_confidence)
+    settings.strongest = {*options_.limit, count_of(options_.min_confidence, space_->k())};
   WorldValues& values = world_values_.emplace(*table_);
-  values.evaluate(settings_, control_, memory);
+  values.evaluate(std::move(settings), control_, memory);
   observation_check_->refuse(table_->estimates.impossible);
   const std::size_t too_weak = values.fill_rows(options_.min_confidence);
   if (too_weak > 0 && options_.min_confidence == Options{}.min_confidence) {

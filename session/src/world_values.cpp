@@ -37,38 +37,6 @@ void WorldValues::evaluate(worlds::Settings settings, const RunControl& control,
   table_.estimates = worlds::answer(program, literals_, settings, control, memory);
 }
 
-void WorldValues::drop_outranked(std::size_t limit, double min_confidence, worlds::Settings settings,
-                                 const RunControl& control) && {
-  if (literals_.size() / 2 <= limit || settings.sampling.sweeps == 0U ||
-      settings.approach == worlds::Approach::Sample ||
-      std::ranges::none_of(table_.worlds->program.strengths, &ground::Strength::varies))
-    return;
-  settings.approach = worlds::Approach::Auto;
-  settings.sampling.sweeps = 0;
-  evaluate(std::move(settings), control, nullptr);
-  if (table_.estimates.stop != StopReason::Complete || !table_.estimates.impossible.empty()) return;
-
-  const double least_count = count_of(min_confidence, table_.space->k());
-  const auto is_exact = [&](const AnswerRow& row) {
-    return row.world != AnswerRow::none && !row.value.known() && estimate_of(row).method == Method::Exact;
-  };
-  for (AnswerGroup& group : table_.groups) {
-    std::vector<double> strengths;
-    for (const AnswerRow& row : group.rows) {
-      if (!is_exact(row)) continue;
-      AnswerRow filled = row;
-      fill(filled);
-      if (lack_of(filled, least_count) == Lack::None) strengths.push_back(filled.value.strength);
-    }
-    if (strengths.size() <= limit) continue;
-    const auto last = strengths.begin() + static_cast<std::ptrdiff_t>(limit - 1);
-    std::ranges::nth_element(strengths, last, std::greater{});
-    std::erase_if(group.rows, [&](const AnswerRow& row) {
-      return is_exact(row) && estimate_of(row).value.strength < *last;
-    });
-  }
-}
-
 worlds::Estimate WorldValues::estimate_of(const AnswerRow& row) const {
   if (ground_[row.world].literal == ground::never) return {.value = {0, certain}, .is_impossible = true};
   if (question_of_.empty() || question_of_[row.world] == AnswerRow::none) return {};

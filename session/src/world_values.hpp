@@ -21,11 +21,6 @@ class WorldValues {
 
   /// Fills `AnswerTable::estimates`. The atoms of `settings.sampling.focus` must be sorted.
   void evaluate(worlds::Settings settings, const RunControl& control, worlds::Memory* memory);
-  /// In place of `evaluate`: drops each row whose exact strength `limit` others of its group surpass.
-  /// Strengths cost far less than histograms, so this spares most of the work. It does nothing where that
-  /// gain cannot be had.
-  void drop_outranked(std::size_t limit, double min_confidence, worlds::Settings settings,
-                      const RunControl& control) &&;
   /// Gives the row its value, if it lacks one and was evaluated.
   void fill(AnswerRow& row) const;
   /// Fills every row, and drops those that are unknown. Returns how many were too weak.

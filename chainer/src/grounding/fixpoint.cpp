@@ -5,6 +5,7 @@
 #include <queue>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 namespace credence::grounding {
 namespace {
@@ -13,13 +14,16 @@ namespace {
 /// that thousands of rules on one predicate cost no more than the few that a new row concerns.
 class Readers {
  public:
-  void add(const Task::Input& input, std::size_t task) {
+  void add(Task::Input input, std::size_t task) {
     all_.push_back(task);
-    by_constants_[input.columns][input.values].push_back(task);
+    unfiled_.push_back(std::move(input));
   }
 
   /// Those that the rows from `first` on may concern, in the order of the tasks.
   const std::vector<std::size_t>& concerned_by(const Table& table, std::uint32_t first) {
+    if (table.size() - first >= all_.size()) return all_;
+    for (std::size_t place = 0; Task::Input & input : std::exchange(unfiled_, {}))
+      by_constants_[input.columns][std::move(input.values)].push_back(all_[place++]);
     if ((table.size() - first) * by_constants_.size() >= all_.size()) return all_;
     found_.clear();
     for (const auto& [columns, by_values] : by_constants_) {
@@ -38,6 +42,7 @@ class Readers {
 
  private:
   std::vector<std::size_t> all_;
+  std::vector<Task::Input> unfiled_;
   std::map<Columns, std::map<std::vector<Word>, std::vector<std::size_t>>> by_constants_;
   std::vector<std::size_t> found_;
   std::vector<Word> values_;
@@ -58,7 +63,9 @@ void run_to_fixpoint(std::span<const std::unique_ptr<Task>> tasks, Store& store)
     is_due[task] = true;
   };
   for (std::size_t task = 0; task < tasks.size(); ++task) {
-    for (const Task::Input& input : tasks[task]->inputs()) readers[input.table].add(input, task);
+    for (Task::Input& input : tasks[task]->inputs()) {
+      if (const Table* table = input.table; !table->is_stated()) readers[table].add(std::move(input), task);
+    }
     wake(task);
   }
 
@@ -71,7 +78,9 @@ void run_to_fixpoint(std::span<const std::unique_ptr<Task>> tasks, Store& store)
     const Table& output = tasks[task]->output();
     const std::uint32_t before = output.size();
     tasks[task]->run(store);
-    if (output.size() > before) std::ranges::for_each(readers[&output].concerned_by(output, before), wake);
+    if (const auto found = output.size() > before ? readers.find(&output) : readers.end();
+        found != readers.end())
+      std::ranges::for_each(found->second.concerned_by(output, before), wake);
   }
 
   // A run that is cut short still gives the answers so far.

@@ -85,7 +85,15 @@ Term free_variable(const logic::Values& values, std::size_t number) {
 }
 
 void MagicSets::want_all(RelationId relation) {
-  if (strata_[relation].is_datalog) wholly_wanted_.insert(relation);
+  if (strata_[relation].is_datalog && !wholly_wanted_.insert(relation).second) return;
+  // A part of a rule that has no argument cannot be narrowed, so demands for it would only cost.
+  for (const logic::Rule* rule :
+       strata_[relation].is_datalog ? rules_[relation].rules : std::vector<const logic::Rule*>()) {
+    for (const logic::Goal& goal : rule->body) {
+      if (goal.has_relation() && rules_[goal.relation].signature == logic::Signature{})
+        want_all(goal.relation);
+    }
+  }
   const Call& all = call(relation, all_free(rules_[relation].signature.arity), Proofs::None);
   if (all.demands != nullptr) add_join(PartialRule().join(*all.demands, {}), 0);
 }

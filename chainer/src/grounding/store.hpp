@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "credence/atomspace/run_control.hpp"
+#include "credence/rules/ground/poll.hpp"
 #include "grounding/events.hpp"
 
 namespace credence::grounding {
@@ -98,13 +99,17 @@ class Store {
   [[nodiscard]] AtomId atom_of(AtomSpace::Inserter& inserter, const Derived& derived,
                                std::uint32_t row) const;
 
-  /// Calls `visit(event, position)` for each derivation.
+  /// Calls `visit(event, position)` for each derivation. A long pass may throw ground::Stopped.
   template <class Visit>
   void for_each_record(const Visit& visit) const {
+    ground::Poll poll(control_);
     for (std::size_t position = 0; position < records_.size();
-         position += 2 + recipes_[index_of(records_[position + 1])].words())
+         position += 2 + recipes_[index_of(records_[position + 1])].words()) {
+      poll.step();
       visit(records_[position], static_cast<std::uint32_t>(position));
+    }
   }
+  void release_records() { records_ = {}; }
   [[nodiscard]] Record record(std::uint32_t position) const {
     return {recipes_[index_of(records_[position + 1])], records_.data() + position + 2};
   }

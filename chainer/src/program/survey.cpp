@@ -50,16 +50,13 @@ void Surveyor::Tally::absorb(Tally& other) {
   for (std::size_t list = 0; list < lists.size(); ++list) lists[list].merge(other.lists[list]);
 }
 
-Surveyor::Surveyor(const AtomSpace& space) : space_(space) { count_all(); }
-
-void Surveyor::count_all() {
+Surveyor::Surveyor(const AtomSpace& space) : space_(space) {
   std::vector<Tally> tallies(worker_count());
   parallel_ranges(space_.id_limit() - 1, std::size_t{1} << 15U, [&](std::size_t begin, std::size_t end) {
     Tally& tally = tallies[worker_index()];
     for (std::size_t id = begin + 1; id <= end; ++id)
       count(tally, static_cast<AtomId>(id), marks_.reach(id) = mark_of(static_cast<AtomId>(id)), 1);
   });
-  tally_ = {};
   for (Tally& tally : tallies) tally_.absorb(tally);
 }
 

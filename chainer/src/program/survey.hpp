@@ -55,7 +55,7 @@ class Surveyor {
     bool is_asserted : 1;
     bool is_unasserted : 1;
     bool has_terms : 1;
-    List list : 3;
+    List list : 2;
     friend bool operator==(const Mark&, const Mark&) = default;
   };
 
@@ -77,7 +77,6 @@ class Surveyor {
   [[nodiscard]] Mark mark_of(AtomId atom) const;
   /// `sign` is 1 or -1.
   void count(Tally& tally, AtomId atom, Mark mark, int sign) const;
-  void count_all();
 
   const AtomSpace& space_;
   Column<Mark> marks_;

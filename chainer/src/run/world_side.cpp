@@ -14,6 +14,13 @@ namespace credence {
 namespace {
 
 constexpr std::size_t atoms_per_task = 4096;
+/// So many rows become answers in a few tenths of a second, and so are worth finishing after a stop.
+constexpr std::size_t rows_after_stop = std::size_t{1} << 19U;
+
+void give_up_if_stopped(const grounding::Store& store, std::size_t rows) {
+  if (rows <= rows_after_stop) return;
+  if (const std::optional<StopReason> reason = store.control().should_stop()) throw ground::Stopped(*reason);
+}
 
 bool has_new_name(const AtomSpace& space, AtomId atom) {
   if (space.is_node(atom)) return space.tier(atom) != Tier::Stated && space.type(atom) != Type::Number;
@@ -27,6 +34,7 @@ WorldSide::WorldSide(const Agenda& agenda, Search& search, const ChainSettings& 
     : agenda_(agenda), program_(search.findings().program()), space_(program_.space()), settings_(settings) {
   ground(search, control);
   if (!grounder_) return;
+  give_up_if_stopped(grounder_->store(), grounder_->store().event_limit());
   if (has_heads_)
     loops_ = assembly::find_seam_loops(grounder_->store(), search.findings().graph(), program_.user_rules());
   loops_.ever_looping = search.findings().premises().ever_looping;
@@ -36,6 +44,10 @@ WorldSide::WorldSide(const Agenda& agenda, Search& search, const ChainSettings& 
       assembly::Assembly::Settings{settings.cites_grounds, grounder_->strata().repeats_instances()});
   if (has_heads_ || assembly_->has_revisions()) marginals_ = settings.marginals_of(worlds_->program);
   assembly_->revise_statements(marginals_);
+  negations_in_loops_ = assembly_->negations_in_loops();
+  // The ground program has them all now, and the atoms of the answers are about to need their memory.
+  assembly_->release_derivations();
+  grounder_->store().release_records();
 }
 
 void WorldSide::ground(Search& search, const RunControl& control) {
@@ -84,6 +96,7 @@ std::vector<AtomId> WorldSide::atoms_of(const logic::Question& question, std::sp
   const bool is_row = agenda_.rules()[question.relation].signature.holds_atoms();
   std::vector<AtomId> atoms(rows.size() / width);
   parallel_each(atoms.size(), atoms_per_task, [&](std::size_t number) {
+    if (number % atoms_per_task == 0) give_up_if_stopped(grounder_->store(), atoms.size());
     const std::span<const Word> row = rows.subspan(number * width, width);
     if (is_row && grounding::is_stated(row.back())) {
       atoms[number] = grounding::stated_atom(row.back());
@@ -178,6 +191,7 @@ std::vector<Match> WorldSide::matches(std::size_t question) {
   matches.reserve(atoms.size());
   for (std::size_t number = 0; number < atoms.size(); ++number) {
     const std::span<const Word> row = rows.subspan(number * width, width);
+    if (number % atoms_per_task == 0) give_up_if_stopped(grounder_->store(), atoms.size());
     if (!assembly_->is_known(row.back())) continue;
     GroundAtom atom = assembly_->describe(atoms[number], row.back());
     if (width > 1 && space_.has_variables(atom.atom) && has_free_variables(space_, atom.atom)) {
@@ -210,8 +224,11 @@ void WorldSide::add_atoms(const logic::Signature& signature, std::span<const Wor
   std::vector<AtomId> atoms(count);
   parallel_ranges(count, atoms_per_task, [&](std::size_t begin, std::size_t end) {
     AtomSpace::Inserter inserter(space_, Tier::Derived);
-    logic::add_atoms(inserter, signature, rows.data() + begin * width, width,
-                     std::span(atoms).subspan(begin, end - begin));
+    for (std::size_t first = begin; first < end; first += atoms_per_task) {
+      give_up_if_stopped(grounder_->store(), count);
+      logic::add_atoms(inserter, signature, rows.data() + first * width, width,
+                       std::span(atoms).subspan(first, std::min(atoms_per_task, end - first)));
+    }
   });
   const bool has_aliases = program_.user_rules().facts().rows(signature).has_aliases;
   if (worlds_->atoms.empty()) reserve_dense(worlds_->atoms, count);
@@ -284,7 +301,7 @@ void WorldSide::add_observations() {
 
 std::shared_ptr<Worlds> WorldSide::finish(std::vector<Warning>& warnings) {
   if (!grounder_) return worlds_;
-  for (const AtomId statement : assembly_->negations_in_loops()) {
+  for (const AtomId statement : negations_in_loops_) {
     if (space_.type(statement) == Type::CausalRule)
       throw Error(Error::Kind::Input,
                   "negation through a loop: a fact depends on its own negation by this clause",

@@ -13,7 +13,8 @@ namespace credence {
 
 class WorldSide {
  public:
-  /// It asks `search` for PLN's estimates, and leaves it valued.
+  /// It asks `search` for PLN's estimates, and leaves it valued. Where much was derived, it and its members
+  /// throw ground::Stopped once the run is stopped.
   WorldSide(const Agenda& agenda, Search& search, const ChainSettings& settings, const RunControl& control);
 
   /// What PLN should have read, in place of what it has. Call it before the other members.
@@ -54,6 +55,7 @@ class WorldSide {
   assembly::Loops loops_;
   std::optional<assembly::Assembly> assembly_;
   Marginals marginals_;
+  std::vector<AtomId> negations_in_loops_;
   std::vector<std::size_t> places_;  ///< among the grounder's questions, which start with the observations
   std::map<std::size_t, std::vector<Word>> stated_answers_;  ///< of the questions whose other ones were taken
   std::size_t first_head_ = 0;

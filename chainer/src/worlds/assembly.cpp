@@ -38,9 +38,12 @@ Assembly::Assembly(const Program& program, const grounding::Store& store, const 
   // A derived event keeps its number.
   worlds.program.events.resize(store.event_limit());
   worlds.atom_of_event.resize(store.event_limit());
+  ground::Poll poll(store.control());
   const auto for_each_event = [&](const auto& visit) {
-    for (std::size_t event = index_of(grounding::always_event) + 1; event < store.event_limit(); ++event)
+    for (std::size_t event = index_of(grounding::always_event) + 1; event < store.event_limit(); ++event) {
+      poll.step();
       visit(static_cast<Word>(event));
+    }
   };
   bool has_revisions = false;
   for_each_event([&](Word event) {

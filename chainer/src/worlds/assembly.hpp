@@ -38,6 +38,8 @@ class Assembly {
 
   /// Call it once, before any value is read.
   void revise_statements(const Marginals& marginals);
+  /// From then on it reads none of the store's records, and `negations_in_loops` may not be called.
+  void release_derivations() { derivations_.release(); }
   [[nodiscard]] bool has_revisions() const { return !revisions_.empty() || !clashes_.empty(); }
 
  private:

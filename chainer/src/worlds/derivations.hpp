@@ -38,6 +38,11 @@ class Derivations {
   [[nodiscard]] const Components& components();
   /// The stated rules by which an event depends on its own negation.
   [[nodiscard]] std::vector<AtomId> negations_in_loops();
+  /// Frees most of its memory. Only `is_known` may follow.
+  void release() {
+    by_event_ = {};
+    components_.reset();
+  }
 
  private:
   enum class Status : std::uint8_t { Unknown, Impossible, Possible };

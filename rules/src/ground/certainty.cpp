@@ -1,5 +1,6 @@
 // Unit propagation in turn with the removal of unfounded sets, as in the well-founded model. One plain pass
-// comes first, and decides most crisp programs without building an index.
+// comes first, and decides most crisp programs without building an index. Most others need no index either,
+// since two more passes show that nothing is left to decide.
 #include "credence/rules/ground/certainty.hpp"
 
 #include <algorithm>
@@ -129,7 +130,7 @@ Certainty::Certainty(const Program& program, std::span<const Literal> roots, Pol
     if (program.events[event].kind == Event::Kind::Any) states_[event] = judge(program.events[event]);
   }
   find_relevant(roots);
-  if (!relevant_.empty() && Propagation(*this).run()) find_relevant(roots);
+  if (!is_settled() && Propagation(*this).run()) find_relevant(roots);
 }
 
 bool Certainty::is_dead(const Event& event, const Derivation& derivation) const {
@@ -160,6 +161,32 @@ void Certainty::judge(const Choice& choice) {
     if (strengths[outcome].value.strength <= 0) state = State::Fails;
     if (strengths[outcome].value.strength >= 1 && possible == 1) state = State::Holds;
   }
+}
+
+/// The joins number an event after the premises of its first derivation, but for the facts among those.
+bool Certainty::is_settled() const {
+  std::vector<bool> is_founded(states_.size());
+  const auto is_granted = [&](Literal literal) {
+    return literal.is_negated() || is_decided(literal.event()) || is_founded[index_of(literal.event())];
+  };
+  std::size_t unfounded = relevant_.size();
+  for (int pass = 0; pass < 2; ++pass) {
+    for (const std::uint32_t id : relevant_) {
+      poll_.step();
+      const Event& event = program_.events[id];
+      const auto founds = [&](const Derivation& derivation) {
+        return std::ranges::all_of(program_.literals_of(derivation), is_granted) &&
+               !is_dead(event, derivation);
+      };
+      if (is_founded[id] ||
+          (event.kind == Event::Kind::Any && std::ranges::none_of(program_.derivations_of(event), founds)))
+        continue;
+      if (event.kind == Event::Kind::Any && judge(event) != State::Undecided) return false;
+      is_founded[id] = true;
+      --unfounded;
+    }
+  }
+  return unfounded == 0;
 }
 
 void Certainty::find_relevant(std::span<const Literal> roots) {

@@ -4,10 +4,111 @@
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 #include <boost/property_map/property_map.hpp>
+#include <numeric>
+#include <unordered_map>
 
 namespace credence::ground {
 
-Parts::Parts(const Program& program, std::span<const Literal> questions, Poll poll)
+class Parts::Sets {
+ public:
+  explicit Sets(std::size_t size) : ranks_(size), parents_(size) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
+
+  void join(std::uint32_t first, std::uint32_t second) { sets_.union_set(first, second); }
+  [[nodiscard]] std::vector<std::uint32_t> roots() {
+    std::vector<std::uint32_t> found(parents_.size());
+    for (std::uint32_t item = 0; item < found.size(); ++item) found[item] = sets_.find_set(item);
+    return found;
+  }
+
+ private:
+  template <class Item>
+  using Map = boost::iterator_property_map<Item*, boost::typed_identity_property_map<std::uint32_t>>;
+
+  std::vector<std::uint8_t> ranks_;
+  std::vector<std::uint32_t> parents_;
+  boost::disjoint_sets<Map<std::uint8_t>, Map<std::uint32_t>> sets_{ranks_.data(), parents_.data()};
+};
+
+bool Parts::is_fact(const Event& event) const {
+  return event.kind == Event::Kind::Any &&
+         std::ranges::all_of(program_.derivations_of(event),
+                             [](const Derivation& derivation) { return derivation.literal_count == 0; });
+}
+
+template <class Visit>
+void Parts::for_each_neighbour(const Event& event, const Visit& visit) const {
+  if (event.kind == Event::Kind::Outcome) visit(program_.choices[event.first].first_outcome);
+  for (const std::uint32_t parent : program_.parents_of(event)) visit(program_.choices[parent].first_outcome);
+  for (const Derivation& derivation : program_.derivations_of(event)) {
+    poll_.step();
+    if (certainty_.is_dead(event, derivation)) continue;
+    for (const Literal literal : program_.literals_of(derivation)) {
+      if (!certainty_.is_decided(literal.event())) visit(literal.event());
+    }
+  }
+}
+
+/// A strand is a set of events that hang together without their facts; each fact goes with its last
+/// reader. A slice is some strands of one part.
+std::vector<std::uint32_t> Parts::assign_parts(std::size_t slice_size) {
+  const std::vector<std::uint32_t>& relevant = certainty_.relevant();
+  const bool may_cut = slice_size > 0 && relevant.size() >= 2 * slice_size && program_.observations.empty() &&
+                       program_.tables.empty();
+  std::vector<bool> is_shared(may_cut ? program_.events.size() : 0);
+  for (std::size_t place = 0; may_cut && place < relevant.size(); ++place)
+    is_shared[relevant[place]] = is_fact(program_.events[relevant[place]]);
+  Sets sets(relevant.size());
+  const auto for_each_pair = [&](bool with_fact, const auto& visit) {
+    for (std::uint32_t place = 0; place < relevant.size(); ++place) {
+      for_each_neighbour(program_.events[relevant[place]], [&](EventId other) {
+        if ((may_cut && is_shared[index_of(other)]) == with_fact) visit(place, local_[index_of(other)]);
+      });
+    }
+  };
+  for_each_pair(false, [&](std::uint32_t reader, std::uint32_t other) { sets.join(reader, other); });
+  std::vector<std::uint32_t> strands = sets.roots();
+  if (may_cut) {
+    for_each_pair(true, [&](std::uint32_t reader, std::uint32_t fact) {
+      sets.join(reader, fact);
+      strands[fact] = strands[reader];
+    });
+  }
+  const std::vector<std::uint32_t> wholes = sets.roots();
+
+  // Each of these is by root.
+  std::vector<std::uint32_t> strand_sizes(relevant.size());
+  std::vector<std::uint32_t> events_left(relevant.size());
+  std::vector<std::uint32_t> part_of_strand(relevant.size());
+  for (std::uint32_t place = 0; place < relevant.size(); ++place) {
+    ++strand_sizes[strands[place]];
+    ++events_left[wholes[place]];
+  }
+  const Lists strands_of(relevant.size(), [&](const auto& add) {
+    for (std::uint32_t place = 0; place < relevant.size(); ++place) {
+      if (strand_sizes[place] > 0) add(wholes[place], place);
+    }
+  });
+  for (std::uint32_t whole = 0; whole < relevant.size(); ++whole) {
+    const std::size_t first = slices_.size();
+    std::size_t filled = 0;
+    for (const std::uint32_t strand : strands_of[whole]) {
+      if (slices_.size() == first || std::min<std::size_t>(filled, events_left[whole]) >= slice_size) {
+        slices_.emplace_back();
+        filled = 0;
+      }
+      part_of_strand[strand] = static_cast<std::uint32_t>(slices_.size() - 1);
+      filled += strand_sizes[strand];
+      events_left[whole] -= strand_sizes[strand];
+    }
+    std::ranges::fill(std::span(slices_).subspan(first), slices_.size() - first);
+  }
+  for (std::uint32_t& strand : strands) strand = part_of_strand[strand];
+  return strands;
+}
+
+Parts::Parts(const Program& program, std::span<const Literal> questions, Poll poll, std::size_t slice_size)
     : program_(program), questions_(questions), poll_(poll), certainty_(program, questions, poll) {
   const std::vector<std::uint32_t>& relevant = certainty_.relevant();
   if (relevant.empty()) return;
@@ -15,34 +116,8 @@ Parts::Parts(const Program& program, std::span<const Literal> questions, Poll po
   // Until the parts are known, `local_` holds places in `relevant`.
   local_.resize(program.events.size());
   for (std::uint32_t place = 0; place < relevant.size(); ++place) local_[relevant[place]] = place;
-  std::vector<std::uint32_t> ranks(relevant.size());
-  std::vector<std::uint32_t> parents(relevant.size());
-  const auto as_map = [](std::vector<std::uint32_t>& items) {
-    return boost::make_iterator_property_map(items.begin(),
-                                             boost::typed_identity_property_map<std::uint32_t>());
-  };
-  boost::disjoint_sets sets(as_map(ranks), as_map(parents));
-  for (std::uint32_t place = 0; place < relevant.size(); ++place) sets.make_set(place);
-  for (std::uint32_t place = 0; place < relevant.size(); ++place) {
-    const Event& event = program.events[relevant[place]];
-    const auto join = [&](EventId other) { sets.union_set(place, local_[index_of(other)]); };
-    if (event.kind == Event::Kind::Outcome) join(program.choices[event.first].first_outcome);
-    for (const std::uint32_t parent : program.parents_of(event)) join(program.choices[parent].first_outcome);
-    for (const Derivation& derivation : program.derivations_of(event)) {
-      poll.step();
-      if (certainty_.is_dead(event, derivation)) continue;
-      for (const Literal literal : program.literals_of(derivation)) {
-        if (!certainty_.is_decided(literal.event())) join(literal.event());
-      }
-    }
-  }
-
-  std::vector<std::uint32_t> parts(relevant.size());
-  std::uint32_t count = 0;
-  for (std::uint32_t place = 0; place < relevant.size(); ++place) {
-    if (sets.find_set(place) == place) parts[place] = count++;
-  }
-  for (std::uint32_t place = 0; place < relevant.size(); ++place) parts[place] = parts[sets.find_set(place)];
+  const std::vector<std::uint32_t> parts = assign_parts(slice_size);
+  const std::size_t count = slices_.size();
   const auto places_by_part = [&](std::span<const Literal> literals) {
     return Lists(count, [&](const auto& add) {
       for (std::uint32_t place = 0; place < literals.size(); ++place) {
@@ -68,8 +143,11 @@ class Parts::Builder {
       : parts_(parts), whole_(parts.program_), part_(part), own_(part.program) {}
 
   void build(std::size_t index) {
-    reserve(parts_.events_[index]);
-    for (const std::uint32_t event : parts_.events_[index]) copy_event(EventId{event});
+    members_ = parts_.events_[index];
+    part_.slices = parts_.slices_[index];
+    reserve(members_);
+    for (const std::uint32_t event : members_) copy_event(EventId{event});
+    for (const EventId fact : borrowed_) copy_event(fact);
     copy_strengths();
     part_.question_places = parts_.question_places_[index];
     part_.observation_places = parts_.observation_places_[index];
@@ -80,8 +158,16 @@ class Parts::Builder {
   }
 
  private:
-  [[nodiscard]] EventId local(EventId event) const { return EventId{parts_.local_[index_of(event)]}; }
-  [[nodiscard]] Literal local(Literal literal) const {
+  [[nodiscard]] EventId local(EventId event) {
+    const std::uint32_t own = parts_.local_[index_of(event)];
+    if (part_.slices == 1 || (own <= members_.size() && members_[own - 1] == index_of(event)))
+      return EventId{own};
+    const auto [copy, is_new] =
+        copies_.try_emplace(event, static_cast<EventId>(members_.size() + borrowed_.size() + 1));
+    if (is_new) borrowed_.push_back(event);
+    return copy->second;
+  }
+  [[nodiscard]] Literal local(Literal literal) {
     return Literal(local(literal.event()), literal.is_negated());
   }
 
@@ -172,6 +258,9 @@ class Parts::Builder {
   Part& part_;
   Program& own_;
   Poll poll_ = parts_.poll_;
+  std::span<const std::uint32_t> members_;
+  std::vector<EventId> borrowed_;  ///< the facts that belong to other slices
+  std::unordered_map<EventId, EventId> copies_;
 };
 
 Part Parts::operator[](std::size_t index) const {

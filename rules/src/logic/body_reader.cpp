@@ -337,10 +337,17 @@ Term BodyReader::marked(std::string_view type, Terms parts) const {
 }
 
 bool BodyReader::is_defined(const Signature& signature) const {
+  if (rules_.declarations().defined.contains(signature)) return true;
+  // Finding out passes all the rules that mention the predicate.
+  std::optional<bool>& known = rules_.known_to_be_defined(signature);
+  return known ? *known : known.emplace(is_defined_by_atoms(signature));
+}
+
+bool BodyReader::is_defined_by_atoms(const Signature& signature) const {
   const std::set<Signature>& defined = rules_.declarations().defined;
   const Signature any_predicate{Signature::Form::AnyPredicate, Type::Evaluation, AtomId::none,
                                 signature.arity + 1};
-  if (defined.contains(signature) || has_facts(space_, signature)) return true;
+  if (has_facts(space_, signature)) return true;
   if (signature.form != Signature::Form::Predicate) return false;
   const auto is_held_by_fact = [&](AtomId atom) {
     return std::ranges::any_of(std::array{Side::First, Side::Later}, [&](Side side) {

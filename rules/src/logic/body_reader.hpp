@@ -59,6 +59,7 @@ class BodyReader {
   [[nodiscard]] Term computed(Body& body, const Term& term);
   [[nodiscard]] Term marked(std::string_view type, Terms parts) const;
   [[nodiscard]] bool is_defined(const Signature& signature) const;
+  [[nodiscard]] bool is_defined_by_atoms(const Signature& signature) const;
 
   RuleSet& rules_;
   const Values& values_;

@@ -41,7 +41,7 @@ std::vector<std::uint32_t> compile_what_fits(const Job& job, std::vector<std::ui
   {
     const auto effort =
         job.settings.approach == Approach::Exact ? exact::Effort::Thorough : exact::Effort::Brief;
-    exact::Compiler compiler(job.schedule, circuit, effort, job.control);
+    exact::Compiler compiler(job.schedule, circuit, effort, job.control, {}, job.part.slices);
     for (const auto& [order, question] : deepest_first) {
       if (!is_for_sampling(question)) wires[question] = compiler.probability(job.part.questions[question]);
     }
@@ -84,7 +84,9 @@ class Driver {
         settings_(settings),
         control_(control),
         memory_(settings.draws == 0 ? memory : nullptr),
-        parts_(program, questions, ground::Poll(control)) {
+        parts_(program, questions, ground::Poll(control),
+               settings.approach == Approach::Exact ? 0 : tuning::events_per_slice),
+        shortlist_(memory == nullptr ? settings.strongest : std::nullopt) {
     for (std::size_t part = 0; part < parts_.size(); ++part) crowds_[size_class(part)] += calls;
     std::partial_sum(crowds_.rbegin(), crowds_.rend(), crowds_.rbegin());
   }
@@ -170,8 +172,8 @@ class Driver {
   void solve(std::size_t index, Summary& summary) {
     const ground::Part part = parts_[index];
     const ground::Schedule schedule(part.program, ground::Poll(control_));
-    const Job job{part,     schedule, settings_, control_, crowds_[size_class(index) - 1],
-                  results_, summary,  focus_,    is_swept_};
+    const Job job{part,     schedule, settings_, control_,  crowds_[size_class(index) - 1],
+                  results_, summary,  focus_,    is_swept_, shortlist_};
     std::vector<std::uint32_t> questions(part.questions.size());
     std::iota(questions.begin(), questions.end(), 0);
     if (!signatures_.empty()) recall(job, questions);
@@ -226,6 +228,10 @@ class Driver {
     for (std::size_t question = 0; question < questions_.size(); ++question) {
       const Estimate& estimate = results_.estimates[question];
       results_.worst_error = std::max<double>(results_.worst_error, estimate.error);
+      // Which of these were swept before the bar passed them depends on the threads, so none counts.
+      if (is_swept_[question] != 0 && estimate.method == Method::Exact &&
+          !shortlist_.may_hold(estimate.value.strength))
+        --summary_.sampled;
       if (row > 0 && (is_swept_[question] == 0 || estimate.value.count == certain))
         std::ranges::fill(std::span(results_.draws).subspan(question * row, row),
                           static_cast<float>(estimate.value.strength));
@@ -255,6 +261,7 @@ class Driver {
   Memory* memory_;
 
   ground::Parts parts_;
+  Shortlist shortlist_;
   std::array<std::size_t, 33> crowds_{};  ///< how many parts are of each size class or a larger one
   std::vector<bool> focus_;
   std::vector<std::uint8_t> is_swept_;

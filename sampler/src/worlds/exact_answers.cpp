@@ -1,6 +1,7 @@
 // Exact answers, and their histograms: the circuit is run again on draws of its strengths.
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/exact/first_order.hpp"
@@ -88,22 +89,35 @@ class DrawnCircuit {
   std::vector<Operation> operations_;
 };
 
-void draw_histograms(const Job& job, const exact::Circuit& circuit, std::span<const std::uint32_t> questions,
-                     std::span<const exact::Wire> wires) {
-  const DrawnCircuit drawn(circuit, wires);
-  const std::size_t rows = questions.size();
-  const double work = drawn.work() + tuning::work_of_question * static_cast<double>(rows);
+void draw_histograms(const Job& job, const exact::Circuit& circuit, std::vector<std::uint32_t> questions,
+                     std::vector<exact::Wire> wires) {
+  // The sweeps are planned for all the questions, so the shortlist changes no answer that is shown.
+  std::optional<DrawnCircuit> drawn(std::in_place, circuit, wires);
+  const double work = drawn->work() + tuning::work_of_question * static_cast<double>(questions.size());
   const std::uint32_t planned = sweeps_of_draws(job, work);
-  const Sweeps sweeps(job, planned, work, (drawn.size() + rows) * sizeof(Draws));
+  for (const std::uint32_t question : questions) job.note_swept(question);
+  std::size_t rows = 0;
+  for (std::size_t row = 0; row < questions.size(); ++row) {
+    if (!job.shortlist.may_hold(job.estimate(questions[row]).value.strength)) continue;
+    questions[rows] = questions[row];
+    wires[rows++] = wires[row];
+  }
+  if (rows == 0) {
+    job.summary.sweeps = std::max(job.summary.sweeps, planned);
+    return;
+  }
+  if (rows < questions.size()) drawn.emplace(circuit, std::span(wires).first(rows));
+  questions.resize(rows);
+  const Sweeps sweeps(job, planned, work, (drawn->size() + rows) * sizeof(Draws));
   std::vector<UnfilledVector<Draws>> slots(sweeps.runners());
   UnfilledVector<Draws> trays(sweeps.trays() * rows);
   Spreads spreads(job, questions, planned, true);
 
   const std::uint32_t done = sweeps.run(
       [&](std::size_t runner, std::uint32_t sweep, std::size_t tray) {
-        drawn.run(sampling::key_of_sweep(job.settings.sampling.seed, sweep), slots[runner]);
+        drawn->run(sampling::key_of_sweep(job.settings.sampling.seed, sweep), slots[runner]);
         for (std::size_t row = 0; row < rows; ++row)
-          trays[tray * rows + row] = drawn.distances(wires[row], slots[runner]);
+          trays[tray * rows + row] = drawn->distances(wires[row], slots[runner]);
       },
       rows,
       [&](std::size_t begin, std::size_t end, std::uint32_t sweep, std::size_t tray) {
@@ -125,7 +139,6 @@ void draw_histograms(const Job& job, const exact::Circuit& circuit, std::span<co
     count = std::min(count, variance.count_for(chance, shown));
     spreads.write_histograms(row, done);
   });
-  for (const std::uint32_t question : questions) job.note_swept(question);
 }
 
 }  // namespace
@@ -144,12 +157,13 @@ void answer_exactly(const Job& job, const exact::Circuit& circuit, std::span<con
     exact::FirstOrder first_order(circuit);
     for (const auto [question, wire] : questions) {
       job.estimate(question) = {.value = first_order.value_of(wire), .method = Method::Exact};
+      job.shortlist.offer(job.estimate(question).value);
       if (!circuit.varies(wire) || !job.may_sweep(question)) continue;
       drawn.push_back(question);
       wires.push_back(wire);
     }
   }
-  if (!drawn.empty() && !job.should_stop()) draw_histograms(job, circuit, drawn, wires);
+  if (!drawn.empty() && !job.should_stop()) draw_histograms(job, circuit, std::move(drawn), std::move(wires));
 }
 
 }  // namespace credence::worlds

@@ -51,10 +51,12 @@ void Results::reserve_histograms(std::span<const std::uint32_t> questions, std::
   row_size_ = 2 * bins;
   histograms_.resize(questions.size() * row_size_);
   intervals_.resize(questions.size());
+  is_drawn_.assign(questions.size(), 0);
 }
 
 std::span<float> Results::add_histograms(std::size_t question, Interval interval) {
   intervals_[rows_[question]] = interval;
+  is_drawn_[rows_[question]] = 1;
   return std::span(histograms_).subspan(rows_[question] * row_size_, row_size_);
 }
 

@@ -11,6 +11,7 @@
 #include "credence/rules/ground/schedule.hpp"
 #include "credence/sampler/worlds.hpp"
 #include "diagnostics.hpp"
+#include "worlds/shortlist.hpp"
 
 namespace credence::worlds {
 
@@ -42,6 +43,7 @@ struct Job {
   Summary& summary;
   const std::vector<bool>& focus;       ///< by question of the whole
   std::vector<std::uint8_t>& is_swept;  ///< likewise
+  Shortlist& shortlist;
 
   [[nodiscard]] const ground::Program& program() const { return part.program; }
   [[nodiscard]] std::uint32_t place_of(std::uint32_t question) const {

@@ -43,6 +43,9 @@ inline constexpr double significant_errors = 3;
 inline constexpr double least_drawn_chance = 1e-15;
 inline constexpr double least_drawn_spread = 1e-5;
 
+/// A slice of so many events has its plan and its worlds in the cache, and the copies of facts cost it
+/// little.
+inline constexpr std::size_t events_per_slice = 16'384;
 /// Handing less to another thread gains nothing, and a look at the clock after so much costs nothing.
 inline constexpr double work_of_task = 2e6;
 /// Threads that would take more than this together stay idle.

@@ -23,9 +23,9 @@ enum class Effort : std::uint8_t {
 /// stop.
 class Compiler {
  public:
-  /// `joined` lists all that may be passed to `conjunction`.
+  /// `joined` lists all that may be passed to `conjunction`. The `slices` of one part share its budget.
   Compiler(const ground::Schedule& schedule, Circuit& circuit, Effort effort, const RunControl& control,
-           std::span<const ground::Literal> joined = {});
+           std::span<const ground::Literal> joined = {}, std::uint32_t slices = 1);
   ~Compiler();
 
   /// Asking for the deepest events first gives the best order of variables.

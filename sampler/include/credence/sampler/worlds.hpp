@@ -29,6 +29,13 @@ struct Settings {
   /// If given, only these questions are sampled and get histograms; the others are as with 0 sweeps.
   std::optional<std::vector<std::uint32_t>> focus;
   std::uint32_t draws = 0;  ///< keeps so many joint draws of each chain for every question
+
+  struct Strongest {
+    std::size_t size;
+    double least_count;  ///< of an answer that competes
+  };
+  /// If given, an exact answer that cannot be among these may be left with its first-order count alone.
+  std::optional<Strongest> strongest;
 };
 
 struct Estimate {
@@ -59,14 +66,14 @@ class Results {
   /// Whether the question has histograms of its own. Otherwise the Beta of its value stands for them: it
   /// cannot vary, or its draws are too noisy or too fine to show more than their width.
   [[nodiscard]] bool has_histograms(std::size_t question) const {
-    return !rows_.empty() && rows_[question] != no_row && intervals_[rows_[question]].has_value();
+    return !rows_.empty() && rows_[question] != no_row && is_drawn_[rows_[question]] != 0;
   }
   /// `bins` of the primary, then of the instantaneous.
   [[nodiscard]] std::span<const float> histograms(std::size_t question) const {
     return std::span(histograms_).subspan(rows_[question] * row_size_, row_size_);
   }
   /// The central 90% of the draws, widened to hold the strength. Only with histograms.
-  [[nodiscard]] Interval interval(std::size_t question) const { return *intervals_[rows_[question]]; }
+  [[nodiscard]] Interval interval(std::size_t question) const { return intervals_[rows_[question]]; }
 
   /// Makes room for the histograms of these questions.
   void reserve_histograms(std::span<const std::uint32_t> questions, std::size_t bins);
@@ -80,7 +87,8 @@ class Results {
   std::vector<std::uint32_t> rows_;
   std::size_t row_size_ = 0;
   UnfilledVector<float> histograms_;
-  std::vector<std::optional<Interval>> intervals_;
+  UnfilledVector<Interval> intervals_;
+  std::vector<std::uint8_t> is_drawn_;
 };
 
 /// Keeps what was swept between calls of `answer`, with a signature of all that each question rests on.

@@ -34,10 +34,12 @@ class Certainty {
 
   [[nodiscard]] State judge(const Event& event) const;
   void judge(const Choice& choice);
+  /// Whether propagation is sure to decide nothing more. It may fail to know.
+  [[nodiscard]] bool is_settled() const;
   void find_relevant(std::span<const Literal> roots);
 
   const Program& program_;
-  Poll poll_;
+  mutable Poll poll_;
   std::vector<State> states_;
   std::vector<std::uint32_t> relevant_;
 };

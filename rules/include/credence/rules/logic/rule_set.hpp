@@ -146,6 +146,11 @@ class RuleSet {
   Rule& add(Rule rule);
   [[nodiscard]] std::deque<Rule>& own_rules() { return rules_; }
 
+  /// Whether the stated atoms define a relation, once that was worked out for the rules of this set.
+  [[nodiscard]] std::optional<bool>& known_to_be_defined(const Signature& signature) {
+    return is_defined_[signature];
+  }
+
   /// What the base declares, for its extensions too.
   [[nodiscard]] const Declarations& declarations() const {
     return base_ != nullptr ? base_->declarations() : declarations_;
@@ -160,6 +165,7 @@ class RuleSet {
   std::deque<Relation> relations_;
   std::deque<Rule> rules_;
   std::map<Signature, RelationId> by_signature_;
+  std::map<Signature, std::optional<bool>> is_defined_;
 };
 
 }  // namespace credence::logic
