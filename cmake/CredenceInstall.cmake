@@ -14,7 +14,7 @@ write_basic_package_version_file(credence-config-version.cmake COMPATIBILITY Sam
 install(FILES cmake/credence-config.cmake cmake/CredenceLinked.cmake
               ${PROJECT_BINARY_DIR}/credence-config-version.cmake DESTINATION ${package_dir})
 
-install(FILES io/proto/credence.proto DESTINATION ${CMAKE_INSTALL_DATADIR}/credence)
+install(FILES io/proto/credence.proto io/ontology.pl DESTINATION ${CMAKE_INSTALL_DATADIR}/credence)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/credence)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/credence PATTERN __pycache__ EXCLUDE)
 if(CREDENCE_PROGRAM)

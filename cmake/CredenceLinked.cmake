@@ -43,6 +43,7 @@ function(credence_describe_missing variable)
   set(${variable} "${advice}" PARENT_SCOPE)
 endfunction()
 
+credence_find_package(libexpat1-dev EXPAT::EXPAT EXPAT)
 credence_find_package(libfmt-dev fmt::fmt fmt)
 credence_find_package(libhwy-dev hwy::hwy hwy)
 credence_find_package(libicu-dev ICU::uc ICU COMPONENTS uc)

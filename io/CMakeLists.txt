@@ -8,6 +8,11 @@ add_custom_command(
 add_custom_target(credence_schema DEPENDS ${generated}/credence.pb.h)
 set_source_files_properties(${generated}/credence.pb.cc PROPERTIES COMPILE_OPTIONS -w)
 
+set(ontology ${CMAKE_CURRENT_SOURCE_DIR}/ontology.pl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ontology})
+file(READ ${ontology} ontology_rules)
+configure_file(src/formats/rdf/ontology_rules.hpp.in ${generated}/ontology_rules.hpp @ONLY)
+
 credence_library(io)
 add_dependencies(credence_io credence_schema)
 target_sources(credence_io PRIVATE ${generated}/credence.pb.cc)
@@ -16,6 +21,6 @@ target_include_directories(credence_io SYSTEM PRIVATE ${generated})
 target_include_directories(credence_io PRIVATE ${PROJECT_SOURCE_DIR}/atomspace/src)
 target_link_libraries(credence_io PUBLIC credence_atomspace
                       PRIVATE fmt::fmt ZLIB::ZLIB protobuf::libprotobuf-lite SQLite::SQLite3 credence_system::csv
-                              credence_system::zstd ICU::uc)
+                              credence_system::zstd ICU::uc EXPAT::EXPAT)
 credence_use_headers(io Boost::headers nlohmann_json::nlohmann_json)
 credence_prefetch_for_writing(io)

@@ -162,7 +162,7 @@ class KnowledgeBase:
         return self._open.retract(source)
 
     def retract_atoms(self, atomese: str) -> int:
-        """Takes back all that any source said of each atom in the text."""
+        """Takes back all that any source said of each atom in the text, or of each fact that matches it."""
         return self._open.retract_atoms(atomese)
 
     def sources(self) -> list[Record]:

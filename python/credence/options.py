@@ -30,6 +30,7 @@ class BaseOptions(_TableOptions, total=False):
     default_confidence: float | None
     input_format: str | None
     relation: Mapping[str, str] | Texts | None
+    entailment: str | None
 
 
 class CallOptions(TypedDict, total=False):
@@ -67,6 +68,7 @@ class CheckOptions(CallOptions, total=False):
     max_atoms: int | None
     timeout: float | None
     limit: int | None
+    min_strength: float | None
     report: Path | None
 
 

@@ -53,6 +53,7 @@ ReadOptions KnowledgeBase::State::read_options_of(const BaseOptions& base_option
   ReadOptions read{.default_confidence = base_options.default_confidence,
                    .format = format_named(base_options.input_format)};
   read.table = table_meaning_of(base_options);
+  read.entailment = base_options.entailment == "owl";
   for (const std::string& relation : base_options.relations) {
     const std::size_t sign = relation.rfind('=');
     if (sign == std::string::npos || sign == 0 || sign + 1 == relation.size()) {

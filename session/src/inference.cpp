@@ -15,6 +15,26 @@ auto with_threads_of(const Options& options, const Work& work) {
   return *std::move(result);
 }
 
+/// Each `Contradiction([A, B, ...])` that rules conclude, and that is more likely than not.
+std::vector<Conflict> find_contradictions(KnowledgeBase& base, const AtomSpace& space, Options options,
+                                          const RunControl& control) {
+  std::vector<Conflict> conflicts;
+  if (!space.find_type("Contradiction")) return conflicts;
+  options.limit.reset();
+  options.report.clear();
+  options.sweeps = 0;
+  const Answers answers = base.ask(R"((Contradiction (Variable "$facts")))", options, control);
+  const AnswerTable& table = answers.table();
+  table.visit_rows(0, 0, answers.size(), RowAtoms::Made, [&](const RowSlice& slice) {
+    for (const AnswerRow& row : slice.rows) {
+      const std::span<const AtomId> facts = space.children(space.children(row.atom).front());
+      if (row.value.strength > 0.5 && !facts.empty())
+        conflicts.push_back({facts.front(), {facts.begin(), facts.end()}, {0, 0}});
+    }
+  });
+  return conflicts;
+}
+
 }  // namespace
 
 Answers KnowledgeBase::infer(const Options& options, const RunControl& control) {
@@ -75,8 +95,9 @@ void KnowledgeBase::validate(const Options& options) {
 
 CheckReport KnowledgeBase::check(const Options& options, const RunControl& control) {
   return with_threads_of(options, [&] {
+    const std::vector<Conflict> contradictions = find_contradictions(*this, *state_->space, options, control);
     State::Moment moment(*state_, options, control);
-    CheckReport report = report_audit(*state_->space, moment.run().audit(),
+    CheckReport report = report_audit(*state_->space, moment.run().audit(contradictions),
                                       options.limit.value_or(std::numeric_limits<std::size_t>::max()));
     report.summary = moment.run().summary();
     if (!options.report.empty()) moment.finish();

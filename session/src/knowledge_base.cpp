@@ -6,6 +6,7 @@
 #include "base_state.hpp"
 #include "credence/atomspace/suggest.hpp"
 #include "credence/io/atomese.hpp"
+#include "retraction.hpp"
 
 namespace credence {
 
@@ -76,14 +77,18 @@ std::size_t KnowledgeBase::retract_atoms(std::string_view atomese) {
   state_->change([&] {
     const AtomSpace& space = *state_->space;
     const std::string origin = "<retraction>";
-    atoms = state_->reader.parse_questions(atomese, origin);
-    for (AtomId& atom : atoms) {
-      atom = space.find_rule(atom);
+    for (const AtomId named : state_->reader.parse_questions(atomese, origin)) {
+      const AtomId atom = space.find_rule(named);
       space.intern_rows_like(atom);
-      if (!space.has_statements(atom))
-        throw Error(Error::Kind::Usage, "nothing is said of " + to_atomese(space, atom));
+      const std::vector<AtomId> found = space.has_statements(atom)  ? std::vector{atom}
+                                        : space.has_variables(atom) ? stated_instances(space, atom)
+                                                                    : std::vector<AtomId>();
+      if (found.empty()) throw Error(Error::Kind::Usage, "nothing is said of " + to_atomese(space, atom));
+      atoms.insert(atoms.end(), found.begin(), found.end());
     }
-    for (const AtomId atom : atoms) state_->reader.retract_atom(atom);
+    std::ranges::sort(atoms);
+    atoms.erase(std::unique(atoms.begin(), atoms.end()), atoms.end());
+    state_->reader.retract_atoms(atoms);
     return LoadReport{.retracted = atoms};
   });
   return atoms.size();
@@ -128,7 +133,7 @@ Census KnowledgeBase::stats() const {
   const AtomSpace& space = *state_->space;
   Census census = take_census(space);
   std::map<std::string, std::size_t> shown;
-  // MeTTa gives a file many sources, which stand together.
+  // MeTTa gives a file a source for each evidence id. They stand together, and are counted as the file.
   const FileVersion* file = nullptr;
   std::string shown_file;
   for (const SourceId id : space.sources()) {
@@ -138,7 +143,7 @@ Census KnowledgeBase::stats() const {
     if (source.original && source.name.starts_with(source.original->path)) {
       if (std::exchange(file, source.original.get()) != source.original.get())
         shown_file = shown_source(file->path);
-      entry.key().replace(0, file->path.size(), shown_file);
+      entry.key() = shown_file;
     }
     shown.try_emplace(shown.end(), std::move(entry.key()))->second += entry.mapped();
   }

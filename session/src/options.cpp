@@ -108,9 +108,10 @@ void check(const Setting& /*setting*/, const Words& /*words*/) {}
 std::span<const Setting> all_settings() {
   using enum Setting::Stage;
   constexpr double billion = 1e9;
-  static const Words input_formats{"pl",  "scm",   "metta", "tsv", "csv", "nt",
-                                   "ttl", "jsonl", "bif",   "pb",  "kb"};
+  static const Words input_formats{"pl",    "scm", "metta", "tsv", "csv", "nt", "ttl",
+                                   "jsonl", "bif", "obo",   "rdf", "pb",  "kb"};
   static const Words header_words{"auto", "yes", "no"};
+  static const Words entailments{"owl", "none"};
   // clang-format off
   static const Setting table[] = {
       {"k", "K", Loading, &Settings::k,
@@ -118,7 +119,7 @@ std::span<const Setting> all_settings() {
       {"default-confidence", "C", Loading, &Settings::default_confidence,
        "The confidence of facts that state none", {0, 1, true}},
       {"input-format", "NAME", Loading, &Settings::input_format,
-       "Read files as pl, scm, metta, tsv, csv, nt, ttl, jsonl or bif, whatever their names",
+       "Read files as pl, scm, metta, tsv, csv, nt, ttl, rdf, obo, jsonl or bif",
        {}, input_formats},
       {"relation", "NAME=TYPE", Loading, &Settings::relations,
        "Read a relation of tables and RDF as a link type, such as isa=Inheritance"},
@@ -134,6 +135,8 @@ std::span<const Setting> all_settings() {
        "Under --fact, whether the first row is a header: yes, no or auto", {}, header_words},
       {"missing", "CELL", Loading, &Settings::missing,
        "Under --fact and --key, what counts as empty; by default NA, NULL and the like"},
+      {"entailment", "NAME", Loading, &Settings::entailment,
+       "Whether axioms of RDFS and OWL bring their rules: owl or none", {}, entailments},
 
       {"assume", "EXPRESSION", Chaining, &Settings::assume,
        "What if: evidence for this run only"},
@@ -177,6 +180,8 @@ std::span<const Setting> all_settings() {
 
       {"limit", "N", Listing, &Settings::limit,
        "Keep only the first N results (of each query)", {1}},
+      {"min-strength", "S", Listing, &Settings::min_strength,
+       "List only answers at least so strong", {0, 1}},
       {"report", "FILE.html", Listing, &Settings::report,
        "Also write the results, their reasons and the conflicts as one page"},
       {"all", "", Inferring, &Settings::all,

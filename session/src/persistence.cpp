@@ -60,6 +60,7 @@ void KnowledgeBase::State::with_kept_beliefs(Format format,
   ExportOptions exported{.format = format,
                          .settings = holds_all ? to_stored(options) : StoredSettings{},
                          .derivations = loaded_derivations};
+  if (holds_all) exported.settings.merge(reader.settings());
   std::vector<StoredDerivation> derivations;
   if (kept) {
     believe(*space, kept->table());

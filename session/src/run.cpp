@@ -15,6 +15,12 @@
 #include "raw_draws.hpp"
 
 namespace credence {
+namespace {
+
+/// A product such as 0.7 * 0.1 falls just short of the 0.07 that it is printed as.
+constexpr double rounding_slack = 1e-12;
+
+}  // namespace
 
 Run::Run(std::shared_ptr<GuardedSpace> space, std::shared_ptr<const Chainer> chainer, const Options& options,
          RunControl control, classes::Fits& fits)
@@ -86,12 +92,13 @@ void Run::chain_backward(std::span<const AtomId> questions) {
   Listing(*table_).list_matches(std::exchange(inference_.answers, {}), options_.only_new);
 }
 
-const Audit& Run::audit() {
+const Audit& Run::audit(std::span<const Conflict> contradictions) {
   settings_.sampling.sweeps = 0;
   Inference forward = chainer_->forward(listing_settings(), control_);
   forward.set_aside = 0;  // the audit lists them as conflicts, so they need no warning
   take(std::move(forward));
   audit_ = chainer_->check_all(inference_, control_);
+  audit_->conflicts.insert(audit_->conflicts.end(), contradictions.begin(), contradictions.end());
   if (const auto stop = control_.should_stop()) table_->summary.stop = *stop;
   if (!worlds().observations.empty())
     observation_check_->refuse(worlds::answer(worlds().program, {}, settings_, control_).impossible);
@@ -116,6 +123,12 @@ Answers Run::finish(SweepMemory* memory) {
 
   std::size_t total = 0;
   for (AnswerGroup& group : table_->groups) {
+    // The rows of blocks are certain.
+    const auto is_weak = [&](const AnswerRow& row) {
+      return row.value.strength < options_.min_strength - rounding_slack;
+    };
+    if (options_.min_strength > 0 && std::erase_if(group.rows, is_weak) > 0 && group.is_unanswered())
+      group.reason = fmt::format("every answer is weaker than --min-strength {}", options_.min_strength);
     sort_rows(*space_, group, options_.limit.value_or(std::numeric_limits<std::size_t>::max()));
     table_->group_ends.push_back(total += group.size());
   }

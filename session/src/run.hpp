@@ -48,7 +48,7 @@ class Run final : public FinishedRun {
   void chain_forward();
   void chain_backward(std::span<const AtomId> questions);
   /// Chains forward, and checks the whole base. `finish` then gives the values without sampling.
-  [[nodiscard]] const Audit& audit();
+  [[nodiscard]] const Audit& audit(std::span<const Conflict> contradictions);
   [[nodiscard]] std::vector<NearMiss> why_not(AtomId question) const override;
 
   /// Evaluates, samples and sorts. Call it once.

@@ -23,7 +23,8 @@ def run(*arguments, status=0, stdin="", **options):
 
 
 def parse(jsonl):
-    return [json.loads(line) for line in jsonl.split("\n")[:-1]]
+    """The records, without those that end the entries of a shell."""
+    return [row for row in map(json.loads, jsonl.split("\n")[:-1]) if row.get("kind") != "end"]
 
 
 def records(*arguments, **options):

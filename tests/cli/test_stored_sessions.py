@@ -23,8 +23,11 @@ def session(*entries, **options):
 
 
 def start_session():
-    arguments = command("shell", "base.kb", "--format", "jsonl")
-    return subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        command("shell", "base.kb"), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
+    send(process, ".mode jsonl")
+    return process
 
 
 def send(process, *entries):

@@ -52,10 +52,11 @@ struct Base {
     Lines lines;
     for_each_atom([&](AtomId stated) {
       space.visit_statements(stated, [&](AtomId atom, const Statement& said, std::span<const float> bins) {
-        lines.insert(fmt::format("{} {} {} [{}] {}{}", to_atomese(space, atom), said.value.strength,
-                                 said.value.count, fmt::join(bins, " "),
-                                 name_of(space.source_info(said.source)),
-                                 said.cause == 0 ? "" : fmt::format(" cause {}", said.cause)));
+        lines.insert(
+            fmt::format("{} {} {} [{}] {}{}{}", to_atomese(space, atom), said.value.strength,
+                        said.value.count, fmt::join(bins, " "), name_of(space.source_info(said.source)),
+                        said.cause == 0 ? "" : fmt::format(" cause {}", said.cause),
+                        said.time == Time::none ? "" : fmt::format(" time {}", index_of(said.time))));
       });
     });
     return lines;

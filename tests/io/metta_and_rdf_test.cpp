@@ -44,6 +44,42 @@ TEST_CASE("A truth value in MeTTa is read or refused, and never becomes a link")
     CHECK_THAT(refusal_of(text, Format::Metta), ContainsSubstring("a truth value belongs in"));
 }
 
+TEST_CASE("Each usual way to state a sentence in MeTTa gives the same fact") {
+  const std::string text = GENERATE(
+      "(: proof (Inheritance a b) (STV 0.2 0.9))", "(: proof (≞ (Inheritance a b) (STV 0.2 0.9)))",
+      "!(add-atom &kb (: proof (Inheritance a b) (STV 0.2 0.9)))",
+      "!(add-atom &self ((Inheritance a b) (stv 0.2 0.9)))",
+      "(= (kb) (superpose ((: one (≞ (Inheritance a b) (STV 0.2 0.9))))))\n(: rule (-> (≞ $p (STV 1 0)) $p))",
+      "!(add-atom &self (Sentence ((Inheritance a b) (stv 0.2 0.9)) (1)))\n!(add-atom &kb (⊢ $p (≞ $p (STV 1 "
+      "0))))");
+  CAPTURE(text);
+  CHECK(facts_of(text, Format::Metta) ==
+        facts_of(R"((Inheritance (stv 0.2 0.9) (Concept "a") (Concept "b")))"));
+}
+
+TEST_CASE("The usual symbols of MeTTa are connectives") {
+  const std::string text = GENERATE("(⟹ (∧ a b) (¬ c))", "(=> (, a b) (Not c))",
+                                    "(Implication (Premises a b) (Conclusions (¬ c)))");
+  CHECK(facts_of(text, Format::Metta) == facts_of("(Implication (And a b) (Not c))", Format::Metta));
+}
+
+TEST_CASE("A default base rate goes to each term that has none, wherever it stands") {
+  CHECK(facts_of("(Inheritance a b) (Inheritance b c) (Implication (in x y) c)\n(= (STV $x) (stv 0.4 0.9)) "
+                 "(= (STV b) (stv 0.1 0.5))",
+                 Format::Metta) ==
+        facts_of("(Inheritance a b) (Inheritance b c) (Implication (in x y) c)\n"
+                 "(= (STV a) (stv 0.4 0.9)) (= (STV b) (stv 0.1 0.5)) (= (STV c) (stv 0.4 0.9))",
+                 Format::Metta));
+}
+
+TEST_CASE("A query is found within commands that only show it") {
+  Base base;
+  const LoadReport report = base.load(
+      R"(! "title" !(println! ("answer" (collapse (PLN.Query (kb) (Inheritance a b) 10)))))", Format::Metta);
+  CHECK(report.warnings.empty());
+  CHECK(report.questions == std::vector{base.atom("(Inheritance a b)")});
+}
+
 TEST_CASE("Turtle gives classes, members and other triples") {
   Base base;
   base.reader.load_file(sample_path("birds.ttl"));

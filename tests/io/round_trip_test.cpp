@@ -115,15 +115,33 @@ TEST_CASE("A format says what it cannot hold") {
   CHECK_THAT(error_of([&] { return base.exported(Format::Turtle); }), ContainsSubstring("only read"));
 }
 
+namespace {
+
+std::string with_damage(std::string text, std::mt19937& random) {
+  const std::string part = text.substr(random() % text.size(), random() % 8);
+  return text.replace(random() % text.size(), random() % 4, part);
+}
+
+}  // namespace
+
+TEST_CASE("A declared table with random damage is read whole or refused whole") {
+  std::mt19937 random(5);
+  const std::string sample = read_file(sample_path("birds.declared"));
+  for (int trial = 0; trial < 300; ++trial) {
+    const std::string text = with_damage(with_damage(sample, random), random);
+    CAPTURE(text);
+    REQUIRE(fault_in_declaring(text).empty());
+  }
+}
+
 TEST_CASE("A text with random damage is read whole or refused whole") {
   std::mt19937 random(4);
-  for (const char* name : {"birds.pl", "birds.scm", "birds.metta", "birds.csv", "birds.jsonl", "birds.ttl"}) {
+  for (const char* name : {"birds.pl", "birds.scm", "birds.metta", "birds.csv", "birds.jsonl", "birds.ttl",
+                           "birds.rdf", "birds.obo"}) {
     const std::string sample = read_file(sample_path(name));
     REQUIRE(format_of_content(sample) == (format_of(name) == Format::Csv ? Format::Tsv : format_of(name)));
     for (int trial = 0; trial < 200; ++trial) {
-      std::string text = sample;
-      text.replace(random() % text.size(), random() % 4,
-                   sample.substr(random() % sample.size(), random() % 8));
+      std::string text = with_damage(sample, random);
       if (trial % 4 == 0) text.resize(random() % text.size());
       CAPTURE(text);
       REQUIRE(

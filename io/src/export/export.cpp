@@ -27,7 +27,7 @@ void write_text(const AtomSpace& space, std::span<const ExportRow> rows, const E
 
 void check_writable(Format format) {
   if (format != Format::Metta && format != Format::NTriples && format != Format::Turtle &&
-      format != Format::Bif)
+      format != Format::Bif && format != Format::Obo && format != Format::RdfXml)
     return;
   throw Error(
       Error::Kind::Usage,

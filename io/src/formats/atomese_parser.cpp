@@ -120,6 +120,7 @@ class Parser {
   Opened resolve(std::string_view symbol, std::size_t offset) {
     blame_ = lexer_.offset() - symbol.size();
     const Alias* alias = std::get_if<Alias>(find_definition(symbol));
+    if (scope_.purpose == Purpose::MettaQuestions) symbol = metta_connective(symbol);
     std::optional<Head> head = read_head(alias != nullptr ? alias->symbol : symbol);
     if (!head && scope_.purpose == Purpose::MettaQuestions) head = Head{Form::Link, symbol};
     if (!head) {

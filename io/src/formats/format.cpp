@@ -11,7 +11,7 @@ namespace {
 
 /// In the order of `Format`.
 constexpr auto extensions = std::to_array<std::string_view>(
-    {"scm", "metta", "tsv", "csv", "nt", "ttl", "jsonl", "pb", "kb", "pl", "bif"});
+    {"scm", "metta", "tsv", "csv", "nt", "ttl", "jsonl", "pb", "kb", "pl", "bif", "obo", "rdf"});
 
 /// By marks that neither the first row of a table nor a title above it is likely to have.
 bool is_clause(std::string_view line) {
@@ -23,6 +23,13 @@ bool is_clause(std::string_view line) {
   const bool stops = line.substr(0, line.find_last_not_of(" \r") + 1).ends_with('.');
   return holds(first_cell, " :-") || (holds(first_word, "(") && holds(line, ") :-")) ||
          (stops && (holds(first_cell, "::") || holds(first_word, "(")));
+}
+
+/// An IRI of Turtle also opens with '<', but it has no blank and ends on its line.
+bool opens_xml(std::string_view line) {
+  const std::size_t end = line.find_first_of("> \t");
+  return line.starts_with("<?") || line.starts_with("<!") ||
+         (line.starts_with('<') && (end == std::string_view::npos || line[end] != '>'));
 }
 
 }  // namespace
@@ -59,6 +66,8 @@ Format format_of_content(std::string_view bytes) {
     if (opens("#", ";")) continue;
     if (opens("network ") && line.find_first_of("\t,;") == std::string_view::npos) return Format::Bif;
     if (opens("{")) return Format::JsonLines;
+    if (opens("format-version:", "[Term]", "[Typedef]")) return Format::Obo;
+    if (opens_xml(line)) return Format::RdfXml;
     if (opens("<", "_:", "@prefix", "@base", "PREFIX ", "BASE ")) return Format::Turtle;
     if (opens("!", "(=", "(:", "(Sentence")) return Format::Metta;
     if (opens("(")) return Format::Atomese;

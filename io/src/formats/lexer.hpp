@@ -124,6 +124,10 @@ class Lexer {
   return batch.node(symbol.starts_with('$') ? Type::Variable : Type::Concept, symbol);
 }
 
+/// The link type that a head stands for in MeTTa: that of a usual symbol such as "∧", or else the head
+/// itself.
+[[nodiscard]] std::string_view metta_connective(std::string_view head);
+
 /// Appends `name` in double quotes, such that `take_string` gives it back.
 void append_quoted(std::string& out, std::string_view name);
 

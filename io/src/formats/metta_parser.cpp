@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <unordered_set>
 
 #include "credence/atomspace/limits.hpp"
 #include "formats/atomese_heads.hpp"
@@ -13,10 +14,26 @@
 namespace credence {
 namespace {
 
+constexpr std::string_view measure = "≞";
+constexpr auto showing_commands =
+    std::to_array<std::string_view>({"println!", "print", "trace!", "test", "assertEqual",
+                                     "assertEqualToResult", "collapse", "repr", "time", "progn"});
+
+/// `(= (STV $x) (stv s c))` gives a base rate to each term of the file that has none of its own. It may stand
+/// anywhere, so a file that has one is parsed twice.
+struct DefaultRate {
+  std::optional<TruthValue> fallback;
+  bool is_to_be_given = false;
+  std::unordered_set<std::uint64_t> valued;  ///< the hashes of the atoms that the file states
+};
+
+bool relates_classes(Type type) { return type >= Type::Inheritance && type <= Type::IntensionalSimilarity; }
+
 class MettaParser {
  public:
-  MettaParser(const Document& document, const Stretch& stretch)
+  MettaParser(const Document& document, const Stretch& stretch, DefaultRate& rates)
       : document_(document),
+        rates_(rates),
         stretch_(stretch),
         lexer_(document.text_of(stretch), stretch.begin, Lexer::Dialect::Metta) {}
 
@@ -28,6 +45,7 @@ class MettaParser {
     } catch (const Error& error) {
       throw Fault({blame_, error.message(), error.kind()});
     }
+    for (const Batch::Claim& rate : defaults_) claim(rate);
     piece_.end = lexer_.offset();
     piece_.lines = lexer_.line();
     piece_.opening = "\n(";
@@ -46,33 +64,72 @@ class MettaParser {
     const std::size_t offset = lexer_.offset();
     if (token == Token::Close) Lexer::fail(offset, "this ')' closes nothing");
     if (token != Token::Open) {
-      if (lexer_.take_symbol() != "!" || lexer_.peek() != Token::Open)
+      if (lexer_.take_symbol() != "!" || lexer_.peek() == Token::Close)
         Lexer::fail(offset, "expected an expression in parentheses");
-      return parse_command(open(), 0);
+      // A string or a symbol after it is only printed.
+      return lexer_.peek() == Token::Open ? parse_command(open()) : skip_member({.offset = offset});
     }
-    const Opened form = open();
+    parse_statement(open());
+  }
+
+  void parse_statement(const Opened& form) {
     if (form.head == "=") return parse_equation(form);
     if (form.head == "Sentence") return parse_sentence(form);
-    if (form.head == ":") return skip_declaration(form);
-    if (form.head.empty() || form.head == "≞") return parse_valued_atom({"", form.offset, form.line});
+    if (form.head == ":") return is_valued(form) ? parse_judgement(form) : skip_declaration(form);
+    if (form.head.empty() || form.head == measure) return parse_valued_atom({"", form.offset, form.line});
     const Batch::Ref atom = parse_expression(form, 0);
     claim({.atom = atom,
            .value = batch().is_node(atom) ? TruthValue{} : document_.default_value(),
            .line = form.line});
   }
 
-  void parse_command(const Opened& form, std::size_t depth) {
-    if (depth > limits::nesting) refuse_nesting(form.offset);
-    if (form.head == "PLN.Query") {
-      parse_sentences_if_any(form, depth);
-      claim({.atom = parse_term(form, 0), .role = Batch::Role::Asked, .line = form.line});
-    } else if (form.head == "test" && next_in(form) == Token::Open) {
-      parse_command(open(), depth + 1);
-    } else if (form.head != "import!" && form.head != "git-import!" && form.head != "PLN.Init") {
+  void parse_command(const Opened& form) {
+    const bool is_read = form.head == "add-atom" ? parse_addition(form) : find_queries(form, 0);
+    if (!is_read && form.head != "import!" && form.head != "git-import!" && form.head != "PLN.Init") {
       piece_.warn(form.offset,
                   fmt::format("{} is skipped, since code is never run", quoted_for_message(form.head)));
     }
     lexer_.skip_form(form.offset);
+  }
+
+  /// MeTTa adds the atom as it is written. Every space is taken for the one base.
+  bool parse_addition(const Opened& form) {
+    skip_member(form);
+    if (next_in(form) != Token::Open) return false;
+    const Lexer before = lexer_;
+    const Opened added = open();
+    const bool holds_pair = added.head.empty() || added.head == measure;
+    const bool is_data = added.head == "=" || added.head == "Sentence" || is_valued(added) ||
+                         (!holds_pair && !find_value(added));
+    if (is_data) {
+      parse_statement(added);
+    } else {
+      lexer_ = before;
+    }
+    return is_data;
+  }
+
+  /// Within commands that only show or test a result. It leaves `form` open, and returns whether there was
+  /// any.
+  bool find_queries(const Opened& form, std::size_t depth) {
+    if (depth > limits::nesting) refuse_nesting(form.offset);
+    if (form.head == "PLN.Query") {
+      parse_sentences_if_any(form, depth);
+      claim({.atom = parse_term(form, 0), .role = Batch::Role::Asked, .line = form.line});
+      return true;
+    }
+    bool found = false;
+    while ((form.head.empty() || std::ranges::count(showing_commands, form.head) != 0) &&
+           next_in(form) != Token::Close) {
+      if (lexer_.peek() != Token::Open) {
+        skip_member(form);
+        continue;
+      }
+      const Opened inner = open();
+      found = find_queries(inner, depth + 1) || found;
+      lexer_.skip_form(inner.offset);
+    }
+    return found;
   }
 
   void parse_equation(const Opened& form) {
@@ -91,11 +148,20 @@ class MettaParser {
   }
 
   void parse_base_rate(const Opened& form, const Opened& left) {
-    const Batch::Ref atom = parse_term(left, 0);
+    const Lexer before = lexer_;
+    const bool is_default = next_in(left) == Token::Symbol && lexer_.take_symbol().starts_with('$');
+    if (!is_default) lexer_ = before;
+    const Batch::Ref atom = is_default ? Batch::Ref{} : parse_term(left, 0);
     lexer_.take_close(left.offset, left.head);
-    if (batch().builtin_type(atom) == Type::Variable)
-      return skip(form, "a base rate for everything is skipped");
-    claim({.atom = atom, .value = parse_value(form), .line = form.line});
+    if (!is_default) {
+      claim({.atom = atom, .value = parse_value(form), .line = form.line});
+    } else if (has_value_next()) {
+      parse_only_in_order(stretch_, piece_);
+      const TruthValue value = parse_value(form);
+      if (!rates_.is_to_be_given) rates_.fallback = value;
+    } else {
+      return skip(form, "a function is skipped, since code is never run");
+    }
     lexer_.take_close(form.offset, "=");
   }
 
@@ -110,13 +176,16 @@ class MettaParser {
   void parse_sentences(const Opened& form, std::size_t depth, bool listed) {
     if (depth > limits::nesting) refuse_nesting(form.offset);
     if (form.head == "Sentence") return parse_sentence(form);
+    if (!form.head.empty() && is_valued(form)) return parse_statement(form);
     if (!form.head.empty() && form.head != "superpose") {
       if (listed)
         return skip(form, fmt::format("{} is no Sentence, and is skipped", quoted_for_message(form.head)));
       return lexer_.skip_form(form.offset);
     }
     while (next_in(form) == Token::Open) parse_sentences(open(), depth + 1, true);
-    lexer_.take_close(form.offset, "the list of sentences");
+    if (lexer_.peek() != Token::Close)
+      return skip(form, "the rest of this list is no Sentence, and is skipped");
+    lexer_.take();
   }
 
   void parse_sentence(const Opened& form) {
@@ -130,12 +199,66 @@ class MettaParser {
       std::set<std::string_view> ids{list.head};
       while (next_in(list) == Token::Symbol) ids.insert(lexer_.take_symbol());
       lexer_.take_close(list.offset, "the list of evidence ids");
-      // Every file numbers its evidence from 1, so an id names a source only together with its file.
-      if (!list.head.empty())
-        batch().claims().back().citation =
-            batch().cite(fmt::format("{}#{}", document_.source, fmt::join(ids, ",")));
+      if (!list.head.empty()) cite_last(fmt::to_string(fmt::join(ids, ",")));
     }
     lexer_.take_close(form.offset, form.head);
+  }
+
+  /// (: NAME ATOM (STV s c)), or (: NAME (≞ ATOM (STV s c))). The name of the proof is its evidence id.
+  void parse_judgement(const Opened& form) {
+    const std::string_view name = next_in(form) == Token::Symbol ? lexer_.take_symbol() : "";
+    if (name.empty()) skip_member(form);
+    if (has_measure_next()) {
+      const Opened pair = open();
+      parse_valued_atom({"", pair.offset, form.line});
+      lexer_.take_close(form.offset, form.head);
+    } else {
+      parse_valued_atom({"", form.offset, form.line});
+    }
+    if (!name.empty() && !name.starts_with('$')) cite_last(name);
+  }
+
+  /// Every file numbers its evidence from 1, so an id names a source only together with its file.
+  void cite_last(std::string_view id) {
+    batch().claims().back().citation = batch().cite(fmt::format("{}#{}", document_.source, id));
+  }
+
+  /// Whether the form is an atom with a truth value in numbers, as a pair, under ≞ or under a name. It takes
+  /// nothing.
+  bool is_valued(const Opened& form) {
+    if (!form.head.empty() && form.head != ":" && form.head != measure) return false;
+    const Lexer before = lexer_;
+    if (form.head == ":") skip_member(form);
+    if (form.head == ":" && has_measure_next()) open();
+    skip_member(form);
+    const bool found = has_value_next();
+    lexer_ = before;
+    return found;
+  }
+
+  bool has_measure_next() {
+    Lexer ahead = lexer_;
+    return head_ahead(ahead) == measure;
+  }
+
+  bool has_value_next() {
+    Lexer ahead = lexer_;
+    return lower_case(head_ahead(ahead)) == "stv" && ahead.peek() == Token::Symbol &&
+           !ahead.take_symbol().starts_with('$');
+  }
+
+  static std::string_view head_ahead(Lexer& ahead) {
+    if (ahead.peek() != Token::Open) return "";
+    ahead.take();
+    return ahead.peek() == Token::Symbol ? ahead.take_symbol() : "";
+  }
+
+  /// Passes the next member of `outer`, if it has one.
+  void skip_member(const Opened& outer) {
+    const Token token = next_in(outer);
+    if (token == Token::Open) lexer_.skip_form(open().offset);
+    if (token == Token::String) lexer_.take_string();
+    if (token == Token::Symbol) lexer_.take_symbol();
   }
 
   void parse_valued_atom(const Opened& pair) {
@@ -169,50 +292,75 @@ class MettaParser {
 
   Batch::Ref parse_expression(const Opened& form, std::size_t depth) {
     if (depth > limits::nesting + 1) refuse_nesting(form.offset);
-    refuse_truth_value(form);
+    if (form.head == "stv" || is_truth_value(form)) refuse_misplaced_value(form.offset);
     blame_ = form.offset;
-    const std::optional<Head> head = read_head(form.head);
+    const std::string_view name = metta_connective(form.head);
+    const std::optional<Head> head = read_head(name);
     if (head && head->form == Form::Node) return parse_node(form, batch().type(head->type));
 
     std::vector<Batch::Ref> members;
     const bool typed = !form.head.empty() && !form.head.starts_with('$');
-    const Type type = typed ? batch().type(head && !head->type.empty() ? head->type : form.head) : Type::List;
+    const Type type = typed ? batch().type(head && !head->type.empty() ? head->type : name) : Type::List;
     if (form.head.starts_with('$')) members.push_back(metta_symbol(batch(), form.head));
     while (next_in(form) != Token::Close && members.size() <= limits::arity)
       members.push_back(parse_term(form, depth));
     lexer_.take();
     blame_ = form.offset;
+    if (rates_.is_to_be_given && relates_classes(type)) {
+      for (const Batch::Ref term : members) give_rate(type, term, form.line);
+    }
+    if (members.size() == 1 && (form.head == "Premises" || form.head == "Conclusions"))
+      return members.front();
     return batch().link(type, members);
   }
 
-  /// One that holds a truth value, as (: proof ATOM (STV s c)) does, is evidence and must not be lost.
+  /// The terms of a link of PLN: names, and sets such as (IntSet black).
+  void give_rate(Type link, Batch::Ref term, std::uint32_t line) {
+    const Type type = batch().builtin_type(term);
+    // The sides of an Implication may be facts, to which a rate would be evidence.
+    const bool joins_facts = link == Type::Implication || link == Type::Equivalence;
+    const bool is_term =
+        type == Type::Concept || type == Type::Predicate || (type == Type::first_registered && !joins_facts);
+    if (is_term && !batch().has_variables(term) && !rates_.valued.contains(batch().hash(term)))
+      defaults_.push_back({.atom = term, .value = *rates_.fallback, .line = line});
+  }
+
+  /// One that holds a truth value is evidence and must not be lost, unless it is the type of a function.
   void skip_declaration(const Opened& form) {
-    for (std::size_t depth = 1; depth != 0;) {
+    skip_member(form);
+    Lexer ahead = lexer_;
+    if (const std::optional<std::size_t> value = head_ahead(ahead) == "->" ? std::nullopt : find_value(form))
+      refuse_misplaced_value(*value);
+    skip(form, "a type declaration is skipped");
+  }
+
+  /// Where the rest of the form holds a truth value. It takes nothing.
+  std::optional<std::size_t> find_value(const Opened& form) {
+    const Lexer before = lexer_;
+    std::optional<std::size_t> found;
+    for (std::size_t depth = 1; depth != 0 && !found;) {
       const Token token = next_in(form);
       if (token == Token::Open) {
-        const Opened inner = open();
-        if (has_number_next()) refuse_truth_value(inner);
+        if (const Opened inner = open(); is_truth_value(inner)) found = inner.offset;
         ++depth;
       } else if (token == Token::Close) {
         lexer_.take();
         --depth;
-      } else if (token == Token::String) {
-        lexer_.take_string();
       } else {
-        lexer_.take_symbol();
+        skip_member(form);
       }
     }
-    piece_.warn(form.offset, "a type declaration is skipped");
+    lexer_ = before;
+    return found;
   }
 
-  void refuse_truth_value(const Opened& form) {
-    if (is_truth_value(form))
-      Lexer::fail(form.offset, "a truth value belongs in (Sentence (ATOM (stv s c)) (ID))");
+  [[noreturn]] static void refuse_misplaced_value(std::size_t offset) {
+    Lexer::fail(offset,
+                "a truth value belongs in (Sentence (ATOM (stv s c)) (ID)) or (: NAME ATOM (STV s c))");
   }
 
   /// By its head, such as stv, STV or CTV. With no number after it, that may be a function, as in (STV $x).
   bool is_truth_value(const Opened& form) {
-    if (form.head == "stv") return true;
     if (!form.head.ends_with("tv") && !form.head.ends_with("TV") && !form.head.ends_with("TruthValue"))
       return false;
     return has_number_next();
@@ -256,6 +404,8 @@ class MettaParser {
   Batch& batch() { return piece_.batch; }
 
   const Document& document_;
+  DefaultRate& rates_;
+  std::vector<Batch::Claim> defaults_;
   Stretch stretch_;
   Lexer lexer_;
   Piece piece_;
@@ -264,9 +414,45 @@ class MettaParser {
 
 }  // namespace
 
+std::string_view metta_connective(std::string_view head) {
+  using Symbol = std::pair<std::string_view, std::string_view>;
+  constexpr auto symbols = std::to_array<Symbol>({{",", "And"},
+                                                  {"∧", "And"},
+                                                  {"⋀", "And"},
+                                                  {"Premises", "And"},
+                                                  {"Conclusions", "And"},
+                                                  {"∨", "Or"},
+                                                  {"⋁", "Or"},
+                                                  {"¬", "Not"},
+                                                  {"→", "Implication"},
+                                                  {"⇒", "Implication"},
+                                                  {"⟹", "Implication"},
+                                                  {"⟶", "Implication"},
+                                                  {"=>", "Implication"},
+                                                  {"==>", "Implication"},
+                                                  {"↔", "Equivalence"},
+                                                  {"⇔", "Equivalence"},
+                                                  {"⟺", "Equivalence"},
+                                                  {"<=>", "Equivalence"}});
+  const auto* found = std::ranges::find(symbols, head, &Symbol::first);
+  return found == symbols.end() ? head : found->second;
+}
+
 Parsed parse_metta(const Document& document) {
-  return parse_in_pieces(document, 0,
-                         [&](const Stretch& stretch) { return MettaParser(document, stretch).run(); });
+  DefaultRate rates;
+  const auto parse = [&] {
+    return parse_in_pieces(
+        document, 0, [&](const Stretch& stretch) { return MettaParser(document, stretch, rates).run(); });
+  };
+  Parsed parsed = parse();
+  if (!rates.fallback || parsed.stopped) return parsed;
+  for (const Batch& batch : parsed.batches) {
+    for (const Batch::Claim& claim : batch.claims()) {
+      if (claim.value.known()) rates.valued.insert(batch.hash(claim.atom));
+    }
+  }
+  rates.is_to_be_given = true;
+  return parse();
 }
 
 }  // namespace credence

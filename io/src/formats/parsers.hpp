@@ -12,6 +12,8 @@ namespace credence {
 [[nodiscard]] Parsed parse_json_lines(const Document& document);
 [[nodiscard]] Parsed parse_metta(const Document& document);
 [[nodiscard]] Parsed parse_bif(const Document& document);
+[[nodiscard]] Parsed parse_obo(const Document& document);
+[[nodiscard]] Parsed parse_rdf_xml(const Document& document);
 /// `format` is NTriples or Turtle.
 [[nodiscard]] Parsed parse_rdf(const Document& document, Format format);
 

@@ -6,6 +6,7 @@
 #include "credence/io/byte_order_mark.hpp"
 #include "formats/atomese_heads.hpp"
 #include "formats/parsers.hpp"
+#include "formats/rdf/entailment.hpp"
 #include "prolog/program_parser.hpp"
 #include "storage/database.hpp"
 #include "storage/header.hpp"
@@ -41,6 +42,8 @@ Parsed parse_database(Database database, const Document& document) {
 }
 
 Parsed parse_as(const Document& document, Format format, AtomeseScope& scope) {
+  // The rules are read by a parser too, which must not start within the parallel loop of another.
+  if (format == Format::NTriples || format == Format::Obo) static_cast<void>(Entailment::of_owl());
   switch (format) {
     case Format::Atomese:
       break;
@@ -56,6 +59,10 @@ Parsed parse_as(const Document& document, Format format, AtomeseScope& scope) {
     case Format::NTriples:
     case Format::Turtle:
       return parse_rdf(document, format);
+    case Format::RdfXml:
+      return parse_rdf_xml(document);
+    case Format::Obo:
+      return parse_obo(document);
     case Format::JsonLines:
       return parse_json_lines(document);
     case Format::Protobuf:
@@ -86,6 +93,10 @@ Format format_of_text(const std::string& path, const Document& document) {
   const std::optional<Format> named = document.options.format ? document.options.format : format_of(path);
   if (named) return *named;
   const Format found = format_of_content(without_byte_order_mark(document.text));
+  if (document.text.starts_with("Prefix(") || document.text.starts_with("Ontology(") ||
+      document.text.starts_with("Prefix: "))
+    throw Error(Error::Kind::Input, "this syntax of OWL is not read; save the ontology as RDF/XML or Turtle",
+                {document.file, 1});
   // Only a table has columns, though its rows may be parted by blanks alone.
   const bool is_table = document.options.table.gives_facts() &&
                         (found == Format::Atomese || found == Format::Prolog) &&

@@ -136,9 +136,21 @@ std::vector<AtomId> Editor::retract(std::vector<SourceId> sources) {
   return space_.retract(std::move(sources));
 }
 
-void Editor::retract_atom(AtomId atom) {
-  commit(rewritten(space_.sources_of(atom), {}, [&](AtomId other) { return other != atom; }));
-  space_.retract_atom(atom);
+void Editor::retract_atoms(std::vector<AtomId> atoms) {
+  std::ranges::sort(atoms);
+  std::set<SourceId> sources;
+  for (const AtomId atom : atoms)
+    std::ranges::copy(space_.sources_of(atom), std::inserter(sources, sources.end()));
+  commit(rewritten({sources.begin(), sources.end()}, {},
+                   [&](AtomId other) { return !std::ranges::binary_search(atoms, other); }));
+  for (const AtomId atom : atoms) space_.retract_atom(atom);
+}
+
+void Editor::save_setting(const std::string& name, std::string value) {
+  if (database_ == nullptr) return;
+  StoredSettings settings = database_->settings();
+  settings[name] = std::move(value);
+  database_->save_settings(settings);
 }
 
 Database::Change Editor::rewritten(const std::vector<SourceId>& sources,

@@ -30,7 +30,9 @@ class Editor {
   /// The sources that were loaded from the file, also where the base has since moved away from it. Sorted.
   [[nodiscard]] std::vector<SourceId> loaded_from(const std::string& path) const;
   std::vector<AtomId> retract(std::vector<SourceId> sources);
-  void retract_atom(AtomId atom);
+  void retract_atoms(std::vector<AtomId> atoms);
+  /// In the stored base, if there is one.
+  void save_setting(const std::string& name, std::string value);
 
  private:
   using Filter = std::function<bool(AtomId)>;

@@ -85,6 +85,7 @@ class PieceRunner {
       }
     }
     parsed_.mapped_relations.merge(piece.mapped_relations);
+    parsed_.prefixes.merge(piece.prefixes);
     at_ = piece.end;
     line_ += piece.lines;
     parsed_.batches.push_back(std::move(piece.batch));
@@ -130,6 +131,7 @@ void Parsed::append(Parsed later) {
   move_to_end(sampled_histograms, later.sampled_histograms);
   move_to_end(derivations, later.derivations);
   mapped_relations.merge(later.mapped_relations);
+  prefixes.merge(later.prefixes);
   if (later.stopped) stopped = later.stopped;
 }
 

@@ -19,6 +19,9 @@ namespace credence {
 
 inline constexpr std::size_t most_warnings = 20;
 
+/// Each prefix that was declared, with an IRI that it stood for.
+using Prefixes = std::set<std::pair<std::string, std::string>>;
+
 /// A fault or a warning at a byte of the text. Its line is worked out only if the user is to see it.
 struct Remark {
   std::size_t offset = 0;
@@ -39,6 +42,7 @@ struct Parsed {
   std::optional<StopReason> stopped;
   Format format = Format::Atomese;
   std::set<std::string> mapped_relations;
+  Prefixes prefixes;
   std::uint64_t digest = 0;  ///< of the bytes of a file, unless it is a stored base
 
   // Of a stored base.
@@ -68,6 +72,7 @@ struct Piece {
   std::string opening = "\n";
   std::vector<Remark> warnings;
   std::set<std::string> mapped_relations;
+  Prefixes prefixes;
 
   /// Drops a warning that the piece has already, or that is too many to be read.
   void warn(std::size_t offset, std::string_view message);

@@ -12,6 +12,7 @@
 #include "credence/io/table_column.hpp"
 #include "load/dispatch.hpp"
 #include "load/editor.hpp"
+#include "load/name_resolver.hpp"
 #include "load/source_name.hpp"
 #include "prolog/shapes.hpp"
 #include "prolog/short_form.hpp"
@@ -56,6 +57,7 @@ bool has_free_variables(const AtomSpace& space, AtomId atom) {
 struct Reader::State {
   AtomSpace& space;
   Editor editor{space};
+  NameResolver names{space};
   Definitions definitions;
   bool has_read_metta = false;
   std::map<std::string, std::uint64_t> own_ids;
@@ -91,6 +93,9 @@ struct Reader::State {
     }
     const bool metta = parsed.format == Format::Metta;
     if (options.transient) editor.mark_transient(source.name);
+    Prefixes prefixes = std::move(parsed.prefixes);
+    prefixes.merge(prefixes_in(parsed.settings));
+    if (names.declare(prefixes)) editor.save_setting(prefix_setting, to_setting(names.prefixes()));
     LoadReport report = apply(std::move(parsed), source, effect);
     for (auto& [name, definition] : scope.fresh) definitions.insert_or_assign(name, std::move(definition));
     has_read_metta = has_read_metta || metta;
@@ -126,7 +131,16 @@ struct Reader::State {
     const ReadOptions options{.format = format};
     AtomeseScope scope{definitions, has_read_metta ? Purpose::MettaQuestions : Purpose::Questions};
     scope.refuses_values = values == Values::Refuse;
-    return apply(parse_text({text, origin, origin, options, space.k()}, scope), {}, Effect::Add).questions;
+    std::vector<AtomId> questions =
+        apply(parse_text({text, origin, origin, options, space.k()}, scope), {}, Effect::Add).questions;
+    const Syntax syntax = !format                     ? syntax_in_scope(text)
+                          : format == Format::Atomese ? Syntax::Atomese
+                                                      : Syntax::Clauses;
+    for (AtomId& question : questions) {
+      if (!space.has_statements(space.find_rule(question)))
+        question = names.resolve(question, {text, syntax, origin});
+    }
+    return questions;
   }
 
   LoadReport apply(Parsed parsed, const Source& source, Effect effect) {
@@ -225,10 +239,18 @@ std::vector<AtomId> Reader::retract(std::string_view source) {
   return state_->editor.retract(sources);
 }
 
-void Reader::retract_atom(AtomId atom) { state_->editor.retract_atom(atom); }
+void Reader::retract_atoms(std::span<const AtomId> atoms) {
+  state_->editor.retract_atoms({atoms.begin(), atoms.end()});
+}
+
+StoredSettings Reader::settings() const {
+  const Prefixes& prefixes = state_->names.prefixes();
+  return prefixes.empty() ? StoredSettings{} : StoredSettings{{prefix_setting, to_setting(prefixes)}};
+}
 
 LoadReport Reader::attach(StoreFile& file) {
   LoadReport report = state_->editor.attach(*file.database_);
+  state_->names.declare(prefixes_in(report.settings));
   for (const std::string_view name : default_sources) {
     for (const SourceId found : state_->space.find_sources(name)) {
       const Source& source = state_->space.source_info(found);

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "credence/atomspace/controls.hpp"
+#include "credence/io/labels.hpp"
 #include "formats/lexer.hpp"
 #include "prolog/clause_writer.hpp"
 #include "prolog/scanner.hpp"
@@ -35,7 +36,8 @@ bool holds_control(std::string_view name) {
 
 class BriefWriter {
  public:
-  BriefWriter(std::string& out, const AtomSpace& space) : out_(out), space_(space), start_(out.size()) {}
+  BriefWriter(std::string& out, const AtomSpace& space, const Labels* labels = nullptr)
+      : out_(out), space_(space), labels_(labels), start_(out.size()) {}
 
   void write(AtomId atom) {
     const Type type = space_.type(atom);
@@ -56,7 +58,14 @@ class BriefWriter {
       const std::span<const AtomId> arguments = space_.children(parts[1]);
       write_node(parts[0], Place::Argument);
       if (arguments.empty() && is_bare_proposition(parts[0], place)) return;
-      return write_arguments(arguments, Place::Argument);
+      // A fact that says what an id is called must show the id.
+      const bool names_first =
+          labels_ != nullptr && arguments.size() == 2 && !labels_->of(arguments[0]).empty() &&
+          (labels_->is_label(atom) || labels_->of(arguments[0]) == space_.name(arguments[1]));
+      const AtomId outer = std::exchange(labelled_, names_first ? arguments[0] : AtomId::none);
+      write_arguments(arguments, Place::Argument);
+      labelled_ = outer;
+      return;
     }
     if (type == Type::List || is_partial_list(space_, atom)) return write_list(atom);
     if (place != Place::Argument && is_link(space_, atom, link_names::absent, 1)) {
@@ -73,11 +82,13 @@ class BriefWriter {
 
   void write_node(AtomId node, Place place) {
     const Type type = space_.type(node);
-    const std::string_view name = space_.name(node);
+    const std::string_view label =
+        labels_ != nullptr && node != labelled_ ? labels_->of(node) : std::string_view();
+    const std::string_view name = label.empty() ? space_.name(node) : label;
     if (type == Type::Variable && anonymous_.is_next(name)) return out_.push_back('_');
     const bool is_usual = type >= Type::Concept && type <= Type::Number;
     const bool is_name = type == Type::Concept || type == Type::Predicate;
-    if (!is_usual || (is_name && place != Place::Argument && is_stated(space_, node) &&
+    if (!is_usual || (is_name && place != Place::Argument && label.empty() && is_stated(space_, node) &&
                       reads_as_proposition(space_, name, place)))
       out_.append(space_.type_name(type)).push_back(':');
     needs_quotes(name, type, place) ? append_quoted(out_, name) : static_cast<void>(out_ += name);
@@ -161,6 +172,8 @@ class BriefWriter {
 
   std::string& out_;
   const AtomSpace& space_;
+  const Labels* labels_;
+  AtomId labelled_ = AtomId::none;  ///< the id whose label is being stated
   std::size_t start_;
   bool in_list_ = false;
   AnonymousVariables anonymous_;
@@ -171,6 +184,16 @@ class BriefWriter {
 
 void append_brief(std::string& out, const AtomSpace& space, AtomId atom) {
   prolog::BriefWriter(out, space).write(atom);
+}
+
+void append_labelled(std::string& out, const Labels& labels, AtomId atom) {
+  prolog::BriefWriter(out, labels.space(), labels.empty() ? nullptr : &labels).write(atom);
+}
+
+std::string to_labelled(const Labels& labels, AtomId atom) {
+  std::string text;
+  append_labelled(text, labels, atom);
+  return text;
 }
 
 std::string to_brief(const AtomSpace& space, AtomId atom) {

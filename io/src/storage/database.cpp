@@ -153,6 +153,8 @@ void Database::write_header(const StoredSettings& settings) {
 void Database::save_settings(const StoredSettings& settings) {
   StoredSettings merged = settings;
   if (const auto k = settings_.find("k"); k != settings_.end()) merged["k"] = k->second;
+  if (const auto prefixes = settings_.find(prefix_setting); prefixes != settings_.end())
+    merged.insert(*prefixes);
   in_file(file_, [&] { write_header(merged); });
   settings_ = std::move(merged);
 }

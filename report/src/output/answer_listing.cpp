@@ -44,10 +44,11 @@ struct Columns {
 /// only then room for atoms.
 Columns fit_columns(const AnswerTable& table, const Output& output) {
   Columns columns{.histogram = table.folds ? full_histogram : 0};
+  const Labels labels(*table.space);
   std::size_t measured = 0;
   const auto measure = [&](AtomId atom) {
     if (measured++ >= rows_measured) return;
-    const std::size_t width = display_width(to_brief(*table.space, atom));
+    const std::size_t width = display_width(to_labelled(labels, atom));
     if (width <= widest_atom_column) columns.atom = std::max(columns.atom, width);
   };
   std::set<Method> inexact;
@@ -129,7 +130,7 @@ std::string bindings_line(const AnswerTable& table, const AnswerGroup& group, co
   std::string line = "  with";
   for (std::size_t place = 0; place < group.variables.size(); ++place) {
     line += fmt::format("{} {} = {}", place == 0 ? "" : ",", to_brief(*table.space, group.variables[place]),
-                        to_brief(*table.space, group.values_of(row)[place]));
+                        to_labelled(Labels(*table.space), group.values_of(row)[place]));
   }
   return line;
 }
@@ -152,23 +153,23 @@ std::string heading_of(const Columns& columns) {
 }  // namespace
 
 void write_answer_table(const AnswerTable& table, const Output& output) {
-  const AtomSpace& space = *table.space;
+  const Labels labels(*table.space);
   const Columns columns = fit_columns(table, output);
   const bool has_rows = std::ranges::any_of(table.groups, [](const auto& group) { return !group.empty(); });
   if (has_rows) output.sink(heading_of(columns));
 
-  const RowSpeller speller(table, Notation::Brief);
+  const RowSpeller speller(table, Notation::Labelled);
   const auto print = [&](std::string& out, const RowSlice& slice) {
     const AnswerGroup& group = table.groups[slice.query];
     if (group.is_unanswered()) {
       const std::size_t start = out.size();
-      append_brief(out, space, group.question);
+      append_labelled(out, labels, group.question);
       fit_atom_cell(out, start, columns.atom, output.width);
       out += fmt::format("  unknown: {}\n", printable(group.reason));
     } else if (group.empty()) {
       out += why_no_rows(table);
     } else if (slice.first == 0 && table.groups.size() > 1 && !group.variables.empty()) {
-      out.append(cut_to("? " + to_brief(space, group.question), output.width)).push_back('\n');
+      out.append(cut_to("? " + to_labelled(labels, group.question), output.width)).push_back('\n');
     }
 
     NumbersText numbers(

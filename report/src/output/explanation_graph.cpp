@@ -159,7 +159,8 @@ std::string dot_label(std::string_view text) {
 std::string to_dot(const Explanation& explanation) {
   std::string dot = "digraph explanation {\n  rankdir=BT;\n  node [shape=box];\n";
   for (std::size_t id = 0; const Explanation::Entry& entry : explanation.entries) {
-    std::string label = entry.fact.atom.brief + '\n' + (entry.value ? show_belief(*entry.value) : "unknown");
+    std::string label =
+        entry.fact.atom.labelled + '\n' + (entry.value ? show_belief(*entry.value) : "unknown");
     for (const Citation& citation : entry.fact.citations) label.append("\n").append(show_place(citation));
     if (entry.more_steps + entry.fact.more_citations > 0) label.append("\n").append(note_left_out(entry, 0));
     dot += fmt::format("  a{} [{}];\n", id, dot_label(label));
@@ -186,12 +187,12 @@ std::string to_dot(const Explanation& explanation) {
     dot += fmt::format("  a{} [penwidth=2];\n", root.entry);
   for (const Explanation::WhyNot& why_not : explanation.unanswered) {
     dot += fmt::format("  q{} [style=dashed, {}];\n", why_not.query,
-                       dot_label(why_not.question.brief + "\nunknown: " + printable(why_not.reason)));
+                       dot_label(why_not.question.labelled + "\nunknown: " + printable(why_not.reason)));
     for (std::size_t place = 0; const Explanation::NearMiss& miss : why_not.near_misses) {
       std::string label = printable(miss.rule);
-      for (const Wording& atom : miss.missing) label.append("\nlacks ").append(atom.brief);
+      for (const Wording& atom : miss.missing) label.append("\nlacks ").append(atom.labelled);
       for (const Wording& atom : miss.unknown_rates)
-        label.append("\nlacks the base rate of ").append(atom.brief);
+        label.append("\nlacks the base rate of ").append(atom.labelled);
       dot +=
           fmt::format("  m{0}_{1} [shape=ellipse, style=dashed, {2}];\n  m{0}_{1} -> q{0} [style=dashed];\n",
                       why_not.query, place++, dot_label(label));

@@ -21,7 +21,7 @@ constexpr std::size_t unused_steps_shown = 3;
 
 std::string briefs_of(const std::vector<Wording>& atoms) {
   std::string text;
-  for (const Wording& atom : atoms) text.append(text.empty() ? "" : ", ").append(atom.brief);
+  for (const Wording& atom : atoms) text.append(text.empty() ? "" : ", ").append(atom.labelled);
   return text;
 }
 
@@ -56,7 +56,7 @@ std::string text_of(const Explanation::Ranking& ranking, bool is_exact) {
   for (const Explanation::Influence& one : ranking.influences) {
     text += fmt::format("  {}     {}  {}  {}{}{}\n", show_probability(one.strength),
                         show_probability(one.if_true), show_probability(one.if_false),
-                        one.is_derived ? "from " : "", one.fact.atom.brief, places_of(one.fact));
+                        one.is_derived ? "from " : "", one.fact.atom.labelled, places_of(one.fact));
   }
   if (ranking.has_more_influences) text += "  … and on others\n";
   if (!ranking.observations.empty()) text += "\nThese observations moved it most:\n  without\n";
@@ -76,7 +76,7 @@ std::string text_of(const Explanation::Account& account) {
                                        show_probability(*account.probability))
                          : "\nThe best account of the observations that a search found:\n";
   for (const auto& [fact, holds] : account.members)
-    text += fmt::format("  {}  {}{}\n", holds ? "true " : "false", fact.atom.brief, places_of(fact));
+    text += fmt::format("  {}  {}{}\n", holds ? "true " : "false", fact.atom.labelled, places_of(fact));
   if (account.more_members > 0)
     text += fmt::format("  … and {} more, each less surprising\n", account.more_members);
   return text;
@@ -135,7 +135,7 @@ class Tree {
   }
 
   void start_tree(std::size_t entry, const std::string& value) {
-    text_ += fmt::format("{}{}  {}\n", text_.empty() ? "" : "\n", entries_[entry].fact.atom.brief, value);
+    text_ += fmt::format("{}{}  {}\n", text_.empty() ? "" : "\n", entries_[entry].fact.atom.labelled, value);
     if (entry < shown_) add_reasons(entries_[entry], "", 0);
   }
 
@@ -172,7 +172,8 @@ class Tree {
   void add_premise(const std::size_t& premise, bool is_negated, const std::string& indent, bool is_last,
                    std::size_t level) {
     const Entry& entry = entries_[premise];
-    const std::string line = (is_negated ? "unless " : "") + entry.fact.atom.brief + "  " + value_of(entry);
+    const std::string line =
+        (is_negated ? "unless " : "") + entry.fact.atom.labelled + "  " + value_of(entry);
     const bool is_plain_fact =
         entry.fact.citations.size() <= 1 && !entry.is_cut() &&
         std::ranges::all_of(entry.steps, [](const Step& step) { return !step.set_aside.empty(); });
@@ -196,14 +197,14 @@ class Tree {
 };
 
 std::string text_of(const Explanation::WhyNot& why_not) {
-  std::string text = fmt::format("{}  unknown: {}\n", why_not.question.brief, printable(why_not.reason));
+  std::string text = fmt::format("{}  unknown: {}\n", why_not.question.labelled, printable(why_not.reason));
   for (const Explanation::NearMiss& miss : why_not.near_misses) {
     text += fmt::format("  {} would conclude it\n", printable(miss.rule));
     if (miss.statement)
-      text += fmt::format("    by       {}{}\n", miss.statement->atom.brief, places_of(*miss.statement));
+      text += fmt::format("    by       {}{}\n", miss.statement->atom.labelled, places_of(*miss.statement));
     for (const Fact& fact : miss.present)
-      text += fmt::format("    has      {}{}\n", fact.atom.brief, places_of(fact));
-    for (const Wording& atom : miss.missing) text += fmt::format("    lacks    {}\n", atom.brief);
+      text += fmt::format("    has      {}{}\n", fact.atom.labelled, places_of(fact));
+    for (const Wording& atom : miss.missing) text += fmt::format("    lacks    {}\n", atom.labelled);
     if (miss.missing.empty() && miss.unknown_rates.empty())
       text += "    but      a premise is false, or they are too weak together\n";
     if (!miss.unknown_rates.empty())

@@ -46,6 +46,7 @@ Record record_of(const Fact& fact) {
   for (const Citation& citation : fact.citations) {
     Record& cited = citations.emplace_back(record_of(citation.value));
     cited.update({{"source", citation.source}, {"file", citation.file}, {"line", citation.line}});
+    if (!citation.time.empty()) cited["time"] = citation.time;
   }
   return {{"atom", fact.atom.atomese},
           {"asserted", record_of(fact.asserted)},

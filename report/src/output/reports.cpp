@@ -41,7 +41,7 @@ void write_conflicts(const CheckReport& report, const Output& output) {
                 : fmt::format("\nThese cannot hold together; the rest leave {} for the first:\n",
                               show_interval(conflict.feasible));
     for (const Fact& fact : conflict.statements) {
-      text += fmt::format("  {}\n", fact.atom.brief);
+      text += fmt::format("  {}\n", fact.atom.labelled);
       for (const Citation& citation : fact.citations) {
         text += fmt::format("    {} at {}\n", show_belief(citation.value), show_place(citation));
       }
@@ -59,11 +59,11 @@ void write_surprises(const CheckReport& report, const Output& output) {
   for (const CheckReport::Surprise& surprise : report.surprises) {
     if (is_expected(surprise)) continue;
     const Fact& fact = surprise.fact;
-    cells.push_back(
-        {fact.asserted ? show_probability(fact.asserted->strength) : "",
-         show_probability(surprise.estimate.strength), show_probability(surprise.probability),
-         fmt::format("{}  {}{}", fact.atom.brief, fact.citations.empty() ? "" : show_place(fact.citations[0]),
-                     surprise.exception ? "  (stands as an exception)" : "")});
+    cells.push_back({fact.asserted ? show_probability(fact.asserted->strength) : "",
+                     show_probability(surprise.estimate.strength), show_probability(surprise.probability),
+                     fmt::format("{}  {}{}", fact.atom.labelled,
+                                 fact.citations.empty() ? "" : show_place(fact.citations[0]),
+                                 surprise.exception ? "  (stands as an exception)" : "")});
   }
   if (cells.size() > 1) {
     output.sink("\nEvidence beside what the rest of the base expects, least likely first:\n");
@@ -75,6 +75,12 @@ void write_surprises(const CheckReport& report, const Output& output) {
 }
 
 }  // namespace
+
+std::string end_of_entry(std::uint32_t line, std::string_view status, std::string_view message) {
+  Record record{{"kind", "end"}, {"line", line}, {"status", status}};
+  if (!message.empty()) record["message"] = message;
+  return dump(record) + '\n';
+}
 
 std::string to_json(const Summary& summary) {
   constexpr std::array stop_names{"complete", "depth-limit", "atom-budget", "term-depth",

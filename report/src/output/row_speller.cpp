@@ -9,21 +9,25 @@
 namespace credence {
 
 RowSpeller::RowSpeller(const AnswerTable& table, Notation notation, Escape escape)
-    : table_(table), space_(*table.space), notation_(notation), escape_(escape) {
+    : table_(table), space_(*table.space), labels_(space_), notation_(notation), escape_(escape) {
   for (const AnswerGroup& group : table.groups) {
     std::vector<std::string>& texts = texts_.emplace_back(group.shared_parts.size());
     parallel_each(texts.size(), rows_per_task, [&](std::size_t rank) {
       const AtomId part = group.shared_parts[rank];
       if (!space_.is_node(part)) return;
       append(texts[rank], part);
-      if (notation == Notation::Brief && texts[rank] != space_.name(part)) texts[rank].clear();
+      if (notation != Notation::Atomese && texts[rank] != space_.name(part)) texts[rank].clear();
     });
   }
 }
 
 void RowSpeller::append(std::string& out, AtomId atom) const {
   const std::size_t start = out.size();
-  notation_ == Notation::Brief ? append_brief(out, space_, atom) : append_atom(out, space_, atom);
+  if (notation_ == Notation::Labelled) {
+    append_labelled(out, labels_, atom);
+  } else {
+    notation_ == Notation::Brief ? append_brief(out, space_, atom) : append_atom(out, space_, atom);
+  }
   if (escape_ != nullptr) escape_(out, start);
 }
 
@@ -81,7 +85,7 @@ bool RowSpeller::append_from_parts(std::string& out, const std::vector<std::stri
   }
 
   const bool is_fact = type == Type::Evaluation;
-  const bool is_brief = notation_ == Notation::Brief;
+  const bool is_brief = notation_ != Notation::Atomese;
   if (is_brief) {
     out.append(is_fact ? std::string_view(text_at(0)) : space_.type_name(type)).push_back('(');
   } else if (is_fact) {

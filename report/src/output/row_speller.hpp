@@ -5,11 +5,12 @@
 #include <string_view>
 #include <vector>
 
+#include "credence/io/labels.hpp"
 #include "output/streaming.hpp"
 
 namespace credence {
 
-enum class Notation : std::uint8_t { Atomese, Brief };
+enum class Notation : std::uint8_t { Atomese, Brief, Labelled };
 
 /// Any threads may append at once.
 class RowSpeller {
@@ -34,6 +35,7 @@ class RowSpeller {
 
   const AnswerTable& table_;
   const AtomSpace& space_;
+  Labels labels_;
   Notation notation_;
   Escape escape_;
   /// Of each group's `shared_parts`. A text is empty where it would depend on the place of its part.

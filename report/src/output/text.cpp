@@ -64,7 +64,8 @@ std::string show_belief(Belief belief) {
 
 std::string show_place(const Citation& citation) {
   const std::string file = printable(citation.file);
-  return citation.line == 0 ? file : fmt::format("{}:{}", file, citation.line);
+  const std::string place = citation.line == 0 ? file : fmt::format("{}:{}", file, citation.line);
+  return citation.time.empty() ? place : fmt::format("{} ({})", place, citation.time);
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "credence/io/brief.hpp"
+#include "credence/io/labels.hpp"
 #include "credence/io/reader.hpp"
 #include "credence/report/text.hpp"
 #include "output/explanation_words.hpp"
@@ -27,7 +28,7 @@ Record page_step(const Explanation::Step& step) {
     shown["why"] = step.set_aside;
     shown["premises"] = first_of(step.unused_premises, step.unused_premises.size(),
                                  step.unused_premises.size() + step.more_premises,
-                                 [](const Wording& premise) { return clipped(premise.brief); });
+                                 [](const Wording& premise) { return clipped(premise.labelled); });
     return shown;
   }
   if (step.effect == Explanation::Step::Effect::Estimates) {
@@ -78,7 +79,7 @@ Record AtomIndex::ids_of(const std::vector<AtomId>& atoms) {
   return first_of(atoms, most_members, [&](AtomId atom) { return id_of(atom); });
 }
 
-std::string AtomIndex::name_of(AtomId atom) const { return clipped(to_brief(space_, atom)); }
+std::string AtomIndex::name_of(AtomId atom) const { return clipped(to_labelled(Labels(space_), atom)); }
 
 void AtomIndex::add_to(Record& page) && {
   Record entries = Record::array();
@@ -92,7 +93,8 @@ void AtomIndex::add_to(Record& page) && {
 }
 
 Record AtomIndex::entry_of(AtomId atom, const Explanation::Entry& reasons) {
-  Record entry{{"name", clipped(reasons.fact.atom.brief)}, {"atomese", clipped(reasons.fact.atom.atomese)}};
+  Record entry{{"name", clipped(reasons.fact.atom.labelled)},
+               {"atomese", clipped(reasons.fact.atom.atomese)}};
   AnswerRow row = run_.row_of(atom);
   // The run gave no value to a step on the way to an answer.
   const bool is_on_the_way =

@@ -60,7 +60,7 @@ Record page_conclusions(const AnswerTable& table, AtomIndex& atoms) {
 }
 
 Record page_fact(const Fact& fact) {
-  Record shown{{"name", clipped(fact.atom.brief)}};
+  Record shown{{"name", clipped(fact.atom.labelled)}};
   if (fact.citations.empty()) return shown;
   shown["place"] =
       clipped(show_place({.file = shown_source(fact.citations[0].file), .line = fact.citations[0].line}));
@@ -76,7 +76,7 @@ Record page_ranking(const Explanation::Ranking& ranking) {
   for (const Explanation::Shift& one : ranking.observations) {
     shown["observations"]
         .emplace_back(page_fact(
-            {.atom = one.atom.value_or(Wording{.brief = "the constraints"}), .citations = one.citations}))
+            {.atom = one.atom.value_or(Wording{.labelled = "the constraints"}), .citations = one.citations}))
         .update({{"holds", one.holds || !one.atom}, {"without", one.without}});
   }
   shown["has_more"] = ranking.has_more_influences || ranking.has_more_observations;

@@ -4,7 +4,9 @@
 
 #include "credence/io/atomese.hpp"
 #include "credence/io/brief.hpp"
+#include "credence/io/labels.hpp"
 #include "credence/io/reader.hpp"
+#include "credence/io/times.hpp"
 #include "credence/report/guarded_space.hpp"
 #include "reasons/limits.hpp"
 
@@ -21,6 +23,7 @@ Fact fact_with_citations(const AtomSpace& space, AtomId atom, std::size_t most) 
     fact.citations.push_back({belief_of(space, statement.value),
                               shown_name_of(space.source_info(statement.source)), position.file,
                               position.line});
+    if (statement.time != Time::none) append_time(fact.citations.back().time, statement.time);
   }
   fact.more_citations = statements.size() - fact.citations.size();
   return fact;
@@ -29,7 +32,7 @@ Fact fact_with_citations(const AtomSpace& space, AtomId atom, std::size_t most) 
 }  // namespace
 
 Wording wording_of(const AtomSpace& space, AtomId atom) {
-  return {to_atomese(space, atom), to_brief(space, atom)};
+  return {to_atomese(space, atom), to_brief(space, atom), to_labelled(Labels(space), atom)};
 }
 
 Fact fact_of(const AtomSpace& space, AtomId atom) {

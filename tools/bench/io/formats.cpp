@@ -29,17 +29,66 @@ std::string facts_as(std::string_view line) {
   return text;
 }
 
-double seconds_to_load(const std::string& path) {
+/// What a file needs beside its lines.
+struct Frame {
+  std::string opening;
+  std::string closing;
+  TableMeaning table;
+  double facts_per_line = 1;
+};
+
+double seconds_to_load(const std::string& path, const TableMeaning& table = {}) {
   return best_seconds(5, [&] {
     AtomSpace space;
-    keep(Reader(space).load_file(path));
+    keep(Reader(space).load_file(path, {.table = table}));
   });
 }
 
-bool measure_reading(const std::string& name, std::string_view line, double target) {
+bool measure_reading(const std::string& name, std::string_view line, double target, const Frame& frame = {}) {
   const testing::Scratch scratch;
-  const double seconds = seconds_to_load(scratch.write(name, facts_as(line)));
-  return report({"load " + name, fact_count / 1e6 / seconds, "M facts/s", Better::Higher, "", 0, target});
+  const double seconds = seconds_to_load(
+      scratch.write(name.substr(0, name.find(' ')), frame.opening + facts_as(line) + frame.closing),
+      frame.table);
+  return report({"load " + name, frame.facts_per_line * fact_count / 1e6 / seconds, "M facts/s",
+                 Better::Higher, "", 0, target});
+}
+
+/// Each line has a key of its own, so that no cell repeats a fact.
+bool measure_wide_table() {
+  constexpr std::size_t columns = 20;
+  std::mt19937 random(1);
+  std::string text = "id";
+  for (std::size_t column = 0; column < columns; ++column) text += fmt::format(",column-{}", column);
+  for (std::size_t cell = 0; cell < 2 * fact_count; ++cell) {
+    if (cell % columns == 0) text += fmt::format("\ncase-{}", cell / columns);
+    text += cell % 2 == 0 ? fmt::format(",{}", random() % 10000) : fmt::format(",value-{}", random() % 10);
+  }
+  const testing::Scratch scratch;
+  const double seconds = seconds_to_load(scratch.write("wide.csv", text), {.keys = {"id"}});
+  return report(
+      {"load wide.csv with --key", 2 * fact_count / 1e6 / seconds, "M cells/s", Better::Higher, "", 0, 2});
+}
+
+bool measure_other_shapes() {
+  bool met = measure_wide_table();
+  met &= measure_reading("scores.tsv with --fact", "concept-{0}\tconcept-{1}\t{2}\n", 0,
+                         {.table = {.facts = {"binds($1, $2)"}, .strength = "$3"}});
+  met &= measure_reading("dated.csv", "concept-{0},relation-{4},concept-{1},2024-03-01T09:{4:02}:00Z\n", 0,
+                         {.opening = "head,relation,tail,time\n"});
+  met &= measure_reading("nodes.jsonl",
+                         R"({{"id": "X:{0}", "category": ["class-{4}"], "taxon": "T:{1}"}})"
+                         "\n",
+                         0, {.facts_per_line = 2});
+  met &= measure_reading("terms.obo", "[Term]\nid: X:{0}\nname: concept {0}\nis_a: X:{1} ! concept {1}\n\n",
+                         0, {.facts_per_line = 2});
+  return measure_reading(
+             "triples.rdf",
+             R"(<r:Description r:about="x:concept-{0}"><relation-{4} r:resource="x:concept-{1}"/></r:Description>)"
+             "\n",
+             0,
+             {.opening = R"(<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="x:">)",
+              .closing = "</r:RDF>"}) &&
+         met;
 }
 
 bool measure_session(const std::string& path) {
@@ -93,5 +142,6 @@ int main() {
   met &= measure_reading("triples.nt", "<x:concept-{0}> <x:relation-{4}> <x:concept-{1}> .\n", 0);
   met &= measure_reading("sentences.metta",
                          "(Sentence ((Inheritance concept-{0} concept-{1}) (stv {2} {3})) ({4}))\n", 0);
+  met &= measure_other_shapes();
   return met ? 0 : 1;
 }

@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "credence/io/syntax.hpp"
+#include "credence/io/times.hpp"
 #include "mistyped_files.hpp"
 #include "shell/shell.hpp"
 
@@ -32,10 +33,39 @@ std::string one_name(std::string_view text) {
   return words.size() == 1 ? words.front() : std::string(text);
 }
 
-void dot_load(Shell& shell, std::string_view files) {
-  const std::vector<std::string> paths = words_of(files);
+/// Takes the flags out of `words`, and returns the settings as they change them.
+Settings take_loading_flags(std::vector<std::string>& words, Settings settings) {
+  std::vector<std::string> paths;
+  std::set<std::string_view> given;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (!word->starts_with("--")) {
+      paths.push_back(*word);
+      continue;
+    }
+    const std::size_t sign = word->find('=');
+    const Setting& setting = find_setting(std::string_view(*word).substr(0, sign).substr(2));
+    if (setting.stage != Setting::Stage::Loading || (sign == std::string::npos && word + 1 == words.end()))
+      throw Error(Error::Kind::Usage,
+                  ".load takes flags for reading, each with its value, such as --key name");
+    if (given.insert(setting.name).second) setting.reset(settings);
+    setting.set(settings, sign == std::string::npos ? *++word : word->substr(sign + 1));
+  }
+  words = std::move(paths);
+  return settings;
+}
+
+void dot_load(Shell& shell, std::string_view text) {
+  std::vector<std::string> paths = words_of(text);
+  const Settings settings = take_loading_flags(paths, shell.settings);
   refuse_mistyped_files(paths);
-  if (!shell.console.load(shell.base, paths)) shell.conclude({.stop = StopReason::Interrupted});
+  shell.base.set_options(settings);
+  try {
+    if (!shell.console.load(shell.base, paths)) shell.conclude({.stop = StopReason::Interrupted});
+  } catch (const Error&) {
+    shell.base.set_options(shell.settings);
+    throw;
+  }
+  shell.base.set_options(shell.settings);
 }
 
 void dot_read(Shell& shell, std::string_view file) {
@@ -131,6 +161,11 @@ void dot_retract(Shell& shell, std::string_view what) {
 
 void dot_source(Shell& shell, std::string_view name) { shell.source = one_name(name); }
 
+void dot_time(Shell& shell, std::string_view time) {
+  if (time != "off") static_cast<void>(parse_time(time));
+  shell.time = time == "off" ? "" : time;
+}
+
 void dot_sources(Shell& shell, std::string_view /*nothing*/) {
   shell.show(shell.base.sources(), report_formats);
 }
@@ -205,21 +240,23 @@ std::span<const DotCommand> dot_commands() {
       {".help", "", Other, "Show this", dot_help},
       {".infer", "", Other, "Derive all that follows", dot_infer},
       {".learn", "rules", Other, "Learn a theory from the facts, and use it from now on", dot_learn},
-      {".load", "FILE...", Files, "Load files, in place of what they said before", dot_load},
+      {".load", "FILE...", Files,
+       "Load files, in place of what they said before; it takes --key and the like", dot_load},
       {".mode", "FORMAT", Other, "Print as table, jsonl, tsv, csv, scm, json or dot", dot_mode},
       {".quit", "", Other, "End the session", dot_quit},
       {".read", "FILE", Files, "Run a script of these entries", dot_read},
       {".report", "FILE.html", Files, "Write a page of all that follows, or of a ? PATTERN after it",
        dot_report},
       {".reset", "NAME", SettingName, "Give a setting its default", dot_reset},
-      {".retract", "SOURCE|ATOM", SourceName, "Take back a source, or all that is said of an atom",
-       dot_retract},
+      {".retract", "SOURCE|ATOM", SourceName,
+       "Take back a source, or all that is said of an atom or a pattern", dot_retract},
       {".rules", "", Other, "List the rules of inference", dot_rules},
       {".set", "[NAME [VALUE]]", SettingName, "Show the settings, or change one", dot_set},
       {".source", "NAME", SourceName, "Name the source of what follows; at first, shell", dot_source},
       {".sources", "", Other, "List the sources", dot_sources},
       {".stats", "", Other, "Count atoms and statements", dot_stats},
       {".sweep", "[N]", Other, "As .infer, but sample only what has changed", dot_sweep},
+      {".time", "TIME|now|off", Other, "Give this time to the statements that follow", dot_time},
       {".timer", "on|off", Other, "Show how long each entry takes", dot_timer},
   };
   return table;

@@ -1,5 +1,6 @@
 // Cuts what is typed or piped into entries, each of which may span lines.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -28,26 +29,52 @@ bool needs_more_lines(std::string_view entry) {
 /// Tells a run of statements as one change, which costs one wait for the disk.
 class Script {
  public:
-  Script(Shell& shell, const std::string& name) : shell_(shell), name_(name) {}
+  Script(Shell& shell, const std::string& name)
+      : shell_(shell),
+        name_(name),
+        marks_ends_(shell.marks_ends && shell.open_scripts == 1 && isatty(STDIN_FILENO) == 0),
+        keeps_going_(shell.keeps_going && shell.open_scripts == 1) {}
 
   void add(std::string_view line, bool more_is_waiting) {
     if (!is_statement(line) && !needs_more_lines(pending_)) finish();
     const bool opens_entry = pending_.empty();
     pending_.append(line).push_back('\n');
     if (opens_entry) holds_statements_ = is_statement(line);
-    if (holds_statements_ && more_is_waiting && pending_.size() < next_check_ && !shell_.timed) return;
+    const bool joins_entries = !shell_.timed && !marks_ends_ && !keeps_going_;
+    if (holds_statements_ && more_is_waiting && pending_.size() < next_check_ && joins_entries) return;
     next_check_ = std::max(batch_bytes, 2 * pending_.size());
     if (!needs_more_lines(pending_)) finish();
   }
 
   void finish() {
-    if (!shell_.ended) run(pending_);
+    if (!shell_.ended) run_and_report();
     first_line_ += static_cast<std::uint32_t>(std::ranges::count(pending_, '\n'));
     pending_.clear();
     next_check_ = batch_bytes;
   }
 
  private:
+  void run_and_report() {
+    const Exit before = std::exchange(shell_.exit, Exit::Done);
+    try {
+      run(pending_);
+      mark_end(shell_.exit == Exit::Done ? "ok" : shell_.exit == Exit::Conflict ? "conflict" : "stopped");
+    } catch (const Error& error) {
+      mark_end("error", error.what());
+      if (!keeps_going_) throw;
+      print_message("error", error.what());
+      shell_.exit = Exit::BadInput;
+    }
+    if (shell_.exit == Exit::Done || before == Exit::BadInput) shell_.exit = before;
+  }
+
+  /// A blank line or a comment is no entry.
+  void mark_end(std::string_view status, std::string_view message = {}) const {
+    const std::string_view entry = trimmed(pending_);
+    if (marks_ends_ && !entry.empty() && !entry.starts_with(';'))
+      shell_.print(end_of_entry(first_line_, status, message));
+  }
+
   void run(std::string_view text) {
     try {
       shell_.execute(text, first_line_);
@@ -74,6 +101,8 @@ class Script {
 
   Shell& shell_;
   const std::string& name_;
+  bool marks_ends_;
+  bool keeps_going_;
   std::string pending_;
   bool holds_statements_ = false;
   std::uint32_t first_line_ = 1;

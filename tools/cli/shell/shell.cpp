@@ -78,6 +78,8 @@ std::pair<std::string_view, std::string_view> split_word(std::string_view text) 
 Shell::Shell(const Invocation& invocation) : settings(invocation.settings), base(open_base(invocation)) {
   static_cast<BaseOptions&>(settings) = base.options();
   if (const auto name = invocation.value("format")) format = output_format_named(*name, all_formats);
+  marks_ends = format == OutputFormat::Jsonl;
+  keeps_going = invocation.has("keep-going");
 }
 
 void Shell::execute(std::string_view entry, std::uint32_t line) {
@@ -95,7 +97,7 @@ void Shell::execute(std::string_view entry, std::uint32_t line) {
         Error::Kind::Usage,
         fmt::format("to assert '{0}' write '{0}.'; commands start with a dot, and .help lists them", text));
   } else {
-    console.warn(base.tell(entry, {source, line}).warnings);
+    console.warn(base.tell(entry, {source, line, time}).warnings);
   }
   if (was_timed && timed) {
     const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
@@ -130,7 +132,8 @@ std::vector<Command> shell_commands() {
            .example = "credence shell zoo.kb",
            .files = Command::Files::AtMostOne,
            .stages = {Loading, Chaining, Sampling, Listing, Inferring, Asking},
-           .flags = {{"format", "NAME", "One of table, jsonl, tsv, csv, scm, json, dot"}},
+           .flags = {{"format", "NAME", "One of table, jsonl, tsv, csv, scm, json, dot"},
+                     {"keep-going", "", "On a pipe, report a bad entry and go on"}},
            .run = run_shell}};
 }
 

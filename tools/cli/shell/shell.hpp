@@ -22,7 +22,8 @@ struct Shell {
   /// Statements, a question after `?`, or a dot command. `line` is where it starts. An entry that throws an
   /// Error has changed nothing.
   void execute(std::string_view entry, std::uint32_t line);
-  /// Stops at the first entry that fails, and throws an Error that names `name` and the line.
+  /// Unless it `keeps_going`, it stops at the first entry that fails, and throws an Error that names `name`
+  /// and the line.
   void run_script(std::istream& script, const std::string& name);
   /// Goes on after an entry that fails.
   void converse();
@@ -43,6 +44,9 @@ struct Shell {
   Console console;
   OutputFormat format = OutputFormat::Table;
   std::string source = "shell";
+  std::string time;         ///< of the statements that follow
+  bool marks_ends = false;  ///< whether a record ends the result of each entry on a pipe
+  bool keeps_going = false;
   bool timed = false;
   bool ended = false;
   Exit exit = Exit::Done;  ///< that of the last entry that had another

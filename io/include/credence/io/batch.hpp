@@ -83,6 +83,8 @@ class Batch {
   Ref reuse(const std::shared_ptr<Shared>& atom);
 
   [[nodiscard]] bool is_node(Ref atom) const { return items_[index_of(atom)].node; }
+  /// Of a node that this batch made. It is valid until the next atom is added.
+  [[nodiscard]] std::string_view name(Ref node) const { return name_of(items_[index_of(node)]); }
   [[nodiscard]] bool has_variables(Ref atom) const { return items_[index_of(atom)].variables; }
   /// The same as in the space.
   [[nodiscard]] std::uint64_t hash(Ref atom) const { return items_[index_of(atom)].hash; }

@@ -18,7 +18,9 @@ enum class Format : std::uint8_t {
   Protobuf,
   Store,
   Prolog,
-  Bif
+  Bif,
+  Obo,
+  RdfXml
 };
 
 /// The usual extension, without its dot, such as "scm" or "pl".
@@ -27,7 +29,7 @@ enum class Format : std::uint8_t {
 /// The format with this extension, in any letter case.
 [[nodiscard]] std::optional<Format> format_named(std::string_view extension);
 
-/// By the path's extension, looking past a final ".gz".
+/// By the path's extension, looking past a final ".gz". ".owl" tells nothing, since OWL has several syntaxes.
 [[nodiscard]] std::optional<Format> format_of(std::string_view path);
 
 /// By how the bytes begin, for input whose name does not tell. In doubt it is Atomese.

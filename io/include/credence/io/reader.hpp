@@ -103,8 +103,12 @@ class Reader {
   /// Takes back what was loaded or told under this name or, failing that, what others cite under it. Returns
   /// the atoms that were named.
   std::vector<AtomId> retract(std::string_view source);
-  /// Takes back what any source said of the atom.
-  void retract_atom(AtomId atom);
+  /// Takes back what any source said of these atoms, as one change.
+  void retract_atoms(std::span<const AtomId> atoms);
+  void retract_atom(AtomId atom) { retract_atoms({&atom, 1}); }
+
+  /// What a stored base should keep of the files that were read: their prefixes.
+  [[nodiscard]] StoredSettings settings() const;
 
   /// Restores the file's evidence, under its own sources, into a space that has none. From then on each
   /// change through this reader is in the file before it is in the space. The file must outlive those calls.
@@ -114,7 +118,8 @@ class Reader {
   enum class Values : bool { Ignore, Refuse };
 
   /// One atom for each expression or clause, at Tier::Derived unless it is there already. Nothing is
-  /// asserted, and free variables keep their names. `origin` stands for the file in messages.
+  /// asserted, and free variables keep their names. An id may be named by a prefix, its last part or its
+  /// label. `origin` stands for the file in messages.
   [[nodiscard]] std::vector<AtomId> parse_questions(std::string_view text, const std::string& origin,
                                                     Values values = Values::Ignore);
   [[nodiscard]] std::vector<AtomId> read_questions(const std::string& path, Values values = Values::Ignore);

@@ -15,6 +15,9 @@ namespace credence {
 /// stored.
 using StoredSettings = std::map<std::string, std::string, std::less<>>;
 
+/// The setting that holds the prefixes which loaded files have declared.
+inline constexpr const char* prefix_setting = "prefix";
+
 struct Conclusion {
   AtomId atom{};
   TruthValue value;

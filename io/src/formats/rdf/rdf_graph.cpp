@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/rdf/entailment.hpp"
 #include "formats/rdf/iri.hpp"
 #include "formats/records/record_reader.hpp"
 #include "store/content_hash.hpp"
@@ -37,15 +38,18 @@ std::string_view implied_datatype(std::string_view text) {
   return text[date.size()] == 'T' ? "http://www.w3.org/2001/XMLSchema#dateTime" : xsd_string;
 }
 
+bool is_language(std::string_view text) {
+  return std::ranges::all_of(text,
+                             [](char byte) { return is_letter(byte) || is_digit(byte) || byte == '-'; });
+}
+
 /// Whether the bare text reads as an IRI, a blank node, or a literal with quotes, a language or a datatype.
 bool resembles_another_term(std::string_view text) {
   if (text.starts_with('"') || text.starts_with("_:") || text.find("^^") != std::string_view::npos)
     return true;
   if (is_absolute_iri(text) && std::ranges::all_of(text, fits_in_iri)) return true;
   const std::size_t at = text.rfind('@');
-  return at != std::string_view::npos && std::ranges::all_of(text.substr(at + 1), [](char byte) {
-           return is_letter(byte) || is_digit(byte) || byte == '-';
-         });
+  return at != std::string_view::npos && is_language(text.substr(at + 1));
 }
 
 std::string in_quotes_if(bool needed, std::string_view text) {
@@ -53,6 +57,16 @@ std::string in_quotes_if(bool needed, std::string_view text) {
 }
 
 }  // namespace
+
+LiteralParts split_literal(std::string_view name) {
+  LiteralParts parts{name};
+  if (const std::size_t at = name.rfind('@');
+      at != std::string_view::npos && is_language(name.substr(at + 1)))
+    parts = {name.substr(0, at), name.substr(at + 1)};
+  if (parts.text.size() > 2 && parts.text.starts_with('"') && parts.text.ends_with('"'))
+    parts.text = parts.text.substr(1, parts.text.size() - 2);
+  return parts;
+}
 
 std::string local_scope_of(const Document& document) {
   // Equal texts that are told under different names are different sources; equal files are one.
@@ -79,7 +93,26 @@ Batch::Ref RdfGraph::tagged_literal(std::string_view text, std::string_view lang
   return resource(in_quotes_if(resembles_another_term(text), text) + '@' + lower_case(language));
 }
 
+std::string RdfGraph::resolve(std::string_view reference, std::string_view base, std::size_t offset) {
+  if (is_absolute_iri(reference)) return std::string(reference);
+  if (!base.empty()) return resolve_iri(base, reference);
+  piece_.warn(
+      offset,
+      "this IRI is relative, but no @base or xml:base says to what; declare one to link it with other files");
+  // <> and <#me> lie in this very document.
+  return std::string(reference.empty() || reference.starts_with('#') ? scope_ : "").append(reference);
+}
+
 void RdfGraph::add(Batch::Ref subject, Predicate predicate, Batch::Ref object, std::uint32_t line) {
+  const auto state = [&](Batch::Ref atom) {
+    piece_.batch.claims().push_back({.atom = atom, .value = document_.default_value(), .line = line});
+  };
+  state(triple(subject, predicate, object));
+  if (document_.options.entailment && predicate.iri.starts_with("http://www.w3.org/"))
+    std::ranges::for_each(Entailment::of_owl().consequences(*this, subject, predicate.iri, object), state);
+}
+
+Batch::Ref RdfGraph::triple(Batch::Ref subject, Predicate predicate, Batch::Ref object) {
   const std::array ends{subject, object};
   const std::string_view iri = predicate.iri;
   std::optional<Type> type;
@@ -90,8 +123,7 @@ void RdfGraph::add(Batch::Ref subject, Predicate predicate, Batch::Ref object, s
   }
   if (!type && iri == rdf_type) type = Type::Member;
   if (!type && iri == rdfs_subclass) type = Type::Inheritance;
-  piece_.batch.claims().push_back(
-      {.atom = add_fact(piece_.batch, type, iri, ends), .value = document_.default_value(), .line = line});
+  return add_fact(piece_.batch, type, iri, ends);
 }
 
 }  // namespace credence

@@ -17,6 +17,14 @@ inline constexpr std::string_view xsd_string = "http://www.w3.org/2001/XMLSchema
 /// path, so a file keeps its blank nodes when it moves, and two texts from one pipe share none.
 [[nodiscard]] std::string local_scope_of(const Document& document);
 
+struct LiteralParts {
+  std::string_view text;
+  std::string_view language;
+};
+
+/// Undoes what `RdfGraph` does to the name of a string.
+[[nodiscard]] LiteralParts split_literal(std::string_view name);
+
 /// Fills one piece. Distinct terms get distinct atoms, except that numbers go by their value. Faults throw an
 /// Error without a position.
 class RdfGraph {
@@ -36,7 +44,13 @@ class RdfGraph {
   Batch::Ref literal(std::string_view text, std::string_view datatype);
   Batch::Ref tagged_literal(std::string_view text, std::string_view language);
 
+  /// The IRI of a reference that stands at `offset`. Without a base, a relative one gets a warning.
+  std::string resolve(std::string_view reference, std::string_view base, std::size_t offset);
+
+  Batch::Ref triple(Batch::Ref subject, Predicate predicate, Batch::Ref object);
+  /// States the triple, and what it entails if it is an axiom.
   void add(Batch::Ref subject, Predicate predicate, Batch::Ref object, std::uint32_t line);
+  Batch& batch() { return piece_.batch; }
 
  private:
   const Document& document_;

@@ -26,7 +26,6 @@ class TurtleParser {
   /// `format` is NTriples or Turtle.
   TurtleParser(const Document& document, std::string_view scope, Format format, Stretch stretch)
       : text_(document.text.substr(0, stretch.end)),
-        scope_(scope),
         is_turtle_(format == Format::Turtle),
         lexer_(text_, stretch.begin),
         graph_(document, scope, piece_) {}
@@ -75,10 +74,10 @@ class TurtleParser {
     const std::string keyword = marked ? std::string(lexer_.take_language()) : lower_case(take_keyword());
     if (keyword == "prefix") {
       peek();
-      std::string prefix(lexer_.take_word());
+      const std::string prefix(lexer_.take_word());
       if (!lexer_.take(":")) lexer_.fail_expecting("a prefix and its colon");
       peek();
-      prefixes_[std::move(prefix)] = parse_bracketed_iri();
+      piece_.prefixes.emplace(prefix, prefixes_[prefix] = parse_bracketed_iri());
     } else if (keyword == "base") {
       peek();
       base_ = parse_bracketed_iri();
@@ -188,11 +187,7 @@ class TurtleParser {
     const std::string_view iri = lexer_.take_iri();
     if (is_absolute_iri(iri)) return iri;
     if (!is_turtle_) throw Fault({start, "this is not valid RDF: an IRI in N-Triples needs a scheme"});
-    if (!base_.empty()) return iri_ = resolve_iri(base_, iri);
-    piece_.warn(start,
-                "this IRI is relative, but no @base says to what; declare one to link it with other files");
-    // <> and <#me> lie in this very document.
-    return iri.empty() || iri.starts_with('#') ? iri_.assign(scope_).append(iri) : iri;
+    return iri_ = graph_.resolve(iri, base_, start);
   }
 
   /// A word that is not the prefix of a name. It is empty for one that is, which is taken all the same.
@@ -214,7 +209,6 @@ class TurtleParser {
   }
 
   std::string_view text_;
-  std::string_view scope_;
   bool is_turtle_;
   TurtleLexer lexer_;
   Piece piece_;

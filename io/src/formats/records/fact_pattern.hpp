@@ -9,7 +9,7 @@
 
 namespace credence {
 
-/// Tables and OBO state labels under this name.
+/// Tables state labels under this name.
 inline constexpr std::string_view label_relation = "rdfs:label";
 
 struct FactPattern {

@@ -68,6 +68,9 @@ void write(std::span<const Rule> rules, const Output& output);
 /// One JSON object and a line break.
 [[nodiscard]] std::string to_json(const Summary& summary);
 
+/// The line of JSON that ends the result of an entry in a session. Only an error has a `message`.
+[[nodiscard]] std::string end_of_entry(std::uint32_t line, std::string_view status, std::string_view message);
+
 /// Why a run stopped short and what to do about it; empty if it was complete.
 [[nodiscard]] std::string describe(StopReason stop);
 

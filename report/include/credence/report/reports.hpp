@@ -14,7 +14,8 @@ namespace credence {
 /// An atom in two spellings.
 struct Wording {
   std::string atomese;
-  std::string brief;  ///< for people, such as `likes(ann, bob)`
+  std::string brief;     ///< the short form, such as `likes(ann, bob)`
+  std::string labelled;  ///< the same for people, with labels in place of ids
 };
 
 /// One statement, and where it stands.
@@ -23,6 +24,7 @@ struct Citation {
   std::string source;
   std::string file;
   std::uint32_t line = 0;
+  std::string time;  ///< in ISO 8601, if it has one
 };
 
 struct SourceInfo {
