@@ -6,6 +6,7 @@
 #include "credence/rules/ground/poll.hpp"
 #include "definitions/joint_audit.hpp"
 #include "near_misses.hpp"
+#include "run/counted_rates.hpp"
 #include "run/hints.hpp"
 #include "run/rivals.hpp"
 #include "run/rounds.hpp"
@@ -85,6 +86,13 @@ Inference Chainer::backward(std::span<const AtomId> questions, const ChainSettin
       run_or_salvage(settings, control, [&](const ChainSettings& limits, const RunControl& current) {
         return run_backward({compiled_->program, limits, current}, agenda);
       });
+  const auto ask_apart = [&](std::span<const AtomId> parts) {
+    return backward(
+        parts,
+        {.depth = settings.depth, .max_atoms = settings.max_atoms, .marginals_of = settings.marginals_of},
+        control);
+  };
+  count_rates(compiled_->program, inference, ask_apart, settings.marginals_of);
   if (std::optional<Warning> hint = hint_to_observe(compiled_->program, inference, control))
     inference.warnings.push_back(*std::move(hint));
   return inference;

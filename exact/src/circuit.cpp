@@ -82,13 +82,11 @@ Wire Circuit::add(Gate::Kind kind, Wire a, Wire b, Wire c) {
   return kind == Rest && !gate.varies && chance.yes == 0 ? zero : append(gate, chance);
 }
 
-std::array<double, 3> Circuit::slopes(std::uint32_t gate) const {
-  const auto& inputs = gates_[gate].inputs;
-  const auto [a, b, c] = std::array{(*this)[inputs[0]], (*this)[inputs[1]], (*this)[inputs[2]]};
-  const Chance out = chances_[gate];
+std::array<double, 3> slopes_of(const Gate& gate, const std::array<Chance, 3>& inputs, Chance out) {
+  const auto [a, b, c] = inputs;
   const auto by_logit = [&](Chance input) { return out.yes * out.no / rate(input.yes * input.no); };
   std::array<double, 3> slopes{};
-  switch (gates_[gate].kind) {
+  switch (gate.kind) {
     case Gate::Kind::Decide:
       slopes = {difference(b, c), a.yes, a.no};
       break;
@@ -111,9 +109,15 @@ std::array<double, 3> Circuit::slopes(std::uint32_t gate) const {
       break;
   }
   for (std::size_t input = 0; input < slopes.size(); ++input) {
-    if (inputs[input].is_negated()) slopes[input] = -slopes[input];
+    if (gate.inputs[input].is_negated()) slopes[input] = -slopes[input];
   }
   return slopes;
+}
+
+std::array<double, 3> Circuit::slopes(std::uint32_t gate) const {
+  const auto& inputs = gates_[gate].inputs;
+  return slopes_of(gates_[gate], {(*this)[inputs[0]], (*this)[inputs[1]], (*this)[inputs[2]]},
+                   chances_[gate]);
 }
 
 std::vector<double> Circuit::gradient(Wire wire) const {

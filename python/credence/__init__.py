@@ -25,7 +25,16 @@ from credence.errors import (
 )
 from credence.knowledge_base import KnowledgeBase
 from credence.options import describe_options
-from credence.results import CheckReport, Explanation, Learned, LearnedRules, Record, Result
+from credence.results import (
+    CheckReport,
+    Explanation,
+    Learned,
+    LearnedRules,
+    LearnedSources,
+    LearnedStrengths,
+    Record,
+    Result,
+)
 
 __version__ = _core.version
 
@@ -44,6 +53,8 @@ __all__ = [
     "KnowledgeBase",
     "Learned",
     "LearnedRules",
+    "LearnedSources",
+    "LearnedStrengths",
     "LimitError",
     "Record",
     "Result",

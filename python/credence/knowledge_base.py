@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Self, TypeAlias, TypeVar, Unpack, cast
 
 from credence import _core, _tables
@@ -18,16 +18,30 @@ from credence.options import (
     LearnCausesOptions,
     LearnOptions,
     LearnRulesOptions,
+    LearnSourcesOptions,
+    LearnStrengthsOptions,
     LoadOptions,
     Moment,
     Path,
     Paths,
     Texts,
 )
-from credence.results import CheckReport, Explanation, Learned, LearnedRules, Record, Result
+from credence.results import (
+    CheckReport,
+    Explanation,
+    Learned,
+    LearnedRules,
+    LearnedSources,
+    LearnedStrengths,
+    Record,
+    Result,
+)
 
 Losses: TypeAlias = Path | Iterable[tuple[str, str, float]]
 """A file, or rows of action, outcome and loss."""
+
+Example: TypeAlias = Mapping[str, object] | Iterable[str]
+"""What was seen of one case: atoms with True, False, None or their one argument; or atoms that hold."""
 
 _Symbols: TypeAlias = str | bytes | Iterable[int]
 _Result = TypeVar("_Result", bound=Result)
@@ -213,6 +227,21 @@ class KnowledgeBase:
         """Finds the theory that compresses the stated facts best. To put it to use, `adopt` it."""
         return _finished(LearnedRules, self._filled.learn_rules(options))
 
+    def learn_strengths(
+        self, examples: Paths | Iterable[Example] = (), **options: Unpack[LearnStrengthsOptions]
+    ) -> LearnedStrengths:
+        """Fits the strengths that are marked `t(_)` or have a confidence below 1, to the base's observations
+        and to the examples: files, a DataFrame, or one mapping for each. To put them to use, `adopt` them."""
+        frame: Any = examples
+        items = frame.to_dict("records") if hasattr(frame, "to_dict") else _listed(examples)
+        files = [item for item in items if isinstance(item, str | os.PathLike)]
+        cases = [_seen(item) for item in items if not isinstance(item, str | os.PathLike)]
+        return _finished(LearnedStrengths, self._filled.learn_strengths(files, cases, options))
+
+    def learn_sources(self, **options: Unpack[LearnSourcesOptions]) -> LearnedSources:
+        """Fits how far to trust each source, with `given` as gold labels. To put that to use, `adopt` it."""
+        return _finished(LearnedSources, self._filled.learn_sources(options))
+
     def learn_concept(
         self,
         yes: Texts,
@@ -273,9 +302,13 @@ class KnowledgeBase:
         found = _core.KnowledgeBase.learn_grammar(_listed(strings), _listed(ask), tokens, name, options)
         return _finished(Learned, _decided(found, table))
 
-    def adopt(self, learned: Learned | LearnedRules, source: str | None = None) -> int:
-        """Asserts what a learner found, in place of what `source` said: by default "theory" or "learned"."""
-        usual = "theory" if isinstance(learned, LearnedRules) else "learned"
+    def adopt(
+        self, learned: Learned | LearnedRules | LearnedStrengths | LearnedSources, source: str | None = None
+    ) -> int:
+        """Asserts what a learner found, in place of what `source` said: by default "theory", "trust" or
+        "learned". Strengths take the place of the rules that were fitted, as the source "strengths"."""
+        names = {LearnedRules: "theory", LearnedStrengths: "strengths", LearnedSources: "trust"}
+        usual = names.get(type(learned), "learned")
         return self._loaded(self._open.adopt(learned._result, source or usual))
 
     # Files
@@ -295,6 +328,17 @@ def _listed(items: Any) -> list[Any]:
 
 def _flat(groups: Iterable[Paths]) -> list[Any]:
     return [item for group in groups for item in _listed(group)]
+
+
+def _seen(example: Example) -> list[str]:
+    if not isinstance(example, Mapping):
+        return list(example)
+    # A value that differs from itself is NaN, by which a DataFrame says that it is missing.
+    known = {atom: value for atom, value in example.items() if value is not None and value == value}
+    return [
+        atom if value == 1 else f"Not({atom})" if value == 0 else f"{atom}({value})"
+        for atom, value in known.items()
+    ]
 
 
 def _encoded(sequence: _Symbols) -> bytes:

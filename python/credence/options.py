@@ -57,6 +57,17 @@ class LearnRulesOptions(LearnOptions, total=False):
     test: Paths | None
 
 
+class LearnSourcesOptions(LearnOptions, total=False):
+    given: Paths | None
+    iterations: int | None
+
+
+class LearnStrengthsOptions(LearnSourcesOptions, total=False):
+    closed: Texts | None
+    method: str | None
+    max_atoms: int | None
+
+
 class CheckOptions(CallOptions, total=False):
     assume: Texts | None
     given: Paths | None

@@ -1,6 +1,7 @@
 """What the verbs give back. Each holds the records of the command line, and prints as it does there."""
 
 import json
+import os
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -129,3 +130,31 @@ class LearnedRules(Result):
     def test(self) -> Record | None:
         """How well the theory ranks the facts that the option `test` named."""
         return next(iter(self._of_kind("test")), None)
+
+
+class Fit(Inferred):
+    @property
+    def problog(self) -> str:
+        """What `-o` would write to a .pl file; `text("scm")` is the same in Atomese."""
+        return self._result.problog()
+
+    def write(self, path: Path, format: str | None = None) -> None:
+        """A .pl or .scm file gets what was fitted, and any other the report on it."""
+        if format == "pl" or (format is None and os.fspath(path).lower().endswith(".pl")):
+            self._result.write_problog(path)
+        else:
+            super().write(path, format)
+
+
+class LearnedStrengths(Fit):
+    @property
+    def strengths(self) -> list[Record]:
+        """In the order of the text. The `status` of each says whether the data fix it."""
+        return self.records
+
+
+class LearnedSources(Fit):
+    @property
+    def sources(self) -> list[Record]:
+        """The most reliable first."""
+        return self.records

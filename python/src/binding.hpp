@@ -22,8 +22,8 @@ namespace nb = nanobind;
 
 /// Whatever a verb gives. Python reads all but Answers through the records that `write` makes of them.
 struct Result {
-  std::variant<Answers, Explanation, CheckReport, Learned, LearnedRules, Census, std::vector<SourceInfo>,
-               std::vector<Rule>>
+  std::variant<Answers, Explanation, CheckReport, Learned, LearnedRules, LearnedStrengths, LearnedSources,
+               Census, std::vector<SourceInfo>, std::vector<Rule>>
       value;
 };
 

@@ -125,9 +125,13 @@ void bind_evidence(nb::class_<KnowledgeBase>& base) {
       .def("adopt",
            [](KnowledgeBase& self, const Result& result, const std::string& source) {
              return report_of(released([&] {
-               const auto* rules = std::get_if<LearnedRules>(&result.value);
-               return rules ? self.adopt(*rules, source)
-                            : self.adopt(std::get<Learned>(result.value), source);
+               return std::visit(
+                   [&](const auto& learned) -> Loaded {
+                     if constexpr (requires { self.adopt(learned, source); })
+                       return self.adopt(learned, source);
+                     throw Error(Error::Kind::Usage, "only what a learner found can be adopted");
+                   },
+                   result.value);
              }));
            })
       .def("retract", [](KnowledgeBase& self,
@@ -189,6 +193,19 @@ void bind_learners(nb::class_<KnowledgeBase>& base) {
            [](KnowledgeBase& self, const nb::dict& keywords) {
              return learner_call("learn_rules", keywords, {.stages = {LearningRules}})
                  .run([&](const auto&... how) { return self.learn_rules(how...); });
+           })
+      .def("learn_strengths",
+           [](KnowledgeBase& self, const std::vector<Path>& files, std::vector<Texts> examples,
+              const nb::dict& keywords) {
+             const StrengthTask task{{files.begin(), files.end()}, std::move(examples)};
+             return learner_call("learn_strengths", keywords,
+                                 {.stages = {Fitting}, .names = {"given", "method", "max-atoms"}})
+                 .run([&](const auto&... how) { return self.learn_strengths(task, how...); });
+           })
+      .def("learn_sources",
+           [](KnowledgeBase& self, const nb::dict& keywords) {
+             return learner_call("learn_sources", keywords, {.names = {"given", "iterations"}})
+                 .run([&](const auto&... how) { return self.learn_sources(how...); });
            })
       .def("learn_concept",
            [](KnowledgeBase& self, const std::vector<std::pair<std::string, bool>>& examples,

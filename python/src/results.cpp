@@ -10,7 +10,9 @@ std::span<const OutputFormat> formats_of(const Result& result) {
   const auto& value = result.value;
   if (std::holds_alternative<Explanation>(value)) return explanation_formats;
   const bool has_atoms = std::holds_alternative<Answers>(value) || std::holds_alternative<Learned>(value) ||
-                         std::holds_alternative<LearnedRules>(value);
+                         std::holds_alternative<LearnedRules>(value) ||
+                         std::holds_alternative<LearnedStrengths>(value) ||
+                         std::holds_alternative<LearnedSources>(value);
   if (has_atoms) return answer_formats;
   return report_formats;
 }
@@ -27,6 +29,18 @@ nb::str text_of_result(const Result& result, std::string_view format, std::size_
                           .rows = rows});
     return text;
   }));
+}
+
+/// What a fit writes, in ProbLog.
+std::string problog_of(const Result& result) {
+  const auto* strengths = std::get_if<LearnedStrengths>(&result.value);
+  return strengths != nullptr ? strengths->problog : std::get<LearnedSources>(result.value).problog;
+}
+
+void write_problog(const Result& result, const std::filesystem::path& path) {
+  OutputFile file(path);
+  file.write(problog_of(result));
+  file.commit();
 }
 
 void write_file(const Result& result, const std::filesystem::path& path,
@@ -50,6 +64,8 @@ Summary summary_of(const Result& result) {
         if constexpr (std::is_same_v<Value, Learned>) return {.stop = value.stop, .warnings = value.warnings};
         if constexpr (std::is_same_v<Value, LearnedRules>)
           return {.stop = value.stop, .atoms = value.atoms, .warnings = value.warnings};
+        if constexpr (std::is_same_v<Value, LearnedStrengths> || std::is_same_v<Value, LearnedSources>)
+          return {.stop = value.stop, .unsettled = value.unconverged, .warnings = value.warnings};
         return {};
       },
       result.value);
@@ -68,6 +84,8 @@ void bind_results(nb::module_& module) {
   nb::class_<Result>(module, "Result")
       .def("text", text_of_result)
       .def("write", write_file, nb::arg(), nb::arg().none())
+      .def("problog", problog_of)
+      .def("write_problog", write_problog)
       .def("summary", [](const Result& result) { return to_json(summary_of(result)); })
       .def("remarks", remarks_on)
       .def("answers", [](const Result& result) { return std::get<Answers>(result.value); });

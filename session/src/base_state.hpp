@@ -22,6 +22,8 @@
 
 namespace credence {
 
+struct FitSettings;
+
 /// Counts changes, for those who wait for the next.
 struct ChangeCounter {
   std::mutex mutex;
@@ -81,6 +83,10 @@ class KnowledgeBase::State {
   Loaded change(const std::function<LoadReport()>& change);
   /// The evidence must be held still.
   [[nodiscard]] std::shared_ptr<const Chainer> chainer_for(const std::vector<std::string>& rule_names);
+
+  /// Calls `learn` with what the options say, on their threads, while the evidence stands still.
+  using Fit = std::function<void(const FitSettings&, const RunControl&)>;
+  void fit(const Options& run_options, const RunControl& control, const Fit& learn);
 
   /// Calls `use` with the space's beliefs set to the kept conclusions, while nothing else touches them.
   void with_kept_beliefs(Format format, const std::function<void(const ExportOptions&)>& use);

@@ -189,6 +189,11 @@ std::span<const Setting> all_settings() {
       {"new", "", Asking, &Settings::only_new,
        "Leave out asserted atoms"},
 
+      {"iterations", "N", Fitting, &Settings::iterations,
+       "At most N steps of a fit; by default, enough for most to converge", {1, billion}},
+      {"closed", "PREDICATE", Fitting, &Settings::closed,
+       "A fact of it that is not stated or observed is false, and not unknown"},
+
       {"effort", "E", LearningRules, &Settings::effort,
        "Multiplies the work that the search may do", {0, 1000, true}},
       {"head", "RELATION", LearningRules, &Settings::heads,

@@ -126,7 +126,7 @@ TEST_CASE("A fault in a program has its place and its name") {
       {"beta(0, 0)::a.", "beta takes two counts"},
       {"0.6::a; 0.5::b.", "1:9: the probabilities of these alternatives sum to 1.1"},
       {"0.6::a; b.", "needs a probability"},
-      {"t(_)::a.", "t(_), is not supported"},
+      {"t(high)::a.", "starts from a number"},
       {"?::a.", "decisions"},
       {"x ~ normal(0, 1).", "distributional clauses"},
       {"a :- b, !.", "the cut"},

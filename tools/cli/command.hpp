@@ -90,5 +90,6 @@ struct Invocation {
 [[nodiscard]] std::vector<Command> file_commands();
 [[nodiscard]] std::vector<Command> shell_commands();
 [[nodiscard]] std::vector<Command> theory_commands();
+[[nodiscard]] std::vector<Command> fitting_commands();
 
 }  // namespace credence::cli

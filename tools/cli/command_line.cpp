@@ -192,7 +192,7 @@ std::optional<Invocation> parse_command_line(std::span<const Command> commands, 
   for (const Command& command : commands) {
     const std::size_t blank = command.name.find(' ');
     if (blank != std::string::npos && learn == nullptr) {
-      learn = app.add_subcommand(command.name.substr(0, blank), "Learn from data, by description length");
+      learn = app.add_subcommand(command.name.substr(0, blank), "Learn rules, numbers and models from data");
       learn->footer(footer_of_group(command));
     }
     add_command(blank == std::string::npos ? app : *learn, command.name.substr(blank + 1), command,

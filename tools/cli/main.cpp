@@ -13,8 +13,8 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     std::vector<Command> commands;
-    for (const auto& group :
-         {reasoning_commands(), file_commands(), shell_commands(), theory_commands(), learner_commands()}) {
+    for (const auto& group : {reasoning_commands(), file_commands(), shell_commands(), theory_commands(),
+                              fitting_commands(), learner_commands()}) {
       commands.insert(commands.end(), group.begin(), group.end());
     }
     const auto invocation = parse_command_line(commands, {argv, static_cast<std::size_t>(argc)});

@@ -62,7 +62,7 @@ Strata::Strata(const logic::RuleSet& rules, const Facts& facts, std::span<const 
 void Strata::read_relation(std::uint32_t place, const Facts& facts) {
   const logic::Relation& relation = rules_[relations_[place]];
   Traits& traits = traits_[place];
-  traits.is_plain = !traits.is_estimated && !relation.is_functional;
+  traits.is_plain = !traits.is_estimated && !relation.is_functional && !relation.is_weighed;
   traits.is_crisp = traits.is_plain;
   traits.is_certain = traits.is_certain && !relation.counts_instances;
   traits.is_enumerable = !relation.is_library;

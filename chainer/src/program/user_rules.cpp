@@ -46,6 +46,15 @@ UserRules::UserRules(const logic::Values& values, grounding::Facts& facts, std::
     if (relation.is_functional && variable_of_.try_emplace(relation.signature).second)
       chosen_.push_back(relation.signature);
   }
+  for (const logic::Signature& signature : trust_.relations()) {
+    rules_.edit(rules_.relation(signature)).is_weighed = true;
+    if (variable_of_.try_emplace(signature).second) chosen_.push_back(signature);
+  }
+}
+
+bool UserRules::is_functional(const logic::Signature& signature) const {
+  const std::optional<logic::RelationId> relation = rules_.find(signature);
+  return relation && rules_[*relation].is_functional;
 }
 
 AtomId UserRules::as_stated(AtomId atom) const {
@@ -58,7 +67,8 @@ AtomId UserRules::as_stated(AtomId atom) const {
 }
 
 std::vector<AtomId> UserRules::rivals_of(AtomId atom) const {
-  return stated_alike(atom, logic::signature_of(values_.space(), atom).arity - 1);
+  const logic::Signature signature = logic::signature_of(values_.space(), atom);
+  return is_functional(signature) ? stated_alike(atom, signature.arity - 1) : std::vector{atom};
 }
 
 std::vector<AtomId> UserRules::stated_alike(AtomId atom, std::size_t columns) const {

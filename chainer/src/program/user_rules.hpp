@@ -6,6 +6,7 @@
 
 #include "credence/rules/bayesian_network.hpp"
 #include "credence/rules/logic/reader.hpp"
+#include "credence/rules/sources/trust.hpp"
 #include "grounding/facts.hpp"
 
 namespace credence {
@@ -34,8 +35,11 @@ class UserRules {
   [[nodiscard]] bool is_chosen(const logic::Signature& signature) const {
     return variable_of_.contains(signature);
   }
-  /// Of a functional relation: the stated atoms that differ from this one in their last argument at most, in
-  /// content order.
+  [[nodiscard]] bool is_functional(const logic::Signature& signature) const;
+  /// A fact whose sources it weighs is a choice too, of one value if its relation is not functional.
+  [[nodiscard]] const sources::Trust& trust() const { return trust_; }
+  /// The stated atoms that are one choice with this one, in content order. In a functional relation they
+  /// differ from it in their last argument at most.
   [[nodiscard]] std::vector<AtomId> rivals_of(AtomId atom) const;
 
   [[nodiscard]] std::span<const NetworkVariable> network() const { return network_; }
@@ -51,9 +55,10 @@ class UserRules {
   const logic::Values& values_;
   logic::RuleSet rules_{values_};
   const grounding::Facts& facts_;
+  sources::Trust trust_{values_};
   std::vector<NetworkVariable> network_;
   std::vector<logic::Signature> chosen_;
-  std::map<logic::Signature, std::optional<std::uint32_t>> variable_of_;  ///< empty for a functional relation
+  std::map<logic::Signature, std::optional<std::uint32_t>> variable_of_;  ///< empty outside a network
 };
 
 }  // namespace credence

@@ -12,7 +12,7 @@ std::vector<Conflict> conflicts_of_rivals(const UserRules& rules) {
   const AtomSpace& space = rules.values().space();
   std::vector<Conflict> conflicts;
   for (const logic::Signature& signature : rules.chosen()) {
-    if (rules.network_variable_of(signature)) continue;
+    if (rules.network_variable_of(signature) || rules.trust().weighs(signature)) continue;
     const grounding::Table& table = *rules.facts().rows(signature).table;
     std::unordered_set<AtomId> seen;
     for (std::uint32_t row = 0; row < table.size(); ++row) {

@@ -65,8 +65,11 @@ void Coins::note_outcomes(std::span<const AtomId> atoms, EventId first) {
 
 void Coins::add_functional_choice(AtomId atom) {
   const std::vector<AtomId> rivals = rules_.rivals_of(atom);
-  std::vector<TruthValue> values;
-  for (const AtomId rival : rivals) values.push_back(space_.evidence(rival));
+  std::vector<TruthValue> values = rules_.trust()
+                                       .weigh(rivals, rules_.is_functional(logic::signature_of(space_, atom)))
+                                       .value_or(std::vector<TruthValue>());
+  for (const AtomId rival : std::span(rivals).subspan(values.size()))
+    values.push_back(space_.evidence(rival));
   fit_in_one_choice(values);
   const auto first = static_cast<StrengthId>(builder_.program().strengths.size());
   for (std::size_t place = 0; place < rivals.size(); ++place)
@@ -144,7 +147,10 @@ StrengthId Coins::strengths_of_chances(const grounding::Record& record) try {
     if (!(value.count > 0))
       throw Error(Error::Kind::Input, "a confidence must lie above 0, and at most at 1");
     sum += value.strength;
-    builder_.add_strength(value, key = mix_hash(key, space_.hash(chance)), record.rule()->statement);
+    const StrengthId strength =
+        builder_.add_strength(value, key = mix_hash(key, space_.hash(chance)), record.rule()->statement);
+    if (logic::is_tagged(space_, chance))
+      builder_.worlds().tags.emplace_back(strength, space_.children(chance)[1]);
   }
   if (sum > 1 + rounding_of_a_sum)
     throw Error(Error::Kind::Input,

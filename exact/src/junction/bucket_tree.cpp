@@ -138,10 +138,9 @@ class WorkPoll {
 }  // namespace
 
 BucketTree::BucketTree(std::span<const std::uint32_t> sizes, const Lists& scopes, const Order& order)
-    : sizes_(sizes.begin(), sizes.end()), buckets_(order.size()) {
-  std::vector<std::uint32_t> places(sizes.size(), none);
-  for (std::uint32_t place = 0; place < order.size(); ++place) places[order[place]] = place;
-  const auto place_of = [&](std::uint32_t variable) { return places[variable]; };
+    : sizes_(sizes.begin(), sizes.end()), buckets_(order.size()), places_(sizes.size(), none) {
+  for (std::uint32_t place = 0; place < order.size(); ++place) places_[order[place]] = place;
+  const auto place_of = [&](std::uint32_t variable) { return places_[variable]; };
 
   std::vector<std::uint32_t> sorted;
   scopes_ = Lists(scopes.size(), [&](const auto& add) {
@@ -149,13 +148,13 @@ BucketTree::BucketTree(std::span<const std::uint32_t> sizes, const Lists& scopes
       sorted.assign(scopes[factor].begin(), scopes[factor].end());
       std::ranges::sort(sorted, {}, place_of);
       for (const std::uint32_t variable : sorted) {
-        if (places[variable] != none) add(factor, variable);
+        if (places_[variable] != none) add(factor, variable);
       }
     }
   });
   factors_ = Lists(order.size(), [&](const auto& add) {
     for (std::uint32_t factor = 0; factor < scopes_.size(); ++factor) {
-      if (!scopes_[factor].empty()) add(places[scopes_[factor][0]], factor);
+      if (!scopes_[factor].empty()) add(places_[scopes_[factor][0]], factor);
     }
   });
 
@@ -171,7 +170,7 @@ BucketTree::BucketTree(std::span<const std::uint32_t> sizes, const Lists& scopes
     }
     std::ranges::sort(sorted, {}, place_of);
     sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
-    if (sorted.size() > 1) earlier_sibling[place] = std::exchange(last_child[places[sorted[1]]], place);
+    if (sorted.size() > 1) earlier_sibling[place] = std::exchange(last_child[places_[sorted[1]]], place);
 
     Bucket& bucket = buckets_[place] = {variables_.size(), sorted.size(), entries_};
     variables_.insert(variables_.end(), sorted.begin(), sorted.end());
@@ -182,7 +181,7 @@ BucketTree::BucketTree(std::span<const std::uint32_t> sizes, const Lists& scopes
   }
   children_ = Lists(order.size(), [&](const auto& add) {
     for (std::uint32_t place = 0; place < order.size(); ++place) {
-      if (buckets_[place].variable_count > 1) add(places[variables_of(buckets_[place])[1]], place);
+      if (buckets_[place].variable_count > 1) add(places_[variables_of(buckets_[place])[1]], place);
     }
   });
 }
@@ -247,12 +246,26 @@ bool BucketTree::distribute(Memory memory, const ShowMarginal& show, const RunCo
       std::fill_n(separator, child.message_entries * lanes, 0.0);
       Projection(variables, variables_of(child).subspan(1), sizes_, lanes).sum(separator, table);
     });
-    marginal.assign(size * lanes, 0);
-    Projection(variables, variables.first(1), sizes_, lanes).sum(marginal.data(), table);
-    show(variables[0], marginal);
+    if (show) {
+      marginal.assign(size * lanes, 0);
+      Projection(variables, variables.first(1), sizes_, lanes).sum(marginal.data(), table);
+      show(variables[0], marginal);
+    }
     if (poll.stops_after(size * length * (children.size() + 1))) return false;
   }
   return true;
+}
+
+std::span<const std::uint32_t> BucketTree::marginal_of(std::uint32_t factor, Memory memory,
+                                                       std::vector<double>& marginal) const {
+  const auto scope = scopes_[factor];
+  std::size_t numbers = memory.lanes;
+  for (const std::uint32_t variable : scope) numbers *= sizes_[variable];
+  marginal.assign(numbers, 0);
+  const Bucket& bucket = buckets_[places_[scope[0]]];
+  Projection(variables_of(bucket), scope, sizes_, memory.lanes)
+      .sum(marginal.data(), memory.numbers + bucket.table * memory.lanes);
+  return scope;
 }
 
 template <class Choose>

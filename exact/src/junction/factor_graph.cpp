@@ -229,6 +229,7 @@ class Lowering {
   }
 
   void add_factor(Factor factor, const Scope& scope) {
+    if (scope.empty()) return graph_.fixed_factors.push_back(factor);
     factor.first_in_scope = static_cast<std::uint32_t>(graph_.scopes.size());
     factor.scope_size = static_cast<std::uint32_t>(scope.size());
     graph_.scopes.insert(graph_.scopes.end(), scope.begin(), scope.end());
@@ -253,14 +254,14 @@ class Lowering {
         rest_after(sum_of(strengths)) > 0 || std::ranges::any_of(strengths, &ground::Strength::varies);
     const std::uint32_t size = choice.size + (has_rest ? 1 : 0);
     if (size == 1) state.chosen = 0;
+    Factor prior{Factor::Kind::Prior, static_cast<std::uint32_t>(choice.first_strength), choice.size};
     if (state.chosen != none) {
       if (strengths[state.chosen].value.strength == 0) graph_.is_contradictory = true;
-      return;
+      prior.outcome.value = state.chosen;
+      return add_factor(prior, {});
     }
-    state.variable = add_variable(Variable::Kind::Random, size);
-    add_factor(
-        {Factor::Kind::Prior, static_cast<std::uint32_t>(choice.first_strength), choice.size, state.variable},
-        {state.variable});
+    prior.defines = state.variable = add_variable(Variable::Kind::Random, size);
+    add_factor(prior, {state.variable});
   }
 
   /// Keeps the slice of the table that agrees with what was observed.
@@ -285,7 +286,6 @@ class Lowering {
     if (std::ranges::all_of(places, [&](std::size_t place) { return table.rows[place] == 0; })) {
       graph_.is_contradictory = true;
     }
-    if (scope.empty()) return;
     add_factor({Factor::Kind::Table, static_cast<std::uint32_t>(graph_.entries.size()),
                 static_cast<std::uint32_t>(places.size()), state.chosen == none ? state.variable : none},
                scope);
@@ -405,9 +405,7 @@ class Lowering {
     narrow(terms);
     if (!forced) return any_of(terms);
     if (terms.empty()) graph_.is_contradictory = true;
-    if (!std::ranges::all_of(terms, [](const Conjunction& term) { return term.tests.empty(); })) {
-      add_gate(Factor::Kind::Any, terms, passed);
-    }
+    add_gate(Factor::Kind::Any, terms, passed);
     return passed;
   }
 
@@ -496,8 +494,8 @@ class Lowering {
 
   void penalise(Conjunction& term) {
     shorten(term, shape_.fan_in);
-    if (!term.tests.empty()) return add_gate(Factor::Kind::Any, std::span(&term, 1), failed);
-    if (term.is_sure()) graph_.is_contradictory = true;
+    if (term.tests.empty() && term.is_sure()) graph_.is_contradictory = true;
+    add_gate(Factor::Kind::Any, std::span(&term, 1), failed);
   }
 
   void isolate_coins(Conjunctions& terms) {
@@ -595,7 +593,6 @@ class Lowering {
     }
     if (threshold != none) scope.push_back(threshold);
     if (outcome.variable != 0) scope.push_back(outcome.variable);
-    if (scope.empty()) return;
     std::ranges::sort(scope);
     scope.erase(std::unique(scope.begin(), scope.end()), scope.end());
     add_factor({kind, first, static_cast<std::uint32_t>(terms.size()),

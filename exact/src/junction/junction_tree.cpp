@@ -54,6 +54,36 @@ std::optional<JunctionTree::Posteriors> JunctionTree::posteriors(const StrengthV
   return result;
 }
 
+std::optional<Gradient> JunctionTree::gradient(const StrengthValues& strengths,
+                                               const RunControl& control) const {
+  const std::size_t lanes = strengths.lanes;
+  const ZeroedArray<double> numbers(entries() * lanes);
+  const BucketTree::Memory memory{numbers.data(), lanes};
+  Tabulator tabulator(*graph_, strengths);
+  std::vector<double> logs =
+      buckets_.collect(BucketTree::Operation::Sum, memory, std::ref(tabulator), control);
+  if (logs.empty() || !buckets_.distribute(memory, {}, control)) return std::nullopt;
+  tabulator.add_fixed(logs);
+
+  Score score(*graph_, strengths);
+  std::vector<double> marginal;
+  std::vector<std::uint32_t> values(graph_->sizes.size());
+  const auto set = [&](std::uint32_t variable, std::uint32_t value) { values[variable] = value; };
+  const auto value_of = [&](std::uint32_t variable) { return values[variable]; };
+  for (std::uint32_t place = 0; place < graph_->factors.size(); ++place) {
+    const Factor& factor = graph_->factors[place];
+    if (!score.bears_on(factor)) continue;
+    const auto variables = buckets_.marginal_of(place, memory, marginal);
+    const double* weight = marginal.data();
+    for_each_assignment(variables, graph_->sizes, set, [&] {
+      for (std::size_t lane = 0; lane < lanes; ++lane, ++weight) {
+        if (*weight > 0) score.add(factor, lane, *weight, value_of);
+      }
+    });
+  }
+  return Gradient{std::move(logs), std::move(score).slopes()};
+}
+
 std::optional<JunctionTree::Mode> JunctionTree::mode(const StrengthValues& strengths,
                                                      const RunControl& control) const {
   const ZeroedArray<double> numbers(entries());

@@ -39,9 +39,18 @@ double bounded_logit(double strength) {
   return std::log(std::max(strength, least) / std::max(1 - strength, least));
 }
 
-void Tabulator::operator()(std::uint32_t factor, std::span<const std::uint32_t> variables,
-                           std::span<double> logs) {
-  const Factor& source = graph_.factors[factor];
+void Tabulator::add_fixed(std::span<double> sums) {
+  std::vector<double> logs;
+  for (const Factor& factor : graph_.fixed_factors) {
+    const std::size_t entry = factor.kind == Factor::Kind::Prior ? factor.outcome.value : 0;
+    logs.resize((entry + 1) * sums.size());
+    tabulate(factor, {}, logs);
+    std::ranges::transform(sums, std::span(logs).last(sums.size()), sums.begin(), std::plus());
+  }
+}
+
+void Tabulator::tabulate(const Factor& source, std::span<const std::uint32_t> variables,
+                         std::span<double> logs) {
   if (source.kind == Factor::Kind::Prior) return tabulate_prior(source, logs);
   if (source.has_terms()) weigh_terms(source);
   const auto set = [&](std::uint32_t variable, std::uint32_t value) { values_[variable] = value; };

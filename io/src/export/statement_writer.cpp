@@ -57,14 +57,21 @@ void StatementWriter::append_conclusion(std::string& out, AtomId atom, TruthValu
   out += '\n';
 }
 
-void StatementWriter::open_line(std::string& out, AtomId atom, const Statement& statement,
-                                std::span<const float> histogram) const {
+void StatementWriter::append_unmarked(std::string& out, AtomId atom, const Statement& statement,
+                                      std::span<const float> histogram) const {
   if (format_ == Format::Prolog) {
     prolog::append_statement(out, *space_, atom, statement, histogram);
   } else {
     append_valued_atom(out, *space_, atom, statement, histogram);
   }
-  (out += ' ') += comment();
+  out += '\n';
+}
+
+void StatementWriter::open_line(std::string& out, AtomId atom, const Statement& statement,
+                                std::span<const float> histogram) const {
+  append_unmarked(out, atom, statement, histogram);
+  out.back() = ' ';
+  out += comment();
 }
 
 }  // namespace credence

@@ -38,8 +38,11 @@ std::optional<double> constant_of(TermParser& parser, const Term& term) {
 }
 
 std::optional<double> constant_probability(TermParser& parser, const Term& annotation) {
-  if (annotation.is("t") && annotation.is_compound)
-    refuse(annotation.offset, "a probability to be learned, t(_), is not supported; give it a number");
+  if (annotation.is("t") && annotation.arity > 0) {
+    const Term& start = parser.arguments(annotation)[0];
+    if (start.kind != Term::Kind::Variable && !constant_probability(parser, start))
+      refuse(start.offset, "a strength to be fitted starts from a number or from '_', as in t(_) or t(0.3)");
+  }
   if (annotation.is("?")) refuse(annotation.offset, "decisions, with '?::', are not supported");
   const std::optional<double> value = constant_of(parser, annotation);
   if (value && !(*value >= 0 && *value <= 1))

@@ -185,7 +185,17 @@ Number evaluate(const Values& values, const Term& expression, std::span<const At
   return result;
 }
 
+bool is_tagged(const AtomSpace& space, AtomId chance) {
+  return space.children(chance).size() == 2 && space.type_name(space.type(chance)) == tagged_type;
+}
+
+bool is_to_be_fitted(const Values& values, const Term& chance) {
+  const std::optional<Compound> term = values.as_compound(chance);
+  return term && term->name == "t" && !term->arguments.empty();
+}
+
 TruthValue value_of_chance(const Values& values, AtomId chance) {
+  if (is_tagged(values.space(), chance)) chance = values.space().children(chance)[0];
   const auto number = [&](const Term& term) { return as_double(evaluate(values, term, {})); };
   const std::optional<Compound> term = values.as_compound(Term::constant(chance));
   if (!term || term->arguments.size() != 2 || (term->name != "stv" && term->name != "beta"))

@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "credence/atomspace/hash.hpp"
-#include "credence/atomspace/limits.hpp"
 #include "credence/rules/formulas.hpp"
+#include "credence/rules/logic/arithmetic.hpp"
 #include "logic/body_reader.hpp"
 #include "logic/library.hpp"
 #include "logic/narrower.hpp"
@@ -22,6 +22,10 @@ constexpr auto uninterpreted_types = std::to_array<std::string_view>(
     {"Always", "Bind", "Choice", "DefinedPredicate", "DefinedSchema", "ExecutionOutput", "Get", "Glob",
      "GroundedPredicate", "GroundedSchema", "LocalQuote", "Put", "Quote", "Satisfaction", "StrengthOf",
      "ConfidenceOf", "Unquote", "ValueOf"});
+
+constexpr std::string_view unfitted =
+    "a strength that is marked t(_) has no value yet; fit it with `learn strengths`, and load the file that "
+    "this writes instead";
 
 bool is_bare(const AtomSpace& space, const Term& term) {
   if (term.is_constant()) return is_bare_term(space, term.atom());
@@ -172,7 +176,7 @@ class RuleReader {
       declarations_.unknown_fails = declarations_.unknown_fails || term->name == "fail";
     } else if (list.is_link(Type::List) || (term && term->name == ",")) {
       for (const Term& member : term ? term->arguments : list.parts) declare(statement, directive, member);
-    } else if (const std::optional<Signature> signature = term ? indicated_by(*term) : std::nullopt;
+    } else if (const std::optional<Signature> signature = signature_indicated_by(values_, argument);
                signature && (directive == "dynamic" || (directive == "functional" && signature->arity > 0))) {
       declarations_.defined.insert(*signature);
       if (directive == "functional") functional_.emplace_back(rules_.relation(*signature), statement);
@@ -181,17 +185,6 @@ class RuleReader {
             "this directive has no effect: it takes a predicate and its number of arguments, such as "
             "lives_in/2");
     }
-  }
-
-  [[nodiscard]] std::optional<Signature> indicated_by(const Compound& indicator) const {
-    if (indicator.name != "/" || indicator.arguments.size() != 2) return std::nullopt;
-    const std::optional<Number> number = values_.number(indicator.arguments[1].atom());
-    const std::int64_t* arity = number ? std::get_if<std::int64_t>(&*number) : nullptr;
-    if (arity == nullptr || *arity < 0 || *arity > std::int64_t{limits::arity}) return std::nullopt;
-    const AtomId predicate =
-        space_.add_node(Type::Predicate, space_.name(indicator.arguments[0].atom()), Tier::Derived);
-    return Signature{Signature::Form::Predicate, Type::Evaluation, predicate,
-                     static_cast<std::uint32_t>(*arity)};
   }
 
   /// Each cause is a rule of its own, and all the other statements are revised into one.
@@ -291,6 +284,11 @@ class RuleReader {
     BodyReader(rules_, library_, parsed.terms, parsed.is_cause() ? Dialect::ProbLog : Dialect::Atomese,
                parsed.atom)
         .read(rule, conditions);
+    if (std::ranges::any_of(rule.chances,
+                            [&](const Term& chance) { return is_to_be_fitted(values_, chance); })) {
+      rule.body.insert(rule.body.begin(), {.kind = Goal::Kind::Refused, .refusal = std::string(unfitted)});
+      rule.chances.clear();
+    }
     const std::optional<VariableId> loose =
         parsed.is_cause() || conditions.empty() || purpose_ == Purpose::Abduction ? std::nullopt
                                                                                   : unbound_variable(rule);

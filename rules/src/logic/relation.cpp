@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "credence/atomspace/limits.hpp"
 #include "credence/atomspace/variables.hpp"
 #include "credence/io/printable.hpp"
 
@@ -118,6 +119,19 @@ bool has_facts(const AtomSpace& space, const Signature& signature) {
   bool found = false;
   visit_fact_atoms(space, signature, [&](AtomId /*fact*/) { return !(found = true); });
   return found;
+}
+
+std::optional<Signature> signature_indicated_by(const Values& values, const Term& indicator) {
+  const std::optional<Compound> term = values.as_compound(indicator);
+  if (!term || term->name != "/" || term->arguments.size() != 2) return std::nullopt;
+  const std::optional<Number> number = values.number(term->arguments[1].atom());
+  const std::int64_t* arity = number ? std::get_if<std::int64_t>(&*number) : nullptr;
+  if (arity == nullptr || *arity < 0 || *arity > std::int64_t{limits::arity}) return std::nullopt;
+  AtomSpace& space = values.space();
+  const AtomId predicate =
+      space.add_node(Type::Predicate, space.name(term->arguments[0].atom()), Tier::Derived);
+  return Signature{Signature::Form::Predicate, Type::Evaluation, predicate,
+                   static_cast<std::uint32_t>(*arity)};
 }
 
 std::string describe(const AtomSpace& space, const Signature& signature) {

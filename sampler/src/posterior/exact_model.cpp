@@ -9,6 +9,7 @@
 namespace credence::posterior {
 namespace {
 
+using junction::Gradient;
 using junction::StrengthValues;
 
 /// For observations that unit propagation refutes.
@@ -17,6 +18,9 @@ class Refuted : public ExactModel {
   [[nodiscard]] std::size_t entries() const override { return 0; }
   [[nodiscard]] std::optional<Posteriors> evaluate(const StrengthValues& strengths) const override {
     return Posteriors{std::vector(strengths.lanes, -HUGE_VAL)};
+  }
+  [[nodiscard]] std::optional<Gradient> gradient(const StrengthValues& strengths) const override {
+    return Gradient{std::vector(strengths.lanes, -HUGE_VAL), std::vector(strengths.values.size(), 0.0)};
   }
 };
 
@@ -37,6 +41,9 @@ class TreeModel : public ExactModel {
   [[nodiscard]] std::size_t entries() const override { return tree_->entries() + 16 * graph_.factors.size(); }
   [[nodiscard]] std::optional<Posteriors> evaluate(const StrengthValues& strengths) const override {
     return tree_->posteriors(strengths, tests_, control_);
+  }
+  [[nodiscard]] std::optional<Gradient> gradient(const StrengthValues& strengths) const override {
+    return tree_->gradient(strengths, control_);
   }
 
  private:
@@ -78,9 +85,22 @@ class DiagramModel : public ExactModel {
       result.log_likelihoods.push_back(given.log());
       for (std::size_t question = 0; question + 1 < wires_.size() && given.fraction > 0; ++question) {
         const Wide joint = read(chances, wires_[question + 1]).yes;
-        const Wide ratio{joint.fraction / given.fraction, joint.scale - given.scale};
-        result.probabilities[question * strengths.lanes + lane] = std::min(ratio.value(), 1.0);
+        result.probabilities[question * strengths.lanes + lane] = std::min(joint.share_of(given), 1.0);
       }
+    }
+    return result;
+  }
+
+  [[nodiscard]] std::optional<Gradient> gradient(const StrengthValues& strengths) const override {
+    Gradient result{{}, std::vector<double>(strengths.values.size())};
+    std::vector<WideChance> chances(circuit_.gates().size());
+    for (std::size_t lane = 0; lane < strengths.lanes; ++lane) {
+      if (control_.should_stop()) return std::nullopt;
+      run(strengths, lane, chances);
+      result.log_likelihoods.push_back(read(chances, wires_[0]).yes.log());
+      run_back(chances, [&](ground::StrengthId strength, double slope) {
+        result.slopes[index_of(strength) * strengths.lanes + lane] = slope;
+      });
     }
     return result;
   }
@@ -96,6 +116,9 @@ class DiagramModel : public ExactModel {
     [[nodiscard]] double value() const { return scale == 0 ? fraction : fraction * std::pow(step, scale); }
     [[nodiscard]] double log() const {
       return std::log(fraction) + static_cast<double>(scale) * std::log(step);
+    }
+    [[nodiscard]] double share_of(Wide whole) const {
+      return fraction == 0 ? 0 : Wide{fraction / whole.fraction, scale - whole.scale}.value();
     }
 
     friend Wide operator*(Wide one, Wide other) {
@@ -114,6 +137,8 @@ class DiagramModel : public ExactModel {
   struct WideChance {
     Wide yes;
     Wide no{1};
+
+    [[nodiscard]] exact::Chance narrow() const { return {yes.value(), no.value()}; }
   };
 
   static WideChance read(const std::vector<WideChance>& chances, exact::Wire wire) {
@@ -122,9 +147,6 @@ class DiagramModel : public ExactModel {
   }
 
   void run(const StrengthValues& strengths, std::size_t lane, std::vector<WideChance>& chances) const {
-    const auto narrow = [](WideChance chance) {
-      return exact::Chance{chance.yes.value(), chance.no.value()};
-    };
     for (std::size_t place = 1; place < chances.size(); ++place) {
       const exact::Gate& gate = circuit_.gates()[place];
       const WideChance a = read(chances, gate.inputs[0]);
@@ -137,9 +159,49 @@ class DiagramModel : public ExactModel {
         chances[place] = {{strength}, {1 - strength}};
       } else {
         // The other gates only prepare the chances of single coins and choices.
-        const exact::Chance chance = exact::output_of(gate.kind, narrow(a), narrow(b), narrow(c));
+        const exact::Chance chance = exact::output_of(gate.kind, a.narrow(), b.narrow(), c.narrow());
         chances[place] = {{chance.yes}, {chance.no}};
       }
+    }
+  }
+
+  /// Reverse mode. What passes down the decisions is a flow: the share of the observations' probability that
+  /// goes through a gate's yes or its no. A share cannot overflow, as a derivative would.
+  template <class Show>
+  void run_back(const std::vector<WideChance>& chances, const Show& show) const {
+    std::vector<std::array<double, 2>> flows(chances.size());  // of yes, and of no
+    std::vector<double> slopes(chances.size());                // from the gates that are no decisions
+    const auto flow_of = [&](exact::Wire wire) -> double& {
+      return flows[wire.gate()][wire.is_negated() ? 1 : 0];
+    };
+    const auto chance_of = [&](exact::Wire wire) { return read(chances, wire); };
+    flow_of(wires_[0]) = 1;
+    for (std::uint32_t place = wires_[0].gate(); place > 0; --place) {
+      const exact::Gate& gate = circuit_.gates()[place];
+      const auto [a, b, c] = gate.inputs;
+      for (const bool is_no : {false, true}) {
+        const exact::Wire out(place, is_no);
+        const double flow = flow_of(out);
+        if (flow == 0 || chance_of(out).yes.fraction == 0) continue;
+        if (gate.kind != exact::Gate::Kind::Decide) {
+          slopes[place] += (is_no ? -flow : flow) / chance_of(out).yes.value();
+          continue;
+        }
+        for (const auto& [test, branch] :
+             {std::pair(a, b.negated_if(is_no)), std::pair(!a, c.negated_if(is_no))}) {
+          const double part =
+              flow * (chance_of(test).yes * chance_of(branch).yes).share_of(chance_of(out).yes);
+          flow_of(test) += part;
+          flow_of(branch) += part;
+        }
+      }
+      if (slopes[place] == 0) continue;
+      if (gate.kind == exact::Gate::Kind::Strength) show(gate.strength, slopes[place]);
+      const std::array<double, 3> local =
+          exact::slopes_of(gate, {chance_of(a).narrow(), chance_of(b).narrow(), chance_of(c).narrow()},
+                           chances[place].narrow());
+      for (std::size_t input = 0; input < local.size(); ++input)
+        slopes[gate.inputs[input].gate()] += slopes[place] * local[input];
     }
   }
 

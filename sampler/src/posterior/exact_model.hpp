@@ -27,6 +27,9 @@ class ExactModel {
   /// Nothing after a stop.
   [[nodiscard]] virtual std::optional<Posteriors> evaluate(
       const junction::StrengthValues& strengths) const = 0;
+  /// Of the observations alone. Nothing after a stop.
+  [[nodiscard]] virtual std::optional<junction::Gradient> gradient(
+      const junction::StrengthValues& strengths) const = 0;
 };
 
 struct ExactQuery {

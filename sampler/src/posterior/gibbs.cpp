@@ -216,6 +216,11 @@ std::vector<Draws> Gibbs::redraw(const LaneModel& model, std::size_t rounds, std
   return means;
 }
 
+const LaneWorlds& Gibbs::advance(const LaneModel& model, std::uint64_t sweeps) {
+  for (std::uint64_t done = 0; done < sweeps && !task_.control.should_stop(); ++done) sweep(model, chains_);
+  return chains_.worlds;
+}
+
 std::vector<std::uint32_t> Gibbs::best_world() {
   std::vector<std::uint32_t> best(graph_.sizes.size());
   double greatest = log_zero;

@@ -23,6 +23,10 @@ class Gibbs {
   [[nodiscard]] std::uint32_t affordable_rounds() const { return rounds_in(most_sweeps_ / 4); }
   /// The values of the most probable world that the chains meet.
   [[nodiscard]] std::vector<std::uint32_t> best_world();
+  /// Moves the chains on, under other strengths than the task's, and gives the worlds that they reach.
+  const LaneWorlds& advance(const LaneModel& model, std::uint64_t sweeps);
+  /// How many sweeps the task's work affords.
+  [[nodiscard]] std::uint64_t affordable_sweeps() const { return most_sweeps_; }
 
   /// Updates of single variables, in each sweep of each chain.
   [[nodiscard]] std::size_t updates_per_sweep() const;

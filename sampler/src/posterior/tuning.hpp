@@ -46,6 +46,18 @@ inline constexpr std::size_t few_observations = 32;
 /// For subsets of one size that might be a smaller conflict; and for more effects than were asked for.
 inline constexpr double optional_work = 2e8;
 
+// The likelihood of strengths, which a fit evaluates some hundreds of times.
+
+/// The tables of all its exact pieces together.
+inline constexpr double fitted_entries = 1 << 22;
+/// Each sampled gradient gets this part of the sweeps that an answer would, within these bounds. The first
+/// quarter of them follows the change of the strengths, and is not counted.
+inline constexpr std::uint64_t gradients_per_answer = 4;
+inline constexpr std::uint64_t least_sweeps_of_gradient = 32;
+inline constexpr std::uint64_t most_sweeps_of_gradient = 256;
+/// Reading the slopes off the worlds costs more than a sweep, and neighbouring sweeps are much alike.
+inline constexpr std::uint64_t sweeps_per_score = 4;
+
 // Both samplers.
 
 /// A second or two. A program so large that this buys fewer than `least_sweeps` gets those.

@@ -106,9 +106,24 @@ void dot_check(Shell& shell, std::string_view /*nothing*/) {
   if (!report.conflicts.empty()) shell.exit = Exit::Conflict;
 }
 
+template <class Learned>
+void use_fit(Shell& shell, const Learned& learned) {
+  if (learned.stop == StopReason::Complete) shell.base.adopt(learned);
+  shell.show(learned, answer_formats);
+  shell.conclude({.stop = learned.stop, .warnings = learned.warnings});
+}
+
 /// The theory takes the place of the last one, as the source "theory".
 void dot_learn(Shell& shell, std::string_view what) {
-  if (what != "rules") throw Error(Error::Kind::Usage, "write .learn rules");
+  if (const auto [kind, files] = split_word(what); kind == "strengths") {
+    const StrengthTask task{.files = words_of(files)};
+    refuse_mistyped_files(task.files);
+    return use_fit(shell, shell.base.learn_strengths(task, shell.settings, shell.console.control()));
+  }
+  if (what == "sources")
+    return use_fit(shell, shell.base.learn_sources(shell.settings, shell.console.control()));
+  if (what != "rules")
+    throw Error(Error::Kind::Usage, "write .learn rules, .learn sources, or .learn strengths [EXAMPLES...]");
   const LearnedRules learned = shell.base.learn_rules(shell.settings, shell.console.control());
   if (learned.stop == StopReason::Complete || !learned.clauses.empty()) shell.base.adopt(learned);
   shell.show(learned, answer_formats);
@@ -239,7 +254,8 @@ std::span<const DotCommand> dot_commands() {
       {".given", "ATOM|FILE", Other, "Observe: until .given off, or for a ? PATTERN after it", dot_given},
       {".help", "", Other, "Show this", dot_help},
       {".infer", "", Other, "Derive all that follows", dot_infer},
-      {".learn", "rules", Other, "Learn a theory from the facts, and use it from now on", dot_learn},
+      {".learn", "WHAT [FILE...]", Files, "Learn rules, strengths or sources, and use them from now on",
+       dot_learn},
       {".load", "FILE...", Files,
        "Load files, in place of what they said before; it takes --key and the like", dot_load},
       {".mode", "FORMAT", Other, "Print as table, jsonl, tsv, csv, scm, json or dot", dot_mode},

@@ -40,6 +40,8 @@ struct Worlds {
   std::vector<AtomId> atom_of_event;
   /// By strength: the fact or the rule that states it, the atom that PLN estimates, or none.
   std::vector<AtomId> origin_of_strength;
+  /// The strengths whose chances are `Tagged`, each with its tag.
+  std::vector<std::pair<ground::StrengthId, AtomId>> tags;
 
   /// Statements beside what the rules give.
   std::vector<Surprise> surprises;

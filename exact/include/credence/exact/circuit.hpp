@@ -59,6 +59,9 @@ struct Gate {
 
 /// The output of a gate that is not a strength.
 [[nodiscard]] Chance output_of(Gate::Kind kind, Chance a, Chance b, Chance c);
+/// Its derivatives by the outputs of the gates that it reads, given the chances of its inputs.
+[[nodiscard]] std::array<double, 3> slopes_of(const Gate& gate, const std::array<Chance, 3>& inputs,
+                                              Chance out);
 
 /// Gates come after their inputs, and each has its value at the stated strengths as soon as it is added.
 class Circuit {

@@ -25,6 +25,9 @@ class StatementWriter {
   /// Every statement about the atom.
   void append_evidence(std::string& out, AtomId atom) const;
   void append_conclusion(std::string& out, AtomId atom, TruthValue value) const;
+  /// As a person would write it, without a mark, so that it is the word of the file that it lands in.
+  void append_unmarked(std::string& out, AtomId atom, const Statement& statement,
+                       std::span<const float> histogram = {}) const;
 
  private:
   /// All of a line before its mark.

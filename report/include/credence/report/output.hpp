@@ -10,6 +10,8 @@
 #include <string_view>
 
 #include "credence/atomspace/census.hpp"
+#include "credence/fitting/sources.hpp"
+#include "credence/fitting/strengths.hpp"
 #include "credence/induction/learned.hpp"
 #include "credence/induction/rule_learning.hpp"
 #include "credence/report/answers.hpp"
@@ -57,6 +59,8 @@ void write(const Answers& answers, const Output& output);
 void write(const Explanation& explanation, const Output& output);
 void write(const CheckReport& report, const Output& output);
 void write(const LearnedRules& learned, const Output& output);
+void write(const LearnedStrengths& learned, const Output& output);
+void write(const LearnedSources& learned, const Output& output);
 void write(const Learned& learned, const Output& output);
 void write(const Census& census, const Output& output);
 void write(std::span<const SourceInfo> sources, const Output& output);

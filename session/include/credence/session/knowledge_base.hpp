@@ -13,6 +13,8 @@
 
 #include "credence/atomspace/census.hpp"
 #include "credence/atomspace/run_control.hpp"
+#include "credence/fitting/sources.hpp"
+#include "credence/fitting/strengths.hpp"
 #include "credence/induction/concept.hpp"
 #include "credence/induction/grammar.hpp"
 #include "credence/induction/losses.hpp"
@@ -127,6 +129,13 @@ class KnowledgeBase {
 
   /// Finds the theory that compresses the stated facts best. To put it to use, `adopt` it.
   [[nodiscard]] LearnedRules learn_rules(const Options& options = {}, const RunControl& control = {}) const;
+  /// Fits the strengths that are marked `t(_)` or have a confidence below 1. To put them to use, `adopt`
+  /// them.
+  [[nodiscard]] LearnedStrengths learn_strengths(const StrengthTask& task = {}, const Options& options = {},
+                                                 const RunControl& control = {}) const;
+  /// Fits how far to trust each source, from where they agree. The option `given` supplies gold labels.
+  [[nodiscard]] LearnedSources learn_sources(const Options& options = {},
+                                             const RunControl& control = {}) const;
 
   // Learners from examples. They obey the options `seed`, `timeout` and `threads`, and change no evidence.
 
@@ -142,6 +151,9 @@ class KnowledgeBase {
   /// Asserts a learner's atoms, in place of what `source` said before.
   Loaded adopt(const Learned& learned, const std::string& source = "learned");
   Loaded adopt(const LearnedRules& learned, const std::string& source = "theory");
+  /// Retracts the rules that were fitted, and asserts them with their new strengths.
+  Loaded adopt(const LearnedStrengths& learned, const std::string& source = "strengths");
+  Loaded adopt(const LearnedSources& learned, const std::string& source = "trust");
 
   // The base as a whole
 

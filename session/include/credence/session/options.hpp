@@ -67,6 +67,8 @@ struct Options {
   std::string half_life;
   std::string at;
   double min_strength = 0;
+  std::optional<std::uint64_t> iterations;
+  std::vector<std::string> closed;
 
   friend bool operator==(const Options&, const Options&) = default;
 };
@@ -77,7 +79,16 @@ struct Settings : BaseOptions, Options {};
 /// One row of the table.
 struct Setting {
   /// The part of a run that reads it, so that a command offers only what it obeys.
-  enum class Stage : std::uint8_t { Loading, Chaining, Sampling, Listing, Inferring, Asking, LearningRules };
+  enum class Stage : std::uint8_t {
+    Loading,
+    Chaining,
+    Sampling,
+    Listing,
+    Inferring,
+    Asking,
+    LearningRules,
+    Fitting
+  };
 
   struct Range {
     double least = 0;

@@ -42,10 +42,15 @@ class BucketTree {
   [[nodiscard]] std::vector<double> collect(Operation operation, Memory memory, const Tabulate& tabulate,
                                             const RunControl& control) const;
 
-  /// The downward pass, after a sum. It shows each variable's marginal, by value and then lane, and returns
-  /// whether it got to the end.
+  /// The downward pass, after a sum. It shows each variable's marginal, by value and then lane, unless `show`
+  /// is empty. It returns whether it got to the end.
   using ShowMarginal = std::function<void(std::uint32_t variable, std::span<const double>)>;
   bool distribute(Memory memory, const ShowMarginal& show, const RunControl& control) const;
+
+  /// After the downward pass, the joint marginal of a factor's variables, laid out as for `Tabulate`. Returns
+  /// those variables.
+  std::span<const std::uint32_t> marginal_of(std::uint32_t factor, Memory memory,
+                                             std::vector<double>& marginal) const;
 
   /// After a sum, draws an assignment for each lane. `values` is by variable and then lane.
   using RandomBits = std::function<std::uint64_t(std::size_t variable, std::size_t lane)>;
@@ -74,9 +79,10 @@ class BucketTree {
   std::vector<std::uint32_t> sizes_;
   std::vector<Bucket> buckets_;
   std::vector<std::uint32_t> variables_;
-  Lists scopes_;    ///< in the order of elimination
-  Lists factors_;   ///< by bucket
-  Lists children_;  ///< by bucket
+  std::vector<std::uint32_t> places_;  ///< by variable, its bucket
+  Lists scopes_;                       ///< in the order of elimination
+  Lists factors_;                      ///< by bucket
+  Lists children_;                     ///< by bucket
   std::size_t entries_ = 0;
 };
 

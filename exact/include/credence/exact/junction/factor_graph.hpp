@@ -51,7 +51,8 @@ struct Factor {
   std::uint32_t count = 0;
   /// The variable whose distribution this is. Without one, the factor is the likelihood of an observation.
   std::uint32_t defines = none;
-  /// Whether an Any or a Logistic holds. An Any that has `failed` has one term, and is a penalty on it.
+  /// Whether an Any or a Logistic holds. An Any that has `failed` has one term, and is a penalty on it. For a
+  /// Prior without a variable, its value is the outcome that was observed.
   Test outcome;
   std::uint32_t threshold = none;  ///< for a Logistic in a loop, its Uniform variable
   std::uint32_t first_in_scope = 0;
@@ -99,6 +100,8 @@ struct FactorGraph {
   std::vector<Variable> variables{Variable{}};
   std::vector<std::uint32_t> sizes{1};  ///< the number of values of each variable
   std::vector<Factor> factors;
+  /// Those that read no variable. They move no posterior, but are a part of the observations' probability.
+  std::vector<Factor> fixed_factors;
   std::vector<Term> terms;
   std::vector<Test> tests;
   std::vector<std::uint32_t> scopes;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "credence/exact/junction/bucket_tree.hpp"
-#include "credence/exact/junction/tabulator.hpp"
+#include "credence/exact/junction/score.hpp"
 
 namespace credence::junction {
 
@@ -33,6 +33,10 @@ class JunctionTree {
   [[nodiscard]] std::optional<Posteriors> posteriors(const StrengthValues& strengths,
                                                      std::span<const Test> questions,
                                                      const RunControl& control) const;
+
+  /// Its likelihoods leave no factor out. Nothing after a stop.
+  [[nodiscard]] std::optional<Gradient> gradient(const StrengthValues& strengths,
+                                                 const RunControl& control) const;
 
   struct Mode {
     std::vector<std::uint32_t> values;  ///< by variable

@@ -33,9 +33,14 @@ class Tabulator {
       : graph_(graph), strengths_(strengths), values_(graph.sizes.size()) {}
 
   /// `variables` are those of the factor's scope, in any order.
-  void operator()(std::uint32_t factor, std::span<const std::uint32_t> variables, std::span<double> logs);
+  void operator()(std::uint32_t factor, std::span<const std::uint32_t> variables, std::span<double> logs) {
+    tabulate(graph_.factors[factor], variables, logs);
+  }
+  /// Adds the logarithms of the graph's fixed factors to each lane.
+  void add_fixed(std::span<double> sums);
 
  private:
+  void tabulate(const Factor& source, std::span<const std::uint32_t> variables, std::span<double> logs);
   [[nodiscard]] bool holds(Test test) const { return test.holds_for(values_[test.variable]); }
   void tabulate_prior(const Factor& prior, std::span<double> logs) const;
   void weigh_terms(const Factor& gate);

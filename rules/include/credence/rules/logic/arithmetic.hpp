@@ -19,4 +19,12 @@ namespace credence::logic {
 
 [[nodiscard]] Number sum_of(Number first, Number second);
 
+/// Whether it is ProbLog's `t(START, VARIABLE...)`, which has no value until `learn strengths` gives it one.
+[[nodiscard]] bool is_to_be_fitted(const Values& values, const Term& chance);
+
+/// `Tagged(CHANCE, TAG)` has the value of its chance. Each value of the tag gets a strength of its own in a
+/// ground program, and can be found there.
+inline constexpr std::string_view tagged_type = "Tagged";
+[[nodiscard]] bool is_tagged(const AtomSpace& space, AtomId chance);
+
 }  // namespace credence::logic

@@ -63,6 +63,9 @@ void visit_fact_atoms(const AtomSpace& space, const Signature& signature,
                       const std::function<bool(AtomId)>& visit);
 [[nodiscard]] bool has_facts(const AtomSpace& space, const Signature& signature);
 
+/// The relation that a term such as `road/2` stands for.
+[[nodiscard]] std::optional<Signature> signature_indicated_by(const Values& values, const Term& indicator);
+
 /// Such as "road/2".
 [[nodiscard]] std::string describe(const AtomSpace& space, const Signature& signature);
 

@@ -78,6 +78,7 @@ struct Relation {
   std::vector<const Rule*> rules;
   bool is_library = false;
   bool is_functional = false;
+  bool is_weighed = false;   ///< its statements are votes, so even a certain one may fail
   bool is_question = false;  ///< its rows are the answers to a compound question
   /// Each row is only as well tested as its derivations are many, as a ForAll is.
   bool counts_instances = false;

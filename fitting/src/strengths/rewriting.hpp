@@ -1,0 +1,20 @@
+// Writes a fit back: as the rows of a report, and as the user's own files with the new strengths.
+#pragma once
+
+#include <span>
+
+#include "strengths/draft.hpp"
+
+namespace credence::fitting {
+
+/// One entry of a draft, for one value of each of its variables.
+struct FittedInstance {
+  std::size_t entry = 0;
+  std::vector<AtomId> arguments;
+  Outcomes outcomes;
+};
+
+/// Fills the strengths and the texts.
+void write_back(Draft& draft, std::vector<FittedInstance> instances, LearnedStrengths& learned);
+
+}  // namespace credence::fitting
