@@ -35,6 +35,32 @@ def test_a_key_makes_a_fact_of_each_cell_however_the_table_is_saved(lines):
     assert facts_of("guests.csv", lines, "--key name") == GUEST_FACTS
 
 
+@pytest.mark.parametrize(
+    ("separator", "cell", "meant"),
+    [
+        (",", "1,250.5", "1250.5"),
+        (",", "-1,250,000", "-1250000"),
+        (";", "1.250,5", "1250.5"),
+        (";", "1\u00a0250", "1250"),
+        *((",", day, "2024-03-25") for day in ("25.03.2024", "2024/3/25", "March 25, 2024", "3/25/2024")),
+        *((",", name, name) for name in ("1,250", "0,125.5", "01/03/2024", "1.2.3", "Route 66 2024")),
+        *((";", name, name) for name in ("1.250", "192.168.100.200", "1,2,3")),
+    ],
+)
+def test_numbers_and_dates_get_the_spelling_that_rules_know(separator, cell, meant):
+    table = write("cells.csv", f"id{separator}value", f'a{separator}"{cell}"')
+    (row,) = records("ask", table, "--key", "id", "-q", "value(a, $v)", "--sweeps", 0)
+    assert row["bindings"]["$v"] == f'(Concept "{meant}")'
+
+
+def test_a_rule_that_compares_an_ambiguous_date_is_refused():
+    files = [
+        write("guests.csv", "id,joined", "a,01/03/2024"),
+        write("new.pl", "new(P) :- joined(P, D), D > '2024-02-01'."),
+    ]
+    assert "01/03/2024" in refusal("ask", *files, "--key", "id", "-q", "new($p)").split("error:")[1]
+
+
 def test_json_objects_are_rows_whose_keys_may_differ():
     objects = [{"name": "bo", "age": 9.5}, {"room": ["blue", "red"], "name": "ada", "home": {"town": "Ely"}}]
     assert facts_of("guests.jsonl", map(json.dumps, objects), "--key name").keys() == {

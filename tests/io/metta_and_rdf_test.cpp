@@ -182,7 +182,7 @@ TEST_CASE("Bad RDF is refused at its line") {
 
 TEST_CASE("A type declaration is skipped, unless it holds a truth value") {
   CHECK(facts_of("(: f (-> (stv $s $c) \"a)\" ()))\n(Inheritance a b)", Format::Metta).size() == 1);
-  CHECK_THAT(refusal_of("(: f1 (Inheritance a b) (STV 0.2 0.9))", Format::Metta),
+  CHECK_THAT(refusal_of("(: f1 (Inheritance a b) (CTV 0.2 0.9 4))", Format::Metta),
              ContainsSubstring("1:25: a truth value belongs"));
 }
 

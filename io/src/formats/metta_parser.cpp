@@ -236,7 +236,9 @@ class MettaParser {
     return found;
   }
 
+  /// If so, `open` may be called.
   bool has_measure_next() {
+    if (lexer_.peek() != Token::Open) return false;
     Lexer ahead = lexer_;
     return head_ahead(ahead) == measure;
   }

@@ -71,7 +71,10 @@ std::string_view iso_date(Call call, std::size_t place) {
 std::partial_ordering order(Call call) {
   const std::string_view first = iso_date(call, 0);
   if (!first.empty() && !iso_date(call, 1).empty()) return first <=> iso_date(call, 1);
-  return compare(number(call, 0), number(call, 1));
+  // Beside a date, it is the other side that an error should name.
+  if (!first.empty()) static_cast<void>(number(call, 1));
+  const Number left = number(call, 0);
+  return compare(left, number(call, 1));
 }
 
 template <bool (*holds)(std::partial_ordering)>

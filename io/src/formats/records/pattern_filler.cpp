@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "credence/io/times.hpp"
+#include "formats/records/plain_values.hpp"
 #include "formats/records/record_reader.hpp"
 #include "text/input.hpp"
 #include "text/numbers.hpp"
@@ -108,14 +110,27 @@ Batch::Ref PatternFiller::relation_of(const FactPattern& pattern) {
   return fact;
 }
 
-/// Where semicolons part the cells, "7,25" is the number that rules know as 7.25.
 Batch::Ref PatternFiller::node_of(const FactPattern& pattern, Type type) {
   const std::string_view text = text_of(pattern);
-  const std::size_t comma = layout_.separator == ';' ? text.find(',') : std::string_view::npos;
-  if (comma == std::string_view::npos || comma == 0 || comma + 1 == text.size())
-    return piece_.batch.node(type, text);
-  number_.assign(text)[comma] = '.';
-  return piece_.batch.node(type, parse_number(number_) ? number_ : text);
+  const bool is_value =
+      pattern.kind == FactPattern::Kind::Cell && !layout_.is_known_export && is_digit(text.back());
+  return piece_.batch.node(type, is_value ? plain_value(text) : text);
+}
+
+std::string_view PatternFiller::plain_value(std::string_view cell) {
+  if (respell_number(cell, layout_.separator == ';', plain_)) return plain_;
+  if (!is_local_date(cell)) return cell;
+  try {
+    const Time date = parse_time(cell);
+    plain_.clear();
+    append_time(plain_, date);
+    return plain_;
+  } catch (const Error&) {
+    piece_.warn(row_.offset,
+                "a date in this row is ambiguous or impossible, so it stays a name, which rules cannot "
+                "compare; write year, month and day, as in 2024-03-01");
+    return cell;
+  }
 }
 
 std::string_view PatternFiller::text_of(const FactPattern& pattern) {

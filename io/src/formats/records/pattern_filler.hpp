@@ -38,6 +38,8 @@ class PatternFiller {
   Batch::Ref atom_of(const FactPattern& pattern);
   Batch::Ref relation_of(const FactPattern& pattern);
   Batch::Ref node_of(const FactPattern& pattern, Type type);
+  /// A number or a date as rules know it. Any other cell stays as it is.
+  std::string_view plain_value(std::string_view cell);
   std::string_view text_of(const FactPattern& pattern);
 
   const Document& document_;
@@ -48,7 +50,7 @@ class PatternFiller {
   std::size_t row_stem_size_;
   std::size_t list_ = FactPattern::absent;  ///< the column that stands for `item_` just now
   std::string_view item_;
-  std::string number_;
+  std::string plain_;
   std::vector<Batch::Ref> atoms_;
   std::vector<Batch::Ref> stack_;
   std::size_t blamed_ = 0;

@@ -25,7 +25,7 @@ class Adviser {
     std::vector<std::string> arguments;
     const bool names_ends = has_header_ && std::ranges::count(first_, Field::Tail, field_hinted_by) != 0;
     for (std::size_t column = 0; column < first_.size(); ++column) {
-      const std::optional<Field> field = has_header_ ? field_hinted_by(first_[column]) : std::nullopt;
+      const Field field = field_hinted_by(has_header_ ? first_[column] : "").value_or(Field::Atom);
       const bool is_end = field == Field::Head || field == Field::Tail || field == Field::Source;
       const bool is_last_of_edge = !has_header_ && column == 2 && first_.size() == 3;
       if ((field == Field::Strength || is_last_of_edge) && holds_probabilities(column)) {
@@ -33,7 +33,7 @@ class Adviser {
       } else if (field == Field::Relation) {
         relation = name_of_column(column);
       } else if (arguments.size() < most_advised_columns && (is_end || !names_ends)) {
-        arguments.push_back(name_of_column(column));
+        arguments.insert(field == Field::Head ? arguments.begin() : arguments.end(), name_of_column(column));
       }
     }
     if (relation == "row" && arguments.size() == 2) relation = "edge";
