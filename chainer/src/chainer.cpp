@@ -110,7 +110,7 @@ std::vector<NearMiss> Chainer::why_not(AtomId question, const ChainSettings& set
     return atoms;
   };
   const Premises none;
-  BackwardSearch search(compiled_->program, settings, none, control, true);
+  Search search(compiled_->program, settings, none, control, Search::Direction::Backward);
   return find_near_misses(search, question, known);
 }
 

@@ -1,14 +1,13 @@
 // Matches the clauses of PLN in part, and ranks those misses with the ones of the users' rules.
 #include "near_misses.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <tuple>
 #include <unordered_set>
 
 #include "credence/atomspace/content_order.hpp"
-#include "search/goals.hpp"
+#include "credence/rules/logic/partial_match.hpp"
+#include "search/questions.hpp"
 
 namespace credence {
 namespace {
@@ -16,86 +15,97 @@ namespace {
 constexpr std::size_t most_reported = 5;
 constexpr std::size_t steps_per_clause = 512;
 
-/// Matches as many terms of one clause as it can, leaving out the others.
-class PartialMatcher {
+/// Meets as many conditions of one clause as it can, leaving out the others.
+class ClauseMiss final : public logic::PartialMatcher {
  public:
-  PartialMatcher(BackwardSearch& search, const Clause& clause)
-      : search_(search),
-        space_(search.findings().program().space()),
-        clause_(clause),
-        matched_(clause.terms.size()),
-        is_tried_(clause.terms.size()) {}
-
-  void extend(Bindings& bindings, std::size_t present = 0) {
-    if (!clause_.allows(space_, bindings)) return;
-    std::optional<std::size_t> next;
-    for (std::size_t term = 0; term < matched_.size(); ++term) {
-      if (is_tried_[term]) continue;
-      if (!next ||
-          cost_of(clause_.terms[term], bindings.bound) < cost_of(clause_.terms[*next], bindings.bound))
-        next = term;
-    }
-    if (!next) return keep_if_best(bindings, present);
-
-    is_tried_[*next] = true;
-    const Cell* pattern = clause_.terms[*next].pattern.root();
-    for (const AtomId atom : known_matches(*next, bindings)) {
-      if (steps_++ > steps_per_clause) break;
-      matched_[*next] = atom;
-      unify(space_, pattern, atom, bindings, [&] {
-        extend(bindings, present + 1);
-        return steps_ <= steps_per_clause;
-      });
-    }
-    matched_[*next] = AtomId::none;
-    if (!best_ || steps_ <= steps_per_clause) extend(bindings, present);
-    is_tried_[*next] = false;
-  }
+  /// `rule` is the clause, with a goal for each condition and then those that keep its variables apart.
+  ClauseMiss(Search& search, const Clause& clause, const logic::RuleSet& rules, const logic::Rule& rule)
+      : PartialMatcher(rules, rule, {}), search_(search), clause_(clause) {}
 
   [[nodiscard]] const std::optional<NearMiss>& best() const { return best_; }
 
  private:
-  std::vector<AtomId> known_matches(std::size_t term, const Bindings& bindings) {
-    const Cell* pattern = clause_.terms[term].pattern.root();
-    if (pattern->kind == Cell::Kind::Variable && !bindings.has(pattern->slot())) return {};
-    const TableId table = search_.ask(pattern, bindings, clause_.needs[term].grade);
+  std::vector<AtomId> candidates(const logic::Goal& goal, AtomId pattern) override {
+    const AtomSpace& space = rules().values().space();
+    if (space.type(pattern) == Type::Variable) return {};
+    const PlnQuestion question(search_, pattern, clause_.conditions[&goal - rule().body.data()].need.up_to);
     search_.saturate();
     std::vector<AtomId> atoms;
-    for (const NodeId node : search_.answers(table)) atoms.push_back(search_.findings().graph()[node].atom);
-    sort_by_content(space_, atoms);
+    for (const Match& match : question.matches()) atoms.push_back(match.atom);
+    sort_by_content(space, atoms);
     return atoms;
   }
 
-  void keep_if_best(Bindings bindings, std::size_t present) {
-    if (best_ && present <= most_present_) return;
-    most_present_ = present;
-    AtomSpace::Inserter inserter(space_, Tier::Derived);
-    for (std::size_t slot = 0; slot < clause_.variable_count; ++slot) {
-      if (!bindings.has(slot))
-        bindings.bind(slot, inserter.add_node(Type::Variable, fmt::format("${}", slot + 1)));
-    }
+  [[nodiscard]] bool may_go_without(const logic::Goal& /*goal*/, bool /*was_met*/) const override {
+    return true;
+  }
+
+  [[nodiscard]] bool gives_up() const override {
+    return best_ && (steps() > steps_per_clause || missing().size() >= fewest_missing_);
+  }
+
+  void visit(const Goals& /*untried*/) override {
+    if (clause_.never_negated && rules().values().space().type(
+                                     instance_of(logic::Term::variable(*clause_.never_negated))) == Type::Not)
+      return;
+    fewest_missing_ = missing().size();
     NearMiss& miss = best_.emplace(NearMiss{clause_.rule});
-    const Rule& rule = (*search_.findings().program().rules())[clause_.rule];
-    for (std::size_t term = 0; term < matched_.size(); ++term) {
-      const bool is_rate = rule.role_of(term) == Premise::Role::Rate;
-      if (matched_[term] == AtomId::none) {
-        (is_rate ? miss.unknown_rates : miss.missing)
-            .push_back(add_instance(inserter, clause_.terms[term].pattern.root(), bindings));
+    const Rule& declared = (*search_.findings().program().rules())[clause_.rule];
+    for (std::size_t place = 0; place < clause_.conditions.size(); ++place) {
+      const bool is_rate = declared.role_of(place) == Premise::Role::Rate;
+      const auto found = std::ranges::find(met(), &rule().body[place], &Met::goal);
+      if (found == met().end()) {
+        (is_rate ? miss.unknown_rates : miss.missing).push_back(instance_of(rule().body[place]));
       } else if (!is_rate) {
-        miss.present.push_back(matched_[term]);
+        miss.present.push_back(found->atom);
       }
     }
   }
 
-  BackwardSearch& search_;
-  AtomSpace& space_;
+  Search& search_;
   const Clause& clause_;
-  std::vector<AtomId> matched_;
-  std::vector<bool> is_tried_;
-  std::size_t steps_ = 0;
   std::optional<NearMiss> best_;
-  std::size_t most_present_ = 0;
+  std::size_t fewest_missing_ = 0;
 };
+
+logic::Rule as_rule(logic::RuleSet& rules, const Clause& clause) {
+  logic::Rule rule{.variable_count = clause.named_variables};
+  for (const Condition& condition : clause.conditions) {
+    auto [signature, arguments] = tuple_of(rules.values(), condition.pattern);
+    rule.body.push_back({.relation = rules.add_relation(signature), .arguments = std::move(arguments)});
+  }
+  for (logic::VariableId first = 0; first < clause.named_variables; ++first) {
+    for (logic::VariableId second = 0; second < first; ++second) {
+      rule.body.push_back({.kind = logic::Goal::Kind::Builtin,
+                           .arguments = {logic::Term::variable(first), logic::Term::variable(second)},
+                           .builtin = logic::find_builtin("\\=", 2)});
+    }
+  }
+  return rule;
+}
+
+std::optional<NearMiss> miss_of(Search& search, const Clause& clause, const logic::Term& question) {
+  const logic::Values& values = search.findings().program().user_rules().values();
+  const bool is_bare = clause.conclusion.kind != logic::Term::Kind::Link;
+  const auto is_plain = [](const Condition& one) { return one.need.is_premise() && !one.need.is_open; };
+  if (!std::ranges::all_of(clause.conditions, is_plain) || (is_bare && !question.is_constant())) return {};
+  const auto [shape, slots] = shape_goal(values.space(), is_bare ? question : values.opened(question), {});
+  std::optional<NearMiss> best;
+  for (logic::Terms& head : align(values.space(), clause.conclusion, shape)) {
+    logic::RuleSet rules(values);
+    logic::Rule rule = as_rule(rules, clause);
+    logic::Terms given = slots;
+    for (std::size_t slot = 0; slot < head.size(); ++slot) {
+      if (head[slot] == logic::Term::constant(AtomId::none)) given[slot] = head[slot];
+    }
+    rule.arguments = std::move(head);
+    ClauseMiss matcher(search, clause, rules, rule);
+    matcher.match(given);
+    const auto lacks = [](const NearMiss& miss) { return miss.missing.size() + miss.unknown_rates.size(); };
+    if (matcher.best() && (!best || lacks(*matcher.best()) < lacks(*best))) best = matcher.best();
+  }
+  return best;
+}
 
 std::unordered_set<AtomId> parts_of(const AtomSpace& space, std::vector<AtomId> atoms) {
   std::unordered_set<AtomId> parts;
@@ -109,23 +119,15 @@ std::unordered_set<AtomId> parts_of(const AtomSpace& space, std::vector<AtomId> 
 
 }  // namespace
 
-std::vector<NearMiss> find_near_misses(BackwardSearch& search, AtomId question, const KnownMatches& known) {
+std::vector<NearMiss> find_near_misses(Search& search, AtomId question, const KnownMatches& known) {
   const Program& program = search.findings().program();
-  AtomSpace& space = program.space();
-  Pattern goal;
-  make_goal(space, PatternCompiler(space).compile(question).root(), {}, goal);
-
+  const AtomSpace& space = program.space();
+  const logic::Term term = read_pattern(program.user_rules().values(), question).term;
   std::vector<NearMiss> misses = misses_of_rules(program.user_rules().rules(), question, known);
   for (const Clause& clause : program.all_clauses()) {
-    if (!std::ranges::all_of(clause.needs, &Need::is_premise)) continue;
-    PartialMatcher matcher(search, clause);
-    Bindings bindings;
-    const Cell* conclusion = clause.conclusion.root();
-    if (conclusion->kind == Cell::Kind::Variable && !goal.root()->is_ground(0)) continue;
-    if (conclusion->kind == Cell::Kind::Variable) bindings.bind(conclusion->slot(), question);
-    bind_to_goal(space, conclusion, goal.root(), bindings, [&] { matcher.extend(bindings); });
+    std::optional<NearMiss> miss = miss_of(search, clause, term);
     // Any built-in rule would do if it had all of its premises, so one that has none is not worth naming.
-    if (matcher.best() && !matcher.best()->present.empty()) misses.push_back(*matcher.best());
+    if (miss && !miss->present.empty()) misses.push_back(*std::move(miss));
   }
 
   // Of two that lack as much, the one that knows something of the question's own subjects is closer.

@@ -5,12 +5,12 @@
 
 #include "credence/chainer/explanation.hpp"
 #include "rule_misses.hpp"
-#include "search/backward.hpp"
+#include "search/search.hpp"
 
 namespace credence {
 
 /// The few rules that would conclude the question and lack the least, each with its best partial match.
-[[nodiscard]] std::vector<NearMiss> find_near_misses(BackwardSearch& search, AtomId question,
+[[nodiscard]] std::vector<NearMiss> find_near_misses(Search& search, AtomId question,
                                                      const KnownMatches& known);
 
 }  // namespace credence

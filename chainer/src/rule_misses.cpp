@@ -22,9 +22,9 @@ constexpr std::size_t steps_per_rule = 4096;  ///< bounds the backtracking among
 }  // namespace miss_budget
 
 /// Asks for each pattern once, and counts the runs.
-class KnownAtoms {
+class KnownCache {
  public:
-  KnownAtoms(const logic::Values& values, const KnownMatches& known) : values_(values), known_(known) {}
+  KnownCache(const logic::Values& values, const KnownMatches& known) : values_(values), known_(known) {}
 
   [[nodiscard]] std::size_t runs() const { return runs_; }
 
@@ -58,14 +58,16 @@ class KnownAtoms {
 class MissFinder final : public logic::PartialMatcher {
  public:
   MissFinder(const logic::RuleSet& rules, const logic::Rule& rule, std::span<const AtomId> names,
-             KnownAtoms& known)
+             KnownCache& known)
       : PartialMatcher(rules, rule, names), known_(known) {}
 
   /// Nothing if the head does not fit.
   [[nodiscard]] const std::optional<NearMiss>& best() const { return best_; }
 
  private:
-  std::vector<AtomId> candidates(AtomId pattern) override { return known_.matching(pattern); }
+  std::vector<AtomId> candidates(const logic::Goal& /*goal*/, AtomId pattern) override {
+    return known_.matching(pattern);
+  }
 
   [[nodiscard]] bool may_go_without(const logic::Goal& /*goal*/, bool /*was_met*/) const override {
     return true;
@@ -94,7 +96,7 @@ class MissFinder final : public logic::PartialMatcher {
     fewest_missing_ = missing().size();
   }
 
-  KnownAtoms& known_;
+  KnownCache& known_;
   std::size_t first_run_ = known_.runs();
   std::optional<NearMiss> best_;
   std::size_t fewest_missing_ = 0;  ///< its goals that are unmet, apart from absences
@@ -113,7 +115,7 @@ std::vector<NearMiss> misses_of_rules(const logic::RuleSet& rules, AtomId questi
   logic::RuleSet extended(&rules);
   const logic::Question asked = logic::read_question(extended, question);
   const bool is_compound = extended[asked.relation].signature.form == logic::Signature::Form::Auxiliary;
-  KnownAtoms atoms(rules.values(), known);
+  KnownCache atoms(rules.values(), known);
   std::vector<NearMiss> misses;
   for (const logic::Rule* rule : extended[asked.relation].rules) {
     if (atoms.runs() >= miss_budget::runs) break;

@@ -76,10 +76,13 @@ void DerivationGraph::add(const Derivation& derivation) {
   added_.reach(added_count_++) = derivation;
 }
 
-void DerivationGraph::seal() {
+void DerivationGraph::seal(const std::function<void()>& poll) {
   // A counting sort. The counts have an array of their own, which unlike the nodes stays in the cache.
   const ZeroedArray<std::uint32_t> next(node_limit_ + 1);
-  for (std::size_t item = 0; item < added_count_; ++item) ++next[index_of(added_[item].conclusion) + 1];
+  for (std::size_t item = 0; item < added_count_; ++item) {
+    poll_at(item, poll);
+    ++next[index_of(added_[item].conclusion) + 1];
+  }
   std::partial_sum(next.data(), next.data() + node_limit_ + 1, next.data());
   parallel_each(node_limit_, huge_page / sizeof(Node), [&](std::size_t node) {
     nodes_[node].first_derivation = next[node];
@@ -88,6 +91,7 @@ void DerivationGraph::seal() {
   grouped_ = ZeroedArray<Derivation>(added_count_);
   touch_pages<Derivation>(0, added_count_, [&](std::size_t place) { grouped_[place].input_count = 0; });
   for (std::size_t item = 0; item < added_count_; ++item) {
+    poll_at(item, poll);
     grouped_[next[index_of(added_[item].conclusion)]++] = added_[item];
   }
 }

@@ -86,6 +86,7 @@ class LoopCutter {
   }
 
   void await_premises(Member& member) {
+    poll_at(index_of(member.id), settings_.poll);
     for (const Derivation& derivation : graph_.derivations(graph_[member.id])) {
       if (derivation.fate != Fate::Merged) continue;
       Wait wait{&derivation, &member, 0};
@@ -123,6 +124,7 @@ class LoopCutter {
   }
 
   void settle(Member& member) {
+    poll_at(index_of(member.id), settings_.poll);
     member.rank = static_cast<std::uint32_t>(order_.followers.size());
     (member.is_overtaken ? order_.followers : order_.anchors).push_back(member.id);
     graph_[member.id].value = member.best;
@@ -134,6 +136,7 @@ class LoopCutter {
   }
 
   void cut(const Member& member) {
+    poll_at(index_of(member.id), settings_.poll);
     const auto is_ahead = [&](NodeId id) {
       const Member* premise = find(id);
       return premise == nullptr || is_anchor(*premise) || (!is_anchor(member) && premise->rank < member.rank);

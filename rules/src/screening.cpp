@@ -42,7 +42,7 @@ void drop_unfit_rates(const DerivationGraph& graph, Derivation& derivation) {
   for (std::size_t place = 0; place < rule.premises.size(); ++place) {
     if (rule.role_of(place) != Premise::Role::OptionalRate) continue;
     Input& input = derivation.first_input[place];
-    if (graph[input.node()].grade > Grade::Defined) input = Input::of(NodeId::none);
+    if (!may_be_base_rate(graph[input.node()].grade)) input = Input::of(NodeId::none);
   }
 }
 
@@ -67,7 +67,7 @@ void screen_derivations(DerivationGraph& graph, const AtomSpace& space, NodeId i
   for (Derivation& derivation : graph.derivations(node)) drop_unfit_rates(graph, derivation);
   if (node.derivation_count > 1) sort_and_deduplicate(graph, space, node);
   for (Derivation& derivation : graph.derivations(node)) {
-    if (derivation.grade >= Grade::Final && derivation.grade > node.grade) derivation.fate = Fate::Superseded;
+    if (is_last_resort(derivation.grade) && derivation.grade > node.grade) derivation.fate = Fate::Superseded;
     for_each_premise(derivation, [&](NodeId premise) {
       if (premise == id) derivation.fate = Fate::Circular;
     });
@@ -80,8 +80,8 @@ TruthValue pool_views(DerivationGraph& graph, NodeId id) {
   TruthValue pooled = node.evidence;
   for (Derivation& derivation : graph.derivations(node)) {
     const Rule& rule = graph.rules()[derivation.rule];
-    const bool restates = derivation.grade == Grade::Defined || derivation.grade == Grade::View;
-    if (derivation.fate != Fate::Merged || rule.voice != Voice::Exact || !restates) continue;
+    if (derivation.fate != Fate::Merged || rule.voice != Voice::Exact || !is_restatement(derivation.grade))
+      continue;
 
     // Any other restatement of an asserted atom is a guess, or only repeats a view that is pooled.
     derivation.fate = Fate::Superseded;

@@ -29,7 +29,8 @@ void for_each_dependency(const DerivationGraph& graph, NodeId id, const Visit& v
 
 class Stratifier {
  public:
-  explicit Stratifier(const DerivationGraph& graph) : graph_(graph), levels_(graph.node_limit(), unplaced) {
+  Stratifier(const DerivationGraph& graph, const std::function<void()>& poll)
+      : graph_(graph), poll_(poll), levels_(graph.node_limit(), unplaced) {
     levels_[0] = 0;
   }
 
@@ -54,6 +55,7 @@ class Stratifier {
   }
 
   bool place(NodeId node) {
+    poll_at(index_of(node), poll_);
     Level level = graph_[node].is_mixed ? 1 : 0;
     for_each_dependency(graph_, node, [&](NodeId premise) {
       const Level below = levels_[index_of(premise)];
@@ -68,6 +70,7 @@ class Stratifier {
   void place_loop(std::vector<NodeId> members) {
     Level level = 1;
     for (const NodeId member : members) {
+      poll_at(index_of(member), poll_);
       for_each_dependency(graph_, member, [&](NodeId premise) {
         if (levels_[index_of(premise)] != unplaced) level = std::max(level, levels_[index_of(premise)] + 1);
       });
@@ -84,6 +87,7 @@ class Stratifier {
     }
     std::vector<std::pair<Vertex, Vertex>> edges;
     for (const NodeId node : waiting) {
+      poll_at(index_of(node), poll_);
       for_each_dependency(graph_, node, [&](NodeId premise) {
         if (levels_[index_of(premise)] != unplaced) return;
         edges.emplace_back(vertex_of[index_of(node)], vertex_of[index_of(premise)]);
@@ -107,12 +111,15 @@ class Stratifier {
   }
 
   const DerivationGraph& graph_;
+  const std::function<void()>& poll_;
   std::vector<Level> levels_;  ///< 0 for a node that rests on nothing
   std::vector<Stratum> strata_;
 };
 
 }  // namespace
 
-std::vector<Stratum> stratify(const DerivationGraph& graph) { return Stratifier(graph).run(); }
+std::vector<Stratum> stratify(const DerivationGraph& graph, const std::function<void()>& poll) {
+  return Stratifier(graph, poll).run();
+}
 
 }  // namespace credence

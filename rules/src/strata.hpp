@@ -14,6 +14,6 @@ struct Stratum {
 };
 
 /// The nodes that have derivations whose fate is still `Merged`.
-[[nodiscard]] std::vector<Stratum> stratify(const DerivationGraph& graph);
+[[nodiscard]] std::vector<Stratum> stratify(const DerivationGraph& graph, const std::function<void()>& poll);
 
 }  // namespace credence

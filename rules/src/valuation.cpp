@@ -38,7 +38,7 @@ class Valuation {
   void run() {
     for_each_node([&](NodeId id) { reset(id); });
     pool_evidence();
-    for (const Stratum& stratum : stratify(graph_)) {
+    for (const Stratum& stratum : stratify(graph_, settings_.poll)) {
       parallel_ranges(stratum.nodes.size(), nodes_per_task, [&](std::size_t begin, std::size_t end) {
         // Looking ahead reads derivations, so it stops short of those that another worker is reordering.
         for (auto rest = std::span(stratum.nodes).subspan(begin, end - begin); !rest.empty();
@@ -54,8 +54,10 @@ class Valuation {
  private:
   template <class Visit>
   void for_each_node(const Visit& visit) {
-    parallel_each(graph_.node_limit() - 1, nodes_per_task,
-                  [&](std::size_t item) { visit(static_cast<NodeId>(item + 1)); });
+    parallel_each(graph_.node_limit() - 1, nodes_per_task, [&](std::size_t item) {
+      poll_at(item, settings_.poll);
+      visit(static_cast<NodeId>(item + 1));
+    });
   }
 
   /// Fetches a node to come, then its first derivation, that one's inputs, and its premises.
@@ -162,6 +164,7 @@ class Valuation {
   }
 
   void value(NodeId id) {
+    poll_at(index_of(id), settings_.poll);
     Node& node = graph_[id];
     settle(node, weigh(node));
     trails_.extend(id);
@@ -170,7 +173,10 @@ class Valuation {
   void value_loop(std::span<const NodeId> members) {
     LoopOrder order = cut_loop(graph_, space_, members, settings_, loop_places_);
     // Every anchor is weighed before any is revised, so each lends the others only its evidence.
-    for (const NodeId anchor : order.anchors) weigh(graph_[anchor]);
+    for (const NodeId anchor : order.anchors) {
+      poll_at(index_of(anchor), settings_.poll);
+      weigh(graph_[anchor]);
+    }
     std::erase_if(order.anchors, [&](NodeId anchor) {
       if (graph_[anchor].merge == Merge::None) settle(graph_[anchor], 0);
       return graph_[anchor].merge == Merge::None;
@@ -179,6 +185,7 @@ class Valuation {
     for (int iteration = 0; iteration < most_iterations && change > settled; ++iteration) {
       change = 0;
       for (const NodeId anchor : order.anchors) {
+        poll_at(index_of(anchor), settings_.poll);
         Node& node = graph_[anchor];
         const double before = node.value.strength;
         settle(node, std::clamp<double>(estimate_of(graph_, node), node.low, node.high));

@@ -160,6 +160,12 @@ void Run::take(Inference inference) {
     warn(fmt::format("premises set aside, since they break the bounds of probability: {}; `check` lists them",
                      summary.set_aside));
   }
+  if (inference_.too_weak > 0 && options_.min_confidence == Options{}.min_confidence) {
+    warn(fmt::format(
+        "conclusions left out with all that follows from them, since their confidence is below {}: {}; "
+        "--min-confidence 0 keeps them",
+        options_.min_confidence, inference_.too_weak));
+  }
 }
 
 AnswerRow Run::row_of(AtomId atom) {

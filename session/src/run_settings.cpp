@@ -35,6 +35,9 @@ RunControl with_timeout(RunControl control, const Options& options) {
 }
 
 ChainSettings chain_settings_of(const Options& options, const RunControl& control) {
+  // As measured: the draws of its chains and its share of the plan, and its two histograms.
+  constexpr std::size_t bytes_per_sampled_atom = 768;
+  constexpr std::size_t bytes_per_bin = 16;
   const auto marginals_of = [&control](const ground::Program& program) -> Marginals {
     return [priors = std::make_shared<worlds::Priors>(program, control)](ground::Literal literal) {
       return priors->of(literal).value;
@@ -43,6 +46,7 @@ ChainSettings chain_settings_of(const Options& options, const RunControl& contro
   return {.depth = static_cast<std::uint32_t>(options.depth.value_or(ChainSettings::any_depth)),
           .min_confidence = options.min_confidence,
           .max_atoms = options.max_atoms.value_or(0),
+          .bytes_to_sample = options.sweeps != 0U ? bytes_per_sampled_atom + options.bins * bytes_per_bin : 0,
           .plain = enumerator_named<Dynamics>(dynamics_names(), options.dynamics) == Dynamics::Plain,
           .marginals_of = marginals_of};
 }

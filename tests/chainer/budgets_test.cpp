@@ -12,6 +12,13 @@ std::string chain_of(int links) {
   return text;
 }
 
+std::string hub_of(int spokes) {
+  std::string text;
+  for (int spoke = 0; spoke < spokes; ++spoke)
+    text += told(link("Similarity", "hub", std::to_string(spoke)), 0.9, 0.9);
+  return text;
+}
+
 std::string cubic_program(int things) {
   const std::string all =
       fmt::format("(And {} {} {})", holds("p", {"$x"}), holds("p", {"$y"}), holds("p", {"$z"}));
@@ -38,6 +45,49 @@ TEST_CASE("an answer that is too weak is not taken for none") {
   base.settings.min_confidence = 0.25;
   CHECK(base.ask(isa("a", "c")).empty());
   CHECK_THAT(base.last.answers[0].reason, ContainsSubstring("0.25"));
+}
+
+TEST_CASE("conclusions that are too weak are counted") {
+  Base base(told(isa("a", "b"), 1, 0.3) + told(isa("b", "c"), 1, 0.3) + told(isa("x", "y")) +
+            told(isa("y", "z")));
+  base.settings.min_confidence = 0.25;
+  CHECK(!base.infer().contains(isa("a", "c")));
+  CHECK(base.last.too_weak == 1);
+  CHECK(base.ask(isa("a", "$x")).size() == 1);
+  CHECK(base.last.too_weak == 1);
+  CHECK(base.ask(isa("x", "$x")).size() == 2);
+  CHECK(base.last.too_weak == 0);
+}
+
+TEST_CASE("PLN meets the atom budget with the same results on any number of threads") {
+  const bool is_forward = GENERATE(true, false);
+  std::vector<Beliefs> results;
+  for (const unsigned threads : {1, 4}) {
+    with_threads(threads, [&] {
+      Base base(hub_of(300));
+      base.settings.max_atoms = 20'000;
+      results.push_back(is_forward ? base.infer() : base.ask(link("Similarity", "$x", "$y")));
+      CHECK(base.last.stop == StopReason::AtomBudget);
+    });
+  }
+  CHECK(results[0].size() == 20'300);
+  CHECK((results[0] == results[1]));
+}
+
+TEST_CASE("a stop while a large graph is valued ends the run, and what it keeps is right") {
+  constexpr std::size_t links = 900;
+  Base base(chain_of(links));
+  const std::stop_source source;
+  base.control.stop = source.get_token();
+  base.control.on_progress = [&](const Progress& progress) {
+    if (progress.stage == "valuing") source.request_stop();
+  };
+  const Inference inference = base.chainer().forward(base.settings, base.control);
+  CHECK(inference.stop == StopReason::Interrupted);
+  CHECK(inference.conclusions.size() < links * (links - 1) / 2);
+  CHECK(std::ranges::all_of(inference.conclusions, [&](NodeId node) {
+    return (*inference.graph)[node].value == TruthValue{1, certain};
+  }));
 }
 
 TEST_CASE("a rule that builds ever deeper terms stops, and the rest is complete") {

@@ -137,6 +137,26 @@ TEST_CASE("an embedder's rule works in both directions") {
   CHECK(base.infer().size() == 6);
 }
 
+TEST_CASE("an embedder's rule may match inside unordered links, and may ask for ever larger terms") {
+  const auto same = [](std::span<const double> in) { return in[0]; };
+  Base base(told(link("Holds", "box", "(Set (Concept \"a\") (Concept \"b\") (Concept \"c\"))"), 0.9) +
+            told(link("Inside", "(Wrapped (Wrapped (Concept \"d\")))", "box"), 0.7));
+  base.rules->add({.name = "unpacking",
+                   .premises = {{"(Holds $box (Set $thing ...))"}},
+                   .conclusion = "(Inside $thing $box)",
+                   .formula = same});
+  base.rules->add({.name = "unwrapping",
+                   .premises = {{"(Inside (Wrapped $thing) $box)"}},
+                   .conclusion = "(Inside $thing $box)",
+                   .formula = same});
+  CHECK(base.value(link("Inside", "b", "box")).strength == Approx(0.9));
+  CHECK(base.value(link("Inside", "d", "box")).strength == Approx(0.7));
+  CHECK(!base.value(link("Inside", "e", "box")).known());
+  CHECK(base.last.stop == StopReason::Complete);
+  CHECK(base.ask(link("Inside", "$x", "box")).size() == 6);
+  CHECK(base.infer().size() == 7);
+}
+
 TEST_CASE("a rule with an Or applies wherever any of its alternatives holds") {
   const double strength = GENERATE(1.0, 0.8);
   const std::string either = link("Or", holds("a", {"$x"}), "(Not " + holds("b", {"$x"}) + ")");

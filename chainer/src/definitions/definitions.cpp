@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "credence/atomspace/content_order.hpp"
+#include "credence/atomspace/variables.hpp"
 #include "credence/rules/joint_share.hpp"
 #include "credence/rules/logic/reader.hpp"
 #include "search/search.hpp"
@@ -15,6 +17,12 @@ using scalar::id_of;
 constexpr std::array class_links{Type::Subset, Type::ExtensionalSimilarity, Type::Attraction,
                                  Type::IntensionalInheritance, Type::IntensionalSimilarity};
 constexpr std::array other_definable{Type::Concept, Type::And, Type::Or, Type::Not};
+
+bool is_given(const logic::Term& goal) {
+  return !goal.is_variable() && std::ranges::all_of(goal.parts, is_given);
+}
+
+AtomId given_atom(const logic::Term& part) { return part.is_constant() ? part.atom() : AtomId::none; }
 
 }  // namespace
 
@@ -78,12 +86,11 @@ bool Definitions::request_stated(AtomId atom, Grade grade) {
 void Definitions::request_all_that_exist() {
   const auto request_type = [&](Type type) {
     if (!program_.definition_of(type)) return;
-    Pattern any;
-    any.end_link(any.begin_link(type, true), true);
-    AccessPath(space_, any.root(), {}, Tier::Stated).each(true, [&](AtomId atom) {
-      request(atom);
-      return true;
-    });
+    std::vector<AtomId> stated;
+    std::ranges::copy_if(space_.atoms_of_type(type), std::back_inserter(stated),
+                         [&](AtomId atom) { return space_.tier(atom) == Tier::Stated; });
+    sort_by_content(space_, stated);
+    for (const AtomId atom : stated) request(atom);
   };
   std::ranges::for_each(other_definable, request_type);
   for (const Type type : class_links) {
@@ -100,51 +107,35 @@ void Definitions::request_all_that_exist() {
   }
 }
 
-std::vector<AtomId> Definitions::request_goal(const Cell* goal, Grade grade) {
+std::vector<AtomId> Definitions::request_goal(const logic::Term& goal, Grade grade) {
   std::vector<AtomId> atoms = request_defined(goal, grade);
   if (joint_) std::ranges::copy(request_joint(goal, grade), std::back_inserter(atoms));
   return atoms;
 }
 
 /// It only makes the atoms. They are answered once they have nodes.
-std::vector<AtomId> Definitions::request_joint(const Cell* goal, Grade grade) {
-  const bool is_link = classes::family_of(goal->type) != Type::none;
-  if (!is_link && goal->type != Type::And && goal->type != Type::Or) return {};
-  if (goal->is_ground(0)) {
-    AtomSpace::Inserter inserter(space_, Tier::Derived);
-    const AtomId atom = add_instance(inserter, goal, {});
+std::vector<AtomId> Definitions::request_joint(const logic::Term& goal, Grade grade) {
+  const bool is_link = classes::family_of(goal.type) != Type::none;
+  if (!is_link && goal.type != Type::And && goal.type != Type::Or) return {};
+  if (is_given(goal)) {
+    const AtomId atom = program_.user_rules().values().build(goal, {});
     return joint_->answers(atom, grade) ? std::vector{atom} : std::vector<AtomId>{};
   }
-  if (!is_link || goal->arity() != 2) return {};
-  const std::array terms{goal->first_child(), goal->first_child()->next()};
-  std::array<AtomId, 2> given{};
-  for (std::size_t side = 0; side < 2; ++side) {
-    if (!terms[side]->is_ground(0)) continue;
-    AtomSpace::Inserter inserter(space_, Tier::Derived);
-    given[side] = add_instance(inserter, terms[side], {});
-  }
-  std::vector<AtomId> links = joint_->links(goal->type, given[0], given[1], grade);
-  std::erase_if(links, [&](AtomId link) { return !matches(space_, goal, link); });
-  return links;
+  if (!is_link || goal.parts.size() != 2) return {};
+  return joint_->links(goal.type, given_atom(goal.parts[0]), given_atom(goal.parts[1]), grade);
 }
 
-std::vector<AtomId> Definitions::request_defined(const Cell* goal, Grade grade) {
-  const std::optional<RuleId> rule = program_.definition_of(goal->type);
+std::vector<AtomId> Definitions::request_defined(const logic::Term& goal, Grade grade) {
+  const std::optional<RuleId> rule =
+      program_.definition_of(goal.is_constant() ? space_.type(goal.atom()) : goal.type);
   if (!rule || (grade != Grade::Asked && (!is_chosen_by_name(*rule) || program_.grade_of(*rule) > grade)))
     return {};
-  if (goal->is_ground(0)) {
-    AtomSpace::Inserter inserter(space_, Tier::Derived);
-    const AtomId atom = add_instance(inserter, goal, {});
+  if (is_given(goal)) {
+    const AtomId atom = program_.user_rules().values().build(goal, {});
     return request(atom) ? std::vector{atom} : std::vector<AtomId>{};
   }
-  if (std::ranges::count(class_links, goal->type) == 0 || goal->arity() != 2) return {};
-  const auto known = [&](const Cell* part) {
-    return part->is_ground(0) ? find_instance(space_, part, {}) : AtomId::none;
-  };
-  std::vector<AtomId> links =
-      request_pairs(goal->type, known(goal->first_child()), known(goal->first_child()->next()));
-  std::erase_if(links, [&](AtomId link) { return !matches(space_, goal, link); });
-  return links;
+  if (std::ranges::count(class_links, goal.type) == 0 || goal.parts.size() != 2) return {};
+  return request_pairs(goal.type, given_atom(goal.parts[0]), given_atom(goal.parts[1]));
 }
 
 /// Either term may be none, for any.
@@ -223,8 +214,7 @@ bool Definitions::record(Request& request, const Defined& defined) {
   const Findings::Outcome outcome = add(request.atom, defined, grade, earlier);
   if (outcome.node == NodeId::none) return false;
   if (earlier == nullptr) request.place = place;
-  const Cell itself = Cell::constant(space_, request.atom);
-  if (program_.has_clause_for(&itself)) search_.want(request.atom, grade);
+  if (program_.has_clause_for(logic::Term::constant(request.atom))) search_.want(request.atom, grade);
   if (outcome.is_news) search_.announce(outcome.node);
   return true;
 }

@@ -23,8 +23,8 @@ class Definitions final : private Workshop {
   void request_all_that_exist();
   /// Returns whether a definition concludes the atom at that grade.
   bool request_stated(AtomId atom, Grade grade);
-  /// Returns the matches of the goal, existing or not, that a definition concludes at that grade.
-  std::vector<AtomId> request_goal(const Cell* goal, Grade grade);
+  /// Returns the atoms, existing or not, that a definition concludes for the goal up to that grade.
+  std::vector<AtomId> request_goal(const logic::Term& goal, Grade grade);
   /// Returns whether a definition applies to the atom.
   bool request(AtomId atom);
 
@@ -51,8 +51,8 @@ class Definitions final : private Workshop {
   void prefetch_after(std::size_t item) const;
   std::optional<Defined> read(const Request& request);
   bool record(Request& request, const Defined& defined);
-  std::vector<AtomId> request_defined(const Cell* goal, Grade grade);
-  std::vector<AtomId> request_joint(const Cell* goal, Grade grade);
+  std::vector<AtomId> request_defined(const logic::Term& goal, Grade grade);
+  std::vector<AtomId> request_joint(const logic::Term& goal, Grade grade);
   Findings::Outcome add(AtomId atom, const Defined& defined, Grade grade, Derivation* replaced = nullptr);
   bool answer_new_nodes();
 

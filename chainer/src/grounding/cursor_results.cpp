@@ -56,6 +56,7 @@ void Cursor::flush() {
 void Cursor::commit(Word* results, std::size_t words) {
   Derived& head = *rule_.head;
   if (words == 0 || store_.is_over()) return;
+  if (head.sink) return head.sink({results, words});
   if (adding_ == Adding::OneByOne) {
     for (const Word* result = results; result != results + words && !store_.is_over(); result += width_) {
       if (!is_too_deep(result))
@@ -163,7 +164,7 @@ void Cursor::share(const Source& source, Range rows, std::uint32_t rows_per_chun
         poll();
         scan(source, chunk_of(rows, rows_per_chunk, yield.chunk));
         flush();
-      } else if (adding_ == Adding::Unchecked) {
+      } else if (adding_ == Adding::Unchecked && !rule_.head->sink) {
         parts.emplace_back(results, yield.end - yield.begin);
       } else {
         commit(results, yield.end - yield.begin);

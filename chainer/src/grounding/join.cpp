@@ -78,6 +78,7 @@ class SemiNaiveJoin final : public Task {
   }
 
   [[nodiscard]] Cursor::Adding way_of_adding(const Store& store) const {
+    if (rule_.head->sink) return Cursor::Adding::Unchecked;
     if (!store.takes_in_bulk(*rule_.head) || !rule_.built_columns.empty()) return Cursor::Adding::OneByOne;
     const bool is_new =
         is_distinct_ && rule_.head->joins == 1 && std::ranges::all_of(rule_.steps, [](const Step& step) {

@@ -32,6 +32,8 @@ struct Derived {
   std::size_t call = 0;  ///< where it answers one call of a modal relation alone, a number for that
   bool is_plain = true;  ///< these two as in Traits
   bool is_crisp = false;
+  /// If it is set, one thread hands it the results of a join in their order, repeats too, and none is kept.
+  std::function<void(std::span<const Word>)> sink;
   std::uint32_t joins = 0;  ///< that add to it. With any, nothing else does.
   std::uint32_t counted_rows = 0;
   std::size_t counted_bytes = 0;

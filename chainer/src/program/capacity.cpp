@@ -78,7 +78,6 @@ Capacity capacity_beside(std::size_t stated_atoms) {
   const std::size_t fitting = (memory - taken) / bytes_per_conclusion;
   // A small base that fills the memory has run away, so it stops sooner.
   return {.conclusions = std::min(fitting, fitting / 4 + 4 * stated_atoms),
-          .derivations = std::min(4 * fitting, fitting + 16 * stated_atoms),
           .bytes = (memory - taken) / 8 * 7};
 }
 

@@ -10,7 +10,6 @@ namespace credence {
 
 struct Capacity {
   std::size_t conclusions;
-  std::size_t derivations;
   std::size_t bytes;  ///< for all that a run adds to the base
 };
 

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
+#include "credence/atomspace/variables.hpp"
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/formulas.hpp"
-#include "program/declared_rules.hpp"
-#include "program/footing.hpp"
 #include "program/positions.hpp"
 #include "program/seam.hpp"
 #include "theory/theories.hpp"
@@ -78,7 +77,7 @@ void Program::read_open_rates() {
 
 void Program::find_feeding(const std::function<bool(const logic::Signature&)>& keeps) {
   feeding_.clear();
-  premises_ = {};
+  feeding_heads_.clear();
   const logic::RuleSet& rules = user_rules_.rules();
   for (std::size_t place = 0; place < rules.size(); ++place) {
     const auto id = static_cast<logic::RelationId>(place);
@@ -87,14 +86,18 @@ void Program::find_feeding(const std::function<bool(const logic::Signature&)>& k
         !keeps(relation.signature))
       continue;
     feeding_.push_back(id);
-    premises_.add(space_, pattern_of(space_, relation.signature).root(), id);
+    feeding_heads_.emplace(relation.signature.type, relation.signature.head);
   }
 }
 
-bool Program::may_be_premise(const Cell* pattern) const {
-  bool found = false;
-  premises_.visit(space_, pattern, [&](logic::RelationId /*relation*/) { found = true; });
-  return found;
+bool Program::may_be_premise(const logic::Term& pattern) const {
+  if (feeding_.empty() || pattern.is_variable()) return !feeding_.empty();
+  const Type type = type_of(pattern);
+  const logic::Term link = user_rules_.values().opened(pattern);
+  const logic::Term& head = type == Type::Evaluation && !link.parts.empty() ? link.parts[0] : link;
+  const auto first = feeding_heads_.lower_bound({type, AtomId::none});
+  if (first == feeding_heads_.end() || first->first != type) return false;
+  return !head.is_constant() || first->second == AtomId::none || feeding_heads_.contains({type, head.atom()});
 }
 
 void Program::read_theories() {
@@ -111,79 +114,74 @@ void Program::keep_clauses_that_can_fire() {
   find_feeding([](const logic::Signature& /*signature*/) { return true; });
   std::vector<Clause*> waiting;
   for (Clause& clause : clauses_) waiting.push_back(&clause);
-  const auto wake = [&](Clause* clause) {
-    for (std::size_t term = 0; term < clause->terms.size(); ++term) {
-      if (!can_match(clause->terms[term], clause->needs[term])) return false;
-    }
+  const auto note_types = [&](const auto& self, const logic::Term& term) -> void {
+    type_exists_[index_of(type_of(term))] = true;
+    for (const logic::Term& part : term.parts) self(self, part);
+  };
+  const auto wake = [&](const Clause* clause) {
+    if (!std::ranges::all_of(clause->conditions, std::bind_front(&Program::can_match, this))) return false;
     live_.push_back(clause);
-    by_conclusion_.add(space_, clause->conclusion.root(), clause);
-    for (const Cell& cell : clause->conclusion.cells()) {
-      if (clause->grade != Grade::Asked) type_exists_[index_of(cell.type)] = true;
-    }
+    Grade& nearest = nearest_conclusion_.try_emplace(clause->conclusion.type, clause->grade).first->second;
+    nearest = std::min(nearest, clause->grade);
+    if (clause->grade != Grade::Asked) note_types(note_types, clause->conclusion);
     return true;
   };
   while (std::erase_if(waiting, wake) > 0) continue;
   find_feeding([&](const logic::Signature& signature) { return feeds_pln(*this, signature); });
-  for (Clause* clause : live_) {
-    plan(*clause);
-    if (clause->grade != Grade::Asked) index_terms(*clause);
-  }
-  std::vector<Type> defined;
-  for (std::size_t type = 0; type < type_exists_.size(); ++type) {
-    if (any_definition_of(static_cast<Type>(type))) defined.push_back(static_cast<Type>(type));
-  }
-  if (theories_) {
-    for (const theory::Theory& theory : theories_->all()) defined.push_back(theory.head.type);
-  }
-  for (const logic::RelationId relation : feeding_)
-    defined.push_back(user_rules_.rules()[relation].signature.type);
-  find_footing(live_, defined);
+  for (Clause& clause : clauses_) plan(clause);
 }
 
-bool Program::can_match(const Conjunct& term, const Need& need) const {
-  const Cell* root = term.pattern.root();
-  if (root->kind == Cell::Kind::Variable) {
-    return need.grade > Grade::Counted || has_rates_ ||
-           (need.grade == Grade::Counted && survey_.of(Type::Member).asserted);
+bool Program::can_match(const Condition& condition) const {
+  const logic::Term& pattern = condition.pattern;
+  const Need& need = condition.need;
+  if (pattern.is_variable()) {
+    return !need.is_premise() || need.up_to > Grade::Counted || has_rates_ ||
+           (need.up_to == Grade::Counted && survey_.of(Type::Member).asserted);
   }
-  for (const Cell& cell : term.pattern.cells()) {
-    if (cell.kind == Cell::Kind::Link && &cell != root && !type_exists_[index_of(cell.type)]) return false;
-  }
-  const Occurrence occurrence = survey_.of(root->type);
+  const auto may_exist = [&](const auto& self, const logic::Term& link) -> bool {
+    return std::ranges::all_of(link.parts, [&](const logic::Term& part) {
+      return part.kind != logic::Term::Kind::Link || (type_exists_[index_of(part.type)] && self(self, part));
+    });
+  };
+  if (!may_exist(may_exist, pattern)) return false;
+  const Occurrence occurrence = survey_.of(type_of(pattern));
   if (need.kind == Need::Kind::Unasserted) return occurrence.unasserted;
-  if (need.kind == Need::Kind::Stated) return occurrence.unasserted || occurrence.asserted;
-  return occurrence.asserted || is_derivable(root, need.grade);
+  if (need.kind == Need::Kind::Mentioned) return occurrence.unasserted || occurrence.asserted;
+  return occurrence.asserted || is_derivable(pattern, need.up_to);
 }
 
-bool Program::is_built(const Cell* pattern, Grade grade) const {
-  bool found = grade >= Grade::Direct && may_be_premise(pattern);
-  by_conclusion_.visit(space_, pattern,
-                       [&](const Clause* clause) { found = found || clause->grade <= grade; });
-  if (found || pattern->type == Type::none) return found;
-  if (theories_ && grade >= Grade::Chained && !theories_->goals_of(pattern).empty()) return true;
-  const std::optional<RuleId> definition = definition_of(pattern->type);
-  if (!definition || grade_of(*definition) > grade) return false;
-  return grade == Grade::Asked || survey_.of(pattern->type).stated ||
-         rules_->choice(*definition) == Rulebook::Choice::ByName;
+bool Program::concludes(Type type, Grade grade) const {
+  const auto nearest = nearest_conclusion_.find(type);
+  return nearest != nearest_conclusion_.end() && nearest->second <= grade;
 }
 
-bool Program::has_clause_for(const Cell* pattern) const {
-  bool found = may_be_premise(pattern) || (!by_conclusion_.untyped().empty() && may_be_term(pattern));
-  by_conclusion_.visit(space_, pattern, [&](const Clause* /*clause*/) { found = true; });
-  return found;
+bool Program::is_concluded_as_term(const logic::Term& pattern, Grade grade) const {
+  return concludes(Type::none, grade) && (pattern.is_variable() || survey_.of(type_of(pattern)).as_term ||
+                                          (pattern.is_constant() && space_.is_node(pattern.atom())));
 }
 
-bool Program::may_be_term(const Cell* pattern) const {
-  if (pattern->type == Type::none || survey_.of(pattern->type).as_term) return true;
-  return pattern->kind == Cell::Kind::Constant && space_.is_node(pattern->atom());
+bool Program::has_clause_for(const logic::Term& pattern) const {
+  return concludes(type_of(pattern), Grade::Asked) || is_concluded_as_term(pattern, Grade::Asked) ||
+         may_be_premise(pattern);
 }
 
-bool Program::is_derivable(const Cell* pattern, Grade grade) const {
+bool Program::has_other_sources(Type type) const {
+  const auto feeding = feeding_heads_.lower_bound({type, AtomId::none});
+  return any_definition_of(type) || (theories_ && theories_->concludes(type)) ||
+         (feeding != feeding_heads_.end() && feeding->first == type);
+}
+
+bool Program::is_derivable(const logic::Term& pattern, Grade grade) const {
   if (grade == Grade::Asserted) return false;
-  if (pattern->type == Type::none || is_built(pattern, grade)) return true;
-  return may_be_term(pattern) && std::ranges::any_of(by_conclusion_.untyped(), [&](const Clause* clause) {
-           return clause->grade <= grade;
-         });
+  const Type type = type_of(pattern);
+  if (pattern.is_variable() || concludes(type, grade) || is_concluded_as_term(pattern, grade) ||
+      (grade >= Grade::Direct && may_be_premise(pattern)) ||
+      (theories_ && grade >= Grade::Chained && !theories_->goals_of(pattern).empty()))
+    return true;
+  const std::optional<RuleId> definition = definition_of(type);
+  if (!definition || grade_of(*definition) > grade) return false;
+  return grade == Grade::Asked || survey_.of(type).stated ||
+         rules_->choice(*definition) == Rulebook::Choice::ByName;
 }
 
 std::optional<RuleId> Program::any_definition_of(Type type) const {
@@ -211,29 +209,32 @@ Grade Program::grade_of(RuleId definition) const {
                                                                                            : grade;
 }
 
-void Program::plan(Clause& clause) const {
-  for (std::size_t place = 0; place < clause.terms.size(); ++place) {
-    Conjunct& term = clause.terms[place];
-    Need& need = clause.needs[place];
-    need.is_derivable = need.is_premise() && is_derivable(term.pattern.root(), need.grade);
-    term.deepest = need.is_derivable ? Tier::Derived : Tier::Stated;
-    // Few stated atoms say nothing of how many will be derived.
-    term.breadth = breadth_of(space_, term.pattern) + (need.is_derivable ? 64 : 0);
-  }
+/// Whether each link of the type that can be concluded has a subject that stands first in a stated link too,
+/// as under deduction alone.
+bool Program::keeps_subjects(Type type) const {
+  const auto keeps = [&](const Clause* clause) {
+    const logic::Term& conclusion = clause->conclusion;
+    return clause->grade == Grade::Asked || !conclusion.is_link(type) || conclusion.parts.empty() ||
+           std::ranges::any_of(clause->conditions, [&](const Condition& condition) {
+             const logic::Term& link = condition.pattern;
+             return link.is_link(type) && !link.parts.empty() && link.parts[0] == conclusion.parts[0];
+           });
+  };
+  return !space_.is_unordered(type) && !has_other_sources(type) && std::ranges::all_of(live_, keeps);
 }
 
-void Program::index_terms(const Clause& clause) {
-  std::optional<std::size_t> lead;
-  for (std::size_t term = 0; term < clause.terms.size(); ++term) {
-    if (!clause.needs[term].is_premise()) continue;
-    if (clause.needs[term].is_derivable)
-      derivable_terms_.add(space_, clause.terms[term].pattern.root(), {&clause, term});
-    if (!lead || cost_of(clause.terms[term], 0) < cost_of(clause.terms[*lead], 0)) lead = term;
-  }
-  if (lead) {
-    leading_terms_.add(space_, clause.terms[*lead].pattern.root(), {&clause, *lead});
-  } else {
-    unconditional_.push_back(&clause);
+void Program::plan(Clause& clause) const {
+  for (Condition& condition : clause.conditions)
+    condition.is_derivable =
+        condition.need.is_premise() && is_derivable(condition.pattern, condition.need.up_to);
+  for (const Condition& next : clause.conditions) {
+    if (!next.is_derivable || next.pattern.parts.empty() || !keeps_subjects(next.pattern.type)) continue;
+    for (Condition& stated : clause.conditions) {
+      const logic::Terms& parts = stated.pattern.parts;
+      const auto part = std::ranges::find(parts, next.pattern.parts[0]);
+      if (!stated.is_derivable && part != parts.end() && !space_.is_unordered(stated.pattern.type))
+        stated.need.leads_on = static_cast<std::uint32_t>(part - parts.begin());
+    }
   }
 }
 

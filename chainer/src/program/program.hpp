@@ -2,17 +2,17 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
-#include "credence/atomspace/lookahead.hpp"
 #include "credence/rules/rulebook.hpp"
 #include "program/capacity.hpp"
 #include "program/catalogue.hpp"
-#include "program/clause.hpp"
-#include "program/pattern_index.hpp"
+#include "program/declared_rules.hpp"
 #include "program/user_rules.hpp"
 
 namespace credence {
@@ -23,13 +23,6 @@ class Theories;
 struct FrameTerms {
   AtomId subject = AtomId::none;
   AtomId base = AtomId::none;
-};
-
-/// A term of a clause, which a newly known atom may set off.
-struct Trigger {
-  const Clause* clause;
-  std::size_t term;
-  std::optional<JoinKey> key = join_key_after(clause->terms, term);
 };
 
 /// Read-only once it is made, so any threads may use it.
@@ -50,7 +43,7 @@ class Program {
   /// The relations whose conclusions by users' rules are premises to PLN, and whether the pattern may match
   /// one.
   [[nodiscard]] std::span<const logic::RelationId> feeding() const { return feeding_; }
-  [[nodiscard]] bool may_be_premise(const Cell* pattern) const;
+  [[nodiscard]] bool may_be_premise(const logic::Term& pattern) const;
 
   /// Null where the base has none, or their rule is not chosen.
   [[nodiscard]] const Theories* theories() const { return theories_.get(); }
@@ -58,12 +51,6 @@ class Program {
   /// Those that cannot fire too.
   [[nodiscard]] std::span<const Clause> all_clauses() const { return clauses_; }
   [[nodiscard]] std::span<const Clause* const> live_clauses() const { return live_; }
-  [[nodiscard]] const PatternIndex<const Clause*>& by_conclusion() const { return by_conclusion_; }
-  /// One term of each clause, through which the asserted atoms find all of its first matches.
-  [[nodiscard]] const PatternIndex<Trigger>& leading_terms() const { return leading_terms_; }
-  /// The clauses that have no such term, because they have no premise.
-  [[nodiscard]] std::span<const Clause* const> unconditional() const { return unconditional_; }
-  [[nodiscard]] const PatternIndex<Trigger>& derivable_terms() const { return derivable_terms_; }
 
   /// Whether any base rate is, or may become, known.
   [[nodiscard]] bool has_rates() const { return has_rates_; }
@@ -72,11 +59,13 @@ class Program {
   [[nodiscard]] bool is_applied(AtomId node) const;
 
   /// Whether a rule may conclude a match of the pattern at this grade or a nearer one.
-  [[nodiscard]] bool is_derivable(const Cell* pattern, Grade grade) const;
+  [[nodiscard]] bool is_derivable(const logic::Term& pattern, Grade grade) const;
   /// The same for the clauses and users' rules alone, at any grade.
-  [[nodiscard]] bool has_clause_for(const Cell* pattern) const;
-  /// Whether a clause whose conclusion is a bare variable may conclude a match of the pattern.
-  [[nodiscard]] bool may_be_term(const Cell* pattern) const;
+  [[nodiscard]] bool has_clause_for(const logic::Term& pattern) const;
+  /// The same for the clauses whose conclusion is a bare variable.
+  [[nodiscard]] bool is_concluded_as_term(const logic::Term& pattern, Grade grade) const;
+  /// Whether anything but the clauses may conclude atoms of this type.
+  [[nodiscard]] bool has_other_sources(Type type) const;
   /// The definition that builds atoms of this type, and the same if it is chosen.
   [[nodiscard]] std::optional<RuleId> any_definition_of(Type type) const;
   [[nodiscard]] std::optional<RuleId> definition_of(Type type) const;
@@ -84,17 +73,22 @@ class Program {
   [[nodiscard]] Grade grade_of(RuleId definition) const;
 
  private:
-  /// Fills in how each term of the clause is to be searched.
+  /// Fills in how each condition of the clause is to be met.
   void plan(Clause& clause) const;
+  [[nodiscard]] bool keeps_subjects(Type type) const;
   void read_open_rates();
   /// `keeps` says which of the relations that users' rules conclude may feed PLN.
   void find_feeding(const std::function<bool(const logic::Signature&)>& keeps);
   void read_theories();
   void warn(AtomId atom, std::string message);
   void keep_clauses_that_can_fire();
-  [[nodiscard]] bool can_match(const Conjunct& term, const Need& need) const;
-  [[nodiscard]] bool is_built(const Cell* pattern, Grade grade) const;
-  void index_terms(const Clause& clause);
+  [[nodiscard]] bool can_match(const Condition& condition) const;
+  /// That of a link or a constant, and none for a variable.
+  [[nodiscard]] Type type_of(const logic::Term& pattern) const {
+    return pattern.is_constant() ? space_.type(pattern.atom()) : pattern.type;
+  }
+  /// Whether a live clause concludes links of the type, or without one a bare term, up to that grade.
+  [[nodiscard]] bool concludes(Type type, Grade grade) const;
 
   std::shared_ptr<Catalogue> catalogue_;
   AtomSpace& space_;
@@ -104,14 +98,11 @@ class Program {
   std::vector<Warning> warnings_;
   UserRules user_rules_;
   std::vector<logic::RelationId> feeding_;
-  PatternIndex<logic::RelationId> premises_;
+  std::set<std::pair<Type, AtomId>> feeding_heads_;  ///< of their signatures
   std::vector<Clause> clauses_;
-  std::vector<Clause*> live_;
+  std::vector<const Clause*> live_;
   std::shared_ptr<const Theories> theories_;
-  PatternIndex<const Clause*> by_conclusion_;
-  PatternIndex<Trigger> leading_terms_;
-  PatternIndex<Trigger> derivable_terms_;
-  std::vector<const Clause*> unconditional_;
+  std::map<Type, Grade> nearest_conclusion_;
   std::vector<bool> type_exists_;
   std::unordered_map<AtomId, AtomId> open_rates_;  ///< a predicate, and the open formula with its base rate
   bool has_rates_ = false;

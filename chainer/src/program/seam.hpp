@@ -1,15 +1,11 @@
 // Which relations cross between PLN and the worlds. A conclusion of either is a premise to the other.
 #pragma once
 
-#include "credence/atomspace/pattern.hpp"
 #include "credence/rules/logic/relation.hpp"
 
 namespace credence {
 
 class Program;
-
-/// The pattern that every atom of a relation matches.
-[[nodiscard]] Pattern pattern_of(const AtomSpace& space, const logic::Signature& signature);
 
 /// Whether PLN's rules or a theory may conclude atoms of the relation.
 [[nodiscard]] bool is_estimated(const Program& program, const logic::Signature& signature);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "credence/atomspace/content_order.hpp"
+#include "credence/atomspace/variables.hpp"
 #include "credence/rules/formulas.hpp"
 #include "definitions/logic.hpp"
 #include "grounding/grounder.hpp"

@@ -9,7 +9,6 @@
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/formulas.hpp"
 #include "run/world_side.hpp"
-#include "search/forward.hpp"
 #include "search/questions.hpp"
 
 namespace credence {
@@ -54,7 +53,7 @@ bool pln_prevails(const AtomSpace& space, const DerivationGraph& graph, const No
 std::string reason_for_silence(const Findings& findings, StopReason stop) {
   switch (stop) {
     case StopReason::Complete:
-      if (!findings.has_weak_conclusions()) return "nothing known supports it";
+      if (findings.too_weak() == 0) return "nothing known supports it";
       return fmt::format("nothing supports it with a confidence of {} or more",
                          findings.settings().min_confidence);
     case StopReason::DepthLimit:
@@ -115,26 +114,13 @@ std::vector<Match> merge_matches(const AtomSpace& space, const Inference& infere
   return of_pln;
 }
 
-std::vector<std::optional<PlnQuestion>> ask_pln(BackwardSearch& search, const Agenda& agenda) {
-  std::vector<std::optional<PlnQuestion>> questions;
-  for (const Asked& asked : agenda.questions()) {
-    try {
-      questions.push_back(asked.is_for_pln ? std::optional(PlnQuestion(search, asked.atom)) : std::nullopt);
-    } catch (const Error& limit) {
-      throw Error(limit.kind(),
-                  fmt::format("question {} cannot be asked: {}", questions.size() + 1, limit.message()));
-    }
-  }
-  return questions;
-}
-
 }  // namespace
 
 Inference run_forward(const RunContext& context, const Agenda& agenda) {
   const AtomSpace& space = context.program.space();
   return run_rounds([&](Premises& next, bool is_last) -> std::optional<Inference> {
     const Premises premises = std::move(next);
-    ForwardSearch search(context.program, context.settings, premises, context.control);
+    Search search(context.program, context.settings, premises, context.control, Search::Direction::Forward);
     search.finish();
     WorldSide side(agenda, search, context.settings, context.control);
     std::optional<Inference> inference = close_round(search, side, next, is_last, context.control);
@@ -172,20 +158,17 @@ Inference run_backward(const RunContext& context, const Agenda& agenda) {
       }))
     settings.limit = ChainSettings{}.limit;
 
-  bool in_content_order = false;
   return run_rounds([&](Premises& next, bool is_last) -> std::optional<Inference> {
-    const Premises premises = next;
-    BackwardSearch search(context.program, settings, premises, context.control, in_content_order);
-    const std::vector<std::optional<PlnQuestion>> questions = ask_pln(search, agenda);
+    const Premises premises = std::move(next);
+    Search search(context.program, settings, premises, context.control, Search::Direction::Backward);
+    std::vector<std::optional<PlnQuestion>> questions;
+    for (const Asked& asked : agenda.questions())
+      questions.push_back(asked.is_for_pln ? std::optional(PlnQuestion(search, asked.atom)) : std::nullopt);
     search.finish();
     WorldSide side(agenda, search, settings, context.control);
     std::vector<std::vector<Match>> of_pln;
     for (const std::optional<PlnQuestion>& question : questions)
       of_pln.push_back(question ? question->matches() : std::vector<Match>());
-    // What a spent budget keeps depends on the order of the search, so that is done again in a fixed order.
-    if (search.findings().stop_reason() == StopReason::AtomBudget && !is_last &&
-        !context.control.should_stop() && !std::exchange(in_content_order, true))
-      return std::nullopt;
     std::optional<Inference> inference = close_round(search, side, next, is_last, context.control);
     if (!inference) return inference;
 
@@ -209,6 +192,9 @@ Inference run_backward(const RunContext& context, const Agenda& agenda) {
           !type.empty())
         found.reason += fmt::format("; {} is not interpreted, so no code is run", type);
     }
+    // A question without variables has its answer, or says why it has none.
+    if (std::ranges::all_of(inference->answers, [](const Matches& found) { return found.variables.empty(); }))
+      inference->too_weak = 0;
     return inference;
   });
 }

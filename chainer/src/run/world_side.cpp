@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "credence/atomspace/parallel.hpp"
+#include "credence/atomspace/variables.hpp"
 #include "credence/io/brief.hpp"
 #include "program/positions.hpp"
 #include "run/unstated_rows.hpp"

@@ -4,13 +4,22 @@
 #include <limits>
 
 #include "credence/atomspace/parallel.hpp"
+#include "credence/atomspace/variables.hpp"
 #include "credence/rules/feasibility.hpp"
+#include "credence/rules/ground/poll.hpp"
 #include "credence/rules/logic/reader.hpp"
 
 namespace credence {
 namespace {
 
 constexpr std::size_t nodes_per_task = 4096;
+
+// What a run takes at its peak, as measured: a conclusion with its atom, its node and its printed answer, and
+// a derivation with its copy and its place in the ordering of a loop.
+constexpr std::size_t bytes_per_conclusion = 320;
+constexpr std::size_t bytes_per_derivation = 144;
+/// So many derivations are valued in a fraction of a second, so a stop waits for that.
+constexpr std::size_t derivations_valued_in_any_case = std::size_t{1} << 18U;
 
 /// Whether certain statements disagree, so that their average is certain of what nobody said.
 bool is_torn(const AtomSpace& space, const Node& node) {
@@ -24,7 +33,8 @@ bool is_torn(const AtomSpace& space, const Node& node) {
 
 }  // namespace
 
-Findings::Findings(const Program& program, const ChainSettings& settings, const Premises& premises, Fill fill)
+Findings::Findings(const Program& program, const ChainSettings& settings, const Premises& premises,
+                   const RunControl& control, Fill fill)
     : program_(program),
       premises_(premises),
       space_(program.space()),
@@ -32,8 +42,9 @@ Findings::Findings(const Program& program, const ChainSettings& settings, const 
       valuation_{count_of(settings.min_confidence, space_.k())},
       graph_(std::make_shared<DerivationGraph>(program.rules(), fill)),
       reach_{out_of_reach},
-      max_atoms_(settings.max_atoms != 0 ? settings.max_atoms : program.capacity().conclusions),
-      max_derivations_(std::max(max_atoms_, program.capacity().derivations)) {}
+      control_{control.stop, control.deadline},
+      store_(program.user_rules().values(),
+             {.bytes = program.capacity().bytes, .atoms = Input::payload_limit}, control_, false, true) {}
 
 NodeId Findings::add_node(AtomId atom) {
   const NodeId node = graph_->add(atom);
@@ -61,8 +72,8 @@ void Findings::read_evidence(NodeId id) {
   const bool may_break = program_.has_rates() || program_.survey().of(Type::Not).as_term;
   const bool is_broken = (may_break && broken_bounds(space_, node.atom)) || is_torn(space_, node);
   // A premise that is set aside still answers a question about itself, and so does a user's rule.
-  reach_[index_of(id)] = is_broken || logic::is_rule(space_, node.atom) ? Grade::Asked : Grade::Asserted;
-  if (settings_.models && settings_.models->absorbs(node.atom)) reach_[index_of(id)] = Grade::Chained;
+  reach_[index_of(id)] = is_broken || logic::is_rule(space_, node.atom) ? answers_only : Grade::Asserted;
+  if (is_absorbed(node.atom)) reach_[index_of(id)] = Grade::Chained;
 }
 
 NodeId Findings::node_for(AtomId atom) {
@@ -72,7 +83,8 @@ NodeId Findings::node_for(AtomId atom) {
   return node;
 }
 
-std::vector<NodeId> Findings::add_all_asserted() {
+void Findings::add_all_given() {
+  const std::size_t first_new = reach_.size();
   for (std::size_t id = 1, limit = space_.id_limit(); id < limit; ++id) {
     const auto atom = static_cast<AtomId>(id);
     if (space_.type(atom) == Type::none || space_.tier(atom) != Tier::Stated) continue;
@@ -80,42 +92,16 @@ std::vector<NodeId> Findings::add_all_asserted() {
         program_.has_rates() && (space_.is_node(atom) || program_.survey().of(space_.type(atom)).as_term);
     if (may_be_rate || space_.has_evidence(atom)) add_node(atom);
   }
-  parallel_each(reach_.size() - 1, nodes_per_task,
-                [&](std::size_t item) { read_evidence(static_cast<NodeId>(item + 1)); });
-  std::vector<NodeId> facts;
-  for (std::size_t node = 1; node < reach_.size(); ++node) {
-    if (reach_[node] <= Grade::Chained) facts.push_back(static_cast<NodeId>(node));
-  }
-  return facts;
-}
-
-bool Findings::is_mentioned(AtomId atom, const Need& need) const {
-  return space_.tier(atom) == Tier::Stated && !has_free_variables(space_, atom) &&
-         (need.kind == Need::Kind::Stated || !space_.has_evidence(atom));
-}
-
-Draft Findings::draft(const Clause& clause, std::span<const AtomId> matched, const Bindings& bindings,
-                      InputPool& pool) const {
-  const std::span<Input> inputs = pool.allocate(matched.size() + clause.optional_rates.size());
-  auto end = inputs.begin();
-  for (std::size_t term = 0; term < matched.size(); ++term) {
-    if (clause.needs[term].is_premise()) *end++ = Input::of(graph_->find(matched[term]));
-  }
-  for (const std::size_t slot : clause.optional_rates) {
-    *end++ = Input::of(program_.has_rates() ? graph_->find(bindings.values[slot]) : NodeId::none);
-  }
-  return {.derivation = {.first_input = inputs.data(),
-                         .input_count = static_cast<std::uint32_t>(end - inputs.begin()),
-                         .worth = std::numeric_limits<float>::infinity(),
-                         .rule = clause.rule,
-                         .grade = clause.grade}};
+  for (const AtomId atom : concluded_atoms(space_, premises_)) add_node(atom);
+  parallel_each(reach_.size() - first_new, nodes_per_task,
+                [&](std::size_t item) { read_evidence(static_cast<NodeId>(first_new + item)); });
 }
 
 Frame Findings::frame_of(AtomId atom) const {
   if (!program_.has_rates()) return {};
   const auto rate = [&](AtomId term) {
     const NodeId node = term != AtomId::none ? graph_->find(term) : NodeId::none;
-    return (*graph_)[node].grade <= Grade::Defined ? node : NodeId::none;
+    return may_be_base_rate((*graph_)[node].grade) ? node : NodeId::none;
   };
   const FrameTerms terms = program_.frame_terms(atom);
   return {rate(terms.subject), rate(terms.base)};
@@ -150,17 +136,25 @@ Findings::Outcome Findings::commit(Draft draft, Derivation* replaced) {
     return Outcome{};
   };
   if (draft.depth > settings_.depth) return refuse(StopReason::DepthLimit);
-  if (derivations_left() == 0 || (is_new && atoms_left() == 0)) return refuse(StopReason::AtomBudget);
+  if (is_new && settings_.max_atoms != 0 && conclusions_ == settings_.max_atoms)
+    return refuse(StopReason::AtomBudget);
   if (is_new && draft.derivation.grade != Grade::Asked &&
       is_overgrown(space_, draft.atom, program_.survey().tallest))
     return refuse(StopReason::TermDepth);
-  if (is_new) ++conclusions_;
+  if (is_new) {
+    ++conclusions_;
+    spend_on_answer();
+  }
+  spend(1);
   if (id == NodeId::none) id = node_for(draft.atom);
   if (replaced != nullptr) {
     *replaced = draft.derivation;
   } else {
     graph_->add(draft.derivation);
   }
+
+  if (is_derived_.size() <= index_of(id)) is_derived_.resize(2 * index_of(id));
+  is_derived_[index_of(id)] = true;
 
   Node& node = (*graph_)[id];
   if (node.grade == Grade::Asserted) return {id, false};
@@ -180,45 +174,46 @@ Findings::Outcome Findings::commit(Draft draft, Derivation* replaced) {
 }
 
 void Findings::spend(std::size_t units) {
-  overhead_ += units;
-  if (derivations_left() == 0) stop(StopReason::AtomBudget);
+  store_.spend(units * bytes_per_derivation / sizeof(grounding::Word));
 }
 
-void Findings::stop(StopReason reason) {
-  if (is_over_) return;
-  is_over_ = ends_the_search(reason);
-  stop_ = gravest(stop_, reason);
+void Findings::spend_on_answer() {
+  store_.spend((bytes_per_conclusion + settings_.bytes_to_sample) / sizeof(grounding::Word));
 }
 
-void Findings::seal() {
-  graph_->seal();
-  if (!program_.has_rates() && !std::exchange(was_sealed_, true)) return;
-  parallel_each(reach_.size() - 1, nodes_per_task, [&](std::size_t item) {
-    Node& node = (*graph_)[static_cast<NodeId>(item + 1)];
-    if (node.derivation_count == 0) return;
-    const Frame frame = frame_of(node.atom);
-    node.subject = frame.subject;
-    node.base = frame.base;
-    if (node.revised && node.evidence.known()) node.evidence = evidence_of(node.atom);
-  });
+void Findings::value() {
+  const std::function<void()> poll = [&] {
+    const std::optional<StopReason> reason = control_.should_stop();
+    if (reason && graph_->added_total() > derivations_valued_in_any_case) throw ground::Stopped(*reason);
+  };
+  graph_->seal(poll);
+  if (std::exchange(was_sealed_, true) || program_.has_rates()) {
+    parallel_each(reach_.size() - 1, nodes_per_task, [&](std::size_t item) {
+      Node& node = (*graph_)[static_cast<NodeId>(item + 1)];
+      if (node.revised && node.evidence.known()) node.evidence = evidence_of(node.atom);
+      if (node.derivation_count == 0) return;
+      const Frame frame = frame_of(node.atom);
+      node.subject = frame.subject;
+      node.base = frame.base;
+    });
+  }
+  cut_echoes(*graph_, space_, premises_);
+  value_graph(*graph_, space_, {valuation_.min_count, poll});
 }
 
 std::vector<NodeId> Findings::conclude() {
-  seal();
-  cut_echoes(*graph_, space_, premises_);
-  value_graph(*graph_, space_, valuation_);
-
+  value();
+  too_weak_ = 0;
   std::vector<NodeId> woken;
   for (std::size_t item = 1; item < reach_.size(); ++item) {
     const auto id = static_cast<NodeId>(item);
     const Node& node = (*graph_)[id];
-    if (reach_[item] != out_of_reach || node.evidence.known()) continue;
-    if (node.value.known()) {
+    if (!node.value.known()) {
+      const auto has_support = [](const Derivation& one) { return one.count > 0; };
+      too_weak_ += std::ranges::any_of(graph_->derivations(node), has_support) ? 1 : 0;
+    } else if (reach_[item] == out_of_reach && !node.evidence.known()) {
       reach_[item] = node.grade;
       woken.push_back(id);
-    } else if (std::ranges::any_of(graph_->derivations(node),
-                                   [](const Derivation& one) { return one.count > 0; })) {
-      has_weak_conclusions_ = true;
     }
   }
   return woken;
@@ -230,11 +225,15 @@ Inference Findings::publish() const {
   parallel_each(reach_.size() - 1, nodes_per_task, [&](std::size_t item) {
     const Node& node = (*graph_)[static_cast<NodeId>(item + 1)];
     if (node.revised) space_.set_primary(node.atom, node.value);
-    if (node.grade == Grade::Asserted && reach_[item + 1] == Grade::Asked &&
+    if (node.grade == Grade::Asserted && reach_[item + 1] == answers_only &&
         !logic::is_rule(space_, node.atom))
       ++set_aside;
   });
-  return {.graph = graph_, .models = settings_.models, .stop = stop_, .set_aside = set_aside};
+  return {.graph = graph_,
+          .models = settings_.models,
+          .stop = stop_reason(),
+          .set_aside = set_aside,
+          .too_weak = too_weak_};
 }
 
 }  // namespace credence

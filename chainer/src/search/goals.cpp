@@ -2,115 +2,145 @@
 
 #include <algorithm>
 
-#include "credence/atomspace/hash.hpp"
-#include "credence/atomspace/match.hpp"
-
 namespace credence {
 namespace {
 
-AtomId stated_instance(const AtomSpace& space, const Cell* pattern, const Bindings& bindings) {
-  const AtomId atom =
-      pattern->is_ground(bindings.bound) ? find_instance(space, pattern, bindings) : AtomId::none;
-  const bool is_named = pattern->kind != Cell::Kind::Link;
-  return atom != AtomId::none && (is_named || space.tier(atom) == Tier::Stated) ? atom : AtomId::none;
-}
+using logic::Term;
+using logic::Terms;
 
-void append_link(const AtomSpace& space, const Cell* link, const Bindings& bindings, Pattern& goal) {
-  const std::size_t start = goal.begin_link(link->type, link->is_unordered);
-  for (const Cell* child = link->first_child(); child != link->next(); child = child->next()) {
-    if (const AtomId atom = stated_instance(space, child, bindings); atom != AtomId::none) {
-      goal.add_constant(space, atom);
-    } else if (child->kind == Cell::Kind::Link) {
-      append_link(space, child, bindings, goal);
-    } else {
-      goal.add_anything();
-    }
+bool is_slot(const Term& term) { return term.is_variable() && term.id % 2 == 0; }
+
+class GoalShaper {
+ public:
+  GoalShaper(const std::vector<bool>& is_bound, bool builds) : is_bound_(is_bound), builds_(builds) {}
+
+  [[nodiscard]] bool is_ground(const Term& term) const {
+    if (term.is_variable()) return term.id < is_bound_.size() && is_bound_[term.id];
+    return std::ranges::all_of(term.parts, [&](const Term& part) { return is_ground(part); });
   }
-  goal.end_link(start, link->is_open);
-}
 
-/// The atom that a part of a goal spells out from stated terms, or none. What is built on such an atom is not
-/// made in turn, so goals cannot grow without end.
-AtomId spelled_term(AtomSpace& space, const Cell* part) {
-  if (part->kind == Cell::Kind::Constant) return part->atom();
-  const auto is_built = [&](const Cell& cell) {
-    return cell.kind == Cell::Kind::Constant && !space.is_node(cell.atom()) &&
-           space.tier(cell.atom()) != Tier::Stated;
-  };
-  if (!part->is_ground(0) || std::any_of(part, part->next(), is_built)) return AtomId::none;
-  AtomSpace::Inserter inserter(space, Tier::Derived);
-  return add_instance(inserter, part, {});
-}
+  Term shape(const Term& term) {
+    const bool is_left_free = term.kind == Term::Kind::Link && !builds_;
+    if (is_ground(term) && !is_left_free) {
+      shaped.slots.push_back(term);
+      return Term::variable(2 * shaped.shape.slots++);
+    }
+    if (term.is_variable() || is_left_free) return Term::variable(2 * shaped.shape.frees++ + 1);
+    Term link = Term::link(term.type, {});
+    for (const Term& part : term.parts) link.parts.push_back(shape(part));
+    return link;
+  }
 
-void bind_children(AtomSpace& space, const Cell* child, const Cell* end, const Cell* goal, Bindings& bindings,
-                   const std::function<void()>& then) {
-  if (child == end) return then();
-  const auto rest = [&] { bind_children(space, child->next(), end, goal->next(), bindings, then); };
-  bind_to_goal(space, child, goal, bindings, std::cref(rest));
+  ShapedGoal shaped;
+
+ private:
+  const std::vector<bool>& is_bound_;
+  bool builds_;
+};
+
+/// A variable that meets a link with free parts stays free. That only widens the search.
+bool align_parts(const AtomSpace& space, const Term& term, const Term& shape, Terms& slots) {
+  if (is_slot(shape)) slots[shape.id / 2] = term;
+  if (shape.is_variable() || term.is_variable()) return true;
+  if (!term.is_link(shape.type) || term.parts.size() != shape.parts.size()) return false;
+  return space.is_unordered(shape.type) ||
+         std::ranges::equal(term.parts, shape.parts, [&](const Term& part, const Term& asked) {
+           return align_parts(space, part, asked, slots);
+         });
 }
 
 }  // namespace
 
-void make_goal(const AtomSpace& space, AtomId atom, Pattern& goal) {
-  goal.clear();
-  // A link is spelled out, so that it is the same goal before and after the link exists.
-  if (space.is_node(atom) || space.is_unordered(space.type(atom))) return goal.add_constant(space, atom);
-  const std::size_t link = goal.begin_link(space.type(atom), false);
-  for (const AtomId child : space.children(atom)) goal.add_constant(space, child);
-  goal.end_link(link);
+void GoalShape::fill(std::span<const AtomId> row, std::vector<AtomId>& registers) const {
+  registers.assign(std::size_t{2} * slots, AtomId::none);
+  for (std::size_t slot = 0; slot < slots; ++slot) registers[2 * slot] = row[slot];
 }
 
-void make_goal(const AtomSpace& space, const Cell* pattern, const Bindings& bindings, Pattern& goal) {
-  goal.clear();
-  if (pattern->kind == Cell::Kind::Link) return append_link(space, pattern, bindings, goal);
-  const AtomId atom = stated_instance(space, pattern, bindings);
-  return atom != AtomId::none ? make_goal(space, atom, goal) : goal.add_anything();
+Term GoalShape::goal(std::span<const AtomId> row) const {
+  Terms constants;
+  for (const AtomId atom : row) constants.push_back(Term::constant(atom));
+  const auto free = [](std::size_t number) { return Term::variable(static_cast<logic::VariableId>(number)); };
+  return std::move(grounding::filled({term}, constants, free).front());
 }
 
-std::uint64_t hash_of(const Pattern& goal) {
-  std::uint64_t hash = 0;
-  for (const Cell& cell : goal.cells()) hash = mix_hash(hash, index_of(cell.type) << 32U | cell.value);
-  return hash;
+ShapedGoal shape_goal(const AtomSpace& space, const Term& pattern, const std::vector<bool>& is_bound,
+                      bool is_open, bool builds) {
+  GoalShaper shaper(is_bound, builds);
+  Term root = pattern.kind == Term::Kind::Link ? pattern : shaper.shape(pattern);
+  if (!root.parts.empty() && space.is_unordered(root.type))
+    std::ranges::stable_partition(root.parts, [&](const Term& part) { return shaper.is_ground(part); });
+  for (Term& part : root.parts) part = shaper.shape(part);
+  shaper.shaped.shape.term = std::move(root);
+  shaper.shaped.shape.is_open = is_open;
+  return std::move(shaper.shaped);
 }
 
-bool spells_out(const Cell* goal, const Cell* conclusion) {
-  const bool are_links = goal->kind == Cell::Kind::Link && conclusion->kind == Cell::Kind::Link;
-  if (!are_links || goal->arity() != conclusion->arity()) return true;
-  const Cell* asked = goal->first_child();
-  for (const Cell* part = conclusion->first_child(); part != conclusion->next(); part = part->next()) {
-    if (part->kind == Cell::Kind::Link && asked->kind == Cell::Kind::Anything) return false;
-    asked = asked->next();
+std::vector<Terms> align(const AtomSpace& space, const Term& term, const GoalShape& shape) {
+  const Terms unaligned(shape.slots, Term::constant(AtomId::none));
+  std::vector<Terms> ways;
+  Terms slots = unaligned;
+  const Terms& asked = shape.term.parts;
+  if (!term.is_link(shape.term.type) || !space.is_unordered(term.type)) {
+    if (align_parts(space, term, shape.term, slots)) ways.push_back(std::move(slots));
+  } else if (!shape.is_open && asked.size() == 2 && term.parts.size() == 2) {
+    for (const std::size_t first : {0, 1}) {
+      slots = unaligned;
+      if (align_parts(space, term.parts[first], asked[0], slots) &&
+          align_parts(space, term.parts[1 - first], asked[1], slots) && std::ranges::count(ways, slots) == 0)
+        ways.push_back(slots);
+    }
+  } else if (shape.is_open || asked.size() == term.parts.size()) {
+    ways.push_back(unaligned);
   }
-  return true;
+  return ways;
 }
 
-void bind_to_goal(AtomSpace& space, const Cell* conclusion, const Cell* goal, Bindings& bindings,
-                  const std::function<void()>& then) {
-  if (goal->kind == Cell::Kind::Anything) return then();
-  if (conclusion->kind == Cell::Kind::Constant) {
-    if (matches(space, goal, conclusion->atom())) then();
+Goals& GoalTables::of(const GoalShape& shape, Grade up_to) {
+  std::pair key(shape, up_to);
+  if (const auto found = goals_.find(key); found != goals_.end()) return found->second;
+  grounding::Derived& rows = store_.add_table(shape.slots + (depth_limit_ ? 1 : 0), false);
+  Goals& added = goals_.try_emplace(std::move(key), Goals{shape, up_to, rows}).first->second;
+  for (auto& [other_key, other] : goals_) {
+    compare(added, other);
+    if (&other != &added) compare(other, added);
+  }
+  return added;
+}
+
+void GoalTables::compare(Goals& narrow, const Goals& wide) const {
+  // What is built for a question is built for that question alone.
+  if (wide.up_to == Grade::Asked || wide.up_to < narrow.up_to || wide.shape.is_open ||
+      !std::ranges::all_of(wide.shape.term.parts, &Term::is_variable))
     return;
+  if (!wide.shape.term.is_variable() && narrow.shape.term.is_variable()) return;
+  if (narrow.shape.is_open && !wide.shape.term.is_variable()) return;
+  for (const Terms& way : align(store_.values().space(), narrow.shape.term, wide.shape)) {
+    if (!std::ranges::all_of(way, is_slot)) continue;
+    Goals::Wider wider{&wide};
+    for (const Term& slot : way) wider.slots.push_back(slot.id / 2);
+    if (&wide != &narrow || !std::ranges::is_sorted(wider.slots)) narrow.wider.push_back(std::move(wider));
   }
-  if (goal->kind == Cell::Kind::Constant || conclusion->kind == Cell::Kind::Variable) {
-    const AtomId atom = spelled_term(space, goal);
-    if (atom == AtomId::none) return then();
-    unify(space, conclusion, atom, bindings, [&] {
-      then();
-      return true;
-    });
-    return;
-  }
-  if (conclusion->type != goal->type) return;
-  if (goal->is_open) return then();
-  if (conclusion->arity() != goal->arity()) return;
-  if (goal->is_unordered && goal->arity() > 2) return then();
-  bind_children(space, conclusion->first_child(), conclusion->next(), goal->first_child(), bindings, then);
-  if (goal->is_unordered && goal->arity() == 2) {
-    const auto other = [&] {
-      bind_to_goal(space, conclusion->first_child()->next(), goal->first_child(), bindings, then);
-    };
-    bind_to_goal(space, conclusion->first_child(), goal->first_child()->next(), bindings, std::cref(other));
-  }
+}
+
+bool GoalTables::subsumes(const Goals::Wider& wider, std::span<const AtomId> row) {
+  if (wider.goals->rows.table.size() == 0) return false;
+  key_.clear();
+  for (const std::uint32_t slot : wider.slots) key_.push_back(row[slot]);
+  if (depth_limit_) key_.push_back(AtomId{*depth_limit_});
+  return wider.goals->rows.table.find(key_.data()) != grounding::Table::no_row;
+}
+
+bool GoalTables::are_subsumed(const Goals& goals) {
+  return std::ranges::any_of(
+      goals.wider, [&](const Goals::Wider& wider) { return wider.slots.empty() && subsumes(wider, {}); });
+}
+
+bool GoalTables::add(Goals& goals, std::span<const AtomId> row, std::uint32_t depth) {
+  if (std::ranges::any_of(goals.wider, [&](const Goals::Wider& wider) { return subsumes(wider, row); }))
+    return false;
+  key_.assign(row.begin(), row.end());
+  if (depth_limit_) key_.push_back(AtomId{depth});
+  return add_row(store_, goals.rows, key_);
 }
 
 }  // namespace credence

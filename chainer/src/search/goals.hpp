@@ -1,29 +1,95 @@
-// What the backward chainer asks for: a pattern whose variables have become wildcards. Goals that differ
-// only in the names of variables are thus one goal, and no rule's variable can clash with a goal's.
+// The goals that a search has, as the magic sets of Bancilhon, Maier, Sagiv and Ullman: one table for each
+// shape of goal and grade, whose rows are the known parts of the goals. `(Inheritance cat $x)` is the row
+// `cat` of the shape `(Inheritance slot free)`.
 #pragma once
 
-#include <functional>
+#include <map>
+#include <unordered_set>
+#include <vector>
 
-#include "credence/atomspace/pattern.hpp"
+#include "grounding/shapes.hpp"
+#include "grounding/store.hpp"
 
 namespace credence {
 
-/// Writes into `goal` what the pattern asks for under these bindings.
-void make_goal(const AtomSpace& space, const Cell* pattern, const Bindings& bindings, Pattern& goal);
+/// An atom with slots and free variables for parts, numbered as in grounding/shapes.hpp. No variable repeats.
+struct GoalShape {
+  logic::Term term;
+  bool is_open = false;  ///< as in Need
+  std::uint32_t slots = 0;
+  std::uint32_t frees = 0;
 
-/// The goal that asks for one atom.
-void make_goal(const AtomSpace& space, AtomId atom, Pattern& goal);
+  /// Whether it names no term.
+  [[nodiscard]] bool is_wide() const { return slots == 0; }
+  /// The values of the variables of `term` for one goal.
+  void fill(std::span<const AtomId> row, std::vector<AtomId>& registers) const;
+  /// That goal as a term.
+  [[nodiscard]] logic::Term goal(std::span<const AtomId> row) const;
 
-[[nodiscard]] std::uint64_t hash_of(const Pattern& goal);
+  friend bool operator<(const GoalShape& first, const GoalShape& second) {
+    return first.is_open != second.is_open ? second.is_open : first.term < second.term;
+  }
+};
 
-/// Calls `then()` for each way in which a conclusion may meet the goal, with the variables that this pins
-/// down bound. A variable that would need a term built on unstated ones stays free. That only widens the
-/// search, and keeps goals from growing without end.
-void bind_to_goal(AtomSpace& space, const Cell* conclusion, const Cell* goal, Bindings& bindings,
-                  const std::function<void()>& then);
+struct ShapedGoal {
+  GoalShape shape;
+  logic::Terms slots;
+};
 
-/// Whether the goal asks for each link that the conclusion would build inside itself. A variable in a
-/// question is no request for the Not of every class.
-[[nodiscard]] bool spells_out(const Cell* goal, const Cell* conclusion);
+/// What a pattern asks for, once the variables that are marked have values. Without `builds`, a link inside
+/// it is left free.
+[[nodiscard]] ShapedGoal shape_goal(const AtomSpace& space, const logic::Term& pattern,
+                                    const std::vector<bool>& is_bound, bool is_open = false,
+                                    bool builds = true);
+
+/// The ways in which a term may be an answer to goals of that shape. Each gives the term's part for each
+/// slot, or the constant `none` where the two do not line up.
+[[nodiscard]] std::vector<logic::Terms> align(const AtomSpace& space, const logic::Term& term,
+                                              const GoalShape& shape);
+
+struct Goals {
+  /// Goals that may subsume these, and which of these slots fill theirs.
+  struct Wider {
+    const Goals* goals;
+    std::vector<std::uint32_t> slots;
+  };
+
+  GoalShape shape;
+  Grade up_to;
+  /// Under a limit of depth, a last column holds the rule applications that an answer may take.
+  grounding::Derived& rows;
+  std::vector<Wider> wider;
+  Goals* shared = nullptr;           ///< of questions: the same goals, less what is built for a question
+  std::unordered_set<AtomId> built;  ///< the atoms that were built for these goals alone
+};
+
+class GoalTables {
+ public:
+  GoalTables(grounding::Store& store, std::optional<std::uint32_t> depth_limit)
+      : store_(store), depth_limit_(depth_limit) {}
+
+  [[nodiscard]] Goals& of(const GoalShape& shape, Grade up_to);
+  /// Whether a goal that names no term has all the answers that these could have.
+  [[nodiscard]] bool are_subsumed(const Goals& goals);
+  /// Adds a goal, unless it is there or a wider one subsumes it. Returns whether it did.
+  bool add(Goals& goals, std::span<const AtomId> row, std::uint32_t depth);
+
+ private:
+  void compare(Goals& narrow, const Goals& wide) const;
+  [[nodiscard]] bool subsumes(const Goals::Wider& wider, std::span<const AtomId> row);
+
+  grounding::Store& store_;
+  std::optional<std::uint32_t> depth_limit_;
+  std::map<std::pair<GoalShape, Grade>, Goals> goals_;
+  std::vector<AtomId> key_;  ///< scratch
+};
+
+/// Adds the row unless the table has it. Returns whether it did.
+inline bool add_row(grounding::Store& store, grounding::Derived& rows, std::span<const AtomId> row) {
+  if (rows.table.find(row.data()) != grounding::Table::no_row) return false;
+  rows.table.add(row.data(), {});
+  store.count_rows(rows);
+  return true;
+}
 
 }  // namespace credence

@@ -5,7 +5,18 @@
 #include <map>
 #include <utility>
 
+#include "credence/atomspace/content_order.hpp"
+
 namespace credence {
+
+std::vector<AtomId> concluded_atoms(const AtomSpace& space, const Premises& premises) {
+  std::vector<AtomId> atoms;
+  for (const auto& [atom, conclusion] : premises.atoms) {
+    if (!space.has_evidence(atom)) atoms.push_back(atom);
+  }
+  sort_by_content(space, atoms);
+  return atoms;
+}
 
 void cut_echoes(DerivationGraph& graph, const AtomSpace& space, const Premises& premises) {
   struct Member {

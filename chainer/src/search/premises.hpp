@@ -25,6 +25,9 @@ struct Premises {
   std::unordered_set<AtomId> ever_looping;
 };
 
+/// Those of the atoms that have no evidence of their own, in content order.
+[[nodiscard]] std::vector<AtomId> concluded_atoms(const AtomSpace& space, const Premises& premises);
+
 /// Keeps an atom from being confirmed by its own echo: on a loop, a derivation is circular if it rests on
 /// what a later round concluded than its conclusion needs. The graph is sealed.
 void cut_echoes(DerivationGraph& graph, const AtomSpace& space, const Premises& premises);

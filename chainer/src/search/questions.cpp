@@ -4,35 +4,54 @@
 
 namespace credence {
 
-PlnQuestion::PlnQuestion(BackwardSearch& search, AtomId atom) : search_(&search) {
-  PatternCompiler compiler(search.findings().program().space());
-  pattern_ = compiler.compile(atom);
-  for (const PatternVariable& variable : compiler.variables()) variables_.push_back(variable.atom);
-  table_ = search.ask(pattern_.root(), {}, Grade::Asked);
+template <class Visit>
+void PlnQuestion::match_each(std::span<const AtomId> atoms, const Visit& visit) const {
+  constexpr std::size_t ways_per_poll = 1U << 16U;
+  struct TooMany : std::exception {};
+  Findings& findings = search_->findings();
+  std::vector<AtomId> values(pattern_.variables.size());
+  std::size_t extra_ways = 0;
+  try {
+    for (const AtomId atom : atoms) {
+      bool has_matched = false;
+      const auto then = [&] {
+        visit(atom, values);
+        // One unordered link can match a question in factorially many ways.
+        if (!std::exchange(has_matched, true)) return;
+        findings.spend_on_answer();
+        if (++extra_ways % ways_per_poll == 0 && !search_->poll()) throw TooMany();
+      };
+      findings.program().user_rules().values().match(pattern_.term, atom, values, std::cref(then));
+    }
+  } catch (const TooMany&) {
+    return;  // the findings say why
+  }
+}
+
+PlnQuestion::PlnQuestion(Search& search, AtomId atom, Grade up_to)
+    : search_(&search),
+      pattern_(read_pattern(search.findings().program().user_rules().values(), atom)),
+      up_to_(up_to),
+      goals_(search.ask(pattern_.term, up_to)) {
+  Findings& findings = search.findings();
+  const Tier deepest = findings.premises().atoms.empty() ? Tier::Stated : Tier::Derived;
+  const std::vector<AtomId> given =
+      logic::candidates(findings.program().space(), {.term = pattern_.term, .deepest = deepest},
+                        [&](AtomId found) { return findings.is_given(found); });
+  match_each(given, [&](AtomId found, const std::vector<AtomId>& /*values*/) { findings.node_for(found); });
 }
 
 std::vector<Match> PlnQuestion::matches() const {
-  Findings& findings = search_->findings();
-  const DerivationGraph& graph = findings.graph();
-  std::vector<NodeId> nodes(search_->answers(table_).begin(), search_->answers(table_).end());
-  std::ranges::sort(nodes);
-  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
-
-  std::vector<Match> matches;
-  Bindings bindings;
-  for (const NodeId node : nodes) {
-    if (!graph[node].value.known()) continue;
-    unify(findings.program().space(), pattern_.root(), graph[node].atom, bindings, [&] {
-      matches.push_back(
-          {.atom = graph[node].atom,
-           .node = node,
-           .values = {bindings.values.begin(), bindings.values.begin() + std::ssize(variables_)}});
-      // One unordered link can match a question in factorially many ways.
-      if (matches.size() < nodes.size() + findings.derivations_left()) return true;
-      findings.stop(StopReason::AtomBudget);
-      return false;
-    });
+  const DerivationGraph& graph = search_->findings().graph();
+  std::vector<AtomId> atoms;
+  for (const NodeId node : search_->answers(pattern_.term, up_to_, goals_)) {
+    if (graph[node].value.known()) atoms.push_back(graph[node].atom);
   }
+  std::vector<Match> matches;
+  matches.reserve(atoms.size());
+  match_each(atoms, [&](AtomId atom, const std::vector<AtomId>& values) {
+    matches.push_back({.atom = atom, .node = graph.find(atom), .values = values});
+  });
   return matches;
 }
 

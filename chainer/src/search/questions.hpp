@@ -1,26 +1,30 @@
-// From a question to a goal of PLN's, and from its table back to answers.
+// From a question to a goal of PLN's, and from what was found back to answers.
 #pragma once
 
 #include <vector>
 
-#include "search/backward.hpp"
+#include "credence/rules/logic/pattern.hpp"
+#include "search/search.hpp"
 
 namespace credence {
 
 class PlnQuestion {
  public:
-  /// Throws a limit error if the atom has too many variables.
-  PlnQuestion(BackwardSearch& search, AtomId atom);
+  PlnQuestion(Search& search, AtomId atom, Grade up_to = Grade::Asked);
 
-  [[nodiscard]] const std::vector<AtomId>& variables() const { return variables_; }
-  /// Once the search has finished.
+  [[nodiscard]] const std::vector<AtomId>& variables() const { return pattern_.variables; }
+  /// Those that are known so far.
   [[nodiscard]] std::vector<Match> matches() const;
 
  private:
-  BackwardSearch* search_;
-  Pattern pattern_;
-  std::vector<AtomId> variables_;
-  TableId table_;
+  /// Calls `visit(values)` for each way in which each of the atoms matches, unless the budget ends first.
+  template <class Visit>
+  void match_each(std::span<const AtomId> atoms, const Visit& visit) const;
+
+  Search* search_;
+  logic::Pattern pattern_;
+  Grade up_to_;
+  const Goals* goals_;
 };
 
 }  // namespace credence

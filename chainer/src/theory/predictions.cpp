@@ -28,7 +28,6 @@ struct Predictions::Request {
   theory::Entity source;  ///< `no_entity` for each in turn
   theory::Entity target;  ///< `no_entity` for any
   std::size_t limit;
-  std::uint32_t asker;
 
   friend auto operator<=>(const Request&, const Request&) = default;
 };
@@ -50,9 +49,7 @@ Predictions::Predictions(Search& search, Findings& findings, const RunControl& c
   if (theories_ == nullptr) return;
   const Program& program = findings.program();
   for (const theory::Relation relation : theories_->facts().relations()) {
-    Pattern any;
-    any.end_link(any.begin_link(relation.type, true), true);
-    may_revise_facts_ = may_revise_facts_ || program.has_clause_for(any.root());
+    may_revise_facts_ = may_revise_facts_ || program.has_clause_for(logic::Term::link(relation.type, {}));
   }
 }
 
@@ -60,7 +57,7 @@ Predictions::~Predictions() = default;
 
 bool Predictions::has_requests() const { return !requests_.empty(); }
 
-void Predictions::request(const Cell* goal, std::uint32_t asker, std::size_t limit) {
+void Predictions::request(const logic::Term& goal, std::size_t limit) {
   if (theories_ == nullptr) return;
   for (const auto [theory, ends] : theories_->goals_of(goal)) {
     const auto is_open = [&](theory::End end, const auto& both) { return both[end] == theory::no_entity; };
@@ -69,7 +66,7 @@ void Predictions::request(const Cell* goal, std::uint32_t asker, std::size_t lim
     // Where another rule has a say too, the strongest by the theory alone need not be the strongest.
     const bool may_cut = !is_open(from, ends) && !findings_.program().has_clause_for(goal) &&
                          (!may_revise_facts_ || theories_->facts().common_count());
-    requests_.push_back({theory, from, ends[from], ends[opposite(from)], may_cut ? limit : no_limit, asker});
+    requests_.push_back({theory, from, ends[from], ends[opposite(from)], may_cut ? limit : no_limit});
   }
 }
 
@@ -78,10 +75,11 @@ bool Predictions::needs_grounds() const {
   return findings_.settings().cites_grounds || may_revise_facts_ || !theories_->facts().common_count();
 }
 
-void Predictions::answer(const std::function<void(std::uint32_t, NodeId)>& deliver) {
+void Predictions::answer() {
   std::vector<Request> requests = std::exchange(requests_, {});
   if (findings_.settings().depth == 0) return findings_.stop(StopReason::DepthLimit);
   std::ranges::sort(requests);
+  requests.erase(std::unique(requests.begin(), requests.end()), requests.end());
   predictors_.resize(worker_count());
   const std::size_t entities = theories_->facts().entities().size();
   std::vector<Job> jobs;
@@ -90,7 +88,7 @@ void Predictions::answer(const std::function<void(std::uint32_t, NodeId)>& deliv
     jobs.push_back({some, source});
     expected += some[0].target == theory::no_entity ? std::min(some[0].limit, entities) : some.size();
     if (jobs.size() < jobs_per_batch && expected < forecasts_per_batch) return;
-    run(jobs, deliver);
+    run(jobs);
     expected = 0;
   };
   for (auto first = requests.begin(); first != requests.end() && !findings_.is_over();) {
@@ -106,25 +104,16 @@ void Predictions::answer(const std::function<void(std::uint32_t, NodeId)>& deliv
     }
     first = last;
   }
-  run(jobs, deliver);
+  run(jobs);
 }
 
-void Predictions::run(std::vector<Job>& jobs, const std::function<void(std::uint32_t, NodeId)>& deliver) {
+void Predictions::run(std::vector<Job>& jobs) {
   parallel_each(jobs.size(), 4, [&](std::size_t item) {
     if (!control_.should_stop()) forecast(jobs[item], predictors_[worker_index()]);
   });
   for (const Job& job : jobs) {
-    for (std::size_t place = 0; place < job.forecasts.size() && !findings_.is_over(); ++place) {
-      const theory::Forecast& forecast = job.forecasts[place];
-      const NodeId node = record(*job.requests[0].theory, forecast, job.atoms[place]);
-      if (node == NodeId::none) continue;
-      const bool is_open = job.requests[0].target == theory::no_entity;
-      const auto target = is_open ? theory::no_entity : forecast.target;
-      for (auto request = std::ranges::lower_bound(job.requests, target, {}, &Request::target);
-           request != job.requests.end() && request->target == target; ++request) {
-        deliver(request->asker, node);
-      }
-    }
+    for (std::size_t place = 0; place < job.forecasts.size() && !findings_.is_over(); ++place)
+      record(*job.requests[0].theory, job.forecasts[place], job.atoms[place]);
   }
   jobs.clear();
   if (const std::optional<StopReason> reason = control_.should_stop()) findings_.stop(*reason);
@@ -132,7 +121,7 @@ void Predictions::run(std::vector<Job>& jobs, const std::function<void(std::uint
 }
 
 void Predictions::forecast(Job& job, theory::Predictor& predictor) const {
-  const auto& [theory, from, source, target, limit, asker] = job.requests[0];
+  const auto& [theory, from, source, target, limit] = job.requests[0];
   const theory::Facts& facts = theories_->facts();
   AtomSpace& space = findings_.program().space();
   predictor.prepare(theories_->graph(), *theory, from);
@@ -164,11 +153,11 @@ void Predictions::forecast(Job& job, theory::Predictor& predictor) const {
   }
 }
 
-NodeId Predictions::record(const theory::Theory& theory, const theory::Forecast& forecast, AtomId atom) {
+void Predictions::record(const theory::Theory& theory, const theory::Forecast& forecast, AtomId atom) {
   const Program& program = findings_.program();
-  if (program.space().has_evidence(atom)) return NodeId::none;
+  if (program.space().has_evidence(atom)) return;
   const NodeId known = findings_.graph().find(atom);
-  if (index_of(known) < is_predicted_.size() && is_predicted_[index_of(known)]) return known;
+  if (index_of(known) < is_predicted_.size() && is_predicted_[index_of(known)]) return;
 
   write_inputs(findings_, forecast, doubt_of(program.space(), theories_->facts(), theory, forecast), inputs_);
   const FrameTerms frame = program.frame_terms(atom);
@@ -182,10 +171,10 @@ NodeId Predictions::record(const theory::Theory& theory, const theory::Forecast&
                              .rule = theory_rule,
                              .grade = program.grade_of(theory_rule)},
               .atom = atom};
-  if (!findings_.appraise(draft)) return NodeId::none;
+  if (!findings_.appraise(draft)) return;
   findings_.spend(inputs.size() / 32);
   const Findings::Outcome outcome = findings_.commit(draft);
-  if (outcome.node == NodeId::none) return outcome.node;
+  if (outcome.node == NodeId::none) return;
 
   is_predicted_.resize(std::max(is_predicted_.size(), index_of(outcome.node) + 1));
   is_predicted_[index_of(outcome.node)] = true;
@@ -194,7 +183,6 @@ NodeId Predictions::record(const theory::Theory& theory, const theory::Forecast&
                      [&](NodeId premise) { search_.want(findings_.graph()[premise].atom, Grade::Asserted); });
   }
   if (outcome.is_news) search_.announce(outcome.node);
-  return outcome.node;
 }
 
 }  // namespace credence

@@ -3,7 +3,6 @@
 // Other rules may use them. Goals wait until chaining rests, and are then answered together.
 #pragma once
 
-#include <functional>
 #include <limits>
 #include <vector>
 
@@ -26,21 +25,21 @@ class Predictions {
   Predictions(Search& search, Findings& findings, const RunControl& control);
   ~Predictions();
 
-  /// `asker` comes back with each answer. Of a goal with one open end, only the `limit` strongest are wanted.
-  void request(const Cell* goal, std::uint32_t asker, std::size_t limit = no_limit);
+  /// Of a goal with one open end, only the `limit` strongest are wanted.
+  void request(const logic::Term& goal, std::size_t limit = no_limit);
   [[nodiscard]] bool has_requests() const;
 
   /// Answers all requests.
-  void answer(const std::function<void(std::uint32_t asker, NodeId)>& deliver);
+  void answer();
 
  private:
   struct Request;
   struct Job;
 
   [[nodiscard]] bool needs_grounds() const;
-  void run(std::vector<Job>& jobs, const std::function<void(std::uint32_t, NodeId)>& deliver);
+  void run(std::vector<Job>& jobs);
   void forecast(Job& job, theory::Predictor& predictor) const;
-  NodeId record(const theory::Theory& theory, const theory::Forecast& forecast, AtomId atom);
+  void record(const theory::Theory& theory, const theory::Forecast& forecast, AtomId atom);
 
   Search& search_;
   Findings& findings_;

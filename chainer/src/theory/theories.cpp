@@ -10,11 +10,11 @@ namespace {
 /// A part of a pattern: an atom, a link with holes, or else anything at all.
 struct Piece {
   AtomId atom = AtomId::none;
-  const Cell* link = nullptr;
+  const logic::Term* link = nullptr;
 
-  static Piece of(const Cell* cell) {
-    if (cell->kind == Cell::Kind::Constant) return {.atom = cell->atom()};
-    return {.link = cell->kind == Cell::Kind::Link ? cell : nullptr};
+  static Piece of(const logic::Term& term) {
+    if (term.is_constant()) return {.atom = term.atom()};
+    return {.link = term.is_variable() ? nullptr : &term};
   }
   [[nodiscard]] bool is_open() const { return atom == AtomId::none && link == nullptr; }
 };
@@ -23,11 +23,10 @@ struct Piece {
 boost::container::static_vector<Piece, 2> parts_of(const AtomSpace& space, Piece piece, Type type,
                                                    std::size_t arity) {
   boost::container::static_vector<Piece, 2> parts;
-  if (piece.is_open() || (piece.link != nullptr && piece.link->type == type && piece.link->is_open)) {
+  if (piece.is_open()) {
     parts.resize(arity);
-  } else if (piece.link != nullptr && piece.link->type == type && piece.link->arity() == arity) {
-    for (const Cell* part = piece.link->first_child(); parts.size() < arity; part = part->next())
-      parts.push_back(Piece::of(part));
+  } else if (piece.link != nullptr && piece.link->type == type && piece.link->parts.size() == arity) {
+    for (const logic::Term& part : piece.link->parts) parts.push_back(Piece::of(part));
   } else if (piece.link == nullptr && space.type(piece.atom) == type &&
              space.children(piece.atom).size() == arity) {
     for (const AtomId part : space.children(piece.atom)) parts.push_back({part});
@@ -53,10 +52,13 @@ Theories::Theories(const AtomSpace& space, theory::StatedTheories stated)
     : space_(space),
       stated_(std::move(stated)),
       graph_(stated_.facts, theory::likenesses_for(stated_.theories)) {
-  for (const theory::Theory& theory : all()) by_head_.emplace(theory.head, &theory);
+  for (const theory::Theory& theory : all()) {
+    by_head_.emplace(theory.head, &theory);
+    types_.insert(theory.head.type);
+  }
 }
 
-std::vector<TheoryGoal> Theories::goals_of(const Cell* pattern) const {
+std::vector<TheoryGoal> Theories::goals_of(const logic::Term& pattern) const {
   std::vector<TheoryGoal> goals;
   const Piece whole = Piece::of(pattern);
   const auto consider = [&](const theory::Theory& theory) {

@@ -3,9 +3,10 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <vector>
 
-#include "credence/atomspace/pattern.hpp"
+#include "credence/rules/logic/term.hpp"
 #include "credence/rules/theory/theory_text.hpp"
 
 namespace credence {
@@ -26,13 +27,15 @@ class Theories {
   [[nodiscard]] const theory::FactGraph& graph() const { return graph_; }
 
   /// One for each theory that may conclude a match of the pattern.
-  [[nodiscard]] std::vector<TheoryGoal> goals_of(const Cell* pattern) const;
+  [[nodiscard]] std::vector<TheoryGoal> goals_of(const logic::Term& pattern) const;
+  [[nodiscard]] bool concludes(Type type) const { return types_.contains(type); }
 
  private:
   const AtomSpace& space_;
   theory::StatedTheories stated_;
   theory::FactGraph graph_;
   std::map<theory::Relation, const theory::Theory*> by_head_;
+  std::set<Type> types_;  ///< of the heads
 };
 
 }  // namespace credence

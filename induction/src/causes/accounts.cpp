@@ -7,10 +7,10 @@
 #include <algorithm>
 
 #include "credence/atomspace/content_order.hpp"
-#include "credence/atomspace/match.hpp"
 #include "credence/atomspace/variables.hpp"
 #include "credence/rules/logic/arithmetic.hpp"
 #include "credence/rules/logic/partial_match.hpp"
+#include "credence/rules/logic/pattern.hpp"
 #include "credence/rules/logic/reader.hpp"
 
 namespace credence::causes {
@@ -53,16 +53,12 @@ class Abducer final : public logic::PartialMatcher {
   using Kind = logic::Goal::Kind;
 
   /// A ground goal is a condition whether it is stated or not.
-  std::vector<AtomId> candidates(AtomId pattern) override {
+  std::vector<AtomId> candidates(const logic::Goal& /*goal*/, AtomId pattern) override {
     const AtomSpace& space = values_.space();
-    std::vector<AtomId> facts;
-    if (space.is_node(pattern) || !has_free_variables(space, pattern)) return facts;
-    const Pattern compiled = PatternCompiler(space).compile(pattern);
-    AccessPath(space, compiled.root(), {}, Tier::Stated).each(true, [&](AtomId fact) {
-      if (space.has_evidence(fact) && !space.has_variables(fact)) facts.push_back(fact);
-      return true;
+    if (space.is_node(pattern) || !has_free_variables(space, pattern)) return {};
+    return logic::candidates(space, {read_pattern(values_, pattern).term}, [&](AtomId fact) {
+      return space.has_evidence(fact) && !space.has_variables(fact);
     });
-    return facts;
   }
 
   [[nodiscard]] bool may_go_without(const logic::Goal& goal, bool was_met) const override {

@@ -112,7 +112,7 @@ void PartialMatcher::test(const Goal& goal, const Goals& rest) {
 void PartialMatcher::join(const Goal& goal, const Goals& rest) {
   const Term term = term_of(rules_[goal.relation].signature, goal.arguments);
   bool was_met = false;
-  for (const AtomId atom : candidates(instance_of(term))) {
+  for (const AtomId atom : candidates(goal, instance_of(term))) {
     if (gives_up()) break;
     met_.push_back({&goal, atom});
     values_.match(term, values_.canonical(atom), registers_, [&] {

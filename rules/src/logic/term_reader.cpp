@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace credence::logic {
-namespace {
-
-std::vector<PatternVariable> declared_by(const AtomSpace& space, const std::optional<Binder>& binder) {
-  PatternCompiler compiler(space);
-  if (binder) compiler.enter(binder->declaration);
-  return compiler.variables();
-}
-
-}  // namespace
 
 bool is_logical(const AtomSpace& space, Type type) {
   return type == Type::And || type == Type::Or || type == Type::Not || type == Type::Exists ||
@@ -67,13 +58,14 @@ VariableId TermReader::variable_of(AtomId name) {
 
 Term TermReader::data_within(AtomId atom, std::vector<AtomId>& bound_inside) {
   if (!has_free_variables(space_, atom) || std::ranges::count(bound_inside, atom) > 0)
-    return Term::constant(values_.canonical(atom));
+    return Term::constant(is_canonical_ ? values_.canonical(atom) : atom);
   if (space_.is_node(atom)) return Term::variable(variable_of(atom));
 
   const std::size_t scope = bound_inside.size();
   for (const PatternVariable& variable : declared_by(space_, as_binder(space_, atom)))
     bound_inside.push_back(variable.atom);
-  Term link = values_.is_cons(atom) ? Term{Term::Kind::Cons} : Term::link(space_.type(atom), {});
+  Term link =
+      is_canonical_ && values_.is_cons(atom) ? Term{Term::Kind::Cons} : Term::link(space_.type(atom), {});
   for (const AtomId part : space_.children(atom)) link.parts.push_back(data_within(part, bound_inside));
   bound_inside.resize(scope);
   return link;

@@ -20,7 +20,11 @@ namespace credence::logic {
 /// An inner declaration hides an outer variable of the same name, so nothing is captured.
 class TermReader {
  public:
-  explicit TermReader(const Values& values) : values_(values), space_(values.space()) {}
+  /// Rules take all spellings of a number or a list for one value.
+  enum class Spelling : std::uint8_t { Canonical, AsWritten };
+
+  explicit TermReader(const Values& values, Spelling spelling = Spelling::Canonical)
+      : values_(values), space_(values.space()), is_canonical_(spelling == Spelling::Canonical) {}
 
   /// Keeps each connective, quantifier and implication as a link, without its declaration.
   [[nodiscard]] Term formula(AtomId atom);
@@ -37,6 +41,7 @@ class TermReader {
 
   const Values& values_;
   const AtomSpace& space_;
+  bool is_canonical_;
   std::vector<PatternVariable> variables_;
   std::vector<VariableId> declared_;
   std::vector<VariableId> undeclared_;

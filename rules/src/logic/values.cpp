@@ -154,6 +154,13 @@ AtomId Values::build_link(const Term& term, std::span<const AtomId> registers) c
   return link(type, {parts.data(), parts.size()});
 }
 
+AtomId Values::find(const Term& term, std::span<const AtomId> registers) const {
+  if (term.kind != Term::Kind::Link) return build(term, registers);
+  Atoms parts;
+  for (const Term& part : term.parts) parts.push_back(find(part, registers));
+  return space_.find_link(term.type, {parts.data(), parts.size()});
+}
+
 void Values::match(const Term& pattern, AtomId value, Registers registers,
                    const std::function<void()>& then) const {
   if (pattern.is_variable() && registers[pattern.id] == AtomId::none) {

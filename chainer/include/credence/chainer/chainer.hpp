@@ -26,6 +26,7 @@ struct ChainSettings {
   std::uint32_t depth = any_depth;  ///< the most rule applications in a row
   double min_confidence = 0.001;    ///< a weaker conclusion is unknown
   std::size_t max_atoms = 0;        ///< the most conclusions; 0 fits the budget to the memory
+  std::size_t bytes_to_sample = 0;  ///< what that budget sets aside for each conclusion
   /// For the `plain` dynamics: every derivation is merged, by `Merge::Average`, circular or not.
   bool plain = false;
   /// No more than so many answers to a question will be used, the strongest. It may spare a theory the rest.
@@ -73,6 +74,9 @@ struct Inference {
   StopReason stop = StopReason::Complete;
   std::vector<Matches> answers;  ///< one for each question
   std::size_t set_aside = 0;     ///< premises that break the bounds of probability
+  /// PLN's conclusions that fall short of the least confidence, where they or what follows may have been
+  /// answers.
+  std::size_t too_weak = 0;
 };
 
 /// The rules, compiled for the evidence as it stood; make a new one when `evidence_version()` changes.

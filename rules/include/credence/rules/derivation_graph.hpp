@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -128,6 +129,12 @@ struct Node {
 
 class Rulebook;
 
+/// Calls `poll` at one step in some thousand.
+inline void poll_at(std::size_t step, const std::function<void()>& poll) {
+  constexpr std::size_t steps_per_poll = 4096;
+  if (step % steps_per_poll == steps_per_poll - 1) poll();
+}
+
 /// Stable storage for the inputs of derivations. Each thread fills one of its own.
 class InputPool {
  public:
@@ -190,7 +197,8 @@ class DerivationGraph {
   /// The derivation that was added when `added_total()` was `place`.
   [[nodiscard]] Derivation& added(std::size_t place) { return added_[place]; }
   /// Groups all derivations added so far by conclusion, as they were added.
-  void seal();
+  /// It calls `poll` now and then, which may throw.
+  void seal(const std::function<void()>& poll = [] {});
 
  private:
   std::shared_ptr<const Rulebook> rules_;

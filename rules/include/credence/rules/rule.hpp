@@ -15,18 +15,30 @@ enum class RuleId : std::uint16_t {};
 /// uniform prior.
 inline constexpr double heuristic_worth = 2;
 
-/// How far an atom lies from what was asserted. A premise names the furthest grade that it takes,
-/// which is how each path comes to be derived once.
+/// How an atom is known, from the nearest to the evidence to the furthest.
+///
+/// A rule gives its conclusions one grade, and an atom has the nearest grade of any of its derivations. Each
+/// premise takes atoms up to some grade. Deduction, for one, takes a first link up to `Direct` and a second
+/// up to `Chained`. So it derives the path a, b, c, d once, from a→b and b→d, and not again from a→c and c→d.
 enum class Grade : std::uint8_t {
-  Asserted,
-  Defined,  ///< follows from asserted atoms by an identity, so it may serve as a base rate
-  Counted,  ///< a base rate counted from the members that happen to be known
-  Direct,   ///< concluded by modus ponens
-  View,     ///< the same number as a direct atom, seen another way
-  Chained,  ///< concluded by a syllogism
-  Final,    ///< a last resort, which continues no syllogism
-  Asked,    ///< built for a question alone; it feeds nothing else, so that asking changes no answer
+  Asserted,  ///< a source gives its value
+  Defined,   ///< it follows from asserted atoms by an identity, as A does from Not(A)
+  Counted,   ///< a base rate, counted from the members that happen to be known
+  Direct,    ///< by modus ponens, by a user's rule, or from the members of classes
+  View,      ///< a direct atom seen another way, as B→A is A→B inverted
+  Chained,   ///< by a syllogism or a learned theory
+  Final,     ///< by a rule that applies only for want of a better one, such as inverting a chained link
+  Asked,     ///< it was built for a question. No premise takes it, so asking changes no answer.
 };
+
+/// A base rate weighs on every link of its class, so nothing that rests on an assumption may be one.
+[[nodiscard]] constexpr bool may_be_base_rate(Grade grade) { return grade <= Grade::Defined; }
+/// Whether an exact derivation of this grade only says again what its premise says.
+[[nodiscard]] constexpr bool is_restatement(Grade grade) {
+  return grade == Grade::Defined || grade == Grade::View;
+}
+/// Whether a derivation of this grade counts only for an atom that has none nearer.
+[[nodiscard]] constexpr bool is_last_resort(Grade grade) { return grade >= Grade::Final; }
 
 /// How a rule's derivations enter the merge.
 enum class Voice : std::uint8_t {
@@ -49,7 +61,7 @@ struct Premise {
   /// Atomese, with `$x` for a variable and `...` for any other members of an unordered link. `Link` and
   /// `Symmetric` stand for each of the rule's link types. Different variables match different atoms.
   std::string pattern;
-  Grade grade = Grade::Final;
+  Grade up_to = Grade::Final;  ///< it takes atoms of this grade and all nearer ones
   Role role = Role::Fact;
 };
 

@@ -9,6 +9,9 @@ namespace credence {
 
 struct ValuationSettings {
   double min_count = 0;  ///< a weaker derivation counts for nothing
+  /// Any threads call it, once in some thousand steps. If it throws, the graph has to be sealed and valued
+  /// anew.
+  std::function<void()> poll = [] {};
 };
 
 /// The graph is sealed, and each node has its atom, grade, frame and the atom's own evidence.

@@ -33,7 +33,7 @@ class PartialMatcher {
   virtual ~PartialMatcher() = default;
 
   /// The atoms that may meet a goal, which is given with a Variable for each value that it still lacks.
-  [[nodiscard]] virtual std::vector<AtomId> candidates(AtomId pattern) = 0;
+  [[nodiscard]] virtual std::vector<AtomId> candidates(const Goal& goal, AtomId pattern) = 0;
   /// Whether to go on without a goal that `was_met` in the ways just tried, or without a comparison that
   /// fails.
   [[nodiscard]] virtual bool may_go_without(const Goal& goal, bool was_met) const = 0;

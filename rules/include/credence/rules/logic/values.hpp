@@ -65,6 +65,9 @@ class Values {
     return term.is_constant() ? term.atom() : build_link(term, registers);
   }
 
+  /// The same without adding to the space, for a term without a Cons. None if the atom does not exist.
+  [[nodiscard]] AtomId find(const Term& term, std::span<const AtomId> registers) const;
+
   /// Calls `then` for each way in which `value` matches, with the variables that had no value bound. It takes
   /// those values back afterwards.
   void match(const Term& pattern, AtomId value, Registers registers, const std::function<void()>& then) const;
