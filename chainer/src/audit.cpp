@@ -83,18 +83,23 @@ class Auditor {
 
   void check_estimate(const Node& node) {
     std::optional<Surprise> worst;
-    const auto compare = [&](TruthValue evidence, TruthValue estimate, bool stands) {
+    const auto compare = [&](TruthValue evidence, TruthValue estimate, bool may_be_exception) {
       const double chance = chance_of_gap(evidence, estimate);
-      if (!worst || chance < worst->probability) worst = {node.atom, evidence, estimate, chance, stands};
+      if (!worst || chance < worst->probability)
+        worst = {node.atom, evidence, estimate, chance, may_be_exception && chance < exception_chance};
     };
     const std::span<const Derivation> derivations = graph_.derivations(node);
-    const bool stands =
-        node.merge == Merge::None && std::ranges::count(derivations, Fate::Overruled, &Derivation::fate) > 0;
-    if (node.estimate_count > 0) compare(node.evidence, {node.estimate, node.estimate_count}, stands);
+    // An estimate that lies far from the evidence has lost count by that, which must not hide the gap.
+    TruthValue estimate{node.estimate, node.estimate_count};
+    const bool falls_short =
+        node.pull != Pull::Both && (node.pull == Pull::Up) == (node.estimate < node.evidence.strength);
+    for (const Derivation& derivation : falls_short ? std::span<const Derivation>() : graph_.merged(node))
+      estimate.count = std::max<double>(estimate.count, derivation.weight * derivation.count);
+    if (estimate.known()) compare(node.evidence, estimate, true);
     for (const Derivation& derivation : derivations) {
       const bool is_exact = graph_.rules()[derivation.rule].voice == Voice::Exact;
       if (!is_exact || (derivation.fate != Fate::Pooled && derivation.fate != Fate::Overruled)) continue;
-      compare(space_.evidence(node.atom), value_of(node, derivation), derivation.fate == Fate::Overruled);
+      compare(space_.evidence(node.atom), value_of(node, derivation), true);
     }
     if (const std::optional<TruthValue> bound = nearest_bound(space_, node.atom)) {
       compare(space_.evidence(node.atom), *bound, false);
@@ -105,7 +110,12 @@ class Auditor {
   void check_sure_derivations(const Node& node) {
     const Derivation* first = nullptr;
     for (const Derivation& derivation : graph_.derivations(node)) {
-      const bool meets_evidence = derivation.fate == Fate::Overruled || derivation.fate == Fate::Pooled;
+      // An exception that is not far out is still revised, or is idle beside certain evidence.
+      const bool is_whole =
+          node.merged_count <= 1 && node.pull == Pull::Both && space_.has_evidence(node.atom);
+      const bool meets_evidence =
+          derivation.fate == Fate::Overruled || derivation.fate == Fate::Pooled ||
+          (is_whole && (derivation.fate == Fate::Merged || derivation.fate == Fate::Idle));
       if (derivation.count < sure_count_ || (derivation.fate != Fate::Merged && !meets_evidence)) continue;
       const TruthValue value = value_of(node, derivation);
       if (meets_evidence && contradict(space_.evidence(node.atom), value, space_.k())) {

@@ -85,6 +85,11 @@ class Explanation(Inferred):
         return self._of_kind("ranking")
 
     @property
+    def kinships(self) -> list[Record]:
+        """For the first answers from hidden factors: the told `links` that bear most, and classes `alike`."""
+        return self._of_kind("kinship")
+
+    @property
     def account(self) -> Record | None:
         """The most probable world that has the observations, if there are any."""
         return next(iter(self._of_kind("account")), None)

@@ -151,4 +151,13 @@ double estimate_of(const DerivationGraph& graph, const Node& node) {
   return lowest == 0 && estimate < shortfall ? 0 : estimate;
 }
 
+Rescaling Rescaling::of(const DerivationGraph& graph, const Node& node) {
+  if (!node.is_rescaled) return {};
+  const double merged = std::clamp<double>(estimate_of(graph, node), node.low, node.high);
+  if (node.estimate == merged) return {};
+  if (node.estimate < merged) return {0, node.estimate / merged};
+  const double share = (1 - node.estimate) / (1 - merged);
+  return {1 - share, share};
+}
+
 }  // namespace credence

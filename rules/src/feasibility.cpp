@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "credence/rules/tuning.hpp"
+
 namespace credence {
 namespace {
 
@@ -70,6 +72,14 @@ std::optional<Interval> breached_range(const AtomSpace& space, AtomId atom, ToIn
   return are_apart(spread(space.evidence(atom)), range) ? std::optional(range) : std::nullopt;
 }
 
+double standard_errors_between(TruthValue first, TruthValue second) {
+  if (std::abs(first.strength - second.strength) <= rounding) return 0;
+  // The arcsine of the root of a Beta variable is nearly normal, with a variance set by the count alone.
+  const double gap = std::asin(std::sqrt(smoothed(first))) - std::asin(std::sqrt(smoothed(second)));
+  const double deviation = std::sqrt(1 / (first.count + 1) + 1 / (second.count + 1)) / 2;
+  return deviation > 0 ? std::abs(gap) / deviation : certain;
+}
+
 Interval plausible(TruthValue value) { return credible_interval(value, 1 - exception_chance); }
 
 }  // namespace
@@ -115,11 +125,15 @@ std::optional<TruthValue> nearest_bound(const AtomSpace& space, AtomId atom) {
 }
 
 double chance_of_gap(TruthValue first, TruthValue second) {
-  if (std::abs(first.strength - second.strength) <= rounding) return 1;
-  // The arcsine of the root of a Beta variable is nearly normal, with a variance set by the count alone.
-  const double gap = std::asin(std::sqrt(smoothed(first))) - std::asin(std::sqrt(smoothed(second)));
-  const double deviation = std::sqrt(1 / (first.count + 1) + 1 / (second.count + 1)) / 2;
-  return deviation > 0 ? std::erfc(std::abs(gap) / (deviation * std::numbers::sqrt2)) : 0;
+  return std::erfc(standard_errors_between(first, second) / std::numbers::sqrt2);
+}
+
+double count_against(TruthValue evidence, TruthValue other) {
+  const double kept = merging::agreement(standard_errors_between(evidence, other));
+  if (kept == 0 || kept == 1 || evidence.count == certain) return kept > 0 ? other.count : 0;
+  // Its share of the average is scaled, since its count may be infinite.
+  const double share = kept / (1 + evidence.count / other.count);
+  return evidence.count * share / (1 - share);
 }
 
 }  // namespace credence

@@ -1,43 +1,51 @@
+// Widest paths, by Dijkstra's algorithm.
 #include "narrower_classes.hpp"
 
 #include <algorithm>
-#include <set>
-#include <utility>
+#include <map>
+#include <queue>
+#include <tuple>
 
 #include "credence/rules/feasibility.hpp"
+#include "credence/rules/tuning.hpp"
 
 namespace credence {
 namespace {
 
-/// The search goes no further up once it has met this many classes.
-constexpr std::size_t enough_superclasses = 256;
-
-bool is_inclusion(const AtomSpace& space, AtomId link) {
+double inclusion_by(const AtomSpace& space, AtomId link) {
   if (!is_conditional(space.type(link)) || space.children(link).size() != 2 || !space.has_evidence(link))
-    return false;
+    return 0;
   const TruthValue evidence = space.evidence(link);
-  return evidence.strength >= 0.9 && evidence.count >= 1;
+  return merging::inclusion(evidence.strength) * merging::inclusion_count(evidence.count);
 }
 
 }  // namespace
 
-bool NarrowerClasses::lies_inside(AtomId narrow, AtomId wide) {
-  return std::ranges::binary_search(superclasses(narrow), wide) &&
-         !std::ranges::binary_search(superclasses(wide), narrow);
+double NarrowerClasses::inclusion(AtomId narrow, AtomId wide) {
+  const double up = degree(narrow, wide);
+  return up > 0 ? std::max(0.0, up - degree(wide, narrow)) : 0;
 }
 
-const std::vector<AtomId>& NarrowerClasses::superclasses(AtomId atom) {
+double NarrowerClasses::degree(AtomId from, AtomId to) {
+  const Superclasses& above = superclasses(from);
+  const auto found = std::ranges::lower_bound(above, to, {}, &Superclasses::value_type::first);
+  return found != above.end() && found->first == to ? found->second : 0;
+}
+
+const NarrowerClasses::Superclasses& NarrowerClasses::superclasses(AtomId atom) {
   const auto [entry, is_new] = superclasses_.try_emplace(atom);
   if (!is_new) return entry->second;
-  // Whole levels at a time, so that the result does not depend on the order of the index.
-  std::set<AtomId> met;
-  std::vector<AtomId> level{atom};
-  while (!level.empty() && met.size() < enough_superclasses) {
-    for (const AtomId below : std::exchange(level, {})) {
-      for (const AtomId link : space_.incoming(below, Side::First, Tier::Stated)) {
-        if (is_inclusion(space_, link) && met.insert(space_.children(link)[1]).second) {
-          level.push_back(space_.children(link)[1]);
-        }
+  // Ties go to the nearer class and then by content, so that the order of the index does not show.
+  std::map<AtomId, double> met;
+  std::priority_queue<std::tuple<double, int, std::uint64_t, AtomId>> open;
+  for (open.emplace(1, 0, 0, atom); !open.empty() && met.size() <= merging::most_superclasses;) {
+    const auto [reached, nearness, hash, below] = open.top();
+    open.pop();
+    if (!met.try_emplace(below, reached).second) continue;
+    for (const AtomId link : space_.incoming(below, Side::First, Tier::Stated)) {
+      if (const double step = inclusion_by(space_, link); step > 0) {
+        const AtomId above = space_.children(link)[1];
+        open.emplace(std::min(reached, step), nearness - 1, space_.hash(above), above);
       }
     }
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
@@ -13,14 +14,19 @@ class NarrowerClasses {
  public:
   explicit NarrowerClasses(const AtomSpace& space) : space_(space) {}
 
-  /// Whether nearly crisp asserted links lead from `narrow` to `wide`, and none lead back.
-  [[nodiscard]] bool lies_inside(AtomId narrow, AtomId wide);
+  /// From 0 to 1: how far nearly crisp asserted links lead from `narrow` to `wide`, less how far they lead
+  /// back.
+  [[nodiscard]] double inclusion(AtomId narrow, AtomId wide);
 
  private:
-  const std::vector<AtomId>& superclasses(AtomId atom);
+  /// Sorted, each with the degree of the weakest link on the best path to it.
+  using Superclasses = std::vector<std::pair<AtomId, double>>;
+
+  const Superclasses& superclasses(AtomId atom);
+  [[nodiscard]] double degree(AtomId from, AtomId to);
 
   const AtomSpace& space_;
-  std::unordered_map<AtomId, std::vector<AtomId>> superclasses_;  ///< each sorted
+  std::unordered_map<AtomId, Superclasses> superclasses_;
 };
 
 }  // namespace credence

@@ -27,8 +27,9 @@ void confront_evidence(DerivationGraph& graph, Node& node) {
   node.estimate_count = agreed > 0 ? static_cast<float>(node.estimate_count * agreed) : 0;
   if (agreed == 0) return stand(Fate::Idle);
   const TruthValue told{node.lent_strength(), node.evidence.count};
-  if (chance_of_gap(told, {node.estimate, node.estimate_count}) < exception_chance)
-    return stand(Fate::Overruled);
+  const double count = count_against(told, {node.estimate, node.estimate_count});
+  if (count == 0) return stand(Fate::Overruled);
+  if (node.evidence.count != certain) node.estimate_count = static_cast<float>(count);
   if (node.evidence.count == certain) return stand(Fate::Idle);
   // People assert a conjunction beside its members, and that is one observation, not two.
   const auto is_bound = [&](const Derivation& derivation) { return graph.rules()[derivation.rule].is_bound; };

@@ -100,9 +100,9 @@ TruthValue pool_views(DerivationGraph& graph, NodeId id) {
     // A view that rests on no base rate, such as a Not, is simply a second report.
     const bool is_report =
         derivation.input_count == 1 && std::min(view.count, node.evidence.count) != certain;
-    const bool is_exception = !is_report && chance_of_gap(node.evidence, view) < exception_chance;
-    derivation.fate = is_exception ? Fate::Overruled : Fate::Pooled;
-    if (!is_exception) pooled = revise(pooled, view);
+    const double count = is_report ? view.count : count_against(node.evidence, view);
+    derivation.fate = count > 0 ? Fate::Pooled : Fate::Overruled;
+    pooled = revise(pooled, {view.strength, count});
   }
   return pooled;
 }

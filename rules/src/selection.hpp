@@ -1,6 +1,7 @@
-// Which derivations of one conclusion count, so that no evidence counts twice.
+// Which derivations of one conclusion count, and how much, so that no evidence counts twice.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "credence/rules/valuation.hpp"
@@ -23,21 +24,37 @@ class Selection {
   struct Candidate {
     Derivation* derivation;
     const Rule* rule;
-    Appraisal appraisal;
+    Appraisal appraisal;  ///< as its rivals have tempered it
     AtomId middle = AtomId::none;
+    double belief = 1;  ///< the confidence of the two premises around its middle term
     double importance = 0;
+    double mass = 1;          ///< of itself and the rivals that have tempered it
+    double independence = 1;  ///< of the derivations before it
+    double remainder = 1;     ///< the share of its cover that no narrower class takes
+    double narrowness = 0;    ///< how far its class lies inside another's
+    double weight = 1;        ///< in the merge, were it not for narrower classes
 
     [[nodiscard]] double confidence() const { return confidence_of(appraisal.count, 1); }
+    [[nodiscard]] double cover() const { return appraisal.argument.cover; }
+  };
+
+  /// A derivation that would stand alone if it were better known, and its share of the estimate.
+  struct Contender {
+    Appraisal appraisal;
+    double share;
   };
 
   void gather(Node& node);
   template <class Loses>
   void drop(Fate fate, const Loses& loses);
+  bool temper(Candidate& winner, const Candidate& rival, double say);
   void let_exact_stand_alone();
   void keep_one_per_middle_term();
+  [[nodiscard]] double nesting(const Candidate& narrow, const Candidate& wide);
   void let_narrower_classes_decide();
   void keep_independent(const Node& node);
   void summarise(Node& node);
+  [[nodiscard]] double estimate_by_cases(const Node& node);
 
   DerivationGraph& graph_;
   const AtomSpace& space_;
@@ -45,6 +62,9 @@ class Selection {
   Trails::Claims claims_;
   NarrowerClasses classes_;
   std::vector<Candidate> candidates_;
+  std::vector<Candidate*> claimants_;
+  std::optional<Contender> contender_;
+  bool is_plain_ = true;  ///< whether the estimate is simply the merge of the derivations that count
 };
 
 }  // namespace credence

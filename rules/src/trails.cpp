@@ -4,20 +4,9 @@
 #include <utility>
 
 #include "credence/rules/rulebook.hpp"
+#include "credence/rules/tuning.hpp"
 
 namespace credence {
-namespace {
-
-/// Past this many nodes, trails whose signatures overlap are taken to overlap, which can only lose evidence.
-constexpr std::size_t longest_walk = 2048;
-
-/// Sharing such a fact cannot make two arguments fail together often enough to matter.
-bool is_near_certain(TruthValue evidence) {
-  constexpr double slack = 1e-6;
-  return std::min(evidence.strength, 1 - evidence.strength) <= 0.01 + slack && evidence.count >= 9 - slack;
-}
-
-}  // namespace
 
 Trails::Trails(const DerivationGraph& graph, const AtomSpace& space)
     : graph_(graph), space_(space), trails_(graph.node_limit()) {}
@@ -39,9 +28,12 @@ std::uint64_t Trails::signature_of(const Derivation& derivation) const {
 
 void Trails::start(NodeId id) {
   const Node& node = graph_[id];
-  if (!node.evidence.known() || is_near_certain(node.evidence)) return;
+  const auto [strength, count] = node.evidence;
+  const double sharable =
+      merging::sharable(std::min(strength, 1 - strength)) * merging::sharable_count(count);
+  if (!node.evidence.known() || sharable == 1) return;
   trails_[index_of(id)] = {.signature = std::uint64_t{1} << (space_.hash(node.atom) % 64),
-                           .is_uncertain_fact = true};
+                           .uncertainty = static_cast<float>(1 - sharable)};
 }
 
 void Trails::extend(NodeId id) {
@@ -54,7 +46,8 @@ void Trails::extend(NodeId id) {
 
 void Trails::Claims::clear() {
   signature_ = 0;
-  unmarked_.clear();
+  claims_.clear();
+  marked_ = 0;
   too_long_ = false;
   ++claim_stamp_;
 }
@@ -74,7 +67,9 @@ bool Trails::Claims::walk(const Derivation& derivation, std::uint64_t wanted, co
     const NodeId node = stack_.back();
     stack_.pop_back();
     const Trail& trail = trails_.trails_[index_of(node)];
-    if (steps == longest_walk || (trail.is_uncertain_fact && !visit(marks_[index_of(node)]))) return false;
+    if (steps == merging::longest_walk ||
+        (trail.uncertainty > 0 && !visit(marks_[index_of(node)], trail.uncertainty)))
+      return false;
     if (!trail.is_extended) continue;
     for (const Derivation& below : trails_.graph_.merged(trails_.graph_[node]))
       trails_.for_each_fact(below, push);
@@ -82,24 +77,27 @@ bool Trails::Claims::walk(const Derivation& derivation, std::uint64_t wanted, co
   return true;
 }
 
-bool Trails::Claims::claim(const Derivation& derivation) {
+Trails::Claims::Outcome Trails::Claims::claim(const Derivation& derivation,
+                                              const std::function<double(std::size_t)>& hold_of) {
+  Outcome outcome;
   const std::uint64_t signature = trails_.signature_of(derivation);
   if (const std::uint64_t overlap = signature & signature_; overlap != 0) {
-    for (const Derivation* earlier : unmarked_) {
-      too_long_ = too_long_ || !walk(*earlier, ~std::uint64_t{0}, [&](Mark& mark) {
-                    mark.claimed = claim_stamp_;
-                    return true;
-                  });
+    for (; marked_ < claims_.size() && !too_long_; ++marked_) {
+      too_long_ = !walk(*claims_[marked_], ~std::uint64_t{0}, [&](Mark& mark, double /*uncertainty*/) {
+        if (std::exchange(mark.claimed, claim_stamp_) != claim_stamp_) mark.claimant = marked_;
+        return true;
+      });
     }
-    unmarked_.clear();
-    if (too_long_ ||
-        !walk(derivation, overlap, [&](const Mark& mark) { return mark.claimed != claim_stamp_; })) {
-      return false;
-    }
+    const auto compare = [&](const Mark& mark, double uncertainty) {
+      const double independence = mark.claimed == claim_stamp_ ? 1 - uncertainty * hold_of(mark.claimant) : 1;
+      if (independence < outcome.independence) outcome = {independence, mark.claimant};
+      return outcome.independence > 0;
+    };
+    if (too_long_ || !walk(derivation, overlap, compare)) return {0, outcome.claimant};
   }
   signature_ |= signature;
-  unmarked_.push_back(&derivation);
-  return true;
+  claims_.push_back(&derivation);
+  return outcome;
 }
 
 }  // namespace credence

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
@@ -28,8 +29,13 @@ class Trails {
    public:
     explicit Claims(const Trails& trails) : trails_(trails) {}
     void clear();
-    /// Takes the derivation's facts, unless one of them is taken.
-    bool claim(const Derivation& derivation);
+    struct Outcome {
+      double independence = 1;
+      std::size_t claimant = 0;  ///< the one that it depends on most, by the order of the claims that stood
+    };
+    /// Takes the derivation's facts, unless it is wholly dependent on an earlier claim. `hold_of` says how
+    /// firmly each claimant holds its own facts against this one, from 0 to 1.
+    Outcome claim(const Derivation& derivation, const std::function<double(std::size_t)>& hold_of);
 
    private:
     template <class Visit>
@@ -38,11 +44,13 @@ class Trails {
     struct Mark {
       std::uint32_t claimed;
       std::uint32_t walked;
+      std::uint32_t claimant;
     };
 
     const Trails& trails_;
     std::uint64_t signature_ = 0;
-    std::vector<const Derivation*> unmarked_;
+    std::vector<const Derivation*> claims_;
+    std::uint32_t marked_ = 0;  ///< how many of them have had their facts marked
     bool too_long_ = false;
     Column<Mark> marks_{Fill::Sparse};
     std::uint32_t claim_stamp_ = 0;
@@ -53,7 +61,7 @@ class Trails {
  private:
   struct Trail {
     std::uint64_t signature;
-    bool is_uncertain_fact;
+    float uncertainty;  ///< of its own evidence: how far two arguments that share it depend on each other
     bool is_extended;
   };
 

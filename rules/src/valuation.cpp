@@ -83,6 +83,7 @@ class Valuation {
     node.merge = Merge::None;
     node.estimate_count = 0;
     node.revised = false;
+    node.is_rescaled = false;
     node.low = 0;
     node.high = 1;
     screen_derivations(graph_, space_, id);
@@ -177,19 +178,25 @@ class Valuation {
       poll_at(index_of(anchor), settings_.poll);
       weigh(graph_[anchor]);
     }
-    std::erase_if(order.anchors, [&](NodeId anchor) {
+    std::vector<std::pair<Node*, Rescaling>> moving;
+    for (const NodeId anchor : order.anchors) {
+      if (Node& node = graph_[anchor]; node.merge != Merge::None)
+        moving.emplace_back(&node, Rescaling::of(graph_, node));
+    }
+    for (const NodeId anchor : order.anchors) {
       if (graph_[anchor].merge == Merge::None) settle(graph_[anchor], 0);
-      return graph_[anchor].merge == Merge::None;
-    });
+    }
     double change = 1;
     for (int iteration = 0; iteration < most_iterations && change > settled; ++iteration) {
       change = 0;
-      for (const NodeId anchor : order.anchors) {
-        poll_at(index_of(anchor), settings_.poll);
-        Node& node = graph_[anchor];
-        const double before = node.value.strength;
-        settle(node, std::clamp<double>(estimate_of(graph_, node), node.low, node.high));
-        change = std::max(change, std::abs(node.value.strength - before));
+      for (const auto& [node, rescaled] : moving) {
+        poll_at(index_of(node->atom), settings_.poll);
+        const double before = node->value.strength;
+        const double estimate =
+            rescaled(std::clamp<double>(estimate_of(graph_, *node), node->low, node->high));
+        if (node->is_rescaled) node->estimate = static_cast<float>(estimate);
+        settle(*node, estimate);
+        change = std::max(change, std::abs(node->value.strength - before));
       }
     }
     for (const NodeId follower : order.followers) value(follower);
@@ -228,6 +235,7 @@ void average_everything(DerivationGraph& graph) {
     }
     if (node.merged_count == 0) return;
     node.merge = Merge::Average;
+    node.is_rescaled = false;
     node.pull = Pull::Both;
     node.revised = true;
     if (!(node.worth > 0)) node.worth = static_cast<float>(heuristic_worth);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "credence/rules/appraisal.hpp"
 #include "credence/rules/joint_share.hpp"
 
 namespace credence::sampling {
@@ -32,15 +33,22 @@ Conditional conditional_by_pln(const Node& node, Dynamics dynamics, bool shaped)
 }  // namespace
 
 Conditional conditional_of(const DerivationGraph& graph, const Node& node, Dynamics dynamics, bool shaped) {
-  if (!node.is_mixed) return conditional_by_pln(node, dynamics, shaped);
-  if (node.merge == Merge::None) return make(node.value.strength, 0, node.value.count);
-  // The joint model's part of the mean is a constant, like the evidence's.
-  const Conditional own = conditional_by_pln(node, dynamics, false);
+  if (node.is_mixed && node.merge == Merge::None) return make(node.value.strength, 0, node.value.count);
+  const Conditional own = conditional_by_pln(node, dynamics, shaped);
+  // The kernel holds a one-sided estimate against `told`, which must then stay the evidence.
+  const bool is_rescaled = node.is_rescaled && node.merge != Merge::None && !shaped &&
+                           (node.pull == Pull::Both || !node.evidence.known());
+  if (!node.is_mixed && !is_rescaled) return own;
+
+  // Rescaling and the joint model each add a constant to a share of the merge, as the evidence does.
+  const Rescaling rescaling = is_rescaled ? Rescaling::of(graph, node) : Rescaling{};
   const JointShare joint = JointShare::of(graph, node);
-  const double share = (1 - joint.weight) * own.share;
-  const double fixed = std::lerp((1.0 - own.share) * own.told, joint.value.strength, joint.weight);
+  const double share = (1 - joint.weight) * own.share * rescaling.share;
+  const double fixed = std::lerp(std::lerp(double{own.told}, rescaling.fixed, double{own.share}),
+                                 joint.value.strength, joint.weight);
   const double chained = std::lerp(double{own.told}, double{node.estimate}, double{own.share});
-  return make(fixed / (1 - share), share, joint.mixed_with({chained, own.count}).count);
+  return make(share < 1 ? fixed / (1 - share) : 0, share,
+              node.is_mixed ? joint.mixed_with({chained, own.count}).count : own.count);
 }
 
 Histogram evidence_shape(const Node& node, const AtomSpace& space) {

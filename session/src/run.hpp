@@ -59,6 +59,7 @@ class Run final : public FinishedRun {
   [[nodiscard]] AnswerRow row_of(AtomId atom) override;
   [[nodiscard]] const DerivationGraph& graph() const override { return *table_->graph; }
   [[nodiscard]] const Worlds& worlds() const override { return *table_->worlds; }
+  [[nodiscard]] const classes::Models* models() const override { return inference_.models.get(); }
   [[nodiscard]] const worlds::Settings& worlds_settings() const override { return settings_; }
   [[nodiscard]] const RunControl& control() const override { return control_; }
   [[nodiscard]] const SampleSettings& sample_settings() const override { return settings_.sampling; }

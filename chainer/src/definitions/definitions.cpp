@@ -37,6 +37,9 @@ Definitions::Definitions(Search& search, Findings& findings, const RunControl& c
       pool_(findings.graph().new_pool()) {
   if (const auto& models = findings.settings().models)
     joint_.emplace(*models, findings, individuals_, control);
+  if (program_.survey().has_asserted_nodes &&
+      program_.rules()->choice(id_of<scalar::BeliefPropagation>()) != Rulebook::Choice::Off)
+    trees_.emplace(search, findings, individuals_);
   for (std::size_t place = 0; place < index_of(Type::first_registered); ++place) {
     const auto type = static_cast<Type>(place);
     if ((is_conditional(type) || is_symmetric(type)) && program_.survey().of(type).asserted)
@@ -98,6 +101,9 @@ void Definitions::request_all_that_exist() {
     const std::optional<RuleId> rule = program_.definition_of(type);
     if (rule && is_chosen_by_name(*rule)) request_pairs(type, AtomId::none, AtomId::none);
   }
+  if (trees_) {
+    for (const AtomId atom : trees_->reached_against_rules()) findings_.node_for(atom);
+  }
   if (!joint_) return;
   for (const Type family : {Type::Inheritance, Type::Subset, Type::Implication}) {
     for (const Type type : {family, classes::similarity_of(family)}) {
@@ -110,7 +116,16 @@ void Definitions::request_all_that_exist() {
 std::vector<AtomId> Definitions::request_goal(const logic::Term& goal, Grade grade) {
   std::vector<AtomId> atoms = request_defined(goal, grade);
   if (joint_) std::ranges::copy(request_joint(goal, grade), std::back_inserter(atoms));
+  if (trees_ && grade == Grade::Asked) std::ranges::copy(request_tree(goal), std::back_inserter(atoms));
   return atoms;
+}
+
+std::vector<AtomId> Definitions::request_tree(const logic::Term& goal) {
+  const bool is_fact = goal.type == Type::Member || goal.type == Type::Evaluation;
+  if (is_fact ? !trees_->has_rules() : !is_conditional(goal.type)) return {};
+  if (!is_given(goal)) return is_fact ? trees_->reached_against_rules() : std::vector<AtomId>{};
+  const AtomId atom = program_.user_rules().values().build(goal, {});
+  return trees_->may_originate(atom) ? std::vector{atom} : std::vector<AtomId>{};
 }
 
 /// It only makes the atoms. They are answered once they have nodes.
@@ -192,17 +207,31 @@ Findings::Outcome Definitions::add(AtomId atom, const Defined& defined, Grade gr
 /// Returns whether chaining has anything new to go on from.
 bool Definitions::answer_new_nodes() {
   const std::size_t first = std::exchange(nodes_seen_, findings_.graph().node_limit());
-  if (!joint_) return false;
   bool has_news = false;
-  for (const JointAnswers::Answer& answer : joint_->answer(first, nodes_seen_)) {
-    const auto inputs =
-        JointShare{answer.estimate.value, answer.model->weight(), answer.estimate.error}.inputs();
-    const Findings::Outcome outcome =
-        add(answer.atom, {id_of<scalar::HiddenFactors>(), {inputs.begin(), inputs.end()}}, answer.grade);
+  const auto add_answer = [&](AtomId atom, const Defined& defined, Grade grade) {
+    const Findings::Outcome outcome = add(atom, defined, grade);
     if (outcome.is_news) search_.announce(outcome.node);
     has_news = has_news || outcome.is_news;
+  };
+  std::vector<bool> is_decided(trees_ ? nodes_seen_ - first : 0);
+  for (const auto& [atom, grade, model, estimate] :
+       joint_ ? joint_->answer(first, nodes_seen_) : std::vector<JointAnswers::Answer>()) {
+    const auto inputs = JointShare{estimate.value, model->weight(), estimate.error}.inputs();
+    add_answer(atom, {id_of<scalar::HiddenFactors>(), {inputs.begin(), inputs.end()}}, grade);
+    if (trees_) is_decided[index_of(findings_.graph().find(atom)) - first] = model->weight() == 1;
   }
-  return !is_over() && has_news;
+  constexpr std::size_t nodes_per_poll = 256;
+  for (std::size_t place = 0; place < is_decided.size() && (place % nodes_per_poll != 0 || !is_over());
+       ++place) {
+    const AtomId atom = findings_.graph()[static_cast<NodeId>(first + place)].atom;
+    const std::optional<Defined> tree = is_decided[place] ? std::nullopt : trees_->define(atom);
+    if (!tree) continue;
+    const Grade on_request = space_.tier(atom) == Tier::Stated ? Grade::Final : Grade::Asked;
+    add_answer(atom, *tree, as_placement(space_, atom) ? Grade::Chained : on_request);
+    // Its premises have been asked for.
+    has_news = true;
+  }
+  return has_news && !is_over();
 }
 
 /// Returns whether the derivation is new or different.

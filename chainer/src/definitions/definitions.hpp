@@ -10,6 +10,7 @@
 #include "definitions/classes.hpp"
 #include "definitions/joint_answers.hpp"
 #include "definitions/logic.hpp"
+#include "definitions/trees.hpp"
 
 namespace credence {
 
@@ -53,6 +54,7 @@ class Definitions final : private Workshop {
   bool record(Request& request, const Defined& defined);
   std::vector<AtomId> request_defined(const logic::Term& goal, Grade grade);
   std::vector<AtomId> request_joint(const logic::Term& goal, Grade grade);
+  std::vector<AtomId> request_tree(const logic::Term& goal);
   Findings::Outcome add(AtomId atom, const Defined& defined, Grade grade, Derivation* replaced = nullptr);
   bool answer_new_nodes();
 
@@ -64,6 +66,7 @@ class Definitions final : private Workshop {
   Classes classes_;
   Individuals individuals_;
   std::optional<JointAnswers> joint_;
+  std::optional<Trees> trees_;
   std::size_t nodes_seen_ = 1;
   std::optional<RelatingLinks> relating_links_;
   InputPool& pool_;

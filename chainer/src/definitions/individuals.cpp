@@ -46,7 +46,9 @@ const Profile& Individuals::profile_of(const Placement& placement) {
     const AtomId statement = findings_.is_given(atom) ? atom : space_.find_link(Type::Not, std::array{atom});
     if (statement == AtomId::none || !findings_.is_given(statement)) return;
     if (classes::is_class(space_, term) && !findings_.premises().atoms.contains(statement)) {
-      profile.facts.push_back({term, statement, statement != atom});
+      const TruthValue told = space_.evidence(statement);
+      profile.facts.push_back(
+          {term, atom, {statement == atom ? told.strength : 1 - told.strength, told.count}});
     } else if (classes::is_class(space_, term) || leads_on(term, placement.families())) {
       profile.is_whole = false;
     }

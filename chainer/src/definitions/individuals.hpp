@@ -25,8 +25,8 @@ struct Placement {
 struct Profile {
   struct Fact {
     AtomId term;
-    AtomId statement;  ///< the asserted atom: the placement, or its Not
-    bool is_negated;
+    AtomId atom;
+    TruthValue value;  ///< as stated of the atom, or of its Not
   };
 
   std::vector<Fact> facts;  ///< in the content order of their classes

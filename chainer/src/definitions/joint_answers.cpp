@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "credence/atomspace/parallel.hpp"
+#include "credence/rules/tuning.hpp"
 
 namespace credence {
 namespace {
@@ -44,10 +45,9 @@ JointAnswers::JointAnswers(const classes::Models& models, Findings& findings, In
 Grade JointAnswers::grade_of(AtomId atom, const std::optional<classes::LinkQuestion>& link) const {
   if (link && !link->is_complement) {
     const classes::ClassSets::Entry& entry = sets_.all()[link->set];
-    if (link->pair.measure == classes::Pair::Measure::Given)
+    if (link->pair.measure == classes::Measure::Given)
       return entry.is_exit[link->pair.second] ? Grade::Direct : Grade::Chained;
-    if (link->pair.measure == classes::Pair::Measure::Similarity && entry.has_similarities)
-      return Grade::Chained;
+    if (link->pair.measure == classes::Measure::Similarity && entry.has_similarities) return Grade::Chained;
   }
   return space_.tier(atom) == Tier::Stated ? Grade::Final : Grade::Asked;
 }
@@ -150,21 +150,21 @@ void JointAnswers::run(std::span<Job> jobs) const {
   }
   if (job.profile == nullptr) return;
 
-  // As in PLN's merge, a fact that is less well known than the best departs less from its base rate.
+  // A fact that is barely believed beside the best departs less from its base rate.
   std::vector<classes::Clue> clues;
   std::vector<double> counts;
   for (const Profile::Fact& fact : job.profile->facts) {
     const std::optional<classes::Place> place = sets_.find(job.family, fact.term);
     if (!place || place->set != job.target.set) continue;
-    const TruthValue told = space_.evidence(fact.statement);
-    clues.push_back({place->id, fact.is_negated ? 1 - told.strength : told.strength});
-    counts.push_back(told.count);
+    clues.push_back({place->id, fact.value.strength});
+    counts.push_back(fact.value.count);
   }
   const double best = std::ranges::max(counts);
   for (std::size_t place = 0; place < clues.size(); ++place) {
     const double rate = sets_.all()[job.target.set].set->classes()[clues[place].id].rate.strength;
     clues[place].strength =
-        std::lerp(rate, clues[place].strength, confidence_of(counts[place], 1) / confidence_of(best, 1));
+        std::lerp(rate, clues[place].strength,
+                  merging::belief(confidence_of(counts[place], 1), confidence_of(best, 1)));
   }
   std::vector<classes::ClassId> targets;
   for (const Job& one : jobs) targets.push_back(one.target.id);

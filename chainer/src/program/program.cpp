@@ -178,6 +178,11 @@ bool Program::is_derivable(const logic::Term& pattern, Grade grade) const {
       (grade >= Grade::Direct && may_be_premise(pattern)) ||
       (theories_ && grade >= Grade::Chained && !theories_->goals_of(pattern).empty()))
     return true;
+  // The hidden factors give the links that lead out of their set; see JointAnswers.
+  if (grade >= Grade::Direct && is_conditional(type) && survey_.has_asserted_nodes &&
+      survey_.of(type).asserted &&
+      rules_->choice(scalar::id_of<scalar::HiddenFactors>()) != Rulebook::Choice::Off)
+    return true;
   const std::optional<RuleId> definition = definition_of(type);
   if (!definition || grade_of(*definition) > grade) return false;
   return grade == Grade::Asked || survey_.of(type).stated ||

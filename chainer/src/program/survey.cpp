@@ -78,7 +78,9 @@ Surveyor::Mark Surveyor::mark_of(AtomId atom) const {
   if (is_malformed(space_, atom)) {
     mark.list = List::Malformed;
   } else if (is_asserted) {
-    mark.list = is_rule ? List::Rules : space_.has_variables(atom) ? List::WithVariables : List::None;
+    mark.list = is_rule || logic::links_compound_predicates(space_, atom) ? List::Rules
+                : space_.has_variables(atom)                              ? List::WithVariables
+                                                                          : List::None;
   }
   return mark;
 }

@@ -132,8 +132,8 @@ void Agenda::choose_sides(Asked& asked) {
     return;
   }
   const UserRules& base = program_.user_rules();
-  const bool needs_worlds =
-      clause != AtomId::none || !observations_.empty() || holds_number(space_, atom) || has_aliases(atom);
+  const bool needs_worlds = logic::applies_compound_predicate(space_, atom) || clause != AtomId::none ||
+                            !observations_.empty() || holds_number(space_, atom) || has_aliases(atom);
   if (!needs_worlds && base.rules().size() == 0 && !base.has_choices()) return;
 
   logic::Question question = read_question(rules_, atom, clause);
@@ -141,7 +141,11 @@ void Agenda::choose_sides(Asked& asked) {
   const bool is_plain = rules_[question.relation].signature == signature &&
                         rules_[question.relation].rules.empty() && !base.is_chosen(signature);
   if (is_plain && !needs_worlds) return;
-  asked.is_for_pln = signature.is_view() || is_estimated(program_, signature);
+  // Evidence may flow against a rule between classes with base rates.
+  const bool may_have_rate = signature.type == Type::Member
+                                 ? program_.survey().has_asserted_nodes
+                                 : signature.head != AtomId::none && space_.has_evidence(signature.head);
+  asked.is_for_pln = signature.is_view() || is_estimated(program_, signature) || may_have_rate;
   asked.for_worlds = std::move(question);
 }
 

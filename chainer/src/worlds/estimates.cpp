@@ -42,7 +42,7 @@ bool Estimates::is_revised(AtomId atom) const {
 bool Estimates::is_guess(NodeId id) const {
   using namespace scalar;
   constexpr std::array guessing{id_of<Induction>(), id_of<Abduction>(), id_of<ReverseDeduction>(),
-                                id_of<Inversion>()};
+                                id_of<Inversion>(), id_of<BeliefPropagation>()};
   const Node& node = graph_[id];
   if (node.evidence.known()) return false;
   if (const auto [entry, is_new] = is_guess_.try_emplace(id, true); !is_new) return entry->second;

@@ -82,6 +82,19 @@ Record record_of_ranking(const Explanation::Ranking& ranking, std::size_t id) {
           {"more_observations", ranking.has_more_observations}};
 }
 
+Record record_of_kinship(const Explanation::Kinship& kinship, std::size_t id) {
+  Record links = Record::array();
+  for (const Fact& link : kinship.links) links.push_back(record_of_named(link));
+  Record alike = Record::array();
+  for (const auto& [term, other, correlation] : kinship.alike)
+    alike.push_back({{"class", term.atomese}, {"other", other.atomese}, {"correlation", correlation}});
+  return {{"id", id},
+          {"classes", kinship.classes},
+          {"told_links", kinship.told_links},
+          {"links", std::move(links)},
+          {"alike", std::move(alike)}};
+}
+
 Record record_of_account(const Explanation::Account& account) {
   Record members = Record::array();
   for (const auto& [fact, holds] : account.members)
@@ -133,12 +146,18 @@ void write_explanation_records(const Explanation& explanation, const Output& out
              [&](std::size_t id) { return dump(record_of_entry(explanation.entries[id], id)); });
 
   std::vector<const Explanation::Root*> ranked;
+  std::vector<const Explanation::Root*> likened;
   for (const Explanation::Root& root : roots) {
     if (root.ranking) ranked.push_back(&root);
+    if (root.kinship) likened.push_back(&root);
   }
   if (is_one_object) output.sink(R"(],"rankings":[)");
   write_list("ranking", ranked.size(), [&](std::size_t item) {
     return dump(record_of_ranking(*ranked[item]->ranking, ranked[item]->entry));
+  });
+  if (is_one_object) output.sink(R"(],"kinships":[)");
+  write_list("kinship", likened.size(), [&](std::size_t item) {
+    return dump(record_of_kinship(*likened[item]->kinship, likened[item]->entry));
   });
   if (is_one_object) output.sink(explanation.account ? R"(],"account":)" : R"(],"account":null)");
   write_list("account", explanation.account ? 1 : 0,

@@ -69,6 +69,18 @@ std::string text_of(const Explanation::Ranking& ranking, bool is_exact) {
   return text;
 }
 
+std::string text_of(const Explanation::Kinship& kinship) {
+  std::string text = fmt::format("\nOf the {} told links among {} classes, these bear most on it:\n",
+                                 kinship.told_links, kinship.classes);
+  for (const Fact& link : kinship.links)
+    text += fmt::format("  {}  {}{}\n", link.atom.labelled, show_belief(link.asserted.value_or(Belief{})),
+                        places_of(link));
+  if (!kinship.alike.empty()) text += "\nThese classes behave alike:\n  correlation\n";
+  for (const auto& [term, other, correlation] : kinship.alike)
+    text += fmt::format("  {:.2f}         {} and {}\n", correlation, term.labelled, other.labelled);
+  return text;
+}
+
 std::string text_of(const Explanation::Account& account) {
   if (account.members.empty()) return "";
   std::string text = account.probability
@@ -109,6 +121,7 @@ class Tree {
                            show_interval(answer.interval), note_on_method(answer)));
     for (; !deferred_.empty(); deferred_.pop_front())
       start_tree(deferred_.front(), value_of(entries_[deferred_.front()]));
+    if (root.kinship) text_ += text_of(*root.kinship);
     if (root.ranking)
       text_ += text_of(*root.ranking, answer.method != Method::Sampled && answer.method != Method::Bound);
   }

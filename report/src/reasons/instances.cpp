@@ -105,14 +105,14 @@ bool Instances::rank(std::vector<Instance>& instances) try {
   return false;
 }
 
-std::vector<Condition> Instances::conditions_of(const Instance& instance) {
+std::vector<CitedCondition> Instances::conditions_of(const Instance& instance) {
   std::vector<Literal> waiting;
   const auto wait_for = [&](const ground::Derivation& derivation, bool is_negated) {
     const std::span<const Literal> literals = program_.literals_of(derivation);
     for (auto literal = literals.rbegin(); literal != literals.rend(); ++literal)
       waiting.push_back(is_negated ? !*literal : *literal);
   };
-  std::vector<Condition> conditions;
+  std::vector<CitedCondition> conditions;
   std::set<ground::EventId> seen;
   // An exception may repeat a condition that the rule states outright, which decides how it is shown.
   std::map<ground::EventId, bool> outright;

@@ -24,7 +24,7 @@ struct Instance {
   bool is_whole = false;  ///< the atom holds just where this does
 };
 
-struct Condition {
+struct CitedCondition {
   AtomId atom;
   bool is_negated;
 };
@@ -43,7 +43,7 @@ class Instances {
   [[nodiscard]] bool rank(std::vector<Instance>& instances);
 
   /// Of one that was ranked. Each once, and within an Or those of the best proof first.
-  [[nodiscard]] std::vector<Condition> conditions_of(const Instance& instance);
+  [[nodiscard]] std::vector<CitedCondition> conditions_of(const Instance& instance);
 
  private:
   [[nodiscard]] AtomId atom_of(ground::Literal literal) const {

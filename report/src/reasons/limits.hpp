@@ -24,6 +24,8 @@ inline constexpr std::size_t atoms_per_answer = 300;  ///< a proof of a hundred 
 inline constexpr std::size_t citations = 32;          ///< of one atom; a table may state it on every row
 inline constexpr std::size_t ranked_answers = 10;     ///< a ranking answers its question dozens of times
 inline constexpr std::size_t ranked_facts = 10;       ///< about as many as anyone will check
+inline constexpr std::size_t likened_classes = 4;     ///< of one answer; an individual may be in hundreds
+inline constexpr std::size_t alike_classes = 3;       ///< for each of those
 inline constexpr std::size_t ranked_observations = 5;
 inline constexpr std::size_t account_members = 20;
 /// How much less a reason matters than the best one beside it, at the least, so that the best proof comes

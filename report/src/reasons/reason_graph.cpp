@@ -24,6 +24,8 @@ std::string_view why_set_aside(Fate fate) {
     case Fate::Mixed:
     case Fate::Pooled:
       return "";
+    case Fate::Tempering:
+      return "a close rival takes its place, and moves part of the way to it";
     case Fate::Unsupported:
       return "a premise is unknown, too weak or too deep";
     case Fate::Circular:
@@ -211,10 +213,10 @@ Explanation::Step ReasonGraph::step_of(const Instance& instance, double weight, 
   Explanation::Step step{.rule = rule_of(space_, instance), .effect = instance.effect};
   if (instance.proof.is_bound) step.best_proof = instance.proof.probability();
   if (instance.statement != AtomId::none) step.premises.push_back(reach(instance.statement, weight));
-  const std::vector<Condition> conditions = instances_.conditions_of(instance);
+  const std::vector<CitedCondition> conditions = instances_.conditions_of(instance);
   const std::size_t listed = std::min(conditions.size(), width.premises);
   step.more_premises = conditions.size() - listed;
-  for (const Condition& condition : std::span(conditions).first(listed)) {
+  for (const CitedCondition& condition : std::span(conditions).first(listed)) {
     step.premises.push_back(reach(condition.atom, weight));
     if (condition.is_negated) step.negated.push_back(step.premises.back());
   }

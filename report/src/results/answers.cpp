@@ -7,21 +7,9 @@
 #include "credence/io/atomese.hpp"
 #include "credence/io/brief.hpp"
 #include "credence/report/answer_table.hpp"
+#include "results/intervals.hpp"
 
 namespace credence {
-namespace {
-
-/// The central 90% of a histogram that is flat within each bin, widened to hold the strength.
-Interval central_interval(std::span<const float> bins, double strength) {
-  const auto quantile = [&](double mass) {
-    std::size_t bin = 0;
-    for (; bin + 1 < bins.size() && bins[bin] < mass; ++bin) mass -= bins[bin];
-    return (static_cast<double>(bin) + mass / bins[bin]) / static_cast<double>(bins.size());
-  };
-  return {std::min(quantile(0.05), strength), std::max(quantile(0.95), strength)};
-}
-
-}  // namespace
 
 void Folds::record(NodeId node, TruthValue value, std::span<const float> primary,
                    std::span<const float> instantaneous, double error) {
@@ -113,11 +101,13 @@ void AnswerTable::read_numbers(const AnswerRow& row, Answer& answer) const {
     const auto both = masses(row);
     answer.histogram.assign(both.data(), both.data() + folds->bins());
     answer.instantaneous.assign(both.data() + folds->bins(), both.data() + both.size());
+    if (row.drawn == AnswerRow::none && !folds->interval(row.node))
+      reconcile(row.value, detail.evidence.known(), answer.interval, answer.histogram);
     return;
   }
   answer.histogram.resize(folds->bins());
   if (detail.shape.empty()) {
-    fill_histogram(row.value, answer.histogram);
+    fill_histogram_of_interval(row.value, detail.evidence.known(), answer.histogram);
   } else {
     rebin(detail.shape, answer.histogram);
   }

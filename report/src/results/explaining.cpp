@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "reasons/facts.hpp"
+#include "reasons/kinship.hpp"
 #include "reasons/limits.hpp"
 #include "reasons/rankings.hpp"
 #include "reasons/reason_graph.hpp"
@@ -41,6 +42,7 @@ Explanation explain_answers(const FinishedRun& run, const Answers& answers) {
   Explanation explanation{.summary = table.summary};
   ReasonGraph graph(run, space, explained::width);
   std::size_t ranked = 0;
+  std::size_t likened = 0;
   for (std::size_t query = 0; query < table.groups.size(); ++query) {
     const AnswerGroup& group = table.groups[query];
     if (group.is_unanswered()) explanation.unanswered.push_back(why_not(run, space, query, group));
@@ -50,6 +52,10 @@ Explanation explain_answers(const FinishedRun& run, const Answers& answers) {
         if (ranked++ < explained::ranked_answers)
           root.ranking = ranking_of(run, space, run.worlds().atoms[row.world].literal);
         if (!root.ranking) ++explanation.unranked;
+      }
+      if (row.node != NodeId::none && run.graph()[row.node].is_mixed) {
+        if (likened++ < explained::ranked_answers) root.kinship = kinship_of(*run.models(), row.atom);
+        if (!root.kinship) ++explanation.unranked;
       }
       explanation.roots.push_back(std::move(root));
     }

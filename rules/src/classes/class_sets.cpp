@@ -86,9 +86,9 @@ std::optional<ClassLink> as_class_link(const AtomSpace& space, AtomId atom) {
   const AtomId first = affirmed(terms[0]);
   const AtomId second = affirmed(terms[1]);
   if (first == second || !is_class(space, first) || !is_class(space, second)) return std::nullopt;
-  const Pair::Measure measure = is_similarity       ? Pair::Measure::Similarity
-                                : first == terms[0] ? Pair::Measure::Given
-                                                    : Pair::Measure::GivenNot;
+  const Measure measure = is_similarity       ? Measure::Similarity
+                          : first == terms[0] ? Measure::Given
+                                              : Measure::GivenNot;
   return ClassLink{family, first, second, measure, second != terms[1]};
 }
 
@@ -141,7 +141,7 @@ void ClassSets::add_family(Type family) {
     for (ClassId id = 0; id < set->classes().size(); ++id)
       places_[key_of(family, set->classes()[id].atom)] = {static_cast<std::uint32_t>(entries_.size()), id};
     const bool has_similarities = std::ranges::any_of(
-        set->links(), [](const ToldLink& link) { return link.pair.measure == Pair::Measure::Similarity; });
+        set->links(), [](const ToldLink& link) { return link.pair.measure == Measure::Similarity; });
     entries_.push_back({set, family, std::vector<bool>(set->classes().size()), has_similarities});
   }
   for (const AtomId exit : told.exits) {

@@ -27,8 +27,7 @@ bool Models::absorbs(AtomId atom) const {
   const std::optional<LinkQuestion> link = sets_->read_link(atom);
   if (!link) return false;
   const std::vector<bool>& is_exit = sets_->all()[link->set].is_exit;
-  if (is_exit[link->pair.second] ||
-      (link->pair.measure == Pair::Measure::Similarity && is_exit[link->pair.first]))
+  if (is_exit[link->pair.second] || (link->pair.measure == Measure::Similarity && is_exit[link->pair.first]))
     return false;
   const JointModel* model = of(link->set);
   return model != nullptr && model->weight() == 1;

@@ -9,6 +9,7 @@
 #include "credence/atomspace/hash.hpp"
 #include "credence/rules/formulas.hpp"
 #include "credence/rules/logic/arithmetic.hpp"
+#include "logic/application.hpp"
 #include "logic/body_reader.hpp"
 #include "logic/library.hpp"
 #include "logic/narrower.hpp"
@@ -52,7 +53,9 @@ struct Consequence {
 struct Parsed {
   Parsed(const Values& values, AtomId stated) : space(values.space()), atom(stated), terms(values) {
     if (!is_cause()) {
-      split(terms.formula(atom), {}, true);
+      const bool is_link = !is_rule(space, atom) && links_compound_predicates(space, atom);
+      const AtomId rule = is_link ? rule_of_link(values.space(), atom) : atom;
+      if (rule != AtomId::none) split(terms.formula(rule), {}, true);
       return;
     }
     const Terms conditions{terms.formula(space.children(atom)[0])};
@@ -402,8 +405,9 @@ Question read_question(RuleSet& rules, AtomId atom, AtomId clause) {
   const Dialect dialect = clause != AtomId::none ? Dialect::ProbLog : Dialect::Atomese;
   BodyReader(rules, library, terms, dialect, clause).read(rule, {terms.formula(atom)});
 
-  if (rule.body.size() == 1 && rule.body[0].kind == Goal::Kind::Holds &&
-      rules[rule.body[0].relation].signature.holds_atoms() && !is_formula(rules.values().space(), atom)) {
+  if (!applies_compound_predicate(rules.values().space(), atom) && rule.body.size() == 1 &&
+      rule.body[0].kind == Goal::Kind::Holds && rules[rule.body[0].relation].signature.holds_atoms() &&
+      !is_formula(rules.values().space(), atom)) {
     question.relation = rule.body[0].relation;
     question.arguments = rule.body[0].arguments;
   } else {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "logic/application.hpp"
+
 namespace credence::logic {
 
 bool is_logical(const AtomSpace& space, Type type) {
@@ -12,6 +14,7 @@ bool is_logical(const AtomSpace& space, Type type) {
 }
 
 Term TermReader::formula(AtomId atom) {
+  atom = expand_application(values_.space(), atom);
   const Type type = space_.type(atom);
   const bool implies =
       type == Type::Implication || type == Type::ImplicationScope || type == Type::Equivalence;

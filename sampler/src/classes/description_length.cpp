@@ -24,13 +24,8 @@ double rate_of(const ClassSet& set, ClassId id) { return set.classes()[id].rate.
 
 /// P(both), as the link has it.
 double overlap_by(const ClassSet& set, const ToldLink& link) {
-  const double first = rate_of(set, link.pair.first);
-  const double second = rate_of(set, link.pair.second);
-  const double told = link.value.strength;
-  const double both = link.pair.measure == Pair::Measure::Given      ? told * first
-                      : link.pair.measure == Pair::Measure::GivenNot ? second - told * (1 - first)
-                                                                     : told * (first + second) / (1 + told);
-  return std::min({std::max({both, first + second - 1, 0.0}), first, second});
+  return scalar::overlap_of(link.pair.measure, rate_of(set, link.pair.first), rate_of(set, link.pair.second),
+                            link.value.strength);
 }
 
 double estimate_by_syllogisms(const ClassSet& set, Pair pair) {
@@ -49,9 +44,9 @@ double estimate_by_syllogisms(const ClassSet& set, Pair pair) {
   scalar::LiftMerge merge(c);
   for (const auto& [argument, confidence] : arguments) merge.add(argument, Voice::Class, confidence / best);
   const double given = merge.estimate();
-  if (pair.measure == Pair::Measure::Given) return given;
-  return pair.measure == Pair::Measure::GivenNot ? scalar::outside(a, c, given)
-                                                 : scalar::similarity_of(given, scalar::inverse(a, c, given));
+  if (pair.measure == Measure::Given) return given;
+  return pair.measure == Measure::GivenNot ? scalar::outside(a, c, given)
+                                           : scalar::similarity_of(given, scalar::inverse(a, c, given));
 }
 
 using Chances = std::array<double, tried_counts.size()>;
@@ -94,16 +89,22 @@ Contest::Contest(const ClassSet& set) : cycles_(static_cast<double>(set.cycles()
   double usual = 0;
   for (const std::uint32_t link : scored_)
     usual += set.links()[link].value.strength / static_cast<double>(kept);
+  // The escape is spared the doubt of an argument as far as the told links were picked for being strong.
+  double picked = 0;
+  for (const std::uint32_t link : scored_) {
+    const double rate = rate_of(set, set.links()[link].pair.second);
+    picked += scalar::fraction(usual - rate, 1 - rate) / static_cast<double>(kept);
+  }
   std::vector<double> doubts;
   for (ClassId id = 0; id < set.classes().size(); ++id) doubts.push_back(doubt_around(set, id));
   std::vector<Chances> argued(kept);
   std::vector<Chances> escaped(kept);
   parallel_each(scored_.size(), tuning::links_per_task / 4, [&](std::size_t place) {
     const ToldLink& link = set.links()[scored_[place]];
-    // PLN is never surer of a conclusion than of its premises, of which one starts at each class.
-    const double doubt = doubts[link.pair.first] + doubts[link.pair.second];
+    // One premise of each argument starts at each class.
+    const double doubt = tuning::doubt_of_arguments * (doubts[link.pair.first] + doubts[link.pair.second]);
     argued[place] = chances_of(survey_of(link), estimate_by_syllogisms(set, link.pair), doubt);
-    escaped[place] = chances_of(survey_of(link), usual, 0);
+    escaped[place] = chances_of(survey_of(link), usual, doubt * (1 - picked) * (1 - picked));
   });
 
   double shortest = certain;

@@ -135,7 +135,7 @@ class HiddenFactors final : public JointModel {
     }
     Departure departure{};
     for (const std::size_t side : {0, 1}) {
-      const Pair pair{clue, target, side == 1 ? Pair::Measure::Given : Pair::Measure::GivenNot};
+      const Pair pair{clue, target, side == 1 ? Measure::Given : Measure::GivenNot};
       departure.linked[side] = static_cast<float>(estimate(pair).value.strength);
       departure.by_factors[side] = static_cast<float>(
           by_factors(std::array{Clue{clue, static_cast<double>(side)}}, std::array{target})[0]

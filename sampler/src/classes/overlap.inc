@@ -99,16 +99,16 @@ struct Strength {
   Floats slope;  ///< in the share
 
   /// The link's first class is the overlap's second if it `is_reversed`.
-  HWY_INLINE Strength(const Overlap& overlap, Floats share, Pair::Measure measure, bool is_reversed = false) {
+  HWY_INLINE Strength(const Overlap& overlap, Floats share, Measure measure, bool is_reversed = false) {
     const Floats first = is_reversed ? overlap.second_rate : overlap.first_rate;
     const Floats second = is_reversed ? overlap.first_rate : overlap.second_rate;
     const Floats both = hn::MulAdd(share, overlap.gap, overlap.least);
-    if (measure == Pair::Measure::Similarity) {
+    if (measure == Measure::Similarity) {
       const Floats per_either = 1 / (first + second - both);
       value = both * per_either;
       slope = overlap.gap * (first + second) * per_either * per_either;
     } else {
-      const bool is_given = measure == Pair::Measure::Given;
+      const bool is_given = measure == Measure::Given;
       const Floats per_condition = 1 / (is_given ? first : first - 1);
       value = (is_given ? both : both - second) * per_condition;
       slope = overlap.gap * per_condition;

@@ -60,10 +60,9 @@ struct ShareBelief {
     const Floats mean = hn::MulAdd(prior_count / (prior_count + size), before.value - frequency, frequency);
     const Floats first = is_reversed ? overlap.second_rate : overlap.first_rate;
     const Floats second = is_reversed ? overlap.first_rate : overlap.second_rate;
-    const Floats both = survey.pair.measure == Pair::Measure::Given ? mean * first
-                        : survey.pair.measure == Pair::Measure::GivenNot
-                            ? second - mean * (1 - first)
-                            : mean * (first + second) / (mean + 1);
+    const Floats both = survey.pair.measure == Measure::Given      ? mean * first
+                        : survey.pair.measure == Measure::GivenNot ? second - mean * (1 - first)
+                                                                   : mean * (first + second) / (mean + 1);
     share = clamped((both - overlap.least) / overlap.gap, 0, 1);
     const Strength after(overlap, share, survey.pair.measure, is_reversed);
     count = hn::Max((prior_count + size + 1) / after.count_ratio(share) - 1, count);

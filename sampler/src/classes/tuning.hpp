@@ -68,6 +68,9 @@ inline constexpr std::size_t links_per_task = 1024;
 
 // The mixture with PLN
 
+/// PLN's account is this many times as doubtful as its premises. For surveys of a dozen, that gives about the
+/// count that PLN reports; where the premises are exact, it is judged by its strengths alone.
+inline constexpr double doubt_of_arguments = 3;
 /// What the factors must save before they have any say, in nats: odds of 20 to 1 for PLN's simpler account.
 inline constexpr double price_of_factors = 3;
 /// The most that one link beyond a spanning tree can save on average, so a few premises never pay that price.

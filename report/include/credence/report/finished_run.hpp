@@ -27,6 +27,8 @@ class FinishedRun {
   [[nodiscard]] virtual AnswerRow row_of(AtomId atom) = 0;
   [[nodiscard]] virtual const DerivationGraph& graph() const = 0;
   [[nodiscard]] virtual const Worlds& worlds() const = 0;
+  /// Null where it had none.
+  [[nodiscard]] virtual const classes::Models* models() const = 0;
   [[nodiscard]] virtual const worlds::Settings& worlds_settings() const = 0;
   [[nodiscard]] virtual const RunControl& control() const = 0;
   [[nodiscard]] virtual const SampleSettings& sample_settings() const = 0;

@@ -105,10 +105,25 @@ struct Explanation {
     bool has_more_observations = false;
   };
 
+  /// What stands behind an answer of the hidden factors.
+  struct Kinship {
+    struct Likeness {
+      Wording term;  ///< a class of the answer
+      Wording other;
+      double correlation = 0;
+    };
+
+    std::size_t classes = 0;  ///< with the next, the size of the set that was fitted
+    std::size_t told_links = 0;
+    std::vector<Fact> links;      ///< those that bear most on the answer, the most first
+    std::vector<Likeness> alike;  ///< by class, the most alike first
+  };
+
   struct Root {
     std::size_t entry = 0;
     Answer answer;
     std::optional<Ranking> ranking;  ///< only the first few answers from the worlds have one
+    std::optional<Kinship> kinship;  ///< and the first few from hidden factors have this
   };
 
   /// The most probable world in which the observations hold.

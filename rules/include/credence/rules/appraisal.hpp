@@ -35,4 +35,14 @@ struct Appraisal {
 /// The merge of a node's merged derivations, on the present strengths of their premises.
 [[nodiscard]] double estimate_of(const DerivationGraph& graph, const Node& node);
 
+/// Where derivations temper each other or divide their subject, the estimate is not their plain merge. This
+/// carries that merge to the estimate, so that it can follow the premises as they move, and stays in [0, 1].
+struct Rescaling {
+  double fixed = 0;
+  double share = 1;
+
+  [[nodiscard]] static Rescaling of(const DerivationGraph& graph, const Node& node);
+  [[nodiscard]] double operator()(double merged) const { return fixed + share * merged; }
+};
+
 }  // namespace credence

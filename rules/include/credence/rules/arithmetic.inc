@@ -45,6 +45,15 @@ T similarity_of(T ab, T ba) {
   return fraction(ab * ba, ab + ba - ab * ba);
 }
 
+/// P(A and B) from one measure of the two, held within what their base rates allow.
+template <class T>
+T overlap_of(classes::Measure measure, T a, T b, T strength) {
+  const T both = measure == classes::Measure::Given      ? strength * a
+                 : measure == classes::Measure::GivenNot ? b - strength * (T(1) - a)
+                                                         : strength * (a + b) / (T(1) + strength);
+  return clamp_between(both, max(a + b - T(1), T(0)), min(a, b));
+}
+
 /// What a derivation says: a condition that holds with probability `cover` makes the conclusion hold with
 /// probability `given`; elsewhere it holds with probability `otherwise`.
 template <class T>

@@ -61,6 +61,7 @@ enum class Fate : std::uint8_t {
   Merged,       ///< it counts
   Mixed,        ///< the answer of a joint model, which is mixed with the result; see JointShare
   Pooled,       ///< another view of the same number: its evidence joined the conclusion's own
+  Tempering,    ///< a rival takes its place, but so narrowly that the estimate moves towards it
   Unsupported,  ///< a premise is unknown, too weak or too deep
   Circular,     ///< a premise rests on the conclusion
   SharedTrail,  ///< a stronger derivation uses one of the same uncertain facts
@@ -120,8 +121,9 @@ struct Node {
   float worth;          ///< that of the best derivation; infinite for an exact one
   std::uint16_t depth;  ///< the fewest rule applications that lead to it; it stops at its maximum
   Grade grade;
-  bool revised : 1;   ///< whether `value` is anything but the atom's own evidence
-  bool is_mixed : 1;  ///< whether one of its derivations has that fate
+  bool revised : 1;      ///< whether `value` is anything but the atom's own evidence
+  bool is_rescaled : 1;  ///< whether its estimate is not simply the merge of those that count; see Rescaling
+  bool is_mixed : 1;     ///< whether one of its derivations has that fate
 
   /// The strength that other derivations read: pulled inside the bounds of probability.
   [[nodiscard]] double lent_strength() const { return std::clamp<double>(value.strength, low, high); }

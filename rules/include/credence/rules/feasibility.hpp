@@ -40,7 +40,11 @@ namespace credence {
 /// The probability that two values of one quantity differ by this much or more.
 [[nodiscard]] double chance_of_gap(TruthValue first, TruthValue second);
 
-/// Evidence that is less probable than this under an estimate is an exception to it.
+/// The count with which `other` revises the evidence. It falls to 0 as the evidence becomes an exception to
+/// it.
+[[nodiscard]] double count_against(TruthValue evidence, TruthValue other);
+
+/// Evidence that is less probable than this under an estimate is reported as an exception to it.
 inline constexpr double exception_chance = 0.01;
 
 /// From this count on a statement is meant as certain, and an exception to it is a contradiction.

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "credence/rules/classes/measure.hpp"
 #include "credence/rules/derivation_graph.hpp"
 #include "credence/rules/rule.hpp"
 

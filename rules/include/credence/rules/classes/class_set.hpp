@@ -10,20 +10,15 @@
 #include "credence/atomspace/ids.hpp"
 #include "credence/atomspace/lists.hpp"
 #include "credence/atomspace/truth_value.hpp"
+#include "credence/rules/classes/measure.hpp"
 
 namespace credence::classes {
 
 /// A class's place in its set.
 using ClassId = std::uint32_t;
 
-/// A probability that the overlap of two classes fixes, once their base rates are known.
+/// One measure of two classes.
 struct Pair {
-  enum class Measure : std::uint8_t {
-    Given,       ///< P(second | first)
-    GivenNot,    ///< P(second | not first)
-    Similarity,  ///< P(both) / P(either)
-  };
-
   ClassId first = 0;
   ClassId second = 0;
   Measure measure = Measure::Given;

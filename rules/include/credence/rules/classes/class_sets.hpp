@@ -21,7 +21,7 @@ struct ClassLink {
   Type family;  ///< Inheritance, Subset or Implication: links of different families never meet
   AtomId first;
   AtomId second;
-  Pair::Measure measure;
+  Measure measure;
   bool is_complement;  ///< its strength is one minus the measure
 };
 [[nodiscard]] std::optional<ClassLink> as_class_link(const AtomSpace& space, AtomId atom);

@@ -17,6 +17,13 @@ namespace credence::logic {
 /// Whether an asserted atom is a rule or a directive, and not a fact, a base rate or a link of PLN.
 [[nodiscard]] bool is_rule(const AtomSpace& space, AtomId atom);
 
+/// Whether a link of PLN leads from or to a Lambda, or an And or an Or of predicates. It then also holds of
+/// each individual, as a rule, so `read_rules` takes it too.
+[[nodiscard]] bool links_compound_predicates(const AtomSpace& space, AtomId atom);
+
+/// Whether the atom is an Evaluation of such a predicate, and is not asserted. `read_question` expands it.
+[[nodiscard]] bool applies_compound_predicate(const AtomSpace& space, AtomId atom);
+
 /// Whether the atom is a nest of connectives and quantifiers.
 [[nodiscard]] bool is_formula(const AtomSpace& space, AtomId atom);
 

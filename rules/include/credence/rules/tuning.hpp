@@ -1,0 +1,55 @@
+// The constants of PLN's merge, each with its reason. Where one argument yields to another, it does so along
+// a ramp and never at a threshold, so that a small change to a premise makes a small change to the answer.
+#pragma once
+
+#include <cstddef>
+
+namespace credence::merging {
+
+/// 0 up to `from`, 1 from `to` on, and straight between. It may run downwards.
+struct Ramp {
+  double from;
+  double to;
+
+  [[nodiscard]] constexpr double operator()(double x) const {
+    // A confidence of 0.9 is a count of 9 only up to rounding.
+    constexpr double rounding = 1e-6;
+    const double height = (x - from) / (to - from);
+    return height < rounding ? 0 : height > 1 - rounding ? 1 : height;
+  }
+  /// Of `part / whole`, which is 1 where both are 0.
+  [[nodiscard]] constexpr double operator()(double part, double whole) const {
+    return (*this)(whole > 0 ? part / whole : 1);
+  }
+};
+
+/// Where only one of two derivations can count, the lesser tempers the greater by this of their ratio. At a
+/// tie it does not matter which is taken.
+inline constexpr Ramp rivalry{0.5, 1};
+/// An identity needs no assumption, so it prevails unless its confidence is this far below that of the rest.
+inline constexpr Ramp identity{0.25, 0.5};
+/// A premise that is barely believed beside another cannot overrule it. By the ratio of their confidences.
+inline constexpr Ramp belief{0, 0.5};
+/// How far a link of this strength, and of this count, puts one class inside another.
+inline constexpr Ramp inclusion{0.5, 0.9};
+inline constexpr Ramp inclusion_count{0, 1};
+/// How far a fact at this distance from 0 or 1, and of this count, may be shared by two arguments. It cannot
+/// make them fail together often enough to matter.
+inline constexpr Ramp sharable{0.05, 0.01};
+inline constexpr Ramp sharable_count{3, 9};
+/// The share of its say that an estimate keeps against evidence so many standard errors away. This is
+/// Hampel's redescending weight: evidence that is far enough out is an exception, and stands.
+inline constexpr Ramp agreement{4, 2};
+
+/// How many derivations one conclusion keeps. The sampler runs each in every sweep.
+inline constexpr std::size_t places = 32;
+/// Of so many derivations, the best known are compared in pairs to find the narrower classes.
+inline constexpr std::size_t most_compared = 256;
+/// The search for the classes around one goes no further up once it has met so many.
+inline constexpr std::size_t most_superclasses = 256;
+/// Past this many nodes, trails whose signatures overlap are taken to overlap, which can only lose evidence.
+inline constexpr std::size_t longest_walk = 2048;
+/// How many links belief propagation reads around one class. Past that, the syllogisms answer.
+inline constexpr std::size_t widest_tree = 1024;
+
+}  // namespace credence::merging
