@@ -83,15 +83,14 @@ std::vector<Survey> surveys_between(const ClassSet& set, Pair pair) {
   return surveys;
 }
 
-Chains::Chains(const ClassSet& set, std::uint64_t seed, const RunControl& control)
+Chains::Chains(const ClassSet& set, const RunControl& control)
     : control_(control),
       state_{.set = set,
              .fits = std::vector<LinkFit>(set.links().size()),
              .classes = std::vector<ClassDraws>(set.classes().size()),
              .work = std::vector<ClassWork>(set.classes().size())},
       colours_(colour_classes(set)),
-      seed_(seed),
-      random_(seed),
+      random_(seed_),
       proposed_(set.links().size()) {
   for (std::size_t id = 0; id < set.classes().size(); ++id)
     start_class(set.classes()[id], state_.classes[id], state_.work[id]);
@@ -128,7 +127,8 @@ std::vector<double> Chains::cross_validate(std::uint32_t sweeps) {
   return chances;
 }
 
-Posterior Chains::sample(std::uint32_t sweeps) {
+Posterior Chains::sample(std::uint32_t sweeps, std::uint64_t seed) {
+  random_.seed(seed_ = seed);
   const std::uint32_t skipped = sweeps / 5;
   const std::uint32_t kept = std::clamp((sweeps - skipped) / tuning::slow_period, 1U, tuning::most_kept);
   Posterior posterior{.kept = kept, .classes = std::vector<ClassDraws>(kept * state_.classes.size())};

@@ -12,13 +12,13 @@ namespace credence::classes {
 /// The set and the control must outlive it. After a stop, the results of both runs are incomplete.
 class Chains {
  public:
-  Chains(const ClassSet& set, std::uint64_t seed, const RunControl& control);
+  Chains(const ClassSet& set, const RunControl& control);
 
   /// Cross-validates while it burns in: each chain leaves one share of the links out. Gives the logarithm of
   /// the chance that each link had in the chain that did not see it, on the scale of `SurveyChance`.
   [[nodiscard]] std::vector<double> cross_validate(std::uint32_t sweeps);
   /// Goes on with all the links, and keeps draws once the chains have taken them in.
-  [[nodiscard]] Posterior sample(std::uint32_t sweeps);
+  [[nodiscard]] Posterior sample(std::uint32_t sweeps, std::uint64_t seed);
 
   [[nodiscard]] bool is_stopped() const { return control_.should_stop().has_value(); }
 
@@ -32,7 +32,7 @@ class Chains {
   const RunControl& control_;
   State state_;
   Lists colours_;  ///< lists of classes that share no link
-  std::uint64_t seed_;
+  std::uint64_t seed_ = 0;
   std::mt19937_64 random_;
   std::uint32_t sweeps_ = 0;
   std::vector<LinkFit> proposed_;

@@ -164,14 +164,14 @@ std::shared_ptr<const JointModel> fit(const std::shared_ptr<const ClassSet>& set
   const auto sweeps = static_cast<std::uint32_t>(
       std::clamp<double>(tuning::link_sweeps / static_cast<double>(set->links().size()),
                          tuning::fewest_sweeps, tuning::most_sweeps));
-  // The trial has its length whatever is asked for, so that more sweeps do not change who answers.
+  // The trial is the same whatever is asked for, so that neither sweeps nor the seed change who answers.
   const std::uint32_t on_trial = sweeps / 3;
   const std::uint32_t total = std::max(sweeps, settings.least_sweeps);
-  Chains chains(*set, settings.seed, control);
+  Chains chains(*set, control);
   const std::vector<double> log_chances = chains.cross_validate(on_trial);
   const double weight = chains.is_stopped() ? 0 : contest.weight(log_chances);
   if (weight == 0) return nullptr;
-  Posterior posterior = chains.sample(total - on_trial);
+  Posterior posterior = chains.sample(total - on_trial, settings.seed);
   if (chains.is_stopped()) return nullptr;
   return std::make_shared<HiddenFactors>(set, std::move(posterior), weight, settings.seed, total);
 }
