@@ -56,6 +56,16 @@ def test_a_question_that_fits_is_not_stopped(lines, question):
 
     base = write("base.scm", *lines)
     done = run(
-        "ask", base, "-q", question, "--sweeps", 0, "--format", "tsv", "--threads", 2, preexec_fn=four_gigabytes
+        "ask",
+        base,
+        "-q",
+        question,
+        "--sweeps",
+        0,
+        "--format",
+        "tsv",
+        "--threads",
+        2,
+        preexec_fn=four_gigabytes,
     )
     assert "estimated" in done.stdout

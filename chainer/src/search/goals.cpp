@@ -68,7 +68,8 @@ ShapedGoal shape_goal(const AtomSpace& space, const Term& pattern, const std::ve
   GoalShaper shaper(is_bound, builds);
   Term root = pattern.kind == Term::Kind::Link ? pattern : shaper.shape(pattern);
   if (!root.parts.empty() && space.is_unordered(root.type))
-    std::ranges::stable_partition(root.parts, [&](const Term& part) { return shaper.is_ground(part); });
+    std::stable_partition(root.parts.begin(), root.parts.end(),
+                          [&](const Term& part) { return shaper.is_ground(part); });
   for (Term& part : root.parts) part = shaper.shape(part);
   shaper.shaped.shape.term = std::move(root);
   shaper.shaped.shape.is_open = is_open;
