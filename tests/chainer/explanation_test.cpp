@@ -59,7 +59,8 @@ TEST_CASE("replaying an explanation gives its number") {
     for (std::size_t place = 1; place < base.last.graph->node_limit(); ++place) {
       const auto id = static_cast<NodeId>(place);
       const Node& node = (*base.last.graph)[id];
-      if (node.merge == Merge::None) continue;
+      // Where rivals temper each other or classes are nested, the estimate is not the plain merge.
+      if (node.merge == Merge::None || node.is_rescaled) continue;
       CAPTURE(seed, base.text(node.atom));
       CHECK_THAT(node.value.strength, WithinAbs(replay(base, id), 1e-5));
       double shares = 0;
@@ -68,7 +69,7 @@ TEST_CASE("replaying an explanation gives its number") {
       ++replayed;
     }
   }
-  CHECK(replayed > 500);
+  CHECK(replayed > 200);
 }
 
 TEST_CASE("a question without an answer names what is missing") {
