@@ -1,6 +1,7 @@
 #include "credence/chainer/explanation.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_set>
 
 #include "credence/rules/appraisal.hpp"
@@ -27,6 +28,19 @@ double influence(const DerivationGraph& graph, const Node& node, const Derivatio
   return evidence * evidence + scalar::tiny;
 }
 
+/// Of a theory's derivation, whose inputs learned.inc describes.
+std::vector<ClausePart> parts_of(const Derivation& derivation, const scalar::Argument<double>& argument) {
+  const std::span<const Input> inputs = derivation.inputs();
+  std::vector<ClausePart> parts;
+  for (std::size_t place = 0; place + 2 < inputs.size(); ++place) {
+    if (!inputs[place].is_node() || inputs[place + 1].kind() != Input::Kind::Constant) continue;
+    const double log_odds = inputs[place + 1].value() - inputs[place + 2].value();
+    const double against = inputs[2].value() / std::max<double>(inputs[1].value(), scalar::tiny);
+    parts.push_back({inputs[place].node(), log_odds, argument.given / (1 + against * std::exp(log_odds))});
+  }
+  return parts;
+}
+
 }  // namespace
 
 std::vector<Reason> reasons_for(const DerivationGraph& graph, NodeId id) {
@@ -43,6 +57,8 @@ std::vector<Reason> reasons_for(const DerivationGraph& graph, NodeId id) {
     if (graph.rules()[derivation.rule].voice != Voice::Exact) mention(node.base);
     if (derivation.count > 0)
       reason.value = {argument_of(graph, derivation, frame_of(node)).value(), derivation.count};
+    if (graph.rules()[derivation.rule].counting == Rule::Counting::Given)
+      reason.parts = parts_of(derivation, argument_of(graph, derivation, frame_of(node)));
     if (derivation.fate == Fate::Merged) {
       reason.weight = derivation.weight;
       reason.share = influence(graph, node, derivation);

@@ -55,6 +55,10 @@ class LearnRulesOptions(LearnOptions, total=False):
     effort: float | None
     head: Texts | None
     test: Paths | None
+    candidates: Paths | None
+    exclude: Texts | None
+    score: Paths | None
+    completeness: float | None
 
 
 class LearnSourcesOptions(LearnOptions, total=False):

@@ -116,9 +116,13 @@ Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, F
     return {argument, std::min(worth, total_count(graph, derivation)), worth};
   }
 
+  if (rule.counting == Rule::Counting::Given) {
+    const double count = 1 / derivation.inputs()[0].value();
+    return {argument, count, count};
+  }
+
   const bool is_heuristic = rule.voice != Voice::Exact;
-  const Support support = rule.counting == Rule::Counting::Given ? Support{derivation.inputs()[0].value()}
-                          : rule.counting == Rule::Counting::Sensitivity
+  const Support support = rule.counting == Rule::Counting::Sensitivity
                               ? Support{doubt_by_sensitivity(graph, derivation)}
                               : harmonic_support(graph, rule, derivation);
   double share = share_of_count(graph, derivation, frame);

@@ -1,6 +1,7 @@
 // The verbs of a KnowledgeBase that learn a theory and take it in.
 #include <algorithm>
 #include <iterator>
+#include <list>
 
 #include "base_state.hpp"
 #include "credence/atomspace/parallel.hpp"
@@ -12,13 +13,26 @@ LearnedRules KnowledgeBase::learn_rules(const Options& options, const RunControl
   LearnedRules learned;
   with_threads(static_cast<unsigned>(options.threads.value_or(0)), [&] {
     const auto reading = state_->hold_atoms();
-    AtomSpace held_out(state_->space->k());
-    Reader reader(held_out);
     std::vector<Warning> warnings;
-    for (const std::string& file : options.test)
-      std::ranges::move(reader.load_file(file, state_->read_options).warnings, std::back_inserter(warnings));
-    const RuleSearch search{options.seed, options.effort, options.heads,
-                            options.test.empty() ? nullptr : &held_out};
+    std::list<AtomSpace> spaces;
+    const auto read_apart = [&](const std::vector<std::string>& files,
+                                const ReadOptions& how) -> const AtomSpace* {
+      if (files.empty()) return nullptr;
+      Reader reader(spaces.emplace_back(state_->space->k()));
+      for (const std::string& file : files)
+        std::ranges::move(reader.load_file(file, how).warnings, std::back_inserter(warnings));
+      return &spaces.back();
+    };
+    ReadOptions for_facts = state_->read_options;
+    for_facts.leaves_rows = false;
+    const RuleSearch search{.seed = options.seed,
+                            .effort = options.effort,
+                            .heads = options.heads,
+                            .held_out = read_apart(options.test, for_facts),
+                            .excluded = options.exclude,
+                            .candidates = read_apart(options.candidates, {}),
+                            .scored = read_apart(options.score, {}),
+                            .completeness = options.completeness};
     learned = credence::learn_rules(*state_->space, search, with_timeout(control, options));
     learned.warnings.insert(learned.warnings.begin(), warnings.begin(), warnings.end());
   });

@@ -200,6 +200,14 @@ std::span<const Setting> all_settings() {
        "Learn clauses only for this predicate or link type"},
       {"test", "FILE", LearningRules, &Settings::test,
        "Report how well the theory ranks these held-out facts"},
+      {"candidates", "FILE", LearningRules, &Settings::candidates,
+       "Also try these rules of your own; those that pay for themselves stay"},
+      {"exclude", "RELATION", LearningRules, &Settings::exclude,
+       "Keep this predicate or link type out of the bodies of clauses"},
+      {"score", "FILE", LearningRules, &Settings::score,
+       "Learn nothing, and test the theory in this file"},
+      {"completeness", "C", LearningRules, &Settings::completeness,
+       "The share of the true facts that the base states, if you know it", {0, 1, true}},
   };
   // clang-format on
   return table;

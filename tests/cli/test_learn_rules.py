@@ -7,6 +7,7 @@ import statistics
 from pathlib import Path
 
 import pytest
+import structureless
 from program import ROOT, by_atom, node, parse, records, refusal, run, told, write
 
 FAMILY = ROOT / "examples/family.tsv"
@@ -141,15 +142,17 @@ def test_a_rule_with_exceptions_is_not_taken_for_sure_where_other_relations_show
     assert statistics.fmean(given) == pytest.approx(0.07 / 0.37, abs=0.07)
 
 
-def test_the_gaps_in_a_dense_block_are_not_learned_by_heart():
+@pytest.mark.parametrize(("flags", "low", "high"), [(["--completeness", 0.8], 0.8, 1), ([], 0.2, 0.5)])
+def test_the_gaps_in_a_dense_block_are_not_learned_by_heart(flags, low, high):
+    """Unless its completeness is given, the block may as well be a random graph."""
     graph = Graph(60)
     graph.add("goal", {(a, b) for a in graph.entities for b in ("p", "q", "r")}, held=0.2)
     for name in "abcdef":
         graph.add(name, graph.pairs(100))
-    graph.learn("--head", "goal", effort=0.1)
+    graph.learn("--head", "goal", *flags, effort=0.1)
     answers = ask("-q", fact("$x", "goal", "$y"), "--new", "--sweeps", 0)
     subjects = {subject for subject, relation, _ in graph.stated if relation == "goal"}
-    assert min(answers[fact(*row)]["strength"] for row in graph.held_out if row[0] in subjects) > 0.8
+    assert all(low < answers[fact(*row)]["strength"] < high for row in graph.held_out if row[0] in subjects)
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -251,10 +254,10 @@ def test_sampling_keeps_the_value_of_a_prediction_from_many_graded_facts():
 def test_the_report_says_when_nothing_shows_how_much_is_missing():
     graph = Graph(300)
     hints = graph.add("hint", graph.pairs(1500))
-    graph.add("goal", hints, held=0.8)
+    graph.add("goal", hints, held=0.6)
     graph.learn("--head", "goal")
     assert (
-        "the least that is ever assumed"
+        "give --completeness"
         in run("learn", "rules", "facts.tsv", "--head", "goal", "-o", "theory.scm").stdout
     )
 
@@ -373,3 +376,181 @@ def test_bad_usage_is_refused_before_any_work():
 def test_a_timeout_that_finds_nothing_keeps_the_earlier_theory():
     run("learn", "rules", FAMILY, "-o", write("theory.scm", "; earlier"), "--timeout", 1e-9, status=3)
     assert Path("theory.scm").read_text(encoding="utf-8") == "; earlier\n"
+
+
+def strengths(*files, question=None):
+    question = question or '(Evaluation (Variable "$r") (List (Variable "$x") (Variable "$y")))'
+    found = records("ask", "facts.tsv", "theory.scm", *files, "-q", question, "--new", "--sweeps", 0)
+    return {row["atom"]: row["strength"] for row in found if row["strength"] is not None}
+
+
+@pytest.mark.parametrize("held", [0, 0.2])
+@pytest.mark.parametrize("kind", structureless.KINDS)
+def test_no_prediction_on_a_structureless_graph_is_confident(kind, held):
+    graph = Graph(0)
+    graph.stated = [triple for triple in sorted(kind(graph.random)) if graph.random.random() >= held]
+    graph.learn(effort=0.02)
+    subject, _, target = graph.stated[0]
+    newcomers = write("new.tsv", f"newcomer\tr\t{target}", f"{subject}\tr\tnovelty")
+    assert max(strengths(newcomers).values(), default=0) < 0.6
+
+
+def test_a_newcomer_lacks_as_many_facts_as_others_have():
+    graph = Graph(0)
+    graph.stated = sorted(structureless.five_picks(graph.random))
+    graph.learn()
+    newcomer = write("new.tsv", "newcomer\tr\tc1")
+    given = strengths(newcomer, question=fact("newcomer", "r", "$y"))
+    for club in structureless.CLUBS[2:]:
+        assert given[fact("newcomer", "r", club)] == pytest.approx(4 / 39, abs=0.02)
+    assert sum(given.values()) < 4.1
+    pair = fact("newcomer", "r", "c2")
+    assert strengths(newcomer, question=fact("$x", "r", "c2"))[pair] == pytest.approx(given[pair], abs=1e-5)
+
+
+@pytest.mark.parametrize("held", [0.05, 0.5, 0.8])
+def test_probabilities_are_calibrated_however_much_is_hidden(held):
+    graph = Graph(500)
+    for name in "abc":
+        graph.add(f"{name}_too", graph.add(name, graph.pairs(1500), held=held), held=held)
+    likely = graph.add("likely", graph.pairs(3000))
+    # So many hold that, of those which are not stated, four in five do.
+    share = 0.8 / (held + 0.8 * (1 - held))
+    graph.add("goal", {pair for pair in sorted(likely) if graph.random.random() < share}, held=held)
+    graph.learn()
+    answers = records("ask", "facts.tsv", "theory.scm", "-q", fact("$x", "goal", "$y"), "--new")
+    given = [
+        by_atom(answers)[atom]
+        for a, b in sorted(likely)[::20]
+        if (atom := fact(a, "goal", b)) in by_atom(answers)
+    ]
+    assert statistics.fmean(row["strength"] for row in given) == pytest.approx(0.8, abs=0.15)
+    assert all(row["interval"][1] - row["interval"][0] < 0.7 for row in answers)
+
+
+@pytest.mark.parametrize(("people", "labelled", "seed"), [(2000, 100, 1), (400, 20, 1), (400, 20, 2)])
+def test_a_rule_that_holds_for_every_labelled_subject_is_sure_of_the_others(people, labelled, seed):
+    graph = Graph(people)
+    graph.add("works", {(one, f"t{place % 5}") for place, one in enumerate(graph.entities)})
+    graph.add("based", {(f"t{team}", f"c{team}") for team in range(5)})
+    graph.add("lives", {(one, f"c{place % 5}") for place, one in enumerate(graph.entities[:labelled])})
+    assert "lives(x, y) <- works(x, a), based(a, y)" in graph.learn("--seed", seed)
+    given = strengths(question=fact("e302", "lives", "$y"))
+    assert given[fact("e302", "lives", "c2")] > 0.95
+    assert sum(given.values()) <= 1
+    pair = fact("e302", "lives", "c2")
+    assert strengths(question=fact("$x", "lives", "c2"))[pair] == pytest.approx(given[pair], abs=1e-5)
+    assert not strengths(question=fact("t1", "lives", "$y"))
+
+
+def patients(count=600):
+    """Smokers of 50 and over are mostly ill, and others seldom. Returns the true chance for each."""
+    dice = random.Random(1)
+    rows = {
+        f"p{number}": (dice.randrange(20, 80), dice.choice(["daily", "never"])) for number in range(count)
+    }
+    write(
+        "facts.tsv",
+        *(f"{one}\tage\t{age}\n{one}\tsmokes\t{smokes}" for one, (age, smokes) in rows.items()),
+        *(f"{one}\tward\tw{dice.randrange(4)}" for one in rows),
+    )
+    chances = {one: 0.9 if age >= 50 and smokes == "daily" else 0.05 for one, (age, smokes) in rows.items()}
+    return chances, {one: dice.random() < chance for one, chance in chances.items()}
+
+
+def clauses_of(*arguments):
+    found = records("learn", "rules", *arguments, "-o", "theory.scm", "--effort", 0.05)
+    return [row["description"] for row in found if row["kind"] == "clause"], found[-1]
+
+
+def test_a_column_is_predicted_from_a_threshold_and_a_category():
+    chances, ill = patients()
+    rows = [f"{one}\till\t{'yes' if is_ill else 'no'}" for one, is_ill in ill.items()]
+    labels, held_out = write("labels.tsv", *rows[:450]), write("test.tsv", *rows[450:])
+    clauses, test = clauses_of("facts.tsv", labels, "--head", "ill", "--test", held_out)
+    assert any('age(x, a), a >= 50, smokes(x, "daily")' in clause for clause in clauses)
+    given = strengths(labels, question=fact("$x", "ill", "$y"))
+    unlabelled = list(chances)[450:]
+    assert statistics.fmean(abs(given[fact(one, "ill", "yes")] - chances[one]) for one in unlabelled) < 0.05
+    losses = [-math.log(given[fact(one, "ill", "yes" if ill[one] else "no")]) for one in unlabelled]
+    assert test["log_loss"] == pytest.approx(statistics.fmean(losses), abs=1e-3)
+
+    scored = records("learn", "rules", "facts.tsv", labels, "--score", "theory.scm", "--test", held_out)
+    assert scored[-1] == pytest.approx(test, abs=1e-3)
+
+    why = records(
+        "explain", "facts.tsv", labels, "theory.scm", "-q", f"ill({max(unlabelled, key=chances.get)}, yes)"
+    )
+    parts = next(row for row in why if row.get("derivations"))["derivations"][0]["parts"]
+    assert parts[0]["log_odds"] > 3
+    assert parts[0]["without"] < 0.3
+
+
+def test_a_predicate_of_one_argument_is_learned_from_examples_for_and_against():
+    chances, ill = patients()
+    labels = write("labels.pl", *(f"{float(ill[one])}::ill({one})." for one in list(ill)[:450]))
+    clauses, _ = clauses_of("facts.tsv", labels, "--head", "ill")
+    assert 'ill(x) <- age(x, a), a >= 50, smokes(x, "daily")' in clauses
+    given = records("ask", "facts.tsv", labels, "theory.scm", "-q", "ill($x)", "--new")
+    assert len(given) == 150
+    assert statistics.fmean(abs(row["strength"] - chances[row["text"][4:-1]]) for row in given) < 0.05
+
+
+def test_a_predicate_of_one_argument_is_learned_from_its_holders_and_their_neighbours():
+    graph = Graph(600)
+    rich = set(graph.entities[:100])
+    parents = graph.add("parent", graph.pairs(900))
+    heirs = sorted({child for parent, child in parents if parent in rich})
+    write("facts.tsv", *("\t".join(row) for row in graph.stated))
+    labels = write(
+        "labels.pl", *(f"rich({one})." for one in sorted(rich)), *(f"heir({one})." for one in heirs[10:])
+    )
+    assert clauses_of("facts.tsv", labels, "--head", "heir")[0] == ["heir(x) <- parent(a, x), rich(a)"]
+    given = records("ask", "facts.tsv", labels, "theory.scm", "-q", "heir($x)", "--new")
+    assert {row["text"] for row in given if row["strength"] > 0.5} == {f"heir({one})" for one in heirs[:10]}
+
+
+def test_an_excluded_relation_is_read_by_no_clause():
+    graph = Graph(200)
+    pairs = graph.add("goal", graph.add("copy", graph.pairs(400)), held=0.2)
+    graph.add("hint", pairs, held=0.5)
+    found = graph.learn("--exclude", "copy")
+    assert "goal(x, y) <- hint(x, y)" in found
+    assert not any("copy" in description or "~" in description for description in found)
+    assert "'copy'" in refusal("learn", "rules", "facts.tsv", "--exclude", "cpy")
+
+
+def test_candidates_stay_if_they_pay_and_each_that_does_not_is_named():
+    graph = Graph(300)
+    links = graph.add("knows", graph.pairs(900))
+    ages = dict(graph.add("age", {(one, graph.random.randrange(80)) for one in graph.entities}))
+    graph.add(
+        "goal", {(a, b) for a, b in joined(links, links) if 20 < ages[a] <= 60 and ages[b] < 33}, held=0.1
+    )
+    write(
+        "mine.pl",
+        "goal(X, Y) :- knows(X, Z), knows(Z, Y), age(X, A), 20 < A, A =< 60, age(Y, B), B < 33, X \\= Y.",
+        "goal(X, Y) :- knows(Y, X).",
+        "goal(X, Y) :- nows(X, Y).",
+        "goal(X, Y) :- knows(X, Y), knows(Y, X).",
+    )
+    flags = ["--head", "goal", "--candidates", "mine.pl", "--summary", "summary.json"]
+    assert any("a =< 60" in one or "b =< 60" in one for one in graph.learn(*flags))
+    warnings = json.loads(Path("summary.json").read_text(encoding="utf-8"))["warnings"]
+    assert len(warnings) == 3
+    for warning, words in zip(warnings, ["fewer bits", "'nows'", "must be a path"], strict=True):
+        assert words in str(warning)
+    assert "no rule" in refusal("learn", "rules", "facts.tsv", "--candidates", "facts.tsv")
+    assert "--test" in refusal("learn", "rules", "facts.tsv", "--score", "theory.scm")
+
+
+def test_a_table_is_tested_on_rows_that_the_base_has_never_seen():
+    rows = [
+        f"{size},{'big' if size >= 70 else 'small'}" for size in random.Random(1).choices(range(100), k=400)
+    ]
+    train, held_out = (
+        write("train.csv", "size,kind", *rows[:300]),
+        write("test.csv", "size,kind", *rows[300:]),
+    )
+    _, test = clauses_of(train, "--key", "$0", "--head", "kind", "--test", held_out)
+    assert (test["labels"], test["accuracy"]) == (100, pytest.approx(1, abs=0.02))

@@ -44,10 +44,11 @@ Profiles profiles_without(const Facts& facts, std::span<const Edge> hidden) {
   return profiles;
 }
 
-double likeness(const Profiles& profiles, Entity one, Entity other) {
+/// The other entity counts with all its facts, which `whole` has.
+double likeness(const Profiles& profiles, const Profiles& whole, Entity one, Entity other) {
   double shared = 0;
   std::array<double, 2> totals{};
-  for (const auto& trait : profiles[other]) totals[1] += trait.second;
+  for (const auto& trait : whole[other]) totals[1] += trait.second;
   for (const auto& trait : profiles[one]) {
     totals[0] += trait.second;
     if (!profiles[other].contains(trait.first)) continue;
@@ -60,10 +61,10 @@ double likeness(const Profiles& profiles, Entity one, Entity other) {
 }
 
 /// By entity: its likeness where it is among the nearest, and else 0.
-std::vector<double> nearest_by_comparison(const Profiles& profiles, Entity entity) {
+std::vector<double> nearest_by_comparison(const Profiles& profiles, const Profiles& whole, Entity entity) {
   std::vector<double> all(population);
   for (Entity other = 0; other < population; ++other)
-    all[other] = other == entity ? 0 : likeness(profiles, entity, other);
+    all[other] = other == entity ? 0 : likeness(profiles, whole, entity, other);
   std::vector<double> sorted = all;
   std::ranges::sort(sorted, std::greater());
   for (double& one : all) one = one > sorted[most_alike] * 1.00005 ? one : 0;
@@ -85,7 +86,7 @@ TEST_CASE("the nearest entities are those of comparing every two") {
   const Profiles profiles = profiles_without(facts, {});
   Walker walker;
   for (Entity entity = 0; entity < population; ++entity) {
-    const std::vector<double> expected = nearest_by_comparison(profiles, entity);
+    const std::vector<double> expected = nearest_by_comparison(profiles, profiles, entity);
     float flows = 0;
     for (Entity other = 0; other < population; ++other) {
       walker.start(GraphView(graph), other, Object);
@@ -101,6 +102,7 @@ TEST_CASE("a hidden fact makes neither of its ends like anything") {
   AtomSpace space;
   const Facts facts = random_facts(space, 3);
   const FactGraph graph(facts, FactGraph::Likenesses::With);
+  const Profiles whole = profiles_without(facts, {});
   Walker walker;
   for (Entity source = 0; source < population; ++source) {
     const Step step = source % 4;
@@ -108,7 +110,7 @@ TEST_CASE("a hidden fact makes neither of its ends like anything") {
     const std::span<const Edge> hidden = stated.first((stated.size() + 1) / 2);
     const Profiles profiles = profiles_without(facts, hidden);
     walker.start(GraphView(graph, source, step, hidden), source, Subject);
-    const std::vector<double> expected = nearest_by_comparison(profiles, source);
+    const std::vector<double> expected = nearest_by_comparison(profiles, whole, source);
     for (Entity other = 0; other < population; ++other) {
       CHECK_THAT(walker.measure(one_step(likeness_step), other).best, WithinAbs(expected[other], 1e-5));
       if (expected[other] == 0) continue;
@@ -121,7 +123,7 @@ TEST_CASE("a hidden fact makes neither of its ends like anything") {
     Body analogy = one_step(step);
     analogy.path.push_back(inverse(likeness_step));
     for (const Edge& answer : hidden) {
-      const std::vector<double> alike = nearest_by_comparison(profiles, answer.target);
+      const std::vector<double> alike = nearest_by_comparison(profiles, whole, answer.target);
       double count = 0;
       for (const Edge& other : stated.subspan(hidden.size())) count += other.strength * alike[other.target];
       CHECK_THAT(walker.measure(analogy, answer.target).count, WithinAbs(count, 1e-5));

@@ -1,6 +1,7 @@
 // The evaluation of clauses, against plain enumeration; and theories through their text and back.
 #include <fmt/core.h>
 
+#include <cmath>
 #include <map>
 #include <memory>
 #include <random>
@@ -64,15 +65,25 @@ class RandomTheories {
   unsigned below(std::size_t limit) { return static_cast<unsigned>(random_() % limit); }
   Step next_step() { return below(2 * facts.relations().size()); }
   Condition next_condition() {
-    if (below(2) == 0) return {};
-    return {below(3) == 0 ? no_step : next_step(),
-            below(2) == 0 ? no_entity : below(facts.entities().size())};
+    Condition condition;
+    while (below(2) == 0) {
+      Test test{below(3) == 0 ? no_step : next_step(),
+                below(2) == 0 ? no_entity : below(facts.entities().size())};
+      if (test.step != no_step && below(3) == 0) test.via = next_step();
+      if (test.is_open() && below(2) == 0)
+        test.threshold = {static_cast<Threshold::Kind>(below(4)), 1.0 + below(3)};
+      condition.add(test);
+    }
+    return condition;
   }
 
   const AtomSpace& load() {
     std::string text;
     for (int round = 0; round < 16; ++round) {
-      const auto thing = [&] { return fmt::format("(Concept \"e \\\"{}\")", below(9)); };
+      const auto thing = [&] {
+        const unsigned number = below(9);
+        return fmt::format("(Concept \"{}{}\")", number < 5 ? "" : "e \\\"", number);
+      };
       const auto value = [&] { return fmt::format("(stv {} 0.9)", (1 + below(4)) / 4.0); };
       for (const std::string_view head :
            {"Evaluation (Predicate \"p\") (List", "Evaluation (Predicate \"q\") (List"})
@@ -104,13 +115,34 @@ class RandomTheories {
     return all;
   }
 
-  [[nodiscard]] Measure met(Condition condition, Entity entity) const {
-    float total = condition.step == no_step && (condition.is_empty() || condition.constant == entity) ? 1 : 0;
-    for (Entity other = 0; condition.step != no_step && other < facts.entities().size(); ++other) {
-      if (condition.constant == no_entity || condition.constant == other)
-        total += ways({&condition.step, 1}, entity, other).count;
+  [[nodiscard]] Measure met(const Test& test, Entity entity) const {
+    if (test.step == no_step) return test.constant == entity ? Measure{1, 1, 1} : Measure{};
+    const std::array steps{test.via, test.step};
+    float best = 0;
+    float total = 0;
+    for (Entity other = 0; other < facts.entities().size(); ++other) {
+      const std::string name(space.name(facts.entities()[other]));
+      const double lead = name.size() == 1 ? std::stod(name) - test.threshold.bound : std::nan("");
+      if ((test.constant != no_entity && test.constant != other) ||
+          !std::array{lead<0, lead >= 0, lead> 0, lead <= 0, true}[index_of(test.threshold.kind)])
+        continue;
+      const Measure some = ways(std::span(steps).last(test.via != no_step ? 2 : 1), entity, other);
+      best = std::max(best, some.best);
+      total += some.count;
     }
-    return {std::min(total, 1.0F), total, total};
+    if (!test.is_open()) return {best, total, total};
+    // Facts that any will do for add up, to at most 1.
+    if (test.via == no_step) return {std::min(total, 1.0F), total, total};
+    for (Entity other = 0; other < facts.entities().size(); ++other)
+      best = std::max(best,
+                      ways(std::span(steps).first(1), entity, other).best * met(Test{test.step}, other).best);
+    return {best, total, total};
+  }
+
+  [[nodiscard]] Measure met(const Condition& condition, Entity entity) const {
+    Measure all{1, 1, 1};
+    for (const Test& test : condition.tests()) all = all * met(test, entity);
+    return all;
   }
 
   std::mt19937 random_;
@@ -168,6 +200,40 @@ TEST_CASE("forecasts from either end are those of enumerating every path") {
       }
       for (const auto& [target, strength] : expected)
         CHECK((ranked.size() == 3 && strength < weakest + 1e-5));
+    }
+  }
+}
+
+TEST_CASE("a classifier's forecasts from either end are the softmax of enumerating every path") {
+  RandomTheories world(GENERATE(9U, 10U));
+  const auto entities = static_cast<Entity>(world.facts.entities().size());
+  for (int round = 0; round < 12; ++round) {
+    Theory theory = world.next_theory();
+    theory.head = {Type::Subset};
+    theory.values = {1, 2, 5};
+    std::array<Predictor, 2> predictors;
+    for (const End from : {Subject, Object}) predictors[from].prepare(world.graph, theory, from);
+    for (Entity subject = 0; subject < entities; ++subject) {
+      double presence = theory.bias;
+      std::map<Entity, double> odds;
+      double total = 0;
+      for (const Entity value : theory.values) {
+        double sum = 0;
+        for (const Clause& clause : theory.clauses) {
+          const double part = clause.weight * clause.gauge.read(world.enumerate(clause.body, subject, value));
+          if (!clause.body.ignores(Object)) sum += part;
+          if (clause.body.ignores(Object) && value == 1) presence += part;
+        }
+        total += odds[value] = std::exp(sum);
+      }
+      const std::map<Entity, double> forth = strengths_of(predictors[Subject].rank(subject, {}, -1e9F, 9));
+      for (const Entity value : theory.values) {
+        const double expected =
+            logistic(theory.knee.bend(presence)) * (10 * odds[value] / total + 0.5 / 3) / 10.5;
+        CHECK_THAT(forth.at(value), WithinAbs(expected, 1e-5));
+        CHECK_THAT(strengths_of(predictors[Object].rank(value, {}, -1e9F, entities)).at(subject),
+                   WithinAbs(expected, 1e-5));
+      }
     }
   }
 }

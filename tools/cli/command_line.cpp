@@ -131,7 +131,8 @@ void refuse_overwriting(const Invocation& invocation) {
   namespace fs = std::filesystem;
   std::vector<std::string> used = invocation.files;
   std::ranges::replace(used, std::string("-"), std::string("/dev/stdin"));
-  std::ranges::copy(invocation.settings.test, std::back_inserter(used));
+  for (const auto files : {&Options::test, &Options::candidates, &Options::score})
+    std::ranges::copy(invocation.settings.*files, std::back_inserter(used));
   std::ranges::copy(given_files(invocation), std::back_inserter(used));
   std::vector<std::string> outputs = invocation.values("report");
   for (const Flag& flag : flags_of(*invocation.command)) {
@@ -167,7 +168,7 @@ void check_and_apply(Invocation& invocation) {
     if (flag.takes == Flag::Takes::InputFiles) refuse_mistyped_files(invocation.values(flag.name));
   }
   if (command.files >= Command::Files::One) refuse_mistyped_files(invocation.files);
-  refuse_mistyped_files(invocation.values("test"));
+  for (const char* name : {"test", "candidates", "score"}) refuse_mistyped_files(invocation.values(name));
   refuse_mistyped_files(given_files(invocation));
   for (const Setting& setting : all_settings()) {
     if (!offers(command, setting)) continue;

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "credence/rules/logic/arithmetic.hpp"
-#include "program/positions.hpp"
+#include "credence/rules/positions.hpp"
 
 namespace credence::grounding {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/parallel.hpp"
-#include "program/positions.hpp"
+#include "credence/rules/positions.hpp"
 
 namespace credence::grounding {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "program/positions.hpp"
+#include "credence/rules/positions.hpp"
 
 namespace credence::grounding {
 namespace {

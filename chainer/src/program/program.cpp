@@ -7,7 +7,7 @@
 #include "credence/atomspace/variables.hpp"
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/formulas.hpp"
-#include "program/positions.hpp"
+#include "credence/rules/positions.hpp"
 #include "program/seam.hpp"
 #include "theory/theories.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "credence/rules/positions.hpp"
 #include "grounding/events.hpp"
-#include "program/positions.hpp"
 
 namespace credence {
 namespace {

@@ -5,9 +5,9 @@
 #include "credence/atomspace/content_order.hpp"
 #include "credence/atomspace/variables.hpp"
 #include "credence/rules/formulas.hpp"
+#include "credence/rules/positions.hpp"
 #include "definitions/logic.hpp"
 #include "grounding/grounder.hpp"
-#include "program/positions.hpp"
 #include "program/seam.hpp"
 
 namespace credence {

@@ -6,8 +6,8 @@
 #include <unordered_set>
 
 #include "credence/io/brief.hpp"
+#include "credence/rules/positions.hpp"
 #include "grounding/grounder.hpp"
-#include "program/positions.hpp"
 
 namespace credence {
 namespace {

@@ -7,7 +7,7 @@
 #include "credence/atomspace/parallel.hpp"
 #include "credence/atomspace/variables.hpp"
 #include "credence/io/brief.hpp"
-#include "program/positions.hpp"
+#include "credence/rules/positions.hpp"
 #include "run/unstated_rows.hpp"
 #include "worlds/dependence.hpp"
 

@@ -29,7 +29,11 @@ double doubt_of(const AtomSpace& space, const theory::Facts& facts, const theory
   if (!facts.common_count() && main != forecast.grounds.end()) {
     for (const theory::Edge& fact : main->facts) least = std::min(least, space.evidence(fact.atom).count);
   }
-  return 1 / theory.count + 1 / least;
+  // A probability p whose log-odds have the variance v has about the variance of a count of 1 / (v p (1 -
+  // p)).
+  const auto [log_odds, missing] = theory.spread;
+  const double chance = theory::logistic(forecast.log_odds);
+  return 1 / theory.count + 1 / least + chance * (log_odds * log_odds * (1 - chance) + missing * missing);
 }
 
 void write_inputs(Findings& findings, const theory::Forecast& forecast, double doubt, Expression& inputs) {
@@ -53,8 +57,11 @@ void write_inputs(Findings& findings, const theory::Forecast& forecast, double d
   inputs[degree_place] = number(steady_degree);
 
   for (const theory::Ground& ground : forecast.grounds) {
-    if (findings.program().space().has_evidence(ground.clause->atom))
+    if (findings.program().space().has_evidence(ground.clause->atom)) {
       inputs.push_back(Input::of(findings.node_for(ground.clause->atom)));
+      if (findings.settings().cites_grounds)
+        inputs.insert(inputs.end(), {number(ground.log_odds), number(-ground.log_odds)});
+    }
     const bool is_listed = stated_path(ground) != 1;
     for (const theory::Edge& fact : ground.facts) {
       if (!is_listed || !varies(fact)) inputs.push_back(Input::of(findings.node_for(fact.atom)));

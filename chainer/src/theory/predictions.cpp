@@ -13,6 +13,8 @@ namespace {
 
 /// How many clauses a derivation cites, each with its strongest path.
 constexpr std::size_t cited_grounds = 6;
+/// An explanation has room for more.
+constexpr std::size_t explained_grounds = 16;
 
 /// What is forecast before any of it enters the graph, which bounds the memory and the time to stop.
 constexpr std::size_t jobs_per_batch = 512;
@@ -133,15 +135,16 @@ void Predictions::forecast(Job& job, theory::Predictor& predictor) const {
     const std::optional<std::uint32_t> relation = facts.find(theory->head);
     const auto stated =
         relation ? theories_->graph().edges(job.source, step_of(*relation, from)) : std::span<theory::Edge>();
-    // A prediction's count is below its odds times the rule's worth.
+    // Nearly all pairs are nearly impossible, so an open question gets only those that a count so small
+    // allows.
     const ValuationSettings& valuation = findings_.valuation();
     const double least = std::log(valuation.min_count / heuristic_worth);
     job.forecasts = predictor.rank(job.source, stated, static_cast<float>(least), limit);
     for (const theory::Forecast& ranked : needs_grounds() ? job.forecasts : std::span<theory::Forecast>())
       targets.push_back(ranked.target);
   }
-  if (!targets.empty())
-    job.forecasts = predictor.weigh(job.source, targets, needs_grounds() ? cited_grounds : 0);
+  const std::size_t grounds = findings_.settings().cites_grounds ? explained_grounds : cited_grounds;
+  if (!targets.empty()) job.forecasts = predictor.weigh(job.source, targets, needs_grounds() ? grounds : 0);
 
   AtomSpace::Inserter inserter(space, Tier::Derived);
   theory::Literal literal{theory->head};

@@ -69,6 +69,11 @@ std::vector<TheoryGoal> Theories::goals_of(const logic::Term& pattern) const {
       goal.ends[end] = facts().find((*ends)[end].atom);
       if (goal.ends[end] == theory::no_entity && !(*ends)[end].is_open()) return;
     }
+    if (theory.is_unary()) {
+      if (goal.ends[theory::Object] != theory::no_entity && goal.ends[theory::Object] != theory.values[0])
+        return;
+      goal.ends[theory::Object] = theory.values[0];
+    }
     goals.push_back(goal);
   };
   const auto parts = parts_of(space_, whole, Type::Evaluation, 2);
@@ -77,8 +82,8 @@ std::vector<TheoryGoal> Theories::goals_of(const logic::Term& pattern) const {
     return goals;
   }
   for (const AtomId predicate : {parts[0].atom, AtomId::none}) {
-    if (const auto found = by_head_.find({Type::Evaluation, predicate}); found != by_head_.end())
-      consider(*found->second);
+    for (auto [next, last] = by_head_.equal_range({Type::Evaluation, predicate}); next != last; ++next)
+      consider(*next->second);
   }
   return goals;
 }

@@ -34,7 +34,7 @@ class Theories {
   const AtomSpace& space_;
   theory::StatedTheories stated_;
   theory::FactGraph graph_;
-  std::map<theory::Relation, const theory::Theory*> by_head_;
+  std::multimap<theory::Relation, const theory::Theory*> by_head_;
   std::set<Type> types_;  ///< of the heads
 };
 

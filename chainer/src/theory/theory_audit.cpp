@@ -16,7 +16,9 @@ void audit_subject(const Program& program, const theory::Theory& theory, std::si
                    std::vector<Surprise>& surprises) {
   const AtomSpace& space = program.space();
   const theory::FactGraph& graph = program.theories()->graph();
-  const std::span<const theory::Edge> stated = graph.edges(subject, step_of(relation, theory::Subject));
+  std::span<const theory::Edge> stated = graph.edges(subject, step_of(relation, theory::Subject));
+  if (theory.is_unary())
+    stated = std::ranges::equal_range(stated, theory.values[0], {}, &theory::Edge::target);
   predictor.prepare(graph, theory, theory::Subject);
   const std::size_t turns = std::min(stated.size(), theory::hiding_turns);
   std::vector<theory::Edge> hidden;

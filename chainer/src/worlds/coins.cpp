@@ -7,7 +7,7 @@
 
 #include "credence/atomspace/hash.hpp"
 #include "credence/rules/logic/arithmetic.hpp"
-#include "program/positions.hpp"
+#include "credence/rules/positions.hpp"
 
 namespace credence::assembly {
 namespace {

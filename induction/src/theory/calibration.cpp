@@ -7,15 +7,11 @@
 
 #include "credence/rules/theory/predictor.hpp"
 #include "theory/lottery.hpp"
+#include "theory/tunables.hpp"
 #include "theory/unseen_scores.hpp"
 
 namespace credence::theory {
 namespace {
-
-constexpr double bins_per_unit = 4;
-constexpr double widest_score = 128;
-constexpr std::size_t most_sources = 1000;
-constexpr std::size_t fewest_sources = 16;
 
 /// Sources, each with the number of entities that it stands for. Those that the theory expects to lack a
 /// fact, and those that have many, are the likeliest to be drawn.
@@ -62,21 +58,23 @@ double count_unstated(Walker& walker, const FactGraph& graph, const Body& body, 
 }  // namespace
 
 ScoreCensus::Bin& ScoreCensus::bin_of(double score) {
-  return bins_[static_cast<std::size_t>((std::clamp(score, -widest_score, widest_score) + widest_score) *
-                                        bins_per_unit)];
+  return bins_[static_cast<std::size_t>(
+      (std::clamp(score, -tuned::widest_score, tuned::widest_score) + tuned::widest_score) *
+      tuned::bins_per_unit)];
 }
 
 void ScoreCensus::add(double score, double stated, double unstated) {
   Bin& bin = bin_of(score);
-  bin.score += std::clamp(score, -widest_score, widest_score) * (stated + unstated);
+  bin.score += std::clamp(score, -tuned::widest_score, tuned::widest_score) * (stated + unstated);
   bin.stated += stated;
   stated_ += stated;
   bin.unstated += unstated;
 }
 
 ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const JointFit& fit, Theory& theory,
-                         double allowance, Dice& dice)
-    : bins_(static_cast<std::size_t>(2 * widest_score * bins_per_unit) + 1),
+                         bool has_structure, double allowance, Dice& dice)
+    : bins_(static_cast<std::size_t>(2 * tuned::widest_score * tuned::bins_per_unit) + 1),
+      has_structure_(has_structure),
       evidence_(sample.share / sample.facts_per_trial) {
   double work = 4 * static_cast<double>(base.graph().entity_count());
   for (std::size_t item = 0; item < theory.clauses.size(); ++item) {
@@ -93,41 +91,59 @@ ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const Jo
 
   const FactGraph& graph = base.graph();
   const auto room_at = [&](End end) {
-    return std::ranges::max(graph.fans(step_of(sample.relation, end)), {}, &FactGraph::Fan::size).size;
+    return std::ranges::max(graph.fans(step_of(sample.head->relation, end)), {}, &FactGraph::Fan::size).size;
   };
   const End from = room_at(Object) < room_at(Subject) ? Object : Subject;
-  const Step step = step_of(sample.relation, from);
-  const std::size_t room = room_at(from);
-  const auto count = std::clamp(static_cast<std::size_t>(allowance / work), fewest_sources, most_sources);
+  const Step step = step_of(sample.head->relation, from);
+  const auto count =
+      std::clamp(static_cast<std::size_t>(allowance / work), tuned::fewest_sources, tuned::most_sources);
   Predictor predictor;
   predictor.prepare(graph, theory, from);
   Walker walker;
   std::vector<float> all;
-  std::vector<float> unstated;
   // Their ratio is the chance that the source of a stated fact is drawn.
   double multiples = 0;
   double squared_multiples = 0;
   for (const auto& [source, multiple] : draw_sources(graph, step, theory, count, dice)) {
-    predictor.score_all(source, all);
+    predictor.score_all(GraphView(graph), source, all);
     const std::span<const Edge> stated = graph.edges(source, step);
     multiples += multiple * static_cast<double>(stated.size());
     squared_multiples += multiple * multiple * static_cast<double>(stated.size());
     auto next = stated.begin();
-    unstated.clear();
     for (Entity target = 0; target < all.size(); ++target) {
       const bool is_stated = next != stated.end() && next->target == target && (next++)->strength > 0;
-      if (!is_stated) unstated.push_back(all[target]);
+      if (!is_stated) add(all[target], 0, multiple);
     }
-    for (const float score : unstated) add(score, 0, multiple);
-    const std::span<float> best = std::span(unstated).first(std::min(room, unstated.size()));
-    std::ranges::partial_sort(unstated, unstated.begin() + std::ssize(best), std::greater());
-    for (const float score : best) bin_of(score).possible += multiple;
     walker.start(GraphView(graph), source, from);
     for (Clause& clause : theory.clauses)
       clause.record.count += multiple * count_unstated(walker, graph, clause.body, from, source, stated);
   }
   if (multiples > 0) evidence_ = std::min(evidence_, multiples / squared_multiples);
   for (Clause& clause : theory.clauses) clause.record.strength /= std::max(clause.record.count, 1.0);
+  drop_empty_bins();
+}
+
+ScoreCensus::ScoreCensus(const Sample& sample, const JointFit& fit)
+    : bins_(static_cast<std::size_t>(2 * tuned::widest_score * tuned::bins_per_unit) + 1),
+      evidence_(1 / sample.facts_per_trial) {
+  std::vector<double> scores(sample.trials.size());
+  for (const Feature& feature : fit.all_but_bias()) {
+    has_structure_ = has_structure_ || feature.column->body.has_test([](const Test& test) {
+      return !test.is_open() || test.via != no_step;
+    });
+    for (std::size_t place = 0; place < feature.values.size(); ++place)
+      scores[feature.column->trials[place]] += feature.weight * feature.values[place].maxCoeff();
+  }
+  for (std::size_t place = 0; place < scores.size(); ++place) {
+    const Trial& trial = sample.trials[place];
+    const bool is_holder = trial.candidates[0] != no_entity;
+    add(scores[place], is_holder ? trial.strength * sample.facts_per_trial : 0,
+        is_holder ? 0 : trial.strength * sample.others_per_trial);
+  }
+  drop_empty_bins();
+}
+
+void ScoreCensus::drop_empty_bins() {
   std::erase_if(bins_, [](const Bin& bin) { return bin.stated + bin.unstated == 0; });
   for (Bin& bin : bins_) bin.score /= bin.stated + bin.unstated;
 }
@@ -136,10 +152,8 @@ ScoreCensus::Line ScoreCensus::fit_line(double completeness, Knee knee) const {
   const double highest_ratio = completeness / (1 - completeness);
   double centre = 0;
   for (const Bin& bin : bins_) centre += bin.stated * bin.score / stated_;
-  // The ranking has already fitted the slope, so it stays near 1 unless the data insist.
-  constexpr double slope_firmness = 0.25;
   const auto loss = [&](double slope, double height) {
-    double total = slope_firmness * std::log(slope) * std::log(slope);
+    double total = tuned::slope_firmness * std::log(slope) * std::log(slope);
     for (const Bin& bin : bins_) {
       const double ratio =
           highest_ratio * logistic(std::max(-600.0, knee.bend(height + slope * (bin.score - centre))));
@@ -158,18 +172,13 @@ ScoreCensus::Line ScoreCensus::fit_line(double completeness, Knee knee) const {
 }
 
 Knee ScoreCensus::choose_knee(double completeness) const {
-  // A relation with this share of its best pairs stated may just be less complete than the others.
-  constexpr double ample_share = 0.8;
-  if (top_share() >= ample_share) completeness = std::min(completeness, top_share());
-  constexpr double nats_of_a_knee = 1.5;
-  // The facts cannot tell one near certainty from another. This keeps those modest, and apart in a float.
-  Knee best{4, 0.25F};
-  double least = fit_line(completeness, best).loss - nats_of_a_knee;
-  for (const float start : {-4.0F, -2.0F, 0.0F, 1.5F}) {
-    for (const float share : {0.5F, 0.25F, 0.03125F}) {
+  Knee best = tuned::usual_knee;
+  double least = fit_line(completeness, best).loss - tuned::nats_of_a_knee;
+  for (const float start : tuned::knee_starts) {
+    for (const float share : tuned::knee_shares) {
       // A knee that is all but flat hides the surest clauses, and so needs more to speak for it.
-      const double loss =
-          fit_line(completeness, {start, share}).loss + (share < 0.1F ? 2 * nats_of_a_knee : 0);
+      const double loss = fit_line(completeness, {start, share}).loss +
+                          (share == tuned::knee_shares.back() ? 2 * tuned::nats_of_a_knee : 0);
       if (loss < least) best = {start, share};
       least = std::min(least, loss);
     }
@@ -177,33 +186,33 @@ Knee ScoreCensus::choose_knee(double completeness) const {
   return best;
 }
 
-double ScoreCensus::excess_over(double completeness) const {
-  // A few facts may be better recorded than the rest.
-  constexpr double smallest_group = 0.03;
-  double stated = 0;
-  double unstated = 1e-9;
-  double most = 0;
+ScoreCensus::Group ScoreCensus::best_group() const {
+  Group group;
+  Group best;
+  double highest = -1;
   for (auto bin = bins_.rbegin(); bin != bins_.rend(); ++bin) {
-    stated += bin->stated;
-    unstated += bin->possible;
-    const double pairs = stated + unstated;
-    if (stated <= completeness * pairs || stated < smallest_group * stated_) continue;
-    most = std::max(most, stated * std::log(stated / pairs / completeness) +
-                              unstated * std::log(unstated / pairs / (1 - completeness)));
+    group.stated += evidence_ * bin->stated;
+    group.unstated += evidence_ * bin->unstated;
+    if (group.stated == 0) continue;
+    // Wilson's score interval.
+    constexpr double z = tuned::best_group_deviations;
+    const double pairs = group.stated + group.unstated;
+    const double bound =
+        (group.stated + z * z / 2 - z * std::sqrt(group.stated * group.unstated / pairs + z * z / 4)) /
+        (pairs + z * z);
+    if (bound > highest) best = group;
+    highest = std::max(highest, bound);
   }
-  return evidence_ * most;
+  return best;
 }
 
-double ScoreCensus::top_share() const {
-  double stated = 0;
-  double pairs = 0;
-  double share = 0;
-  for (auto bin = bins_.rbegin(); bin != bins_.rend(); ++bin) {
-    stated += bin->stated;
-    pairs += bin->stated + bin->possible;
-    if (3 * stated >= stated_) share = std::max(share, stated / (pairs + 1 / evidence_));
+double ScoreCensus::quantile(double share) const {
+  double below = 0;
+  for (const Bin& bin : bins_) {
+    below += bin.stated;
+    if (below > share * stated_) return bin.score;
   }
-  return share;
+  return 0;
 }
 
 }  // namespace credence::theory

@@ -3,8 +3,7 @@
 // Suppose the base states a share c of all true facts, chosen blindly. The missing ones then score as the
 // hidden ones did, and are (1 - c) / c times as many. So among unstated pairs of one score, the share that is
 // true is (1 - c) / c times the ratio of hidden facts to unstated pairs. That share cannot pass 1, so the
-// level at which the ratio stops rising gives c. An entity is taken to have room for no more facts than the
-// most that any has, so five likely values of a function count as one.
+// level at which the ratio stops rising gives c.
 #pragma once
 
 #include <span>
@@ -19,7 +18,9 @@ class ScoreCensus {
  public:
   /// It also gives each clause its record. The theory has the clauses of `fit`, in order, and no bias.
   ScoreCensus(const LinkedFacts& base, const Sample& sample, const JointFit& fit, Theory& theory,
-              double allowance, Dice& dice);
+              bool has_structure, double allowance, Dice& dice);
+  /// Of Holders, whose trials hold the entities without a fact too. The scores are without the bias.
+  ScoreCensus(const Sample& sample, const JointFit& fit);
 
   struct Line {
     double slope = 1;
@@ -31,26 +32,34 @@ class ScoreCensus {
   /// One near certainty, unless the line fits clearly better with a lower one.
   [[nodiscard]] Knee choose_knee(double completeness) const;
 
-  /// The share that is stated of the best-supported pairs, down to a third of the facts or further.
-  [[nodiscard]] double top_share() const;
-  /// In nats, how strongly the best-supported pairs show that more than this share is stated.
-  [[nodiscard]] double excess_over(double completeness) const;
+  /// Counts that are as precise as the census is.
+  struct Group {
+    double stated = 0;
+    double unstated = 0;
+  };
+  /// The best-supported pairs, down to where the share that is stated has the highest lower confidence bound.
+  /// That is the best bin estimate of Garg and others (2021).
+  [[nodiscard]] Group best_group() const;
+  /// The score below which lies that share of the stated facts.
+  [[nodiscard]] double quantile(double share) const;
+  /// Whether its clauses are of a kind that may hold without exception.
+  [[nodiscard]] bool has_structure() const { return has_structure_; }
   [[nodiscard]] double stated() const { return stated_; }
-  /// How many stated facts its counts are as precise as.
-  [[nodiscard]] double precision() const { return stated_ * evidence_; }
 
  private:
   struct Bin {
     double score = 0;  ///< the mean
     double stated = 0;
     double unstated = 0;
-    double possible = 0;  ///< those of the unstated that their entities have room for
   };
 
   [[nodiscard]] Bin& bin_of(double score);
   void add(double score, double stated, double unstated);
 
+  void drop_empty_bins();
+
   std::vector<Bin> bins_;
+  bool has_structure_ = false;
   double stated_ = 0;
   /// The part of the stated facts that were tried, or of the pairs around them that were scored if that is
   /// less.

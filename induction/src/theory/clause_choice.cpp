@@ -2,34 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <optional>
 
 #include "credence/atomspace/parallel.hpp"
+#include "theory/tunables.hpp"
 
 namespace credence::theory {
 namespace {
-
-/// The scales on offer, relative to a typical measure.
-constexpr std::array scale_factors{1 / 32.0F, 1 / 4.0F, 2.0F};
-
-/// A clause must also earn the time that it adds to every question: so many bits for a unit of work.
-constexpr double bits_per_work = 7e-7;
-
-/// A newcomer is tried while the other weights stand still, which hides part of its worth.
-constexpr double benefit_of_doubt = 0.4;
-
-constexpr int most_passes = 3;
-
-/// With more trials than this, a better clause saves enough to get in beside an earlier one.
-constexpr std::size_t most_reconsidered = 4000;
 
 /// The geometric mean over the answers, or else over all candidates, as a power of two.
 float typical_measure(const Column& column, Gauge::Kind kind) {
   double logarithms = 0;
   double count = 0;
-  constexpr std::size_t most_typified = 64;
   for (std::size_t place = 0; place < column.measures.size();
-       place += 1 + column.measures.size() / most_typified) {
+       place += 1 + column.measures.size() / tuned::most_typified) {
     const Row& row = column.measures[place][index_of(kind)];
     const double weight = row[0] > 0 ? 1 : 0.01;
     logarithms += weight * std::log2(std::max(row[0] > 0 ? row[0] : row.maxCoeff(), 1e-7F));
@@ -39,9 +26,8 @@ float typical_measure(const Column& column, Gauge::Kind kind) {
 }
 
 bool has_many_ways(const Body& body) {
-  return body.path.length > 1 || std::ranges::any_of(body.conditions, [](Condition condition) {
-           return condition.step != no_step && condition.constant == no_entity;
-         });
+  return body.path.length > 1 ||
+         body.has_test([](const Test& test) { return test.is_open() || test.via != no_step; });
 }
 
 /// A flow tells more than the strongest way only along a path, and a count only of many ways or weak ones.
@@ -52,17 +38,28 @@ std::vector<Gauge> gauges_for(const Column& column) {
   for (const Gauge::Kind kind : {Gauge::Kind::Count, Gauge::Kind::Flow}) {
     if (kind == Gauge::Kind::Count ? !varies : body.path.length == 0) continue;
     const float typical = typical_measure(column, kind);
-    for (const float factor : scale_factors) gauges.push_back({kind, typical * factor});
+    for (const float factor : tuned::scale_factors) gauges.push_back({kind, typical * factor});
   }
   return gauges;
 }
 
-/// For choosing among the gauges of one body. The plain reading stays unless another is better by a bit. The
-/// flow of a single fact only tells the degrees of its ends, so it must win by more than a trial can err.
-double merit(const Feature& feature) {
-  if (feature.gauge.kind == Gauge::Kind::Best) return feature.data_saving();
+/// For choosing among the gauges of one body. The plain reading stays unless another is better by a bit.
+double merit(const JointFit& fit, const Feature& feature, const Head& head) {
+  if (feature.gauge.kind == Gauge::Kind::Best) return fit.data_saving(feature);
+  if (head.kind != Head::Kind::Pairs) return fit.data_saving(feature) - tuned::bits_of_a_gauge;
   const bool is_single = feature.gauge.kind == Gauge::Kind::Flow && !has_many_ways(feature.column->body);
-  return feature.data_saving() * (is_single ? 0.9 : 1) - 1;
+  return fit.data_saving(feature) * (is_single ? tuned::worth_of_a_single_flow : 1) - 1;
+}
+
+/// A path that can return to the subject counts the labels of its group, less the one that is hidden. With a
+/// negative weight it would pick the value that the group is one short of: the leak of leave-one-out
+/// encoding.
+bool reads_own_label(const Head& head, const Feature& feature) {
+  const std::span<const Step> steps = feature.column->body.path.view();
+  const auto reads_labels = [&](Step step) { return !is_named(step) || relation_of(step) == head.relation; };
+  return head.kind == Head::Kind::Values && feature.weight < 0 &&
+         (std::ranges::any_of(steps, is_likeness) ||
+          (steps.size() > 2 && std::ranges::any_of(steps, reads_labels)));
 }
 
 class Chooser {
@@ -71,6 +68,7 @@ class Chooser {
       : code_(code), sample_(sample), fit_(fit), strictness_(strictness) {}
 
   [[nodiscard]] double price(const Feature& feature) const {
+    if (reads_own_label(*sample_.head, feature)) return std::numeric_limits<double>::infinity();
     return price(*feature.column) + strictness_ * feature.weight_bits;
   }
 
@@ -91,7 +89,7 @@ class Chooser {
       queue.pop_back();
       std::optional<Feature> best = best_reading(column);
       if (!best) continue;
-      if (!queue.empty() && margin(*best) < 0.7 * queue.front().first) {
+      if (!queue.empty() && margin(*best) < tuned::stale_saving * queue.front().first) {
         queue.emplace_back(margin(*best), &column);
         std::ranges::push_heap(queue);
         continue;
@@ -104,17 +102,30 @@ class Chooser {
     return fit_.features().size() > before;
   }
 
+  /// Moves each threshold to the best of the bounds that the sample has columns for.
+  void move_bounds() {
+    for (std::size_t item = 1; item < fit_.features().size(); ++item) {
+      const Feature& feature = fit_.features()[item];
+      if (sample_.head->offers(feature.column->body)) continue;
+      for (const Body& body : code_.language().with_bounds_moved(feature.column->body)) {
+        const auto column = std::ranges::lower_bound(sample_.columns, body, {}, &Column::body);
+        if (column != sample_.columns.end() && column->body == body && !fit_.has(*column, feature.gauge))
+          fit_.try_instead(item, *column);
+      }
+    }
+  }
+
  private:
   /// But for the weight.
   [[nodiscard]] double price(const Column& column) const {
     const double work = static_cast<double>(column.work) / static_cast<double>(sample_.walks);
-    const double bits = code_.body_bits(sample_.relation, column.body, fit_.features().size());
+    const double bits = code_.body_bits(*sample_.head, column.body, fit_.features().size());
     return strictness_ * bits +
-           bits_per_work * work * sample_.share * static_cast<double>(sample_.trials.size());
+           tuned::bits_per_work * work * sample_.share * static_cast<double>(sample_.trials.size());
   }
 
   [[nodiscard]] double margin(const Feature& feature) const {
-    return feature.saving - benefit_of_doubt * price(feature);
+    return feature.saving - tuned::benefit_of_doubt * price(feature);
   }
 
   /// Empty if none is worth a trial.
@@ -122,17 +133,21 @@ class Chooser {
     if (column.trials.empty() || column.body == Body{}) return std::nullopt;
     std::array<std::pair<double, Gauge>, 3> offers{};  // the most promising of each kind
     for (const Gauge gauge : gauges_for(column)) {
+      // How many facts an entity has does not say of what kind it is.
+      if (sample_.head->is_presence() && gauge.kind != Gauge::Kind::Best) continue;
       auto& offer = offers[index_of(gauge.kind)];
       offer = std::max(offer, {fit_.promise(column, gauge), gauge});
     }
     const double most = std::ranges::max(offers).first;
-    const double wanted = benefit_of_doubt * price(column);
+    const double wanted = tuned::benefit_of_doubt * price(column);
     std::optional<Feature> best;
     for (const auto& [promise, gauge] : offers) {
-      if (promise < most / 2 || 1.5 * promise < wanted) continue;
+      if (promise < most / 2 || tuned::error_of_a_promise * promise < wanted) continue;
       Feature feature(column, gauge);
       fit_.try_out(feature);
-      if (margin(feature) > 0 && (!best || merit(feature) > merit(*best))) best = std::move(feature);
+      if (margin(feature) > 0 &&
+          (!best || merit(fit_, feature, *sample_.head) > merit(fit_, *best, *sample_.head)))
+        best = std::move(feature);
     }
     // A twin of a present clause would pay only by halving its weight, and the other readings did no better.
     if (best && fit_.has(column, best->gauge)) best.reset();
@@ -149,7 +164,7 @@ class Chooser {
 
 double clause_bits(const ClauseCode& code, const Sample& sample, const Feature& feature,
                    std::size_t clauses) {
-  return code.body_bits(sample.relation, feature.column->body, clauses) + feature.weight_bits;
+  return code.body_bits(*sample.head, feature.column->body, clauses) + feature.weight_bits;
 }
 
 JointFit choose_clauses(const ClauseCode& code, const Sample& sample, std::span<const Clause> clauses,
@@ -160,7 +175,8 @@ JointFit choose_clauses(const ClauseCode& code, const Sample& sample, std::span<
   JointFit fit(sample, std::move(features));
   Chooser chooser(code, sample, fit, strictness);
   fit.refit();
-  for (int pass = 0; pass < most_passes && chooser.admit_newcomers(); ++pass) fit.refit();
+  chooser.move_bounds();
+  for (int pass = 0; pass < tuned::most_passes && chooser.admit_newcomers(); ++pass) fit.refit();
   fit.prune([&](const Feature& feature) { return chooser.price(feature); });
   return fit;
 }
@@ -180,8 +196,15 @@ JointFit reconsider_clauses(const ClauseCode& code, const Sample& sample, std::s
     return bits;
   };
   JointFit kept = choose_clauses(code, sample, clauses, strictness);
-  if (sample.share == 1 || sample.trials.size() > most_reconsidered) return kept;
-  JointFit fresh = choose_clauses(code, sample, std::array<Clause, 1>{}, strictness);
+  if (!sample.is_ample || sample.trials.size() > tuned::most_reconsidered) return kept;
+  // A classifier starts from the shares of its values. Else a broad clause would come first, only to say
+  // those.
+  std::vector<Clause> start(1);
+  if (sample.head->kind == Head::Kind::Values && sample.head->values.size() <= tuned::most_categories) {
+    for (const Entity value : std::span(sample.head->values).subspan(1))
+      start.push_back({{.conditions = {Condition(), Condition({.constant = value})}}});
+  }
+  JointFit fresh = choose_clauses(code, sample, start, strictness);
   return std::move(length(fresh) < length(kept) ? fresh : kept);
 }
 

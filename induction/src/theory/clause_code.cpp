@@ -5,30 +5,16 @@
 #include <set>
 
 #include "credence/atomspace/parallel.hpp"
+#include "theory/tunables.hpp"
 
 namespace credence::theory {
 namespace {
 
-/// How many facts of a relation, and links of an entity, are read to learn what follows what.
-constexpr std::size_t most_read = 128;
-
-/// The probabilities of no path, and of a path of each length.
-constexpr double pathless_share = 0.25;
-constexpr std::array<double, longest_path + 1> length_shares{0.04, 0.16, 0.2, 0.25, 0.06, 0.03, 0.01};
-
-/// Of no condition, a constant, a step to anything and a step to a constant: beside a path, and alone.
-constexpr std::array<std::array<double, 4>, 2> condition_shares{
-    {{0.88, 0.02, 0.05, 0.05}, {0.3, 0.25, 0.25, 0.2}}};
-
-/// What each form gives up of its count, so that new forms can be named.
-constexpr double form_discount = 0.75;
-constexpr std::size_t most_common_forms = 24;
-
-/// The shares above count for so many forms, beside those that the theories have.
-constexpr double prior_forms = 8;
-
-unsigned condition_kind(Condition condition) {
-  return (condition.step != no_step ? 2 : 0) + (condition.constant != no_entity ? 1 : 0);
+/// By its first test. A threshold counts as a constant.
+unsigned condition_kind(const Condition& condition) {
+  if (condition.is_empty()) return 0;
+  const Test& test = condition.tests().front();
+  return (test.step != no_step ? 2 : 0) + (test.is_open() ? 0 : 1);
 }
 
 /// The length of the path and the kinds of the conditions, as one number.
@@ -47,21 +33,26 @@ Body with_relation_replaced(Body body, std::size_t old, std::size_t relation) {
     if (is_named(step) && relation_of(step) == old) step = step_of(relation, start_of(step));
   };
   std::ranges::for_each(std::span(body.path.steps).first(body.path.length), replace);
-  for (Condition& condition : body.conditions) replace(condition.step);
+  for (Condition& condition : body.conditions) {
+    condition = condition.changed([&](Test& test) {
+      replace(test.step);
+      replace(test.via);
+    });
+  }
   return body;
 }
 
 }  // namespace
 
-ClauseCode::ClauseCode(const LinkedFacts& base)
-    : base_(base), followers_(2 * base.facts().relations().size()) {
+ClauseCode::ClauseCode(const LinkedFacts& base, const Language& language)
+    : base_(base), language_(language), followers_(2 * base.facts().relations().size()) {
   parallel_each(followers_.size(), 1, [&](std::size_t step) {
     const std::span<const Fact> facts = base.facts().of(relation_of(static_cast<Step>(step)));
     double total = 0;
-    for (std::size_t place = 0; place < facts.size(); place += 1 + facts.size() / most_read) {
+    for (std::size_t place = 0; place < facts.size(); place += 1 + facts.size() / tuned::most_read) {
       const auto links = base.links(facts[place].ends[opposite(start_of(static_cast<Step>(step)))]);
       std::set<Step> next;
-      for (const LinkedFacts::Link link : links.first(std::min(links.size(), most_read)))
+      for (const LinkedFacts::Link link : links.first(std::min(links.size(), tuned::most_read)))
         next.insert(link.step);
       for (const Step follower : next) ++followers_[step][follower];
       total += static_cast<double>(next.size());
@@ -71,13 +62,13 @@ ClauseCode::ClauseCode(const LinkedFacts& base)
 }
 
 double ClauseCode::shape_bits(const Body& form) const {
-  double prior = form.has_path ? length_shares[form.path.length] : pathless_share;
-  for (const Condition condition : form.conditions)
-    prior *= condition_shares[form.has_path ? 0 : 1][condition_kind(condition)];
+  double prior = form.has_path ? tuned::length_shares[form.path.length] : tuned::pathless_share;
+  for (const Condition& condition : form.conditions)
+    prior *= tuned::condition_shares[form.has_path ? 0 : 1][condition_kind(condition)];
   const auto own = static_cast<double>(users_.count(form));
   const auto alike = shapes_.find(shape_of(form));
-  return -std::log2(((alike != shapes_.end() ? alike->second : 0) - own + prior_forms * prior) /
-                    (static_cast<double>(users_.size()) - own + prior_forms));
+  return -std::log2(((alike != shapes_.end() ? alike->second : 0) - own + tuned::prior_forms * prior) /
+                    (static_cast<double>(users_.size()) - own + tuned::prior_forms));
 }
 
 double ClauseCode::follower_share(Step head, Step previous, Step step, bool closes) const {
@@ -94,21 +85,38 @@ double ClauseCode::follower_share(Step head, Step previous, Step step, bool clos
 /// A mixture: the head itself, the way back, any fact, a step that follows in the data, or any step at all.
 double ClauseCode::step_bits(Step head, Step previous, Step step, bool closes) const {
   // A likeness stands for two steps along any fact. So where a plain path does as well, the path stays.
-  if (!is_named(step)) return -std::log2(0.01) * (is_likeness(step) ? 2 : 1);
-  double probability = (step == head ? 0.15 : 0) + (step == inverse(previous) ? 0.2 : 0) +
-                       (is_named(previous) ? 0.12 : 0.62) / static_cast<double>(followers_.size());
-  if (is_named(previous)) probability += 0.5 * follower_share(head, previous, step, closes);
+  if (!is_named(step)) return -std::log2(tuned::unnamed_step_share) * (is_likeness(step) ? 2 : 1);
+  double probability = (step == head ? tuned::own_step_share : 0) +
+                       (step == inverse(previous) ? tuned::back_step_share : 0) +
+                       (tuned::other_step_share + (is_named(previous) ? 0 : tuned::follower_step_share)) /
+                           static_cast<double>(followers_.size());
+  if (is_named(previous))
+    probability += tuned::follower_step_share * follower_share(head, previous, step, closes);
   return -std::log2(probability);
 }
 
 double ClauseCode::constant_bits(Step step, Entity constant) const {
   const auto facts = static_cast<double>(base_.facts().of(relation_of(step)).size());
-  return -std::log2(0.9 * base_.graph().fan(constant, step).size / facts +
-                    0.1 / static_cast<double>(base_.graph().entity_count()));
+  return -std::log2((1 - tuned::any_constant_share) * base_.graph().fan(constant, step).size / facts +
+                    tuned::any_constant_share / static_cast<double>(base_.graph().entity_count()));
 }
 
-double ClauseCode::spelling_bits(std::size_t relation, const Body& body) const {
-  double bits = shape_bits(with_relation_replaced(body, relation, any_head()));
+double ClauseCode::test_bits(Step own, const Test& test) const {
+  if (test.step == no_step) return constant_bits(own, test.constant);
+  double bits = step_bits(own, test.via != no_step ? test.via : inverse(own), test.step);
+  if (test.via != no_step) bits += tuned::bits_of_more + step_bits(own, inverse(own), test.via);
+  if (test.constant != no_entity) bits += constant_bits(inverse(test.step), test.constant);
+  if (test.threshold.exists())
+    bits += std::log2(std::clamp<double>(static_cast<double>(language_.numbers(test.step).size()), 2,
+                                         tuned::most_distinct_bounds));
+  return bits;
+}
+
+double ClauseCode::spelling_bits(const Head& head, const Body& body) const {
+  const std::size_t relation = head.relation;
+  double bits = head.kind != Head::Kind::Pairs && !body.has_path
+                    ? tuned::bits_of_a_plain_shape
+                    : shape_bits(with_relation_replaced(body, relation, any_head()));
   Step previous = step_of(relation, Object);  // as if the subject had been reached from the object
   for (std::size_t place = 0; place < body.path.length; ++place) {
     const Step step = body.path.steps[place];
@@ -116,10 +124,9 @@ double ClauseCode::spelling_bits(std::size_t relation, const Body& body) const {
     previous = step;
   }
   for (const End end : {Subject, Object}) {
-    const auto [step, constant] = body.conditions[end];
-    const Step own = step_of(relation, end);
-    if (step != no_step) bits += step_bits(own, inverse(own), step);
-    if (constant != no_entity) bits += constant_bits(step != no_step ? inverse(step) : own, constant);
+    const std::span<const Test> tests = body.conditions[end].tests();
+    for (const Test& test : tests) bits += test_bits(step_of(relation, end), test);
+    if (tests.size() > 1) bits += tuned::bits_of_more * static_cast<double>(tests.size() - 1);
   }
   return bits;
 }
@@ -143,7 +150,7 @@ void ClauseCode::adapt(std::span<const std::vector<Clause>> theories) {
   }
   std::ranges::stable_sort(common_forms_, std::greater(),
                            [&](const Body& form) { return users_[form].size(); });
-  common_forms_.resize(std::min(common_forms_.size(), most_common_forms));
+  common_forms_.resize(std::min(common_forms_.size(), tuned::most_common_forms));
 }
 
 std::vector<Body> ClauseCode::common_bodies(std::size_t relation) const {
@@ -154,15 +161,17 @@ std::vector<Body> ClauseCode::common_bodies(std::size_t relation) const {
 
 /// A form is spelled once, at a cost that its users share. The clauses may be spelled in any order, so each
 /// costs less the more there are.
-double ClauseCode::body_bits(std::size_t relation, const Body& body, std::size_t clauses) const {
-  const double novelty = (1 + form_discount * static_cast<double>(users_.size())) / (1 + uses_);
+double ClauseCode::body_bits(const Head& head, const Body& body, std::size_t clauses) const {
+  if (head.offers(body)) return std::log2(1 + static_cast<double>(head.candidates.size()));
+  const std::size_t relation = head.relation;
+  const double novelty = (1 + tuned::form_discount * static_cast<double>(users_.size())) / (1 + uses_);
   const double spelled =
-      std::log2(1 + std::exp2(spelling_bits(relation, body)) / (novelty * static_cast<double>(clauses)));
+      std::log2(1 + std::exp2(spelling_bits(head, body)) / (novelty * static_cast<double>(clauses)));
   const auto found = users_.find(with_relation_replaced(body, relation, any_head()));
   const auto others =
       static_cast<double>(found != users_.end() ? found->second.size() - found->second.count(relation) : 0);
   if (others == 0) return spelled;
-  const double affirmed = std::min(spelled, std::log2(theories_ / (others - form_discount)));
+  const double affirmed = std::min(spelled, std::log2(theories_ / (others - tuned::form_discount)));
   return (spelled + others * affirmed) / (1 + others);
 }
 

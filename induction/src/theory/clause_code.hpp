@@ -8,14 +8,16 @@
 #include <vector>
 
 #include "credence/rules/theory/theory.hpp"
-#include "theory/linked_facts.hpp"
+#include "theory/language.hpp"
 
 namespace credence::theory {
 
 /// A prefix code. Any threads may read it.
 class ClauseCode {
  public:
-  explicit ClauseCode(const LinkedFacts& base);
+  ClauseCode(const LinkedFacts& base, const Language& language);
+
+  [[nodiscard]] const Language& language() const { return language_; }
 
   /// Takes note of the clauses that each relation has now. A relation without a theory has none.
   void adapt(std::span<const std::vector<Clause>> theories);
@@ -23,13 +25,15 @@ class ClauseCode {
   /// The commonest forms among those clauses, as bodies for that relation.
   [[nodiscard]] std::vector<Body> common_bodies(std::size_t relation) const;
 
-  /// Of a clause for that relation, in a theory of so many.
-  [[nodiscard]] double body_bits(std::size_t relation, const Body& body, std::size_t clauses) const;
+  /// Of a clause for that head, in a theory of so many.
+  [[nodiscard]] double body_bits(const Head& head, const Body& body, std::size_t clauses) const;
 
  private:
   /// The relation that stands for the head in a form.
   [[nodiscard]] std::size_t any_head() const { return followers_.size() / 2; }
-  [[nodiscard]] double spelling_bits(std::size_t relation, const Body& body) const;
+  [[nodiscard]] double spelling_bits(const Head& head, const Body& body) const;
+  /// Of a test on the end at which the head's step `own` starts.
+  [[nodiscard]] double test_bits(Step own, const Test& test) const;
   [[nodiscard]] double shape_bits(const Body& form) const;
   /// The share that the data give to `step` after `previous`. The last step of a path must also `close` it.
   [[nodiscard]] double follower_share(Step head, Step previous, Step step, bool closes) const;
@@ -38,6 +42,7 @@ class ClauseCode {
   [[nodiscard]] double constant_bits(Step step, Entity constant) const;
 
   const LinkedFacts& base_;
+  const Language& language_;
   std::vector<std::map<Step, double>> followers_;  ///< by step: the share of each step that may come next
   std::map<Body, std::set<std::size_t>> users_;    ///< by form: the relations that have a clause of it
   std::map<unsigned, double> shapes_;              ///< how many of the forms have each

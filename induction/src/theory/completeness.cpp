@@ -1,131 +1,99 @@
 #include "theory/completeness.hpp"
 
-#include <boost/math/tools/minima.hpp>
-
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <numeric>
 
-#include "credence/atomspace/parallel.hpp"
-#include "credence/induction/rule_learning.hpp"
+#include "theory/tunables.hpp"
 
 namespace credence::theory {
 namespace {
 
-/// No relation is taken to be more or less complete than this. The last stands for one that is stated in
-/// full.
-constexpr std::array completeness_levels{
-    least_completeness, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.94, 0.97, 0.995};
-constexpr int level_count = completeness_levels.size();
-
+/// The grid of shares is even in their log-odds.
+constexpr int level_count = 256;
 using ByLevel = Eigen::Array<double, level_count, 1>;
 
-/// In nats. Where the facts cannot tell two shares apart, the lower wins.
-double prejudice_against(double completeness) { return -4 * std::log(1 - completeness); }
-
-/// What one relation says of its completeness.
-class Testimony {
- public:
-  Testimony() = default;
-  Testimony(const ScoreCensus& census, std::size_t relations)
-      : census_(&census), by_chance_(std::log(static_cast<double>(relations))) {
-    const ByLevel levels(completeness_levels.data());
-    const ByLevel misfits = levels.unaryExpr([&](double level) { return census.fit_line(level).loss; });
-    least_misfit_ = misfits.minCoeff();
-    const ByLevel losses =
-        levels.binaryExpr(misfits, [&](double level, double misfit) { return loss(level, misfit); });
-    likelihoods_ = (losses.minCoeff() - losses).max(-500).exp();
-    // Any relation could be a full one with weak rules. It counts as one only where a rule shows it, as
-    // closely as so many facts can.
-    const double nearly_all = std::max(0.93, 0.98 - 0.3 / std::sqrt(census.precision()));
-    if (census.top_share() < nearly_all && census.excess_over(nearly_all) < 2)
-      likelihoods_[level_count - 1] = 0;
-  }
-
-  [[nodiscard]] const ByLevel& likelihoods() const { return likelihoods_; }
-  /// In nats.
-  [[nodiscard]] double loss(double completeness) const {
-    return loss(completeness, census_->fit_line(completeness).loss);
-  }
-
- private:
-  /// The shape of the line may be wrong, so its misfit counts only so far. Against too low a completeness the
-  /// counts speak as well, once they show more than the best of so many relations does by chance.
-  [[nodiscard]] double loss(double completeness, double misfit) const {
-    constexpr double most_by_shape = 2;
-    return std::min(misfit - least_misfit_, most_by_shape) +
-           std::max(0.0, census_->excess_over(completeness) - by_chance_);
-  }
-
-  const ScoreCensus* census_ = nullptr;
-  double by_chance_ = 0;
-  double least_misfit_ = 0;
-  ByLevel likelihoods_;
-};
-
-struct Population {
-  int common = 0;  ///< the level of all but the exceptions
-  ByLevel shares;
-};
-
-Population likeliest_population(std::span<const Testimony> testimonies) {
-  Population best;
-  double least = std::numeric_limits<double>::infinity();
-  for (int common = 0; common + 1 < level_count; ++common) {
-    for (const double in_full : {0.005, 0.05, 0.2, 0.5, 0.8}) {
-      constexpr double in_between = 0.01;
-      const int higher = level_count - common - 1;
-      ByLevel shares = ByLevel::Zero();
-      shares.tail(higher) = in_between / higher;
-      shares[level_count - 1] += in_full;
-      shares[common] = 1 - in_full - in_between;
-      double loss = prejudice_against(completeness_levels[common]);
-      for (const Testimony& one : testimonies) loss -= std::log((shares * one.likelihoods()).sum());
-      if (loss < least) best = {common, shares};
-      least = std::min(least, loss);
-    }
-  }
-  return best;
+ByLevel normalised(const ByLevel& weights) { return weights / weights.sum(); }
+ByLevel exponential_of(const ByLevel& logarithms) {
+  return (logarithms - logarithms.maxCoeff()).max(-300).exp();
 }
 
-/// The completeness near that level which fits these relations best.
-double refine_level(int level, std::span<const Testimony> testimonies) {
-  std::vector<double> losses(testimonies.size());
-  const auto loss = [&](double completeness) {
-    parallel_each(losses.size(), 1,
-                  [&](std::size_t place) { losses[place] = testimonies[place].loss(completeness); });
-    return std::accumulate(losses.begin(), losses.end(), prejudice_against(completeness));
-  };
-  constexpr int digits = 10;
-  return boost::math::tools::brent_find_minima(loss, completeness_levels[std::max(level - 1, 0)],
-                                               completeness_levels[level + 1], digits)
-      .first;
+/// How likely a relation's best group is.
+struct Likelihood {
+  ByLevel by_level;
+  /// Any relation could be a full one with weak rules. It counts as one only by a rule that shows it.
+  ByLevel in_full;
+};
+
+/// `sure` is the prior probability that all the pairs of the group are true.
+Likelihood likelihood_of(const ScoreCensus& census, double sure, const ByLevel& levels) {
+  auto [stated, unstated] = census.best_group();
+  // No rule is known to be exact, nor the facts to be left out quite at random, so even a large group fixes
+  // the share only so far.
+  const double worth = 1 / (1 + std::min(stated, unstated) / tuned::most_telling_facts);
+  const ByLevel fits = exponential_of(worth * (stated * levels.log() + unstated * (1 - levels).log()));
+  const double spacing =
+      (logit(tuned::most_completeness) - logit(tuned::least_completeness)) / (level_count - 1);
+  ByLevel likelihood;
+  // A share below the grid is as likely at every level.
+  double slab = fits[0] * std::min(tuned::range_of_weak_rules, 1 / std::max(stated, 1.0));
+  for (int level = 0; level < level_count; ++level) {
+    slab += fits[level] * (1 - levels[level]) * spacing;
+    likelihood[level] = sure * fits[level] + (1 - sure) * slab / tuned::range_of_weak_rules;
+  }
+  const ByLevel is_full = (levels > tuned::least_share_in_full).cast<double>();
+  return {likelihood, tuned::chance_of_a_sure_rule * fits * normalised(is_full)};
+}
+
+Completeness summary_of(const ByLevel& posterior, const ByLevel& levels) {
+  const ByLevel missing = (1 - levels) / levels;
+  const double mean = (posterior * missing).sum();
+  return {1 / (1 + mean), std::min(1.0, std::sqrt((posterior * (missing / mean - 1).square()).sum()))};
 }
 
 }  // namespace
 
-std::vector<double> estimate_completenesses(std::span<const ScoreCensus* const> censuses) {
-  std::vector<Testimony> testimonies(censuses.size());
-  parallel_each(censuses.size(), 1, [&](std::size_t place) {
-    testimonies[place] = Testimony(*censuses[place], censuses.size());
-  });
-  const Population population = likeliest_population(testimonies);
+std::vector<Completeness> estimate_completenesses(std::span<const ScoreCensus* const> censuses) {
+  const ByLevel levels = ByLevel::LinSpaced(logit(tuned::least_completeness), logit(tuned::most_completeness))
+                             .unaryExpr(&logistic);
+  const ByLevel prior = normalised(levels.pow(1 + tuned::leaning_to_completeness) * (1 - levels));
+  // A block of two kinds of entity may be whole too, as far as the base shows any structure.
+  const double structured =
+      static_cast<double>(std::ranges::count_if(censuses, &ScoreCensus::has_structure)) /
+      static_cast<double>(censuses.size());
+  std::vector<Likelihood> likelihoods;
+  for (const ScoreCensus* census : censuses)
+    likelihoods.push_back(likelihood_of(
+        *census, tuned::chance_of_a_sure_rule * (census->has_structure() ? 1 : structured), levels));
 
-  std::vector<double> estimates(censuses.size());
-  std::vector<Testimony> usual;
-  for (std::size_t place = 0; place < censuses.size(); ++place) {
-    Eigen::Index level = 0;
-    (population.shares * testimonies[place].likelihoods()).maxCoeff(&level);
-    if (level == population.common) {
-      usual.push_back(testimonies[place]);
-    } else {
-      // A few pairs that happen to be all stated are not enough: much of the relation has to show it.
-      estimates[place] = std::min(completeness_levels[level], censuses[place]->top_share());
-    }
+  // For each share of relations that are stated in full: the posterior of the common completeness, jointly.
+  constexpr auto& fulls = tuned::shares_in_full;
+  constexpr double own = tuned::chance_of_own_completeness;
+  const auto exceptions = [&](const Likelihood& likelihood, double in_full) {
+    return ByLevel(own * prior * likelihood.by_level + in_full * likelihood.in_full);
+  };
+  const auto usual = [&](const Likelihood& likelihood, double in_full) {
+    return ByLevel((1 - in_full - own) * likelihood.by_level);
+  };
+  Eigen::Array<double, level_count, fulls.size()> joint;
+  for (int column = 0; column < joint.cols(); ++column) {
+    joint.col(column) = prior.log();
+    for (const Likelihood& likelihood : likelihoods)
+      joint.col(column) +=
+          (usual(likelihood, fulls[column]) + exceptions(likelihood, fulls[column]).sum()).log();
   }
-  const double common = refine_level(population.common, usual);
-  for (double& estimate : estimates) estimate = std::max(estimate, common);
+  joint = (joint - joint.maxCoeff()).exp();
+
+  std::vector<Completeness> estimates;
+  for (const Likelihood& likelihood : likelihoods) {
+    ByLevel posterior = ByLevel::Zero();
+    for (int column = 0; column < joint.cols(); ++column) {
+      const ByLevel common = usual(likelihood, fulls[column]);
+      const ByLevel apart = exceptions(likelihood, fulls[column]);
+      const ByLevel by_the_others = joint.col(column) / (common + apart.sum());
+      posterior += by_the_others * common + by_the_others.sum() * apart;
+    }
+    estimates.push_back(summary_of(normalised(posterior), levels));
+  }
   return estimates;
 }
 

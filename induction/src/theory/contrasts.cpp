@@ -5,20 +5,23 @@
 #include <cmath>
 
 #include "credence/atomspace/hash.hpp"
+#include "theory/tunables.hpp"
 
 namespace credence::theory {
 namespace {
-
-constexpr std::size_t entries_per_pair = 1024;
-constexpr std::size_t most_entries = std::size_t{1} << 18U;
 
 std::uint64_t hash_of(const Body& body) {
   std::uint64_t hash = body.has_path ? 1 : 0;
   const auto add = [&](std::uint32_t word) { hash = hash * 0x9e3779b97f4a7c15U + word + 1; };
   std::ranges::for_each(body.path.view(), add);
-  for (const Condition condition : body.conditions) {
-    add(condition.step);
-    add(condition.constant);
+  for (const Condition& condition : body.conditions) {
+    add(0);
+    for (const Test& test : condition.tests()) {
+      add(test.step);
+      add(test.constant);
+      add(test.via + static_cast<std::uint32_t>(test.threshold.kind));
+      add(std::bit_cast<std::uint32_t>(static_cast<float>(test.threshold.bound)));
+    }
   }
   return mix_hash(hash, 0);
 }
@@ -26,7 +29,7 @@ std::uint64_t hash_of(const Body& body) {
 }  // namespace
 
 Contrasts::Contrasts(std::size_t pairs)
-    : table_(std::min(most_entries, std::bit_ceil((pairs + 1) * entries_per_pair))) {}
+    : table_(std::min(tuned::most_entries, std::bit_ceil((pairs + 1) * tuned::entries_per_pair))) {}
 
 void Contrasts::hit(const Body& body, std::size_t side) {
   const std::uint64_t hash = hash_of(body);

@@ -4,14 +4,10 @@
 #include <cmath>
 #include <set>
 
+#include "theory/tunables.hpp"
+
 namespace credence::theory {
 namespace {
-
-constexpr int sweeps = 6;
-constexpr std::array says{0.25F, 1.0F, 4.0F, 16.0F, 64.0F, 256.0F, 1024.0F};
-
-/// Strengths are seldom given more precisely, so a fit closer than this saves nothing more.
-constexpr double least_variance = 1e-4;
 
 /// Coordinate descent: given the others and its say, the best vote of one clause is a linear regression.
 class DegreeFit {
@@ -21,7 +17,7 @@ class DegreeFit {
     for (std::size_t trial = 0; trial < says_.size(); ++trial) squared_error_ += error(trial) * error(trial);
   }
 
-  [[nodiscard]] double vote_bits() const { return std::log2(says.size()) + std::log2(facts()) + 1; }
+  [[nodiscard]] double vote_bits() const { return std::log2(tuned::says.size()) + std::log2(facts()) + 1; }
 
   void improve(Vote& vote, const Column& column) {
     cases_.clear();
@@ -33,7 +29,7 @@ class DegreeFit {
     vote = {};
     const double without = bits(squared_error_);
     double best = without - vote_bits();
-    for (const float say : says) {
+    for (const float say : tuned::says) {
       const Vote offer = regress(say);
       apply(offer, 1);
       if (bits(squared_error_) < best) vote = offer;
@@ -54,7 +50,7 @@ class DegreeFit {
     return votes_[trial] / says_[trial] - sample_.trials[trial].strength;
   }
   [[nodiscard]] double bits(double squared_error) const {
-    return facts() / 2 * std::log2(least_variance + squared_error / static_cast<double>(says_.size()));
+    return facts() / 2 * std::log2(tuned::least_variance + squared_error / static_cast<double>(says_.size()));
   }
 
   void apply(Vote vote, double sign) {
@@ -111,7 +107,7 @@ double fit_degrees(const Sample& sample, Theory& theory) {
     return std::pair(!clause->body.has_path, clause->body.path.length);
   });
   DegreeFit fit(sample, theory.level);
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
+  for (int sweep = 0; sweep < tuned::sweeps; ++sweep) {
     for (Clause* clause : voters) fit.improve(clause->vote, sample.column_of(clause->body));
   }
   const auto votes = std::ranges::count_if(voters, [](const Clause* clause) { return clause->vote.say > 0; });

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 
-#include "theory/questionnaire.hpp"
+#include "theory/tunables.hpp"
 
 namespace credence::theory {
 namespace {
@@ -16,13 +15,10 @@ bool is_walked(const Body& body) { return !body.ignores(Subject) && !body.ignore
 /// `measures` are of the rivals, then of the answers.
 void append_readings(std::size_t column, std::span<const Measure> measures, Examination& found) {
   std::array<Row, 3> rows;
-  const auto set = [&](Eigen::Index candidate, Measure measure) {
-    std::tie(rows[0][candidate], rows[1][candidate], rows[2][candidate]) =
-        std::tie(measure.best, measure.count, measure.flow);
-  };
-  for (Eigen::Index rival = 1; rival < candidate_count; ++rival) set(rival, measures[rival - 1]);
+  for (Eigen::Index rival = 1; rival < candidate_count; ++rival)
+    set_measure(rows, rival, measures[rival - 1]);
   for (std::size_t answer = rival_count; answer < measures.size(); ++answer) {
-    set(0, measures[answer]);
+    set_measure(rows, 0, measures[answer]);
     if (rows[0].maxCoeff() > 0)
       found.readings.push_back(
           {static_cast<std::uint32_t>(column), static_cast<std::uint32_t>(answer - rival_count), rows});
@@ -55,7 +51,7 @@ void Examiner::examine(End from, Entity source, std::span<const Edge> answers, D
   source_ = source;
   const auto other_work = [&] { return walker_.work_of_hiding() + rivals_[from].work(); };
   const std::uint64_t work_before = other_work();
-  const Step step = step_of(sample_.relation, from);
+  const Step step = step_of(sample_.head->relation, from);
   const GraphView view(base_.graph(), source, step, answers);
   walk(view, found);
   Trial trial{.from = from, .source = source};
@@ -120,7 +116,7 @@ void Examiner::take_readings(Examination& found) {
   for (std::size_t place = 0; place < sample_.columns.size(); ++place) {
     const Column& column = sample_.columns[place];
     if (column.is_too_slow || (is_walked(column.body) && reaches_of_[place].empty())) continue;
-    std::array<Measure, 1 + rival_count + most_answers>
+    std::array<Measure, 1 + rival_count + tuned::most_answers>
         measures{};  // the first takes all who were not picked
     if (is_walked(column.body)) {
       for (const auto& [entity, measure] : reaches_of_[place]) measures[place_of_[entity]] = measure;

@@ -24,6 +24,13 @@ struct Examination {
   std::uint64_t other_work = 0;
 };
 
+/// The rows are by Gauge::Kind.
+inline void set_measure(std::array<Row, 3>& rows, Eigen::Index candidate, Measure measure) {
+  rows[0][candidate] = measure.best;
+  rows[1][candidate] = measure.count;
+  rows[2][candidate] = measure.flow;
+}
+
 /// For one thread; copy it for another. What it finds does not depend on the questions before.
 class Examiner {
  public:
@@ -32,8 +39,6 @@ class Examiner {
 
   /// Overwrites `found`, which gets a trial for each answer.
   void examine(End from, Entity source, std::span<const Edge> answers, Dice dice, Examination& found);
-
-  [[nodiscard]] bool has_clause(std::size_t column) const { return !clauses_of_[column].empty(); }
 
  private:
   /// Of every target, by the clauses that ignore the source.

@@ -5,8 +5,9 @@
 namespace credence::theory {
 
 Guess::Guess(const Trial& trial, const Row& scores) {
-  const Row truths = logistic_of(scores);
-  slack = 1 - truths;
+  const Row truths =
+      trial.is_choice ? Row((scores - scores[0]).max(-40).min(40).exp()) : Row(logistic_of(scores));
+  slack = trial.is_choice ? Row(Row::Ones()) : Row(1 - truths);
   doubt = -std::log(truths[0]);
 
   const float part = 1 / trial.answers;

@@ -10,26 +10,15 @@
 #include <tuple>
 
 #include "credence/atomspace/parallel.hpp"
+#include "theory/tunables.hpp"
 
 namespace credence::theory {
 namespace {
 
-/// In bits.
-constexpr double prior_curvature = std::numbers::log2e / weight_variance;
-
-/// The leaning to certainty counts for so many facts, but for at most that share of a small sample.
-constexpr double leaning_facts = 6;
-constexpr double most_leaning = 0.1;
-
-/// A feature whose estimated saving is so many times its price is taken to pay it.
-constexpr double sure_margin = 1.5;
-
-/// The scores of a block stay in the nearest cache while all the features pass over them.
-constexpr std::size_t trials_per_block = 128;
-
-constexpr int most_steps = 12;
-constexpr double longest_move = 3;
-constexpr double negligible_bits = 0.5;
+double prior_curvature_for(const Head& head) {
+  const bool has_labels = head.kind == Head::Kind::Values || head.has_denials;
+  return std::numbers::log2e / (has_labels ? tuned::weight_variance_of_a_classifier : tuned::weight_variance);
+}
 
 /// Linear between the powers of two, as the bits of a float are.
 Row rough_logarithm(const Row& values) {
@@ -57,10 +46,13 @@ std::size_t Feature::place_of(std::size_t trial) const {
   return std::ranges::lower_bound(column->trials, trial) - column->trials.begin();
 }
 
-double Feature::data_saving() const { return saving + prior_curvature * weight * weight / 2; }
+double JointFit::data_saving(const Feature& feature) const {
+  return feature.saving + prior_curvature_ * feature.weight * feature.weight / 2;
+}
 
 JointFit::JointFit(const Sample& sample, std::vector<Feature> features)
     : sample_(sample),
+      prior_curvature_(prior_curvature_for(*sample.head)),
       features_(std::move(features)),
       scores_(sample.trials.size()),
       guesses_(sample.trials.size()) {
@@ -108,20 +100,21 @@ Sum JointFit::sum_over_blocks(std::size_t block_size, Sum sum, const Part& part)
 }
 
 double JointFit::bits_at(const Eigen::VectorXd& weights) const {
-  return sum_over_blocks(trials_per_block, prior_curvature * weights.squaredNorm() / 2, [&](Block block) {
-    std::array<Row, trials_per_block> scores;
-    score_block(weights, block, scores);
-    double total = 0;
-    for (std::size_t trial = block.first; trial < block.last; ++trial)
-      total += bits_of(trial, Guess(sample_.trials[trial], scores[trial - block.first]));
-    return total;
-  });
+  return sum_over_blocks(
+      tuned::trials_per_block, prior_curvature_ * weights.squaredNorm() / 2, [&](Block block) {
+        std::array<Row, tuned::trials_per_block> scores;
+        score_block(weights, block, scores);
+        double total = 0;
+        for (std::size_t trial = block.first; trial < block.last; ++trial)
+          total += bits_of(trial, Guess(sample_.trials[trial], scores[trial - block.first]));
+        return total;
+      });
 }
 
 void JointFit::move_to(const Eigen::VectorXd& weights) {
-  parallel_ranges(scores_.size(), trials_per_block, [&](std::size_t first, std::size_t last) {
-    for (; first < last; first += trials_per_block) {
-      const Block block{first, std::min(first + trials_per_block, last)};
+  parallel_ranges(scores_.size(), tuned::trials_per_block, [&](std::size_t first, std::size_t last) {
+    for (; first < last; first += tuned::trials_per_block) {
+      const Block block{first, std::min(first + tuned::trials_per_block, last)};
       score_block(weights, block, std::span(scores_).subspan(first));
       for (std::size_t trial = first; trial < block.last; ++trial)
         guesses_[trial] = {sample_.trials[trial], scores_[trial]};
@@ -131,15 +124,23 @@ void JointFit::move_to(const Eigen::VectorXd& weights) {
 }
 
 double JointFit::bits() const {
-  double total = prior_curvature * weights().squaredNorm() / 2;
+  double total = prior_curvature_ * weights().squaredNorm() / 2;
   for (std::size_t trial = 0; trial < guesses_.size(); ++trial) total += bits_of(trial, guesses_[trial]);
   return total;
 }
 
 double JointFit::plain_bits() const { return bits_at(Eigen::VectorXd::Zero(weights().size())); }
 
+double JointFit::score_variance() const {
+  const auto count = static_cast<double>(features_.size());
+  double information = count / tuned::widest_score_variance;
+  for (std::size_t trial = 0; trial < guesses_.size(); ++trial)
+    information -= importance_[trial] * std::numbers::ln2 * guesses_[trial].pulls[0] / 2;
+  return count / information;
+}
+
 double JointFit::promise(const Column& column, Gauge gauge) const {
-  Slope slope{.curvature = prior_curvature};
+  Slope slope{.curvature = prior_curvature_};
   for (std::size_t place = 0; place < column.trials.size(); ++place) {
     const std::size_t trial = column.trials[place];
     const Row& measure = column.measures[place][index_of(gauge.kind)];
@@ -151,8 +152,9 @@ double JointFit::promise(const Column& column, Gauge gauge) const {
 }
 
 JointFit::Veto JointFit::veto_by(const Column& column) const {
+  if (sample_.head->kind != Head::Kind::Pairs) return {};
   double gradient = 0;
-  double curvature = prior_curvature;
+  double curvature = prior_curvature_;
   double blame = 0;
   double height = 0;
   for (std::size_t place = 0; place < column.trials.size(); ++place) {
@@ -168,7 +170,7 @@ JointFit::Veto JointFit::veto_by(const Column& column) const {
   }
   if (gradient <= 0 || height <= 0) return {};
   // To second order, but no more than those rivals cost.
-  return {std::min(gradient * gradient / curvature / 2, 3 * blame), -height / blame - longest_move};
+  return {std::min(gradient * gradient / curvature / 2, 3 * blame), -height / blame - tuned::longest_move};
 }
 
 void JointFit::Slope::add(const Row& values, const Guess& guess, float importance) {
@@ -187,9 +189,9 @@ void JointFit::try_out(Feature& feature) const {
 }
 
 void JointFit::descend(Feature& feature, double weight) const {
-  for (int step = 0; step < most_steps; ++step) {
-    Slope slope{prior_curvature * weight, prior_curvature};
-    double saving = -prior_curvature * weight * weight / 2;
+  for (int step = 0; step < tuned::most_steps; ++step) {
+    Slope slope{prior_curvature_ * weight, prior_curvature_};
+    double saving = -prior_curvature_ * weight * weight / 2;
     for (std::size_t place = 0; place < feature.values.size(); ++place) {
       const std::size_t trial = feature.column->trials[place];
       const Row& values = feature.values[place];
@@ -206,9 +208,9 @@ void JointFit::descend(Feature& feature, double weight) const {
     }
     feature.weight = weight;
     feature.saving = saving;
-    feature.weight_bits = std::log2(slope.curvature / prior_curvature) / 2;
-    if (slope.gradient * slope.gradient / slope.curvature / 2 < negligible_bits + saving / 50) break;
-    weight -= std::clamp(slope.gradient / slope.curvature, -longest_move, longest_move);
+    feature.weight_bits = std::log2(slope.curvature / prior_curvature_) / 2;
+    if (slope.gradient * slope.gradient / slope.curvature / 2 < tuned::negligible_bits + saving / 50) break;
+    weight -= std::clamp(slope.gradient / slope.curvature, -tuned::longest_move, tuned::longest_move);
   }
 }
 
@@ -219,6 +221,14 @@ void JointFit::add(Feature feature) {
     guesses_[trial] = {sample_.trials[trial], scores_[trial]};
   }
   features_.push_back(std::move(feature));
+}
+
+void JointFit::try_instead(std::size_t item, const Column& column) {
+  const double before = bits();
+  Feature other(column, features_[item].gauge, features_[item].weight);
+  std::swap(features_[item], other);
+  if (bits_at(weights()) < before - tuned::negligible_bits / 2) return move_to(weights());
+  std::swap(features_[item], other);
 }
 
 Eigen::MatrixXd JointFit::differentiate(Block block) const {
@@ -250,22 +260,23 @@ Eigen::MatrixXd JointFit::differentiate(Block block) const {
 
 void JointFit::refit() {
   const auto size = static_cast<Eigen::Index>(features_.size());
-  for (int step = 0; step < most_steps; ++step) {
+  for (int step = 0; step < tuned::most_steps; ++step) {
     Eigen::MatrixXd sums(size, size + 1);
-    sums << prior_curvature * Eigen::MatrixXd::Identity(size, size), prior_curvature * weights();
-    sums = sum_over_blocks(4 * trials_per_block, sums, [&](Block block) { return differentiate(block); });
+    sums << prior_curvature_ * Eigen::MatrixXd::Identity(size, size), prior_curvature_ * weights();
+    sums =
+        sum_over_blocks(4 * tuned::trials_per_block, sums, [&](Block block) { return differentiate(block); });
     hessian_ = sums.leftCols(size);
     const Eigen::VectorXd gradient = sums.col(size);
     Eigen::VectorXd move = -hessian_.selfadjointView<Eigen::Upper>().ldlt().solve(gradient);
     const double before = bits();
     const double expected = -gradient.dot(move) / 2;
     const Eigen::VectorXd from = weights();
-    move *= std::min(1.0, longest_move / move.lpNorm<Eigen::Infinity>());
+    move *= std::min(1.0, tuned::longest_move / move.lpNorm<Eigen::Infinity>());
     int halvings = 0;
-    for (; halvings < most_steps && !(bits_at(from + move) < before); ++halvings) move /= 2;
-    if (halvings == most_steps) return;
+    for (; halvings < tuned::most_steps && !(bits_at(from + move) < before); ++halvings) move /= 2;
+    if (halvings == tuned::most_steps) return;
     move_to(from + move);
-    if (expected < 2 * negligible_bits + before / 2000) return;
+    if (expected < 2 * tuned::negligible_bits + before / 2000) return;
   }
 }
 
@@ -280,7 +291,7 @@ bool JointFit::prune_once(const Price& price, double margin) {
   std::iota(waiting.begin(), waiting.end(), 1);
   while (!waiting.empty()) {
     for (const Eigen::Index item : waiting)
-      features_[item].weight_bits = std::max(0.0, -std::log2(inverse(item, item) * prior_curvature) / 2);
+      features_[item].weight_bits = std::max(0.0, -std::log2(inverse(item, item) * prior_curvature_) / 2);
     const auto estimate = [&](Eigen::Index item) { return now[item] * now[item] / inverse(item, item) / 2; };
     const auto weakest = std::ranges::min_element(
         waiting, {}, [&](Eigen::Index item) { return estimate(item) / price(features_[item]); });
@@ -316,7 +327,7 @@ bool JointFit::prune_once(const Price& price, double margin) {
 void JointFit::prune(const Price& price) {
   do {
     refit();
-  } while (prune_once(price, sure_margin));
+  } while (prune_once(price, tuned::sure_margin));
 }
 
 void JointFit::measure_savings(const Price& price) {
@@ -325,7 +336,7 @@ void JointFit::measure_savings(const Price& price) {
 
 void JointFit::lean_to_certainty() {
   const double facts = std::reduce(importance_.begin(), importance_.end(), 0.0) * std::numbers::ln2;
-  leaning_ = static_cast<float>(std::min(leaning_facts / facts, most_leaning));
+  leaning_ = static_cast<float>(std::min(tuned::leaning_facts / facts, tuned::most_leaning));
   // The way lies along a curved valley, where the steps are short and each saves little.
   for (int pass = 0; pass < 3; ++pass) refit();
 }

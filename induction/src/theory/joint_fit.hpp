@@ -10,9 +10,6 @@
 
 namespace credence::theory {
 
-/// Of the normal prior on a weight.
-inline constexpr double weight_variance = 25;
-
 /// A clause with its readings on a sample.
 struct Feature {
   const Column* column;
@@ -26,8 +23,6 @@ struct Feature {
 
   /// Of the first of its values from that trial on.
   [[nodiscard]] std::size_t place_of(std::size_t trial) const;
-  /// The part of its saving that comes of the data, and not of the size of its weight.
-  [[nodiscard]] double data_saving() const;
 };
 
 /// The code includes the weights under a wide normal prior, which keeps a clause that never fails finite.
@@ -45,13 +40,21 @@ class JointFit {
   [[nodiscard]] double bits() const;
   /// The same, were all entities equally likely.
   [[nodiscard]] double plain_bits() const;
+  /// Of a typical score, from the uncertainty of the weights: their number over the information in the
+  /// trials.
+  [[nodiscard]] double score_variance() const;
   [[nodiscard]] const Guess& guess(std::size_t trial) const { return guesses_[trial]; }
 
+  /// The part of a feature's saving that comes of the data, and not of the size of its weight.
+  [[nodiscard]] double data_saving(const Feature& feature) const;
   /// What a new feature would save, to second order. It is quick, and often too hopeful.
   [[nodiscard]] double promise(const Column& column, Gauge gauge) const;
   /// Gives a new feature the weight that saves most while the others stay, and that saving.
   void try_out(Feature& feature) const;
   void add(Feature feature);
+
+  /// Puts the other column in the place of a feature's own, at the same weight, if that shortens the code.
+  void try_instead(std::size_t item, const Column& column);
 
   /// Fisher scoring on all the weights.
   void refit();
@@ -103,6 +106,7 @@ class JointFit {
   bool prune_once(const Price& price, double margin);
 
   const Sample& sample_;
+  double prior_curvature_;  ///< in bits
   std::vector<Feature> features_;
   std::vector<float> importance_;  ///< by trial: turns its loss into bits
   std::vector<Row> scores_;

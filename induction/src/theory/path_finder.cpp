@@ -3,17 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "theory/tunables.hpp"
+
 namespace credence::theory {
-namespace {
-
-constexpr std::size_t widest_level = 1024;
-constexpr std::size_t most_paths = 384;
-constexpr std::size_t most_long_paths = 48;
-
-/// A tree goes past two steps only while its levels are this small.
-constexpr std::size_t sparse_level = 128;
-
-}  // namespace
 
 void PathFinder::grow(Tree& tree, Entity root) {
   tree.visits.assign(1, {root, 0, no_step});
@@ -24,11 +16,11 @@ void PathFinder::grow(Tree& tree, Entity root) {
     const std::size_t first = tree.level_starts[depth - 1];
     const std::size_t last = tree.level_starts[depth];
     const bool goes_on = depth == 1 || (depth == 2 && longest_ > 2) ||
-                         (longest_ > 4 && tree.whole_depth == deepest && last - first <= sparse_level);
+                         (longest_ > 4 && tree.whole_depth == deepest && last - first <= tuned::sparse_level);
     for (std::size_t place = first; goes_on && place < last; ++place) {
       const Visit visit = tree.visits[place];
       const std::span<const LinkedFacts::Link> links = base_.links(visit.entity);
-      const std::size_t room = (widest_level - (tree.visits.size() - last)) / (last - place);
+      const std::size_t room = (tuned::widest_level - (tree.visits.size() - last)) / (last - place);
       const std::size_t taken = std::min(links.size(), room);
       if (taken < links.size()) tree.whole_depth = std::min(tree.whole_depth, depth - 1);
       for (const LinkedFacts::Link link : links.subspan(dice_.below(links.size() - taken + 1), taken)) {
@@ -54,7 +46,7 @@ void PathFinder::join(std::size_t near_depth, std::size_t far_depth) {
   if (near_depth + far_depth > longest_) return;
   const bool is_long = near_depth + far_depth > 3;
   const std::size_t limit =
-      std::min(most_paths, paths_.size() + (is_long ? most_long_paths : most_paths / 2));
+      std::min(tuned::most_paths, paths_.size() + (is_long ? tuned::most_long_paths : tuned::most_paths / 2));
   for (std::size_t far = far_.level_starts[far_depth]; far < far_.level_starts[far_depth + 1]; ++far) {
     const Visit& meeting = far_.visits[far];
     for (std::size_t link = first_at_[meeting.entity];
@@ -83,7 +75,7 @@ const std::vector<Path>& PathFinder::paths_to(Entity target) {
   join(2, 1);
   if (near_.whole_depth < 2) join(1, 2);
   const auto is_sparse = [](const Tree& tree) {
-    return tree.level_starts[3] - tree.level_starts[2] <= 4 * sparse_level;
+    return tree.level_starts[3] - tree.level_starts[2] <= 4 * tuned::sparse_level;
   };
   if (is_sparse(near_) && is_sparse(far_)) {
     for (std::size_t length = 4; length <= longest_path; ++length) join((length + 1) / 2, length / 2);

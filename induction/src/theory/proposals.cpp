@@ -2,24 +2,18 @@
 
 #include <algorithm>
 
+#include "credence/rules/theory/walker.hpp"
 #include "theory/contrasts.hpp"
 #include "theory/path_finder.hpp"
+#include "theory/tunables.hpp"
 
 namespace credence::theory {
 namespace {
 
-constexpr std::size_t most_contrasts = 1500;
-constexpr std::size_t most_links_looked_at = 96;
-constexpr std::size_t most_conditions = 48;
-constexpr std::size_t most_refining_conditions = 16;
-
-/// A constant with fewer facts than this cannot pay for its name.
-constexpr std::size_t least_members = 5;
-
-enum Kind : std::uint8_t { Paths, OneSided, TwoSided, Refinements };
-constexpr std::array<std::size_t, 4> quotas{64, 24, 48, 16};
+enum Kind : std::uint8_t { Paths, OneSided, TwoSided, Refinements, Conjunctions };
 
 Kind kind_of(const Body& body) {
+  if (body.conditions[Subject].tests().size() > 1) return Conjunctions;
   if (!body.has_path) return body.ignores(Subject) || body.ignores(Object) ? OneSided : TwoSided;
   return std::ranges::all_of(body.conditions, &Condition::is_empty) ? Paths : Refinements;
 }
@@ -30,57 +24,78 @@ void keep_least(std::vector<std::pair<double, Body>>& ranked, std::size_t count)
   ranked.resize(count);
 }
 
+Body with(Body body, End end, const Test& test) {
+  body.conditions[end].add(test);
+  return body;
+}
+
 class Proposer {
  public:
-  Proposer(const LinkedFacts& base, const ClauseCode& code, std::size_t relation, std::size_t pairs,
-           std::size_t longest, Dice& dice)
-      : base_(base),
-        code_(code),
-        relation_(relation),
-        dice_(dice),
-        finder_(base, longest, dice),
-        contrasts_(pairs) {}
+  Proposer(const LinkedFacts& base, const ClauseCode& code, const Head& head, const JointFit& fit,
+           std::size_t pairs, std::size_t longest, Dice& dice)
+      : base_(base), code_(code), head_(head), dice_(dice), finder_(base, longest, dice), contrasts_(pairs) {
+    for (const Feature& feature : fit.all_but_bias()) {
+      const Condition& condition = feature.column->body.conditions[Subject];
+      for (const Test& test : condition.tests()) telling_steps_.insert(test.step);
+      if (!condition.is_empty() && condition.tests().size() < most_tests) present_.insert(condition);
+    }
+  }
 
   /// `leads` are paths of present clauses that hold for the answer and for the rival, where there are any.
   void contrast(const Trial& trial, int rival, float error, const std::array<const Body*, 2>& leads) {
     finder_.start(trial.source, trial.hidden);
-    std::array<std::vector<Condition>, 2> conditions;
-    conditions[trial.from] = conditions_on(trial.source, trial.hidden);
+    std::array<std::vector<Test>, 2> tests;
+    tests[trial.from] = tests_on(trial.source, trial.hidden);
+    const std::vector<Condition> conjunctions =
+        trial.is_choice ? conjunctions_on(trial.source, tests[Subject]) : std::vector<Condition>();
     for (side_ = 0; side_ < 2; ++side_) {
       std::array<Entity, 2> ends{};
       ends[trial.from] = trial.source;
       const End to = opposite(trial.from);
       ends[to] = trial.candidates[side_ == 0 ? 0 : rival];
-      conditions[to] = conditions_on(ends[to], trial.hidden);
+      tests[to] = tests_on(ends[to], trial.hidden);
       for (const Path& path : finder_.paths_to(ends[to])) hit({true, path.from(trial.from)});
-      for (const Condition condition : conditions[to]) hit(with({}, to, condition));
+      for (const Test& test : tests[to]) hit(with({}, to, test));
+      for (const Condition& condition : conjunctions)
+        hit({.conditions = {condition, Condition({.constant = ends[to]})}});
       for (const End end : {Subject, Object}) {
-        if (base_.graph().fan(ends[end], step_of(relation_, end)).size >= least_members) {
+        if (base_.graph().fan(ends[end], step_of(head_.relation, end)).size >= tuned::least_members ||
+            (trial.is_choice && end == to)) {
           const Body named = with({}, end, {.constant = ends[end]});
           hit(named);
-          for (const Condition other : conditions[opposite(end)]) hit(with(named, opposite(end), other));
+          for (const Test& other : tests[opposite(end)]) hit(with(named, opposite(end), other));
         }
         for (std::size_t place = 0;
-             leads[side_] != nullptr && place < std::min(most_refining_conditions, conditions[end].size());
+             leads[side_] != nullptr && place < std::min(tuned::most_refining_conditions, tests[end].size());
              ++place)
-          hit(with(*leads[side_], end, conditions[end][place]));
+          hit(with(*leads[side_], end, tests[end][place]));
       }
     }
     contrasts_.close_pair(error);
   }
 
+  /// For a trial of whether an entity is a holder.
+  void describe(const Trial& trial, float error) {
+    side_ = trial.candidates[0] != no_entity ? 0 : 1;
+    std::vector<Test> tests = tests_on(trial.source, trial.hidden);
+    if (head_.predicate() != no_entity) add_tests_on_neighbours(trial, tests);
+    for (const Test& test : tests) hit(with({}, Subject, test));
+    for (const Condition& condition : conjunctions_on(trial.source, tests)) hit({.conditions = {condition}});
+    contrasts_.close_pair(error);
+  }
+
   std::vector<Body> best(std::size_t breadth, std::set<Body>& tried) const {
-    std::array<std::vector<std::pair<double, Body>>, quotas.size()> ranked;
+    std::array<std::vector<std::pair<double, Body>>, tuned::quotas.size()> ranked;
     for (const auto& [body, score] : contrasts_.standing_out()) {
-      if (tried.contains(body)) continue;
+      if (tried.contains(body) || !code_.language().allows(head_, body)) continue;
       ranked[kind_of(body)].emplace_back(-score, body);
     }
     std::vector<Body> bodies;
-    for (std::size_t kind = 0; kind < quotas.size(); ++kind) {
+    for (std::size_t kind = 0; kind < tuned::quotas.size(); ++kind) {
       // Pricing a body takes time, so it only settles the order of those that stand out most.
-      keep_least(ranked[kind], 8 * breadth * quotas[kind]);
-      for (auto& [rank, body] : ranked[kind]) rank += code_.body_bits(relation_, body, 1) / 8;
-      keep_least(ranked[kind], breadth * quotas[kind]);
+      keep_least(ranked[kind], tuned::priced_per_proposal * breadth * tuned::quotas[kind]);
+      for (auto& [rank, body] : ranked[kind]) rank += code_.body_bits(head_, body, 1) * tuned::score_per_bit;
+      keep_least(ranked[kind], breadth * tuned::quotas[kind]);
       for (const auto& item : ranked[kind]) bodies.push_back(item.second);
     }
     tried.insert(bodies.begin(), bodies.end());
@@ -88,33 +103,73 @@ class Proposer {
   }
 
  private:
-  static Body with(Body body, End end, Condition condition) {
-    body.conditions[end] = condition;
-    return body;
-  }
-
   void hit(const Body& body) { contrasts_.hit(body, side_); }
 
-  std::vector<Condition> conditions_on(Entity entity, AtomId hidden) {
+  /// At most so many, from a random place.
+  std::span<const LinkedFacts::Link> some_links(Entity entity, std::size_t most) {
     const std::span<const LinkedFacts::Link> links = base_.links(entity);
-    const std::size_t taken = std::min(links.size(), most_links_looked_at);
-    std::vector<Condition> conditions;
-    for (const LinkedFacts::Link link : links.subspan(dice_.below(links.size() - taken + 1), taken)) {
-      if (link.atom == hidden || conditions.size() >= most_conditions) continue;
-      if (std::ranges::count(conditions, Condition{link.step}) == 0) conditions.push_back({link.step});
-      if (base_.graph().fan(link.target, inverse(link.step)).size >= least_members)
-        conditions.push_back({link.step, link.target});
+    const std::size_t taken = std::min(links.size(), most);
+    return links.subspan(dice_.below(links.size() - taken + 1), taken);
+  }
+
+  std::vector<Test> tests_on(Entity entity, AtomId hidden,
+                             std::size_t most_links = tuned::most_links_looked_at) {
+    std::vector<Test> tests;
+    std::vector<Test> thresholds;
+    for (const LinkedFacts::Link link : some_links(entity, most_links)) {
+      if (link.atom == hidden || tests.size() >= tuned::most_conditions) continue;
+      if (std::ranges::count(tests, Test{link.step}) == 0) tests.push_back({link.step});
+      if (base_.graph().fan(link.target, inverse(link.step)).size >= tuned::least_members)
+        tests.push_back({link.step, link.target});
+      code_.language().add_thresholds(link.step, base_.graph().number(link.target), thresholds);
     }
-    return conditions;
+    tests.insert(tests.end(), thresholds.begin(), thresholds.end());
+    return tests;
+  }
+
+  void add_tests_on_neighbours(const Trial& trial, std::vector<Test>& tests) {
+    for (const LinkedFacts::Link link : some_links(trial.source, tuned::most_neighbours)) {
+      if (relation_of(link.step) == head_.relation) continue;
+      for (Test test : tests_on(link.target, link.atom, tuned::most_neighbours)) {
+        test.via = link.step;
+        // The way back leads only to others with the same value, which a test of one step names better.
+        if (test.step != inverse(link.step)) tests.push_back(test);
+      }
+    }
+  }
+
+  /// Each test of the entity together with a condition that is in use, or with a test of a step that is.
+  std::vector<Condition> conjunctions_on(Entity entity, std::span<const Test> tests) {
+    std::vector<Condition> stems;
+    for (const Condition& condition : present_) {
+      if (measure_of(GraphView(base_.graph()), condition, entity).best > 0) stems.push_back(condition);
+    }
+    for (const Test& test : tests) {
+      if (test.constant != no_entity && telling_steps_.contains(test.step) &&
+          !present_.contains(Condition(test)))
+        stems.emplace_back(test);
+    }
+    dice_.shuffle(std::span(stems));
+    stems.resize(std::min(stems.size(), tuned::most_stems));
+    std::vector<Condition> conjunctions;
+    for (const Condition& stem : stems) {
+      for (const Test& test : tests) {
+        if (!test.is_open() && std::ranges::count(stem.tests(), test) == 0)
+          conjunctions.emplace_back(stem).add(test);
+      }
+    }
+    return conjunctions;
   }
 
   const LinkedFacts& base_;
   const ClauseCode& code_;
-  std::size_t relation_;
+  const Head& head_;
   Dice& dice_;
   PathFinder finder_;
   Contrasts contrasts_;
-  std::size_t side_ = 0;  ///< 0 while it looks at the answer, and 1 at the rival
+  std::set<Condition> present_;   ///< the clauses' conditions on the subject that have room for another test
+  std::set<Step> telling_steps_;  ///< of the tests in all such conditions
+  std::size_t side_ = 0;          ///< 0 while it looks at the answer, and 1 at the rival
 };
 
 Body path_body(std::initializer_list<Step> steps) {
@@ -141,9 +196,22 @@ const Body* leading_path(const JointFit& fit, std::uint32_t trial, int candidate
 
 }  // namespace
 
-std::vector<Body> first_bodies(std::size_t relation) {
-  std::vector<Body> bodies{{.has_path = true}};
-  for (const End end : {Subject, Object}) bodies.emplace_back().conditions[end].step = step_of(relation, end);
+std::vector<Body> first_bodies(const Head& head) {
+  std::vector<Body> bodies;
+  if (head.kind == Head::Kind::Pairs) {
+    bodies.push_back({.has_path = true});
+    for (const End end : {Subject, Object}) bodies.push_back(with({}, end, {step_of(head.relation, end)}));
+  } else if (head.kind == Head::Kind::Values) {
+    for (const Entity value : head.values) bodies.push_back(with({}, Object, {.constant = value}));
+  }
+  return bodies;
+}
+
+std::vector<Body> degree_bodies(std::size_t relation) {
+  std::vector<Body> bodies;
+  for (const End end : {Subject, Object}) {
+    for (const Step step : {step_of(relation, end), any_step}) bodies.push_back(with({}, end, {step}));
+  }
   return bodies;
 }
 
@@ -164,7 +232,7 @@ std::vector<Body> loose_bodies(std::size_t relation, std::span<const Clause> cla
   add({any, head, any});
   add({head, any, any});
   add({any, any, any, any});
-  for (const End end : {Subject, Object}) bodies.emplace_back().conditions[end].step = any;
+  for (const End end : {Subject, Object}) bodies.push_back(with({}, end, {any}));
   for (const Clause& clause : clauses) {
     const std::span<const Step> steps = clause.body.path.view();
     if (steps.size() != 2) continue;
@@ -187,11 +255,33 @@ std::vector<Body> generalisations(std::size_t relation, std::span<const Clause> 
   std::vector<Body> bodies;
   for (const Clause& clause : clauses) {
     for (const End end : {Subject, Object}) {
-      const auto [step, constant] = clause.body.conditions[end];
-      if (step == no_step || constant == no_entity) continue;
-      bodies.push_back(end == Subject ? path_body({step, inverse(step), head})
-                                      : path_body({head, step, inverse(step)}));
+      for (const auto& [step, constant, via, threshold] : clause.body.conditions[end].tests()) {
+        if (step == no_step || constant == no_entity || via != no_step) continue;
+        bodies.push_back(end == Subject ? path_body({step, inverse(step), head})
+                                        : path_body({head, step, inverse(step)}));
+      }
     }
+  }
+  return bodies;
+}
+
+std::vector<Body> combinations(std::span<const Clause> clauses) {
+  std::set<Body> sides;
+  for (const Clause& clause : clauses) {
+    if (clause.body.has_path || sides.size() >= tuned::most_combined_tests) continue;
+    const Body value{.conditions = {Condition(), clause.body.conditions[Object]}};
+    for (Test test : clause.body.conditions[Subject].tests()) {
+      sides.insert(with(value, Subject, test));
+      if (!test.threshold.exists()) continue;
+      test.threshold.kind =
+          test.threshold.kind == Threshold::Kind::Below ? Threshold::Kind::AtLeast : Threshold::Kind::Below;
+      sides.insert(with(value, Subject, test));
+    }
+  }
+  std::vector<Body> bodies;
+  for (const Body& first : sides) {
+    for (const Body& second : sides)
+      bodies.push_back(with(first, Subject, second.conditions[Subject].tests().front()));
   }
   return bodies;
 }
@@ -199,14 +289,19 @@ std::vector<Body> generalisations(std::size_t relation, std::span<const Clause> 
 std::vector<Body> propose_bodies(const LinkedFacts& base, const ClauseCode& code, const Sample& sample,
                                  const JointFit& fit, std::size_t longest, std::set<Body>& tried,
                                  Dice& dice) {
-  Proposer proposer(base, code, sample.relation, std::min(most_contrasts, sample.trials.size()), longest,
-                    dice);
+  Proposer proposer(base, code, *sample.head, fit, std::min(tuned::most_contrasts, sample.trials.size()),
+                    longest, dice);
   std::size_t contrasts = 0;
-  for (std::uint32_t place = 0; place < sample.trials.size() && contrasts < most_contrasts; ++place) {
+  for (std::uint32_t place = 0; place < sample.trials.size() && contrasts < tuned::most_contrasts; ++place) {
     const Trial& trial = sample.trials[place];
     const Row blame = fit.guess(place).pulls.max(0);
     const float error = blame.sum();
-    if (error < 0.05F || trial.candidates[1] == no_entity) continue;
+    if (sample.head->kind == Head::Kind::Holders) {
+      proposer.describe(trial, error * trial.strength);
+      ++contrasts;
+      continue;
+    }
+    if ((error < tuned::least_error && !trial.is_choice) || trial.candidates[1] == no_entity) continue;
     int rival = 1;
     for (float point = dice.fraction() * error - blame[1];
          point > 0 && rival + 1 < candidate_count && trial.candidates[rival + 1] != no_entity;)
@@ -216,7 +311,7 @@ std::vector<Body> propose_bodies(const LinkedFacts& base, const ClauseCode& code
     ++contrasts;
   }
   // Where the work sufficed to try every fact, there is room to try more bodies.
-  return proposer.best(sample.share < 1 ? 2 : 1, tried);
+  return proposer.best(sample.is_ample ? 2 : 1, tried);
 }
 
 }  // namespace credence::theory

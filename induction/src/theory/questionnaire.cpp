@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <iterator>
 
-#include "credence/rules/theory/graph_view.hpp"
+#include "credence/rules/theory/classifier.hpp"
+#include "theory/tunables.hpp"
 
 namespace credence::theory {
+namespace {
 
-Questionnaire list_questions(const LinkedFacts& base, std::size_t relation, Dice& dice) {
+Questionnaire list_pairs(const LinkedFacts& base, std::size_t relation, Dice& dice) {
   Questionnaire list;
   for (const End from : {Subject, Object}) {
     const Step step = step_of(relation, from);
@@ -19,7 +21,7 @@ Questionnaire list_questions(const LinkedFacts& base, std::size_t relation, Dice
                              return base.can_hide({{fan.source, edge.target}, edge.strength});
                            });
       dice.shuffle(std::span(list.answers).subspan(first));
-      const std::size_t together = std::clamp<std::size_t>(fan.size / hiding_turns, 1, most_answers);
+      const std::size_t together = std::clamp<std::size_t>(fan.size / hiding_turns, 1, tuned::most_answers);
       for (std::size_t next = first; next < list.answers.size(); next += together) {
         list.questions.push_back(
             {from, fan.source, static_cast<std::uint32_t>(next),
@@ -27,6 +29,59 @@ Questionnaire list_questions(const LinkedFacts& base, std::size_t relation, Dice
       }
     }
   }
+  return list;
+}
+
+void add_example(Questionnaire& list, Entity subject, Edge answer) {
+  if (answer.strength == 0) return;
+  list.questions.push_back({Subject, subject, static_cast<std::uint32_t>(list.answers.size()), 1});
+  list.answers.push_back(answer);
+  (answer.target != no_entity ? list.yes : list.no) += answer.strength;
+}
+
+Questionnaire list_values(const LinkedFacts& base, const Head& head) {
+  Questionnaire list;
+  for (const Fact& fact : base.facts().of(head.relation)) {
+    if (base.can_hide(fact))
+      add_example(list, fact.ends[Subject], {fact.ends[Object], fact.strength, 0, fact.atom});
+  }
+  return list;
+}
+
+/// Where the entities without a fact are far more than those with one, a sample of them stands for all. That
+/// is a case-control study, in which only the bias of a logistic regression needs correcting.
+Questionnaire list_holders(const LinkedFacts& base, const Head& head, Dice& dice) {
+  Questionnaire list;
+  std::vector<Entity> others;
+  const Step step = step_of(head.relation, Subject);
+  for (Entity entity = 0; entity < base.graph().entity_count(); ++entity) {
+    std::span<const Edge> stated = base.graph().edges(entity, step);
+    if (head.predicate() != no_entity)
+      stated = std::ranges::equal_range(stated, head.predicate(), {}, &Edge::target);
+    if (!is_among(GraphView(base.graph(), entity, step, stated), head.subjects, entity)) continue;
+    if (stated.empty()) {
+      others.push_back(entity);
+      continue;
+    }
+    const Edge fact = std::ranges::max(stated, {}, &Edge::strength);
+    add_example(list, entity, fact);
+    add_example(list, entity, {no_entity, 1 - fact.strength, 0, fact.atom});
+  }
+  if (head.has_denials || others.empty()) return list;
+  dice.shuffle(std::span(others));
+  const std::size_t taken = std::min(
+      others.size(), std::max(tuned::fewest_controls, tuned::controls_per_case * list.answers.size()));
+  list.others_per_answer = static_cast<double>(others.size()) / static_cast<double>(taken);
+  for (const Entity entity : std::span(others).first(taken)) add_example(list, entity, {no_entity, 1});
+  return list;
+}
+
+}  // namespace
+
+Questionnaire list_questions(const LinkedFacts& base, const Head& head, Dice& dice) {
+  Questionnaire list = head.kind == Head::Kind::Pairs    ? list_pairs(base, head.relation, dice)
+                       : head.kind == Head::Kind::Values ? list_values(base, head)
+                                                         : list_holders(base, head, dice);
   dice.shuffle(std::span(list.questions));
   return list;
 }

@@ -4,11 +4,9 @@
 #include <vector>
 
 #include "theory/dice.hpp"
-#include "theory/linked_facts.hpp"
+#include "theory/heads.hpp"
 
 namespace credence::theory {
-
-inline constexpr std::size_t most_answers = 16;
 
 /// Facts with a common end, which are hidden together and asked for in one walk.
 struct Question {
@@ -21,9 +19,14 @@ struct Question {
 /// Each fact that can be hidden, from both ends. Wherever the questions are cut off, they are a fair sample.
 struct Questionnaire {
   std::vector<Question> questions;
+  /// For Holders, the target is `no_entity` where the answer is no.
   std::vector<Edge> answers;
+  /// For Holders: the weights of the answers yes and no, and how many entities each no stands for.
+  double yes = 0;
+  double no = 0;
+  double others_per_answer = 1;
 };
 
-[[nodiscard]] Questionnaire list_questions(const LinkedFacts& base, std::size_t relation, Dice& dice);
+[[nodiscard]] Questionnaire list_questions(const LinkedFacts& base, const Head& head, Dice& dice);
 
 }  // namespace credence::theory

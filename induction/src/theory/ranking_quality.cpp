@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "credence/atomspace/parallel.hpp"
+#include "credence/io/atomese.hpp"
 #include "credence/rules/theory/predictor.hpp"
 
 namespace credence::theory {
@@ -13,19 +15,6 @@ namespace {
 
 /// In log-odds. Sums that are taken in another order differ in their last digits.
 constexpr double tie = 1e-4;
-
-/// The node of one space that equals a node of another, or none.
-AtomId counterpart(const AtomSpace& space, const AtomSpace& other, AtomId node) {
-  const std::optional<Type> type = space.find_type(other.type_name(other.type(node)));
-  return type ? space.find_node(*type, other.name(node)) : AtomId::none;
-}
-
-Relation counterpart(const AtomSpace& space, const AtomSpace& other, Relation relation) {
-  const Type type = space.find_type(other.type_name(relation.type)).value_or(Type::none);
-  if (relation.predicate == AtomId::none) return {type};
-  const AtomId predicate = counterpart(space, other, relation.predicate);
-  return predicate != AtomId::none ? Relation{type, predicate} : Relation{};
-}
 
 std::string some_of(const std::set<std::string_view>& names) {
   constexpr std::size_t most_shown = 3;
@@ -40,11 +29,46 @@ double standing_of(const Forecast& forecast) {
   return forecast.degree == 1 ? forecast.log_odds : std::log(forecast.strength() / (1 - forecast.strength()));
 }
 
+void append_fact(std::string& text, const AtomSpace& space, const Fact& fact) {
+  text += to_atomese(space, fact.atom);
+  text.insert(text.size() - 1, fmt::format(" (stv {} 0.9)", fact.strength));
+}
+
 }  // namespace
 
+std::string with_new_subjects(const AtomSpace& base, const Facts& facts, const Selection& wanted,
+                              const AtomSpace& held_out) {
+  std::string text;
+  if (wanted.is_empty()) return text;
+  const Facts tests(held_out);
+  const auto entity_of = [&](Entity tested) {
+    return facts.find(counterpart(base, held_out, tests.entities()[tested]));
+  };
+  for (std::size_t place = 0; place < tests.relations().size(); ++place) {
+    const std::optional<std::uint32_t> relation =
+        facts.find(counterpart(base, held_out, tests.relations()[place]));
+    if (!relation || wanted.has_relation(*relation)) continue;
+    for (const Fact& fact : tests.of(place)) {
+      // A row's number may also be a cell of the base, so a subject is new if it has no facts of its own.
+      const Entity subject = entity_of(fact.ends[Subject]);
+      const auto has_it = [&](std::size_t any) {
+        return std::ranges::binary_search(facts.of(any), subject, {},
+                                          [](const Fact& one) { return one.ends[Subject]; });
+      };
+      if (!wanted.has_predicate(entity_of(fact.ends[Object])) &&
+          std::ranges::none_of(std::views::iota(std::size_t{0}, facts.relations().size()), has_it))
+        append_fact(text, held_out, fact);
+    }
+  }
+  for (std::size_t relation = 0; relation < facts.relations().size() && !text.empty(); ++relation) {
+    for (const Fact& fact : facts.of(relation)) append_fact(text, base, fact);
+  }
+  return text;
+}
+
 RankingTest::RankingTest(const AtomSpace& base, const Facts& facts, const FactGraph& graph,
-                         std::span<const std::size_t> heads, const AtomSpace& held_out)
-    : facts_(facts), graph_(graph), quizzes_(facts.relations().size()) {
+                         const Selection& wanted, const AtomSpace& held_out)
+    : facts_(facts), graph_(graph), quizzes_(facts.relations().size()), tested_(quizzes_.size()) {
   const Facts tests(held_out);
   std::size_t repeats = 0;
   std::size_t misses = 0;
@@ -52,9 +76,12 @@ RankingTest::RankingTest(const AtomSpace& base, const Facts& facts, const FactGr
   for (std::size_t place = 0; place < tests.relations().size(); ++place) {
     const std::optional<std::uint32_t> relation =
         facts.find(counterpart(base, held_out, tests.relations()[place]));
-    if (relation && std::ranges::count(heads, *relation) == 0) continue;
+    const bool is_wanted = !relation || wanted.is_empty() || wanted.has_relation(*relation);
+    if (!is_wanted && tests.relations()[place] != unary_relation) continue;
     for (const Fact& fact : tests.of(place)) {
-      if (fact.strength == 0) continue;
+      if (!is_wanted &&
+          !wanted.has_predicate(facts.find(counterpart(base, held_out, tests.entities()[fact.ends[Object]]))))
+        continue;
       const auto entity_at = [&](End end) {
         const AtomId node = tests.entities()[fact.ends[end]];
         const Entity entity = facts.find(counterpart(base, held_out, node));
@@ -65,13 +92,15 @@ RankingTest::RankingTest(const AtomSpace& base, const Facts& facts, const FactGr
       const Entity object = entity_at(Object);
       if (!relation) unknown.insert(name_of(held_out, tests.relations()[place]));
       if (!relation || subject == no_entity || object == no_entity) {
-        ++misses;
+        misses += fact.strength > 0 ? 1 : 0;
         continue;
       }
       if (graph_.find(subject, step_of(*relation, Subject), object) != nullptr) {
         ++repeats;
         continue;
       }
+      tested_[*relation].push_back({{subject, object}, fact.strength});
+      if (fact.strength == 0) continue;
       ++fact_count_;
       quizzes_[*relation][{Subject, subject}].push_back(object);
       quizzes_[*relation][{Object, object}].push_back(subject);
@@ -97,6 +126,7 @@ std::vector<double> RankingTest::rank_answers(const Theory& theory) const {
   Predictor predictor;
   for (const auto& [question, answers] : quizzes_[relation]) {
     const auto [from, source] = question;
+    if (theory.is_unary() && from == Object && source != theory.values[0]) continue;
     predictor.prepare(graph_, theory, from);
     const std::vector<Forecast> forecasts = predictor.weigh(source, answers, 0);
     if (forecasts.empty()) continue;
@@ -118,6 +148,30 @@ std::vector<double> RankingTest::rank_answers(const Theory& theory) const {
   return ranks;
 }
 
+void RankingTest::classify(const Theory& theory, RankingQuality& quality) const {
+  Predictor predictor;
+  predictor.prepare(graph_, theory, Subject);
+  for (const auto& [ends, strength, atom] : tested_[*facts_.find(theory.head)]) {
+    if (theory.is_unary() ? ends[Object] != theory.values[0] : strength == 0) continue;
+    const std::vector<Forecast> forecasts = predictor.weigh(ends[Subject], theory.values, 0);
+    const auto own = std::ranges::find(forecasts, ends[Object], &Forecast::target);
+    // A value that the theory has never seen has the probability that the rule of succession leaves.
+    const double log_odds = own != forecasts.end() ? own->log_odds : -std::log1p(theory.count);
+    const double truth = theory.is_unary() ? strength : 1;
+    ++quality.classified;
+    quality.log_loss +=
+        truth * std::log1p(std::exp(-log_odds)) + (1 - truth) * std::log1p(std::exp(log_odds));
+    if (theory.is_unary()) {
+      quality.accuracy += log_odds > 0 ? truth : 1 - truth;
+    } else if (own != forecasts.end() && std::ranges::none_of(forecasts, [&](const Forecast& any) {
+                 return any.log_odds > log_odds;
+               })) {
+      quality.accuracy +=
+          1 / static_cast<double>(std::ranges::count(forecasts, own->log_odds, &Forecast::log_odds));
+    }
+  }
+}
+
 RankingQuality RankingTest::run(std::span<const Theory> theories) const {
   std::vector<std::vector<double>> ranks(theories.size());
   parallel_each(ranks.size(), 1, [&](std::size_t place) { ranks[place] = rank_answers(theories[place]); });
@@ -133,6 +187,11 @@ RankingQuality RankingTest::run(std::span<const Theory> theories) const {
   for (double* sum :
        {&quality.mean_reciprocal_rank, &quality.hits_at_1, &quality.hits_at_3, &quality.hits_at_10})
     *sum /= 2 * static_cast<double>(fact_count_);
+  for (const Theory& theory : theories) {
+    if (theory.is_classifier()) classify(theory, quality);
+  }
+  for (double* sum : {&quality.log_loss, &quality.accuracy})
+    *sum /= static_cast<double>(std::max<std::size_t>(quality.classified, 1));
   return quality;
 }
 

@@ -1,4 +1,4 @@
-// The search for one relation's clauses: rounds of proposing bodies and trying them on fresh samples, then
+// The search for one head's clauses: rounds of proposing bodies and trying them on fresh samples, then
 // one large sample on which every clause has to pay its full cost.
 #pragma once
 
@@ -11,8 +11,11 @@
 namespace credence::theory {
 
 struct Finding {
-  Theory theory;                      ///< its scores rank, but are not yet log-odds
-  std::optional<ScoreCensus> census;  ///< empty if nothing compresses the relation
+  const Head* head;
+  /// Where there is a census, its scores rank, but are not yet log-odds. It has no clauses if none
+  /// compresses.
+  Theory theory;
+  std::optional<ScoreCensus> census;
   /// Estimates for all the facts of the relation that can be hidden.
   double plain_bits = 0;
   double data_bits = 0;
@@ -22,10 +25,8 @@ struct Finding {
 /// One caller at a time. Between rounds the code may adapt to what all the relations have found.
 class RelationSearch {
  public:
-  static constexpr std::size_t round_count = 6;
-
   /// `allowance` is in the units of Walker::work.
-  RelationSearch(const LinkedFacts& base, const ClauseCode& code, std::size_t relation, double allowance,
+  RelationSearch(const LinkedFacts& base, const ClauseCode& code, const Head& head, double allowance,
                  std::uint64_t seed);
 
   void explore(std::size_t round, const RunControl& control);
@@ -36,9 +37,12 @@ class RelationSearch {
   [[nodiscard]] const std::vector<Clause>& proven() const { return proven_; }
 
  private:
+  /// Tries the clauses so far, with `bodies` and those that every round tries.
+  [[nodiscard]] Sample try_bodies(std::vector<Body> bodies, double allowance, const RunControl& control);
+
   const LinkedFacts& base_;
   const ClauseCode& code_;
-  std::size_t relation_;
+  const Head& head_;
   double allowance_;
   Dice dice_;
   std::vector<Clause> clauses_;  ///< the first is the bias

@@ -2,14 +2,10 @@
 
 #include <utility>
 
+#include "theory/tunables.hpp"
+
 namespace credence::theory {
 namespace {
-
-/// About how many entities the first stage draws by their standing, and how many evenly.
-constexpr float pooled_by_standing = 96;
-constexpr float pooled_evenly = 160;
-
-constexpr std::uint64_t work_per_pooled = 5;
 
 Eigen::ArrayXf presence_in(const LinkedFacts& base) {
   Eigen::ArrayXf presence(base.graph().entity_count());
@@ -20,7 +16,7 @@ Eigen::ArrayXf presence_in(const LinkedFacts& base) {
 
 Eigen::ArrayXf pooling_chances(const Eigen::ArrayXf& standing, const Eigen::ArrayXf& presence) {
   const Eigen::ArrayXf odds = (standing - standing.maxCoeff()).max(-40).exp();
-  return presence * (odds * (pooled_by_standing / odds.sum()) + pooled_evenly / presence.sum());
+  return presence * (odds * (tuned::pooled_by_standing / odds.sum()) + tuned::pooled_evenly / presence.sum());
 }
 
 }  // namespace
@@ -67,7 +63,7 @@ void RivalDraw::draw(float offset, std::span<const Edge> stated, Dice& dice, Tri
     notes_[edge.target].multiple = 0;
     ++trial.answers;
   }
-  work_ += work_per_pooled * pool_size_ + stated.size();
+  work_ += tuned::work_per_pooled * pool_size_ + stated.size();
   trial.candidates.fill(no_entity);
   trial.multiples.setZero();
   trial.multiples[0] = 1;
@@ -91,8 +87,9 @@ void RivalDraw::pick_from_pool(float offset, float eligible, Dice& dice, Trial& 
 
   Eigen::ArrayXf chances = multiples * logistic_of(scores);
   interest *= multiples;
-  chances = chances * (0.6F / chances.sum()) + interest * (0.3F / (interest.sum() + 1e-9F)) +
-            multiples * (0.1F / eligible);
+  chances = chances * (tuned::rivals_by_score / chances.sum()) +
+            interest * (tuned::rivals_by_interest / (interest.sum() + 1e-9F)) +
+            multiples * (tuned::rivals_by_lot / eligible);
   // An entity is drawn at most once, so what the likeliest cannot use goes to the others.
   constexpr float places = candidate_count - 1.01F;
   float factor = places;

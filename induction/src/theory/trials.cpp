@@ -1,41 +1,34 @@
 #include "theory/trials.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "credence/atomspace/parallel.hpp"
-#include "theory/examiner.hpp"
+#include "theory/choice_examiner.hpp"
 #include "theory/questionnaire.hpp"
+#include "theory/tunables.hpp"
 
 namespace credence::theory {
 namespace {
 
-/// These bound the memory of a sample, and the time to fit it.
-constexpr std::size_t most_trials = 20'000;
-constexpr std::size_t most_measures = 500'000;
-
-/// In the units of Walker::work.
-constexpr std::uint64_t slowest_walk = 60'000;
-constexpr std::uint64_t work_to_set_up = 12;  // for each entity
-constexpr std::uint64_t work_per_measure = 1500;
-
-/// How many questions are put at once. It must not depend on the threads, or the sample would.
-constexpr std::size_t largest_wave = 32;
-
+template <class Examiner>
 class SampleBuilder {
  public:
-  SampleBuilder(const LinkedFacts& base, std::span<const Clause> clauses, Sample& sample, double allowance)
+  SampleBuilder(const LinkedFacts& base, std::span<const Clause> clauses, Sample& sample, double allowance,
+                Examiner pattern)
       : sample_(sample),
         allowance_(allowance),
-        pattern_(base, clauses, sample),
+        clauses_(clauses),
+        pattern_(std::move(pattern)),
         examiners_(worker_count()),
-        work_(work_to_set_up * base.graph().entity_count()) {}
+        work_(tuned::work_to_set_up * base.graph().entity_count()) {}
 
   /// The waves start small, so that a slow body is given up before it has cost much.
   void ask(const Questionnaire& asked, std::uint64_t seed, const RunControl& control) {
     while (sample_.walks < asked.questions.size() && !is_spent()) {
       const std::size_t first = sample_.walks;
-      const std::size_t size = std::min({1 + first / 8, largest_wave, asked.questions.size() - first});
+      const std::size_t size = std::min({1 + first / 8, tuned::largest_wave, asked.questions.size() - first});
       parallel_each(size, 1, [&](std::size_t place) {
         std::optional<Examiner>& examiner = examiners_[worker_index()];
         if (!examiner) examiner.emplace(pattern_);
@@ -51,8 +44,8 @@ class SampleBuilder {
 
  private:
   [[nodiscard]] bool is_spent() const {
-    return static_cast<double>(work_ + work_per_measure * measures_) > allowance_ ||
-           measures_ > most_measures || sample_.trials.size() > most_trials;
+    return static_cast<double>(work_ + tuned::work_per_measure * measures_) > allowance_ ||
+           measures_ > tuned::most_measures || sample_.trials.size() > tuned::most_trials;
   }
 
   void add(const Examination& found) {
@@ -71,18 +64,19 @@ class SampleBuilder {
   }
 
   void give_up_slow_bodies() {
-    for (std::size_t place = 0; place < sample_.columns.size(); ++place) {
-      Column& column = sample_.columns[place];
-      if (!pattern_.has_clause(place) && column.work > slowest_walk * (sample_.walks + 4))
+    for (Column& column : sample_.columns) {
+      if (column.work > tuned::slowest_walk * (sample_.walks + 4) &&
+          std::ranges::count(clauses_, column.body, &Clause::body) == 0)
         column = {.body = column.body, .is_too_slow = true};
     }
   }
 
   Sample& sample_;
   double allowance_;
+  std::span<const Clause> clauses_;
   const Examiner pattern_;
   std::vector<std::optional<Examiner>> examiners_;  ///< by worker: copies of the pattern
-  std::array<Examination, largest_wave> wave_;
+  std::array<Examination, tuned::largest_wave> wave_;
   std::uint64_t work_;
   std::size_t measures_ = 0;
 };
@@ -93,22 +87,34 @@ const Column& Sample::column_of(const Body& body) const {
   return *std::ranges::lower_bound(columns, body, {}, &Column::body);
 }
 
-Sample draw_sample(const LinkedFacts& base, std::size_t relation, std::span<const Clause> clauses,
+Sample draw_sample(const LinkedFacts& base, const Head& head, std::span<const Clause> clauses,
                    std::span<const Body> proposals, double allowance, Dice& dice, const RunControl& control) {
   std::vector<Body> bodies(proposals.begin(), proposals.end());
   for (const Clause& clause : clauses) bodies.push_back(clause.body);
   std::ranges::sort(bodies);
   bodies.erase(std::unique(bodies.begin(), bodies.end()), bodies.end());
-  Sample sample{relation};
+  Sample sample{&head};
   for (const Body& body : bodies) sample.columns.push_back({body});
 
-  const Questionnaire asked = list_questions(base, relation, dice);
+  const Questionnaire asked = list_questions(base, head, dice);
   if (asked.questions.empty()) return sample;
-  SampleBuilder(base, clauses, sample, allowance).ask(asked, dice.next(), control);
+  if (head.kind == Head::Kind::Pairs) {
+    SampleBuilder(base, clauses, sample, allowance, Examiner(base, clauses, sample))
+        .ask(asked, dice.next(), control);
+  } else {
+    // Half an example of each kind keeps the odds finite, as in Jeffreys' prior.
+    const double odds = (asked.yes + 0.5) / (asked.no + 0.5);
+    if (head.kind == Head::Kind::Holders) sample.base_log_odds = std::log(odds / asked.others_per_answer);
+    SampleBuilder(base, clauses, sample, allowance, ChoiceExaminer(base, sample, odds))
+        .ask(asked, dice.next(), control);
+  }
   if (sample.trials.empty()) return sample;
+  const double ends = head.kind == Head::Kind::Pairs ? 2 : 1;
   sample.facts_per_trial =
-      static_cast<double>(asked.answers.size()) / 2 / static_cast<double>(sample.trials.size());
+      static_cast<double>(asked.answers.size()) / ends / static_cast<double>(sample.trials.size());
+  sample.others_per_trial = sample.facts_per_trial * asked.others_per_answer;
   sample.share = std::min(1.0, sample.facts_per_trial);
+  sample.is_ample = 2 * sample.trials.size() > asked.answers.size();
   return sample;
 }
 

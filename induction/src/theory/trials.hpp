@@ -1,5 +1,6 @@
 // The data that clauses are judged on. A trial hides one fact, gives one of its ends, and asks for the other.
 // Its cost in bits is that of picking the answer out of all entities, for which a weighted few stand in.
+// For a classifier, a trial asks for the value of a subject, or whether it has one.
 #pragma once
 
 #include <Eigen/Core>
@@ -11,7 +12,7 @@
 #include "credence/atomspace/run_control.hpp"
 #include "credence/rules/theory/theory.hpp"
 #include "theory/dice.hpp"
-#include "theory/linked_facts.hpp"
+#include "theory/heads.hpp"
 
 namespace credence::theory {
 
@@ -37,6 +38,8 @@ struct Trial {
   float answers;                                   ///< how many the question has, with this one
   std::array<Entity, candidate_count> candidates;  ///< the spare places hold `no_entity`
   Row multiples;                                   ///< how many entities each candidate stands for
+  /// The candidates exclude one another, so a score is a logarithm of a probability, and not a log-odds.
+  bool is_choice = false;
 };
 
 /// A body's measures, in the trials where it holds for any candidate.
@@ -53,7 +56,7 @@ struct Column {
 };
 
 struct Sample {
-  std::size_t relation;
+  const Head* head;
   std::vector<Trial> trials;
   std::vector<Column> columns;  ///< in the order of their bodies
   std::size_t walks = 0;        ///< trials with one source share a walk
@@ -61,15 +64,20 @@ struct Sample {
   double share = 1;
   /// How many of the facts that can be hidden a trial stands for.
   double facts_per_trial = 0;
+  /// Whether the work sufficed to try most of them.
+  bool is_ample = false;
+  /// For Holders: the log-odds that an entity is one, and how many of the others a trial stands for.
+  double base_log_odds = 0;
+  double others_per_trial = 0;
 
   [[nodiscard]] const Column& column_of(const Body& body) const;
 };
 
-/// Tries the facts of one relation, on all threads, until they, or `allowance` units of work, are used up.
+/// Tries the facts of one head, on all threads, until they, or `allowance` units of work, are used up.
 /// Rivals are drawn mostly where `clauses` or a proposal would go wrong. There is a column for each of their
 /// bodies.
-[[nodiscard]] Sample draw_sample(const LinkedFacts& base, std::size_t relation,
-                                 std::span<const Clause> clauses, std::span<const Body> proposals,
-                                 double allowance, Dice& dice, const RunControl& control);
+[[nodiscard]] Sample draw_sample(const LinkedFacts& base, const Head& head, std::span<const Clause> clauses,
+                                 std::span<const Body> proposals, double allowance, Dice& dice,
+                                 const RunControl& control);
 
 }  // namespace credence::theory

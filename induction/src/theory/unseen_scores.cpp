@@ -2,14 +2,10 @@
 
 #include <Eigen/Cholesky>
 
+#include "theory/tunables.hpp"
+
 namespace credence::theory {
 namespace {
-
-/// The share of true facts that is stated is not known yet, and matters little here.
-constexpr double stated_share = 0.8;
-
-/// The facts chose each clause as well as its weight.
-constexpr double freedom_per_weight = 2;
 
 /// A row for each trial, and a column for each feature.
 Eigen::MatrixXd readings_of_answers(const Sample& sample, const JointFit& fit) {
@@ -30,15 +26,15 @@ Eigen::ArrayXd unseen_scores(const Sample& sample, const JointFit& fit) {
   const Eigen::ArrayXd scores = readings * fit.weights();
   const Eigen::ArrayXd truths = logistic_of(scores + first_log_odds);
   // The pull that the fact had while it was stated, and the push of a pair that is not.
-  const Eigen::ArrayXd forces = (1 - truths) / (1 - stated_share * truths);
+  const Eigen::ArrayXd forces = (1 - truths) / (1 - tuned::stated_share * truths);
   // Each stated fact stands for the information of the pairs that are like it. Near certainty that vanishes,
   // and its own curvature is what holds the weights.
   const Eigen::VectorXd curvatures = sample.share * (1 - truths) * forces.max(truths);
   Eigen::MatrixXd precision = readings.transpose() * curvatures.asDiagonal() * readings;
-  precision.diagonal().array() += 1 / weight_variance;
+  precision.diagonal().array() += 1 / tuned::weight_variance;
   const Eigen::ArrayXd variances =
       precision.llt().matrixL().solve(readings.transpose()).colwise().squaredNorm();
-  return scores - freedom_per_weight * variances * forces - fit.features()[0].weight;
+  return scores - tuned::freedom_per_weight * variances * forces - fit.features()[0].weight;
 }
 
 }  // namespace credence::theory

@@ -39,6 +39,8 @@ Record record_of_entry(const Explanation::Entry& entry, std::size_t id) {
       derivation["effect"] = name_of(step.effect);
       derivation["best_proof"] = step.best_proof ? Record(*step.best_proof) : Record();
       derivation["approximate"] = step.is_approximate;
+      for (const auto& [premise, log_odds, without] : step.parts)
+        derivation["parts"].push_back({{"premise", premise}, {"log_odds", log_odds}, {"without", without}});
     } else {
       derivation["reason"] = step.set_aside;
       derivation["premises"] = atomese_of(step.unused_premises);

@@ -48,6 +48,14 @@ std::string text_of(const Step& step) {
   return proof == show_probability(step.value.strength) ? claim : claim + ", best proof " + proof;
 }
 
+/// What stands before a premise of the step.
+std::string role_of(const Step& step, std::size_t premise) {
+  if (const auto part = std::ranges::find(step.parts, premise, &Step::Part::premise);
+      part != step.parts.end())
+    return fmt::format("{:+.2f} log-odds ({} without it): ", part->log_odds, show_probability(part->without));
+  return std::ranges::count(step.negated, premise) > 0 ? "unless " : "";
+}
+
 std::string text_of(const Explanation::Ranking& ranking, bool is_exact) {
   std::string text;
   if (!ranking.influences.empty())
@@ -174,19 +182,18 @@ class Tree {
       const std::string below = add_line(indent, --left == 0, text_of(step));
       const bool has_more = step.set_aside.empty() && step.more_premises > 0;
       for (const std::size_t& premise : step.premises) {
-        add_premise(premise, std::ranges::count(step.negated, premise) > 0, below,
-                    !has_more && &premise == &step.premises.back(), level + 1);
+        add_premise(premise, role_of(step, premise), below, !has_more && &premise == &step.premises.back(),
+                    level + 1);
       }
       if (has_more) add_line(below, true, "left out: " + counted(step.more_premises, "more premise"));
     }
     if (!rest.empty()) add_line(indent, true, rest);
   }
 
-  void add_premise(const std::size_t& premise, bool is_negated, const std::string& indent, bool is_last,
-                   std::size_t level) {
+  void add_premise(const std::size_t& premise, const std::string& role, const std::string& indent,
+                   bool is_last, std::size_t level) {
     const Entry& entry = entries_[premise];
-    const std::string line =
-        (is_negated ? "unless " : "") + entry.fact.atom.labelled + "  " + value_of(entry);
+    const std::string line = role + entry.fact.atom.labelled + "  " + value_of(entry);
     const bool is_plain_fact =
         entry.fact.citations.size() <= 1 && !entry.is_cut() &&
         std::ranges::all_of(entry.steps, [](const Step& step) { return !step.set_aside.empty(); });

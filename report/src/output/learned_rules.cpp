@@ -9,24 +9,31 @@ namespace credence {
 namespace {
 
 std::string summary_of(const LearnedRules& learned) {
-  if (learned.clauses.empty()) {
-    const std::string facts = counted(learned.facts, "fact");
-    return learned.stop == StopReason::Complete
-               ? fmt::format("Nothing compresses the {}: no clause saves more bits than it costs.\n", facts)
-               : fmt::format("The search stopped before it found a clause that compresses the {}.\n", facts);
+  const std::string clauses = fmt::format("{} for {}", counted(learned.clauses.size(), "clause"),
+                                          counted(learned.relations, "relation"));
+  const std::string facts = counted(learned.facts, "fact");
+  if (learned.is_scored) return fmt::format("The theory has {}, and reads {}.\n", clauses, facts);
+  std::string summary;
+  if (!learned.clauses.empty()) {
+    summary = fmt::format(
+        "Learned {} from {}.\nThe facts take {:.0f} bits as they are, and {:.0f} with the theory, which "
+        "itself takes {:.0f}.\n",
+        clauses, facts, learned.plain_bits, learned.data_bits, learned.model_bits);
+  } else if (learned.stop == StopReason::Complete) {
+    summary = fmt::format("Nothing compresses the {}: no clause saves more bits than it costs.\n", facts);
+  } else {
+    summary = fmt::format("The search stopped before it found a clause that compresses the {}.\n", facts);
   }
-  std::string summary = fmt::format(
-      "Learned {} for {} from {}.\n"
-      "The facts take {:.0f} bits as they are, and {:.0f} with the theory, which itself takes {:.0f}.\n"
-      "The base is taken to state {:.0f}% of the facts that are true.\n",
-      counted(learned.clauses.size(), "clause"), counted(learned.relations, "relation"),
-      counted(learned.facts, "fact"), learned.plain_bits, learned.data_bits, learned.model_bits,
-      100 * learned.completeness);
-  if (learned.completeness < least_completeness + 0.005) {
+  if (learned.assumes_completeness)
+    summary += fmt::format("The base is taken to state {:.0f}% of the facts that are true.\n",
+                           100 * learned.completeness);
+  if (learned.is_completeness_unsure)
     summary +=
-        "That is the least that is ever assumed: no clause is sure enough to show how much is missing.\n"
-        "If the base states more, the probabilities are too high, but their order holds.\n";
-  }
+        "The facts leave that share open, so the probabilities are hedged. If you know it, give "
+        "--completeness.\n";
+  if (!learned.attributes.empty())
+    summary += fmt::format("Each subject that is like the labelled ones is taken to have one value of: {}.\n",
+                           printable(fmt::format("{}", fmt::join(learned.attributes, ", "))));
   return summary;
 }
 
@@ -45,6 +52,10 @@ void write_clause_table(const LearnedRules& learned, const Output& output) {
         fmt::format("On {}: mean reciprocal rank {:.3f}; hits at 1, 3 and 10: {:.3f}, {:.3f}, {:.3f}.\n",
                     counted(ranking->facts, "held-out fact"), ranking->mean_reciprocal_rank,
                     ranking->hits_at_1, ranking->hits_at_3, ranking->hits_at_10));
+    if (ranking->classified > 0)
+      output.sink(fmt::format("On {}: log loss {:.3f}, accuracy {:.3f}.\n",
+                              counted(ranking->classified, "held-out label"), ranking->log_loss,
+                              ranking->accuracy));
   }
 }
 
@@ -60,9 +71,10 @@ void write(const LearnedRules& learned, const Output& output) {
     theories.push_back(
         {"a theory of " + counted(learned.clauses.size(), "clause"), learned.model_bits, learned.data_bits});
   std::vector<Record> records;
-  for (const Model& model :
-       rank_models(theories, {.description = "incompressible", .data_bits = learned.plain_bits})) {
-    records.push_back(record_of(model));
+  if (!learned.is_scored) {
+    for (const Model& model :
+         rank_models(theories, {.description = "incompressible", .data_bits = learned.plain_bits}))
+      records.push_back(record_of(model));
   }
   for (const LearnedClause& clause : learned.clauses) {
     records.push_back({{"kind", "clause"},
@@ -79,6 +91,10 @@ void write(const LearnedRules& learned, const Output& output) {
                        {"hits_at_1", ranking->hits_at_1},
                        {"hits_at_3", ranking->hits_at_3},
                        {"hits_at_10", ranking->hits_at_10}});
+    if (ranking->classified > 0)
+      records.back().update({{"labels", ranking->classified},
+                             {"log_loss", ranking->log_loss},
+                             {"accuracy", ranking->accuracy}});
   }
   write_records(records, output);
 }

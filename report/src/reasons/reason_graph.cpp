@@ -171,6 +171,9 @@ void ReasonGraph::add_estimates(Explanation::Entry& entry, const Waiting& turn, 
     for (const NodeId premise : std::span(reason.premises).first(listed)) {
       if (objection.empty()) {
         step.premises.push_back(reach(graph_[premise].atom, weight));
+        const auto part = std::ranges::find(reason.parts, premise, &ClausePart::clause);
+        if (part != reason.parts.end())
+          step.parts.push_back({step.premises.back(), part->log_odds, part->without});
       } else {
         step.unused_premises.push_back(wording_of(space_, graph_[premise].atom));
       }

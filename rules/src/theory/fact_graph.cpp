@@ -61,7 +61,10 @@ void FactGraph::Table::set_flows(const Table& back) {
 }
 
 FactGraph::FactGraph(const Facts& facts, Likenesses likenesses)
-    : entity_count_(facts.entities().size()), tables_(2 * facts.relations().size() + unnamed_steps) {
+    : entity_count_(facts.entities().size()),
+      relations_(facts.relations().begin(), facts.relations().end()),
+      numbers_(facts.numbers().begin(), facts.numbers().end()),
+      tables_(2 * facts.relations().size() + unnamed_steps) {
   parallel_each(facts.relations().size(), 1, [&](std::size_t relation) {
     Table& forth = tables_[step_of(relation, Subject)];
     Table& back = tables_[step_of(relation, Object)];
@@ -133,6 +136,11 @@ void FactGraph::link_likenesses() {
       }
     });
   });
+}
+
+std::optional<Step> FactGraph::step_along(Relation relation, End from) const {
+  const auto found = std::ranges::find(relations_, relation);
+  return found != relations_.end() ? std::optional(step_of(found - relations_.begin(), from)) : std::nullopt;
 }
 
 const Edge* FactGraph::find(Entity source, Step step, Entity target) const {

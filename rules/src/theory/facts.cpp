@@ -1,6 +1,9 @@
 #include "credence/rules/theory/facts.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -10,6 +13,31 @@ namespace credence::theory {
 
 std::string_view name_of(const AtomSpace& space, Relation relation) {
   return relation.predicate != AtomId::none ? space.name(relation.predicate) : space.type_name(relation.type);
+}
+
+AtomId counterpart(const AtomSpace& space, const AtomSpace& other, AtomId node) {
+  const std::optional<Type> type = space.find_type(other.type_name(other.type(node)));
+  if (type == Type::Number) {
+    const AtomId cell = space.find_node(Type::Concept, other.name(node));
+    if (cell != AtomId::none) return cell;
+  }
+  return type ? space.find_node(*type, other.name(node)) : AtomId::none;
+}
+
+Relation counterpart(const AtomSpace& space, const AtomSpace& other, Relation relation) {
+  const Type type = space.find_type(other.type_name(relation.type)).value_or(Type::none);
+  if (relation.predicate == AtomId::none) return {type};
+  const AtomId predicate = counterpart(space, other, relation.predicate);
+  return predicate != AtomId::none ? Relation{type, predicate} : Relation{};
+}
+
+double number_in(std::string_view name) {
+  double value = 0;
+  const auto [end, failure] = std::from_chars(name.begin(), name.end(), value);
+  const bool is_code =
+      name.size() > 1 && name[0] == '0' && std::isdigit(static_cast<unsigned char>(name[1])) != 0;
+  const bool is_number = failure == std::errc() && end == name.end() && std::isfinite(value) && !is_code;
+  return is_number ? value : std::numeric_limits<double>::quiet_NaN();
 }
 
 std::optional<Literal> as_literal(const AtomSpace& space, AtomId atom) {
@@ -83,8 +111,10 @@ void Facts::number_entities(const AtomSpace& space) {
     return std::pair(space.name(first), space.hash(first)) <
            std::pair(space.name(second), space.hash(second));
   });
-  for (Entity entity = 0; entity < entities_.size(); ++entity)
+  for (Entity entity = 0; entity < entities_.size(); ++entity) {
     entity_of_atom_[index_of(entities_[entity])] = entity;
+    numbers_.push_back(number_in(space.name(entities_[entity])));
+  }
 }
 
 std::optional<std::uint32_t> Facts::find(Relation relation) const {

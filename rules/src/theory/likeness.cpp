@@ -68,7 +68,8 @@ std::span<const Edge> LikenessFinder::nearest(const GraphView& view, Entity enti
   };
   for (const Entity other : std::span(touched_).first(touched)) {
     const float sum = std::exchange(sums_[other], 0);
-    const float square = sum * sum / facts_of(view, other);
+    // With all its facts: where others tie, the end of a hidden fact would stand out by having fewer.
+    const float square = sum * sum / view.whole().total(other);
     if (square > least) nearest_.push_back({other, square, 0, AtomId::none});
     if (nearest_.size() > 4 * most_alike) cut();
   }

@@ -1,5 +1,7 @@
 #include "credence/rules/theory/predictor.hpp"
 
+#include <boost/math/tools/roots.hpp>
+
 #include <algorithm>
 #include <limits>
 #include <numeric>
@@ -25,6 +27,8 @@ void Predictor::prepare(const FactGraph& graph, const Theory& theory, End from) 
   has_standing_ = false;
   by_standing_.clear();
   clauses_.clear();
+  crowdings_ = {};
+  if (theory.is_classifier()) return classifier_.prepare(graph, theory);
   for (const Clause& clause : theory.clauses) clauses_.push_back(&clause);
   std::ranges::stable_sort(clauses_, {}, [&](const Clause* clause) { return clause->body.path.from(from); });
 }
@@ -46,8 +50,14 @@ std::vector<Forecast> Predictor::weigh_hidden(Entity source, std::size_t relatio
 
 std::vector<Forecast> Predictor::weigh_in(const GraphView& view, Entity source,
                                           std::span<const Entity> targets, std::size_t most_grounds) {
+  if (theory_->is_classifier()) return classifier_.weigh(view, from_, source, targets, most_grounds);
   std::vector<Forecast> forecasts;
-  for (const Entity target : targets) forecasts.push_back({target, theory_->bias});
+  for (const Entity target : targets) {
+    // A fact that is hidden has had its place in the room.
+    const float crowded =
+        view.dents().empty() ? std::max(crowding(from_, source), crowding(opposite(from_), target)) : 0;
+    forecasts.push_back({target, theory_->bias - crowded});
+  }
   std::vector<Hearing> hearings(targets.size(), {.votes = theory_->level});
   // Calls `visit(clause, place, measure)` wherever a clause applies to a target.
   const auto each_case = [&](const auto& visit) {
@@ -82,30 +92,44 @@ std::vector<Forecast> Predictor::weigh_in(const GraphView& view, Entity source,
   for (std::size_t place = 0; place < grounds.size(); ++place) {
     std::vector<Ground>& all = grounds[place];
     for (Ground& ground : all) ground.slope /= hearings[place].say;
-    const auto cut = all.begin() + static_cast<std::ptrdiff_t>(std::min(most_grounds, all.size()));
-    std::ranges::partial_sort(
-        all, cut, {}, [](const Ground& ground) { return std::pair(-ground.influence(), ground.clause); });
-    forecasts[place].grounds.assign(all.begin(), cut);
+    keep_main_grounds(all, most_grounds);
+    forecasts[place].grounds = std::move(all);
     for (Ground& ground : forecasts[place].grounds) untraced.emplace_back(&ground, targets[place]);
   }
   std::ranges::sort(untraced, {},
                     [&](const auto& item) { return item.first->clause->body.path.from(from_); });
-  for (const auto& [ground, target] : untraced) trace(*ground, target);
+  for (const auto& [ground, target] : untraced) trace(walker_, *ground, target);
   return forecasts;
 }
 
-void Predictor::trace(Ground& ground, Entity target) {
-  constexpr float tiny = std::numeric_limits<float>::min();
-  const Clause& clause = *ground.clause;
-  ground.facts = walker_.trace(clause.body, target);
-  const Measure all = walker_.measure(clause.body, target);
-  const float rest = 1 - all.best / all.count;
-  ground.stake = ground.log_odds * (1 - clause.gauge.read(all * Measure{0, rest, rest}) /
-                                            std::max(clause.gauge.read(all), tiny));
-  // A likeness weakens a way, but is not among its facts' strengths.
-  float product = 1;
-  for (const Edge& fact : ground.facts) product *= fact.strength;
-  ground.slope *= all.best / std::max(product, tiny);
+float Predictor::crowding(End end, Entity entity) {
+  if (theory_->room[end] == 0) return 0;
+  const auto [known, is_new] = crowdings_[end].try_emplace(entity);
+  if (!is_new) return known->second;
+  const std::optional<Step> step = graph_->step_along(theory_->head, end);
+  const std::span<const Edge> stated = step ? graph_->edges(entity, *step) : std::span<Edge>();
+  // One that has filled the usual room shows that its own is larger.
+  const float left = theory_->room[end] - (step ? graph_->fan(entity, *step).total : 0);
+  if (left <= 0) return 0;
+
+  if (!scorers_[end]) scorers_[end] = std::make_unique<Predictor>();
+  scorers_[end]->prepare(*graph_, *theory_, end);
+  std::vector<float> scores;
+  scorers_[end]->score_all(GraphView(*graph_), entity, scores);
+  for (const Edge& edge : stated) scores[edge.target] = -std::numeric_limits<float>::max();
+  const auto excess = [&](double fall) {
+    double sum = -std::max(left, 1.0F);
+    for (const float score : scores) sum += logistic(theory_->knee.bend(score - fall));
+    return sum;
+  };
+  if (excess(0) <= 0) return 0;
+  double enough = 1;
+  while (excess(enough) > 0) enough *= 4;
+  constexpr unsigned digits = 20;
+  std::uintmax_t most_steps = 64;
+  const auto [low, high] = boost::math::tools::toms748_solve(
+      excess, 0.0, enough, boost::math::tools::eps_tolerance<double>(digits), most_steps);
+  return known->second = static_cast<float>((low + high) / 2);
 }
 
 void Predictor::tabulate_standing() {
@@ -122,11 +146,10 @@ void Predictor::tabulate_standing() {
   }
 }
 
-float Predictor::accumulate(Entity source) {
+float Predictor::accumulate(const GraphView& view, Entity source) {
   tabulate_standing();
   for (const Entity entity : std::span(touched_).first(touched_count_))
     scores_[entity] = {.standing = scores_[entity].standing};
-  const GraphView view(*graph_);
   walker_.start(view, source, from_);
   float offset = 0;
   Entity* next = touched_.data();
@@ -148,8 +171,8 @@ float Predictor::accumulate(Entity source) {
   return offset;
 }
 
-void Predictor::score_all(Entity source, std::vector<float>& log_odds) {
-  const float offset = theory_->bias + accumulate(source);
+void Predictor::score_all(const GraphView& view, Entity source, std::vector<float>& log_odds) {
+  const float offset = theory_->bias + accumulate(view, source);
   log_odds.resize(scores_.size());
   for (std::size_t entity = 0; entity < scores_.size(); ++entity)
     log_odds[entity] = offset + scores_[entity].standing + scores_[entity].sum;
@@ -199,7 +222,8 @@ std::vector<Forecast> Predictor::likeliest(float offset, float least_log_odds, s
 
 std::vector<Forecast> Predictor::rank(Entity source, std::span<const Edge> stated, float least_log_odds,
                                       std::size_t limit) {
-  const float offset = accumulate(source);
+  if (theory_->is_classifier()) return classifier_.rank(from_, source, stated, least_log_odds, limit);
+  const float offset = accumulate(GraphView(*graph_), source);
   least_log_odds = std::max(least_log_odds, std::numeric_limits<float>::lowest());
   for (const Edge& edge : stated) {
     Score& score = scores_[edge.target];
@@ -208,18 +232,20 @@ std::vector<Forecast> Predictor::rank(Entity source, std::span<const Edge> state
   }
   limit = std::min(limit, scores_.size());
   const auto votes = [](const Clause* clause) { return clause->vote.say > 0; };
-  if (theory_->level == 1 && std::ranges::none_of(clauses_, votes))
+  if (theory_->level == 1 && theory_->room == std::array<float, 2>{} && std::ranges::none_of(clauses_, votes))
     return likeliest(offset, least_log_odds, limit);
 
-  // A degree only lowers a strength, so the search widens until no likelihood left out could matter.
+  // A degree or a want of room only lowers a strength, so the search widens until no likelihood left out
+  // could matter.
   for (std::size_t width = 4 * limit;; width *= 4) {
     const std::vector<Forecast> likely = likeliest(offset, least_log_odds, width);
     std::vector<Entity> targets;
     for (const Forecast& forecast : likely) targets.push_back(forecast.target);
     std::vector<Forecast> forecasts = weigh(source, targets, 0);
-    std::ranges::sort(forecasts, {},
-                      [](const Forecast& one) { return std::pair(-one.strength(), one.target); });
-    forecasts.resize(std::min(limit, forecasts.size()));
+    std::erase_if(forecasts, [&](const Forecast& one) {
+      return one.log_odds < theory_->knee.bend(least_log_odds) - 1e-4F;
+    });
+    keep_strongest(forecasts, limit);
     if (likely.size() < width || forecasts.empty() ||
         forecasts.back().strength() >= std::ranges::min(likely, {}, &Forecast::log_odds).strength()) {
       return forecasts;

@@ -1,31 +1,19 @@
-// Reads the Theory links of a base, which people may have edited.
+// Reads Theory links, which people may have edited, and the rules that people offer as candidates.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <set>
 
-#include "credence/atomspace/suggest.hpp"
 #include "credence/rules/theory/theory_text.hpp"
-#include "theory/unnamed_steps.hpp"
+#include "theory/body_parser.hpp"
 
 namespace credence::theory {
 namespace {
 
 /// Keeps every sum and product of a theory's numbers far inside the range of a float.
 constexpr float largest_number = 1e9F;
-
-/// One condition of a clause.
-struct Tie {
-  Step step;  ///< from its subject to its object; `no_step` for an Equal
-  std::array<AtomId, 2> ends;
-
-  [[nodiscard]] bool holds(AtomId end) const { return std::ranges::count(ends, end) > 0; }
-  [[nodiscard]] AtomId other_end(AtomId end) const { return ends[ends[Subject] == end ? Object : Subject]; }
-  [[nodiscard]] Step step_from(AtomId end) const { return ends[Subject] == end ? step : inverse(step); }
-};
-
-[[noreturn]] void reject(const std::string& why) { throw Error(Error::Kind::Input, why); }
 
 std::vector<AtomId> stated_links(const AtomSpace& space, std::string_view type_name) {
   std::vector<AtomId> links;
@@ -37,21 +25,29 @@ std::vector<AtomId> stated_links(const AtomSpace& space, std::string_view type_n
   return links;
 }
 
+/// Those that rest on most facts first.
+std::vector<AtomId> stated_theories(const AtomSpace& space) {
+  std::vector<AtomId> atoms = stated_links(space, "Theory");
+  std::erase_if(atoms,
+                [&](AtomId atom) { return !space.has_evidence(atom) || space.evidence(atom).strength == 0; });
+  std::ranges::sort(atoms, {},
+                    [&](AtomId atom) { return std::pair(-space.evidence(atom).count, space.hash(atom)); });
+  return atoms;
+}
+
 class TheoryReader {
  public:
-  TheoryReader(const AtomSpace& space, const Facts& facts,
-               const std::function<void(AtomId, std::string)>& warn)
-      : space_(space), facts_(facts), warn_(warn) {}
+  TheoryReader(const AtomSpace& text, const AtomSpace& space, const Facts& facts, const Warn& warn)
+      : space_(text), parser_(text, space, facts), warn_(warn) {}
 
   Theory read(AtomId atom) {
     const std::span<const AtomId> parts = space_.children(atom);
-    const std::optional<Literal> head = as_literal(space_, parts[0]);
-    if (!head || !std::ranges::all_of(head->ends, [&](AtomId end) { return is_variable(end); }) ||
-        head->ends[Subject] == head->ends[Object] || is_variable(head->relation.predicate)) {
-      reject("it must open with a fact about two variables");
-    }
+    const std::optional<Literal> head = read_head(parts[0]);
+    if (!head || !(is_variable(head->ends[Object]) || head->relation == unary_relation))
+      reject("it must open with a fact about one or two variables");
     head_ = head->ends;
-    Theory theory{.head = head->relation, .count = space_.evidence(atom).count};
+    Theory theory{.head = parser_.relation_of(head->relation), .count = space_.evidence(atom).count};
+    if (!is_variable(head_[Object])) read_values(std::span(head_).last(1), theory);
     reject_repeats(parts.subspan(1));
     for (const AtomId part : parts.subspan(1)) {
       if (is_a(part, "Bias")) {
@@ -66,22 +62,96 @@ class TheoryReader {
         theory.knee = {start, share};
       } else if (is_a(part, "Level")) {
         theory.level = numbers<1>(part)[0];
+      } else if (is_a(part, "Spread")) {
+        const auto [log_odds, missing] = numbers<2>(part);
+        theory.spread = {log_odds, missing};
+      } else if (is_a(part, "Room")) {
+        theory.room = numbers<2>(part);
+        if (std::ranges::min(theory.room) < 0) reject("the numbers of its Room cannot be negative");
+      } else if (is_a(part, "OneOf")) {
+        const std::span<const AtomId> values = space_.children(part);
+        if (values.size() < 2 || values[0] != head_[Object] || head->relation == unary_relation)
+          reject("its OneOf must hold the second of the head's two arguments, and then the values");
+        read_values(values.subspan(1), theory);
+      } else if (is_a(part, "Domain")) {
+        read_subjects(part, theory);
       } else if (is_a(part, "Clause")) {
         add_clause(theory, part);
       } else {
-        reject(fmt::format("it holds a {}; its parts are Bias, Knee, Completeness, Level and Clause",
-                           type_of(part)));
+        reject(
+            fmt::format("it holds a {}; its parts are Bias, Knee, Completeness, Level, Spread, Room, OneOf, "
+                        "Domain and Clause",
+                        type_of(part)));
       }
     }
     return theory;
   }
 
+  /// Of a CausalRule or an Implication.
+  Candidate read_rule(AtomId rule) {
+    const std::span<const AtomId> sides = space_.children(rule);
+    const std::optional<Literal> head = sides.size() == 2 ? read_head(sides[1]) : std::nullopt;
+    if (!head) reject("it must conclude a fact about one or two things, of which the first is a variable");
+    head_ = head->ends;
+    std::vector<AtomId> conditions;
+    list_conjuncts(sides[0], conditions);
+    Candidate candidate{
+        .head = parser_.relation_of(head->relation), .body = parser_.parse(head_, conditions), .atom = rule};
+    if (!parser_.unknown_name().empty()) reject(fmt::format("no fact names '{}'", parser_.unknown_name()));
+    if (is_variable(head_[Object])) return candidate;
+    const Entity object = parser_.entity_of(head_[Object]);
+    if (object == no_entity) reject(fmt::format("no fact names '{}'", space_.name(head_[Object])));
+    if (head->relation == unary_relation) {
+      candidate.predicate = object;
+    } else {
+      candidate.body.conditions[Object].add({.constant = object});
+    }
+    return candidate;
+  }
+
  private:
+  [[nodiscard]] std::optional<Literal> read_head(AtomId atom) const {
+    const std::optional<Literal> head = as_literal(space_, atom);
+    const bool is_sound = head && is_variable(head->ends[Subject]) &&
+                          head->ends[Subject] != head->ends[Object] && !is_variable(head->relation.predicate);
+    return is_sound ? head : std::nullopt;
+  }
+
+  /// It leaves out that the head's variables differ, since the search always tries the clause `x = y`.
+  void list_conjuncts(AtomId atom, std::vector<AtomId>& conditions) const {
+    if (is_a(atom, "And") || is_a(atom, "SequentialAnd")) {
+      for (const AtomId part : space_.children(atom)) list_conjuncts(part, conditions);
+      return;
+    }
+    const std::optional<Literal> call = as_literal(space_, atom);
+    const bool says_they_differ = call && name_of(space_, call->relation).starts_with("\\=") &&
+                                  std::ranges::is_permutation(call->ends, head_);
+    if (!says_they_differ) conditions.push_back(atom);
+  }
+
+  void read_values(std::span<const AtomId> values, Theory& theory) const {
+    std::set<Entity> entities;
+    for (const AtomId value : values) {
+      if (!space_.is_node(value) || is_variable(value)) reject("its values must be constants");
+      entities.insert(parser_.entity_of(value));
+    }
+    entities.erase(no_entity);
+    if (entities.empty()) reject(fmt::format("no fact names '{}'", space_.name(values[0])));
+    theory.values.assign(entities.begin(), entities.end());
+  }
+
+  void read_subjects(AtomId link, Theory& theory) {
+    for (const AtomId& condition : space_.children(link)) {
+      const Body body = parser_.parse({head_[Subject]}, std::span(&condition, 1));
+      if (parser_.unknown_name().empty()) theory.subjects.push_back(body.conditions[Subject].tests().front());
+    }
+    // The test that an entity is one which does not exist fails for all.
+    if (theory.subjects.empty()) theory.subjects.push_back({.constant = no_entity - 1});
+  }
+
   [[nodiscard]] std::string_view type_of(AtomId atom) const { return space_.type_name(space_.type(atom)); }
   [[nodiscard]] bool is_a(AtomId atom, std::string_view type) const { return type_of(atom) == type; }
-  [[nodiscard]] bool is_variable(AtomId atom) const {
-    return atom != AtomId::none && space_.type(atom) == Type::Variable;
-  }
+  [[nodiscard]] bool is_variable(AtomId atom) const { return parser_.is_variable(atom); }
 
   void reject_repeats(std::span<const AtomId> parts) const {
     std::set<Type> seen;
@@ -108,16 +178,15 @@ class TheoryReader {
 
   void add_clause(Theory& theory, AtomId atom) {
     try {
-      can_apply_ = true;
       const Clause clause = read_clause(atom);
-      if (can_apply_) theory.clauses.push_back(clause);
+      if (parser_.unknown_name().empty()) theory.clauses.push_back(clause);
     } catch (const Error& error) {
       warn_(atom, "this clause will not fire: " + error.message());
     }
   }
 
   Clause read_clause(AtomId atom) {
-    Clause clause{.atom = atom};
+    Clause clause{.record = space_.evidence(atom), .atom = atom};
     bool has_weight = false;
     reject_repeats(space_.children(atom));
     for (const AtomId part : space_.children(atom)) {
@@ -132,8 +201,12 @@ class TheoryReader {
         if (std::min({say, level, slope}) < 0) reject("the numbers of a Vote cannot be negative");
         clause.vote = {say, level, slope};
       } else if (is_a(part, "Given")) {
-        clause.body = read_body(part);
-      } else if (!is_a(part, "BitsSaved")) {
+        clause.body = parser_.parse(head_, space_.children(part));
+      } else if (is_a(part, "BitsSaved")) {
+        const std::span<const AtomId> bits = space_.children(part);
+        if (bits.size() == 1 && space_.is_node(bits[0]))
+          clause.bits = std::fmax(number_in(space_.name(bits[0])), 0);
+      } else {
         reject(fmt::format("it holds a {}; its parts are Weight, ByCount, ByFlow, Vote, BitsSaved and Given",
                            type_of(part)));
       }
@@ -144,117 +217,74 @@ class TheoryReader {
     return clause;
   }
 
-  Tie read_tie(AtomId atom) {
-    const std::span<const AtomId> ends = space_.children(atom);
-    const auto* const unnamed = std::ranges::find(unnamed_spellings, type_of(atom), &UnnamedStep::type);
-    if (unnamed != unnamed_spellings.end() && ends.size() == 2) {
-      if (unnamed->step != no_step && (!is_variable(ends[0]) || !is_variable(ends[1])))
-        reject(fmt::format("a {} takes two variables", unnamed->type));
-      return {unnamed->step, {ends[0], ends[1]}};
-    }
-    const std::optional<Literal> literal = as_literal(space_, atom);
-    if (!literal || is_variable(literal->relation.predicate))
-      reject(
-          "each condition must be a fact about one or two things, or an Equal, Related, RelatedTo or "
-          "Resembles");
-    const std::optional<std::uint32_t> relation = facts_.find(literal->relation);
-    if (!relation && literal->relation.type >= Type::first_registered) {
-      std::vector<std::string> known;
-      for (const UnnamedStep& one : unnamed_spellings) known.emplace_back(one.type);
-      if (const std::string hint = did_you_mean(type_of(atom), known); !hint.empty())
-        reject(fmt::format("no fact is a {}{}", type_of(atom), hint));
-    }
-    can_apply_ = can_apply_ && relation.has_value();
-    return {step_of(relation.value_or(0), Subject), literal->ends};
-  }
-
-  Body read_body(AtomId given) {
-    std::vector<Tie> ties;
-    for (const AtomId part : space_.children(given)) ties.push_back(read_tie(part));
-    if (ties.size() > longest_path + 2)
-      reject(fmt::format("it has more than {} conditions", longest_path + 2));
-    Body body;
-    for (const End end : {Subject, Object}) body.conditions[end] = take_condition(ties, head_[end]);
-    body.has_path = !ties.empty();
-    AtomId here = head_[Subject];
-    std::set<AtomId> visited{here};
-    while (!ties.empty()) {
-      const auto next = std::ranges::find_if(ties, [&](const Tie& tie) { return tie.holds(here); });
-      const bool is_equal = next != ties.end() && next->step == no_step;
-      if (next == ties.end() || here == head_[Object] || body.path.length == longest_path ||
-          (is_equal && (ties.size() > 1 || body.path.length > 0)))
-        break;
-      if (!is_equal) body.path.push_back(next->step_from(here));
-      here = next->other_end(here);
-      if (!is_variable(here) || !visited.insert(here).second) break;
-      ties.erase(next);
-    }
-    if (!ties.empty() || (body.has_path && here != head_[Object])) {
-      reject(fmt::format(
-          "its conditions must be a path of up to {} steps between the two variables of the head, "
-          "and at most one more condition on each; a Resembles can only be a step of the path",
-          longest_path));
-    }
-    return body;
-  }
-
-  /// Removes a tie of the variable to a constant, or to a variable which occurs nowhere else.
-  Condition take_condition(std::vector<Tie>& ties, AtomId variable) {
-    const auto found = std::ranges::find_if(ties, [&](const Tie& tie) {
-      if (!tie.holds(variable) || is_likeness(tie.step)) return false;
-      const AtomId other = tie.other_end(variable);
-      const auto holds_other = [&](const Tie& any) { return any.holds(other); };
-      return !is_variable(other) || (tie.step != no_step && std::ranges::count(head_, other) == 0 &&
-                                     std::ranges::count_if(ties, holds_other) == 1);
-    });
-    if (found == ties.end()) return {};
-    Condition condition;
-    if (found->step != no_step) condition.step = found->step_from(variable);
-    if (const AtomId other = found->other_end(variable); !is_variable(other)) {
-      can_apply_ = can_apply_ && facts_.find(other) != no_entity;
-      condition.constant = can_apply_ ? facts_.find(other) : 0;
-    }
-    ties.erase(found);
-    return condition;
-  }
-
-  const AtomSpace& space_;
-  const Facts& facts_;
-  const std::function<void(AtomId, std::string)>& warn_;
+  const AtomSpace& space_;  ///< of the text
+  BodyParser parser_;
+  const Warn& warn_;
   std::array<AtomId, 2> head_{};
-  bool can_apply_ = true;  ///< the base has every relation and constant that the clause names
 };
 
 }  // namespace
 
-std::optional<StatedTheories> read_theories(const AtomSpace& space,
-                                            const std::function<void(AtomId, std::string)>& warn) {
-  std::vector<AtomId> atoms = stated_links(space, "Theory");
-  std::erase_if(atoms,
-                [&](AtomId atom) { return !space.has_evidence(atom) || space.evidence(atom).strength == 0; });
-  if (atoms.empty()) return std::nullopt;
-  std::ranges::sort(atoms, {},
-                    [&](AtomId atom) { return std::pair(-space.evidence(atom).count, space.hash(atom)); });
-
-  std::vector<AtomId> constants;
-  for (const AtomId equal : stated_links(space, "Equal")) {
-    std::ranges::copy_if(space.children(equal), std::back_inserter(constants),
-                         [&](AtomId end) { return space.is_node(end) && !space.has_variables(end); });
-  }
-  StatedTheories stated{Facts(space, constants)};
-  TheoryReader reader(space, stated.facts, warn);
-  std::set<Relation> heads;
-  for (const AtomId atom : atoms) {
+std::vector<Theory> read_theories(const AtomSpace& text, const AtomSpace& space, const Facts& facts,
+                                  const Warn& warn) {
+  TheoryReader reader(text, space, facts, warn);
+  std::vector<Theory> theories;
+  std::set<std::pair<Relation, Entity>> heads;
+  for (const AtomId atom : stated_theories(text)) {
     try {
       Theory theory = reader.read(atom);
-      if (!heads.insert(theory.head).second)
+      if (!theory.is_classifier() && !theory.subjects.empty()) reject("it has a Domain, but no OneOf");
+      if (!heads.emplace(theory.head, theory.is_unary() ? theory.values[0] : no_entity).second)
         reject("another theory of this relation rests on as many facts or more");
-      stated.theories.push_back(std::move(theory));
+      theories.push_back(std::move(theory));
     } catch (const Error& error) {
       warn(atom, "this theory will not fire: " + error.message());
     }
   }
+  return theories;
+}
+
+std::optional<StatedTheories> read_theories(const AtomSpace& space, const Warn& warn) {
+  const std::vector<AtomId> theories = stated_theories(space);
+  if (theories.empty()) return std::nullopt;
+  // A theory may conclude a fact about a constant that no fact names yet.
+  std::vector<AtomId> constants;
+  const auto add_constants = [&](std::span<const AtomId> atoms) {
+    std::ranges::copy_if(atoms, std::back_inserter(constants),
+                         [&](AtomId atom) { return space.is_node(atom) && !space.has_variables(atom); });
+  };
+  for (const std::string_view type : {"Equal", "OneOf"}) {
+    for (const AtomId link : stated_links(space, type)) add_constants(space.children(link));
+  }
+  for (const AtomId theory : theories) {
+    if (const std::optional<Literal> head = as_literal(space, space.children(theory)[0]))
+      add_constants(head->ends);
+  }
+  StatedTheories stated{Facts(space, constants)};
+  stated.theories = read_theories(space, space, stated.facts, warn);
   return stated;
+}
+
+std::vector<Candidate> read_candidates(const AtomSpace& text, const AtomSpace& space, const Facts& facts,
+                                       const Warn& warn) {
+  std::vector<Candidate> candidates;
+  for (const Theory& theory : read_theories(text, space, facts, warn)) {
+    for (const Clause& clause : theory.clauses)
+      candidates.push_back(
+          {theory.head, theory.is_unary() ? theory.values[0] : no_entity, clause.body, clause.atom});
+  }
+  TheoryReader reader(text, space, facts, warn);
+  for (const std::string_view type : {"CausalRule", "Implication"}) {
+    for (const AtomId rule : stated_links(text, type)) {
+      try {
+        if (text.has_evidence(rule)) candidates.push_back(reader.read_rule(rule));
+      } catch (const Error& error) {
+        warn(rule, "this rule cannot be a candidate: " + error.message());
+      }
+    }
+  }
+  std::ranges::stable_sort(candidates, {}, [&](const Candidate& one) { return text.hash(one.atom); });
+  return candidates;
 }
 
 }  // namespace credence::theory

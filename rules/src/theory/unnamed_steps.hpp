@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "credence/rules/theory/fact_graph.hpp"
+#include "credence/rules/theory/theory.hpp"
 
 namespace credence::theory {
 
@@ -18,5 +18,17 @@ inline constexpr std::array<UnnamedStep, 4> unnamed_spellings{{{no_step, "Equal"
                                                                {any_step, "Related", "~"},
                                                                {any_onward_step, "RelatedTo", "~>"},
                                                                {likeness_step, "Resembles", "~="}}};
+
+/// By Threshold::Kind. Atomese says the two that include their bound as the Not of their opposites.
+struct ComparisonSpelling {
+  std::string_view type;
+  bool is_negated;
+  std::string_view sign;  ///< as in ProbLog
+};
+
+inline constexpr std::array<ComparisonSpelling, 4> comparison_spellings{{{"LessThan", false, "<"},
+                                                                         {"LessThan", true, ">="},
+                                                                         {"GreaterThan", false, ">"},
+                                                                         {"GreaterThan", true, "=<"}}};
 
 }  // namespace credence::theory

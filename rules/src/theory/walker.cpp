@@ -16,36 +16,79 @@ Measure measure_of_fan(const GraphView& view, Entity entity, Step step, float wh
 }
 Measure measure_of_edge(const Edge& edge) { return {edge.strength, edge.strength, edge.strength}; }
 
-/// The strongest fact by which the entity meets a condition that has a step.
-Edge witness_of(const GraphView& view, Condition condition, Entity entity) {
-  if (condition.constant != no_entity) return *view.whole().find(entity, condition.step, condition.constant);
-  return *std::ranges::max_element(view.whole().edges(entity, condition.step), {},
-                                   [&](const Edge& edge) { return view.hides(edge) ? 0 : edge.strength; });
+/// The first step of a test that has one.
+Step first_step(const Test& test) { return test.via != no_step ? test.via : test.step; }
+
+/// How far the test is passed by way of one edge of its first step.
+Measure measure_along(const GraphView& view, Test test, const Edge& edge) {
+  if (view.hides(edge)) return {};
+  if (std::exchange(test.via, no_step) != no_step)
+    return measure_of_edge(edge) * measure_of(view, test, edge.target);
+  const bool passes = (test.constant == no_entity || test.constant == edge.target) &&
+                      test.threshold.admits(view.whole().number(edge.target));
+  return passes ? measure_of_edge(edge) : Measure{};
+}
+
+/// Appends the facts of the strongest way in which the entity passes the test.
+void cite_witnesses(const GraphView& view, Test test, Entity entity, std::vector<Edge>& facts) {
+  if (test.step == no_step) return;
+  facts.push_back(
+      *std::ranges::max_element(view.whole().edges(entity, first_step(test)), {},
+                                [&](const Edge& edge) { return measure_along(view, test, edge).best; }));
+  if (std::exchange(test.via, no_step) != no_step) cite_witnesses(view, test, facts.back().target, facts);
+}
+
+void list_members(const GraphView& view, const Test& test, std::vector<Reach>& members) {
+  if (test.step == no_step) {
+    members.push_back({test.constant, fully});
+  } else if (test.constant == no_entity || test.via != no_step) {
+    for (const FactGraph::Fan& fan : view.whole().fans(first_step(test))) {
+      if (fan.size == 0) continue;
+      const bool counts_fan = test.is_open() && test.via == no_step;
+      const Measure measure = counts_fan ? measure_of_fan(view, fan.source, test.step, fan.total)
+                                         : measure_of(view, test, fan.source);
+      if (measure.best > 0) members.push_back({fan.source, measure});
+    }
+  } else {
+    for (const Edge& edge : view.whole().edges(test.constant, inverse(test.step))) {
+      if (!view.hides(edge)) members.push_back({edge.target, measure_of_edge(edge)});
+    }
+  }
 }
 
 }  // namespace
 
-Measure measure_of(const GraphView& view, Condition condition, Entity entity) {
-  const auto [step, constant] = condition;
-  if (step == no_step) return condition.is_empty() || constant == entity ? fully : Measure{};
-  if (constant == no_entity) return measure_of_fan(view, entity, step, view.whole().fan(entity, step).total);
-  const Edge* edge = view.whole().find(entity, step, constant);
+Measure measure_of(const GraphView& view, const Test& test, Entity entity) {
+  if (test.step == no_step) return test.constant == entity ? fully : Measure{};
+  if (test.via != no_step || test.threshold.exists()) {
+    Measure all;
+    for (const Edge& edge : view.whole().edges(entity, first_step(test))) {
+      const Measure one = measure_along(view, test, edge);
+      all = {std::max(all.best, one.best), all.count + one.count, all.flow + one.flow};
+    }
+    return all;
+  }
+  if (test.is_open())
+    return measure_of_fan(view, entity, test.step, view.whole().fan(entity, test.step).total);
+  const Edge* edge = view.whole().find(entity, test.step, test.constant);
   return edge != nullptr && !view.hides(*edge) ? measure_of_edge(*edge) : Measure{};
 }
 
-void list_members(const GraphView& view, Condition condition, std::vector<Reach>& members) {
+Measure measure_of(const GraphView& view, const Condition& condition, Entity entity) {
+  Measure measure = fully;
+  for (const Test& test : condition.tests()) {
+    measure = measure * measure_of(view, test, entity);
+    if (measure.best == 0) break;
+  }
+  return measure;
+}
+
+void list_members(const GraphView& view, const Condition& condition, std::vector<Reach>& members) {
   members.clear();
-  if (condition.step == no_step) {
-    members.push_back({condition.constant, fully});
-  } else if (condition.constant == no_entity) {
-    for (const FactGraph::Fan& fan : view.whole().fans(condition.step)) {
-      if (fan.size > 0)
-        members.push_back({fan.source, measure_of_fan(view, fan.source, condition.step, fan.total)});
-    }
-  } else {
-    for (const Edge& edge : view.whole().edges(condition.constant, inverse(condition.step))) {
-      if (!view.hides(edge)) members.push_back({edge.target, measure_of_edge(edge)});
-    }
+  list_members(view, condition.tests().front(), members);
+  for (const Test& test : condition.tests().subspan(1)) {
+    for (auto& [entity, measure] : members) measure = measure * measure_of(view, test, entity);
+    std::erase_if(members, [](const Reach& member) { return member.measure.best == 0; });
   }
 }
 
@@ -128,7 +171,7 @@ const Walker::Level& Walker::follow(const Path& path) {
 
 std::span<const Reach> Walker::reach(const Body& body) {
   const Measure given = measure_of(view_, body.conditions[from_], source_);
-  const Condition wanted = body.conditions[opposite(from_)];
+  const Condition& wanted = body.conditions[opposite(from_)];
   if (given.best == 0) return {};
   if (!body.has_path) {
     list_members(view_, wanted, filtered_);
@@ -182,8 +225,10 @@ void Walker::trace_step(std::size_t level, Entity& target, std::vector<Edge>& fa
 std::vector<Edge> Walker::trace(const Body& body, Entity target) {
   std::vector<Edge> facts;  // from the target back to the source
   const auto cite = [&](End end, Entity entity) {
-    if (body.conditions[end].step != no_step)
-      facts.push_back(witness_of(view_, body.conditions[end], entity));
+    std::vector<Edge> witnesses;
+    for (const Test& test : body.conditions[end].tests()) cite_witnesses(view_, test, entity, witnesses);
+    if (from_ == Subject) std::ranges::reverse(witnesses);
+    facts.insert(facts.end(), witnesses.begin(), witnesses.end());
   };
   cite(opposite(from_), target);
   if (body.has_path) {

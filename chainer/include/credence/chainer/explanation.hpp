@@ -8,6 +8,13 @@
 
 namespace credence {
 
+/// What one clause of a learned theory does to a prediction.
+struct ClausePart {
+  NodeId clause;
+  double log_odds;  ///< that it adds
+  double without;   ///< the strength that the prediction would have without it
+};
+
 /// One derivation of an atom, with the chained values of its premises.
 struct Reason {
   RuleId rule;
@@ -16,6 +23,7 @@ struct Reason {
   double weight = 0;             ///< how much of its lift over the base rate, or of its vote, the merge takes
   double share = 0;              ///< of the merge; the merged derivations of an atom sum to 1
   std::vector<NodeId> premises;  ///< facts and base rates, each once
+  std::vector<ClausePart> parts;  ///< only for a learned theory
 };
 
 /// The derivations of one node: those that count first, by falling share. Recurse on premises for a tree.

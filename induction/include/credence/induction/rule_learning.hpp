@@ -22,6 +22,15 @@ struct RuleSearch {
   std::vector<std::string> heads;
   /// Facts to rank by the theory once it is learned; they have no part in the learning.
   const AtomSpace* held_out = nullptr;
+  /// The predicates and link types that no body may read. They get no clauses either, unless they are
+  /// `heads`.
+  std::vector<std::string> excluded;
+  /// Rules and theories, whose bodies are tried beside those that the search finds.
+  const AtomSpace* candidates = nullptr;
+  /// Theories to rank the held-out facts by, in place of any learning.
+  const AtomSpace* scored = nullptr;
+  /// The share of the true facts that the base states, where it is known.
+  std::optional<double> completeness;
 };
 
 struct LearnedClause {
@@ -40,10 +49,12 @@ struct RankingQuality {
   double hits_at_1 = 0;
   double hits_at_3 = 0;
   double hits_at_10 = 0;
+  /// Of the held-out facts that a classifier speaks of: their number, the mean of -ln of the probability that
+  /// it gives to what is stated, and the share in which that is its likeliest answer.
+  std::size_t classified = 0;
+  double log_loss = 0;
+  double accuracy = 0;
 };
-
-/// No base is taken to state less of the truth than this.
-inline constexpr double least_completeness = 0.5;
 
 struct LearnedRules {
   std::string theory;                  ///< Atomese, to be loaded beside the facts
@@ -60,6 +71,10 @@ struct LearnedRules {
   /// Unless it is Complete, the theory is the best that was found until then.
   StopReason stop = StopReason::Complete;
   std::vector<Warning> warnings;
+  bool assumes_completeness = false;    ///< some probabilities rest on `completeness`
+  bool is_completeness_unsure = false;  ///< and the facts leave that open
+  std::vector<std::string> attributes;  ///< the relations of which every subject is taken to have one value
+  bool is_scored = false;               ///< the theory was given, so it has no bits
 };
 
 /// Throws a usage error if the base has no facts, or none of a head that is named, or all that are held out.

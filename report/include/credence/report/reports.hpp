@@ -53,6 +53,13 @@ struct Explanation {
       Shifts,  ///< it adds to the log-odds of a base rate, or takes from them
     };
 
+    /// What one clause of a learned theory does to a prediction.
+    struct Part {
+      std::size_t premise;  ///< the clause, as a place in `entries`
+      double log_odds;      ///< that it adds
+      double without;       ///< the strength that the prediction would have without it
+    };
+
     std::string rule;
     Belief value;
     double share = 0;       ///< of the merge; among proofs, its part of the sum of the listed values
@@ -65,6 +72,7 @@ struct Explanation {
     std::size_t more_premises = 0;     ///< left out
     std::optional<double> best_proof;  ///< of the likeliest proof that ends here, if its coins just multiply
     bool is_approximate = false;       ///< `value` was sampled
+    std::vector<Part> parts;
   };
 
   struct Entry {

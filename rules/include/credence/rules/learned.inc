@@ -6,7 +6,8 @@
 /// - each ground whose facts can vary: an operator that gives their number and is Product for the fact or
 /// Ratio
 ///   against it, three constants, and the facts;
-/// - the other clauses and facts that it cites.
+/// - the other clauses and facts that it cites. For an explanation, two constants follow each clause: what it
+///   adds to the log-odds, and what it takes from them.
 struct LearnedTheory {
   static Rule declare() {
     return {.name = "theory",

@@ -60,6 +60,10 @@ struct Options {
   double effort = 1;
   std::vector<std::string> heads;
   std::vector<std::string> test;
+  std::vector<std::string> candidates;
+  std::vector<std::string> exclude;
+  std::vector<std::string> score;
+  std::optional<double> completeness;
 
   std::vector<std::string> given;
   std::string method = "auto";

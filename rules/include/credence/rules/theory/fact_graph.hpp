@@ -63,6 +63,10 @@ class FactGraph {
   FactGraph(const Facts& facts, Likenesses likenesses);
 
   [[nodiscard]] std::size_t entity_count() const { return entity_count_; }
+  /// Empty where no fact has that relation.
+  [[nodiscard]] std::optional<Step> step_along(Relation relation, End from) const;
+  /// NaN unless its name spells a number.
+  [[nodiscard]] double number(Entity entity) const { return numbers_[entity]; }
 
   [[nodiscard]] const Fan& fan(Entity source, Step step) const { return table(step).fan(source); }
   /// A hash table: some are empty.
@@ -116,6 +120,8 @@ class FactGraph {
   void link_likenesses();
 
   std::size_t entity_count_;
+  std::vector<Relation> relations_;
+  std::vector<double> numbers_;
   std::vector<Table> tables_;  ///< by step, with those that are not named at the end
   std::vector<Trait> traits_;
   std::vector<std::size_t> first_trait_;  ///< by entity

@@ -31,8 +31,14 @@ struct Relation {
   friend auto operator<=>(const Relation&, const Relation&) = default;
 };
 
+inline constexpr Relation unary_relation{Type::Evaluation};
+
 /// Of its predicate, or else of its type.
 [[nodiscard]] std::string_view name_of(const AtomSpace& space, Relation relation);
+
+/// The node of `space` that equals a node of `other`, or none. A rule's 34 is also a table's cell 34.
+[[nodiscard]] AtomId counterpart(const AtomSpace& space, const AtomSpace& other, AtomId node);
+[[nodiscard]] Relation counterpart(const AtomSpace& space, const AtomSpace& other, Relation relation);
 
 /// An atom taken apart. Either end may be a variable.
 struct Literal {
@@ -43,6 +49,9 @@ struct Literal {
 /// Empty unless the atom relates two nodes.
 [[nodiscard]] std::optional<Literal> as_literal(const AtomSpace& space, AtomId atom);
 [[nodiscard]] AtomId add_literal(AtomSpace::Inserter& inserter, const Literal& literal);
+
+/// What a node's name spells, or NaN. A name with a leading zero, such as 0042, is a code and no number.
+[[nodiscard]] double number_in(std::string_view name);
 
 struct Fact {
   std::array<Entity, 2> ends;
@@ -58,6 +67,8 @@ class Facts {
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::span<const AtomId> entities() const { return entities_; }
+  /// By entity, as `number_in` gives them.
+  [[nodiscard]] std::span<const double> numbers() const { return numbers_; }
   [[nodiscard]] std::span<const Relation> relations() const { return relations_; }
   /// In the order of their ends.
   [[nodiscard]] std::span<const Fact> of(std::size_t relation) const { return facts_[relation]; }
@@ -74,6 +85,7 @@ class Facts {
   void number_entities(const AtomSpace& space);
 
   std::vector<AtomId> entities_;
+  std::vector<double> numbers_;
   std::vector<Entity> entity_of_atom_;
   std::vector<Relation> relations_;
   std::map<Relation, std::uint32_t> relation_numbers_;

@@ -2,33 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
-#include "credence/rules/theory/walker.hpp"
+#include "credence/rules/theory/classifier.hpp"
 
 namespace credence::theory {
-
-/// One clause's part in a forecast.
-struct Ground {
-  const Clause* clause;
-  float log_odds;  ///< that the forecast would lose without it
-  float slope;     ///< of the forecast's degree in the product of `facts`
-  std::vector<Edge> facts;
-  float stake = 0;  ///< the part of `log_odds` that rests on `facts`, and not on the clause's other ways
-
-  [[nodiscard]] float influence() const { return std::abs(log_odds) + 4 * slope; }
-};
-
-struct Forecast {
-  Entity target;
-  float log_odds;               ///< that the fact holds
-  float degree = 1;             ///< its strength if it does
-  std::vector<Ground> grounds;  ///< the most influential first
-  bool is_grounded = true;      ///< whether any clause applies
-
-  [[nodiscard]] double strength() const { return logistic(log_odds) * degree; }
-};
 
 /// For one thread. It makes a forecast for an unstated pair only where some clause applies.
 class Predictor {
@@ -51,7 +32,8 @@ class Predictor {
                                            std::size_t limit);
 
   /// Gives each entity its log-odds as the target, before the knee and whether or not a clause applies.
-  void score_all(Entity source, std::vector<float>& log_odds);
+  /// It takes no account of the theory's room, and is not for a classifier.
+  void score_all(const GraphView& view, Entity source, std::vector<float>& log_odds);
 
   [[nodiscard]] std::uint64_t work() const { return walker_.work(); }
 
@@ -64,11 +46,11 @@ class Predictor {
 
   [[nodiscard]] std::vector<Forecast> weigh_in(const GraphView& view, Entity source,
                                                std::span<const Entity> targets, std::size_t most_grounds);
-  /// Gives the ground its facts, and says how the forecast depends on them.
-  void trace(Ground& ground, Entity target);
+  /// By how much the log-odds of the entity's missing facts must fall, so that those fit in its room.
+  [[nodiscard]] float crowding(End end, Entity entity);
   void tabulate_standing();
   /// Fills in the sums, and returns what the clauses that ignore the target add.
-  float accumulate(Entity source);
+  float accumulate(const GraphView& view, Entity source);
   [[nodiscard]] std::vector<Forecast> likeliest(float offset, float least_log_odds, std::size_t limit);
 
   const FactGraph* graph_ = nullptr;
@@ -81,6 +63,9 @@ class Predictor {
   std::vector<Entity> by_standing_;
   std::vector<Entity> touched_;
   std::size_t touched_count_ = 0;
+  Classifier classifier_;
+  std::array<std::unique_ptr<Predictor>, 2> scorers_;  ///< by end, for `crowding`
+  std::array<std::unordered_map<Entity, float>, 2> crowdings_;
 };
 
 }  // namespace credence::theory

@@ -18,11 +18,12 @@ struct Reach {
   Measure measure;
 };
 
-/// How far the entity meets the condition.
-[[nodiscard]] Measure measure_of(const GraphView& view, Condition condition, Entity entity);
+/// How far the entity passes a test that is not empty.
+[[nodiscard]] Measure measure_of(const GraphView& view, const Test& test, Entity entity);
+[[nodiscard]] Measure measure_of(const GraphView& view, const Condition& condition, Entity entity);
 
 /// Replaces `members` by the entities that meet a condition which is not empty.
-void list_members(const GraphView& view, Condition condition, std::vector<Reach>& members);
+void list_members(const GraphView& view, const Condition& condition, std::vector<Reach>& members);
 
 /// For one thread. A path costs at most one visit of each of its relations' facts, however many ways there
 /// are, and the steps that it shares with the path before it are not walked again.

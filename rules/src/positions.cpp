@@ -1,4 +1,4 @@
-#include "program/positions.hpp"
+#include "credence/rules/positions.hpp"
 
 #include <algorithm>
 
