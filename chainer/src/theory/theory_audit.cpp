@@ -16,9 +16,8 @@ void audit_subject(const Program& program, const theory::Theory& theory, std::si
                    std::vector<Surprise>& surprises) {
   const AtomSpace& space = program.space();
   const theory::FactGraph& graph = program.theories()->graph();
-  std::span<const theory::Edge> stated = graph.edges(subject, step_of(relation, theory::Subject));
-  if (theory.is_unary())
-    stated = std::ranges::equal_range(stated, theory.values[0], {}, &theory::Edge::target);
+  const std::span<const theory::Edge> stated = graph.edges(
+      subject, step_of(relation, theory::Subject), theory.is_unary() ? theory.values[0] : theory::no_entity);
   predictor.prepare(graph, theory, theory::Subject);
   const std::size_t turns = std::min(stated.size(), theory::hiding_turns);
   std::vector<theory::Edge> hidden;

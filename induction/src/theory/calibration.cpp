@@ -171,7 +171,19 @@ ScoreCensus::Line ScoreCensus::fit_line(double completeness, Knee knee) const {
   return {slope, best_height(slope).first - slope * centre, least};
 }
 
+double ScoreCensus::share_in_bulk() const {
+  double stated = 0;
+  double pairs = 0;
+  for (auto bin = bins_.rbegin(); bin != bins_.rend() && stated < tuned::bulk_of_the_facts * stated_; ++bin) {
+    stated += bin->stated;
+    pairs += bin->stated + bin->unstated;
+  }
+  return stated / (pairs + 1 / evidence_);
+}
+
 Knee ScoreCensus::choose_knee(double completeness) const {
+  if (const double share = share_in_bulk(); share >= tuned::ample_share)
+    completeness = std::min(completeness, share);
   Knee best = tuned::usual_knee;
   double least = fit_line(completeness, best).loss - tuned::nats_of_a_knee;
   for (const float start : tuned::knee_starts) {

@@ -56,6 +56,8 @@ class ScoreCensus {
   [[nodiscard]] Bin& bin_of(double score);
   void add(double score, double stated, double unstated);
 
+  /// The share that is stated of the best-supported pairs, down to the bulk of the facts.
+  [[nodiscard]] double share_in_bulk() const;
   void drop_empty_bins();
 
   std::vector<Bin> bins_;

@@ -36,9 +36,7 @@ void ChoiceExaminer::examine(End from, Entity source, std::span<const Edge> answ
     trial.candidates[yes] = head.values[0];
     trial.multiples[yes] = static_cast<float>(odds_);
     trial.multiples[1 - yes] = 1;
-    hidden = base_.graph().edges(source, step);
-    if (head.predicate() != no_entity)
-      hidden = std::ranges::equal_range(hidden, head.predicate(), {}, &Edge::target);
+    hidden = base_.graph().edges(source, step, head.predicate());
   }
   found.trials.assign(1, trial);
   found.readings.clear();

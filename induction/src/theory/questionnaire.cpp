@@ -55,9 +55,7 @@ Questionnaire list_holders(const LinkedFacts& base, const Head& head, Dice& dice
   std::vector<Entity> others;
   const Step step = step_of(head.relation, Subject);
   for (Entity entity = 0; entity < base.graph().entity_count(); ++entity) {
-    std::span<const Edge> stated = base.graph().edges(entity, step);
-    if (head.predicate() != no_entity)
-      stated = std::ranges::equal_range(stated, head.predicate(), {}, &Edge::target);
+    const std::span<const Edge> stated = base.graph().edges(entity, step, head.predicate());
     if (!is_among(GraphView(base.graph(), entity, step, stated), head.subjects, entity)) continue;
     if (stated.empty()) {
       others.push_back(entity);

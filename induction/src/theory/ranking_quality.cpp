@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 #include <set>
+#include <unordered_set>
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/atomese.hpp"
@@ -41,6 +41,11 @@ std::string with_new_subjects(const AtomSpace& base, const Facts& facts, const S
   std::string text;
   if (wanted.is_empty()) return text;
   const Facts tests(held_out);
+  // A row's number may also be a cell of the base, so a subject is new if it has no facts of its own.
+  std::unordered_set<Entity> known;
+  for (std::size_t relation = 0; relation < facts.relations().size(); ++relation) {
+    for (const Fact& fact : facts.of(relation)) known.insert(fact.ends[Subject]);
+  }
   const auto entity_of = [&](Entity tested) {
     return facts.find(counterpart(base, held_out, tests.entities()[tested]));
   };
@@ -49,14 +54,8 @@ std::string with_new_subjects(const AtomSpace& base, const Facts& facts, const S
         facts.find(counterpart(base, held_out, tests.relations()[place]));
     if (!relation || wanted.has_relation(*relation)) continue;
     for (const Fact& fact : tests.of(place)) {
-      // A row's number may also be a cell of the base, so a subject is new if it has no facts of its own.
-      const Entity subject = entity_of(fact.ends[Subject]);
-      const auto has_it = [&](std::size_t any) {
-        return std::ranges::binary_search(facts.of(any), subject, {},
-                                          [](const Fact& one) { return one.ends[Subject]; });
-      };
       if (!wanted.has_predicate(entity_of(fact.ends[Object])) &&
-          std::ranges::none_of(std::views::iota(std::size_t{0}, facts.relations().size()), has_it))
+          !known.contains(entity_of(fact.ends[Subject])))
         append_fact(text, held_out, fact);
     }
   }

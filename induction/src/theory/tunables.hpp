@@ -222,6 +222,10 @@ inline constexpr Knee usual_knee{4, 0.25F};
 inline constexpr std::array knee_starts{-4.0F, -2.0F, 0.0F, 1.5F};
 inline constexpr std::array knee_shares{0.5F, 0.25F, 0.03125F};
 inline constexpr double nats_of_a_knee = 1.5;
+/// Where the pairs that hold this part of the facts are that amply stated, a few others may just be better
+/// recorded. That is no reason for a knee.
+inline constexpr double bulk_of_the_facts = 0.5;
+inline constexpr double ample_share = 0.8;
 /// Where the facts may be a random graph, no missing one is likelier than not.
 inline constexpr Knee knee_of_even_odds{-0.5F, 0.03125F};
 /// Clauses show structure if they save this many times their cost, beside the degrees of the ends.

@@ -77,6 +77,12 @@ class FactGraph {
     const Fan& found = own.fan(source);
     return {own.edges.data() + found.first, found.size};
   }
+  /// Those to one target, or all if that is `no_entity`. The step is named.
+  [[nodiscard]] std::span<const Edge> edges(Entity source, Step step, Entity target) const {
+    if (target == no_entity) return edges(source, step);
+    const Edge* edge = find(source, step, target);
+    return {edge, edge != nullptr ? 1U : 0U};
+  }
   /// Null where there is none. The step is named.
   [[nodiscard]] const Edge* find(Entity source, Step step, Entity target) const;
 
