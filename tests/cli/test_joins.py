@@ -16,7 +16,8 @@ PROGRAMS = {
     "cousins": "p(X,Y) :- f(A,X), f(A,Y). p(X,Y) :- p(A,B), f(A,X), e(B,Y).",
     "triangles": "p(X,Y,Z) :- h(X,Y), h(Y,Z), h(X,Z).",
     "squares": "p(X,Y,Z) :- h(X,Y), h(Y,Z), h(Z,W), e(W,X).",
-    "points-to": "p(X,Y) :- e(X,Y). p(X,Z) :- f(X,Y), p(Y,W), p(W,Z).",
+    "points-to": "p(X,Y) :- e(X,Y). p(X,Z) :- f(X,Y), p(Y,W), p(W,Z), e(Z,V), f(V,U).",
+    "witness": "p(X,Y) :- e(X,Z), h(Z,Y), e(Y,U), f(U,V).",
     "stated too": "e(X,Z) :- f(X,Y), e(Y,Z). p(X,n0,Y) :- e(X,Y).",
     "two arities": "p(X,Y) :- h(X,Z), e(Z,Y). p(X,Y,Z) :- h(X,Y), e(Y,Z).",
 }
@@ -171,6 +172,27 @@ def test_a_new_row_reaches_its_rule_among_thousands():
     )
     assert len(listed("infer", base)) == 3000 + 2000
     assert listed("ask", base, "-q", "p($x, 3000)") == ["p(a, 3000)", "p(b, 3000)"]
+
+
+def test_a_long_list_is_walked_once():
+    rules = "s(S) :- findall(X, m(X), L), sum_list(L, S). v(X) :- findall(Y, m(Y), L), member(X, L)."
+    base = write("base.pl", *(f"m({at})." for at in range(700)), rules)
+    assert listed("ask", base, "-q", "s($x)") == [f"s({sum(range(700))})"]
+    assert len(listed("ask", base, "-q", "v($x)")) == 700
+
+
+def test_a_fact_is_not_taken_for_a_loop_in_its_own_proof():
+    facts = [f"e({at}, {at})." for at in range(6)]
+    base = write("base.pl", *facts, "p(N) :- e(Y, Z), aggregate_all(count, (e(Y, Y), true), N).")
+    assert listed("infer", base) == ["p(1)"]
+
+
+def test_what_a_limit_of_depth_hides_is_not_taken_to_be_false():
+    rules = r"r(0). r(Y) :- r(X), e(X, Y). cut(X) :- e(_, X), \+ r(X)."
+    rules += r" s(X) :- e(X, _). end(X) :- e(_, X), \+ s(X)."
+    base = write("base.pl", *(f"e({at}, {at + 1})." for at in range(20)), rules)
+    found = listed("infer", base, "--depth", 5)
+    assert [text for text in found if text.startswith(("cut", "end"))] == ["end(20)"]
 
 
 def test_uncertain_answers_are_right_in_every_slice():

@@ -82,7 +82,7 @@ class Aggregation final : public Task {
     if (aggregate_ == Aggregate::Count || aggregate_ == Aggregate::Sum)
       states[0].first.number = std::int64_t{0};
     for (const Word* solution : solutions_of(values, group)) {
-      const Word event = solutions_.has_events() ? solution[2] : always_event;
+      const Word event = solutions_.has_events() ? solution[solutions_.arity() - key_.size()] : always_event;
       if (store.is_sure(event)) {
         for (auto& [partial, before] : states) {
           take(values, partial, solution[0]);

@@ -65,6 +65,7 @@ Cursor::Cursor(const FlatRule& rule, Store& store, Adding adding)
     make_room();
   Word* word = out_;
   out_ += width_;
+  has_one_ = wants_one_;
   const Word* const registers = registers_.data();
   const std::vector<logic::VariableId>& outputs = rule_.outputs;
   if (outputs.size() == 2) {
@@ -144,17 +145,18 @@ void Cursor::run(const Operation* first) try {
 }
 
 void Cursor::enter(const Operation& operation) {
-  if (operation.kind == Kind::Other) return test(operation);
+  if (operation.kind > Kind::Group)
+    return operation.kind == Kind::Once ? find_one(operation) : test(operation);
   Source source = source_of(operation);
   for (const Operation* rival : operation.rivals) {
     if (source.count <= 1) break;
     if (const Source other = source_of(*rival); other.count < source.count) source = other;
   }
   if (source.count >= rows_of_a_long_loop || source.operation->kind == Kind::Rows)
-    return may_share_ ? scan_with_help(source) : scan(source, {0, source.count});
+    return may_share_ && !wants_one_ ? scan_with_help(source) : scan(source, {0, source.count});
   const Operation& taken = *source.operation;
   for (const Word *entry = source.entries, *end = entry + source.count * taken.stride;
-       entry != end && !is_stopped_; entry += taken.stride)
+       entry != end && goes_on(); entry += taken.stride)
     take_row(taken, entry);
   count_steps(source.count);
 }
@@ -168,7 +170,7 @@ void Cursor::scan(const Source& source, Range rows) {
     return stride != 0 ? entries + item * stride : table.row(first + item);
   };
   const Index* const next_index = operation.next_index;
-  for (std::uint32_t item = rows.begin; item < rows.end && !is_stopped_; ++item) {
+  for (std::uint32_t item = rows.begin; item < rows.end && goes_on(); ++item) {
     if (next_index != nullptr && item + 2 * groups_ahead < rows.end) {
       next_index->prefetch(row_at(item + 2 * groups_ahead)[operation.next_key]);
       __builtin_prefetch(next_index->find(row_at(item + groups_ahead) + operation.next_key).first);
@@ -176,6 +178,12 @@ void Cursor::scan(const Source& source, Range rows) {
     take_row(operation, row_at(item));
   }
   count_steps(rows.size());
+}
+
+[[gnu::noinline]] void Cursor::find_one(const Operation& operation) {
+  wants_one_ = true;
+  proceed(operation.next);
+  wants_one_ = has_one_ = false;
 }
 
 [[gnu::noinline]] void Cursor::test(const Operation& operation) {
@@ -189,7 +197,7 @@ void Cursor::scan(const Source& source, Range rows) {
   const auto go_on = [&] {
     proceed(operation.next);
     count_steps(steps_per_match);
-    return !is_stopped_;
+    return goes_on();
   };
   const auto match = [&](const std::function<void()>& then) {
     const Word known = values.build(step.arguments[operation.known_side], registers_);

@@ -51,6 +51,8 @@ class alignas(64) Cursor {
   void enter(const Operation& operation);
   void take_row(const Operation& operation, const Word* row);
   void scan(const Source& source, Range rows);
+  [[nodiscard]] bool goes_on() const { return !is_stopped_ && !has_one_; }
+  void find_one(const Operation& operation);
   void test(const Operation& operation);
   void emit();
   void emit_derivation(Word* word);
@@ -84,6 +86,8 @@ class alignas(64) Cursor {
   std::size_t built_words_ = 0;
   bool may_share_;
   bool is_stopped_ = false;
+  bool wants_one_ = false;  ///< within an operation of the kind Once
+  bool has_one_ = false;
 
   // Of a helper.
   bool is_helper_ = false;

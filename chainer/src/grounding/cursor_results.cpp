@@ -1,6 +1,8 @@
 // Where a cursor's results go, and how it shares a loop with helpers.
 #include <algorithm>
 #include <deque>
+#include <numbers>
+#include <numeric>
 #include <utility>
 
 #include "credence/atomspace/parallel.hpp"
@@ -21,6 +23,7 @@ constexpr std::size_t steps_per_chunk = 2048;
 constexpr std::size_t words_per_batch = std::size_t{1} << 17U;
 /// It gives up a chunk that leaves it with more. The lead then shares the loops within that chunk.
 constexpr std::size_t most_held_words = std::size_t{1} << 21U;
+constexpr std::size_t words_per_page = 1024;
 
 Range chunk_of(Range rows, std::uint32_t rows_per_chunk, std::size_t chunk) {
   const auto begin = static_cast<std::uint32_t>(rows.begin + chunk * rows_per_chunk);
@@ -29,6 +32,13 @@ Range chunk_of(Range rows, std::uint32_t rows_per_chunk, std::size_t chunk) {
 
 std::size_t chunk_count(Range rows, std::uint32_t rows_per_chunk) {
   return (std::size_t{rows.size()} + rows_per_chunk - 1) / rows_per_chunk;
+}
+
+/// Its multiples go through all remainders of `count`, and any few of them lie far apart.
+std::size_t golden_stride(std::size_t count) {
+  auto stride = static_cast<std::size_t>(static_cast<double>(count) / std::numbers::phi) + 1;
+  while (std::gcd(stride, count) != 1) ++stride;
+  return stride;
 }
 
 }  // namespace
@@ -78,7 +88,7 @@ bool Cursor::is_too_deep(const Word* columns) {
     return is_overgrown(store_.values().space(), columns[column], store_.budget().tallest);
   };
   if (std::ranges::none_of(rule_.built_columns, is_deep)) return false;
-  store_.stop(StopReason::TermDepth);
+  store_.prune(*rule_.head, StopReason::TermDepth);
   return true;
 }
 
@@ -98,9 +108,13 @@ void Cursor::look_up() {
 
 void Cursor::scatter() {
   const RowSet& set = *head_set_;
-  for (const Word* result = results_.data(); result != out_; result += width_) {
-    Word* copy = by_shard_[set.shard_number(result)].extend(width_);
-    for (std::size_t word = 0; word < width_; ++word) copy[word] = result[word];
+  const std::size_t width = width_;
+  for (const Word *result = results_.data(), *end = out_; result != end;) {
+    // Results with the same first column mostly come together, and belong to one shard.
+    const Word* run = result;
+    while ((result += width) != end && *result == *run) continue;
+    Word* copy = by_shard_[set.shard_number(run)].extend(result - run);
+    while (run != result) *copy++ = *run++;
   }
   held_ += filled();
 }
@@ -134,10 +148,17 @@ void Cursor::share(const Source& source, Range rows, std::uint32_t rows_per_chun
 
   std::vector<Yield> yields;
   std::vector<std::span<const Word>> parts;
+  std::uint32_t size_before = table.size();
   for (std::atomic<std::size_t> next_chunk = 0;
        next_chunk < chunk_count(rows, rows_per_chunk) && !is_stopped_;) {
     const RowSet* set = adding_ == Adding::Unchecked || table.arity() == 0 ? nullptr : &table.set(scatters);
+    // New pages take long to come, so one worker touches those that this batch may need while the others
+    // join.
+    const std::span<Word> room = table.reserve_more(std::size_t{2} * (table.size() - size_before));
+    size_before = table.size();
     parallel_each(helpers.size(), 1, [&](std::size_t worker) {
+      for (std::size_t word = 0; worker == 0 && word < room.size(); word += words_per_page)
+        room[word] = vacant;
       // Each worker writes to memory that it has allocated itself, so no two share a cache line.
       helpers[worker].registers_ = std::vector(registers_.begin(), registers_.end());
       helpers[worker].key_ = std::vector<Word>(key_.size());
@@ -180,10 +201,15 @@ void Cursor::help(const Source& source, Range rows, std::uint32_t rows_per_chunk
   yields_.clear();
   out_ = out_end_ = results_.data();
   held_ = kept_ = next_poll_ = 0;
-  is_stopped_ = false;
+  is_stopped_ = wants_one_ = has_one_ = false;
+  // New rows lie shard by shard, and mostly give results of their own shard. Chunks from all over the loop
+  // give each worker some shards to add to.
+  const std::size_t chunks = chunk_count(rows, rows_per_chunk);
+  const std::size_t stride = by_shard_.empty() ? 1 : golden_stride(chunks);
   while (held_ < words_per_batch && !is_stopped_) {
-    const std::size_t chunk = next_chunk++;
-    if (chunk >= chunk_count(rows, rows_per_chunk)) break;
+    const std::size_t turn = next_chunk++;
+    if (turn >= chunks) break;
+    const std::size_t chunk = turn * stride % chunks;
     const std::size_t begin = kept_;
     try {
       scan(source, chunk_of(rows, rows_per_chunk, chunk));

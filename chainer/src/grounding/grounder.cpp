@@ -19,7 +19,7 @@ Strata strata_for(const Program& program, const logic::RuleSet& rules, const Wan
           settings.cites_grounds || settings.depth != ChainSettings::any_depth};
 }
 
-Budget budget_for(const Program& program, const ChainSettings& settings) {
+Budget budget_for(const Program& program, const Strata& strata, const ChainSettings& settings) {
   constexpr std::size_t atoms_per_conclusion = 4;
   constexpr std::size_t spare_atoms = 1U << 16U;  // for what is built on the way to a few conclusions
   const Capacity capacity = program.capacity();
@@ -28,6 +28,7 @@ Budget budget_for(const Program& program, const ChainSettings& settings) {
   return {.conclusions = settings.max_atoms != 0 ? std::optional(conclusions) : std::nullopt,
           .bytes = capacity.bytes,
           .atoms = atoms_per_conclusion * conclusions + spare_atoms,
+          .may_run_away = strata.may_run_away() || settings.max_atoms != 0,
           .depth = settings.depth != ChainSettings::any_depth ? std::optional(settings.depth) : std::nullopt,
           .tallest = program.survey().tallest};
 }
@@ -37,7 +38,7 @@ Budget budget_for(const Program& program, const ChainSettings& settings) {
 Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wants& wants,
                    const ChainSettings& settings, const RunControl& control, const Estimator& estimator)
     : strata_(strata_for(program, rules, wants, settings, static_cast<bool>(estimator))),
-      store_(rules.values(), budget_for(program, settings), control, strata_.has_aggregates(),
+      store_(rules, budget_for(program, strata_, settings), control, strata_.has_aggregates(),
              !wants.takes_any_order || !strata_.is_all_certain() || settings.max_atoms != 0),
       tables_(wants.questions.size()),
       answers_(wants.questions.size()) {

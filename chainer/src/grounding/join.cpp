@@ -1,6 +1,7 @@
 #include "grounding/join.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -37,6 +38,8 @@ class SemiNaiveJoin final : public Task {
 
   /// A combination with several new rows belongs to the first scan that has one.
   void run(Store& store) override {
+    // What a limit has pruned is not known to be false.
+    if (std::ranges::any_of(rule_.negated, std::bind_front(&Store::is_pruned, &store))) return;
     bool has_scans = false;
     for (std::size_t place = 0; place < ranges_.size(); ++place) {
       if (!is_scan(place)) continue;
@@ -70,8 +73,7 @@ class SemiNaiveJoin final : public Task {
     // The first plan, with all rows new, is needed once.
     Plan first;
     Plan& plan = !ranges_.empty() && ranges_[place].begin > 0 ? plans_[place] : first;
-    if (rows > 2 * plan.rows)
-      plan = {std::make_unique<JoinPlan>(rule_.steps, ranges_, rule_.is_constant), rows};
+    if (rows > 2 * plan.rows) plan = {std::make_unique<JoinPlan>(rule_, ranges_), rows};
     const Operation* start = plan.operations->prepare(ranges_);
     is_distinct_ = is_distinct_ && plan.operations->keeps_to_ranges();
     Cursor(rule_, store, way_of_adding(store)).run(start);

@@ -64,7 +64,8 @@ struct JoinRule {
   /// The terms of the derivation's key, and the key of its rule.
   std::optional<std::pair<logic::Terms, std::uint64_t>> instance;
   logic::Terms chances;
-  AtomId statement = AtomId::none;  ///< for the position of an error
+  std::vector<logic::RelationId> negated;  ///< the concluded relations whose absence it rests on
+  AtomId statement = AtomId::none;         ///< for the position of an error
 };
 
 [[nodiscard]] std::unique_ptr<Task> make_join(JoinRule rule);

@@ -25,14 +25,20 @@ class Planner {
     std::vector<bool> is_placed;  ///< by step
     std::vector<bool> is_bound;   ///< by variable
     std::size_t first_open = 0;
+    bool wants_one = false;
   };
 
-  Planner(std::span<const Step> steps, std::span<const Range> ranges, std::deque<Operation>& operations)
-      : steps_(steps), ranges_(ranges), operations_(operations) {}
+  Planner(const FlatRule& rule, std::span<const Range> ranges, std::deque<Operation>& operations)
+      : rule_(rule), steps_(rule.steps), ranges_(ranges), operations_(operations) {}
 
   const Operation* plan_from(const State& state) {
     if (state.first_open == steps_.size()) return nullptr;
-    const auto [known, is_new] = plans_.try_emplace(state.is_placed);
+    if (!state.wants_one && needs_only_a_witness(state)) {
+      Operation& once = operations_.emplace_back(Operation{.kind = Kind::Once});
+      once.next = plan_from({state.is_placed, state.is_bound, state.first_open, true});
+      return &once;
+    }
+    const auto [known, is_new] = plans_.try_emplace({state.is_placed, state.wants_one});
     if (!is_new) return known->second;
 
     std::size_t best = 0;
@@ -99,6 +105,23 @@ class Planner {
     return when(place == state.first_open);
   }
 
+  /// Whether a loop is yet to come whose matches could only repeat one result. An error must not be skipped.
+  [[nodiscard]] bool needs_only_a_witness(const State& state) const {
+    if (rule_.head->table.has_events() ||
+        !std::ranges::all_of(rule_.outputs, [&](VariableId one) { return state.is_bound[one]; }))
+      return false;
+    bool has_loop = false;
+    for (std::size_t place = state.first_open; place < steps_.size(); ++place) {
+      const Step& step = steps_[place];
+      if (state.is_placed[place]) continue;
+      if (step.kind == Step::Kind::Refuse || (step.kind == Step::Kind::Builtin && step.builtin->may_throw()))
+        return false;
+      has_loop = has_loop ||
+                 (step.kind == Step::Kind::Scan && bound_arguments(state, place) < step.arguments.size());
+    }
+    return has_loop;
+  }
+
   /// Whether the step is a scan that leads from bound variables to free ones.
   [[nodiscard]] bool enters(const State& state, std::size_t place) const {
     const std::size_t bound = bound_arguments(state, place);
@@ -154,10 +177,12 @@ class Planner {
     for (const logic::Term& argument : arguments) state.is_bound[argument.id] = true;
   }
 
+  const FlatRule& rule_;
   std::span<const Step> steps_;
   std::span<const Range> ranges_;
   std::deque<Operation>& operations_;
-  std::map<std::vector<bool>, const Operation*> plans_;  ///< by the steps that are placed
+  std::map<std::pair<std::vector<bool>, bool>, const Operation*>
+      plans_;  ///< by the steps that are placed, and `wants_one`
 };
 
 /// How a scan or a test of absence reaches the rows of its range.
@@ -212,10 +237,9 @@ void note_next_index(Operation& operation) {
 
 }  // namespace
 
-JoinPlan::JoinPlan(std::span<const Step> steps, std::span<const Range> ranges,
-                   const std::vector<bool>& is_constant) {
-  Planner planner(steps, ranges, operations_);
-  const Planner::State start{std::vector<bool>(steps.size()), is_constant};
+JoinPlan::JoinPlan(const FlatRule& rule, std::span<const Range> ranges) {
+  Planner planner(rule, ranges, operations_);
+  const Planner::State start{std::vector<bool>(rule.steps.size()), rule.is_constant};
   const auto lead = std::ranges::find_if(ranges, [](Range range) { return range.begin > 0; });
   first_ = lead != ranges.end() ? &planner.add(start, lead - ranges.begin()) : planner.plan_from(start);
 }
@@ -223,7 +247,7 @@ JoinPlan::JoinPlan(std::span<const Step> steps, std::span<const Range> ranges,
 const Operation* JoinPlan::prepare(std::span<const Range> ranges) {
   keeps_to_ranges_ = true;
   for (Operation& operation : operations_) {
-    const Table* table = operation.step->table;
+    const Table* table = operation.kind != Kind::Once ? operation.step->table : nullptr;
     if (table == nullptr) continue;
     operation.range =
         operation.step->kind == Step::Kind::Scan ? ranges[operation.place] : Range{0, table->size()};

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "grounding/join.hpp"
+#include "grounding/flat_rule.hpp"
 
 namespace credence::grounding {
 
@@ -23,6 +23,7 @@ struct Operation {
     // These may go on many times.
     Rows,   ///< each row of the range
     Group,  ///< each row that an index gives
+    Once,   ///< all results are known, so the loops within need only one match
     Other,  ///< a match of terms, a built-in, or an absence from a stated table
   };
   /// A place in a row or an entry, and the register that goes with it.
@@ -53,9 +54,8 @@ struct Operation {
 
 class JoinPlan {
  public:
-  /// All arguments of scans are variables. `is_constant` marks those that hold constants. A range that does
-  /// not begin at 0 is scanned first.
-  JoinPlan(std::span<const Step> steps, std::span<const Range> ranges, const std::vector<bool>& is_constant);
+  /// A range that does not begin at 0 is scanned first.
+  JoinPlan(const FlatRule& rule, std::span<const Range> ranges);
 
   /// Readies the operations for these ranges, and returns the first.
   const Operation* prepare(std::span<const Range> ranges);

@@ -22,6 +22,15 @@ Goal take_first_goal(PartialRule& rule) {
   return goal;
 }
 
+/// An aggregate's goal is a relation of all its variables. Only alternatives and the library's rules can give
+/// one row twice.
+bool has_a_row_for_each_solution(const logic::RuleSet& rules, logic::RelationId relation) {
+  return std::ranges::all_of(rules[relation].rules.front()->body, [&](const Goal& goal) {
+    return !goal.is_joined() ||
+           (rules[goal.relation].signature.holds_atoms() && !rules[goal.relation].is_library);
+  });
+}
+
 }  // namespace
 
 bool MagicSets::has_only_facts(logic::RelationId relation) const {
@@ -148,7 +157,13 @@ void MagicSets::resume(PartialRule rule, const Derived& answers) {
 /// Puts a supplementary table in place of the steps so far, so that both a call and what follows it can read
 /// them.
 void MagicSets::store_so_far(PartialRule& rule, const Goal& goal) {
-  if (rule.steps.empty() || (rule.steps.size() == 1 && rule.steps[0].kind == Step::Kind::Scan)) return;
+  // A scan alone serves as well, unless it takes terms apart: no index could then find its rows by their
+  // parts.
+  const auto is_flat = [](const Term& argument) { return argument.parts.empty(); };
+  if (rule.steps.empty() ||
+      (rule.steps.size() == 1 && rule.steps[0].kind == Step::Kind::Scan &&
+       std::ranges::all_of(rule.substitution.resolve(rule.steps[0].arguments), is_flat)))
+    return;
   Terms live = goal.arguments;
   append(live, goal.item_and_result);
   for (const Goal& later : rule.goals) {
@@ -181,6 +196,7 @@ PartialRule MagicSets::ask_inside(PartialRule& rule, const Goal& goal, const Ter
 void MagicSets::negate(PartialRule& rule, const Goal& goal) {
   const Traits& traits = strata_[goal.relation];
   const bool is_complete = traits.stratum < rule.level;
+  if (!has_only_facts(goal.relation)) rule.negated.push_back(goal.relation);
   if (is_complete && rule.substitution.is_ground(Term::list(goal.arguments))) {
     if (has_only_facts(goal.relation))
       return rule.test_absence(*stated(goal.relation).table, goal.arguments, traits.is_crisp);
@@ -224,18 +240,25 @@ void MagicSets::aggregate(PartialRule& rule, const Goal& goal) {
   group.push_back(item);
   group = rule.ground_variables(group);
   Derived& groups = store_.add_table(group.size(), false);
-  Derived& solutions = store_.add_table(group.size() + 2, !traits.is_certain);
+  // Where each row is one solution and order plays no part, its own columns tell it from the others.
+  const bool needs_proofs = goal.aggregate == logic::Aggregate::List || !traits.is_datalog ||
+                            !has_a_row_for_each_solution(rules_, goal.relation);
+  const Terms columns =
+      needs_proofs ? Terms{} : logic::variables_of(rule.substitution.resolve(goal.arguments));
+  Derived& solutions =
+      store_.add_table(group.size() + 1 + (needs_proofs ? 1 : columns.size()), !traits.is_certain);
   Derived& results = store_.add_table(group.size() + 1, !traits.is_certain);
 
   PartialRule inside = ask_inside(rule, goal, group, groups);
-  inside.proofs = goal.aggregate == logic::Aggregate::List ? Proofs::All : Proofs::OfLibrary;
+  if (needs_proofs)
+    inside.proofs = goal.aggregate == logic::Aggregate::List ? Proofs::All : Proofs::OfLibrary;
   inside.needed.push_back(item);
-  inside.finish = [this, &solutions](PartialRule& done) {
+  inside.finish = [this, &solutions, columns](PartialRule& done) {
     if (!done.substitution.is_ground(done.needed.back())) {
       done.refuse("findall or aggregate_all of an item that stays free is not supported");
       return advance(std::move(done));
     }
-    append(done.needed, done.subproofs);
+    append(done.needed, done.proofs != Proofs::None ? done.subproofs : columns);
     add_derivation(done, solutions, done.needed, {});
   };
   ready_.push_back(std::move(inside));

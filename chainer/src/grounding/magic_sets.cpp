@@ -222,7 +222,9 @@ void MagicSets::conclude(Call& call, const logic::Rule& source, PartialRule& rul
   Terms head = source.arguments;
   if (call.proofs != Proofs::None) {
     Terms fact = closed(values, rule, head);
-    fact.push_back(Term::constant(values.atom_of(static_cast<std::int64_t>(call.relation))));
+    // No argument is a node of this type, so the fact differs from the row of any stated one.
+    fact.push_back(Term::constant(
+        values.space().add_node(Type::TypeName, fmt::format("${}", index_of(call.relation)), Tier::Derived)));
     Terms proof = rule.subproofs;
     proof.insert(proof.begin(), Term::constant(values.atom_of(std::int64_t{source.place})));
     proof.push_back(Term::list(std::move(fact)));

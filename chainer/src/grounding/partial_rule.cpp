@@ -157,6 +157,7 @@ JoinRule PartialRule::join(Derived& head, const Terms& arguments) const {
           .variable_count = substitution.size(),
           .head = &head,
           .arguments = substitution.resolve(arguments),
+          .negated = negated,
           .statement = statement};
 }
 

@@ -23,6 +23,7 @@ struct PartialRule {
   logic::Terms premises;
   std::vector<Sign> signs;
   logic::Terms subproofs;
+  std::vector<logic::RelationId> negated;
   /// What `finish` will read, beside the premises and the subproofs.
   logic::Terms needed;
 

@@ -21,9 +21,10 @@ bool holds_conclusions(const Derived& derived) {
 
 }  // namespace
 
-Store::Store(const logic::Values& values, const Budget& budget, const RunControl& control,
+Store::Store(const logic::RuleSet& rules, const Budget& budget, const RunControl& control,
              bool tracks_sureness, bool keeps_order)
-    : values_(values),
+    : rules_(rules),
+      values_(rules.values()),
       budget_(budget),
       control_(control),
       tracks_sureness_(tracks_sureness),
@@ -46,7 +47,7 @@ void Store::conclude(Derived& derived, const Word* key, std::optional<std::uint3
                      const Word* words, std::uint32_t row) {
   Table& table = derived.table;
   if (recipe && budget_.depth && depth_of(recipes_[*recipe], words) > *budget_.depth)
-    return stop(StopReason::DepthLimit);
+    return prune(derived, StopReason::DepthLimit);
   if (row == Table::no_row) row = table.find(key);
   if (row == Table::no_row) {
     const bool is_conclusion =
@@ -135,7 +136,22 @@ void Store::poll() {
   control_.report({"chaining", conclusions_});
   if (const std::optional<StopReason> reason = control_.should_stop()) stop(*reason);
   if (!atoms_before_) atoms_before_ = values_.space().size();
-  if (values_.space().size() > *atoms_before_ + budget_.atoms) stop(StopReason::AtomBudget);
+  // Its record, its places in the lists and in the index of atoms, and a short name.
+  constexpr std::size_t words_per_atom = 24;
+  const std::size_t built = values_.space().size() - *atoms_before_;
+  spend(words_per_atom * (built - std::exchange(atoms_counted_, built)));
+  if (budget_.may_run_away && built > budget_.atoms) stop(StopReason::AtomBudget);
+}
+
+void Store::prune(const Derived& derived, StopReason reason) {
+  pruned_.insert(derived.relation);
+  stop(reason);
+}
+
+bool Store::is_pruned(logic::RelationId relation) const {
+  if (pruned_.empty()) return false;
+  return std::ranges::any_of(rules_.behind({&relation, 1}),
+                             [&](logic::RelationId one) { return pruned_.contains(&rules_[one]); });
 }
 
 void Store::lift_budget() {

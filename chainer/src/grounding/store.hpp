@@ -13,7 +13,9 @@ namespace credence::grounding {
 struct Budget {
   std::optional<std::size_t> conclusions;
   std::size_t bytes = 0;  ///< in all tables, derivations and lists that rules build
-  std::size_t atoms = 0;  ///< that rules build
+  /// That rules build, where they may do so without end. It also bounds the partial results of an aggregate.
+  std::size_t atoms = 0;
+  bool may_run_away = true;
   std::optional<std::uint32_t> depth;
   unsigned tallest = 0;  ///< of the stated atoms
 };
@@ -55,7 +57,7 @@ class Store {
   };
 
   /// Unless it `keeps_order`, the order of rows may depend on the threads, and no table may have events.
-  Store(const logic::Values& values, const Budget& budget, const RunControl& control, bool tracks_sureness,
+  Store(const logic::RuleSet& rules, const Budget& budget, const RunControl& control, bool tracks_sureness,
         bool keeps_order);
 
   [[nodiscard]] const logic::Values& values() const { return values_; }
@@ -87,6 +89,10 @@ class Store {
   void poll();
   /// Records why the run falls short. Limits of depth only prune it.
   void stop(StopReason reason);
+  /// The same where a row of this table was left out.
+  void prune(const Derived& derived, StopReason reason);
+  /// Whether rows of the relation may be missing for that.
+  [[nodiscard]] bool is_pruned(logic::RelationId relation) const;
   /// Lets a run that has stopped copy out what it has.
   void lift_budget();
   [[nodiscard]] bool is_over() const { return is_over_; }
@@ -121,11 +127,13 @@ class Store {
   [[nodiscard]] std::uint32_t depth_of(const Recipe& recipe, const Word* words) const;
   [[nodiscard]] bool is_sure(const Recipe& recipe, const Word* words) const;
 
+  const logic::RuleSet& rules_;
   const logic::Values& values_;
   Budget budget_;
   const RunControl& control_;
   bool tracks_sureness_;
   bool keeps_order_;
+  std::size_t atoms_counted_ = 0;
   std::optional<std::size_t> atoms_before_;  ///< at the first poll, by when the facts have their atoms
 
   std::deque<Derived> tables_;
@@ -134,6 +142,7 @@ class Store {
   GrowingArray<Word> records_;         ///< each is its event, its recipe and its words
   std::vector<std::uint32_t> depths_;  ///< by event, under a limit of depth
   std::vector<bool> is_sure_;
+  std::set<const logic::Relation*> pruned_;
   std::size_t conclusions_ = 0;
   std::size_t bytes_ = 0;
   StopReason stop_ = StopReason::Complete;

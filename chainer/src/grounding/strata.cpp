@@ -18,17 +18,22 @@ void for_each_call(const logic::Relation& relation, const Visit& visit) {
   }
 }
 
+bool builds_terms(const logic::Rule* rule) {
+  const auto is_built = [](const logic::Term& term) { return !term.parts.empty(); };
+  return std::ranges::any_of(rule->arguments, is_built) ||
+         std::ranges::any_of(rule->body, [&](const logic::Goal& goal) {
+           const bool computes = goal.kind == logic::Goal::Kind::Builtin &&
+                                 goal.builtin.back().mode.find('-') != std::string_view::npos;
+           return computes || std::ranges::any_of(goal.arguments, is_built);
+         });
+}
+
 }  // namespace
 
 Strata::Strata(const logic::RuleSet& rules, const Facts& facts, std::span<const logic::RelationId> roots,
                const std::function<bool(const logic::Signature&)>& is_estimated, bool keeps_all)
-    : rules_(rules) {
-  const auto reach = [&](logic::RelationId relation) {
-    if (places_.try_emplace(relation, relations_.size()).second) relations_.push_back(relation);
-  };
-  std::ranges::for_each(roots, reach);
-  for (std::size_t next = 0; next < relations_.size(); ++next)
-    for_each_call(rules[relations_[next]], [&](const logic::Goal& goal) { reach(goal.relation); });
+    : rules_(rules), relations_(rules.behind(roots)) {
+  for (const logic::RelationId relation : relations_) places_.emplace(relation, places_.size());
 
   const Components components(Lists(relations_.size(), [&](const auto& add) {
     for (std::size_t place = 0; place < relations_.size(); ++place)
@@ -76,12 +81,16 @@ void Strata::read_relation(std::uint32_t place, const Facts& facts) {
     traits.is_crisp = traits.is_crisp && rule->is_strict() && !rule->prevents;
     traits.is_certain = traits.is_certain && rule->strength.count == certain;
   }
+  bool is_recursive = false;
   for_each_call(relation, [&](const logic::Goal& goal) {
     const bool is_undecided =
         goal.kind == logic::Goal::Kind::Absent && (*this)[goal.relation].stratum == traits.stratum;
     traits.is_crisp = traits.is_crisp && !is_undecided && goal.kind != logic::Goal::Kind::KnownFalse;
+    is_recursive = is_recursive || (*this)[goal.relation].stratum == traits.stratum;
     has_aggregates_ = has_aggregates_ || goal.kind == logic::Goal::Kind::Aggregate;
   });
+  is_recursive_ = is_recursive_ || is_recursive;
+  builds_terms_ = builds_terms_ || std::ranges::any_of(relation.rules, builds_terms);
 }
 
 /// The members of a stratum read each other, so each is as weak as the weakest of them and of all that they

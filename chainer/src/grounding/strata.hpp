@@ -40,6 +40,8 @@ class Strata {
   [[nodiscard]] bool has_aggregates() const { return has_aggregates_; }
   /// Whether no table needs events, and no answer depends on the order of any rows.
   [[nodiscard]] bool is_all_certain() const { return is_all_certain_; }
+  /// Whether the rules may build terms without end, and so have no last conclusion.
+  [[nodiscard]] bool may_run_away() const { return is_recursive_ && builds_terms_; }
   /// Whether one instance of a rule may derive rows of several tables.
   [[nodiscard]] bool repeats_instances() const {
     return has_aggregates_ || std::ranges::any_of(traits_, &Traits::is_modal);
@@ -54,6 +56,8 @@ class Strata {
   std::unordered_map<logic::RelationId, std::uint32_t> places_;
   std::vector<Traits> traits_;
   bool has_aggregates_ = false;
+  bool is_recursive_ = false;
+  bool builds_terms_ = false;
   bool is_all_certain_ = false;
 };
 

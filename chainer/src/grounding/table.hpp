@@ -71,6 +71,8 @@ class Table {
   void add_new(std::span<GrowingArray<Word>> by_shard);
   /// Adds rows without looking them up. If they `may_repeat`, a join may find one twice.
   void append(std::span<const std::span<const Word>> parts, bool may_repeat = false);
+  /// Room for so many more rows, which nobody reads. It lasts until the next is added.
+  [[nodiscard]] std::span<Word> reserve_more(std::size_t rows) { return words_.reserve_more(rows * width_); }
   /// Leaves the table without rows, and unfit for use.
   [[nodiscard]] GrowingArray<Word> release_rows();
 

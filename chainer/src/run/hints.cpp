@@ -18,19 +18,14 @@ constexpr std::size_t most_grounds = 1024;
 
 /// The relations that the rules of this one read, directly or through others.
 std::set<logic::Signature> relations_behind(const logic::RuleSet& rules, logic::RelationId relation) {
-  std::set<logic::Signature> signatures;
-  std::set<logic::RelationId> seen;
-  for (std::vector waiting{relation}; !waiting.empty();) {
-    const logic::Relation& next = rules[waiting.back()];
-    waiting.pop_back();
-    for (const logic::Rule* rule : next.rules) {
-      for (const logic::Goal& goal : rule->body) {
-        if (!goal.has_relation() || !seen.insert(goal.relation).second) continue;
-        waiting.push_back(goal.relation);
-        signatures.insert(rules[goal.relation].signature);
-      }
+  std::vector<logic::RelationId> read;
+  for (const logic::Rule* rule : rules[relation].rules) {
+    for (const logic::Goal& goal : rule->body) {
+      if (goal.has_relation()) read.push_back(goal.relation);
     }
   }
+  std::set<logic::Signature> signatures;
+  for (const logic::RelationId one : rules.behind(read)) signatures.insert(rules[one].signature);
   return signatures;
 }
 

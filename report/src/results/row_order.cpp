@@ -8,10 +8,12 @@
 
 namespace credence {
 
-/// A heap holds the best so far. Its worst only improves, so a first column that once lost is never compared
-/// again.
-void keep_first_rows(CertainRows& rows, std::size_t count) {
-  if (rows.size() <= count) return;
+namespace {
+
+/// The numbers of the first `count` of those rows. A heap holds the best so far. Its worst only improves, so
+/// a first column that once lost is never compared again.
+std::vector<std::size_t> first_among(const CertainRows& rows, std::size_t begin, std::size_t end,
+                                     std::size_t count) {
   const AtomSpace& space = *rows.space;
   const auto comes_first = [&](std::size_t first, std::size_t second) {
     return std::ranges::lexicographical_compare(
@@ -21,26 +23,43 @@ void keep_first_rows(CertainRows& rows, std::size_t count) {
   constexpr std::size_t ahead = 8;
   Column<bool> has_lost(Fill::Sparse);
   std::vector<std::size_t> best;
-  for (std::size_t number = 0, size = count > 0 ? rows.size() : 0; number < size; ++number) {
+  for (std::size_t number = begin; number < end; ++number) {
     if (best.size() == count) {
-      if (number + 2 * ahead < size && !has_lost.reach(index_of(rows.row(number + 2 * ahead)[0]))) {
+      const AtomId lead = rows.row(number)[0];
+      bool& is_lost = has_lost.reach(index_of(lead));
+      if (is_lost) continue;
+      if (number + 2 * ahead < end) {
         space.prefetch(rows.row(number + 2 * ahead)[0]);
         __builtin_prefetch(space.name(rows.row(number + ahead)[0]).data());
       }
-      const AtomId lead = rows.row(number)[0];
-      bool& is_lost = has_lost.reach(index_of(lead));
-      if (is_lost || (is_lost = reads_before(space, rows.row(best[0])[0], lead)) ||
-          !comes_first(number, best[0]))
-        continue;
+      is_lost = reads_before(space, rows.row(best[0])[0], lead);
+      if (is_lost || !comes_first(number, best[0])) continue;
       std::ranges::pop_heap(best, comes_first);
       best.pop_back();
     }
     best.push_back(number);
     std::ranges::push_heap(best, comes_first);
   }
-  GrowingArray<AtomId> kept;
-  for (const std::size_t number : best) kept.append(rows.row(number));
-  rows.words = std::move(kept);
+  return best;
+}
+
+}  // namespace
+
+void keep_first_rows(CertainRows& rows, std::size_t count) {
+  constexpr std::size_t rows_worth_sharing = std::size_t{1} << 16U;
+  if (count == 0) rows.words = {};
+  for (std::size_t size = rows.size(); size > count; size = rows.size()) {
+    const std::size_t shares = std::clamp<std::size_t>(size / rows_worth_sharing, 1, worker_count());
+    std::vector<std::vector<std::size_t>> best(shares);
+    parallel_each(shares, 1, [&](std::size_t share) {
+      best[share] = first_among(rows, size * share / shares, size * (share + 1) / shares, count);
+    });
+    GrowingArray<AtomId> kept;
+    for (const std::vector<std::size_t>& numbers : best) {
+      for (const std::size_t number : numbers) kept.append(rows.row(number));
+    }
+    rows.words = std::move(kept);
+  }
 }
 
 /// A radix sort from the last column to the first, whose digits are whole ranks.

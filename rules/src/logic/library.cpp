@@ -7,9 +7,11 @@
 namespace credence::logic {
 namespace {
 
+/// A clause with many answers for one list keeps that list in a variable, or each answer would build it
+/// again.
 constexpr std::string_view library_text = R"prolog(
 member(X, [X|_]).
-member(X, [_|T]) :- member(X, T).
+member(X, L) :- L = [_|T], member(X, T).
 memberchk(X, [Y|T]) :- X = Y ; X \= Y, memberchk(X, T).
 append([], L, L).
 append([H|T], L, [H|R]) :- append(T, L, R).
@@ -25,12 +27,12 @@ reverse(L, R) :- reverse(L, [], R).
 reverse([], R, R).
 reverse([H|T], Done, R) :- reverse(T, [H|Done], R).
 nth0(0, [X|_], X).
-nth0(N, [_|T], X) :- nth0(M, T, X), N is M + 1.
+nth0(N, L, X) :- L = [_|T], nth0(M, T, X), N is M + 1.
 nth1(N, L, X) :- nth0(M, L, X), N is M + 1.
 last([X], X).
 last([_|T], X) :- last(T, X).
 nextto(X, Y, [X, Y|_]).
-nextto(X, Y, [_|T]) :- nextto(X, Y, T).
+nextto(X, Y, L) :- L = [_|T], nextto(X, Y, T).
 numlist(Low, High, L) :- findall(N, between(Low, High, N), L).
 sum_list([], 0).
 sum_list([H|T], S) :- sum_list(T, R), S is R + H.

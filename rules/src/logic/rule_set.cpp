@@ -1,6 +1,7 @@
 #include "credence/rules/logic/rule_set.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace credence::logic {
 namespace {
@@ -74,6 +75,23 @@ std::optional<RelationId> RuleSet::find(const Signature& signature) const {
 bool RuleSet::concludes(const Signature& signature) const {
   const std::optional<RelationId> id = find(signature);
   return id && !(*this)[*id].rules.empty();
+}
+
+std::vector<RelationId> RuleSet::behind(std::span<const RelationId> roots) const {
+  std::vector<RelationId> found;
+  std::unordered_set<RelationId> seen;
+  const auto reach = [&](RelationId relation) {
+    if (seen.insert(relation).second) found.push_back(relation);
+  };
+  std::ranges::for_each(roots, reach);
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    for (const Rule* rule : (*this)[found[next]].rules) {
+      for (const Goal& goal : rule->body) {
+        if (goal.has_relation()) reach(goal.relation);
+      }
+    }
+  }
+  return found;
 }
 
 RelationId RuleSet::relation(const Signature& signature) {

@@ -1,4 +1,4 @@
-"""Standard workloads of Datalog, each as facts, as rules, and as the SQL that a user of DuckDB would write."""
+"""Standard workloads of Datalog, each as facts, as rules, and as the SQL that a DuckDB user would write."""
 
 import random
 from collections.abc import Callable, Iterable
@@ -116,7 +116,8 @@ SHAPES = {
            type(S,D) :- type(S,C), below(C,D).""",
         """create table result as with recursive
             h(s, p, o) as (from told union select s, r.b, o from h join refines r on p = r.a),
-            t(s, c) as ((select s, d.b from h join domain d on p = d.a union select o, r.b from h join "range" r on p = r.a)
+            t(s, c) as ((select s, d.b from h join domain d on p = d.a
+                         union select o, r.b from h join "range" r on p = r.a)
                         union select s, u.b from t join below u on c = u.a)
             from h union all select s, c, null from t""",
     ),

@@ -60,6 +60,11 @@ class GrowingArray {
       memory_.grow((size_ + count) * sizeof(Item));
     return data() + std::exchange(size_, size_ + count);
   }
+  /// Makes room for so many more items without adding them, and returns it.
+  std::span<Item> reserve_more(std::size_t count) {
+    memory_.grow((size_ + count) * sizeof(Item));
+    return {end(), count};
+  }
   void push_back(const Item& item) { *extend(1) = item; }
   /// `items` lie outside the array.
   void append(std::span<const Item> items) { std::ranges::copy(items, extend(items.size())); }

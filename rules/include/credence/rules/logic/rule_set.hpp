@@ -134,6 +134,9 @@ class RuleSet {
   /// Whether some rule concludes rows of that relation.
   [[nodiscard]] bool concludes(const Signature& signature) const;
 
+  /// `roots`, and all that their rules read, directly or through others; each once.
+  [[nodiscard]] std::vector<RelationId> behind(std::span<const RelationId> roots) const;
+
   /// The relation with that signature, which is added if it is new.
   RelationId relation(const Signature& signature);
   /// A relation that no signature finds.
