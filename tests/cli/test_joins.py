@@ -16,9 +16,10 @@ PROGRAMS = {
     "cousins": "p(X,Y) :- f(A,X), f(A,Y). p(X,Y) :- p(A,B), f(A,X), e(B,Y).",
     "triangles": "p(X,Y,Z) :- h(X,Y), h(Y,Z), h(X,Z).",
     "squares": "p(X,Y,Z) :- h(X,Y), h(Y,Z), h(Z,W), e(W,X).",
-    "points-to": "p(X,Y) :- e(X,Y). p(X,Z) :- f(X,Y), p(Y,W), p(W,Z), e(Z,V), f(V,U).",
+    "points-to": "p(X,Y) :- e(X,Y). p(X,Z) :- f(X,Y), p(Y,W), p(W,Z).",
     "witness": "p(X,Y) :- e(X,Z), h(Z,Y), e(Y,U), f(U,V).",
     "stated too": "e(X,Z) :- f(X,Y), e(Y,Z). p(X,n0,Y) :- e(X,Y).",
+    "conjunctions": "p(X,Y) :- e(X,Y). p(X,Z) :- p(X,Y), f(Y,Z). p(X,C) :- p(X,A), h(C,A), e(A,B), p(X,B).",
     "two arities": "p(X,Y) :- h(X,Z), e(Z,Y). p(X,Y,Z) :- h(X,Y), e(Y,Z).",
 }
 
@@ -164,6 +165,15 @@ def test_conclusions_that_were_rows_are_stored():
     run("infer", base, "-o", "base.kb")
     run("convert", "base.kb", "-o", "all.scm")
     assert Path("all.scm").read_text().count("@conclusion") == 60 * 61 // 2
+
+
+def test_a_stated_fact_that_rules_conclude_too_is_no_news_and_keeps_its_place():
+    facts = [f"e(n{at:04})." for at in range(2000)]
+    for more in [], ["0.5::e(z)."]:
+        base = write("base.pl", *facts, *more, "p(n1000).", "p(X) :- e(X).")
+        assert "p(n1000)" not in listed("infer", base)
+        stated = records("ask", base, "-q", "p($x)", "--sweeps", 0)[1000]
+        assert (stated["text"], stated["method"]) == ("p(n1000)", "asserted")
 
 
 def test_a_new_row_reaches_its_rule_among_thousands():

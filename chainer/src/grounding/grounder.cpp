@@ -47,6 +47,18 @@ Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wa
     if (strata_[relation].is_enumerable) magic.want_all(relation);
   }
 
+  // A question that fixes nothing is answered as forward chaining would, and so is all that recurs with it.
+  for (const logic::Question* question : wants.questions) {
+    const logic::Terms& arguments = question->arguments;
+    if (arguments.empty() || logic::variables_of(arguments) != arguments ||
+        !strata_[question->relation].is_datalog || !rules[question->relation].signature.holds_atoms() ||
+        rules[question->relation].rules.empty())
+      continue;
+    for (const logic::RelationId member : strata_.stratum_of(question->relation)) {
+      if (rules[member].signature.holds_atoms()) magic.want_all(member);
+    }
+  }
+
   // Questions without variables are asked a relation at a time, since there may be millions.
   std::map<logic::RelationId, Derived*> batches;
   std::vector<Word> row;

@@ -131,12 +131,35 @@ Shaped MagicSets::call_shape(PartialRule& rule, const Goal& goal) const {
   return shape_of(rule.substitution, arguments);
 }
 
+/// A recursive call that is given more than the call that it serves makes do with as little. Its own demands
+/// would be pairs of values, of which there may be far more than answers.
+void MagicSets::widen(const PartialRule& rule, const Goal& goal, Shaped& shaped) const {
+  const Traits& traits = strata_[goal.relation];
+  if (!traits.is_datalog || traits.stratum != rule.level || !rules_[goal.relation].signature.holds_atoms())
+    return;
+  const auto is_slot = [](const Term& term) { return term.is_variable() && term.id % 2 == 0; };
+  for (auto known = calls_.lower_bound({goal.relation, Proofs::None, {}}); known != calls_.end(); ++known) {
+    const auto& [relation, proofs, shape] = known->first;
+    if (relation != goal.relation || proofs != Proofs::None) return;
+    Terms slots;
+    const auto is_no_narrower = [&](const Term& wide, const Term& own) {
+      if (is_slot(wide) && is_slot(own)) slots.push_back(shaped.slots[own.id / 2]);
+      return is_slot(wide) ? is_slot(own) : wide.is_variable() && std::ranges::count(shape, wide) == 1;
+    };
+    if (std::ranges::equal(shape, shaped.shape, is_no_narrower) && slots.size() < shaped.slots.size()) {
+      shaped = {shape, std::move(slots)};
+      return;
+    }
+  }
+}
+
 MagicSets::Call& MagicSets::demand(PartialRule& rule, const Goal& goal, Proofs proofs) {
   if (proofs == Proofs::None &&
       (wholly_wanted_.contains(goal.relation) || (rule.listing == goal.relation && rule.proofs == proofs)))
     return call(goal.relation, all_free(goal.arguments.size()), proofs);
+  Shaped shaped = call_shape(rule, goal);
+  if (proofs == Proofs::None) widen(rule, goal, shaped);
   store_so_far(rule, goal);
-  const Shaped shaped = call_shape(rule, goal);
   Call& called = call(goal.relation, shaped.shape, proofs);
   add_join(rule.join(*called.demands, shaped.slots), 0);
   return called;

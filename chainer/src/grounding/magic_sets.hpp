@@ -56,6 +56,7 @@ class MagicSets {
   [[nodiscard]] Proofs proofs_for(logic::RelationId relation, Proofs of_caller) const;
   [[nodiscard]] std::optional<Sign> sign_for(const logic::Goal& goal, PartialRule& rule) const;
   [[nodiscard]] Shaped call_shape(PartialRule& rule, const logic::Goal& goal) const;
+  void widen(const PartialRule& rule, const logic::Goal& goal, Shaped& shaped) const;
 
   Call& call(logic::RelationId relation, const Shape& shape, Proofs proofs);
   Table& add_question(PartialRule rule);

@@ -63,6 +63,13 @@ Strata::Strata(const logic::RuleSet& rules, const Facts& facts, std::span<const 
   }
 }
 
+std::vector<logic::RelationId> Strata::stratum_of(logic::RelationId relation) const {
+  std::vector<logic::RelationId> members = rules_.behind({&relation, 1});
+  std::erase_if(members,
+                [&](logic::RelationId one) { return (*this)[one].stratum != (*this)[relation].stratum; });
+  return members;
+}
+
 /// What the relation's own facts and rules say.
 void Strata::read_relation(std::uint32_t place, const Facts& facts) {
   const logic::Relation& relation = rules_[relations_[place]];

@@ -37,6 +37,8 @@ class Strata {
   [[nodiscard]] const Traits& operator[](logic::RelationId relation) const {
     return traits_[places_.at(relation)];
   }
+  /// The relations that read this one and are read by it, and itself.
+  [[nodiscard]] std::vector<logic::RelationId> stratum_of(logic::RelationId relation) const;
   [[nodiscard]] bool has_aggregates() const { return has_aggregates_; }
   /// Whether no table needs events, and no answer depends on the order of any rows.
   [[nodiscard]] bool is_all_certain() const { return is_all_certain_; }

@@ -141,11 +141,14 @@ void Assembly::define(Word event) {
       reasons.estimate != AtomId::none && (!reasons.has_rules || estimates_.is_revised(reasons.estimate));
   const bool is_fact_alone = !reasons.has_rules && reasons.strict.size() + reasons.statements.size() == 1 &&
                              !coins_.is_outcome(reasons.fact);
-  notes_[index_of(event)] = {
-      .is_asserted = is_fact_alone && !(is_estimated && estimates_.is_revised(reasons.estimate)),
-      .has_rules = reasons.has_rules,
-      .may_be_impossible = reasons.fact != AtomId::none || reasons.speaks_of_failing || is_estimated ||
-                           derivations_.is_merged(event)};
+  const bool is_beyond_doubt =
+      reasons.fact != AtomId::none && !reasons.is_opposed() && reasons.rates.empty() &&
+      space_.evidence(reasons.fact) == TruthValue{1, certain} && !derivations_.is_merged(event);
+  notes_[index_of(event)] = {.is_asserted = (is_fact_alone || is_beyond_doubt) &&
+                                            !(is_estimated && estimates_.is_revised(reasons.estimate)),
+                             .has_rules = reasons.has_rules,
+                             .may_be_impossible = reasons.fact != AtomId::none || reasons.speaks_of_failing ||
+                                                  is_estimated || derivations_.is_merged(event)};
   if (!is_estimated) return define_by_rules(target, event, reasons);
 
   std::optional<Literal> own;

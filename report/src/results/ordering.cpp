@@ -127,8 +127,10 @@ void place_blocks(const AtomSpace& space, AnswerGroup& group) {
   const auto place_of = [&](const CertainRows& rows, std::size_t number, std::size_t sorted) -> std::size_t {
     AnswerRow row = certain_row();
     rows.add_atoms(number, {&row.atom, 1});
-    return std::lower_bound(group.rows.data(), group.rows.data() + sorted, row, comes_first) -
-           group.rows.data();
+    const auto is_before = [&](const AnswerRow& listed) {
+      return listed.atom != row.atom && comes_first(listed, row);
+    };
+    return std::partition_point(group.rows.data(), group.rows.data() + sorted, is_before) - group.rows.data();
   };
   for (std::size_t sorted = 0; sorted != group.rows.size();) {
     parallel_sort(group.rows, comes_first);

@@ -155,14 +155,14 @@ Number sum_of(Number first, Number second) {
 }
 
 Number evaluate(const Values& values, const Term& expression, std::span<const AtomId> registers) {
-  if (expression.is_variable()) return evaluate(values, Term::constant(registers[expression.id]), {});
-  if (expression.is_constant()) {
-    if (const std::optional<Number> number = values.number(expression.atom())) return *number;
+  if (expression.is_variable() || expression.is_constant()) {
+    const AtomId atom = values.build(expression, registers);
+    if (const std::optional<Number> number = values.number(atom)) return *number;
+    if (expression.is_variable()) return evaluate(values, Term::constant(atom), {});
   }
   const auto value_of = [&](const Term& operand) { return evaluate(values, operand, registers); };
 
-  if (const std::optional<Compound> call = values.as_compound(expression)) {
-    const auto& [name, operands] = *call;
+  const auto apply = [&](std::string_view name, const Terms& operands) -> Number {
     if (const auto found = constants.find(name); operands.empty() && found != constants.end())
       return found->second;
     if (const auto found = unary_functions.find(name); operands.size() == 1 && found != unary_functions.end())
@@ -173,7 +173,13 @@ Number evaluate(const Values& values, const Term& expression, std::span<const At
     refuse_arithmetic(operands.empty()
                           ? fmt::format("{:?} is not a number", name)
                           : fmt::format("{}/{} is not an arithmetic function", name, operands.size()));
-  }
+  };
+  // A join evaluates the same term millions of times, so one that is spelled out is not copied.
+  if (expression.is_link(Type::Evaluation) && expression.parts.size() == 2 &&
+      expression.parts[0].is_constant() && expression.parts[1].is_link(Type::List))
+    return apply(values.space().name(expression.parts[0].atom()), expression.parts[1].parts);
+  if (const std::optional<Compound> call = values.as_compound(expression))
+    return apply(call->name, call->arguments);
 
   const Term link = values.opened(expression);
   if (link.parts.empty() || !is_arithmetic(values.space(), link.type))

@@ -99,7 +99,13 @@ std::optional<Number> Values::number(AtomId atom) const {
 }
 
 AtomId Values::atom_of(Number number) const {
-  return canonical(space_.add_node(Type::Number, text_of(number), Tier::Derived));
+  constexpr std::uint64_t most_kept = 1U << 22U;
+  const auto make = [&] { return canonical(space_.add_node(Type::Number, text_of(number), Tier::Derived)); };
+  const std::int64_t* whole = std::get_if<std::int64_t>(&number);
+  if (whole == nullptr || static_cast<std::uint64_t>(*whole) >= most_kept) return make();
+  std::atomic<AtomId>& kept = small_numbers_.reach(*whole);
+  if (kept.load(std::memory_order_acquire) == AtomId::none) kept.store(make(), std::memory_order_release);
+  return kept.load(std::memory_order_acquire);
 }
 
 AtomId Values::name(std::string_view text) const {

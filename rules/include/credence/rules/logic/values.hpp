@@ -84,6 +84,7 @@ class Values {
 
   AtomSpace& space_;
   mutable Column<std::atomic<AtomId>> canonical_{Fill::Sparse};
+  mutable Column<std::atomic<AtomId>> small_numbers_{Fill::Sparse};  ///< by value
 };
 
 }  // namespace credence::logic
