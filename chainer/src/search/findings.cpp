@@ -43,8 +43,8 @@ Findings::Findings(const Program& program, const ChainSettings& settings, const 
       graph_(std::make_shared<DerivationGraph>(program.rules(), fill)),
       reach_{out_of_reach},
       control_{control.stop, control.deadline},
-      store_(program.user_rules().values(),
-             {.bytes = program.capacity().bytes, .atoms = Input::payload_limit}, control_, false, true) {}
+      store_(program.user_rules().rules(), {.bytes = program.capacity().bytes, .atoms = Input::payload_limit},
+             control_, false, true) {}
 
 NodeId Findings::add_node(AtomId atom) {
   const NodeId node = graph_->add(atom);
