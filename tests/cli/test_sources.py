@@ -223,7 +223,8 @@ def test_a_session_of_version_1_is_upgraded_whole():
     assert b"/tmp/zoo" not in Path("base.kb").read_bytes()
     rows, [stats] = contents("base.kb")
     assert (rows, [stats]) == contents("old.kb")
-    assert stats["sources"] == {"census": 1, "facts.scm": 1, "ids.metta#4": 1, "shell": 1}
+    assert stats["sources"] == {"census": 1, "facts.scm": 1, "ids.metta": 1, "shell": 1}
+    assert "ids.metta#4" in str(session("base.kb", ".sources"))
     assert any("conclusion" in row for row in rows)
 
     session("base.kb", told(isa("d", "e"), 0.5, 0.9), f".load {original('.', 0.3)}")
