@@ -20,7 +20,7 @@ constexpr std::size_t drawn_links_per_task = 64;
 Interval interval_of(std::span<float> draws, double strength) {
   constexpr float pile_width = 0.01F;  // of the interval's own
   const auto tail = std::ssize(draws) / 20;
-  const auto rest = std::ranges::subrange(draws.begin() + 2 * tail + 1, draws.end());
+  const auto rest = draws.subspan(static_cast<std::size_t>(2 * tail + 1));
   std::ranges::nth_element(draws, rest.begin());
   std::ranges::nth_element(rest, draws.end() - 2 * tail - 1);
   std::sort(draws.begin(), rest.begin());

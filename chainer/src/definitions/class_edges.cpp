@@ -87,9 +87,10 @@ const std::vector<ClassEdge>& ClassEdges::around(AtomId term, Type placement) {
   std::ranges::sort(edges, {}, [&](const ClassEdge& edge) {
     return std::tuple(space_.hash(edge.other_than(term)), -edge.count, space_.hash(edge.statement));
   });
-  const auto repeats =
-      std::ranges::unique(edges, {}, [&](const ClassEdge& edge) { return edge.other_than(term); });
-  edges.erase(repeats.begin(), repeats.end());
+  const auto is_repeat = [&](const ClassEdge& a, const ClassEdge& b) {
+    return a.other_than(term) == b.other_than(term);
+  };
+  edges.erase(std::unique(edges.begin(), edges.end(), is_repeat), edges.end());
   return edges;
 }
 

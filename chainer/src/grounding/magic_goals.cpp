@@ -139,8 +139,9 @@ void MagicSets::widen(const PartialRule& rule, const Goal& goal, Shaped& shaped)
     return;
   const auto is_slot = [](const Term& term) { return term.is_variable() && term.id % 2 == 0; };
   for (auto known = calls_.lower_bound({goal.relation, Proofs::None, {}}); known != calls_.end(); ++known) {
-    const auto& [relation, proofs, shape] = known->first;
+    const auto& [relation, proofs, known_shape] = known->first;
     if (relation != goal.relation || proofs != Proofs::None) return;
+    const auto& shape = known_shape;  // Clang 14 lets no lambda capture a binding
     Terms slots;
     const auto is_no_narrower = [&](const Term& wide, const Term& own) {
       if (is_slot(wide) && is_slot(own)) slots.push_back(shaped.slots[own.id / 2]);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/atomspace/stated_names.hpp"
@@ -116,7 +117,9 @@ std::vector<AtomId> NameResolver::ids_by_prefix(Type type, std::string_view name
 std::vector<AtomId> NameResolver::ids_by_text(Type type, std::string_view text) {
   refresh_index();
   std::vector<AtomId> ids;
-  for (const Entry& entry : std::ranges::equal_range(index_, text_hash(text), {}, &Entry::hash)) {
+  const auto hash = text_hash(text);
+  for (const Entry& entry : std::span(std::ranges::lower_bound(index_, hash, {}, &Entry::hash),
+                                      std::ranges::upper_bound(index_, hash, {}, &Entry::hash))) {
     // A relation has its label as a Concept.
     const AtomId id = space_.find_node(type, space_.name(entry.id));
     if (entry.text == text && is_stated(space_, id)) ids.push_back(id);

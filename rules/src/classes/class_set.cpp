@@ -37,7 +37,9 @@ ClassSet::ClassSet(std::vector<Class> classes, std::vector<ToldLink> links)
 
 std::span<const std::uint32_t> ClassSet::links_between(ClassId first, ClassId second) const {
   const auto other = [&](std::uint32_t link) { return links_[link].pair.other_than(first); };
-  return std::ranges::equal_range(links_of(first), second, {}, other);
+  const std::span links = links_of(first);
+  return {std::ranges::lower_bound(links, second, {}, other),
+          std::ranges::upper_bound(links, second, {}, other)};
 }
 
 }  // namespace credence::classes

@@ -34,9 +34,10 @@ void ConfusionModel::weigh(std::span<const Vote> votes, std::vector<Candidate>& 
   for (const Vote& vote : votes) {
     if (vote.value >= listed) candidates.push_back({vote.value});
   }
-  const auto others = std::ranges::subrange(candidates.begin() + listed, candidates.end());
-  std::ranges::sort(others, {}, &Candidate::value);
-  candidates.erase(std::ranges::unique(others, {}, &Candidate::value).begin(), candidates.end());
+  const auto others = candidates.begin() + listed;
+  std::ranges::sort(others, candidates.end(), {}, &Candidate::value);
+  const auto is_same = [](const Candidate& a, const Candidate& b) { return a.value == b.value; };
+  candidates.erase(std::unique(others, candidates.end(), is_same), candidates.end());
   if (candidates.empty()) return;
   const auto values = static_cast<double>(std::max<std::size_t>({known, candidates.back().value + 1, 2}));
 

@@ -109,7 +109,7 @@ Trust::Relation Trust::relation_of(const Stated& stated) const {
   const std::size_t size = model.prevalence.size();
   bool counts_silence = false;
   const auto add_voter = [&](std::string_view name) {
-    Voter& voter = model.voters.emplace_back(stated.reliabilities.at(name));
+    Voter& voter = model.voters.emplace_back(Voter{stated.reliabilities.at(name), {}});
     const auto cells = stated.cells.find(name);
     if (cells == stated.cells.end() || !model.is_tabled() || size < 2) return;
     voter.log_table.assign(size * size,

@@ -28,7 +28,7 @@ class HiddenFactors final : public JointModel {
                 std::uint32_t sweeps)
       : set_(std::move(set)),
         posterior_(std::move(posterior)),
-        exceptions_(*set_, posterior_),
+        exceptions_(*set_, posterior_),  // NOLINT(bugprone-throw-keyword-missing): exceptions to a pattern
         weight_(weight),
         seed_(seed),
         sweeps_(sweeps) {}
