@@ -309,6 +309,7 @@ def test_nothing_compresses_random_facts(entities, facts):
     )
 
 
+@pytest.mark.slow
 def test_a_rule_is_found_beside_a_hub_of_a_million_links_and_a_lone_fact():
     graph = Graph(0)
     families(graph, 25, 2, held=0.2)
@@ -386,6 +387,7 @@ def strengths(*files, question=None):
 
 @pytest.mark.parametrize("held", [0, 0.2])
 @pytest.mark.parametrize("kind", structureless.KINDS)
+@pytest.mark.slow
 def test_no_prediction_on_a_structureless_graph_is_confident(kind, held):
     graph = Graph(0)
     graph.stated = [triple for triple in sorted(kind(graph.random)) if graph.random.random() >= held]
@@ -395,6 +397,7 @@ def test_no_prediction_on_a_structureless_graph_is_confident(kind, held):
     assert max(strengths(newcomers).values(), default=0) < 0.6
 
 
+@pytest.mark.slow
 def test_a_newcomer_lacks_as_many_facts_as_others_have():
     graph = Graph(0)
     graph.stated = sorted(structureless.five_picks(graph.random))
@@ -409,6 +412,7 @@ def test_a_newcomer_lacks_as_many_facts_as_others_have():
 
 
 @pytest.mark.parametrize("held", [0.05, 0.5, 0.8])
+@pytest.mark.slow
 def test_probabilities_are_calibrated_however_much_is_hidden(held):
     graph = Graph(500)
     for name in "abc":
@@ -429,6 +433,7 @@ def test_probabilities_are_calibrated_however_much_is_hidden(held):
 
 
 @pytest.mark.parametrize(("people", "labelled", "seed"), [(2000, 100, 1), (400, 20, 1), (400, 20, 2)])
+@pytest.mark.slow
 def test_a_rule_that_holds_for_every_labelled_subject_is_sure_of_the_others(people, labelled, seed):
     graph = Graph(people)
     graph.add("works", {(one, f"t{place % 5}") for place, one in enumerate(graph.entities)})
