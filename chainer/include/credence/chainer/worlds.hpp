@@ -39,7 +39,7 @@ struct Worlds {
   /// By event, with none for a part of a rule. It is whole only with `ChainSettings::cites_grounds`.
   std::vector<AtomId> atom_of_event;
   /// By strength: the fact or the rule that states it, the atom that PLN estimates, or none.
-  std::vector<AtomId> origin_of_strength;
+  std::vector<AtomId> origin_of_strength{AtomId::none};
   /// The strengths whose chances are `Tagged`, each with its tag.
   std::vector<std::pair<ground::StrengthId, AtomId>> tags;
 
