@@ -75,7 +75,7 @@ def both(first_rate, second_rate, correlation, steps=80):
 
 
 def draw_from_the_model(classes, seed):
-    """Lines of knowledge, and the true strength of a link for each pair, as docs/classes.md has the model."""
+    """Lines of knowledge, and the true strength of a link for each pair, as docs/rules.md has the model."""
     rng = random.Random(seed)
     deviations = [0.9, 0.6, 0.4] + [0.1] * 5
     closeness, stray_share = math.exp(rng.gauss(math.log(55), 0.7)), 0.05
