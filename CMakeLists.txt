@@ -9,7 +9,7 @@ option(CREDENCE_PYTHON "Build the Python module, as `pip install` does" OFF)
 include(cmake/CredenceTargets.cmake)
 include(cmake/CredenceDependencies.cmake)
 
-set(credence_libraries atomspace io rules exact chainer sampler induction fitting report session)
+set(credence_libraries atomspace io rules theory exact chainer sampler induction fitting report session)
 foreach(library IN LISTS credence_libraries)
   add_subdirectory(${library})
 endforeach()

@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "audit.hpp"
+#include "credence/rules/feasibility.hpp"
 #include "credence/rules/ground/poll.hpp"
+#include "credence/theory/audit.hpp"
 #include "definitions/joint_audit.hpp"
 #include "near_misses.hpp"
 #include "run/counted_rates.hpp"
 #include "run/hints.hpp"
 #include "run/rivals.hpp"
 #include "run/rounds.hpp"
-#include "theory/theory_audit.hpp"
 
 namespace credence {
 
@@ -121,8 +122,13 @@ Audit Chainer::check(const Inference& inference) const {
 }
 
 Audit Chainer::check_all(const Inference& forward, const RunControl& control) const {
-  Audit others{conflicts_of_rivals(compiled_->program.user_rules()),
-               surprises_by_theories(compiled_->program, control)};
+  Audit others{conflicts_of_rivals(compiled_->program.user_rules())};
+  if (const Theories* theories = compiled_->program.theories()) {
+    for (const auto& [atom, estimate] : theory::audit_facts(*theories, control)) {
+      const TruthValue evidence = compiled_->program.space().evidence(atom);
+      others.surprises.push_back({atom, evidence, estimate, chance_of_gap(evidence, estimate)});
+    }
+  }
   std::ranges::copy(forward.worlds->conflicts, std::back_inserter(others.conflicts));
   std::ranges::copy(forward.worlds->surprises, std::back_inserter(others.surprises));
   std::ranges::copy(surprises_by_models(forward), std::back_inserter(others.surprises));

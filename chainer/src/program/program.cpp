@@ -8,8 +8,8 @@
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/formulas.hpp"
 #include "credence/rules/positions.hpp"
+#include "credence/theory/theories.hpp"
 #include "program/seam.hpp"
-#include "theory/theories.hpp"
 
 namespace credence {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "credence/theory/theories.hpp"
 #include "program/program.hpp"
-#include "theory/theories.hpp"
 
 namespace credence {
 namespace {

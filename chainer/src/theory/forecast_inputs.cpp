@@ -22,20 +22,6 @@ double stated_path(const theory::Ground& ground) {
 
 }  // namespace
 
-double doubt_of(const AtomSpace& space, const theory::Facts& facts, const theory::Theory& theory,
-                const theory::Forecast& forecast) {
-  double least = facts.common_count().value_or(certain);
-  const auto main = std::ranges::max_element(forecast.grounds, {}, &theory::Ground::log_odds);
-  if (!facts.common_count() && main != forecast.grounds.end()) {
-    for (const theory::Edge& fact : main->facts) least = std::min(least, space.evidence(fact.atom).count);
-  }
-  // A probability p whose log-odds have the variance v has about the variance of a count of 1 / (v p (1 -
-  // p)).
-  const auto [log_odds, missing] = theory.spread;
-  const double chance = theory::logistic(forecast.log_odds);
-  return 1 / theory.count + 1 / least + chance * (log_odds * log_odds * (1 - chance) + missing * missing);
-}
-
 void write_inputs(Findings& findings, const theory::Forecast& forecast, double doubt, Expression& inputs) {
   constexpr std::size_t degree_place = 3;
   inputs.assign({number(doubt), number(theory::logistic(forecast.log_odds)),

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "credence/atomspace/parallel.hpp"
+#include "credence/theory/theories.hpp"
 #include "search/search.hpp"
 #include "theory/forecast_inputs.hpp"
-#include "theory/theories.hpp"
 
 namespace credence {
 namespace {
@@ -162,7 +162,7 @@ void Predictions::record(const theory::Theory& theory, const theory::Forecast& f
   const NodeId known = findings_.graph().find(atom);
   if (index_of(known) < is_predicted_.size() && is_predicted_[index_of(known)]) return;
 
-  write_inputs(findings_, forecast, doubt_of(program.space(), theories_->facts(), theory, forecast), inputs_);
+  write_inputs(findings_, forecast, theories_->doubt_of(theory, forecast), inputs_);
   const FrameTerms frame = program.frame_terms(atom);
   for (const AtomId term : {frame.subject, frame.base}) {
     if (term != AtomId::none) search_.want(term, Grade::Defined);

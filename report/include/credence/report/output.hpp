@@ -13,10 +13,10 @@
 #include "credence/fitting/sources.hpp"
 #include "credence/fitting/strengths.hpp"
 #include "credence/induction/learned.hpp"
-#include "credence/induction/rule_learning.hpp"
 #include "credence/report/answers.hpp"
 #include "credence/report/reports.hpp"
 #include "credence/rules/rule.hpp"
+#include "credence/theory/rule_learning.hpp"
 
 namespace credence {
 

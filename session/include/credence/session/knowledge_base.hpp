@@ -18,7 +18,6 @@
 #include "credence/induction/concept.hpp"
 #include "credence/induction/grammar.hpp"
 #include "credence/induction/losses.hpp"
-#include "credence/induction/rule_learning.hpp"
 #include "credence/induction/sequence.hpp"
 #include "credence/io/format.hpp"
 #include "credence/io/table_column.hpp"
@@ -27,6 +26,7 @@
 #include "credence/report/reports.hpp"
 #include "credence/rules/rule.hpp"
 #include "credence/session/options.hpp"
+#include "credence/theory/rule_learning.hpp"
 
 namespace credence {
 
