@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "tuning.hpp"
+
 namespace credence::grammar {
 namespace {
 
@@ -22,15 +24,13 @@ DenseAutomaton::DenseAutomaton(std::size_t states, const Sample& sample, Random&
 }
 
 void DenseAutomaton::normalise() {
-  constexpr float least_count = 1e-3F;
-  constexpr float fewest_visits = 100;
   std::vector<float> sums;
   for (std::size_t state = 0; state < states(); ++state) {
     sums.assign(width(), 0);
     for (std::size_t symbol = 0; symbol < symbols_; ++symbol)
       std::transform(sums.begin(), sums.end(), &weights[row(symbol, state)], sums.begin(), std::plus());
     const float scale = 1 / sum_of_row(sums.data(), width());
-    const float least = least_count / (visits[state] + fewest_visits);
+    const float least = tuning::least_count / (visits[state] + tuning::prior_visits);
     for (std::size_t symbol = 0; symbol < symbols_; ++symbol) {
       for (float& weight : std::span(weights).subspan(row(symbol, state), targets(symbol)))
         weight = std::max(weight * scale, least);
@@ -66,7 +66,7 @@ DenseAutomaton DenseAutomaton::split(std::span<const std::size_t> chosen, Random
   for (std::size_t state = 0; state < more.states(); ++state)
     more.visits[state] = visits[origins[state]] * shares[origins[state]];
   // The arcs that had died get a little life, so that training can find a use for them.
-  const float revived = 0.02F / static_cast<float>(symbols_ * more.states());
+  const float revived = tuning::revived_share / static_cast<float>(symbols_ * more.states());
   more.each_arc([&](std::size_t symbol, std::size_t state, std::size_t next) {
     const float share = more.targets(symbol) == 1 ? 1 : shares[origins[next]];
     const bool twin = share < 1 || shares[origins[state]] < 1;
@@ -95,11 +95,10 @@ double DenseAutomaton::bits(std::u32string_view string) const {
 }
 
 Grammar DenseAutomaton::to_grammar() const {
-  constexpr double least_kept = 0.1;
   Grammar automaton;
   each_arc([&](std::size_t symbol, std::size_t state, std::size_t next) {
     Production arc{nonterminal(state), {}, visits[state] * weights[row(symbol, state) + next]};
-    if (arc.count < least_kept) return;
+    if (arc.count < tuning::least_kept_count) return;
     if (symbol + 1 < symbols_) arc.body = {static_cast<Symbol>(symbol), nonterminal(next)};
     automaton.productions.push_back(std::move(arc));
   });

@@ -9,32 +9,21 @@
 #include "automaton/trainer.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "grammar/scorer.hpp"
+#include "tuning.hpp"
 
 namespace credence::grammar {
 namespace {
 
-/// Arcs that paid their price from the start would die before they had found a use, so they get a subsidy.
-constexpr Trainer::Course exploring{.steps = 1500, .rate = 0.3F, .thrift = -0.01F};
-constexpr Trainer::Course settling{.steps = 250, .rate = 0.2F, .thrift = 1};
-constexpr Trainer::Course finishing{.steps = 1000, .rate = 0.1F, .thrift = 1};
-/// For a neighbour that has more arcs or more strings to take in.
-constexpr Trainer::Course catching_up{.steps = 600, .rate = 0.1F, .thrift = exploring.thrift};
-
-/// From each search.
-constexpr std::size_t most_neighbours = 4;
-
 /// As many as the data could pay for, within a few megabytes of arcs.
 std::size_t states_for(const Sample& sample) {
-  constexpr double most_states = 64;
-  constexpr double most_arcs = 1 << 19;
-  const double states = std::min({most_states, 8 + std::sqrt(sample.volume()) / 5,
-                                  std::sqrt(most_arcs / static_cast<double>(sample.terminals + 1))});
+  const double states = std::min({tuning::most_dense_states, 8 + std::sqrt(sample.volume()) / 5,
+                                  std::sqrt(tuning::most_arcs / static_cast<double>(sample.terminals + 1))});
   return std::max<std::size_t>(static_cast<std::size_t>(states) / row_lanes, 1) * row_lanes;
 }
 
 class DenseSearch {
  public:
-  struct Trial {
+  struct Scored {
     DenseAutomaton automaton;
     double bits;
   };
@@ -42,24 +31,23 @@ class DenseSearch {
   DenseSearch(const Sample& sample, std::uint64_t seed, const Budget& budget)
       : sample_(sample), random_(seed), budget_(budget), trainer_(sample, most_states_, random_, budget_) {}
 
-  Trial run() {
-    constexpr int patience = 2;
+  Scored run() {
     const double noise_bits = std::sqrt(sample_.volume()) / 4;
     DenseAutomaton automaton(most_states_, sample_, random_);
-    trainer_.train(automaton, exploring);
-    Trial best = shrink(settle(automaton));
-    for (int failures = 0; failures < patience && !budget_.exhausted();) {
+    trainer_.train(automaton, tuning::exploring);
+    Scored best = shrink(settle(automaton));
+    for (int failures = 0; failures < tuning::most_failed_splits && !budget_.exhausted();) {
       automaton = grow(best.automaton);
-      trainer_.train(automaton, exploring);
+      trainer_.train(automaton, tuning::exploring);
       explored.push_back(std::make_shared<const DenseAutomaton>(automaton));
-      Trial trial = shrink(settle(automaton));
+      Scored trial = shrink(settle(automaton));
       failures = trial.bits < best.bits - noise_bits ? 0 : failures + 1;
       if (trial.bits < best.bits) best = std::move(trial);
     }
     // Half of the neighbours keep the best's states, and only get back the arcs that could not pay.
-    for (std::size_t turn = 0; turn < most_neighbours / 2; ++turn) {
+    for (std::size_t turn = 0; turn < tuning::most_neighbours / 2; ++turn) {
       automaton = best.automaton.split({}, random_);
-      trainer_.train(automaton, catching_up);
+      trainer_.train(automaton, tuning::catching_up);
       explored.push_back(std::make_shared<const DenseAutomaton>(automaton));
     }
     return best;
@@ -69,18 +57,18 @@ class DenseSearch {
   std::vector<std::shared_ptr<const DenseAutomaton>> explored;
 
  private:
-  Trial settle(DenseAutomaton automaton) {
-    trainer_.train(automaton, settling);
+  Scored settle(DenseAutomaton automaton) {
+    trainer_.train(automaton, tuning::settling);
     const double bits = trainer_.bits(automaton);
     return {std::move(automaton), bits};
   }
 
   /// It merges many pairs at once while that pays, and then fewer.
-  Trial shrink(Trial current) {
+  Scored shrink(Scored current) {
     const auto fifth = [&] { return (current.automaton.states() + 3) / 5; };
     std::vector<DenseAutomaton::Pair> pairs = trainer_.closest_pairs(current.automaton);
     for (std::size_t count = fifth(); count > 0 && !budget_.stopped();) {
-      Trial trial = settle(current.automaton.merged(std::span(pairs).first(count)));
+      Scored trial = settle(current.automaton.merged(std::span(pairs).first(count)));
       if (trial.bits < current.bits) {
         current = std::move(trial);
         pairs = trainer_.closest_pairs(current.automaton);
@@ -114,17 +102,15 @@ class DenseSearch {
 // A few strings are kept from the searches, to show how far the neighbours can be trusted.
 std::pair<Grammar, Neighbours> train_dense_automata(const Sample& sample, Random& random,
                                                     const Budget& budget) {
-  constexpr std::size_t searches = 2;
-
-  const std::pair<Sample, Sample> parts = sample.divided(16);
+  const std::pair<Sample, Sample> parts = sample.divided(tuning::held_out_period);
   const std::uint64_t seed = random();
-  std::array<std::optional<DenseSearch::Trial>, searches> found;
-  std::array<Neighbours, searches> met;
-  parallel_each(searches, 1, [&](std::size_t index) {
+  std::array<std::optional<DenseSearch::Scored>, tuning::dense_searches> found;
+  std::array<Neighbours, tuning::dense_searches> met;
+  parallel_each(tuning::dense_searches, 1, [&](std::size_t index) {
     DenseSearch search(parts.first, seed + index, budget);
     found[index] = search.run();
     met[index].automata.assign(search.explored.rbegin(), search.explored.rend());
-    met[index].automata.resize(std::min(search.explored.size(), most_neighbours));
+    met[index].automata.resize(std::min(search.explored.size(), tuning::most_neighbours));
   });
   Neighbours neighbours;
   for (const Neighbours& some : met)
@@ -133,16 +119,16 @@ std::pair<Grammar, Neighbours> train_dense_automata(const Sample& sample, Random
       (*std::ranges::min_element(found, {}, [](const auto& trial) { return trial->bits; }))->automaton;
 
   Budget rest = budget;
-  Trainer(parts.first, best.states(), random, rest).train(best, finishing);
+  Trainer(parts.first, best.states(), random, rest).train(best, tuning::finishing);
   const Fit partial = fit(best.to_grammar(), parts.first, 1, rest);
   if (!partial.grammar.productions.empty())
     neighbours.share = share_of(neighbours, {partial, parts.first}, parts.second);
-  Trainer(sample, best.states(), random, rest).train(best, finishing);
+  Trainer(sample, best.states(), random, rest).train(best, tuning::finishing);
   parallel_each(neighbours.share > 0 ? neighbours.automata.size() : 0, 1, [&](std::size_t index) {
     DenseAutomaton automaton = *neighbours.automata[index];
-    Random own(seed + searches + index);
+    Random own(seed + tuning::dense_searches + index);
     Budget left = budget;
-    Trainer(sample, automaton.states(), own, left).train(automaton, catching_up);
+    Trainer(sample, automaton.states(), own, left).train(automaton, tuning::catching_up);
     neighbours.automata[index] = std::make_shared<const DenseAutomaton>(std::move(automaton));
   });
   return {best.to_grammar(), std::move(neighbours)};

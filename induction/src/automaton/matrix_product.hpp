@@ -1,4 +1,6 @@
-// The loops over rows and matrices in which the training of a dense automaton spends its time.
+// The loops over rows and matrices in which the training of a dense automaton spends its time. The
+// matrices are tiny, and Eigen would use only the baseline instruction set, so the product is written with
+// Highway.
 #pragma once
 
 #include <array>

@@ -6,24 +6,19 @@
 #include <cmath>
 #include <tuple>
 
+#include "tuning.hpp"
+
 namespace credence::grammar {
 namespace {
-
-/// An arc that is used n times costs about log2(1 + n / this) bits, to name it and to give its probability.
-constexpr float free_count = 0.3F;
-
-constexpr float gradient_memory = 0.8F;
-constexpr float square_memory = 0.98F;
 
 /// Takes one step for a row of weights, whose state has `total` counts.
 void move_row(float* __restrict weights, float* __restrict means, float* __restrict squares,
               std::span<const float> counts, float total, float rate) {
-  constexpr float least_gradient = 0.1F;
   for (std::size_t next = 0; next < counts.size(); ++next) {
     const float gradient = counts[next] - weights[next] * total;
-    means[next] = gradient_memory * means[next] + (1 - gradient_memory) * gradient;
-    squares[next] = square_memory * squares[next] + (1 - square_memory) * gradient * gradient;
-    const float change = rate * means[next] / (std::sqrt(squares[next]) + least_gradient);
+    means[next] = tuning::gradient_memory * means[next] + (1 - tuning::gradient_memory) * gradient;
+    squares[next] = tuning::square_memory * squares[next] + (1 - tuning::square_memory) * gradient * gradient;
+    const float change = rate * means[next] / (std::sqrt(squares[next]) + tuning::least_gradient);
     weights[next] *= 1 + change + change * change / 2;  // like the exponential, and never negative
   }
 }
@@ -36,10 +31,8 @@ Trainer::Trainer(const Sample& sample, std::size_t most_states, Random& random, 
   batches_ = deal_batches(sample, std::max({1000.0, 60 * symbols_, sample.volume() / 400}));
   for (const StringBatch& batch : batches_) rows_ += static_cast<double>(batch.rows.size());
   rows_ /= static_cast<double>(batches_.size());
-  // A few batches have little to teach, and dear steps must still leave room for several courses.
-  constexpr double affordable_steps = 10'000;
   effort_ = std::min(std::clamp(std::sqrt(static_cast<double>(batches_.size()) / 100), 0.15, 1.0),
-                     budget.left() / affordable_steps / step_work(most_states));
+                     budget.left() / tuning::affordable_steps / step_work(most_states));
 }
 
 double Trainer::step_work(std::size_t states) const {
@@ -53,7 +46,7 @@ const StringBatch& Trainer::next_batch() {
   return batches_[turn_++];
 }
 
-void Trainer::train(DenseAutomaton& automaton, const Course& course) {
+void Trainer::train(DenseAutomaton& automaton, const tuning::Course& course) {
   mean_gradients_.assign(automaton.weights.size(), 0);
   mean_squares_ = mean_gradients_;
   const double steps = course.steps * effort_;
@@ -62,7 +55,7 @@ void Trainer::train(DenseAutomaton& automaton, const Course& course) {
     const StringBatch& batch = next_batch();
     trellis_.forward(automaton, batch);
     trellis_.backward(automaton, batch);
-    unfilled *= square_memory;
+    unfilled *= tuning::square_memory;
     const auto left = static_cast<float>(std::min(1.5 * (1 - step / steps), 1.0));
     descend(automaton, trellis_.slopes(automaton, batch), course.rate * left * std::sqrt(1 - unfilled),
             course.thrift);
@@ -71,8 +64,6 @@ void Trainer::train(DenseAutomaton& automaton, const Course& course) {
 }
 
 void Trainer::descend(DenseAutomaton& automaton, std::span<const float> slopes, float rate, float thrift) {
-  constexpr float fewest_visits = 0.01F;
-  constexpr float visits_rate = 0.05F;
   const std::size_t width = automaton.width();
   const auto scale = static_cast<float>(batches_.size());
   // The arcs of one state, as the whole sample would use them if it were like this batch, less their prices.
@@ -84,14 +75,14 @@ void Trainer::descend(DenseAutomaton& automaton, std::span<const float> slopes, 
       const std::size_t row = automaton.row(symbol, state);
       for (std::size_t next = 0; next < width; ++next) {
         const float weight = automaton.weights[row + next];
-        const float price = thrift * visits * weight / (visits * weight + free_count);
+        const float price = thrift * visits * weight / (visits * weight + tuning::free_count);
         prices[symbol * width + next] = price;
         counts[symbol * width + next] = scale * weight * slopes[row + next] - price;
       }
     }
     const float total = sum_of_row(counts.data(), counts.size());
     const float seen = total + sum_of_row(prices.data(), prices.size());
-    automaton.visits[state] = std::max(std::lerp(visits, seen, visits_rate), fewest_visits);
+    automaton.visits[state] = std::max(std::lerp(visits, seen, tuning::visits_rate), tuning::fewest_visits);
     for (std::size_t symbol = 0; symbol < automaton.symbols(); ++symbol) {
       const std::size_t row = automaton.row(symbol, state);
       move_row(&automaton.weights[row], &mean_gradients_[row], &mean_squares_[row],
@@ -105,16 +96,15 @@ double Trainer::bits(const DenseAutomaton& automaton) {
   double sum = 0;
   for (const StringBatch& batch : batches_) sum += trellis_.forward(automaton, batch);
   for (const Production& arc : automaton.to_grammar().productions)
-    sum += std::log2(1 + arc.count / free_count);
+    sum += std::log2(1 + arc.count / tuning::free_count);
   budget_.spend(static_cast<double>(batches_.size()) * step_work(automaton.states()) / 3);
   return sum;
 }
 
 std::vector<DenseAutomaton::Pair> Trainer::closest_pairs(const DenseAutomaton& automaton) {
-  constexpr std::size_t most_batches = 8;
   const std::size_t states = automaton.states();
   std::vector<float> losses(states * states);
-  for (std::size_t count = 0; count < std::min(most_batches, batches_.size()); ++count) {
+  for (std::size_t count = 0; count < std::min(tuning::batches_for_merges, batches_.size()); ++count) {
     const StringBatch& batch = next_batch();
     trellis_.forward(automaton, batch);
     trellis_.backward(automaton, batch);

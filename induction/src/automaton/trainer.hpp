@@ -5,20 +5,16 @@
 
 #include "automaton/trellis.hpp"
 
+#include "tuning.hpp"
+
 namespace credence::grammar {
 
 /// For one thread. All its work is charged to the budget.
 class Trainer {
  public:
-  struct Course {
-    double steps;  ///< fewer for a small sample or budget
-    float rate;    ///< the most by which the first steps change a weight's logarithm; it falls to 0
-    float thrift;  ///< at 1 the arcs pay their full price, which starves those that are not worth it
-  };
-
   Trainer(const Sample& sample, std::size_t most_states, Random& random, Budget& budget);
 
-  void train(DenseAutomaton& automaton, const Course& course);
+  void train(DenseAutomaton& automaton, const tuning::Course& course);
   /// The code length of the sample, and roughly that of the arcs.
   [[nodiscard]] double bits(const DenseAutomaton& automaton);
   /// The pairs of states that lose least by merging, in that order. No state is in two.

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "tuning.hpp"
+
 namespace credence::grammar {
 
 double Trellis::forward(const DenseAutomaton& automaton, const StringBatch& batch) {
@@ -72,7 +74,6 @@ const std::vector<float>& Trellis::slopes(const DenseAutomaton& automaton, const
 // The two states are merged at one place at a time, and the losses of all places are added.
 void Trellis::add_merge_losses(const DenseAutomaton& automaton, const StringBatch& batch,
                                std::span<float> losses) const {
-  constexpr float least_belief = 0.01F;
   const std::size_t states = automaton.states();
   const float* visits = automaton.visits.data();
   for (std::size_t row = 0; row < batch.rows.size(); ++row) {
@@ -80,9 +81,9 @@ void Trellis::add_merge_losses(const DenseAutomaton& automaton, const StringBatc
     const float* ahead = &ahead_[row * automaton.width()];
     const float repeats = batch.rows[row].repeats;
     for (std::size_t one = 0; one < states; ++one) {
-      if (before[one] < least_belief) continue;
+      if (before[one] < tuning::least_belief) continue;
       for (std::size_t other = 0; other < states; ++other) {
-        if (other > one && before[other] >= least_belief) continue;
+        if (other > one && before[other] >= tuning::least_belief) continue;
         const float moved =
             (before[one] * visits[other] - before[other] * visits[one]) / (visits[one] + visits[other]);
         const float ratio = 1 + moved * (ahead[other] - ahead[one]) / repeats;

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "causes/accounts.hpp"
+#include "causes/abduction.hpp"
 #include "causes/explanations.hpp"
 #include "credence/induction/code_length.hpp"
 #include "credence/io/atomese.hpp"
@@ -17,8 +17,8 @@ namespace {
 
 using Spell = std::function<std::string(AtomId)>;
 
-Network network_for(AtomSpace& space, std::span<const AtomId> observations, const Spell& spell,
-                    const RunControl& control) {
+CausalGraph graph_for(AtomSpace& space, std::span<const AtomId> observations, const Spell& spell,
+                      const RunControl& control) {
   const auto refuse = [&](AtomId observation, std::string_view fault) {
     throw Error(Error::Kind::Input, fmt::format("the observation {} {}", spell(observation), fault));
   };
@@ -38,11 +38,11 @@ Network network_for(AtomSpace& space, std::span<const AtomId> observations, cons
 /// By their causes. Those that differ only in the observations that they leave unexplained are one.
 using Explanations = std::map<Facts, Consequences>;
 
-void add_explanation(Explanations& all, const Network& network, const Facts& assumed) {
-  Consequences added = follow(network, assumed);
+void add_explanation(Explanations& all, const CausalGraph& graph, const Facts& assumed) {
+  Consequences added = follow(graph, assumed);
   Facts causes;
   for (const std::uint32_t place : assumed) {
-    const Fact& fact = network.facts[place];
+    const Fact& fact = graph.facts[place];
     if (fact.seen == Fact::Seen::No) causes.push_back(place);
     if (fact.seen == Fact::Seen::Present) added.bits -= std::log2(fact.by_itself);
   }
@@ -56,19 +56,19 @@ void add_explanation(Explanations& all, const Network& network, const Facts& ass
 }
 
 /// Such as "storm and old-roof, via leak".
-Model model_of(const Network& network, const Facts& causes, const Consequences& consequences,
+Model model_of(const CausalGraph& graph, const Facts& causes, const Consequences& consequences,
                const Spell& spell) {
   Model model{.data_bits = consequences.bits};
   std::vector<std::string> names;
   for (const std::uint32_t place : causes) {
-    model.model_bits -= std::log2(network.facts[place].by_itself);
-    names.push_back(spell(network.facts[place].atom));
+    model.model_bits -= std::log2(graph.facts[place].by_itself);
+    names.push_back(spell(graph.facts[place].atom));
   }
   std::ranges::sort(names);
   model.description = causes.empty() ? "unexplained" : fmt::to_string(fmt::join(names, " and "));
   names.clear();
   for (const auto& [place, probability] : consequences.between) {
-    if (probability > 0.5) names.push_back(spell(network.facts[place].atom));
+    if (probability > 0.5) names.push_back(spell(graph.facts[place].atom));
   }
   if (!names.empty()) model.description += fmt::format(", via {}", fmt::join(names, ", "));
   return model;
@@ -92,16 +92,16 @@ std::map<std::uint32_t, double> shares_of_facts(const Explanations& explanations
   return shares;
 }
 
-std::vector<Warning> warnings_about(const Network& network, const Spell& spell) {
+std::vector<Warning> warnings_about(const CausalGraph& graph, const Spell& spell) {
   std::vector<Warning> warnings;
-  for (const std::uint32_t place : network.present) {
-    const Fact& fact = network.facts[place];
+  for (const std::uint32_t place : graph.present) {
+    const Fact& fact = graph.facts[place];
     if (fact.rules.empty()) warnings.push_back({fmt::format("no rule accounts for {}", spell(fact.atom))});
   }
-  for (const AtomId rule : network.left_out)
+  for (const AtomId rule : graph.left_out)
     warnings.push_back({fmt::format(
         "this rule is left out, since it has a condition that cannot be assumed: {}", spell(rule))});
-  if (!network.whole) warnings.push_back({"the remotest causes were not traced any further back"});
+  if (!graph.whole) warnings.push_back({"the remotest causes were not traced any further back"});
   return warnings;
 }
 
@@ -111,26 +111,26 @@ std::vector<Warning> warnings_about(const Network& network, const Spell& spell) 
 Learned learn_causes(AtomSpace& space, std::span<const AtomId> observations,
                      const std::function<std::string(AtomId)>& spell, const RunControl& control) {
   using namespace causes;
-  const Network network = network_for(space, observations, spell, control);
+  const CausalGraph graph = graph_for(space, observations, spell, control);
   Explanations explanations;
-  for (const Facts& assumed : propose_explanations(network, control)) {
-    if (explanations.empty() || !control.should_stop()) add_explanation(explanations, network, assumed);
+  for (const Facts& assumed : propose_explanations(graph, control)) {
+    if (explanations.empty() || !control.should_stop()) add_explanation(explanations, graph, assumed);
   }
   Learned learned{.outcomes = Learned::Outcomes::Rivals,
                   .stop = control.should_stop().value_or(StopReason::Complete)};
-  if (learned.stop == StopReason::Complete) learned.warnings = warnings_about(network, spell);
+  if (learned.stop == StopReason::Complete) learned.warnings = warnings_about(graph, spell);
   if (std::ranges::any_of(explanations, [](const auto& one) { return !one.second.is_exact; }))
     learned.warnings.push_back(
         {"the causes are too entangled to sum over all that may have happened, so the posteriors are "
          "approximate"});
   for (const auto& [causes, consequences] : explanations)
-    learned.models.push_back(model_of(network, causes, consequences, spell));
+    learned.models.push_back(model_of(graph, causes, consequences, spell));
   for (const auto& [place, share] : shares_of_facts(explanations, learned.models)) {
-    const AtomId cause = network.facts[place].atom;
+    const AtomId cause = graph.facts[place].atom;
     learned.predictions.push_back({spell(cause), std::min(share, 1.0)});
     // A cause that has evidence of its own would count it twice.
     if (space.has_variables(cause) || space.has_evidence(cause)) continue;
-    learned.atoms.push_back({to_atomese(space, cause), {std::min(share, 1.0), network.least_count}});
+    learned.atoms.push_back({to_atomese(space, cause), {std::min(share, 1.0), graph.least_count}});
   }
   learned.models = rank_models(std::move(learned.models));
   std::ranges::sort(learned.predictions, {}, [](const Prediction& each) {

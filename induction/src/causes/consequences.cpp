@@ -1,11 +1,12 @@
-// Decides the facts one by one, causes first. A world remembers only the facts that some later rule still
-// needs, so worlds merge again, and chains and trees take linear time.
+// The frontier algorithm: it decides the facts one by one, causes first. A world remembers only the facts
+// that some later rule still needs, so worlds merge again, and chains and trees take linear time.
 #include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "causes/explanations.hpp"
 #include "credence/induction/code_length.hpp"
+#include "tuning.hpp"
 
 namespace credence::causes {
 namespace {
@@ -18,11 +19,11 @@ struct Weight {
 /// By the facts that hold in it.
 using Worlds = std::map<Facts, Weight>;
 
-class Follower {
+class ForwardPass {
  public:
-  Follower(const Network& network, const Facts& assumed)
-      : network_(network), assumed_(assumed), agenda_(assumed.begin(), assumed.end()) {
-    agenda_.insert(network.present.begin(), network.present.end());
+  ForwardPass(const CausalGraph& graph, const Facts& assumed)
+      : graph_(graph), assumed_(assumed), agenda_(assumed.begin(), assumed.end()) {
+    agenda_.insert(graph.present.begin(), graph.present.end());
   }
 
   Consequences run() {
@@ -42,7 +43,7 @@ class Follower {
  private:
   /// Returns the probability that the fact is as it was seen or assumed.
   double decide(std::uint32_t place) {
-    const Fact& fact = network_.facts[place];
+    const Fact& fact = graph_.facts[place];
     const bool assumed = std::ranges::binary_search(assumed_, place);
     const bool open = !assumed && fact.seen == Fact::Seen::No;
     if (open) between_.push_back(place);
@@ -56,7 +57,7 @@ class Follower {
       const double holds = fact.seen == Fact::Seen::Absent ? 0 : assumed ? all_fail : 1 - all_fail;
       const double fails = open || fact.seen == Fact::Seen::Absent ? all_fail : 0;
       Facts kept = facts;
-      std::erase_if(kept, [&](std::uint32_t other) { return network_.facts[other].effects.back() <= place; });
+      std::erase_if(kept, [&](std::uint32_t other) { return graph_.facts[other].effects.back() <= place; });
       add(next, kept, weight, fails, false);
       if (!fact.effects.empty()) kept.push_back(place);
       add(next, kept, weight, holds, open);
@@ -79,15 +80,14 @@ class Follower {
 
   /// Keeps the likeliest worlds, and returns the total of all from before it was made 1.
   double rescale() {
-    constexpr std::size_t most_worlds = 256;
     std::vector<Worlds::iterator> ranked;
     for (auto world = worlds_.begin(); world != worlds_.end(); ++world) ranked.push_back(world);
     std::ranges::stable_sort(ranked, std::greater{},
                              [](Worlds::iterator world) { return world->second.total; });
     double total = 0;
     for (const Worlds::iterator world : ranked) total += world->second.total;
-    is_exact_ = is_exact_ && ranked.size() <= most_worlds;
-    for (; ranked.size() > most_worlds; ranked.pop_back()) worlds_.erase(ranked.back());
+    is_exact_ = is_exact_ && ranked.size() <= tuning::most_worlds;
+    for (; ranked.size() > tuning::most_worlds; ranked.pop_back()) worlds_.erase(ranked.back());
     double kept = 0;
     for (const auto& [facts, weight] : worlds_) kept += weight.total;
     for (auto& [facts, weight] : worlds_) {
@@ -97,7 +97,7 @@ class Follower {
     return total;
   }
 
-  const Network& network_;
+  const CausalGraph& graph_;
   const Facts& assumed_;
   std::set<std::uint32_t> agenda_;
   Facts between_;
@@ -107,6 +107,8 @@ class Follower {
 
 }  // namespace
 
-Consequences follow(const Network& network, const Facts& assumed) { return Follower(network, assumed).run(); }
+Consequences follow(const CausalGraph& graph, const Facts& assumed) {
+  return ForwardPass(graph, assumed).run();
+}
 
 }  // namespace credence::causes

@@ -3,12 +3,12 @@
 
 #include <map>
 
-#include "causes/network.hpp"
+#include "causes/causal_graph.hpp"
 
 namespace credence::causes {
 
 /// The likeliest sets that leave no observation without a cause, by a beam search. Empty if it is stopped.
-[[nodiscard]] std::vector<Facts> propose_explanations(const Network& network, const RunControl& control);
+[[nodiscard]] std::vector<Facts> propose_explanations(const CausalGraph& graph, const RunControl& control);
 
 struct Consequences {
   double bits = 0;                          ///< of all that was observed, given the assumptions
@@ -17,6 +17,6 @@ struct Consequences {
 };
 
 /// Sums over all the ways in which the rules lead from the assumptions to what was observed.
-[[nodiscard]] Consequences follow(const Network& network, const Facts& assumed);
+[[nodiscard]] Consequences follow(const CausalGraph& graph, const Facts& assumed);
 
 }  // namespace credence::causes

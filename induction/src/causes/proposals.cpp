@@ -7,72 +7,71 @@
 
 #include "causes/explanations.hpp"
 #include "credence/induction/code_length.hpp"
+#include "tuning.hpp"
 
 namespace credence::causes {
 namespace {
 
-constexpr std::size_t most_ways = 1000;
-
-struct Way {
+struct Proof {
   Facts assumed;
   double rule_bits = 0;
   double bits = 0;  ///< with those of the assumptions
 };
 
-using Ways = std::vector<Way>;
+using Proofs = std::vector<Proof>;
 
-/// Keeps the cheapest way for each set of assumptions, and of those the best.
-void keep_best(Ways& ways) {
-  std::erase_if(ways, [](const Way& way) { return way.bits == impossible_bits; });
-  std::ranges::sort(ways, {}, [](const Way& way) { return std::tie(way.assumed, way.bits); });
-  const auto same = [](const Way& one, const Way& other) { return one.assumed == other.assumed; };
-  ways.erase(std::unique(ways.begin(), ways.end(), same), ways.end());
-  std::ranges::stable_sort(ways, {}, &Way::bits);
-  ways.resize(std::min(ways.size(), most_ways));
+/// Keeps the cheapest proof for each set of assumptions, and of those the best.
+void keep_best(Proofs& proofs) {
+  std::erase_if(proofs, [](const Proof& proof) { return proof.bits == impossible_bits; });
+  std::ranges::sort(proofs, {}, [](const Proof& proof) { return std::tie(proof.assumed, proof.bits); });
+  const auto same = [](const Proof& one, const Proof& other) { return one.assumed == other.assumed; };
+  proofs.erase(std::unique(proofs.begin(), proofs.end(), same), proofs.end());
+  std::ranges::stable_sort(proofs, {}, &Proof::bits);
+  proofs.resize(std::min(proofs.size(), tuning::most_explanations));
 }
 
 class Proposer {
  public:
-  explicit Proposer(const Network& network) : network_(network) {
-    for (const Fact& fact : network.facts) own_bits_.push_back(-std::log2(fact.by_itself));
+  explicit Proposer(const CausalGraph& graph) : graph_(graph) {
+    for (const Fact& fact : graph.facts) own_bits_.push_back(-std::log2(fact.by_itself));
   }
 
   std::vector<Facts> propose(const RunControl& control) {
-    Ways whole{Way{}};
-    for (std::uint32_t place = 0; place < network_.facts.size(); ++place) {
+    Proofs whole{Proof{}};
+    for (std::uint32_t place = 0; place < graph_.facts.size(); ++place) {
       if (control.should_stop()) return {};
-      const Fact::Seen seen = network_.facts[place].seen;
-      Ways ways = seen == Fact::Seen::Absent ? Ways{} : ways_to(place);
+      const Fact::Seen seen = graph_.facts[place].seen;
+      Proofs proofs = seen == Fact::Seen::Absent ? Proofs{} : proofs_to(place);
       // An observation is paid for once, and is then free as a condition.
-      if (seen == Fact::Seen::Present) whole = both(whole, std::exchange(ways, {Way{}}));
-      ways_.push_back(std::move(ways));
+      if (seen == Fact::Seen::Present) whole = both(whole, std::exchange(proofs, {Proof{}}));
+      proofs_.push_back(std::move(proofs));
     }
     std::vector<Facts> sets;
-    for (Way& way : whole) sets.push_back(std::move(way.assumed));
+    for (Proof& proof : whole) sets.push_back(std::move(proof.assumed));
     return sets;
   }
 
  private:
-  [[nodiscard]] Ways ways_to(std::uint32_t place) const {
-    Ways all{{{place}, 0, own_bits_[place]}};
-    for (const Rule& rule : network_.facts[place].rules) {
+  [[nodiscard]] Proofs proofs_to(std::uint32_t place) const {
+    Proofs all{{{place}, 0, own_bits_[place]}};
+    for (const Rule& rule : graph_.facts[place].rules) {
       const double bits = -std::log2(rule.strength);
-      Ways ways{{{}, bits, bits}};
-      for (const std::uint32_t condition : rule.conditions) ways = both(ways, ways_[condition]);
-      std::ranges::move(ways, std::back_inserter(all));
-      if (all.size() > 4 * most_ways) keep_best(all);
+      Proofs proofs{{{}, bits, bits}};
+      for (const std::uint32_t condition : rule.conditions) proofs = both(proofs, proofs_[condition]);
+      std::ranges::move(proofs, std::back_inserter(all));
+      if (all.size() > 4 * tuning::most_explanations) keep_best(all);
     }
     keep_best(all);
     return all;
   }
 
-  /// An assumption that two ways share is paid for once.
-  [[nodiscard]] Ways both(const Ways& first, const Ways& second) const {
-    Ways joined;
+  /// An assumption that two proofs share is paid for once.
+  [[nodiscard]] Proofs both(const Proofs& first, const Proofs& second) const {
+    Proofs joined;
     double worst = impossible_bits;
     Facts assumed;
-    for (const Way& one : first) {
-      for (const Way& other : second) {
+    for (const Proof& one : first) {
+      for (const Proof& other : second) {
         if (std::max(one.bits, other.bits) >= worst) break;
         assumed.clear();
         std::ranges::set_union(one.assumed, other.assumed, std::back_inserter(assumed));
@@ -81,23 +80,23 @@ class Proposer {
         for (const std::uint32_t fact : assumed) bits += own_bits_[fact];
         if (bits < worst) joined.push_back({assumed, rule_bits, bits});
       }
-      if (joined.size() < 2 * most_ways) continue;
+      if (joined.size() < 2 * tuning::most_explanations) continue;
       keep_best(joined);
-      if (joined.size() == most_ways) worst = joined.back().bits;
+      if (joined.size() == tuning::most_explanations) worst = joined.back().bits;
     }
     keep_best(joined);
     return joined;
   }
 
-  const Network& network_;
+  const CausalGraph& graph_;
   std::vector<double> own_bits_;  ///< by fact
-  std::vector<Ways> ways_;        ///< by fact, cheapest first
+  std::vector<Proofs> proofs_;    ///< by fact, cheapest first
 };
 
 }  // namespace
 
-std::vector<Facts> propose_explanations(const Network& network, const RunControl& control) {
-  return Proposer(network).propose(control);
+std::vector<Facts> propose_explanations(const CausalGraph& graph, const RunControl& control) {
+  return Proposer(graph).propose(control);
 }
 
 }  // namespace credence::causes

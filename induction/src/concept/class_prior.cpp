@@ -5,11 +5,12 @@
 #include <cmath>
 #include <utility>
 
+#include "tuning.hpp"
+
 namespace credence::concepts {
 
 ClassPrior::ClassPrior(const Taxonomy& taxonomy)
     : taxonomy_(taxonomy), holders_(taxonomy.size()), copies_(taxonomy.size()) {
-  constexpr std::size_t most_work = 400'000'000;
   constexpr std::size_t work_of_a_visit = 50;
   std::vector<std::pair<std::uint64_t, Node>> classes;
   double all_uses = 0;
@@ -20,7 +21,7 @@ ClassPrior::ClassPrior(const Taxonomy& taxonomy)
   }
   things_ = static_cast<double>(taxonomy.size() - classes.size());
   std::ranges::sort(classes);
-  for (std::size_t work = 0; work < most_work && witnesses_.size() < classes.size();) {
+  for (std::size_t work = 0; work < tuning::prior_work && witnesses_.size() < classes.size();) {
     const auto witness = static_cast<std::uint32_t>(witnesses_.size());
     double& size = sizes_.emplace_back();
     for (const Node node : taxonomy.below(witnesses_.emplace_back(classes[witness].second))) {

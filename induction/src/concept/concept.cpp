@@ -9,12 +9,11 @@
 
 #include "concept/hypotheses.hpp"
 #include "credence/io/atomese.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 namespace concepts {
 namespace {
-
-constexpr std::size_t models_listed = 10;
 
 [[noreturn]] void refuse_task(const std::string& message) { throw Error(Error::Kind::Input, message); }
 
@@ -39,7 +38,7 @@ class ConceptLearner {
   Learned learn() {
     ClassPrior prior(taxonomy_);
     const Hypotheses hypotheses(taxonomy_, prior, examples_, task_.typical, control_);
-    Learned learned{.models = hypotheses.best_models(models_listed)};
+    Learned learned{.models = hypotheses.best_models(tuning::models_listed)};
     if (task_.trace) learned.updates = updates(prior);
     // Only now, so that a question about a thing in no class cannot change the models.
     for (const std::string& item : task_.ask) asked_.push_back(resolve(item));

@@ -8,24 +8,19 @@
 #include <unordered_set>
 
 #include "credence/induction/code_length.hpp"
+#include "tuning.hpp"
 
 namespace credence::concepts {
 namespace {
 
 using Kind = Formula::Step::Kind;
 
-// The code for formulas, as probabilities. A union is the dearest step, since it can patch up anything.
-constexpr double anything_share = 1.0 / 4;
-constexpr double negation_share = 1.0 / 8;
-constexpr double one_thing_share = 1.0 / 4;  ///< as against a class
-constexpr double and_share = 3.0 / 16;
-constexpr double or_share = 1.0 / 16;
-constexpr double end_share = 1 - and_share - or_share;
+constexpr double end_share = 1 - tuning::and_share - tuning::or_share;
 
 double step_bits(Kind kind, bool first) {
-  if (kind == Kind::Or) return -std::log2(or_share);
-  return -std::log2((first ? (1 - anything_share) * end_share : and_share) *
-                    (kind == Kind::AndNot ? negation_share : 1 - negation_share));
+  if (kind == Kind::Or) return -std::log2(tuning::or_share);
+  return -std::log2((first ? (1 - tuning::anything_share) * end_share : tuning::and_share) *
+                    (kind == Kind::AndNot ? tuning::negation_share : 1 - tuning::negation_share));
 }
 
 class FormulaSearch {
@@ -37,25 +32,23 @@ class FormulaSearch {
   }
 
   PartModels run(const RunControl& control) {
-    constexpr double most_work = 1e9;
-    constexpr double hopeless_bits = 12;
-    Open everything{{}, Flags(things_).set()};
+    Partial everything{{}, Flags(things_).set()};
     Formula anything = finish(everything);
-    anything.model_bits = -std::log2(anything_share);
+    anything.model_bits = -std::log2(tuning::anything_share);
     if (!examples_.must_reject.any()) keep(std::move(anything));
 
-    std::vector<Open> beam{everything};
+    std::vector<Partial> beam{everything};
     seen_.insert(std::hash<Flags>{}(everything.members));
-    while (!beam.empty() && work_ < most_work && !control.should_stop()) {
-      std::vector<Trial> trials;
-      for (const Open& parent : beam) {
-        if (work_ < most_work) extend(parent, trials);
+    while (!beam.empty() && work_ < tuning::search_work && !control.should_stop()) {
+      std::vector<Extension> extensions;
+      for (const Partial& parent : beam) {
+        if (work_ < tuning::search_work) extend(parent, extensions);
       }
-      std::ranges::stable_sort(trials, {}, &Trial::outlook);
-      if (beam[0].formula.steps.size() > 1 && !trials.empty() &&
-          trials[0].outlook > best_bits_ + hopeless_bits)
+      std::ranges::stable_sort(extensions, {}, &Extension::estimate);
+      if (beam[0].formula.steps.size() > 1 && !extensions.empty() &&
+          extensions[0].estimate > best_bits_ + tuning::hopeless_bits)
         break;
-      beam = choose(trials);
+      beam = choose(extensions);
     }
     return {std::move(found_), things_};
   }
@@ -67,17 +60,17 @@ class FormulaSearch {
     Flags members;
   };
 
-  struct Open {
+  struct Partial {
     Formula formula;
     Flags members;
   };
 
-  struct Trial {
-    const Open* parent;
+  struct Extension {
+    const Partial* parent;
     const Class* operand;
     Kind kind;
     bool fits;
-    double outlook;  ///< its bits, once each example that it gets wrong is patched by name
+    double estimate;  ///< its bits, once each example that it gets wrong is patched by name
     std::size_t hash;
   };
 
@@ -97,20 +90,19 @@ class FormulaSearch {
 
   /// Only a class that holds an example can tell examples apart.
   void list_classes(ClassPrior& prior) {
-    constexpr std::size_t most_cells = std::size_t{1} << 31U;
     std::unordered_set<Node> relevant;
     for (const std::vector<Node>* nodes : {&examples_.positives, &examples_.negatives}) {
       for (const Node node : *nodes)
         std::ranges::copy(taxonomy_.above(node), std::inserter(relevant, relevant.end()));
     }
-    if (relevant.size() * taxonomy_.size() > most_cells) {
+    if (relevant.size() * taxonomy_.size() > tuning::most_cells) {
       throw Error(Error::Kind::Limit,
                   fmt::format("the examples lie in {} classes; in a taxonomy of this size the limit is {}",
-                              relevant.size(), most_cells / taxonomy_.size()));
+                              relevant.size(), tuning::most_cells / taxonomy_.size()));
     }
     for (const Node node : relevant) {
-      const double bits =
-          taxonomy_.is_leaf(node) ? one_thing_bits() : prior.bits(node) - std::log2(1 - one_thing_share);
+      const double bits = taxonomy_.is_leaf(node) ? one_thing_bits()
+                                                  : prior.bits(node) - std::log2(1 - tuning::one_thing_share);
       Class& added = classes_.emplace_back(Class{node, bits, Flags(things_)});
       for (const Node member : taxonomy_.below(node)) {
         if (thing_[member] != no_thing) added.members.set(thing_[member]);
@@ -121,7 +113,7 @@ class FormulaSearch {
     });
   }
 
-  [[nodiscard]] double one_thing_bits() const { return std::log2(things_ / one_thing_share); }
+  [[nodiscard]] double one_thing_bits() const { return std::log2(things_ / tuning::one_thing_share); }
 
   [[nodiscard]] double data_bits(std::size_t size) const {
     return examples_.typical
@@ -147,11 +139,11 @@ class FormulaSearch {
     if (kind == Kind::Or) members |= operand;
   }
 
-  static double bits_after(const Open& parent, Kind kind, const Class& operand) {
+  static double bits_after(const Partial& parent, Kind kind, const Class& operand) {
     return parent.formula.model_bits + step_bits(kind, parent.formula.steps.empty()) + operand.bits;
   }
 
-  void extend(const Open& parent, std::vector<Trial>& trials) {
+  void extend(const Partial& parent, std::vector<Extension>& extensions) {
     const bool first = parent.formula.steps.empty();
     const std::size_t missed_before = missed(parent.members);
     const double patch_bits = step_bits(Kind::Or, false) + one_thing_bits();
@@ -169,41 +161,39 @@ class FormulaSearch {
                                 : misses == missed_before || (first && misses < examples_.positives.size());
         if (!useful) continue;
         const std::size_t errors = misses + let_in(members);
-        trials.push_back({&parent, &operand, kind, errors == 0,
-                          bits_after(parent, kind, operand) + data_bits(members.count() + misses) +
-                              static_cast<double>(errors) * patch_bits,
-                          std::hash<Flags>{}(members)});
+        extensions.push_back({&parent, &operand, kind, errors == 0,
+                              bits_after(parent, kind, operand) + data_bits(members.count() + misses) +
+                                  static_cast<double>(errors) * patch_bits,
+                              std::hash<Flags>{}(members)});
       }
     }
   }
 
-  /// Keeps the trials that fit, and returns the most promising of all. A combination counts only if no
+  /// Keeps the extensions that fit, and returns the most promising of all. A combination counts only if no
   /// shorter formula has the same members.
-  std::vector<Open> choose(std::span<const Trial> trials) {
-    constexpr std::size_t beam_width = 24;
-    constexpr std::size_t most_combinations = 1000;
-    std::vector<Open> beam;
+  std::vector<Partial> choose(std::span<const Extension> extensions) {
+    std::vector<Partial> beam;
     std::size_t kept = 0;
-    for (const Trial& trial : trials) {
-      const bool single = trial.parent->formula.steps.empty();
-      const bool fresh = seen_.insert(trial.hash).second;
-      const bool keeps = trial.fits && (single || (fresh && kept++ < most_combinations));
-      const bool goes_on = fresh && beam.size() < beam_width;
+    for (const Extension& extension : extensions) {
+      const bool single = extension.parent->formula.steps.empty();
+      const bool fresh = seen_.insert(extension.hash).second;
+      const bool keeps = extension.fits && (single || (fresh && kept++ < tuning::most_combinations));
+      const bool goes_on = fresh && beam.size() < tuning::beam_width;
       if (!keeps && !goes_on) continue;
-      Open child = *trial.parent;
-      child.formula.steps.push_back({trial.kind, trial.operand->node});
-      child.formula.model_bits = bits_after(*trial.parent, trial.kind, *trial.operand);
-      apply(child.members, trial.kind, trial.operand->members);
+      Partial child = *extension.parent;
+      child.formula.steps.push_back({extension.kind, extension.operand->node});
+      child.formula.model_bits = bits_after(*extension.parent, extension.kind, *extension.operand);
+      apply(child.members, extension.kind, extension.operand->members);
       if (keeps) keep(finish(child));
       if (goes_on) beam.push_back(std::move(child));
     }
     return beam;
   }
 
-  [[nodiscard]] Formula finish(const Open& open) const {
-    Formula formula = open.formula;
-    formula.data_bits = data_bits(open.members.count());
-    for (const Node node : examples_.negatives) formula.rejects.push_back(!open.members[thing_[node]]);
+  [[nodiscard]] Formula finish(const Partial& partial) const {
+    Formula formula = partial.formula;
+    formula.data_bits = data_bits(partial.members.count());
+    for (const Node node : examples_.negatives) formula.rejects.push_back(!partial.members[thing_[node]]);
     return formula;
   }
 

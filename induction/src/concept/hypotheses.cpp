@@ -5,10 +5,10 @@
 #include <cmath>
 #include <map>
 
+#include "tuning.hpp"
+
 namespace credence::concepts {
 namespace {
-
-constexpr double incompressible_share = 1.0 / 16;
 
 PartExamples examples_of_part(std::span<const LabelledItem> examples, std::size_t part, bool typical) {
   const auto is_accepted = [&](const Item& item, std::size_t other) {
@@ -53,7 +53,7 @@ Hypotheses::Hypotheses(const Taxonomy& taxonomy, ClassPrior& prior, std::span<co
                        bool typical, const RunControl& control)
     : taxonomy_(taxonomy) {
   const auto positives = static_cast<std::size_t>(std::ranges::count_if(examples, &LabelledItem::positive));
-  incompressible_.model_bits = -std::log2(incompressible_share);
+  incompressible_.model_bits = -std::log2(tuning::incompressible_share);
   incompressible_.data_bits = static_cast<double>(examples.size() - (typical ? positives : 0));
   for (std::size_t part = 0; part < examples[0].parts.size(); ++part) {
     PartModels models = find_formulas(taxonomy, prior, examples_of_part(examples, part, typical), control);
@@ -74,11 +74,11 @@ Hypotheses::Hypotheses(const Taxonomy& taxonomy, ClassPrior& prior, std::span<co
 
 void Hypotheses::combine_parts(std::size_t negatives) {
   const bool structured = parts_.size() > 1;
-  const std::size_t most_formulas = structured ? 128 : 20'000;
-  const std::size_t most_choices = structured ? 1024 : most_formulas;
-  choices_.push_back({{}, -std::log2(1 - incompressible_share), 0, Flags(negatives)});
+  const std::size_t most_formulas = structured ? tuning::formulas_per_part : tuning::most_formulas;
+  const std::size_t most_choices = structured ? tuning::most_products : most_formulas;
+  choices_.push_back({{}, -std::log2(1 - tuning::incompressible_share), 0, Flags(negatives)});
   for (std::vector<Formula>& formulas : parts_) {
-    keep_varied(formulas, structured ? 32 : most_formulas, most_formulas);
+    keep_varied(formulas, structured ? tuning::formulas_alike : most_formulas, most_formulas);
     std::vector<Choice> longer;
     for (const Choice& choice : choices_) {
       for (std::uint32_t index = 0; index < formulas.size(); ++index) {

@@ -108,9 +108,9 @@ class ChartParser final : public Parser {
   void process(Index item, Index place) {
     const Index slot = items_[item].slot;
     if (slot < heads_) {
-      for (Index waiter = waiting_[items_[item].origin * heads_ + slot]; waiter != none;
-           waiter = items_[waiter].also_waiting) {
-        advance(waiter, item);
+      for (Index consumer = waiting_[items_[item].origin * heads_ + slot]; consumer != none;
+           consumer = items_[consumer].also_waiting) {
+        advance(consumer, item);
       }
     } else if (is_terminal(slots_[slot].wanted)) {
       scanning_.push_back(item);

@@ -6,22 +6,20 @@
 
 #include "grammar/moves.hpp"
 #include "grammar/searches.hpp"
+#include "tuning.hpp"
 
 namespace credence::grammar {
 namespace {
 
-constexpr std::size_t beam_width = 4;
-
 void keep_best(std::vector<Fit>& fits) {
   std::erase_if(fits, [](const Fit& each) { return each.bits() == impossible_bits; });
   std::ranges::stable_sort(fits, {}, &Fit::bits);
-  fits.resize(std::min(fits.size(), beam_width));
+  fits.resize(std::min(fits.size(), tuning::beam_width));
 }
 
 std::vector<Grammar> neighbours_of(const Fit& current, const Sample& sample) {
-  constexpr std::size_t strings_tried = 2;
   std::vector<Grammar> neighbours;
-  for (std::size_t index = 0; index < std::min(current.escaped.size(), strings_tried); ++index) {
+  for (std::size_t index = 0; index < std::min(current.escaped.size(), tuning::strings_tried); ++index) {
     add_extensions(current.grammar, sample.examples[current.escaped[index]].symbols, neighbours);
   }
   add_rewritings(current.grammar, neighbours);
@@ -30,18 +28,18 @@ std::vector<Grammar> neighbours_of(const Fit& current, const Sample& sample) {
 
 /// The best grammars met, until a few steps in a row bring none better.
 std::vector<Fit> search_from(const std::vector<Grammar>& starts, const Sample& sample, Budget& budget) {
-  constexpr unsigned patience = 3;
   std::unordered_set<Symbols> seen;
   std::vector<Fit> best;
   std::vector<Grammar> candidates = starts;
-  for (unsigned idle = 0; idle < patience && !candidates.empty() && !budget.exhausted(); ++idle) {
+  for (unsigned idle = 0; idle < tuning::most_idle_steps && !candidates.empty() && !budget.exhausted();
+       ++idle) {
     std::vector<Fit> beam;
     for (Grammar& candidate : candidates) {
       candidate.renumber();
       if (budget.exhausted() || !seen.insert(candidate.shape()).second) continue;
       const std::size_t size = candidate.productions.size();
       Fit trial = fit(std::move(candidate), sample, 1, budget);
-      // Without its unused productions it may be an old acquaintance.
+      // Without its unused productions it may be one that was seen before.
       trial.grammar.renumber();
       if (trial.grammar.productions.size() == size || seen.insert(trial.grammar.shape()).second)
         beam.push_back(std::move(trial));
@@ -61,12 +59,11 @@ std::vector<Fit> search_from(const std::vector<Grammar>& starts, const Sample& s
 }  // namespace
 
 std::vector<Grammar> generalise_strings(const Sample& sample, Budget& budget) {
-  constexpr std::size_t longest = 40;
   std::vector<Grammar> found;
   std::vector<Grammar> starts(1);
   std::size_t used = 0;
-  for (const std::size_t count : {16, 48, 144, 432}) {
-    const Sample first = sample.shortest(count, longest);
+  for (const std::size_t count : tuning::growing_samples) {
+    const Sample first = sample.shortest(count, tuning::longest_searched_string);
     if (std::exchange(used, first.examples.size()) == first.examples.size()) break;
     const std::vector<Fit> best = search_from(starts, first, budget);
     starts.resize(best.size());

@@ -6,29 +6,28 @@
 #include <numbers>
 
 #include "grammar/parser.hpp"
+#include "tuning.hpp"
 
 namespace credence::grammar {
 namespace {
 
 /// What one pass over the sample finds.
 struct Expectation {
-  std::vector<double> counts;   ///< by production
-  std::vector<double> worth;    ///< by production
-  std::vector<double> lengths;  ///< how many derived examples have each
+  std::vector<double> counts;        ///< by production
+  std::vector<double> removal_bits;  ///< by production
+  std::vector<double> lengths;       ///< how many derived examples have each
   std::vector<std::size_t> escaped;
   double bits = 0;
 };
 
 /// What a string loses when its share `used` of derivations goes, less what the others gain by it.
 double loss_without(double used) {
-  constexpr double indispensable = 30;
   if (used < 0.05) return used * used / 2 / std::numbers::ln2;
-  return used > 0.9999 ? indispensable : -(std::log1p(-used) + used) / std::numbers::ln2;
+  return used > 0.9999 ? tuning::indispensable_bits : -(std::log1p(-used) + used) / std::numbers::ln2;
 }
 
 Expectation expect(const Grammar& grammar, const Sample& sample, Budget& budget) {
   constexpr std::size_t poll_every = 16;
-  constexpr double grace = 5e8;  // so that a search that is stopped can still weigh what it has found
   const std::size_t size = grammar.productions.size();
   Expectation found{std::vector<double>(size), std::vector<double>(size)};
   const std::unique_ptr<Parser> parser = parser_for(grammar, sample.terminals);
@@ -39,7 +38,7 @@ Expectation expect(const Grammar& grammar, const Sample& sample, Budget& budget)
     const auto& [symbols, count] = sample.examples[index];
     const double bits = parser->parse(symbols, uses);
     if (parser->gave_up || parser->work > most_work ||
-        (parser->work > grace && index % poll_every == 0 && budget.stopped())) {
+        (parser->work > tuning::work_after_stop && index % poll_every == 0 && budget.stopped())) {
       found.bits = impossible_bits;
       break;
     }
@@ -53,7 +52,7 @@ Expectation expect(const Grammar& grammar, const Sample& sample, Budget& budget)
     found.lengths.back() += count;
     uses.drain([&, weight = count](std::uint32_t production, double used) {
       found.counts[production] += weight * used;
-      found.worth[production] += weight * loss_without(used);
+      found.removal_bits[production] += weight * loss_without(used);
     });
   }
   budget.spend(parser->work);
@@ -74,7 +73,6 @@ double derivation_bits(const Grammar& grammar) {
 }
 
 Fit fit(Grammar grammar, const Sample& sample, unsigned rounds, Budget& budget) {
-  constexpr double settled = 0.5;
   grammar.tidy();
   Fit result;
   Expectation found;
@@ -86,22 +84,22 @@ Fit fit(Grammar grammar, const Sample& sample, unsigned rounds, Budget& budget) 
     // The choices were priced at fixed probabilities; they are repriced below, as if learned on the way.
     const std::vector<double> probabilities = grammar.probabilities();
     result.data_bits = found.bits;
-    result.worth.clear();
+    result.removal_bits.clear();
     for (std::size_t index = 0; index < probabilities.size(); ++index) {
       Production& production = grammar.productions[index];
       production.count = found.counts[index];
       result.data_bits += production.count * std::log2(probabilities[index]);
-      if (production.is_used()) result.worth.push_back(found.worth[index]);
+      if (production.is_used()) result.removal_bits.push_back(found.removal_bits[index]);
     }
     grammar.tidy();
-    if (before - found.bits < settled || budget.exhausted()) break;
+    if (before - found.bits < tuning::settled_bits || budget.exhausted()) break;
   }
   result.lengths = LengthChoice(grammar, found.lengths);
   result.model_bits = grammar.shape_bits(sample.terminals);
   result.data_bits += derivation_bits(grammar) - result.lengths.saved_bits();
   result.escaped = std::move(found.escaped);
   result.grammar = std::move(grammar);
-  budget.spend(5000 + 300 * static_cast<double>(result.worth.size()));
+  budget.spend(5000 + 300 * static_cast<double>(result.removal_bits.size()));
   return result;
 }
 

@@ -44,7 +44,7 @@ struct Fit {
   double data_bits = impossible_bits;
   LengthChoice lengths;
   /// For each production, roughly the bits that the examples would lose without it.
-  std::vector<double> worth;
+  std::vector<double> removal_bits;
   /// The examples that it does not derive, as places in the sample.
   std::vector<std::size_t> escaped;
   Neighbours neighbours;

@@ -13,21 +13,16 @@
 #include "credence/io/atomese.hpp"
 #include "grammar/scorer.hpp"
 #include "grammar/searches.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 namespace grammar {
 namespace {
 
-constexpr double incompressible_bits = 1;
-/// The bit that says that a grammar follows.
-constexpr double grammar_bits = 1;
-
 /// Of what a search proposes, the few that do best on a part of the sample are refined on all of it.
 std::vector<Fit> refine(std::vector<Grammar> proposals, const Sample& sample, const Sample& part,
                         Budget& budget) {
-  constexpr std::size_t most_screened = 16;
-  constexpr std::size_t most_refined = 3;
-  proposals.resize(std::min(proposals.size(), most_screened));
+  proposals.resize(std::min(proposals.size(), tuning::most_screened));
   std::vector<Fit> fits;
   for (Grammar& proposal : proposals) {
     if (fits.empty() || !budget.exhausted()) fits.push_back(fit(std::move(proposal), part, 2, budget));
@@ -35,7 +30,7 @@ std::vector<Fit> refine(std::vector<Grammar> proposals, const Sample& sample, co
   std::ranges::stable_sort(fits, {}, &Fit::bits);
   std::vector<Fit> refined;
   for (Fit& each : fits) {
-    if (refined.size() == most_refined || (!refined.empty() && budget.exhausted())) break;
+    if (refined.size() == tuning::most_refined || (!refined.empty() && budget.exhausted())) break;
     refined.push_back(simplify(std::move(each.grammar), sample, budget));
   }
   return refined;
@@ -44,18 +39,17 @@ std::vector<Fit> refine(std::vector<Grammar> proposals, const Sample& sample, co
 /// Each search has a budget and a stream of random numbers of its own, so threads change nothing.
 std::vector<Fit> run_search(std::size_t search, const Sample& sample, std::uint64_t seed,
                             const RunControl& control) {
-  constexpr double second = 1e9;
-  const Sample part = sample.thinned(4000);
+  const Sample part = sample.thinned(tuning::screening_volume);
   Random random(mix_hash(seed, search));
-  Budget refining(second, control);
+  Budget refining(tuning::refining_work, control);
   if (search == 0) {
-    auto [automaton, neighbours] = train_dense_automata(sample, random, {10 * second, control});
-    Budget simplifying(2 * second, control);
+    auto [automaton, neighbours] = train_dense_automata(sample, random, {tuning::dense_work, control});
+    Budget simplifying(tuning::dense_simplifying_work, control);
     Fit simplest = simplify(std::move(automaton), sample, simplifying);
     simplest.neighbours = std::move(neighbours);
     return {simplest};
   }
-  Budget budget((search == 1 ? 2 : 0.5) * second, control);
+  Budget budget(search == 1 ? tuning::context_free_work : tuning::table_work, control);
   return refine(search == 1 ? generalise_strings(sample, budget) : climb_tables(part, random, budget), sample,
                 part, refining);
 }
@@ -64,7 +58,7 @@ std::vector<Fit> run_search(std::size_t search, const Sample& sample, std::uint6
 /// it.
 std::vector<Fit> find_grammars(const Sample& sample, std::uint64_t seed, const RunControl& control) {
   constexpr std::size_t searches = 3;
-  const Sample searched = sample.thinned(1'000'000);
+  const Sample searched = sample.thinned(tuning::searched_volume);
   std::vector<std::vector<Fit>> found(searches);
   std::mutex reporting;
   std::uint64_t done = 0;
@@ -87,7 +81,7 @@ std::vector<Fit> find_grammars(const Sample& sample, std::uint64_t seed, const R
   std::vector<Fit> distinct;
   for (Fit& each : fits) {
     each.grammar.renumber();
-    each.model_bits += grammar_bits;
+    each.model_bits += tuning::grammar_bits;
     if (!each.grammar.productions.empty() && shapes.insert(each.grammar.shape()).second)
       distinct.push_back(std::move(each));
   }
@@ -100,14 +94,12 @@ class Mixture {
   Mixture(const Alphabet& alphabet, const Sample& sample, std::span<const Fit> fits,
           const Model& incompressible)
       : alphabet_(alphabet), sample_(sample) {
-    // Beside the escape that every grammar has, one that is this far behind adds nothing.
-    constexpr double hopeless = 100;
     std::vector<double> bits{incompressible.bits()};
     for (const Fit& each : fits) bits.push_back(each.bits());
     total_bits_ = either_bits(bits);
     raw_weight_bits_ = incompressible.bits() - total_bits_;
     for (const Fit& each : fits) {
-      if (each.bits() <= total_bits_ + hopeless)
+      if (each.bits() <= total_bits_ + tuning::hopeless_bits)
         members_.push_back({each.bits() - total_bits_, {each, sample}});
     }
   }
@@ -181,7 +173,7 @@ Learned learn_grammar(const GrammarTask& task, std::uint64_t seed, const RunCont
   const std::vector<Fit> fits = find_grammars(sample, seed, control);
 
   Learned learned{.stop = control.should_stop().value_or(StopReason::Complete)};
-  Model incompressible{"incompressible", incompressible_bits};
+  Model incompressible{"incompressible", tuning::incompressible_bits};
   for (const auto& [symbols, count] : sample.examples)
     incompressible.data_bits += count * sample.raw_bits(symbols.size());
   for (const Fit& each : fits)

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "credence/induction/code_length.hpp"
+#include "tuning.hpp"
 
 namespace credence::grammar {
 namespace {
@@ -72,24 +73,19 @@ std::vector<double> length_distribution(const Grammar& grammar, std::size_t long
 }
 
 LengthChoice::LengthChoice(const Grammar& grammar, std::span<const double> tallies) {
-  constexpr double concentration = 4;
-  constexpr std::size_t most_lengths = 256;
-  constexpr std::size_t most_ranges = 8;
-  // Within a range the grammar must still explain which lengths occur, such as only the even ones.
-  constexpr std::size_t narrowest = 4;
-
-  if (tallies.empty() || tallies.size() > most_lengths) return;
+  if (tallies.empty() || tallies.size() > tuning::most_lengths) return;
   const std::vector<double> own = length_distribution(grammar, tallies.size() - 1);
   const auto shortest =
       static_cast<std::size_t>(std::ranges::find_if(tallies, is_positive) - tallies.begin());
   const std::size_t span = tallies.size() - shortest;
-  const std::size_t ranges = std::clamp<std::size_t>(span / narrowest, 1, most_ranges);
+  const std::size_t ranges = std::clamp<std::size_t>(span / tuning::narrowest_range, 1, tuning::most_ranges);
   const double strings = std::reduce(tallies.begin(), tallies.end());
 
   LengthChoice apart;
-  apart.beyond_bits_ = std::log2(1 + strings / concentration);
+  apart.beyond_bits_ = std::log2(1 + strings / tuning::length_concentration);
   apart.extra_bits_.assign(tallies.size(), apart.beyond_bits_);
-  apart.saved_bits_ = -integer_bits(shortest) - integer_bits(span) - rising_bits(concentration, strings);
+  apart.saved_bits_ =
+      -integer_bits(shortest) - integer_bits(span) - rising_bits(tuning::length_concentration, strings);
   for (std::size_t range = 0; range < ranges; ++range) {
     const std::size_t first = shortest + span * range / ranges;
     const std::size_t end = shortest + span * (range + 1) / ranges;
@@ -97,7 +93,8 @@ LengthChoice::LengthChoice(const Grammar& grammar, std::span<const double> talli
     const double expected = std::reduce(own.data() + first, own.data() + end);
     if (seen == 0) continue;
     if (expected < 1e-100) return;
-    apart.saved_bits_ += rising_bits(concentration * expected, seen) - seen * std::log2(expected);
+    apart.saved_bits_ +=
+        rising_bits(tuning::length_concentration * expected, seen) - seen * std::log2(expected);
 
     // A bit says whether the lengths within the range are the grammar's own, or even among those it allows.
     const auto allowed =
@@ -111,7 +108,7 @@ LengthChoice::LengthChoice(const Grammar& grammar, std::span<const double> talli
     apart.saved_bits_ -= 1 + std::min(all_evening_bits, 0.0);
     for (std::size_t length = first; length < end; ++length) {
       apart.extra_bits_[length] += (all_evening_bits < 0 ? evening_bits(length) : 0) -
-                                   std::log2(1 + seen / (concentration * expected));
+                                   std::log2(1 + seen / (tuning::length_concentration * expected));
     }
   }
   if (apart.saved_bits_ > 0) *this = std::move(apart);

@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "tuning.hpp"
+
 namespace credence::grammar {
 namespace {
 
@@ -22,14 +24,12 @@ std::vector<Symbols> reductions(const Grammar& grammar, const Symbols& form) {
 
 /// The string itself, and the forms with the fewest terminals that it reduces to.
 std::vector<Symbols> reduced_forms(const Grammar& grammar, const Symbols& string) {
-  constexpr std::size_t most_expanded = 40;
-  constexpr std::size_t most_kept = 8;
   const auto weight = [](const Symbols& form) {
     return form.size() + std::ranges::count_if(form, is_terminal);
   };
   std::set<std::pair<std::size_t, Symbols>> open{{weight(string), string}};
   std::set<std::pair<std::size_t, Symbols>> expanded;
-  while (!open.empty() && expanded.size() < most_expanded) {
+  while (!open.empty() && expanded.size() < tuning::most_expanded_forms) {
     const auto lightest = expanded.insert(open.extract(open.begin()));
     if (!lightest.inserted) continue;
     for (Symbols& form : reductions(grammar, lightest.position->second))
@@ -37,7 +37,7 @@ std::vector<Symbols> reduced_forms(const Grammar& grammar, const Symbols& string
   }
   std::vector<Symbols> forms{string};
   for (const auto& [heaviness, form] : expanded) {
-    if (form != string && forms.size() < most_kept) forms.push_back(form);
+    if (form != string && forms.size() < tuning::most_kept_forms) forms.push_back(form);
   }
   return forms;
 }

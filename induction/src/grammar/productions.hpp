@@ -7,6 +7,8 @@
 
 #include "grammar/sample.hpp"
 
+#include "tuning.hpp"
+
 namespace credence::grammar {
 
 inline constexpr Symbol start = first_nonterminal;
@@ -16,7 +18,7 @@ struct Production {
   Symbols body;
   double count = 1;  ///< how often the examples use it; its probability is its share among those of its head
 
-  [[nodiscard]] bool is_used() const { return count >= 0.02; }
+  [[nodiscard]] bool is_used() const { return count >= tuning::least_use; }
 };
 
 /// An automaton is a grammar whose every body is empty, or a terminal and then a nonterminal.

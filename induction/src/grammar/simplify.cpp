@@ -6,11 +6,10 @@
 
 #include "grammar/fit.hpp"
 
+#include "tuning.hpp"
+
 namespace credence::grammar {
 namespace {
-
-constexpr unsigned trial_rounds = 2;
-constexpr unsigned settling_rounds = 6;
 
 struct Edit {
   double guess;  ///< of the bits that it adds
@@ -23,8 +22,8 @@ std::vector<Edit> removals(const Fit& current) {
   const double price = current.model_bits / static_cast<double>(productions.size()) + 4;
   std::vector<Edit> edits;
   for (std::size_t index = 0; index < productions.size(); ++index) {
-    if (current.worth[index] > 1.5 * price) continue;
-    edits.push_back({current.worth[index] - price, [doomed = productions[index]](Grammar& grammar) {
+    if (current.removal_bits[index] > 1.5 * price) continue;
+    edits.push_back({current.removal_bits[index] - price, [doomed = productions[index]](Grammar& grammar) {
                        std::erase_if(grammar.productions, [&](const Production& each) {
                          return each.head == doomed.head && each.body == doomed.body;
                        });
@@ -44,7 +43,6 @@ double opening_bits(const Openings& openings, std::size_t terminals) {
 
 /// Nonterminals that open alike come first. Each is offered only a few partners.
 std::vector<Edit> merges(const Fit& current, std::size_t terminals) {
-  constexpr std::size_t partners = 2;
   const std::vector<std::span<const Production>> groups = current.grammar.by_head();
   std::vector<Openings> openings(groups.size());
   for (std::size_t index = 0; index < groups.size(); ++index) {
@@ -67,19 +65,19 @@ std::vector<Edit> merges(const Fit& current, std::size_t terminals) {
     }
     std::ranges::stable_sort(offers, {}, &Edit::guess);
     edits.insert(edits.end(), offers.begin(),
-                 offers.begin() + static_cast<std::ptrdiff_t>(std::min(partners, first)));
+                 offers.begin() + static_cast<std::ptrdiff_t>(std::min(tuning::merge_partners, first)));
   }
   return edits;
 }
 
 /// Tries the most promising edits first, many at once while they succeed, until a run of them has failed.
 bool try_edits(std::vector<Edit> edits, Fit& current, const Sample& sample, Budget& budget) {
-  constexpr unsigned patience = 8;
   std::ranges::stable_sort(edits, {}, &Edit::guess);
   bool improved = false;
   std::size_t batch = std::max<std::size_t>(edits.size() / 4, 1);
   unsigned failures = 0;
-  for (std::span<const Edit> left = edits; !left.empty() && failures < patience && !budget.exhausted();) {
+  for (std::span<const Edit> left = edits;
+       !left.empty() && failures < tuning::most_failed_edits && !budget.exhausted();) {
     batch = std::min(batch, left.size());
     Grammar edited = current.grammar;
     for (const Edit& edit : left.first(batch)) edit.apply(edited);
@@ -89,7 +87,7 @@ bool try_edits(std::vector<Edit> edits, Fit& current, const Sample& sample, Budg
       left = left.subspan(batch);
       continue;
     }
-    Fit trial = fit(std::move(edited), sample, trial_rounds, budget);
+    Fit trial = fit(std::move(edited), sample, tuning::trial_rounds, budget);
     if (trial.bits() < current.bits()) {
       current = std::move(trial);
       left = left.subspan(batch);
@@ -109,11 +107,11 @@ bool try_edits(std::vector<Edit> edits, Fit& current, const Sample& sample, Budg
 }  // namespace
 
 Fit simplify(Grammar grammar, const Sample& sample, Budget& budget) {
-  Fit current = fit(std::move(grammar), sample, trial_rounds, budget);
+  Fit current = fit(std::move(grammar), sample, tuning::trial_rounds, budget);
   for (bool improved = true; improved && !current.grammar.productions.empty() && !budget.exhausted();) {
     improved = try_edits(removals(current), current, sample, budget);
     improved |= try_edits(merges(current, sample.terminals), current, sample, budget);
-    Fit settled = fit(current.grammar, sample, settling_rounds, budget);
+    Fit settled = fit(current.grammar, sample, tuning::settling_rounds, budget);
     if (settled.bits() < current.bits()) current = std::move(settled);
   }
   return current;

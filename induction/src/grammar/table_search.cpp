@@ -5,6 +5,8 @@
 
 #include "grammar/searches.hpp"
 
+#include "tuning.hpp"
+
 namespace credence::grammar {
 namespace {
 
@@ -78,15 +80,13 @@ class TableClimber {
 }  // namespace
 
 std::vector<Grammar> climb_tables(const Sample& sample, Random& random, Budget& budget) {
-  constexpr std::size_t most_states = 7;
-  constexpr std::size_t most_climbs = 120;
   TableClimber climber(sample, budget);
-  std::map<double, Grammar> summits;
-  for (std::size_t climb = 0; climb < most_climbs && !budget.exhausted(); ++climb) {
-    summits.insert(climber.climb(1 + climb % most_states, random));
+  std::map<double, Grammar> optima;
+  for (std::size_t climb = 0; climb < tuning::most_climbs && !budget.exhausted(); ++climb) {
+    optima.insert(climber.climb(1 + climb % tuning::most_table_states, random));
   }
   std::vector<Grammar> found;
-  for (auto& [bits, automaton] : summits) found.push_back(std::move(automaton));
+  for (auto& [bits, automaton] : optima) found.push_back(std::move(automaton));
   return found;
 }
 

@@ -7,10 +7,10 @@
 
 #include "sequence/families.hpp"
 
+#include "tuning.hpp"
+
 namespace credence::sequence {
 namespace {
-
-constexpr std::uint32_t deepest_context = 32;
 
 /// All contexts of a growing text, with the symbols that have followed each.
 class ContextIndex {
@@ -35,7 +35,7 @@ class ContextIndex {
     followers_.reserve(4 * symbols);
   }
 
-  /// The state of the text's last symbols, up to `deepest_context` of them.
+  /// The state of the text's last symbols, up to `tuning::deepest_context` of them.
   [[nodiscard]] std::uint32_t current() const { return current_; }
   [[nodiscard]] State& operator[](std::uint32_t state) { return states_[state]; }
 
@@ -76,7 +76,7 @@ class ContextIndex {
     }
     whole_ = whole;
     // `separate` may have moved the current context to a new state.
-    const std::uint32_t length = std::min(states_[whole].length, deepest_context);
+    const std::uint32_t length = std::min(states_[whole].length, tuning::deepest_context);
     current_ = holder(find(holder(current_, length - 1), symbol)->target, length);
   }
 
@@ -111,7 +111,7 @@ class ContextIndex {
     copy.length = states_[state].length + 1;
     relocate(copy, copy.kinds);
     // Contexts too long to be used leave their counts to the part that is.
-    if (copy.length < deepest_context) {
+    if (copy.length < tuning::deepest_context) {
       copy.total = copy.kinds;
       for (Follower& follower : std::span(followers_).subspan(copy.first, copy.kinds)) follower.count = 1;
     }
@@ -170,13 +170,13 @@ class Blender {
 
  private:
   struct Discount {
-    double value = 0.75;
-    double information = 32;  ///< the sum of squared slopes, so that each step is Newton's
+    double value = tuning::first_discount;
+    double information =
+        tuning::first_information;  ///< the sum of squared slopes, so that each step is Newton's
 
     void follow(double slope) {
-      constexpr double most_information = 1000;  // so that it can follow a text that changes
-      information = std::min(information + slope * slope, most_information);
-      value = std::clamp(value + slope / information, 0.02, 0.99);
+      information = std::min(information + slope * slope, tuning::most_information);
+      value = std::clamp(value + slope / information, tuning::least_discount, tuning::greatest_discount);
     }
   };
 
@@ -196,12 +196,12 @@ class Blender {
   static constexpr std::uint32_t varieties = 3;
 
   Discount* discount_of(const ContextIndex::State& state, std::uint32_t shortest) {
-    const std::uint32_t span = std::bit_width(std::min(state.length, deepest_context) - shortest) / 2;
+    const std::uint32_t span = std::bit_width(std::min(state.length, tuning::deepest_context) - shortest) / 2;
     return &discounts_[std::min(shortest, lengths - 1)][span][std::min(state.kinds, varieties) - 1];
   }
 
   std::array<std::array<std::array<Discount, varieties>, spans>, lengths> discounts_{};
-  std::array<Step, deepest_context + 1> steps_{};
+  std::array<Step, tuning::deepest_context + 1> steps_{};
 };
 
 }  // namespace

@@ -6,22 +6,14 @@
 #include <array>
 
 #include "credence/atomspace/parallel.hpp"
+#include "tuning.hpp"
 
 namespace credence::sequence {
 namespace {
 
-struct PricedFamily {
-  Family predictors;
-  double bits;
-};
-
 /// The slowest come first.
-constexpr std::array<PricedFamily, 6> families{{{blended_contexts, 3},
-                                                {context_trees, 3},
-                                                {noisy_periods, 3},
-                                                {exact_periods, 3},
-                                                {arithmetic_patterns, 3},
-                                                {coins, 3}}};
+constexpr std::array<Family, 6> families{blended_contexts, context_trees,       noisy_periods,
+                                         exact_periods,    arithmetic_patterns, coins};
 
 }  // namespace
 
@@ -45,11 +37,11 @@ std::vector<Predictor> all_predictors(const Sequence& sequence, const RunControl
   constexpr std::size_t worth_threads = 10'000;
   std::array<std::vector<Predictor>, families.size()> found;
   parallel_each(families.size(), sequence.size() < worth_threads ? families.size() : 1,
-                [&](std::size_t family) { found[family] = families[family].predictors(sequence, control); });
+                [&](std::size_t family) { found[family] = families[family](sequence, control); });
   std::vector<Predictor> all;
   for (std::size_t family = 0; family < families.size(); ++family) {
     for (Predictor& predictor : found[family]) {
-      predictor.model.model_bits += families[family].bits;
+      predictor.model.model_bits += tuning::family_bits;
       all.push_back(std::move(predictor));
     }
   }

@@ -9,6 +9,7 @@
 
 #include "credence/atomspace/run_control.hpp"
 #include "credence/induction/posterior.hpp"
+#include "tuning.hpp"
 
 namespace credence::sequence {
 
@@ -39,8 +40,8 @@ struct Sequence {
 
 /// A model, whose `model_bits` count from within its family, and its forecast of the next symbol.
 struct Predictor {
-  Predictor(Model account, std::vector<double> forecast)
-      : model(std::move(account)), next(std::move(forecast)) {}
+  Predictor(Model described, std::vector<double> forecast)
+      : model(std::move(described)), next(std::move(forecast)) {}
 
   Model model;
   std::vector<double> next;
@@ -62,8 +63,6 @@ std::vector<Predictor> arithmetic_patterns(const Sequence& sequence, const RunCo
 /// For bytes only.
 std::vector<Predictor> blended_contexts(const Sequence& sequence, const RunControl& control);
 
-/// With the incompressible model at this price, the families make a complete code.
-inline constexpr double incompressible_bits = 2;
 /// Those of all families, with the price of its family in each.
 [[nodiscard]] std::vector<Predictor> all_predictors(const Sequence& sequence, const RunControl& control);
 

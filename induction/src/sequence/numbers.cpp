@@ -11,6 +11,7 @@
 #include <numeric>
 
 #include "credence/induction/code_length.hpp"
+#include "tuning.hpp"
 
 namespace credence::sequence {
 namespace {
@@ -41,7 +42,6 @@ struct NumberPredictor {
 };
 
 void add_recurrences(const Numbers& terms, std::vector<NumberPredictor>& found) {
-  constexpr double family_bits = 1;
   for (std::size_t rank = 0; rank < recurrences.size(); ++rank) {
     const Recurrence& rule = recurrences[rank];
     if (terms.size() < rule.order) continue;
@@ -50,7 +50,7 @@ void add_recurrences(const Numbers& terms, std::vector<NumberPredictor>& found) 
     while (count < terms.size() && next_after(count) == terms[count]) ++count;
     const std::optional<Number> next = next_after(count);
     if (count < terms.size() || !next) continue;
-    double bits = family_bits + integer_bits(rank) + number_bits(terms[0]);
+    double bits = tuning::recurrence_bits + integer_bits(rank) + number_bits(terms[0]);
     for (std::size_t place = 1; place < rule.order; ++place)
       bits += number_bits(wrapped(terms[place], terms[place - 1], -1));
     NumberPredictor& predictor = found.emplace_back();
@@ -92,17 +92,14 @@ std::vector<NumberPredictor> predictors_of(const Numbers& terms, const RunContro
 }
 
 std::vector<NumberPredictor> predictors_of_terms_and_steps(const Numbers& terms, const RunControl& control) {
-  // Within either, the recurrences take a half and the families of labels five eighths.
-  constexpr double terms_bits = 1.2;
-  constexpr double steps_bits = 2.2;
   std::vector<NumberPredictor> found = predictors_of(terms, control);
-  for (NumberPredictor& predictor : found) predictor.model.model_bits += terms_bits;
+  for (NumberPredictor& predictor : found) predictor.model.model_bits += tuning::terms_bits;
   Numbers steps;
   for (std::size_t place = 1; place < terms.size(); ++place)
     steps.push_back(wrapped(terms[place], terms[place - 1], -1));
   for (NumberPredictor& predictor : predictors_of(steps, control)) {
     predictor.model.description.insert(0, "in the steps, ");
-    predictor.model.model_bits += steps_bits + number_bits(terms[0]);
+    predictor.model.model_bits += tuning::steps_bits + number_bits(terms[0]);
     predictor.origin = terms.back();
     found.push_back(std::move(predictor));
   }
@@ -131,7 +128,7 @@ std::optional<Learned> learn_numbers(const Numbers& terms, std::span<const Numbe
   if (predictors.empty()) return {};
   std::vector<Model> models(predictors.size());
   std::ranges::transform(predictors, models.begin(), &NumberPredictor::model);
-  Model incompressible{"incompressible", incompressible_bits};
+  Model incompressible{"incompressible", tuning::incompressible_bits};
   for (const Number term : terms) incompressible.data_bits += number_bits(term);
   predictors.push_back({incompressible, {}, 1});
 

@@ -5,6 +5,7 @@
 
 #include "credence/induction/code_length.hpp"
 #include "sequence/families.hpp"
+#include "tuning.hpp"
 
 namespace credence::sequence {
 namespace {
@@ -30,12 +31,10 @@ std::string describe_period(const Sequence& sequence, std::size_t period) {
 }  // namespace
 
 std::vector<Predictor> exact_periods(const Sequence& sequence, const RunControl& /*control*/) {
-  // Each further symbol of a period costs a bit or more, so much longer periods weigh nothing.
-  constexpr std::size_t slack = 64;
   const std::size_t size = sequence.size();
   const std::vector<std::uint32_t> borders = borders_of(sequence.symbols);
   std::vector<Predictor> found;
-  for (std::size_t border = size; border > 0 && borders[size] - borders[border] <= slack;) {
+  for (std::size_t border = size; border > 0 && borders[size] - borders[border] <= tuning::period_slack;) {
     border = borders[border];
     const std::size_t period = size - border;
     found.push_back(
@@ -49,11 +48,10 @@ std::vector<Predictor> exact_periods(const Sequence& sequence, const RunControl&
 }
 
 std::vector<Predictor> noisy_periods(const Sequence& sequence, const RunControl& control) {
-  constexpr std::size_t longest_period = 64;
   const std::size_t size = sequence.size();
   std::vector<Predictor> found;
   // Each place in the period has a coin of its own. A period of 1 would be the plain coin.
-  for (std::size_t period = 2; period <= longest_period && !control.should_stop(); ++period) {
+  for (std::size_t period = 2; period <= tuning::longest_noisy_period && !control.should_stop(); ++period) {
     std::vector<std::uint32_t> tallies(period * sequence.alphabet);
     for (std::size_t start = 0; start < size; start += period) {
       for (std::size_t place = 0; place < std::min(period, size - start); ++place) {

@@ -10,6 +10,7 @@
 #include "credence/io/atomese.hpp"
 #include "credence/io/byte_order_mark.hpp"
 #include "sequence/numbers.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 namespace sequence {
@@ -59,10 +60,9 @@ std::vector<Prediction> forecast(const Sequence& sequence, std::span<const Predi
 /// The symbols that are at all likely, as `next-symbol(name, symbol)`.
 std::vector<LearnedAtom> next_symbol_atoms(std::span<const Prediction> predictions, const std::string& name,
                                            double count) {
-  constexpr double least_probability = 0.001;
   std::vector<LearnedAtom> atoms;
   for (const Prediction& prediction : predictions) {
-    if (prediction.probability < least_probability) break;
+    if (prediction.probability < tuning::least_stated_probability) break;
     atoms.push_back({fmt::format(R"((Evaluation (Predicate "next-symbol") (List {} {})))", concept_text(name),
                                  concept_text(prediction.item)),
                      {prediction.probability, count}});
@@ -74,7 +74,8 @@ Learned mix_families(const Sequence& sequence, const RunControl& control) {
   std::vector<Predictor> predictors = all_predictors(sequence, control);
   std::vector<Model> models(predictors.size());
   std::ranges::transform(predictors, models.begin(), &Predictor::model);
-  const Model incompressible{"incompressible", incompressible_bits, sequence.raw_bits(sequence.size())};
+  const Model incompressible{"incompressible", tuning::incompressible_bits,
+                             sequence.raw_bits(sequence.size())};
   predictors.push_back({incompressible, sequence.uniform()});
 
   std::vector<double> bits(predictors.size());

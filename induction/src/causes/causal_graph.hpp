@@ -1,4 +1,4 @@
-// The facts that bear on some observations, and the rules between them, as a network without cycles.
+// The facts that bear on some observations, and the rules between them, as a graph without cycles.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace credence::causes {
 
-/// Places in the network, sorted.
+/// Places in the graph, sorted.
 using Facts = std::vector<std::uint32_t>;
 
 struct Rule {
@@ -28,7 +28,7 @@ struct Fact {
   Facts effects;            ///< those of which it is a condition
 };
 
-struct Network {
+struct CausalGraph {
   std::vector<Fact> facts;  ///< causes before their effects, in an order that depends on content alone
   Facts present;
   double least_count = certain;  ///< among the rules
@@ -37,7 +37,7 @@ struct Network {
 };
 
 /// Follows the rules backwards, from the facts that were seen to hold or not to hold.
-[[nodiscard]] Network trace_causes(AtomSpace& space, std::span<const AtomId> present,
-                                   std::span<const AtomId> absent, const RunControl& control);
+[[nodiscard]] CausalGraph trace_causes(AtomSpace& space, std::span<const AtomId> present,
+                                       std::span<const AtomId> absent, const RunControl& control);
 
 }  // namespace credence::causes

@@ -10,7 +10,7 @@
 
 namespace credence::causes {
 
-struct Account {
+struct GroundRule {
   std::vector<AtomId> conditions;  ///< a variable that neither the fact nor a stated one binds stays in them
   TruthValue rule;
 };
@@ -22,7 +22,7 @@ class RuleIndex {
 
   /// From users' rules, and from links between facts, between predicates and between classes. The conditions
   /// are added to the space as derived atoms.
-  [[nodiscard]] std::vector<Account> accounts_for(AtomId fact);
+  [[nodiscard]] std::vector<GroundRule> rules_for(AtomId fact);
 
   /// The statements that were met and left out, since they have a condition that cannot be assumed.
   [[nodiscard]] const std::set<AtomId>& left_out() const { return left_out_; }
@@ -33,7 +33,7 @@ class RuleIndex {
     std::vector<AtomId> variables;
   };
 
-  void add_links(AtomId fact, std::vector<Account>& accounts) const;
+  void add_links(AtomId fact, std::vector<GroundRule>& ground_rules) const;
 
   AtomSpace& space_;
   logic::Values values_{space_};

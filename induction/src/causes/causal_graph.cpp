@@ -1,22 +1,18 @@
 // Finds the facts breadth first, so that a limit cuts off the remotest. Then it orders them depth first, and
 // drops the rules that would let a fact explain itself.
-#include "causes/network.hpp"
+#include "causes/causal_graph.hpp"
 
 #include <algorithm>
 #include <map>
 #include <optional>
 #include <unordered_map>
 
-#include "causes/accounts.hpp"
+#include "causes/abduction.hpp"
 #include "credence/atomspace/content_order.hpp"
+#include "tuning.hpp"
 
 namespace credence::causes {
 namespace {
-
-/// For a fact with neither evidence, a base rate nor a known cause.
-constexpr double unknown_rate = 0.01;
-/// What is left for causes that the base does not know, as a share of the likeliest one that it does.
-constexpr double least_unexplained = 0.001;
 
 class Tracer {
  public:
@@ -28,35 +24,34 @@ class Tracer {
     for (const AtomId atom : queue_) tallest_ = std::max<std::size_t>(tallest_, space.height(atom));
   }
 
-  Network trace(const RunControl& control) {
-    constexpr std::size_t most_traced = 2000;
+  CausalGraph trace(const RunControl& control) {
     const std::vector<AtomId> observations = queue_;
     for (std::size_t next = 0, traced = 0; next < queue_.size() && !control.should_stop(); ++next) {
       const AtomId atom = queue_[next];
       const bool observed = next < observations.size();
       if (!observed && !needs_a_cause(atom)) continue;
       Met& met = met_.at(atom);
-      met.accounts = likeliest_accounts(atom);
-      if (!observed && !met.accounts.empty() && (++traced > most_traced || is_remote(atom))) {
-        met.accounts.clear();
-        network_.whole = false;
-        if (traced > most_traced) break;
+      met.ground_rules = likeliest_rules(atom);
+      if (!observed && !met.ground_rules.empty() && (++traced > tuning::most_traced || is_remote(atom))) {
+        met.ground_rules.clear();
+        graph_.whole = false;
+        if (traced > tuning::most_traced) break;
       }
-      for (const Account& account : met.accounts) {
-        for (const AtomId condition : account.conditions) meet(condition, met.steps + 1);
+      for (const GroundRule& ground_rule : met.ground_rules) {
+        for (const AtomId condition : ground_rule.conditions) meet(condition, met.steps + 1);
       }
     }
     for (const AtomId observation : observations) place(observation);
-    network_.left_out.assign(index_.left_out().begin(), index_.left_out().end());
-    sort_by_content(space_, network_.left_out);
-    return std::move(network_);
+    graph_.left_out.assign(index_.left_out().begin(), index_.left_out().end());
+    sort_by_content(space_, graph_.left_out);
+    return std::move(graph_);
   }
 
  private:
   struct Met {
     unsigned steps;
     Fact::Seen seen = Fact::Seen::No;
-    std::vector<Account> accounts;
+    std::vector<GroundRule> ground_rules;
     bool entered = false;
     std::optional<std::uint32_t> place;
   };
@@ -76,44 +71,41 @@ class Tracer {
   [[nodiscard]] std::optional<double> stated_rate(AtomId fact) const {
     if (const std::optional<double> own = strength_of(fact)) return own;
     if (const AtomId denied = denied_by(space_, fact); denied != AtomId::none)
-      return 1 - stated_rate(denied).value_or(unknown_rate);
+      return 1 - stated_rate(denied).value_or(tuning::unknown_rate);
     return strength_of(property_of(space_, fact));
   }
 
   [[nodiscard]] bool needs_a_cause(AtomId fact) const {
-    constexpr double known = 0.99;
-    return !space_.has_variables(fact) && strength_of(fact).value_or(0) < known;
+    return !space_.has_variables(fact) && strength_of(fact).value_or(0) < tuning::known_strength;
   }
 
   /// A rule may make ever larger terms, whose text doubles with each step.
   [[nodiscard]] bool is_remote(AtomId fact) const {
-    constexpr unsigned most_steps = 100;
-    constexpr std::size_t most_growth = 6;
-    return met_.at(fact).steps == most_steps || space_.height(fact) > tallest_ + most_growth;
+    return met_.at(fact).steps == tuning::most_steps || space_.height(fact) > tallest_ + tuning::most_growth;
   }
 
   /// For each set of conditions, its strongest rule.
-  std::vector<Account> likeliest_accounts(AtomId fact) {
-    constexpr std::size_t most_accounts = 500;
-    std::map<std::vector<std::uint64_t>, Account> distinct;
-    for (Account& account : index_.accounts_for(fact)) {
-      sort_by_content(space_, account.conditions);
+  std::vector<GroundRule> likeliest_rules(AtomId fact) {
+    std::map<std::vector<std::uint64_t>, GroundRule> distinct;
+    for (GroundRule& ground_rule : index_.rules_for(fact)) {
+      sort_by_content(space_, ground_rule.conditions);
       std::vector<std::uint64_t> key;
-      for (const AtomId condition : account.conditions) key.push_back(space_.hash(condition));
-      TruthValue& rule = distinct.emplace(key, account).first->second.rule;
-      if (std::pair(account.rule.strength, account.rule.count) > std::pair(rule.strength, rule.count))
-        rule = account.rule;
+      for (const AtomId condition : ground_rule.conditions) key.push_back(space_.hash(condition));
+      TruthValue& rule = distinct.emplace(key, ground_rule).first->second.rule;
+      if (std::pair(ground_rule.rule.strength, ground_rule.rule.count) > std::pair(rule.strength, rule.count))
+        rule = ground_rule.rule;
     }
-    std::multimap<double, Account, std::greater<>> ranked;
-    for (auto& [key, account] : distinct) {
-      double share = account.rule.strength;
-      for (const AtomId condition : account.conditions)
-        share *= stated_rate(condition).value_or(unknown_rate);
-      if (account.rule.strength > 0 && !account.conditions.empty()) ranked.emplace(share, std::move(account));
+    std::multimap<double, GroundRule, std::greater<>> ranked;
+    for (auto& [key, ground_rule] : distinct) {
+      double share = ground_rule.rule.strength;
+      for (const AtomId condition : ground_rule.conditions)
+        share *= stated_rate(condition).value_or(tuning::unknown_rate);
+      if (ground_rule.rule.strength > 0 && !ground_rule.conditions.empty())
+        ranked.emplace(share, std::move(ground_rule));
     }
-    std::vector<Account> best;
-    for (auto& [share, account] : ranked) {
-      if (best.size() < most_accounts) best.push_back(std::move(account));
+    std::vector<GroundRule> best;
+    for (auto& [share, ground_rule] : ranked) {
+      if (best.size() < tuning::most_rules) best.push_back(std::move(ground_rule));
     }
     return best;
   }
@@ -123,26 +115,26 @@ class Tracer {
     if (met.place) return *met.place;
     met.entered = true;
     Fact fact{atom, met.seen};
-    for (const auto& [conditions, value] : met.accounts) {
+    for (const auto& [conditions, value] : met.ground_rules) {
       const auto is_effect = [&](AtomId other) { return met_.at(other).entered && !met_.at(other).place; };
       if (std::ranges::any_of(conditions, is_effect)) continue;
       Rule& rule = fact.rules.emplace_back(Rule{{}, value.strength});
       for (const AtomId condition : conditions) rule.conditions.push_back(place(condition));
       std::ranges::sort(rule.conditions);
-      network_.least_count = std::min(network_.least_count, value.count);
+      graph_.least_count = std::min(graph_.least_count, value.count);
     }
-    const auto own = static_cast<std::uint32_t>(network_.facts.size());
+    const auto own = static_cast<std::uint32_t>(graph_.facts.size());
     for (const Rule& rule : fact.rules) {
-      for (const std::uint32_t condition : rule.conditions) network_.facts[condition].effects.push_back(own);
+      for (const std::uint32_t condition : rule.conditions) graph_.facts[condition].effects.push_back(own);
     }
-    if (fact.seen == Fact::Seen::Present) network_.present.push_back(own);
+    if (fact.seen == Fact::Seen::Present) graph_.present.push_back(own);
     rates_.push_back(share_out_rate(fact));
-    network_.facts.push_back(std::move(fact));
+    graph_.facts.push_back(std::move(fact));
     return met.place.emplace(own);
   }
 
-  /// The known causes take their share of a fact's rate, and it holds by itself with what they leave.
-  /// Returns the whole rate.
+  /// The tuning::known_strength causes take their share of a fact's rate, and it holds by itself with what
+  /// they leave. Returns the whole rate.
   double share_out_rate(Fact& fact) const {
     double explained = 0;
     double likeliest = 0;
@@ -152,7 +144,7 @@ class Tracer {
       explained += share;
       likeliest = std::max(likeliest, share);
     }
-    const double least = likeliest > 0 ? least_unexplained * likeliest : unknown_rate;
+    const double least = likeliest > 0 ? tuning::least_unexplained * likeliest : tuning::unknown_rate;
     if (fact.seen != Fact::Seen::No) {
       // Its own evidence, or a strength of 1, restates the observation and is no base rate.
       const double rate =
@@ -175,14 +167,14 @@ class Tracer {
   std::unordered_map<AtomId, Met> met_;
   std::vector<AtomId> queue_;
   std::size_t tallest_ = 0;  ///< the height of the tallest observation
-  Network network_;
+  CausalGraph graph_;
   std::vector<double> rates_;  ///< by place: the probability of each fact before anything was observed
 };
 
 }  // namespace
 
-Network trace_causes(AtomSpace& space, std::span<const AtomId> present, std::span<const AtomId> absent,
-                     const RunControl& control) {
+CausalGraph trace_causes(AtomSpace& space, std::span<const AtomId> present, std::span<const AtomId> absent,
+                         const RunControl& control) {
   return Tracer(space, present, absent).trace(control);
 }
 

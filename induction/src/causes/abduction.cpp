@@ -1,6 +1,6 @@
 // Abduction by one step: a rule's open goals are met by stated facts where any fit, and assumed where none
 // does.
-#include "causes/accounts.hpp"
+#include "causes/abduction.hpp"
 
 #include <fmt/core.h>
 
@@ -12,11 +12,10 @@
 #include "credence/rules/logic/partial_match.hpp"
 #include "credence/rules/logic/pattern.hpp"
 #include "credence/rules/logic/reader.hpp"
+#include "tuning.hpp"
 
 namespace credence::causes {
 namespace {
-
-constexpr std::size_t most_matches = 1'000'000;
 
 std::vector<AtomId> members_of(const AtomSpace& space, AtomId atom, Type connective) {
   if (space.type(atom) != connective) return {atom};
@@ -43,8 +42,8 @@ std::vector<AtomId> stated_rules(const AtomSpace& space) {
 class Abducer final : public logic::PartialMatcher {
  public:
   Abducer(const logic::RuleSet& rules, const logic::Rule& rule, std::span<const AtomId> variables,
-          std::vector<Account>& accounts)
-      : PartialMatcher(rules, rule, variables), values_(rules.values()), accounts_(accounts) {}
+          std::vector<GroundRule>& ground_rules)
+      : PartialMatcher(rules, rule, variables), values_(rules.values()), ground_rules_(ground_rules) {}
 
   /// Whether some match had a condition that is neither a fact nor its absence.
   [[nodiscard]] bool was_stuck() const { return was_stuck_; }
@@ -66,15 +65,15 @@ class Abducer final : public logic::PartialMatcher {
   }
 
   [[nodiscard]] bool gives_up() const override {
-    if (steps() <= most_matches) return false;
+    if (steps() <= tuning::most_matches) return false;
     throw Error(Error::Kind::Limit,
-                fmt::format("the rules fit the observation in more than {} ways", most_matches));
+                fmt::format("the rules fit the observation in more than {} ways", tuning::most_matches));
   }
 
   void visit(const Goals& untried) override {
-    Account account{.rule = rule().strength};
+    GroundRule ground_rule{.rule = rule().strength};
     const auto add = [&](const logic::Goal& goal, AtomId atom) {
-      account.conditions.push_back(goal.kind == Kind::Holds ? atom : values_.link(Type::Not, {&atom, 1}));
+      ground_rule.conditions.push_back(goal.kind == Kind::Holds ? atom : values_.link(Type::Not, {&atom, 1}));
     };
     for (const auto& [goal, atom] : met()) add(*goal, atom);
     for (const logic::Goal* goal : missing()) add(*goal, instance_of(*goal));
@@ -91,13 +90,13 @@ class Abducer final : public logic::PartialMatcher {
       const AtomId chance = instance_of(rule().chances[rule().alternative]);
       was_stuck_ |= values_.space().has_variables(chance);
       if (values_.space().has_variables(chance)) return;
-      account.rule = logic::value_of_chance(values_, chance);
+      ground_rule.rule = logic::value_of_chance(values_, chance);
     }
-    accounts_.push_back(std::move(account));
+    ground_rules_.push_back(std::move(ground_rule));
   }
 
   const logic::Values& values_;
-  std::vector<Account>& accounts_;
+  std::vector<GroundRule>& ground_rules_;
   bool was_stuck_ = false;
 };
 
@@ -120,26 +119,26 @@ RuleIndex::RuleIndex(AtomSpace& space) : space_(space) {
   }
 }
 
-std::vector<Account> RuleIndex::accounts_for(AtomId fact) {
+std::vector<GroundRule> RuleIndex::rules_for(AtomId fact) {
   const AtomId denied = denied_by(space_, fact);
   const AtomId head = values_.canonical(denied != AtomId::none ? denied : fact);
-  std::vector<Account> accounts;
+  std::vector<GroundRule> ground_rules;
   for (const AtomId key : std::set{head, property_of(space_, head), AtomId::none}) {
     const auto found = by_consequence_.find(key);
     if (found == by_consequence_.end()) continue;
     for (const auto& [rule, variables] : found->second) {
       if (rule->prevents != (denied != AtomId::none)) continue;
-      Abducer abducer(rules_, *rule, variables, accounts);
+      Abducer abducer(rules_, *rule, variables, ground_rules);
       abducer.match(head);
       if (abducer.was_stuck()) left_out_.insert(rule->statement);
     }
   }
-  add_links(fact, accounts);
-  return accounts;
+  add_links(fact, ground_rules);
+  return ground_rules;
 }
 
 /// From "ill implies feverish" and feverish(ann), ill(ann); and the same for classes.
-void RuleIndex::add_links(AtomId fact, std::vector<Account>& accounts) const {
+void RuleIndex::add_links(AtomId fact, std::vector<GroundRule>& ground_rules) const {
   const AtomId property = property_of(space_, fact);
   if (property == AtomId::none) return;
   const bool of_predicates = space_.type(fact) == Type::Evaluation;
@@ -151,11 +150,11 @@ void RuleIndex::add_links(AtomId fact, std::vector<Account>& accounts) const {
     if (!fits || ends.size() != 2 || link == fact || !space_.has_evidence(link) || space_.has_variables(link))
       continue;
     for (const AtomId alternative : members_of(space_, ends[0], Type::Or)) {
-      Account& account = accounts.emplace_back(Account{{}, space_.evidence(link)});
+      GroundRule& ground_rule = ground_rules.emplace_back(GroundRule{{}, space_.evidence(link)});
       for (const AtomId cause : members_of(space_, alternative, Type::And)) {
         std::vector<AtomId> parts(space_.children(fact).begin(), space_.children(fact).end());
         parts[of_predicates ? 0 : 1] = cause;
-        account.conditions.push_back(values_.link(space_.type(fact), parts));
+        ground_rule.conditions.push_back(values_.link(space_.type(fact), parts));
       }
     }
   }
