@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <unordered_map>
 
+#include "credence/atomspace/parallel.hpp"
 #include "credence/io/brief.hpp"
 #include "credence/io/plain_files.hpp"
 #include "credence/io/reader.hpp"
@@ -131,6 +132,26 @@ class ExampleReader {
 };
 
 }  // namespace
+
+std::vector<AtomId> stated_atoms(const AtomSpace& space, ground::Poll& poll) {
+  std::vector<AtomId> atoms;
+  std::vector<bool> is_listed(space.id_limit());
+  for (const SourceId source : space.sources()) {
+    std::vector<std::tuple<std::uint32_t, std::uint32_t, std::uint64_t, AtomId>> stated;
+    space.visit_statements(source,
+                           [&](AtomId atom, const Statement& statement, std::span<const float> /*bins*/) {
+                             poll.step();
+                             if (!is_listed[index_of(atom)])
+                               stated.emplace_back(statement.line, statement.cause, space.hash(atom), atom);
+                           });
+    parallel_sort(stated);
+    for (const auto& [line, cause, hash, atom] : stated) {
+      if (!is_listed[index_of(atom)]) atoms.push_back(atom);
+      is_listed[index_of(atom)] = true;
+    }
+  }
+  return atoms;
+}
 
 bool is_evidence_clause(const AtomSpace& space, AtomId atom) {
   const std::span<const AtomId> parts = space.children(atom);

@@ -7,6 +7,7 @@
 
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/fitting/strengths.hpp"
+#include "credence/rules/ground/poll.hpp"
 
 namespace credence::fitting {
 
@@ -15,11 +16,15 @@ struct Seen {
   bool holds = true;
   std::string_view file;
   std::uint32_t line = 0;
+  double weight = 1;  ///< less, once its statement has aged
 
   [[nodiscard]] Position position() const { return {std::string(file), line}; }
 };
 
 using Example = std::vector<Seen>;
+
+/// Each once, in the order of the text.
+[[nodiscard]] std::vector<AtomId> stated_atoms(const AtomSpace& space, ground::Poll& poll);
 
 /// For the types that are registered when they are first seen.
 [[nodiscard]] inline bool is_link(const AtomSpace& space, AtomId atom, std::string_view type) {

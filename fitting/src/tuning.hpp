@@ -1,4 +1,4 @@
-// The tunables of both learners.
+// The constants that steer the fitting of strengths and of sources, each with its reason.
 #pragma once
 
 #include <cstddef>
@@ -25,15 +25,17 @@ inline constexpr std::size_t most_tied_strengths = 4096;
 
 /// It ends where no strength would move for a thousandth of an observation.
 inline constexpr double level_slope = 1e-3;
-/// Summits are compared from here, and only the best is climbed to its top.
+/// Modes are compared from here, and only the best is climbed to its top.
 inline constexpr double gentle_slope = 0.05;
+/// Far more than a fit needs unless it lies on a ridge.
 inline constexpr std::uint64_t most_iterations = 2000;
+/// The memory of L-BFGS, within its usual range.
 inline constexpr std::size_t remembered_steps = 12;
 /// In log-odds. A longer step can land on a plateau, where no slope shows the way back.
 inline constexpr double longest_step = 2;
-/// Hidden facts give several summits. Climbs from random starts go on until the best has been reached twice.
+/// Hidden facts give several modes. Climbs from random starts go on until the best has been reached twice.
 inline constexpr int most_starts = 8;
-/// A later summit must be this many nats higher, so that the user's start picks among those that are alike.
+/// A later mode must be this many nats higher, so that the user's start picks among those that are alike.
 inline constexpr double clearly_higher = 0.5;
 /// Of the differences that give the curvature. It balances their rounding against their bias.
 inline constexpr double probing_step = 1e-7;
@@ -49,8 +51,9 @@ inline constexpr double ample_data = 1e4;
 inline constexpr std::size_t most_sampled_strengths = 255;
 /// The step of the approach. It can halve the precision in a round, which starts far too high.
 inline constexpr double approach_rate = 0.7;
+/// The approach and the averaging together. Each round runs all the chains.
 inline constexpr std::uint64_t most_rounds = 80;
-/// Rounds at the summit are averaged until their error is this share of a standard deviation...
+/// Rounds at the mode are averaged until their error is this share of a standard deviation...
 inline constexpr double fine_error = 0.25;
 inline constexpr std::size_t least_averaged_rounds = 8;
 inline constexpr std::size_t most_averaged_rounds = 32;
@@ -86,7 +89,7 @@ inline constexpr double most_unseen = 1e4;
 inline constexpr std::size_t most_joint_sources = 512;
 /// A vote on which the others say nothing is worth no observation, and one beside gold is worth 1. With less
 /// than this on average, they do not tell the source's errors from their own.
-inline constexpr double least_worth_of_vote = 0.02;
+inline constexpr double least_count_per_vote = 0.02;
 
 /// Dependence is fitted on about so many pairs of votes, and kept if it gains more nats than chance would.
 inline constexpr double pairs_for_dependence = 1e6;

@@ -16,6 +16,7 @@ from credence.options import (
     ExplainOptions,
     InferOptions,
     LearnCausesOptions,
+    LearnConceptOptions,
     LearnOptions,
     LearnRulesOptions,
     LearnSourcesOptions,
@@ -252,7 +253,7 @@ class KnowledgeBase:
         trace: bool = False,
         name: str = "learned",
         losses: Losses | None = None,
-        **options: Unpack[LearnOptions],
+        **options: Unpack[LearnConceptOptions],
     ) -> Learned:
         """Finds the classes that examples have in common. Each example is the name of a node."""
         examples = [(item, True) for item in _listed(yes)] + [(item, False) for item in _listed(no)]

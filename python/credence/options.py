@@ -47,11 +47,16 @@ class LearnOptions(CallOptions, total=False):
     timeout: float | None
 
 
-class LearnCausesOptions(LearnOptions, total=False):
+class LearnConceptOptions(LearnOptions, total=False):
+    half_life: str | timedelta | None
+    at: Moment | None
+
+
+class LearnCausesOptions(LearnConceptOptions, total=False):
     assume: Texts | None
 
 
-class LearnRulesOptions(LearnOptions, total=False):
+class LearnRulesOptions(LearnConceptOptions, total=False):
     effort: float | None
     head: Texts | None
     test: Paths | None
@@ -61,7 +66,7 @@ class LearnRulesOptions(LearnOptions, total=False):
     completeness: float | None
 
 
-class LearnSourcesOptions(LearnOptions, total=False):
+class LearnSourcesOptions(LearnConceptOptions, total=False):
     given: Paths | None
     iterations: int | None
 

@@ -188,23 +188,29 @@ Call learner_call(std::string_view verb, const nb::dict& keywords, Offer offer =
   return {keywords, offer};
 }
 
+/// For a learner that reads the base's evidence.
+Call base_learner_call(std::string_view verb, const nb::dict& keywords, Offer offer = {}) {
+  offer.names.insert(offer.names.end(), {"half-life", "at"});
+  return learner_call(verb, keywords, std::move(offer));
+}
+
 void bind_learners(nb::class_<KnowledgeBase>& base) {
   base.def("learn_rules",
            [](KnowledgeBase& self, const nb::dict& keywords) {
-             return learner_call("learn_rules", keywords, {.stages = {LearningRules}})
+             return base_learner_call("learn_rules", keywords, {.stages = {LearningRules}})
                  .run([&](const auto&... how) { return self.learn_rules(how...); });
            })
       .def("learn_strengths",
            [](KnowledgeBase& self, const std::vector<Path>& files, std::vector<Texts> examples,
               const nb::dict& keywords) {
              const StrengthTask task{{files.begin(), files.end()}, std::move(examples)};
-             return learner_call("learn_strengths", keywords,
-                                 {.stages = {Fitting}, .names = {"given", "method", "max-atoms"}})
+             return base_learner_call("learn_strengths", keywords,
+                                      {.stages = {Fitting}, .names = {"given", "method", "max-atoms"}})
                  .run([&](const auto&... how) { return self.learn_strengths(task, how...); });
            })
       .def("learn_sources",
            [](KnowledgeBase& self, const nb::dict& keywords) {
-             return learner_call("learn_sources", keywords, {.names = {"given", "iterations"}})
+             return base_learner_call("learn_sources", keywords, {.names = {"given", "iterations"}})
                  .run([&](const auto&... how) { return self.learn_sources(how...); });
            })
       .def("learn_concept",
@@ -212,17 +218,17 @@ void bind_learners(nb::class_<KnowledgeBase>& base) {
               const Texts& ask, bool typical, bool trace, const std::string& name, const nb::dict& keywords) {
              ConceptTask task{.ask = ask, .typical = typical, .trace = trace, .name = name};
              for (const auto& [item, positive] : examples) task.examples.push_back({item, positive});
-             return learner_call("learn_concept", keywords).run([&](const auto&... how) {
+             return base_learner_call("learn_concept", keywords).run([&](const auto&... how) {
                return self.learn_concept(task, how...);
              });
            })
-      .def(
-          "learn_causes",
-          [](KnowledgeBase& self, Texts texts, const std::vector<Path>& files, const nb::dict& keywords) {
-            return learner_call("learn_causes", keywords, {.names = {"assume"}}).run([&](const auto&... how) {
-              return self.learn_causes(questions_of(std::move(texts), files), how...);
-            });
-          })
+      .def("learn_causes",
+           [](KnowledgeBase& self, Texts texts, const std::vector<Path>& files, const nb::dict& keywords) {
+             return base_learner_call("learn_causes", keywords, {.names = {"assume"}})
+                 .run([&](const auto&... how) {
+                   return self.learn_causes(questions_of(std::move(texts), files), how...);
+                 });
+           })
       .def_static(
           "learn_sequence",
           [](const nb::bytes& text, bool bytes, const Texts& candidates, const std::string& name,

@@ -29,6 +29,8 @@ std::string slip_in(const AtomSpace& space, Reader& reader, const std::string& a
   return "";  // telling it reports the fault
 }
 
+constexpr const char* nothing_ages = "no statement has a time, so --half-life and --at change nothing";
+
 std::optional<Ageing> ageing_of(const Options& options) {
   if (options.half_life.empty() && options.at.empty()) return std::nullopt;
   Ageing ageing;
@@ -89,6 +91,23 @@ std::shared_lock<FairSharedMutex> KnowledgeBase::State::hold_atoms() const {
   std::shared_lock reading(space->evidence_mutex);
   space->intern_rows();
   return reading;
+}
+
+std::vector<Warning> KnowledgeBase::State::read_aged(const Options& run_options,
+                                                     const std::function<void()>& read) {
+  const std::optional<Ageing> ageing = ageing_of(run_options);
+  if (!ageing) {
+    const auto reading = hold_atoms();
+    read();
+    return {};
+  }
+  const std::unique_lock alone(space->evidence_mutex);
+  space->intern_rows();
+  const bool has_times = age(ageing);
+  const std::unique_ptr<State, void (*)(State*)> restore(this,
+                                                         [](State* state) { state->age(std::nullopt); });
+  read();
+  return has_times ? std::vector<Warning>() : std::vector<Warning>{{nothing_ages}};
 }
 
 bool KnowledgeBase::State::age(const std::optional<Ageing>& ageing) {
@@ -169,8 +188,7 @@ KnowledgeBase::State::Moment::Moment(State& state, const Options& options, const
     }
     if (ageing) {
       is_aged_ = true;
-      if (!state.age(ageing))
-        slips.emplace_back("no statement has a time, so --half-life and --at change nothing");
+      if (!state.age(ageing)) slips.emplace_back(nothing_ages);
     }
     run_.emplace(state.space, state.chainer_for(options.rules), options, control, state.fits_);
     for (std::string& slip : slips) run_->warn(std::move(slip));

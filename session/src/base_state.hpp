@@ -78,6 +78,8 @@ class KnowledgeBase::State {
 
   /// Keeps the evidence still, with an atom for each fact.
   [[nodiscard]] std::shared_lock<FairSharedMutex> hold_atoms() const;
+  /// Calls `read` while the evidence is held in that way, and aged as the options ask. Returns any warnings.
+  [[nodiscard]] std::vector<Warning> read_aged(const Options& run_options, const std::function<void()>& read);
   /// Runs `change` alone, then drops all that was compiled or concluded from the evidence before it. Its
   /// report names the atoms that it stated and retracted.
   Loaded change(const std::function<LoadReport()>& change);
@@ -86,7 +88,8 @@ class KnowledgeBase::State {
 
   /// Calls `learn` with what the options say, on their threads, while the evidence stands still.
   using Fit = std::function<void(const FitSettings&, const RunControl&)>;
-  void fit(const Options& run_options, const RunControl& control, const Fit& learn);
+  [[nodiscard]] std::vector<Warning> fit(const Options& run_options, const RunControl& control,
+                                         const Fit& learn);
 
   /// Calls `use` with the space's beliefs set to the kept conclusions, while nothing else touches them.
   void with_kept_beliefs(Format format, const std::function<void(const ExportOptions&)>& use);

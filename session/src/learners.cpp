@@ -26,8 +26,11 @@ Learned KnowledgeBase::learn_concept(const ConceptTask& task, const Options& opt
   for (ConceptTask::Example& example : normal.examples) example.item = composed(example.item);
   for (std::string& item : normal.ask) item = composed(item);
   return learn_under(options, control, [&](const RunControl& timed) {
-    const auto reading = state_->hold_atoms();
-    return credence::learn_concept(*state_->space, normal, timed);
+    Learned learned;
+    const std::vector<Warning> warnings =
+        state_->read_aged(options, [&] { learned = credence::learn_concept(*state_->space, normal, timed); });
+    learned.warnings.insert(learned.warnings.begin(), warnings.begin(), warnings.end());
+    return learned;
   });
 }
 

@@ -5,11 +5,11 @@
 
 namespace credence {
 
-void KnowledgeBase::State::fit(const Options& run_options, const RunControl& control, const Fit& learn) {
+std::vector<Warning> KnowledgeBase::State::fit(const Options& run_options, const RunControl& control,
+                                               const Fit& learn) {
   credence::validate(Settings{{}, run_options});
-  with_threads(static_cast<unsigned>(run_options.threads.value_or(0)), [&] {
-    const RunControl timed = with_timeout(control, run_options);
-    const auto reading = hold_atoms();
+  const RunControl timed = with_timeout(control, run_options);
+  const auto fit_all = [&] {
     std::unique_lock parsing(reader_mutex);
     const Given given = read_given(run_options.given, *space, reader, read_options);
     parsing.unlock();
@@ -23,23 +23,29 @@ void KnowledgeBase::State::fit(const Options& run_options, const RunControl& con
            run_options.closed,
            {given.observations, given.places}},
           timed);
-  });
+  };
+  return read_aged(run_options,
+                   [&] { with_threads(static_cast<unsigned>(run_options.threads.value_or(0)), fit_all); });
 }
 
 LearnedStrengths KnowledgeBase::learn_strengths(const StrengthTask& task, const Options& options,
                                                 const RunControl& control) const {
   LearnedStrengths learned;
-  state_->fit(options, control, [&](const FitSettings& settings, const RunControl& timed) {
-    learned = credence::learn_strengths(*state_->space, task, settings, timed);
-  });
+  const std::vector<Warning> warnings =
+      state_->fit(options, control, [&](const FitSettings& settings, const RunControl& timed) {
+        learned = credence::learn_strengths(*state_->space, task, settings, timed);
+      });
+  learned.warnings.insert(learned.warnings.begin(), warnings.begin(), warnings.end());
   return learned;
 }
 
 LearnedSources KnowledgeBase::learn_sources(const Options& options, const RunControl& control) const {
   LearnedSources learned;
-  state_->fit(options, control, [&](const FitSettings& settings, const RunControl& timed) {
-    learned = credence::learn_sources(*state_->space, settings, timed);
-  });
+  const std::vector<Warning> warnings =
+      state_->fit(options, control, [&](const FitSettings& settings, const RunControl& timed) {
+        learned = credence::learn_sources(*state_->space, settings, timed);
+      });
+  learned.warnings.insert(learned.warnings.begin(), warnings.begin(), warnings.end());
   return learned;
 }
 

@@ -12,7 +12,6 @@ LearnedRules KnowledgeBase::learn_rules(const Options& options, const RunControl
   credence::validate(Settings{{}, options});
   LearnedRules learned;
   with_threads(static_cast<unsigned>(options.threads.value_or(0)), [&] {
-    const auto reading = state_->hold_atoms();
     std::vector<Warning> warnings;
     std::list<AtomSpace> spaces;
     const auto read_apart = [&](const std::vector<std::string>& files,
@@ -23,7 +22,9 @@ LearnedRules KnowledgeBase::learn_rules(const Options& options, const RunControl
         std::ranges::move(reader.load_file(file, how).warnings, std::back_inserter(warnings));
       return &spaces.back();
     };
+    std::shared_lock reading(state_->space->evidence_mutex);
     ReadOptions for_facts = state_->read_options;
+    reading.unlock();
     for_facts.leaves_rows = false;
     const RuleSearch search{.seed = options.seed,
                             .effort = options.effort,
@@ -33,7 +34,10 @@ LearnedRules KnowledgeBase::learn_rules(const Options& options, const RunControl
                             .candidates = read_apart(options.candidates, {}),
                             .scored = read_apart(options.score, {}),
                             .completeness = options.completeness};
-    learned = credence::learn_rules(*state_->space, search, with_timeout(control, options));
+    const auto learn = [&] {
+      learned = credence::learn_rules(*state_->space, search, with_timeout(control, options));
+    };
+    std::ranges::move(state_->read_aged(options, learn), std::back_inserter(warnings));
     learned.warnings.insert(learned.warnings.begin(), warnings.begin(), warnings.end());
   });
   return learned;

@@ -82,7 +82,7 @@ std::vector<Command> fitting_commands() {
            .example =
                "credence learn strengths examples/learning/alarm.pl examples/learning/nights.ev -o fitted.pl",
            .stages = {Setting::Stage::Loading, Setting::Stage::Fitting},
-           .settings = {"given", "method", "max-atoms", "seed", "timeout"},
+           .settings = {"given", "half-life", "at", "method", "max-atoms", "seed", "timeout"},
            .flags = {{"output", "FILE", "Write the rules with their strengths there, as .pl or .scm",
                       Flag::Takes::OutputFile, 'o'},
                      {"examples", "FILE",
@@ -96,7 +96,7 @@ std::vector<Command> fitting_commands() {
            .example = "credence learn sources examples/learning/sightings.csv examples/learning/sightings.pl "
                       "-o trust.pl",
            .stages = {Setting::Stage::Loading},
-           .settings = {"given", "iterations", "timeout"},
+           .settings = {"given", "half-life", "at", "iterations", "timeout"},
            .flags = {{"output", "FILE", "Write the trust there, as .pl or .scm, to load beside the facts",
                       Flag::Takes::OutputFile, 'o'},
                      format,

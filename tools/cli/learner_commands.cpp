@@ -121,7 +121,7 @@ std::vector<Command> learner_commands() {
        .summary = "Find the classes that examples have in common",
        .example = "credence learn concept examples/learning/food.scm --yes apple,orange --ask pear,leek",
        .stages = {Setting::Stage::Loading},
-       .settings = {"seed", "timeout", "threads"},
+       .settings = {"half-life", "at", "seed", "timeout", "threads"},
        .flags = {{"yes", "A,...", "Positive examples; + joins the parts of a structured one", Texts},
                  {"no", "A,...", "Negative examples", Texts},
                  {"ask", "A,...", "Give the probability that each is in the concept", Texts},
@@ -137,7 +137,7 @@ std::vector<Command> learner_commands() {
        .example =
            R"(credence learn causes examples/learning/diagnosis.scm -q '(Evaluation (Predicate "fever") (Concept "ann"))')",
        .stages = {Setting::Stage::Loading},
-       .settings = {"assume", "seed", "timeout", "threads"},
+       .settings = {"assume", "half-life", "at", "seed", "timeout", "threads"},
        .flags = {{"query", "ATOM", "An observation, which may be a Not; it may be repeated", Texts, 'q'},
                  {"queries", "FILE", "A file with one observation in each expression", InputFiles},
                  losses,

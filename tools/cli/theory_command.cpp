@@ -50,7 +50,7 @@ std::vector<Command> theory_commands() {
            .summary = "Find the theory that compresses the facts best",
            .example = "credence learn rules examples/family.tsv -o theory.scm",
            .stages = {Setting::Stage::Loading, Setting::Stage::LearningRules},
-           .settings = {"seed", "timeout"},
+           .settings = {"half-life", "at", "seed", "timeout"},
            .flags = std::move(flags),
            .run = learn_rules}};
 }

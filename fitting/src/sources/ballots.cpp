@@ -25,6 +25,7 @@ struct Claim {
   AtomId last = AtomId::none;
   std::optional<std::uint32_t> source;
   TruthValue value;
+  double freshness = 1;
 };
 
 class Gatherer {
@@ -34,13 +35,18 @@ class Gatherer {
 
   AllBallots run(const FitSettings& settings) && {
     std::vector<AtomId> rules;
-    for (const auto& [source, number] : name_sources()) {
-      space_.visit_statements(source, [&, speaker = number](AtomId atom, const Statement& statement,
-                                                            std::span<const float> /*bins*/) {
-        poll_.step();
-        if (!statement.value.known()) return;
-        logic::is_rule(space_, atom) ? rules.push_back(atom) : add_claim(atom, speaker, statement.value);
-      });
+    const std::map<SourceId, std::uint32_t> numbers = name_sources();
+    for (const AtomId atom : stated_atoms(space_, poll_)) {
+      poll_.step();
+      if (!space_.has_evidence(atom)) continue;
+      if (logic::is_rule(space_, atom)) {
+        rules.push_back(atom);
+        continue;
+      }
+      for (const sources::AgedStatement& statement : sources::aged_statements(space_, atom)) {
+        if (statement.value.known())
+          add_claim(atom, numbers.at(statement.source), statement.value, statement.freshness);
+      }
     }
     sort_by_content(space_, rules);
     for (const AtomId rule : rules) {
@@ -66,27 +72,27 @@ class Gatherer {
 
  private:
   /// Each gets the shortest of its names that no other source has.
-  std::vector<std::pair<SourceId, std::uint32_t>> name_sources() {
+  std::map<SourceId, std::uint32_t> name_sources() {
     std::map<std::string_view, std::set<std::string_view>> bearers;
     for (const SourceId source : space_.sources()) {
       for (const std::string_view name : sources::names_of(space_.source_info(source)))
         bearers[name].insert(space_.source_info(source).name);
     }
-    std::vector<std::pair<SourceId, std::uint32_t>> numbers;
+    std::map<SourceId, std::uint32_t> numbers;
     for (const SourceId source : space_.sources()) {
       const std::vector<std::string_view> names = sources::names_of(space_.source_info(source));
       const auto name = std::find_if(names.begin(), names.end() - 1,
                                      [&](std::string_view one) { return bearers[one].size() == 1; });
       if (all_.names.empty() || all_.names.back() != *name) all_.names.emplace_back(*name);
-      numbers.emplace_back(source, all_.names.size() - 1);
+      numbers.emplace(source, all_.names.size() - 1);
     }
     return numbers;
   }
 
-  void add_claim(AtomId atom, std::optional<std::uint32_t> source, TruthValue value) {
+  void add_claim(AtomId atom, std::optional<std::uint32_t> source, TruthValue value, double freshness = 1) {
     const logic::Signature signature = logic::signature_of(space_, atom);
     if (signature.form != logic::Signature::Form::Predicate || has_free_variables(space_, atom)) return;
-    Claim claim{.source = source, .value = value};
+    Claim claim{.source = source, .value = value, .freshness = freshness};
     for (const AtomId column : logic::columns_of(space_, signature, atom)) {
       claim.last = values_.canonical(column);
       claim.item = mix_hash(claim.subject = claim.item, space_.hash(claim.last));
@@ -148,8 +154,10 @@ class Gatherer {
       votes.clear();
       for (const Claim& claim : about) {
         if (is_vote(claim)) {
-          sources::add_votes(votes, voters.at(*claim.source), claim.value.strength, value_of(claim),
-                             ballots.kind == Ballots::Kind::Lists);
+          sources::add_votes(
+              votes,
+              {voters.at(*claim.source), value_of(claim).value_or(0), claim.value.strength, claim.freshness},
+              is_functional, ballots.kind == Ballots::Kind::Lists);
         } else if (!gold) {
           gold = decided_by(claim, value_of(claim));
         }

@@ -29,10 +29,10 @@ DawidSkene::DawidSkene(const Ballots& ballots)
     if (has_gold || ballots.kind == Ballots::Kind::Lists) return;
     double all = 0;
     for (Candidate& candidate : candidates) candidate.probability = 0;
-    for (const Vote& vote : votes) all += vote.weight;
+    for (const Vote& vote : votes) all += vote.count();
     for (const Vote& vote : votes)
       std::ranges::lower_bound(candidates, vote.value, {}, &Candidate::value)->probability +=
-          vote.weight / all;
+          vote.count() / all;
   });
   for (const Record& record : records_) {
     const bool has_table = model_.is_tabled() &&
@@ -49,7 +49,7 @@ bool DawidSkene::rate_by_gold() {
     has_gold = true;
     for (const Vote& vote : ballots_[item]) {
       TruthValue& figure = model_.voters[vote.source].reliability;
-      figure = revise(figure, {vote.value == *gold ? 1.0 : 0.0, vote.weight});
+      figure = revise(figure, {vote.value == *gold ? 1.0 : 0.0, vote.count()});
     }
   }
   return has_gold;
@@ -81,8 +81,8 @@ double DawidSkene::set_items(const Weigh& weigh) {
   });
   std::ranges::fill(records_, Record{});
   for (std::size_t place = 0; const Vote& vote : ballots_.votes) {
-    records_[vote.source].right += vote.weight * rightness_[place++];
-    records_[vote.source].votes += vote.weight;
+    records_[vote.source].right += vote.count() * rightness_[place++];
+    records_[vote.source].votes += vote.count();
   }
   return moved;
 }
@@ -129,7 +129,11 @@ void DawidSkene::fit_figures(std::span<const Record> elsewhere, bool fits_priors
 
 void DawidSkene::fit_prevalence(bool fits_priors) {
   truths_ = {size_, std::vector(size_, 0.0), std::vector(size_, 1 / static_cast<double>(size_))};
-  for (const Candidate& candidate : candidates_) truths_.counts[candidate.value] += candidate.probability;
+  for (std::size_t item = 0; item < ballots_.size(); ++item) {
+    const double freshness = sources::freshness_of(ballots_[item]);
+    for (const auto [value, probability] : candidates_of(item))
+      truths_.counts[value] += freshness * probability;
+  }
   if (fits_priors) prevalence_count_ = truths_.best_concentration(tuning::greatest_concentration);
   model_.prevalence = truths_.shrunk(prevalence_count_);
 }
@@ -144,7 +148,7 @@ void DawidSkene::fit_tables(bool fits_priors) {
       if (tables_[vote.source] == no_table) continue;
       for (const auto [truth, probability] : candidates_of(item))
         confusions_.counts[tables_[vote.source] * cells + truth * size_ + vote.value] +=
-            vote.weight * probability;
+            vote.count() * probability;
     }
   }
   Record all{tuning::first_reliability * tuning::first_count, tuning::first_count};

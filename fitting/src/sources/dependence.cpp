@@ -27,7 +27,7 @@ double dependence_of(const DawidSkene& fit) {
         others.assign(votes.begin(), votes.end());
         for (Vote& other : others) other.weight = other.source == votes[place].source ? 0 : other.weight;
         model.weigh(others, candidates);
-        sum -= votes[place].weight * std::log(model.chance_of(votes[place], candidates));
+        sum -= votes[place].count() * std::log(model.chance_of(votes[place], candidates));
       }
     }
     return sum;

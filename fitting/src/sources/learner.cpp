@@ -10,16 +10,16 @@
 #include "credence/rules/ground/poll.hpp"
 #include "rounding.hpp"
 #include "sources/dependence.hpp"
-#include "sources/worth.hpp"
+#include "sources/sample_size.hpp"
 #include "tuning.hpp"
 
 namespace credence {
 namespace fitting {
 namespace {
 
-class JointFit {
+class RelationsFit {
  public:
-  explicit JointFit(const AllBallots& all) : totals_(all.names.size()) {
+  explicit RelationsFit(const AllBallots& all) : totals_(all.names.size()) {
     for (const Ballots& ballots : all.relations) fits_.emplace_back(ballots);
   }
 
@@ -92,7 +92,7 @@ class TrustWriter {
   TrustWriter(const logic::Values& values, const AllBallots& all, LearnedSources& learned)
       : values_(values), space_(values.space()), all_(all), learned_(learned) {}
 
-  void write(const DawidSkene& fit, std::span<const double> worths) {
+  void write(const DawidSkene& fit, std::span<const double> sizes) {
     const Ballots& ballots = fit.ballots();
     const sources::ConfusionModel& model = fit.model();
     const std::size_t size = ballots.values.size();
@@ -110,7 +110,7 @@ class TrustWriter {
       state(sources::dependence_type, {relation}, {dependence, fit.count_of_prevalence()});
     for (std::size_t voter = 0; voter < ballots.sources.size(); ++voter) {
       state(sources::reliability_type, {name_of_voter(ballots, voter), relation},
-            {model.voters[voter].reliability.strength, worths[voter] + fit.prior_counts()[voter]});
+            {model.voters[voter].reliability.strength, sizes[voter] + fit.prior_counts()[voter]});
     }
     for (std::size_t value = 0; value < size; ++value)
       state(sources::prevalence_type, {relation, ballots.values[value]},
@@ -154,12 +154,12 @@ class TrustWriter {
 struct Standing {
   double votes = 0;
   double right = 0;
-  double worth = 0;
+  double sample_size = 0;
   double prior_count = 0;
 
   [[nodiscard]] RatedSource rated(const std::string& name, bool has_converged, double k) const {
-    const TruthValue value = rounded({right / votes, worth + prior_count / votes}, k);
-    const bool is_fixed = worth >= tuning::least_worth_of_vote * votes;
+    const TruthValue value = rounded({right / votes, sample_size + prior_count / votes}, k);
+    const bool is_fixed = sample_size >= tuning::least_count_per_vote * votes;
     return {name,
             value.strength,
             written_confidence(value.count, k),
@@ -199,7 +199,7 @@ LearnedSources learn_sources(AtomSpace& base, const FitSettings& settings, const
                 "them; a source "
                 "is a file, or a name in a table's column `source`");
   }
-  JointFit joint(all);
+  RelationsFit joint(all);
   const bool has_converged = joint.run(settings.iterations.value_or(tuning::most_iterations), control);
 
   LearnedSources learned{.warnings = all.warnings};
@@ -207,17 +207,17 @@ LearnedSources learn_sources(AtomSpace& base, const FitSettings& settings, const
   std::vector<Standing> standings(all.names.size());
   for (const DawidSkene& fit : joint.fits()) {
     const Ballots& ballots = fit.ballots();
-    const std::vector<double> worths = worth_of_votes(fit);
-    writer.write(fit, worths);
+    const std::vector<double> sizes = equivalent_sample_sizes(fit);
+    writer.write(fit, sizes);
     learned.relations.push_back(describe(base, ballots.signature));
     learned.items += ballots.size();
     learned.gold += ballots.size() - std::ranges::count(ballots.gold, std::optional<std::uint32_t>());
-    for (std::size_t voter = 0; voter < worths.size(); ++voter) {
+    for (std::size_t voter = 0; voter < sizes.size(); ++voter) {
       Standing& standing = standings[ballots.sources[voter]];
       const double votes = fit.records()[voter].votes;
       standing.votes += votes;
       standing.right += votes * fit.model().voters[voter].reliability.strength;
-      standing.worth += worths[voter];
+      standing.sample_size += sizes[voter];
       standing.prior_count += votes * fit.newcomer().count;
     }
   }

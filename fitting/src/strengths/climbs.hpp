@@ -1,4 +1,4 @@
-// The two ways to the summit of an objective, and to the Gaussian that stands for the posterior around it.
+// The two ways to the mode of an objective, and to the Gaussian that stands for the posterior around it.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,7 @@
 
 namespace credence::fitting {
 
-struct Summit {
+struct Mode {
   Vector place;
   Matrix precision;
   /// The part of the precision that comes from the data, as it would be with ample data of the same kind.
@@ -16,11 +16,11 @@ struct Summit {
   bool has_converged = false;
 };
 
-/// L-BFGS from several starts, and Laplace's approximation at the best summit.
-[[nodiscard]] Summit climb_exactly(Objective& objective, std::optional<std::uint64_t> iterations);
+/// L-BFGS from several starts, and Laplace's approximation at the best mode.
+[[nodiscard]] Mode climb_exactly(Objective& objective, std::optional<std::uint64_t> iterations);
 
 /// For slopes that are noisy: Gaussian variational inference, by stochastic natural gradients.
-[[nodiscard]] Summit climb_by_sampling(Objective& objective, std::optional<std::uint64_t> iterations,
-                                       std::uint64_t seed);
+[[nodiscard]] Mode climb_by_sampling(Objective& objective, std::optional<std::uint64_t> iterations,
+                                     std::uint64_t seed);
 
 }  // namespace credence::fitting

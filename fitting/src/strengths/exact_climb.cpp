@@ -56,7 +56,7 @@ class Climber {
     constexpr int most_trials = 30;
     const double rise = here_.slope.dot(way);
     if (!(rise > 0)) return false;
-    // Near a summit the gain is lost in the rounding of the height, and only the slope shows it.
+    // Near a mode the gain is lost in the rounding of the height, and only the slope shows it.
     const double rounding = 1e-13 * std::abs(here_.height);
     const double longest = tuning::longest_step / way.lpNorm<Eigen::Infinity>();
     std::optional<Point> best;
@@ -89,7 +89,7 @@ class Climber {
 
 }  // namespace
 
-Summit climb_exactly(Objective& objective, std::optional<std::uint64_t> iterations) {
+Mode climb_exactly(Objective& objective, std::optional<std::uint64_t> iterations) {
   const std::uint64_t steps = iterations.value_or(tuning::most_iterations);
   std::optional<Climber> best;
   for (int attempt = 0; attempt < tuning::most_starts; ++attempt) {
@@ -100,24 +100,24 @@ Summit climb_exactly(Objective& objective, std::optional<std::uint64_t> iteratio
     if (gain > 0) best.emplace(std::move(climber));
   }
   best->climb(tuning::level_slope, steps);
-  Summit summit{.place = best->here().place,
-                .errors = Vector::Zero(objective.size()),
-                .has_converged = best->is_level(tuning::level_slope)};
+  Mode mode{.place = best->here().place,
+            .errors = Vector::Zero(objective.size()),
+            .has_converged = best->is_level(tuning::level_slope)};
 
-  auto [observed, outer_products] = objective.information_at(summit.place);
-  for (const Eigen::Index rest : objective.vanished_rests(summit.place)) {
+  auto [observed, outer_products] = objective.information_at(mode.place);
+  for (const Eigen::Index rest : objective.vanished_rests(mode.place)) {
     observed(rest, rest) += tuning::ample_data;
     outer_products(rest, rest) += tuning::ample_data;
   }
-  const Matrix prior = objective.prior_information(summit.place);
-  summit.precision = observed + prior;
-  // Off a summit, or on a ridge that is level, the curvature may be of either sign.
-  if (!root_of(summit.precision)) {
+  const Matrix prior = objective.prior_information(mode.place);
+  mode.precision = observed + prior;
+  // Off a mode, or on a ridge that is level, the curvature may be of either sign.
+  if (!root_of(mode.precision)) {
     observed = outer_products;
-    summit.precision = observed + prior;
+    mode.precision = observed + prior;
   }
-  summit.ample_information = tuning::ample_data * outer_products + observed / tuning::ridge_information;
-  return summit;
+  mode.ample_information = tuning::ample_data * outer_products + observed / tuning::ridge_information;
+  return mode;
 }
 
 }  // namespace credence::fitting

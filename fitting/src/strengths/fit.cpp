@@ -67,25 +67,25 @@ void refuse_beyond(std::size_t most, std::size_t size, std::string_view how) {
 /// Each outcome but the rests, in order.
 Outcomes fit_block(Objective& objective, std::optional<std::uint64_t> iterations, std::uint64_t seed) {
   if (!objective.is_exact()) refuse_beyond(tuning::most_sampled_strengths, objective.size(), "by sampling");
-  const Summit summit = objective.is_exact() ? climb_exactly(objective, iterations)
-                                             : climb_by_sampling(objective, iterations, seed);
-  Matrix covariance = inverse_of(summit.precision);
-  covariance.diagonal() += summit.errors.cwiseAbs2();
+  const Mode mode = objective.is_exact() ? climb_exactly(objective, iterations)
+                                         : climb_by_sampling(objective, iterations, seed);
+  Matrix covariance = inverse_of(mode.precision);
+  covariance.diagonal() += mode.errors.cwiseAbs2();
 
   // A strength is unidentified if, even with ample data, most of its variance would be the prior's.
-  const Matrix prior = objective.prior_information(summit.place);
-  const Matrix ample = inverse_of(summit.ample_information + prior);
-  const std::vector<Objective::Spread> whole = objective.spreads(summit.place, ample);
-  const std::vector<Objective::Spread> of_prior = objective.spreads(summit.place, ample * prior * ample);
+  const Matrix prior = objective.prior_information(mode.place);
+  const Matrix ample = inverse_of(mode.ample_information + prior);
+  const std::vector<Objective::Spread> whole = objective.spreads(mode.place, ample);
+  const std::vector<Objective::Spread> of_prior = objective.spreads(mode.place, ample * prior * ample);
 
   Outcomes outcomes;
-  for (const auto [strength, variance] : objective.spreads(summit.place, covariance)) {
+  for (const auto [strength, variance] : objective.spreads(mode.place, covariance)) {
     using enum FitStatus;
     const bool is_identified = of_prior[outcomes.size()].variance < whole[outcomes.size()].variance / 2;
     outcomes.push_back({{strength, strength * (1 - strength) / variance},
-                        !summit.has_converged ? Unconverged
-                        : is_identified       ? Fitted
-                                              : Unidentified,
+                        !mode.has_converged ? Unconverged
+                        : is_identified     ? Fitted
+                                            : Unidentified,
                         objective.is_exact() ? Method::Exact : Method::Sampled});
   }
   return outcomes;

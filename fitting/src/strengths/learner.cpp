@@ -1,5 +1,5 @@
-// `learn strengths`: draft the model, ground it once for all examples, cut the likelihood into pieces, climb
-// it, and write the result back.
+// `learn strengths`: part the model from the data, ground it once for all examples, cut the likelihood into
+// pieces, climb it, and write the result back.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -17,14 +17,14 @@ namespace credence {
 namespace fitting {
 namespace {
 
-/// One grounding of a draft, and its fit.
+/// One grounding of a problem, and its fit.
 class Round {
  public:
-  Round(Draft& draft, const FitSettings& settings, const RunControl& control)
-      : draft_(draft), space_(draft.space()) {
+  Round(Problem& problem, const FitSettings& settings, const RunControl& control)
+      : problem_(problem), space_(problem.space()) {
     ground(settings, control);
-    for (std::size_t entry = 0; entry < draft.entries().size(); ++entry) {
-      if (draft.entries()[entry].tunable.variables.empty()) std::ignore = parameter_of(entry, {});
+    for (std::size_t entry = 0; entry < problem.entries().size(); ++entry) {
+      if (problem.entries()[entry].learnable.variables.empty()) std::ignore = parameter_of(entry, {});
     }
     give_slots();
   }
@@ -50,11 +50,11 @@ class Round {
   bool restate() {
     bool has_moved = false;
     for (const FittedInstance& instance : instances_) {
-      const Draft::Entry& entry = draft_.entries()[instance.entry];
-      if (!has_derived_strengths_ || entry.tunable.is_clause()) continue;
+      const Problem::Entry& entry = problem_.entries()[instance.entry];
+      if (!has_derived_strengths_ || entry.learnable.is_clause()) continue;
       const double strength = instance.outcomes[0].value.strength;
       has_moved = has_moved || std::abs(strength - entry.placeholder) > tuning::settled_strength;
-      draft_.restate(instance.entry, strength);
+      problem_.restate(instance.entry, strength);
     }
     return has_moved;
   }
@@ -77,20 +77,20 @@ class Round {
     }
     learned.warnings.insert(learned.warnings.end(), warnings_.begin(), warnings_.end());
     warn_if_nothing_fails(learned);
-    write_back(draft_, std::move(instances_), learned);
+    write_back(problem_, std::move(instances_), learned);
   }
 
  private:
   void ground(const FitSettings& settings, const RunControl& control) {
     ChainSettings chaining = settings.chaining;
     std::unordered_map<AtomId, ground::Literal> literals;
-    for (const Example& example : draft_.examples()) {
+    for (const Example& example : problem_.examples()) {
       for (const Seen& seen : example) {
         if (literals.try_emplace(seen.atom).second) chaining.observations.push_back({seen.atom});
       }
     }
     const Chainer chainer(space_, settings.rules);
-    const Inference inference = chainer.backward(draft_.closed_patterns(), chaining, control);
+    const Inference inference = chainer.backward(problem_.closed_patterns(), chaining, control);
     if (inference.stop != StopReason::Complete) throw ground::Stopped(inference.stop);
     warnings_.assign(chainer.warnings().begin(), chainer.warnings().end());
     warnings_.insert(warnings_.end(), inference.warnings.begin(), inference.warnings.end());
@@ -103,7 +103,7 @@ class Round {
 
     program_ = worlds_->program;
     program_.observations.clear();
-    examples_.resize(draft_.examples().size());
+    examples_.resize(problem_.examples().size());
     for (std::size_t place = 0; place < worlds_->observations.size(); ++place) {
       const Observation& observation = worlds_->observations[place];
       const ground::Literal literal = worlds_->program.observations[place];
@@ -119,7 +119,7 @@ class Round {
       }
     }
     for (std::size_t example = 0; example < examples_.size(); ++example) {
-      for (const Seen& seen : draft_.examples()[example])
+      for (const Seen& seen : problem_.examples()[example])
         examples_[example].push_back({seen.holds ? literals[seen.atom] : !literals[seen.atom], &seen});
     }
     for (const Matches& facts : inference.answers) close(facts.matches);
@@ -138,7 +138,7 @@ class Round {
       failures.push_back({!fact.literal, &stated_.emplace_back(Seen{fact.atom, false})});
     // A number may be spelled in two ways, and two calls of a rule may each have an event for one atom.
     const auto name_of = [&](const GroundObservation& one) {
-      return draft_.values().canonical(one.seen->atom);
+      return problem_.values().canonical(one.seen->atom);
     };
     for (GroundExample& example : examples_) {
       if (example.empty() && examples_.size() > 1) continue;
@@ -153,7 +153,7 @@ class Round {
     const auto [found, is_new] =
         numbers_.try_emplace({entry, {arguments.begin(), arguments.end()}}, parameters_.size());
     if (is_new) {
-      Parameter& parameter = parameters_.emplace_back(draft_.entries()[entry].tunable.parameter);
+      Parameter& parameter = parameters_.emplace_back(problem_.entries()[entry].learnable.parameter);
       for (const AtomId argument : arguments) parameter.key = mix_hash(parameter.key, space_.hash(argument));
       instances_.push_back({entry, found->first.second});
     }
@@ -165,19 +165,19 @@ class Round {
     std::vector<std::optional<Slot>> slots(program_.strengths.size());
     for (const auto& [strength, tag] : worlds_->tags) {
       const std::span<const AtomId> parts = space_.children(tag);
-      if (const std::optional<Slot> label = parts.empty() ? std::nullopt : draft_.slot_of_label(parts[0]))
+      if (const std::optional<Slot> label = parts.empty() ? std::nullopt : problem_.slot_of_label(parts[0]))
         slots[index_of(strength)] = {parameter_of(label->parameter, parts.subspan(1)), label->outcome};
     }
     std::unordered_map<AtomId, std::size_t> entry_of_origin;
-    for (std::size_t entry = 0; entry < draft_.entries().size(); ++entry) {
-      const Tunable& tunable = draft_.entries()[entry].tunable;
-      if (!tunable.is_clause()) entry_of_origin[tunable.heads[0].atom] = entry;
+    for (std::size_t entry = 0; entry < problem_.entries().size(); ++entry) {
+      const Learnable& learnable = problem_.entries()[entry].learnable;
+      if (!learnable.is_clause()) entry_of_origin[learnable.heads[0].atom] = entry;
     }
     for (std::size_t place = 0; place < slots.size(); ++place) {
       const double value = program_.strengths[place].value.strength;
       if (const auto found = entry_of_origin.find(worlds_->origin_of_strength[place]);
           found != entry_of_origin.end()) {
-        const double stated = draft_.entries()[found->second].placeholder;
+        const double stated = problem_.entries()[found->second].placeholder;
         if (value == stated || value == 1 - stated)
           slots[place] = {parameter_of(found->second, {}), value == stated ? 0U : 1U};
         has_derived_strengths_ = has_derived_strengths_ || !slots[place];
@@ -201,7 +201,7 @@ class Round {
          "false, say so with --closed PREDICATE"});
   }
 
-  Draft& draft_;
+  Problem& problem_;
   AtomSpace& space_;
   std::shared_ptr<const Worlds> worlds_;
   ground::Program program_;  ///< its observations are the constraints alone
@@ -229,15 +229,15 @@ void warn_of(LearnedStrengths& learned, FitStatus status, std::string_view one, 
 LearnedStrengths learn_strengths(AtomSpace& base, const StrengthTask& task, const FitSettings& settings,
                                  const RunControl& control) try {
   using namespace fitting;
-  Draft draft(base, task, settings, control);
-  if (draft.entries().empty()) {
+  Problem problem(base, task, settings, control);
+  if (problem.entries().empty()) {
     throw Error(Error::Kind::Usage,
                 "there is no strength to fit; mark a rule as in t(_)::wet(X) :- rain(X), or give it a "
                 "confidence below 1; a link between bare terms is no such rule");
   }
-  LearnedStrengths learned{.warnings = draft.warnings()};
+  LearnedStrengths learned{.warnings = problem.warnings()};
   for (int number = 1;; ++number) {
-    Round round(draft, settings, control);
+    Round round(problem, settings, control);
     round.fit(settings, control);
     const bool has_settled = !round.restate();
     if (!has_settled && number < tuning::most_groundings) continue;

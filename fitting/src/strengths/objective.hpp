@@ -2,7 +2,7 @@
 // outcome of a parameter but the first has a coordinate: the logarithm of its odds against the first.
 //
 // In these coordinates the mode of a Dirichlet is its mean, and the curvature there is its count. So for data
-// that are fully observed, a summit and its curvature are just what counting gives.
+// that are fully observed, a mode and its curvature are just what counting gives.
 #pragma once
 
 #include <span>

@@ -183,9 +183,11 @@ class Cutter {
         literals.push_back(local->literal);
       }
       Case& seen_so = case_of(shape, std::move(literals));
-      ++seen_so.weight;
+      double weight = 1;
+      for (auto local = first; local != last; ++local) weight = std::min(weight, local->seen->weight);
+      seen_so.weight += weight;
       for (; first != last; ++first) seen_so.seen.push_back(first->seen);
-      if (!shapes_[shape].observations.empty()) --case_of(shape, {}).weight;
+      if (!shapes_[shape].observations.empty()) case_of(shape, {}).weight -= weight;
     }
   }
 
@@ -220,8 +222,21 @@ class Cutter {
       if (is_new)
         result_.pieces.push_back(
             {std::move(part.program), 0, first < one.literals.size() ? one.seen[first] : nullptr});
-      result_.pieces[number].weight += one.weight;
+      result_.pieces[number].weight += weight_of(one, part.observation_places);
     }
+  }
+
+  /// Each time that a case was seen, a piece of it is as fresh as the stalest of its observations. Under
+  /// constraints all pieces share the weight of the case, as the probability that divides them does.
+  [[nodiscard]] double weight_of(const Case& one, std::span<const std::uint32_t> places) const {
+    if (!shapes_[one.shape].observations.empty()) return one.weight;
+    double sum = 0;
+    for (std::size_t first = 0; first < one.seen.size(); first += one.literals.size()) {
+      double least = 1;
+      for (const std::uint32_t place : places) least = std::min(least, one.seen[first + place]->weight);
+      sum += least;
+    }
+    return sum;
   }
 
   ground::Poll poll_;

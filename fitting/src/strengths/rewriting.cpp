@@ -27,48 +27,49 @@ void round_within(Outcomes& outcomes, double mass, double k) {
 
 class Rewriter {
  public:
-  Rewriter(Draft& draft, LearnedStrengths& learned)
-      : draft_(draft),
-        base_(draft.base()),
-        space_(draft.space()),
-        values_(draft.values()),
+  Rewriter(Problem& problem, LearnedStrengths& learned)
+      : problem_(problem),
+        base_(problem.base()),
+        space_(problem.space()),
+        values_(problem.values()),
         learned_(learned) {}
 
   void add(FittedInstance instance) {
-    const Draft::Entry& entry = draft_.entries()[instance.entry];
-    const Tunable tunable = instance_of(values_, entry.tunable, instance.arguments);
+    const Problem::Entry& entry = problem_.entries()[instance.entry];
+    const Learnable learnable = instance_of(values_, entry.learnable, instance.arguments);
     // A table may hold any number of facts with a confidence, which are not worth a row if nothing was
     // learned of them.
-    if (!tunable.is_marked && instance.outcomes[0].status == FitStatus::NoData &&
-        !logic::is_rule(space_, tunable.stated))
+    if (!learnable.is_marked && instance.outcomes[0].status == FitStatus::NoData &&
+        !logic::is_rule(space_, learnable.stated))
       return;
-    round_within(instance.outcomes, tunable.parameter.mass, space_.k());
+    round_within(instance.outcomes, learnable.parameter.mass, space_.k());
 
     std::vector<AtomId> chances;
-    for (const Tunable::Head& head : tunable.heads) {
+    for (const Learnable::Head& head : learnable.heads) {
       if (head.fixed_chance != AtomId::none) continue;
       const auto& [value, status, method] = instance.outcomes[chances.size()];
       const double confidence = written_confidence(value.count, space_.k());
       chances.push_back(
           values_.compound("stv", std::array{values_.atom_of(value.strength), values_.atom_of(confidence)}));
       learned_.strengths.push_back(
-          {to_brief(space_, is_fact(tunable, head.atom) ? head.atom : clause_of(values_, tunable, head.atom)),
+          {to_brief(space_,
+                    is_fact(learnable, head.atom) ? head.atom : clause_of(values_, learnable, head.atom)),
            base_.position(entry.statement), value.strength, confidence, value.count, credible_interval(value),
            method, status});
     }
     if (!replacements_.contains(entry.original))
       learned_.replaced += to_atomese(base_, entry.original) + '\n';
     replacements_[entry.original].push_back(
-        tunable.heads.size() > 1
-            ? Line{clause_with(values_, tunable, chances), {.value = {1, certain}, .cause = 1}}
-            : Line{sole_atom_of(tunable), {.value = instance.outcomes[0].value}});
+        learnable.heads.size() > 1
+            ? Line{clause_with(values_, learnable, chances), {.value = {1, certain}, .cause = 1}}
+            : Line{sole_atom_of(learnable), {.value = instance.outcomes[0].value}});
   }
 
   /// A marked clause that has no instance is left out, since no run could use it.
   void write_files() {
     std::set<std::string> carriers;
-    for (const Draft::Entry& entry : draft_.entries()) {
-      if (entry.tunable.is_marked && replacements_.try_emplace(entry.original).second)
+    for (const Problem::Entry& entry : problem_.entries()) {
+      if (entry.learnable.is_marked && replacements_.try_emplace(entry.original).second)
         learned_.replaced += to_atomese(base_, entry.original) + '\n';
       if (!replacements_.contains(entry.original)) continue;
       for (const SourceId source : base_.sources_of(entry.original))
@@ -86,17 +87,17 @@ class Rewriter {
     std::span<const float> histogram;
   };
 
-  [[nodiscard]] bool is_fact(const Tunable& tunable, AtomId head) const {
-    return tunable.is_clause() && space_.children(tunable.body).empty() && !space_.has_variables(head);
+  [[nodiscard]] bool is_fact(const Learnable& learnable, AtomId head) const {
+    return learnable.is_clause() && space_.children(learnable.body).empty() && !space_.has_variables(head);
   }
 
   /// A cause that stays one says `:- true`, since with a confidence a plain fact is a statement.
-  [[nodiscard]] AtomId sole_atom_of(Tunable tunable) const {
-    const AtomId head = tunable.heads[0].atom;
-    if (!is_fact(tunable, head)) return clause_of(values_, tunable, head);
-    if (!draft_.must_stay_a_clause(head)) return head;
-    tunable.body = values_.compound("true", {});
-    return clause_of(values_, tunable, head);
+  [[nodiscard]] AtomId sole_atom_of(Learnable learnable) const {
+    const AtomId head = learnable.heads[0].atom;
+    if (!is_fact(learnable, head)) return clause_of(values_, learnable, head);
+    if (!problem_.must_stay_a_clause(head)) return head;
+    learnable.body = values_.compound("true", {});
+    return clause_of(values_, learnable, head);
   }
 
   void write_source(SourceId source) {
@@ -128,7 +129,7 @@ class Rewriter {
     atomese_.append_unmarked(learned_.atomese, line.atom, line.statement, line.histogram);
   }
 
-  Draft& draft_;
+  Problem& problem_;
   const AtomSpace& base_;
   AtomSpace& space_;
   const logic::Values& values_;
@@ -141,11 +142,11 @@ class Rewriter {
 
 }  // namespace
 
-void write_back(Draft& draft, std::vector<FittedInstance> instances, LearnedStrengths& learned) {
-  const auto reads_first = [&](AtomId one, AtomId other) { return draft.values().precedes(one, other); };
+void write_back(Problem& problem, std::vector<FittedInstance> instances, LearnedStrengths& learned) {
+  const auto reads_first = [&](AtomId one, AtomId other) { return problem.values().precedes(one, other); };
   const auto place_of = [&](const FittedInstance& instance) {
-    const Statement& statement = draft.entries()[instance.entry].statement;
-    return std::tuple(std::string_view(draft.base().source_info(statement.source).carrier), statement.line,
+    const Statement& statement = problem.entries()[instance.entry].statement;
+    return std::tuple(std::string_view(problem.base().source_info(statement.source).carrier), statement.line,
                       instance.entry);
   };
   std::ranges::sort(instances, [&](const FittedInstance& one, const FittedInstance& other) {
@@ -153,7 +154,7 @@ void write_back(Draft& draft, std::vector<FittedInstance> instances, LearnedStre
                ? place_of(one) < place_of(other)
                : std::ranges::lexicographical_compare(one.arguments, other.arguments, reads_first);
   });
-  Rewriter rewriter(draft, learned);
+  Rewriter rewriter(problem, learned);
   for (FittedInstance& instance : instances) rewriter.add(std::move(instance));
   rewriter.write_files();
 }

@@ -3,11 +3,11 @@
 
 #include <span>
 
-#include "strengths/draft.hpp"
+#include "strengths/problem.hpp"
 
 namespace credence::fitting {
 
-/// One entry of a draft, for one value of each of its variables.
+/// One entry of a problem, for one value of each of its variables.
 struct FittedInstance {
   std::size_t entry = 0;
   std::vector<AtomId> arguments;
@@ -15,6 +15,6 @@ struct FittedInstance {
 };
 
 /// Fills the strengths and the texts.
-void write_back(Draft& draft, std::vector<FittedInstance> instances, LearnedStrengths& learned);
+void write_back(Problem& problem, std::vector<FittedInstance> instances, LearnedStrengths& learned);
 
 }  // namespace credence::fitting

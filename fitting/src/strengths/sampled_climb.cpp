@@ -33,12 +33,12 @@ class SampledClimber {
         centre_(objective.start(0)),
         precision_(objective.complete_information(centre_)) {}
 
-  Summit run(std::uint64_t rounds) && {
+  Mode run(std::uint64_t rounds) && {
     bool has_arrived = false;
     for (std::uint64_t round = 0; round < rounds && targets_.size() < tuning::most_averaged_rounds; ++round) {
       const Reading reading = read(round);
       const auto size = static_cast<double>(centre_.size());
-      // Within a standard deviation of the summit, and with no more than twice the precision that is there.
+      // Within a standard deviation of the mode, and with no more than twice the precision that is there.
       has_arrived =
           has_arrived || (reading.slope.squaredNorm() < size && reading.curvature.trace() > size / 2);
       if (has_arrived) note(reading);
@@ -119,7 +119,7 @@ class SampledClimber {
 
 }  // namespace
 
-Summit climb_by_sampling(Objective& objective, std::optional<std::uint64_t> iterations, std::uint64_t seed) {
+Mode climb_by_sampling(Objective& objective, std::optional<std::uint64_t> iterations, std::uint64_t seed) {
   return SampledClimber(objective, seed).run(iterations.value_or(tuning::most_rounds));
 }
 

@@ -8,13 +8,20 @@
 
 namespace credence::sources {
 
+double freshness_of(std::span<const Vote> votes) {
+  return votes.empty() ? 1 : std::ranges::max(votes, {}, &Vote::freshness).freshness;
+}
+
 void share_votes(std::span<Vote> votes) {
-  std::ranges::sort(votes, {},
-                    [](const Vote& vote) { return std::tuple(vote.source, vote.value, vote.weight); });
+  std::ranges::sort(votes, {}, [](const Vote& vote) {
+    return std::tuple(vote.source, vote.value, vote.weight, vote.freshness);
+  });
   for (auto first = votes.begin(), last = first; first != votes.end(); first = last) {
     double sum = 0;
-    for (; last != votes.end() && last->source == first->source; ++last) sum += last->weight;
-    for (Vote& vote : std::span(first, last)) vote.weight /= std::max(sum, 1.0);
+    for (; last != votes.end() && last->source == first->source; ++last) sum += last->count();
+    const double latest = freshness_of({first, last});
+    for (Vote& vote : std::span(first, last))
+      vote = {vote.source, vote.value, vote.count() / std::max(sum, latest), latest};
   }
 }
 
@@ -49,11 +56,12 @@ void ConfusionModel::weigh(std::span<const Vote> votes, std::vector<Candidate>& 
     candidate.probability =
         std::log(prior) + (candidate.value < log_silence.size() ? log_silence[candidate.value] : 0);
   }
+  const double latest = freshness_of(votes);
   double total = 0;
-  for (const Vote& vote : votes) total += vote.weight;
+  for (const Vote& vote : votes) total += vote.count() / latest;
   const double design_effect = 1 + std::max(0.0, total - 1) * dependence;
   for (Vote vote : votes) {
-    vote.weight /= design_effect;
+    vote.weight = vote.count() / (latest * design_effect);
     const Voter& voter = voters[vote.source];
     const double reliability = voter.reliability.strength;
     const double wrong = (1 - reliability) / (values - 1);

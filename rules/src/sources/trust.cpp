@@ -3,11 +3,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "credence/atomspace/content_order.hpp"
 
 namespace credence::sources {
 namespace {
+
+/// Keeps the products and ratios of very old votes finite.
+constexpr double least_freshness = 1e-100;
 
 /// Sources may disagree however sure each is said to be, so no figure and no answer reaches 0 or 1.
 double short_of_certain(double probability) {
@@ -37,10 +41,35 @@ std::vector<std::string_view> names_of(const Source& source) {
   return names;
 }
 
-void add_votes(std::vector<Vote>& votes, std::uint32_t source, double strength,
-               std::optional<std::uint32_t> value, bool counts_silence) {
-  if (strength > 0) votes.push_back({source, value.value_or(Holds), strength});
-  if (strength < 1 && !value && !counts_silence) votes.push_back({source, Fails, 1 - strength});
+std::vector<AgedStatement> aged_statements(const AtomSpace& space, AtomId atom) {
+  std::vector<AgedStatement> aged;
+  for (const Statement& statement : space.statements(atom)) aged.push_back({statement});
+  const auto can_age = [](const Statement& one) {
+    return one.time != Time::none && one.value.known() && one.value.count != certain;
+  };
+  if (std::ranges::none_of(aged, can_age)) return aged;
+
+  const auto key_of = [](const Statement& one) {
+    return std::tuple(one.source, one.line, one.time, one.value.strength);
+  };
+  std::map<decltype(key_of({})), double> stated_counts;
+  space.visit_statements(atom,
+                         [&](AtomId /*atom*/, const Statement& stated, std::span<const float> /*bins*/) {
+                           double& count = stated_counts[key_of(stated)];
+                           count = std::max(count, stated.value.count);
+                         });
+  for (AgedStatement& one : aged) {
+    if (can_age(one))
+      one.freshness = std::max(one.value.count / stated_counts.at(key_of(one)), least_freshness);
+  }
+  return aged;
+}
+
+void add_votes(std::vector<Vote>& votes, Vote stated, bool is_functional, bool counts_silence) {
+  if (!is_functional) stated.value = Holds;
+  if (stated.weight > 0) votes.push_back(stated);
+  if (stated.weight < 1 && !is_functional && !counts_silence)
+    votes.push_back({stated.source, Fails, 1 - stated.weight, stated.freshness});
 }
 
 struct Trust::Stated {
@@ -170,18 +199,19 @@ std::optional<std::vector<TruthValue>> Trust::weigh(std::span<const AtomId> fact
   std::vector<std::uint32_t> values;
   auto next_value = static_cast<std::uint32_t>(known_values.size());
   for (const AtomId& fact : facts) {
-    std::optional<std::uint32_t> value;
+    std::uint32_t value = Holds;
     if (is_functional) {
       const auto known =
           known_values.find(values_.canonical(logic::columns_of(space_, signature, fact).back()));
       value = known != known_values.end() ? known->second : next_value++;
     }
-    values.push_back(value.value_or(Holds));
-    for (const Statement& statement : space_.statements(fact)) {
+    values.push_back(value);
+    for (const AgedStatement& statement : aged_statements(space_, fact)) {
       const auto voter = voters.find(statement.source);
       const bool is_rated = voter != voters.end() && voter->second < rated;
       if (voter == voters.end() || (!is_rated && statement.value.count == certain)) return std::nullopt;
-      add_votes(votes, voter->second, statement.value.strength, value, !model.log_silence.empty());
+      add_votes(votes, {voter->second, value, statement.value.strength, statement.freshness}, is_functional,
+                !model.log_silence.empty());
     }
   }
   share_votes(votes);
@@ -189,10 +219,11 @@ std::optional<std::vector<TruthValue>> Trust::weigh(std::span<const AtomId> fact
   model.weigh(votes, candidates);
 
   // To first order, each vote adds the variance of its source's log-odds.
+  const double latest = freshness_of(votes);
   double variance = 0;
   for (const Vote& vote : votes) {
     const auto [reliability, count] = model.voters[vote.source].reliability;
-    variance += vote.weight * vote.weight / (count * reliability * (1 - reliability));
+    variance += std::pow(vote.count() / latest, 2) / (count * reliability * (1 - reliability));
   }
   std::vector<TruthValue> weighed;
   for (const std::uint32_t value : values) {
@@ -202,7 +233,7 @@ std::optional<std::vector<TruthValue>> Trust::weigh(std::span<const AtomId> fact
       continue;
     }
     const double strength = short_of_certain(candidate->probability);
-    weighed.push_back({strength, std::max(1.0, 1 / (strength * (1 - strength) * variance))});
+    weighed.push_back({strength, latest * std::max(1.0, 1 / (strength * (1 - strength) * variance))});
   }
   return weighed;
 }

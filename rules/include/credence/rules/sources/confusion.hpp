@@ -18,9 +18,18 @@ struct Vote {
   std::uint32_t source = 0;
   std::uint32_t value = 0;
   double weight = 1;
+  double freshness = 1;  ///< the share of its count that ageing has left
+
+  /// What it counts for as an observation of its source.
+  [[nodiscard]] double count() const { return weight * freshness; }
 };
 
-/// Sorts one item's votes by source, and scales those of each source to at most one vote in all.
+/// That of the latest. Among an item's votes only the ratios to it matter, since ageing leaves a strength
+/// alone.
+[[nodiscard]] double freshness_of(std::span<const Vote> votes);
+
+/// Sorts one item's votes by source, and scales those of each source to at most one vote in all, as fresh as
+/// its latest.
 void share_votes(std::span<Vote> votes);
 
 struct Voter {

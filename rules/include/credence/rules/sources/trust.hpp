@@ -34,9 +34,17 @@ inline constexpr std::string_view silence_name = "silent";
 /// trust in it holds after a move.
 [[nodiscard]] std::vector<std::string_view> names_of(const Source& source);
 
-/// What a statement of this strength says: for a functional relation, of the value with this number.
-void add_votes(std::vector<Vote>& votes, std::uint32_t source, double strength,
-               std::optional<std::uint32_t> value, bool counts_silence);
+/// A statement as it has aged.
+struct AgedStatement : Statement {
+  double freshness = 1;  ///< the share of its count that is left
+};
+
+/// Those that make up the atom's evidence, without any that is later than the time of the run.
+[[nodiscard]] std::vector<AgedStatement> aged_statements(const AtomSpace& space, AtomId atom);
+
+/// Adds what a statement says. `stated.weight` is its strength, and `stated.value` is read only if the
+/// relation is functional.
+void add_votes(std::vector<Vote>& votes, Vote stated, bool is_functional, bool counts_silence);
 
 /// For the evidence of one moment. Any threads may use it at once.
 class Trust {

@@ -11,7 +11,7 @@
 
 namespace credence::fitting {
 
-struct Tunable {
+struct Learnable {
   struct Head {
     AtomId atom = AtomId::none;
     AtomId fixed_chance = AtomId::none;  ///< of an alternative that is not fitted
@@ -34,18 +34,18 @@ struct Tunable {
 }
 
 /// For an atom that is stated with `value`. Nothing unless it is marked, or has a prior.
-[[nodiscard]] std::optional<Tunable> read_tunable(const logic::Values& values, AtomId stated,
-                                                  TruthValue value);
+[[nodiscard]] std::optional<Learnable> read_learnable(const logic::Values& values, AtomId stated,
+                                                      TruthValue value);
 
 /// The clause with these chances for its fitted heads.
-[[nodiscard]] AtomId clause_with(const logic::Values& values, const Tunable& tunable,
+[[nodiscard]] AtomId clause_with(const logic::Values& values, const Learnable& learnable,
                                  std::span<const AtomId> chances);
 
 /// The clause that has only this head, and no chance.
-[[nodiscard]] AtomId clause_of(const logic::Values& values, const Tunable& tunable, AtomId head);
+[[nodiscard]] AtomId clause_of(const logic::Values& values, const Learnable& learnable, AtomId head);
 
 /// With `arguments` in place of its variables.
-[[nodiscard]] Tunable instance_of(const logic::Values& values, Tunable tunable,
-                                  std::span<const AtomId> arguments);
+[[nodiscard]] Learnable instance_of(const logic::Values& values, Learnable learnable,
+                                    std::span<const AtomId> arguments);
 
 }  // namespace credence::fitting

@@ -1,5 +1,5 @@
 // A stated fact is data where a fitted strength bears on its relation, and otherwise a part of the model.
-#include "strengths/draft.hpp"
+#include "strengths/problem.hpp"
 
 #include <fmt/core.h>
 
@@ -14,6 +14,7 @@
 #include "credence/io/brief.hpp"
 #include "credence/rules/logic/arithmetic.hpp"
 #include "credence/rules/logic/reader.hpp"
+#include "credence/rules/sources/trust.hpp"
 
 namespace credence::fitting {
 namespace {
@@ -48,18 +49,19 @@ Statement first_statement(const AtomSpace& space, AtomId atom) {
 
 }  // namespace
 
-Draft::Draft(AtomSpace& base, const StrengthTask& task, const FitSettings& settings,
-             const RunControl& control)
+Problem::Problem(AtomSpace& base, const StrengthTask& task, const FitSettings& settings,
+                 const RunControl& control)
     : base_(base),
       settings_(settings),
       poll_(control),
       has_examples_(!task.files.empty() || !task.examples.empty()) {
   for (const SourceId source : base.sources()) sources_[source] = space_.source(base.source_info(source));
-  list_stated_atoms();
+  for (const AtomId atom : stated_atoms(base_, poll_))
+    (base_.has_evidence(atom) && logic::is_rule(base_, atom) ? rules_ : facts_).push_back(atom);
   for (const AtomId rule : rules_) add_to_model(rule, true);
   study_rules();
   part_facts();
-  state_tunables();
+  state_learnables();
 
   const auto& [given, places] = settings.given;
   for (std::size_t place = 0; place < given.size(); ++place) {
@@ -69,41 +71,23 @@ Draft::Draft(AtomSpace& base, const StrengthTask& task, const FitSettings& setti
   std::ranges::move(read_examples(task, space_), std::back_inserter(examples_));
 }
 
-void Draft::list_stated_atoms() {
-  std::vector<bool> is_listed(base_.id_limit());
-  for (const SourceId source : base_.sources()) {
-    std::vector<std::tuple<std::uint32_t, std::uint32_t, std::uint64_t, AtomId>> stated;
-    base_.visit_statements(source,
-                           [&](AtomId atom, const Statement& statement, std::span<const float> /*bins*/) {
-                             stated.emplace_back(statement.line, statement.cause, base_.hash(atom), atom);
-                           });
-    parallel_sort(stated);
-    for (const auto& [line, cause, hash, atom] : stated) {
-      poll_.step();
-      if (is_listed[index_of(atom)]) continue;
-      is_listed[index_of(atom)] = true;
-      (base_.has_evidence(atom) && logic::is_rule(base_, atom) ? rules_ : facts_).push_back(atom);
-    }
-  }
-}
-
-void Draft::add_to_model(AtomId atom, bool may_be_fitted) {
+void Problem::add_to_model(AtomId atom, bool may_be_fitted) {
   const AtomId copy = copy_atom(base_, atom, space_);
   try {
-    if (std::optional<Tunable> tunable =
-            may_be_fitted ? read_tunable(values_, copy, base_.evidence(atom)) : std::nullopt)
-      return entries_.push_back({*std::move(tunable), atom, first_statement(base_, atom)});
+    if (std::optional<Learnable> learnable =
+            may_be_fitted ? read_learnable(values_, copy, base_.evidence(atom)) : std::nullopt)
+      return entries_.push_back({*std::move(learnable), atom, first_statement(base_, atom)});
   } catch (const Error& error) {
     throw Error(error.kind(), error.message(), base_.position(first_statement(base_, atom)));
   }
-  base_.visit_statements(atom, [&](AtomId /*atom*/, Statement statement, std::span<const float> histogram) {
+  for (Statement statement : base_.statements(atom)) {
     statement.source = sources_.at(statement.source);
-    space_.add_statement(copy, statement, histogram);
-  });
+    space_.add_statement(copy, statement);
+  }
 }
 
 /// Reads the rules with the fitted ones unmarked, only to see which relations rest on which.
-void Draft::study_rules() {
+void Problem::study_rules() {
   AtomSpace outline(base_.k());
   const logic::Values values(outline);
   std::vector<AtomId> statements;
@@ -116,7 +100,7 @@ void Draft::study_rules() {
   std::unordered_set<AtomId> fitted;
   for (const Entry& entry : entries_) {
     originals.insert(entry.original);
-    const AtomId rule = entry.tunable.is_clause() ? entry.tunable.stated : entry.tunable.heads[0].atom;
+    const AtomId rule = entry.learnable.is_clause() ? entry.learnable.stated : entry.learnable.heads[0].atom;
     if (logic::is_rule(space_, rule)) fitted.insert(add(copy_atom(space_, rule, outline), 0.5));
   }
   for (const AtomId rule : rules_) {
@@ -161,12 +145,12 @@ void Draft::study_rules() {
   }
 }
 
-Draft::Role Draft::role_of(AtomId atom) const {
+Problem::Role Problem::role_of(AtomId atom) const {
   const auto found = roles_.find(logic::signature_of(space_, atom));
   return found != roles_.end() ? found->second : Role{};
 }
 
-void Draft::part_facts() {
+void Problem::part_facts() {
   // A plain fact of ProbLog is a cause. But where nothing else is observed, it can only have been meant as
   // data.
   const bool takes_causes =
@@ -199,7 +183,7 @@ void Draft::part_facts() {
 
 /// A value of strength 1 is the observed outcome of a choice among all that the relation takes, with even
 /// chances.
-void Draft::observe_choices(std::span<const AtomId> facts) {
+void Problem::observe_choices(std::span<const AtomId> facts) {
   const logic::Signature signature = logic::signature_of(base_, facts.front());
   const auto subject_of = [&](AtomId fact) {
     const std::span<const AtomId> columns = logic::columns_of(base_, signature, fact);
@@ -229,17 +213,20 @@ void Draft::observe_choices(std::span<const AtomId> facts) {
   }
 }
 
-void Draft::observe(AtomId atom, bool holds) {
+void Problem::observe(AtomId atom, bool holds) {
   const Statement statement = first_statement(base_, atom);
-  examples_[0].push_back(
-      {copy_atom(base_, atom, space_), holds, base_.source_info(statement.source).file, statement.line});
+  const double freshness =
+      std::ranges::max(sources::aged_statements(base_, atom), {}, &sources::AgedStatement::freshness)
+          .freshness;
+  examples_[0].push_back({copy_atom(base_, atom, space_), holds, base_.source_info(statement.source).file,
+                          statement.line, freshness});
 }
 
-void Draft::state_tunables() {
+void Problem::state_learnables() {
   for (std::uint32_t entry = 0; entry < entries_.size(); ++entry) {
-    const Tunable& tunable = entries_[entry].tunable;
-    const Parameter& parameter = tunable.parameter;
-    if (!tunable.is_clause()) {
+    const Learnable& learnable = entries_[entry].learnable;
+    const Parameter& parameter = learnable.parameter;
+    if (!learnable.is_clause()) {
       restate(entry, parameter.start[0] > 0 ? parameter.start[0] : 0.5);
       continue;
     }
@@ -248,32 +235,32 @@ void Draft::state_tunables() {
     for (std::uint32_t outcome = 0; outcome < parameter.size(); ++outcome) {
       std::vector<AtomId> tag{values_.name(fmt::format("strength {}", labels_.size()))};
       labels_[tag.front()] = {entry, outcome};
-      tag.insert(tag.end(), tunable.variables.begin(), tunable.variables.end());
+      tag.insert(tag.end(), learnable.variables.begin(), learnable.variables.end());
       chances.push_back(
           values_.link(space_.add_type(logic::tagged_type), std::array{even, values_.list(tag)}));
     }
-    state(clause_with(values_, tunable, chances), 1, entries_[entry].statement);
+    state(clause_with(values_, learnable, chances), 1, entries_[entry].statement);
   }
 }
 
-void Draft::state(AtomId atom, double strength, const Statement& like) {
+void Problem::state(AtomId atom, double strength, const Statement& like) {
   space_.add_statement(atom, {{strength, certain}, sources_.at(like.source), like.line});
 }
 
-void Draft::restate(std::size_t entry, double strength) {
+void Problem::restate(std::size_t entry, double strength) {
   // No other strength, and not its own complement, then has just this value.
   constexpr double nudge = 1 - 0x1p-30;
-  const AtomId atom = entries_[entry].tunable.heads[0].atom;
+  const AtomId atom = entries_[entry].learnable.heads[0].atom;
   if (space_.has_statements(atom)) space_.retract_atom(atom);
   state(atom, entries_[entry].placeholder = strength * nudge, entries_[entry].statement);
 }
 
-std::optional<Slot> Draft::slot_of_label(AtomId label) const {
+std::optional<Slot> Problem::slot_of_label(AtomId label) const {
   const auto found = labels_.find(label);
   return found != labels_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-std::vector<AtomId> Draft::closed_patterns() {
+std::vector<AtomId> Problem::closed_patterns() {
   std::vector<AtomId> patterns;
   for (const std::string& wanted : settings_.closed) {
     std::vector<std::string> names;
@@ -296,7 +283,7 @@ std::vector<AtomId> Draft::closed_patterns() {
   return patterns;
 }
 
-bool Draft::must_stay_a_clause(AtomId fact) const {
+bool Problem::must_stay_a_clause(AtomId fact) const {
   const Role role = role_of(fact);
   return role.has_other_rules || role.is_functional || space_.has_evidence(fact) ||
          space_.type(fact) != Type::Evaluation;

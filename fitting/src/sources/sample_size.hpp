@@ -8,6 +8,6 @@
 namespace credence::fitting {
 
 /// By voter, without its prior.
-[[nodiscard]] std::vector<double> worth_of_votes(const DawidSkene& fit);
+[[nodiscard]] std::vector<double> equivalent_sample_sizes(const DawidSkene& fit);
 
 }  // namespace credence::fitting

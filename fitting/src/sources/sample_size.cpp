@@ -1,6 +1,6 @@
 // The information is the sum of the outer products of the items' scores. Its inverse shows what is lost
 // because two sources that disagree could each be the one that errs.
-#include "sources/worth.hpp"
+#include "sources/sample_size.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -10,7 +10,7 @@
 
 namespace credence::fitting {
 
-std::vector<double> worth_of_votes(const DawidSkene& fit) {
+std::vector<double> equivalent_sample_sizes(const DawidSkene& fit) {
   const Ballots& ballots = fit.ballots();
   const std::size_t voters = ballots.sources.size();
   const auto figure_of = [&](std::size_t voter) { return fit.model().voters[voter].reliability.strength; };
@@ -24,7 +24,7 @@ std::vector<double> worth_of_votes(const DawidSkene& fit) {
   std::vector<std::optional<Eigen::Index>> places(voters);
   for (Eigen::Index place = 0; const std::size_t voter : busiest) places[voter] = place++;
 
-  std::vector<double> worths(voters);
+  std::vector<double> sizes(voters);
   Matrix information = Matrix::Zero(std::ssize(busiest), std::ssize(busiest));
   std::vector<std::pair<std::uint32_t, double>> scores;
   for (std::size_t item = 0; item < ballots.size(); ++item) {
@@ -32,9 +32,10 @@ std::vector<double> worth_of_votes(const DawidSkene& fit) {
     for (std::size_t place = ballots.ends[item]; place < ballots.ends[item + 1]; ++place) {
       const Vote& vote = ballots.votes[place];
       if (scores.empty() || scores.back().first != vote.source) scores.emplace_back(vote.source, 0);
-      scores.back().second += vote.weight * (fit.rightness()[place] - figure_of(vote.source));
+      scores.back().second +=
+          vote.weight * std::sqrt(vote.freshness) * (fit.rightness()[place] - figure_of(vote.source));
     }
-    for (const auto& [voter, score] : scores) worths[voter] += score * score / spread_of(voter);
+    for (const auto& [voter, score] : scores) sizes[voter] += score * score / spread_of(voter);
     std::erase_if(scores, [&](const auto& score) { return !places[score.first]; });
     for (const auto& [one, first] : scores) {
       for (const auto& [other, second] : scores) information(*places[other], *places[one]) += first * second;
@@ -45,22 +46,22 @@ std::vector<double> worth_of_votes(const DawidSkene& fit) {
   std::vector<double> louis(voters);
   for (std::size_t place = 0; const Vote& vote : ballots.votes) {
     const double right = fit.rightness()[place++];
-    louis[vote.source] += vote.weight * (1 - vote.weight * right * (1 - right) / spread_of(vote.source));
+    louis[vote.source] += vote.count() * (1 - vote.weight * right * (1 - right) / spread_of(vote.source));
   }
   Vector scales(information.rows());
   for (std::size_t voter = 0; voter < voters; ++voter) {
     const double wanted = std::max(louis[voter], 0.0);
-    if (places[voter]) scales(*places[voter]) = worths[voter] > 0 ? std::sqrt(wanted / worths[voter]) : 0;
-    worths[voter] = wanted;
+    if (places[voter]) scales(*places[voter]) = sizes[voter] > 0 ? std::sqrt(wanted / sizes[voter]) : 0;
+    sizes[voter] = wanted;
   }
   information = scales.asDiagonal() * information * scales.asDiagonal();
   for (const std::size_t voter : busiest)
     information(*places[voter], *places[voter]) += fit.prior_counts()[voter] * spread_of(voter);
   const Matrix covariance = inverse_of(information);
   for (const std::size_t voter : busiest)
-    worths[voter] = std::max(
+    sizes[voter] = std::max(
         0.0, 1 / (covariance(*places[voter], *places[voter]) * spread_of(voter)) - fit.prior_counts()[voter]);
-  return worths;
+  return sizes;
 }
 
 }  // namespace credence::fitting

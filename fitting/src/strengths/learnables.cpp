@@ -1,5 +1,5 @@
 // Takes a stated atom apart into its body, heads and chances, and puts it together again.
-#include "strengths/tunables.hpp"
+#include "strengths/learnables.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -15,18 +15,18 @@ namespace {
 constexpr std::string_view annotated_type = "Annotated";
 constexpr std::string_view alternatives_type = "AnnotatedDisjunction";
 
-class TunableReader {
+class LearnableReader {
  public:
-  TunableReader(const logic::Values& values, AtomId stated)
+  LearnableReader(const logic::Values& values, AtomId stated)
       : values_(values),
         space_(values.space()),
-        tunable_{.stated = stated, .parameter = {.key = space_.hash(stated)}} {}
+        learnable_{.stated = stated, .parameter = {.key = space_.hash(stated)}} {}
 
-  std::optional<Tunable> read(TruthValue value) && {
-    const std::span<const AtomId> parts = space_.children(tunable_.stated);
-    const bool is_clause = space_.type(tunable_.stated) == Type::CausalRule && parts.size() == 2;
-    const AtomId head = is_clause ? parts[1] : tunable_.stated;
-    if (is_clause) tunable_.body = parts[0];
+  std::optional<Learnable> read(TruthValue value) && {
+    const std::span<const AtomId> parts = space_.children(learnable_.stated);
+    const bool is_clause = space_.type(learnable_.stated) == Type::CausalRule && parts.size() == 2;
+    const AtomId head = is_clause ? parts[1] : learnable_.stated;
+    if (is_clause) learnable_.body = parts[0];
     if (is_clause && is_link(space_, head, alternatives_type)) {
       if (!std::ranges::all_of(space_.children(head), [&](AtomId part) { return is_annotated(part); }))
         return std::nullopt;
@@ -36,19 +36,19 @@ class TunableReader {
     } else if (is_prior(value) && space_.type(head) != Type::Equivalence) {
       add_with_prior(head, value);
     }
-    if (tunable_.parameter.prior.empty()) return std::nullopt;
+    if (learnable_.parameter.prior.empty()) return std::nullopt;
     // `t(_)::a ==> b.` is read as a clause that concludes the rate, which it stands for.
-    const AtomId first = tunable_.heads.front().atom;
-    if (is_clause && tunable_.heads.size() == 1 && space_.children(tunable_.body).empty() &&
+    const AtomId first = learnable_.heads.front().atom;
+    if (is_clause && learnable_.heads.size() == 1 && space_.children(learnable_.body).empty() &&
         (space_.is_node(first) || logic::is_rule(space_, first))) {
-      if (!tunable_.variables.empty() || space_.type(first) == Type::Equivalence)
+      if (!learnable_.variables.empty() || space_.type(first) == Type::Equivalence)
         throw Error(
             Error::Kind::Input,
             "an Equivalence cannot be fitted, nor a rate for each value of a variable; write it with :-");
-      tunable_.body = AtomId::none;
+      learnable_.body = AtomId::none;
     }
     add_rest();
-    return std::move(tunable_);
+    return std::move(learnable_);
   }
 
  private:
@@ -64,9 +64,9 @@ class TunableReader {
     if (!space_.has_variables(chance)) {
       const TruthValue value = logic::value_of_chance(values_, chance);
       if (is_prior(value)) return add_with_prior(head, value);
-      tunable_.parameter.mass -= value.strength;
+      learnable_.parameter.mass -= value.strength;
     }
-    tunable_.heads.push_back({head, chance});
+    learnable_.heads.push_back({head, chance});
   }
 
   void add_marked(AtomId head, std::span<const AtomId> arguments) {
@@ -74,13 +74,13 @@ class TunableReader {
     // A start of 0 or 1 could never be left.
     add_outcome(head, tuning::open_prior,
                 start ? std::clamp(logic::as_double(*start), tuning::first_rest, 1 - tuning::first_rest) : 0);
-    tunable_.is_marked = true;
+    learnable_.is_marked = true;
     for (const AtomId argument : arguments.subspan(1)) add_variables_of(argument);
   }
 
   void add_variables_of(AtomId atom) {
-    if (space_.type(atom) == Type::Variable && std::ranges::count(tunable_.variables, atom) == 0)
-      tunable_.variables.push_back(atom);
+    if (space_.type(atom) == Type::Variable && std::ranges::count(learnable_.variables, atom) == 0)
+      learnable_.variables.push_back(atom);
     for (const AtomId part : space_.children(atom)) add_variables_of(part);
   }
 
@@ -89,17 +89,17 @@ class TunableReader {
   }
 
   void add_outcome(AtomId head, double prior, double start) {
-    tunable_.heads.push_back({head});
-    tunable_.parameter.prior.push_back(prior);
-    tunable_.parameter.start.push_back(start);
+    learnable_.heads.push_back({head});
+    learnable_.parameter.prior.push_back(prior);
+    learnable_.parameter.start.push_back(start);
   }
 
   void add_rest() {
-    Parameter& parameter = tunable_.parameter;
-    const auto is_computed = [&](const Tunable::Head& head) {
+    Parameter& parameter = learnable_.parameter;
+    const auto is_computed = [&](const Learnable::Head& head) {
       return head.fixed_chance != AtomId::none && space_.has_variables(head.fixed_chance);
     };
-    if (std::ranges::any_of(tunable_.heads, is_computed))
+    if (std::ranges::any_of(learnable_.heads, is_computed))
       throw Error(Error::Kind::Input,
                   "an alternative cannot be fitted beside one whose probability is computed");
     if (parameter.mass < tuning::negligible_rest)
@@ -108,21 +108,21 @@ class TunableReader {
 
     const double taken = std::reduce(parameter.start.begin(), parameter.start.end());
     const double left = std::max(0.0, parameter.mass - taken);
-    if (tunable_.is_marked && parameter.prior.size() == 1) {
+    if (learnable_.is_marked && parameter.prior.size() == 1) {
       parameter.prior.push_back(tuning::open_prior);
       parameter.start.push_back(taken > 0 ? std::max(left, tuning::first_rest * taken) : 0);
       return;
     }
     // Stated priors leave the rest its share of their count.
     const double count =
-        tunable_.is_marked ? 0 : std::reduce(parameter.prior.begin(), parameter.prior.end()) / taken;
+        learnable_.is_marked ? 0 : std::reduce(parameter.prior.begin(), parameter.prior.end()) / taken;
     parameter.prior.push_back(std::max(left * count, tuning::prior_of_rest));
-    parameter.start.push_back(std::max(tunable_.is_marked ? 0 : left, tuning::first_rest));
+    parameter.start.push_back(std::max(learnable_.is_marked ? 0 : left, tuning::first_rest));
   }
 
   const logic::Values& values_;
   const AtomSpace& space_;
-  Tunable tunable_;
+  Learnable learnable_;
 };
 
 AtomId substituted(const logic::Values& values, AtomId atom, std::span<const AtomId> variables,
@@ -139,33 +139,33 @@ AtomId substituted(const logic::Values& values, AtomId atom, std::span<const Ato
 
 }  // namespace
 
-std::optional<Tunable> read_tunable(const logic::Values& values, AtomId stated, TruthValue value) {
-  return TunableReader(values, stated).read(value);
+std::optional<Learnable> read_learnable(const logic::Values& values, AtomId stated, TruthValue value) {
+  return LearnableReader(values, stated).read(value);
 }
 
-AtomId clause_with(const logic::Values& values, const Tunable& tunable, std::span<const AtomId> chances) {
+AtomId clause_with(const logic::Values& values, const Learnable& learnable, std::span<const AtomId> chances) {
   AtomSpace& space = values.space();
   std::vector<AtomId> heads;
   auto next = chances.begin();
-  for (const auto [atom, fixed_chance] : tunable.heads) {
+  for (const auto [atom, fixed_chance] : learnable.heads) {
     const AtomId chance = fixed_chance != AtomId::none ? fixed_chance : *next++;
     heads.push_back(values.link(space.add_type(annotated_type), std::array{chance, atom}));
   }
-  return clause_of(values, tunable,
+  return clause_of(values, learnable,
                    heads.size() == 1 ? heads[0] : values.link(space.add_type(alternatives_type), heads));
 }
 
-AtomId clause_of(const logic::Values& values, const Tunable& tunable, AtomId head) {
-  return tunable.is_clause() ? values.link(Type::CausalRule, std::array{tunable.body, head}) : head;
+AtomId clause_of(const logic::Values& values, const Learnable& learnable, AtomId head) {
+  return learnable.is_clause() ? values.link(Type::CausalRule, std::array{learnable.body, head}) : head;
 }
 
-Tunable instance_of(const logic::Values& values, Tunable tunable, std::span<const AtomId> arguments) {
-  if (arguments.empty()) return tunable;
-  tunable.body = substituted(values, tunable.body, tunable.variables, arguments);
-  for (Tunable::Head& head : tunable.heads)
-    head.atom = substituted(values, head.atom, tunable.variables, arguments);
-  tunable.variables.clear();
-  return tunable;
+Learnable instance_of(const logic::Values& values, Learnable learnable, std::span<const AtomId> arguments) {
+  if (arguments.empty()) return learnable;
+  learnable.body = substituted(values, learnable.body, learnable.variables, arguments);
+  for (Learnable::Head& head : learnable.heads)
+    head.atom = substituted(values, head.atom, learnable.variables, arguments);
+  learnable.variables.clear();
+  return learnable;
 }
 
 }  // namespace credence::fitting

@@ -9,21 +9,21 @@
 #include "credence/rules/ground/poll.hpp"
 #include "credence/rules/logic/relation.hpp"
 #include "observations.hpp"
-#include "strengths/tunables.hpp"
+#include "strengths/learnables.hpp"
 
 namespace credence::fitting {
 
-class Draft {
+class Problem {
  public:
   /// The base, the task and the settings must outlive it. Throws `ground::Stopped`.
-  Draft(AtomSpace& base, const StrengthTask& task, const FitSettings& settings, const RunControl& control);
+  Problem(AtomSpace& base, const StrengthTask& task, const FitSettings& settings, const RunControl& control);
 
   /// A statement that is to be fitted. Its atoms are those of `space()`.
   struct Entry {
-    Tunable tunable;
+    Learnable learnable;
     AtomId original = AtomId::none;  ///< in the base
     Statement statement;             ///< the first one there
-    /// The strength at which a tunable that is no clause is stated now. A ground program shows it by this.
+    /// The strength at which a learnable that is no clause is stated now. A ground program shows it by this.
     double placeholder = 0;
   };
 
@@ -56,14 +56,13 @@ class Draft {
     bool has_other_rules = false;  ///< than plain facts
   };
 
-  void list_stated_atoms();
   void add_to_model(AtomId atom, bool may_be_fitted);
   void study_rules();
   [[nodiscard]] Role role_of(AtomId atom) const;
   void part_facts();
   void observe_choices(std::span<const AtomId> facts);
   void observe(AtomId atom, bool holds);
-  void state_tunables();
+  void state_learnables();
   void state(AtomId atom, double strength, const Statement& like);
 
   AtomSpace& base_;
