@@ -16,6 +16,7 @@ credence_find_package(nlohmann-json3-dev nlohmann_json::nlohmann_json nlohmann_j
 credence_find_package(protobuf-compiler protobuf::protoc Protobuf)
 credence_find_header(libboost-graph-dev boost/graph/strong_components.hpp)
 credence_find_header(libxxhash-dev xxhash.h)
+credence_find_header(robin-map-dev tsl/robin_map.h)
 credence_find_header(tao-pegtl-dev tao/pegtl.hpp)
 
 if(CREDENCE_PROGRAM)

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <new>
 
-#include "credence/atomspace/column.hpp"
+#include "credence/atomspace/pages.hpp"
 
 namespace credence {
 

@@ -1,3 +1,4 @@
+// Takes binders apart, and finds free variables by walking their scopes.
 #include "credence/atomspace/variables.hpp"
 
 #include <algorithm>

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "credence/atomspace/column.hpp"
+#include "credence/atomspace/pages.hpp"
 #include "store/spin_lock.hpp"
 
 namespace credence {

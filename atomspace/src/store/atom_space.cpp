@@ -10,15 +10,15 @@
 
 #include "credence/atomspace/limits.hpp"
 #include "store/blocks.hpp"
+#include "store/candidate.hpp"
 #include "store/content_hash.hpp"
-#include "store/draft.hpp"
 #include "store/parts.hpp"
 
 namespace credence {
 namespace {
 
-using layout::Lane;
 using layout::Record;
+using layout::Writer;
 using AtomList = boost::container::small_vector<AtomId, 8>;
 
 /// Calls `use(children, hash)` with the children in their stored order.
@@ -48,13 +48,16 @@ auto is_link_of(const AtomSpace& space, Type type, std::span<const AtomId> child
   };
 }
 
-template <class Draft>
-bool is_atom_of(const AtomSpace& space, const Draft& draft, AtomId atom) {
-  return draft.is_node() ? is_node_of(space, draft.type, draft.name())(atom)
-                         : is_link_of(space, draft.type, draft.children())(atom);
+template <class Candidate>
+bool is_atom_of(const AtomSpace& space, const Candidate& candidate, AtomId atom) {
+  return candidate.is_node() ? is_node_of(space, candidate.type, candidate.name())(atom)
+                             : is_link_of(space, candidate.type, candidate.children())(atom);
 }
 
 std::uint8_t listed_in(Tier tier) { return static_cast<std::uint8_t>(Record::listed << index_of(tier)); }
+
+/// The link that an entry of an incoming list is, or none if the entry is wide.
+AtomId narrow_link(std::uint32_t entry) { return AtomId{entry < layout::wide_entry ? entry : 0}; }
 
 void push_entry(std::atomic<std::uint32_t>& head, std::uint32_t entry, std::uint32_t& next) {
   std::uint32_t first = head.load(std::memory_order_relaxed);
@@ -63,18 +66,18 @@ void push_entry(std::atomic<std::uint32_t>& head, std::uint32_t entry, std::uint
   } while (!head.compare_exchange_weak(first, entry, std::memory_order_acq_rel, std::memory_order_relaxed));
 }
 
-Lane* claim_lane(std::atomic<Lane*>& newest) {
-  for (Lane* lane = newest.load(std::memory_order_acquire); lane != nullptr; lane = lane->older) {
-    if (!lane->busy.load(std::memory_order_relaxed) &&
-        !lane->busy.exchange(true, std::memory_order_acquire)) {
-      return lane;
+Writer* claim_writer(std::atomic<Writer*>& newest) {
+  for (Writer* writer = newest.load(std::memory_order_acquire); writer != nullptr; writer = writer->older) {
+    if (!writer->busy.load(std::memory_order_relaxed) &&
+        !writer->busy.exchange(true, std::memory_order_acquire)) {
+      return writer;
     }
   }
-  auto* lane = new Lane;
-  lane->older = newest.load();
-  while (!newest.compare_exchange_weak(lane->older, lane)) {
+  auto* writer = new Writer;
+  writer->older = newest.load();
+  while (!newest.compare_exchange_weak(writer->older, writer)) {
   }
-  return lane;
+  return writer;
 }
 
 }  // namespace
@@ -85,7 +88,8 @@ AtomSpace::AtomSpace(double k) : k_(k), parts_(std::make_unique<Parts>()) {
 }
 
 AtomSpace::~AtomSpace() {
-  for (const Lane* lane = newest_lane_.load(); lane != nullptr;) delete std::exchange(lane, lane->older);
+  for (const Writer* writer = newest_writer_.load(); writer != nullptr;)
+    delete std::exchange(writer, writer->older);
 }
 
 Type AtomSpace::add_type(std::string_view name) { return parts_->types.add(name); }
@@ -116,8 +120,9 @@ void AtomSpace::reserve(std::size_t atoms) { parts_->atoms.reserve(std::min(atom
 
 std::size_t AtomSpace::count_of_type(Type type) const {
   std::size_t count = 0;
-  for (const Lane* lane = newest_lane_.load(std::memory_order_acquire); lane != nullptr; lane = lane->older) {
-    if (const auto* list = lane->types.find(index_of(type)))
+  for (const Writer* writer = newest_writer_.load(std::memory_order_acquire); writer != nullptr;
+       writer = writer->older) {
+    if (const auto* list = writer->types.find(index_of(type)))
       count += list->size.load(std::memory_order_relaxed);
   }
   return count;
@@ -129,14 +134,14 @@ std::size_t AtomSpace::size() const {
   return count;
 }
 
-/// What was told last is retracted most, as an assumption is, and stands first in its lists. It is taken out
-/// here, or every later walk would have to pass it.
+/// It also unlinks retracted links from the front of the list, or every later walk would have to pass them.
+/// The newest links stand there, and those are the ones most often retracted, as assumptions are.
 bool AtomSpace::is_held(AtomId atom, Side side) {
   layout::Incoming* lists = incoming_[index_of(Tier::Stated)].find(index_of(atom));
   if (lists == nullptr) return false;
   std::atomic<std::uint32_t>& head = lists->head[index_of(side)];
-  for (AtomId link = layout::narrow_link(head); link != AtomId::none && tier(link) == Tier::Derived;
-       link = layout::narrow_link(head)) {
+  for (AtomId link = narrow_link(head); link != AtomId::none && tier(link) == Tier::Derived;
+       link = narrow_link(head)) {
     head.store(incoming_[index_of(Tier::Stated)][index_of(link)].next[index_of(side)],
                std::memory_order_release);
     parts_->unlisted.reach(index_of(link)) |= static_cast<std::uint8_t>(1U << index_of(side));
@@ -166,13 +171,13 @@ void AtomSpace::demote(std::vector<AtomId> atoms) {
 }
 
 AtomSpace::Inserter::Inserter(AtomSpace& space, Tier tier)
-    : space_(&space), lane_(claim_lane(space.newest_lane_)), tier_(tier) {}
+    : space_(&space), writer_(claim_writer(space.newest_writer_)), tier_(tier) {}
 
 AtomSpace::Inserter::Inserter(Inserter&& other) noexcept
-    : space_(other.space_), lane_(std::exchange(other.lane_, nullptr)), tier_(other.tier_) {}
+    : space_(other.space_), writer_(std::exchange(other.writer_, nullptr)), tier_(other.tier_) {}
 
 AtomSpace::Inserter::~Inserter() {
-  if (lane_ != nullptr) lane_->busy.store(false, std::memory_order_release);
+  if (writer_ != nullptr) writer_->busy.store(false, std::memory_order_release);
 }
 
 AtomId AtomSpace::Inserter::add_node(Type type, std::string_view name) {
@@ -240,29 +245,29 @@ void AtomSpace::Inserter::prefetch_link(Type type, std::span<const AtomId> child
     __builtin_prefetch(space_->incoming_[index_of(tier_)].find(index_of(child)), 1);
 }
 
-AtomId AtomSpace::Inserter::intern(const Draft& draft) {
-  const auto matches = [&](AtomId known) { return is_atom_of(*space_, draft, known); };
-  const AtomId atom = space_->parts_->atoms.find_or_add(draft.hash, matches, [&] {
-    const AtomId fresh = create(draft);
-    list_incoming(fresh, draft.tier);
+AtomId AtomSpace::Inserter::intern(const Candidate& candidate) {
+  const auto matches = [&](AtomId known) { return is_atom_of(*space_, candidate, known); };
+  const AtomId atom = space_->parts_->atoms.find_or_add(candidate.hash, matches, [&] {
+    const AtomId fresh = create(candidate);
+    list_incoming(fresh, candidate.tier);
     return fresh;
   });
-  if (draft.tier == Tier::Stated && space_->tier(atom) != Tier::Stated) promote(atom);
+  if (candidate.tier == Tier::Stated && space_->tier(atom) != Tier::Stated) promote(atom);
   return atom;
 }
 
 // Each step runs over the whole group and fetches what the next one needs. That also keeps the atomic steps
 // apart from the plain writes, for all of which each of them would wait.
-void AtomSpace::Inserter::intern(std::span<const Draft> drafts, std::span<AtomId> atoms,
-                                 std::span<const Draft> next) {
-  using Positions = boost::container::static_vector<std::uint8_t, Draft::group_size>;
+void AtomSpace::Inserter::intern(std::span<const Candidate> candidates, std::span<AtomId> atoms,
+                                 std::span<const Candidate> next) {
+  using Positions = boost::container::static_vector<std::uint8_t, Candidate::group_size>;
   Positions fresh;
   Positions others;
-  std::array<InternTable::Booking, Draft::group_size> bookings;
+  std::array<InternTable::Booking, Candidate::group_size> bookings;
   InternTable& table = space_->parts_->atoms;
   const auto likely = [](AtomId /*atom*/) { return true; };
-  for (std::size_t at = 0; at < drafts.size(); ++at) {
-    atoms[at] = table.find_or_book(drafts[at].hash, likely, bookings[at]);
+  for (std::size_t at = 0; at < candidates.size(); ++at) {
+    atoms[at] = table.find_or_book(candidates[at].hash, likely, bookings[at]);
     (bookings[at] ? fresh : others).push_back(static_cast<std::uint8_t>(at));
     space_->prefetch(atoms[at]);
     if (at >= next.size()) continue;
@@ -270,12 +275,12 @@ void AtomSpace::Inserter::intern(std::span<const Draft> drafts, std::span<AtomId
     next[at].is_node() ? table.prefetch(next[at].hash) : table.prefetch_for_adding(next[at].hash);
   }
   for (const std::size_t at : fresh) {
-    const Draft& draft = drafts[at];
-    atoms[at] = create(draft);
-    if (draft.is_node()) continue;
-    const Column<layout::Incoming>& lists = space_->incoming_[index_of(draft.tier)];
+    const Candidate& candidate = candidates[at];
+    atoms[at] = create(candidate);
+    if (candidate.is_node()) continue;
+    const Column<layout::Incoming>& lists = space_->incoming_[index_of(candidate.tier)];
     __builtin_prefetch(lists.find(index_of(atoms[at])), 1);
-    for (const AtomId child : draft.children()) __builtin_prefetch(lists.find(index_of(child)), 1);
+    for (const AtomId child : candidate.children()) __builtin_prefetch(lists.find(index_of(child)), 1);
   }
   for (const std::size_t at : others) {
     if (!space_->is_node(atoms[at])) continue;
@@ -285,47 +290,47 @@ void AtomSpace::Inserter::intern(std::span<const Draft> drafts, std::span<AtomId
     __builtin_prefetch(name + 8);
   }
   for (const std::size_t at : fresh) {
-    if (!drafts[at].is_node()) list_incoming(atoms[at], drafts[at].tier);
+    if (!candidates[at].is_node()) list_incoming(atoms[at], candidates[at].tier);
   }
   for (const std::size_t at : fresh) bookings[at].fill(atoms[at]);
 
   // No booking is held now, so these may wait.
   for (const std::size_t at : others) {
-    const Draft& draft = drafts[at];
-    if (!is_atom_of(*space_, draft, atoms[at]) || space_->tier(atoms[at]) > draft.tier)
-      atoms[at] = intern(draft);
+    const Candidate& candidate = candidates[at];
+    if (!is_atom_of(*space_, candidate, atoms[at]) || space_->tier(atoms[at]) > candidate.tier)
+      atoms[at] = intern(candidate);
   }
 }
 
-AtomId AtomSpace::Inserter::create(const Draft& draft) {
-  const AtomId atom{take_position(lane_->ids, space_->id_limit_, space_->records_, space_->next_of_type_)};
-  write_record(space_->record(atom), draft);
-  list_by_type(draft.type, atom, atom, 1);
+AtomId AtomSpace::Inserter::create(const Candidate& candidate) {
+  const AtomId atom{take_position(writer_->ids, space_->id_limit_, space_->records_, space_->next_of_type_)};
+  write_record(space_->record(atom), candidate);
+  list_by_type(candidate.type, atom, atom, 1);
   return atom;
 }
 
-void AtomSpace::Inserter::write_record(Record& record, const Draft& draft) {
-  record.hash = draft.hash;
-  record.height = static_cast<std::uint8_t>(std::min<unsigned>(draft.height, 255));
+void AtomSpace::Inserter::write_record(Record& record, const Candidate& candidate) {
+  record.hash = candidate.hash;
+  record.height = static_cast<std::uint8_t>(std::min<unsigned>(candidate.height, 255));
   unsigned flags =
-      (draft.tier == Tier::Stated ? Record::stated : 0U) | (draft.variables ? Record::variables : 0U);
-  if (draft.is_node()) {
+      (candidate.tier == Tier::Stated ? Record::stated : 0U) | (candidate.variables ? Record::variables : 0U);
+  if (candidate.is_node()) {
     flags |= Record::node;
-    record.pool = pool_copy(draft.size, std::as_bytes(std::span(draft.name())));
+    record.pool = pool_copy(candidate.size, std::as_bytes(std::span(candidate.name())));
   } else {
-    flags |= listed_in(draft.tier) | std::min<unsigned>(draft.size, Record::pooled);
-    if (draft.size >= Record::pooled) {
-      record.pool = pool_copy(draft.size, std::as_bytes(draft.children()));
-    } else if (draft.size > 0) {
-      record.pair = {draft.children().front(), draft.children().back()};
+    flags |= listed_in(candidate.tier) | std::min<unsigned>(candidate.size, Record::pooled);
+    if (candidate.size >= Record::pooled) {
+      record.pool = pool_copy(candidate.size, std::as_bytes(candidate.children()));
+    } else if (candidate.size > 0) {
+      record.pair = {candidate.children().front(), candidate.children().back()};
     }
   }
   record.flags.store(static_cast<std::uint8_t>(flags), std::memory_order_relaxed);
-  record.type.store(draft.type, std::memory_order_release);
+  record.type.store(candidate.type, std::memory_order_release);
 }
 
 void AtomSpace::Inserter::list_by_type(Type type, AtomId head, AtomId tail, std::uint32_t size) {
-  layout::TypeList& list = lane_->types.reach(index_of(type));
+  layout::TypeList& list = writer_->types.reach(index_of(type));
   space_->next_of_type_[index_of(tail)] = list.head.load(std::memory_order_relaxed);
   list.head.store(head, std::memory_order_release);
   list.size.store(list.size.load(std::memory_order_relaxed) + size, std::memory_order_relaxed);
@@ -333,12 +338,12 @@ void AtomSpace::Inserter::list_by_type(Type type, AtomId head, AtomId tail, std:
 
 const std::uint32_t* AtomSpace::Inserter::pool_copy(std::size_t length, std::span<const std::byte> bytes) {
   const std::size_t words = 1 + (bytes.size() + 3) / 4;
-  if (words > lane_->pool.size()) {
-    lane_->pool_words = std::clamp<std::size_t>(2 * lane_->pool_words, 256, 16384);
-    lane_->pool = space_->parts_->pool.allocate(std::max(words, lane_->pool_words));
+  if (words > writer_->pool.size()) {
+    writer_->pool_words = std::clamp<std::size_t>(2 * writer_->pool_words, 256, 16384);
+    writer_->pool = space_->parts_->pool.allocate(std::max(words, writer_->pool_words));
   }
-  std::uint32_t* copy = lane_->pool.data();
-  lane_->pool = lane_->pool.subspan(words);
+  std::uint32_t* copy = writer_->pool.data();
+  writer_->pool = writer_->pool.subspan(words);
   *copy = static_cast<std::uint32_t>(length);
   if (!bytes.empty()) std::memcpy(copy + 1, bytes.data(), bytes.size());
   return copy;
@@ -361,7 +366,7 @@ void AtomSpace::Inserter::list_incoming(AtomId link, Tier tier) {
   for (const AtomId child : rest) {
     if (child == children[1]) continue;
     const std::uint32_t index =
-        take_position(lane_->wide_entries, space_->parts_->wide_entry_limit, space_->wide_entries_);
+        take_position(writer_->wide_entries, space_->parts_->wide_entry_limit, space_->wide_entries_);
     layout::WideEntry& entry = space_->wide_entries_[index];
     entry.link = link;
     push_entry(lists.reach(index_of(child)).head[index_of(Side::Later)], layout::wide_entry + index,

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "credence/atomspace/parallel.hpp"
 #include "store/parts.hpp"
 #include "store/spin_lock.hpp"
 
@@ -81,8 +80,7 @@ void Beliefs::set(AtomId atom, TruthValue value, std::span<const float> primary,
   writing.set(value);
   if (primary.empty()) return;
   std::span<float>& bins = bins_.reach(index_of(atom));
-  if (bins.size() < 2 * primary.size())
-    bins = stripes_[worker_index() % stripes_.size()].arena.allocate(2 * primary.size());
+  if (bins.size() < 2 * primary.size()) bins = arena_.allocate(2 * primary.size());
   std::copy(instantaneous.begin(), instantaneous.end(),
             std::copy(primary.begin(), primary.end(), bins.begin()));
   cell.bin_count = static_cast<std::uint32_t>(primary.size());

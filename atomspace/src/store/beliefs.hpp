@@ -1,7 +1,7 @@
-// What inference has concluded: a truth value for each atom, and histograms for those that were sampled.
+// The conclusions that an export holds: a truth value for each atom, and histograms for those that were
+// sampled.
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <cstdint>
 #include <optional>
@@ -38,11 +38,7 @@ class Beliefs {
 
   Column<Cell> cells_;
   Column<std::span<float>> bins_{Fill::Sparse};
-  /// Every worker of a fold allocates for each of its atoms, so they would queue for a single one.
-  struct alignas(64) Stripe {
-    Arena<float> arena;
-  };
-  std::array<Stripe, 32> stripes_;
+  Arena<float> arena_;
 };
 
 }  // namespace credence

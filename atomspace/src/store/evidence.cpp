@@ -75,7 +75,7 @@ std::vector<SourceId> AtomSpace::find_sources(std::string_view name) const {
 
 std::vector<AtomId> AtomSpace::retract(std::vector<SourceId> sources) {
   std::sort(sources.begin(), sources.end());
-  const std::function<bool(SourceId)> doomed = [&](SourceId source) {
+  const std::function<bool(SourceId)> is_retracted = [&](SourceId source) {
     return std::binary_search(sources.begin(), sources.end(), source);
   };
   std::vector<AtomId> atoms;
@@ -83,7 +83,7 @@ std::vector<AtomId> AtomSpace::retract(std::vector<SourceId> sources) {
     visit_statements(source,
                      [&](AtomId atom, const Statement& /*statement*/, std::span<const float> /*bins*/) {
                        atoms.push_back(atom);
-                       remove_statements(atom, doomed);
+                       remove_statements(atom, is_retracted);
                      });
     parts_->ledger.close(source);
   }
@@ -97,9 +97,9 @@ void AtomSpace::retract_atom(AtomId atom) {
   demote({atom});
 }
 
-void AtomSpace::remove_statements(AtomId atom, const std::function<bool(SourceId)>& doomed) {
+void AtomSpace::remove_statements(AtomId atom, const std::function<bool(SourceId)>& is_retracted) {
   Record& stated = record(atom);
-  if (!parts_->ledger.remove(stated.first_statement, doomed)) {
+  if (!parts_->ledger.remove(stated.first_statement, is_retracted)) {
     stated.flags.fetch_and(static_cast<std::uint8_t>(~Record::evidence));
   }
   clear_primary(atom);
@@ -117,10 +117,10 @@ void AtomSpace::Inserter::add_statement(AtomId atom, const Statement& statement,
                                             : Ledger::Entry{{{}, statement.source, statement.line}, {}};
   Record& record = space_->record(atom);
   if (!record.has(Record::stated)) promote(atom);
-  const bool news = space_->parts_->ledger.add(atom, record.first_statement, entry, lane_->statements);
+  const bool is_new = space_->parts_->ledger.add(atom, record.first_statement, entry, writer_->statements);
   if (!value.known()) return;
   if (!record.has(Record::evidence)) record.flags.fetch_or(Record::evidence);
-  if (news) note_evidence(atom, statement);
+  if (is_new) note_evidence(atom, statement);
 }
 
 // Most are the first evidence for their atom. Their cells are written in one loop and put in the lists in
@@ -140,7 +140,7 @@ void AtomSpace::Inserter::add_statements(std::span<const AtomId> atoms,
                        record.first_statement.load(std::memory_order_relaxed) == 0;
     const bool follows =
         at > 0 && firsts[at - 1].cell != 0 && statements[at - 1].source == statements[at].source;
-    firsts[at] = {&record, first ? ledger.write_cell(statements[at], lane_->statements, follows) : 0};
+    firsts[at] = {&record, first ? ledger.write_cell(statements[at], writer_->statements, follows) : 0};
   }
   for (std::size_t at = 0; at < atoms.size(); ++at) {
     const auto [record, cell] = firsts[at];
@@ -159,7 +159,7 @@ void AtomSpace::Inserter::note_evidence(AtomId atom, const Statement& statement)
   } else {
     space_->parts_->beliefs.revise_with(atom, statement.value);
   }
-  lane_->statements_added.store(lane_->statements_added.load() + 1, std::memory_order_release);
+  writer_->statements_added.store(writer_->statements_added.load() + 1, std::memory_order_release);
 }
 
 TruthValue AtomSpace::evidence(AtomId atom) const {
@@ -225,8 +225,9 @@ bool AtomSpace::age(const std::optional<Ageing>& ageing) {
 
 std::uint64_t AtomSpace::evidence_version() const {
   std::uint64_t version = parts_->ledger.removals() + parts_->rows.version;
-  for (const auto* lane = newest_lane_.load(std::memory_order_acquire); lane != nullptr; lane = lane->older) {
-    version += lane->statements_added.load(std::memory_order_acquire);
+  for (const auto* writer = newest_writer_.load(std::memory_order_acquire); writer != nullptr;
+       writer = writer->older) {
+    version += writer->statements_added.load(std::memory_order_acquire);
   }
   return version;
 }

@@ -1,7 +1,7 @@
 // Keeps insertions out of the intern table during its first fill, and then hands it the new generation.
 #include "store/first_fill.hpp"
 
-#include "credence/atomspace/column.hpp"
+#include "credence/atomspace/pages.hpp"
 
 namespace credence {
 
@@ -27,7 +27,7 @@ InternTable::FirstFill::~FirstFill() {
 void InternTable::FirstFill::publish() {
   table_.generations_[generation_] = std::exchange(slots_, nullptr);
   for (std::size_t shard = 0; shard < shard_count; ++shard) {
-    table_.shards_[shard].full_gauges = full_gauges_[shard];
+    table_.shards_[shard].full_samples = full_samples_[shard];
     table_.states_[shard] = static_cast<std::uint8_t>(generation_);
   }
 }

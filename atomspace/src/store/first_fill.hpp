@@ -29,7 +29,7 @@ class InternTable::FirstFill {
     const auto slot_at = [&, slots = slots_](std::uint64_t hash, std::size_t step) {
       return slots + shard_of(hash) * slot_count(generation) + place(generation, hash, step);
     };
-    std::array<std::uint32_t, shard_count> full_gauges{};
+    std::array<std::uint32_t, shard_count> full_samples{};
     for (std::size_t atom = 0, end = atoms_; atom < end; ++atom) {
       if (const std::uint64_t ahead = hash_of(std::min(atom + lookahead, end - 1));
           shard_of(ahead) - first < count)
@@ -42,9 +42,9 @@ class InternTable::FirstFill {
         if (++step == slot_count(generation)) return false;
       }
       slot_at(hash, step)->store((hash & fragment_mask) | (atom + 1), std::memory_order_relaxed);
-      full_gauges[shard_of(hash)] += is_gauge(generation, place(generation, hash, step)) ? 1 : 0;
+      full_samples[shard_of(hash)] += is_sampled(generation, place(generation, hash, step)) ? 1 : 0;
     }
-    std::copy_n(full_gauges.begin() + first, count, full_gauges_.begin() + first);
+    std::copy_n(full_samples.begin() + first, count, full_samples_.begin() + first);
     return true;
   }
 
@@ -56,7 +56,7 @@ class InternTable::FirstFill {
   std::size_t atoms_;
   unsigned generation_;
   Slot* slots_ = nullptr;
-  std::array<std::uint32_t, shard_count> full_gauges_{};
+  std::array<std::uint32_t, shard_count> full_samples_{};
 };
 
 }  // namespace credence

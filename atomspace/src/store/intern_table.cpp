@@ -1,7 +1,7 @@
 // How the intern table grows.
 #include "store/intern_table.hpp"
 
-#include "credence/atomspace/column.hpp"
+#include "credence/atomspace/pages.hpp"
 
 namespace credence {
 
@@ -32,9 +32,9 @@ void InternTable::reserve(std::size_t atoms) {
   }
 }
 
-void InternTable::count_gauge(std::size_t shard, std::uint8_t generation) {
-  const std::size_t gauges = std::min(slot_count(generation), most_gauges);
-  if (++shards_[shard].full_gauges >= gauges * 13 / 16) close_shard(shard, generation);
+void InternTable::count_sample(std::size_t shard, std::uint8_t generation) {
+  const std::size_t samples = std::min(slot_count(generation), most_samples);
+  if (++shards_[shard].full_samples >= samples * 13 / 16) close_shard(shard, generation);
 }
 
 void InternTable::close_shard(std::size_t shard, std::uint8_t generation) {
@@ -57,7 +57,7 @@ void InternTable::grow(std::size_t shard, unsigned generation) {
   const unsigned outgrown = generation_of(shard);
   const Slot* from = table(outgrown, shard);
   Slot* to = table(generation, shard);
-  std::uint32_t full_gauges = 0;
+  std::uint32_t full_samples = 0;
   for (std::size_t index = 0; index < slot_count(outgrown); ++index) {
     std::uint64_t entry = 0;
     spin_until([&] { return !is_booked(entry = from[index].load()); });
@@ -66,15 +66,15 @@ void InternTable::grow(std::size_t shard, unsigned generation) {
     for (std::size_t step = 1; to[at].load(std::memory_order_relaxed) != 0; ++step)
       at = place(generation, entry, step);
     to[at].store(entry, std::memory_order_relaxed);
-    full_gauges += is_gauge(generation, at) ? 1 : 0;
+    full_samples += is_sampled(generation, at) ? 1 : 0;
   }
-  shards_[shard].full_gauges = full_gauges;
+  shards_[shard].full_samples = full_samples;
   states_[shard] = static_cast<std::uint8_t>(generation);
 
   const std::lock_guard guard(growth_);
   for (unsigned past = outgrown; past < generation; ++past) {
     if (++shards_past_[past] == shard_count && generations_[past] != nullptr) {
-      discard_zeroed(generations_[past], bytes_of(past));
+      discard_pages(generations_[past], bytes_of(past));
     }
   }
 }

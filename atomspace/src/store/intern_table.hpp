@@ -87,8 +87,8 @@ class InternTable {
         // Either this sees that the shard has closed, or the thread that copies it sees the booking.
         if (states_[shard].load() != state) {
           booking.close(given_up);
-        } else if (is_gauge(state, at)) [[unlikely]] {
-          count_gauge(shard, state);
+        } else if (is_sampled(state, at)) [[unlikely]] {
+          count_sample(shard, state);
         }
         return AtomId::none;
       }
@@ -133,12 +133,12 @@ class InternTable {
   static constexpr std::size_t generation_count = 32 - first_bits;
   /// In the state of a shard, beside its generation.
   static constexpr std::uint8_t closed = 0x80;
-  /// Counting every atom would make all threads write the same lines. So only this many slots of a shard, its
-  /// gauges, are counted, which tells how full it is to within a few percent.
-  static constexpr std::size_t most_gauges = 512;
+  /// Counting every atom would make all threads write the same lines. So only this many slots of a shard
+  /// are sampled, which tells how full it is to within a few percent.
+  static constexpr std::size_t most_samples = 512;
 
   struct alignas(64) Shard {
-    std::atomic<std::uint32_t> full_gauges = 0;
+    std::atomic<std::uint32_t> full_samples = 0;
     SpinLock growing;
   };
 
@@ -157,8 +157,8 @@ class InternTable {
   static std::size_t place(unsigned generation, std::uint64_t hash, std::size_t step) {
     return ((hash >> (64 - first_bits - generation)) + step) & (slot_count(generation) - 1);
   }
-  static bool is_gauge(unsigned generation, std::size_t slot) {
-    return (slot & ((slot_count(generation) - 1) / most_gauges)) == 0;
+  static bool is_sampled(unsigned generation, std::size_t slot) {
+    return (slot & ((slot_count(generation) - 1) / most_samples)) == 0;
   }
 
   [[nodiscard]] unsigned generation_of(std::size_t shard) const {
@@ -172,7 +172,7 @@ class InternTable {
     return table(generation, shard_of(hash)) + place(generation, hash, 0);
   }
 
-  void count_gauge(std::size_t shard, std::uint8_t generation);
+  void count_sample(std::size_t shard, std::uint8_t generation);
   /// Does nothing unless the shard is open, and still in that generation.
   void close_shard(std::size_t shard, std::uint8_t generation);
   void grow_if_closed(std::size_t shard);

@@ -55,10 +55,10 @@ SourceId Ledger::add_source(const Source& source) {
   const auto next = by_name_.lower_bound({source.name, source.carrier, version});
   if (next != by_name_.end() && next->first == std::tie(source.name, source.carrier, version))
     return next->second;
-  const auto id = static_cast<SourceId>(accounts_.size());
-  Account& fresh = accounts_.emplace_back();
+  const auto id = static_cast<SourceId>(source_states_.size());
+  SourceState& fresh = source_states_.emplace_back();
   fresh.source = source;
-  account_of_.reach(index_of(id)) = &fresh;
+  state_of_.reach(index_of(id)) = &fresh;
   by_name_.insert(next, {{fresh.source.name, fresh.source.carrier, version}, id});
   by_carrier_.emplace(fresh.source.carrier, id);
   return id;
@@ -101,7 +101,7 @@ std::uint32_t Ledger::write_cell(const Statement& statement, layout::Block& bloc
       block.next != block.end && (follows || cells_[block.next - 1].is_of(statement.source));
   const std::uint32_t index = take_position(block, cell_limit_, cells_);
   if (!extends_run) [[unlikely]] {
-    Account& owner = account(statement.source);
+    SourceState& owner = state(statement.source);
     const std::lock_guard guard(owner.lock);
     owner.runs.push_back(index);
   }
@@ -121,7 +121,7 @@ std::uint32_t Ledger::write_cell(const Statement& statement, layout::Block& bloc
 }
 
 void Ledger::note_cause(const Statement& statement) {
-  raise_to(account(statement.source).last_cause, statement.cause);
+  raise_to(state(statement.source).last_cause, statement.cause);
 }
 
 bool Ledger::start_list(AtomId atom, List& list, std::uint32_t cell) {
@@ -142,7 +142,7 @@ bool Ledger::add(AtomId atom, List& list, const Entry& entry, layout::Block& blo
       lower_to(cells_[at].line, statement.line);
       return false;
     }
-    // The same word by another carrier is kept, so that it outlasts the retraction of either.
+    // The same statement by another carrier is kept, so that it outlasts the retraction of either.
     repeat = repeat || witness_of(source(cells_[at].source)) == witness_of(source(statement.source));
   }
 
@@ -161,12 +161,12 @@ bool Ledger::add(AtomId atom, List& list, const Entry& entry, layout::Block& blo
   return !repeat;
 }
 
-bool Ledger::remove(List& list, const std::function<bool(SourceId)>& doomed) {
+bool Ledger::remove(List& list, const std::function<bool(SourceId)>& is_retracted) {
   bool evidence_left = false;
   // A removed cell keeps its link and is never reused, so a reader that stands on it walks on.
   for (List* link = &list; link->load() != 0;) {
     Cell& cell = cells_[link->load()];
-    if (doomed(cell.source)) {
+    if (is_retracted(cell.source)) {
       cell.atom.store(AtomId::none, std::memory_order_release);
       link->store(cell.next.load(), std::memory_order_release);
     } else {
@@ -179,14 +179,14 @@ bool Ledger::remove(List& list, const std::function<bool(SourceId)>& doomed) {
 }
 
 void Ledger::close(SourceId source) {
-  const std::lock_guard guard(account(source).lock);
-  account(source).runs = std::vector<std::uint32_t>();
-  account(source).last_cause = 0;
+  const std::lock_guard guard(state(source).lock);
+  state(source).runs = std::vector<std::uint32_t>();
+  state(source).last_cause = 0;
 }
 
 std::vector<std::uint32_t> Ledger::run_bounds(SourceId source) const {
-  std::unique_lock guard(account(source).lock);
-  std::vector<std::uint32_t> bounds = account(source).runs;
+  std::unique_lock guard(state(source).lock);
+  std::vector<std::uint32_t> bounds = state(source).runs;
   guard.unlock();
   std::sort(bounds.begin(), bounds.end());
   bounds.push_back(cell_limit_);
@@ -213,8 +213,8 @@ std::size_t Ledger::count(SourceId source) const {
 }
 
 bool Ledger::holds_statements(SourceId source) const {
-  const std::lock_guard guard(account(source).lock);
-  const std::vector<std::uint32_t>& runs = account(source).runs;
+  const std::lock_guard guard(state(source).lock);
+  const std::vector<std::uint32_t>& runs = state(source).runs;
   return std::any_of(runs.rbegin(), runs.rend(), [&](std::uint32_t at) {
     // It may run on into the next run, but no further than a block.
     const std::uint32_t end = std::min(at + largest_block, cell_limit_.load());

@@ -32,7 +32,7 @@ class Ledger {
   using Entries = boost::container::small_vector<Entry, 2>;
 
   SourceId add_source(const Source& source);
-  [[nodiscard]] const Source& source(SourceId id) const { return account(id).source; }
+  [[nodiscard]] const Source& source(SourceId id) const { return state(id).source; }
   /// Those that hold a statement, by name and then carrier.
   [[nodiscard]] std::vector<SourceId> sources() const;
   [[nodiscard]] std::vector<SourceId> sources_named_or_carried_by(std::string_view name) const;
@@ -47,7 +47,7 @@ class Ledger {
   /// Keeps later causes of its source from taking its number.
   void note_cause(const Statement& statement);
   /// Returns whether any evidence is left in the list.
-  bool remove(List& list, const std::function<bool(SourceId)>& doomed);
+  bool remove(List& list, const std::function<bool(SourceId)>& is_retracted);
   /// Once all of a source's statements are removed.
   void close(SourceId source);
 
@@ -61,7 +61,7 @@ class Ledger {
   [[nodiscard]] TruthValue pooled(const List& list) const;
   void visit(SourceId source, const AtomSpace::StatementVisitor& visitor) const;
   [[nodiscard]] std::size_t count(SourceId source) const;
-  [[nodiscard]] std::uint32_t last_cause(SourceId source) const { return account(source).last_cause.load(); }
+  [[nodiscard]] std::uint32_t last_cause(SourceId source) const { return state(source).last_cause.load(); }
   [[nodiscard]] std::uint64_t removals() const { return removals_.load(); }
   [[nodiscard]] bool has_histograms() const { return has_histograms_.load(); }
 
@@ -78,7 +78,7 @@ class Ledger {
     }
   };
 
-  struct Account {
+  struct SourceState {
     Source source;
     std::atomic<std::uint32_t> last_cause = 0;
     SpinLock lock;
@@ -86,7 +86,7 @@ class Ledger {
     std::vector<std::uint32_t> runs;
   };
 
-  [[nodiscard]] Account& account(SourceId id) const { return *account_of_[index_of(id)]; }
+  [[nodiscard]] SourceState& state(SourceId id) const { return *state_of_[index_of(id)]; }
   /// The starts of the source's runs in order, and then the end of the ledger.
   [[nodiscard]] std::vector<std::uint32_t> run_bounds(SourceId source) const;
   /// Calls `visit(cell)` for the statements of the run at `start`, before `end`.
@@ -100,7 +100,7 @@ class Ledger {
   Column<std::span<const float>> histograms_{Fill::Sparse};
   Column<std::uint32_t> causes_{Fill::Sparse};
   Column<Time> times_{Fill::Sparse};
-  Column<Account*> account_of_;
+  Column<SourceState*> state_of_;
   Arena<float> bins_;
   std::atomic<std::uint32_t> cell_limit_ = 1;
   std::atomic<std::uint64_t> removals_ = 0;
@@ -110,7 +110,7 @@ class Ledger {
   std::atomic<double> half_life_ = 0;
 
   mutable std::mutex mutex_;
-  std::deque<Account> accounts_;
+  std::deque<SourceState> source_states_;
   /// By name, carrier and a hash of what else tells sources apart.
   std::map<std::tuple<std::string_view, std::string_view, std::uint64_t>, SourceId> by_name_;
   std::multimap<std::string_view, SourceId> by_carrier_;

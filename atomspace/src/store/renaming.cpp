@@ -1,13 +1,13 @@
-// Finds rules that differ only in the names of their variables.
+// Finds rules that differ only in the names of their variables, by colour refinement.
 //
 // Variables cannot simply be numbered as they appear, since the order of an unordered link's members depends
 // on their names. So each is coloured by the places where it stands, again and again until colours settle.
 // Where two still look alike, one is singled out. Once all differ, the colours serve as canonical names.
 #include <algorithm>
-#include <unordered_map>
 #include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
+#include "credence/atomspace/flat_map.hpp"
 #include "credence/atomspace/hash.hpp"
 #include "store/parts.hpp"
 
@@ -124,7 +124,7 @@ class Colouring {
   std::vector<Part> parts_;
   std::vector<std::size_t> members_;
   std::vector<std::size_t> variables_;
-  std::unordered_map<AtomId, std::size_t> index_;
+  FlatMap<AtomId, std::size_t> index_;
 };
 
 bool is_rule(const AtomSpace& space, AtomId atom) {

@@ -1,4 +1,4 @@
-// Orders staged atoms by level, and hands them to the space as groups of drafts.
+// Orders staged atoms by level, and hands them to the space as groups of candidates.
 #include "load/batch_interner.hpp"
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "credence/atomspace/parallel.hpp"
-#include "load/batch_founder.hpp"
+#include "load/bulk_loader.hpp"
 
 namespace credence {
 namespace {
@@ -19,12 +19,11 @@ UnfilledVector<AtomId> BatchInterner::intern(AtomSpace& space, Batch& batch, std
   BatchInterner interner(space, batch, types);
   interner.atoms_.resize(batch.items_.size());
   // Only a stored base is likely to list each atom once.
-  if (!batch.restored_ || batch.items_.size() < interning_grain || !Founder(interner).run())
+  if (!batch.restored_ || batch.items_.size() < interning_grain || !BulkLoader(interner).run())
     interner.intern_by_level();
-  // Their memory goes as the space grows.
-  batch.items_ = UnfilledVector<Batch::Item>();
-  batch.members_ = UnfilledVector<Batch::Ref>();
-  batch.names_ = UnfilledVector<char>();
+  give_back(batch.items_);
+  give_back(batch.members_);
+  give_back(batch.names_);
   return std::move(interner.atoms_);
 }
 
@@ -80,13 +79,13 @@ void BatchInterner::order_by_level() {
 }
 
 struct BatchInterner::Group {
-  std::array<Draft, Draft::group_size> drafts;
+  std::array<Candidate, Candidate::group_size> candidates;
   UnfilledVector<AtomId> children;
 };
 
-std::span<const BatchInterner::Draft> BatchInterner::draft_group(std::size_t begin, std::size_t end,
-                                                                 Group& group) const {
-  const std::size_t size = std::min(end - begin, Draft::group_size);
+std::span<const BatchInterner::Candidate> BatchInterner::prepare_group(std::size_t begin, std::size_t end,
+                                                                       Group& group) const {
+  const std::size_t size = std::min(end - begin, Candidate::group_size);
   std::size_t members = 0;
   for (std::size_t at = 0; at < size; ++at)
     members += batch_.members_of(batch_.items_[ref_at(begin + at)]).size();
@@ -94,22 +93,22 @@ std::span<const BatchInterner::Draft> BatchInterner::draft_group(std::size_t beg
   AtomId* child = group.children.data();
   for (std::size_t at = 0; at < size; ++at) {
     const std::size_t ref = ref_at(begin + at);
-    group.drafts[at] = draft_of(ref, child);
+    group.candidates[at] = candidate_of(ref, child);
     for (const Batch::Ref member : batch_.members_of(batch_.items_[ref])) *child++ = atoms_[index_of(member)];
   }
-  return std::span(group.drafts).first(size);
+  return std::span(group.candidates).first(size);
 }
 
 void BatchInterner::intern_new(std::size_t begin, std::size_t end) {
   AtomSpace::Inserter inserter(space_, Tier::Stated);
   std::array<Group, 2> groups;
-  std::array<AtomId, Draft::group_size> interned;
-  std::span<const Draft> next = draft_group(begin, end, groups[0]);
+  std::array<AtomId, Candidate::group_size> interned;
+  std::span<const Candidate> next = prepare_group(begin, end, groups[0]);
   for (std::size_t turn = 1; !next.empty(); ++turn) {
-    const std::span<const Draft> drafts =
-        std::exchange(next, draft_group(begin + next.size(), end, groups[turn % 2]));
-    inserter.intern(drafts, interned, next);
-    for (std::size_t at = 0; at < drafts.size(); ++at) atoms_[ref_at(begin++)] = interned[at];
+    const std::span<const Candidate> candidates =
+        std::exchange(next, prepare_group(begin + next.size(), end, groups[turn % 2]));
+    inserter.intern(candidates, interned, next);
+    for (std::size_t at = 0; at < candidates.size(); ++at) atoms_[ref_at(begin++)] = interned[at];
   }
 }
 

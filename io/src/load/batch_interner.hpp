@@ -7,7 +7,7 @@
 
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/io/batch.hpp"
-#include "store/draft.hpp"
+#include "store/candidate.hpp"
 
 namespace credence {
 
@@ -21,9 +21,9 @@ class BatchInterner {
                                                      std::span<const Type> types);
 
  private:
-  class Founder;
+  class BulkLoader;
   struct Group;
-  using Draft = AtomSpace::Inserter::Draft;
+  using Candidate = AtomSpace::Inserter::Candidate;
 
   BatchInterner(AtomSpace& space, Batch& batch, std::span<const Type> types)
       : space_(space), batch_(batch), types_(types) {}
@@ -31,7 +31,7 @@ class BatchInterner {
   [[nodiscard]] static std::size_t level_of(const Batch::Item& item);
   [[nodiscard]] std::size_t ref_at(std::size_t place) const { return order_.empty() ? place : order_[place]; }
   /// `children` holds the atoms of a link's members.
-  [[nodiscard]] Draft draft_of(std::size_t ref, const AtomId* children) const {
+  [[nodiscard]] Candidate candidate_of(std::size_t ref, const AtomId* children) const {
     const Batch::Item& item = batch_.items_[ref];
     return {.hash = item.hash,
             .content = item.node ? static_cast<const void*>(batch_.name_of(item).data()) : children,
@@ -46,8 +46,8 @@ class BatchInterner {
   void find_tiers();
   void order_by_level();
   // Each of these takes a range of places within one level.
-  /// Drafts as many as a group holds.
-  std::span<const Draft> draft_group(std::size_t begin, std::size_t end, Group& group) const;
+  /// Prepares as many as a group holds.
+  std::span<const Candidate> prepare_group(std::size_t begin, std::size_t end, Group& group) const;
   void intern_new(std::size_t begin, std::size_t end);
   void pass_shared(std::size_t begin, std::size_t end);
 

@@ -5,8 +5,8 @@
 #include <array>
 #include <atomic>
 #include <map>
-#include <unordered_map>
 
+#include "credence/atomspace/flat_map.hpp"
 #include "credence/atomspace/limits.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "formats/records/repeated_rows.hpp"
@@ -103,7 +103,7 @@ void BatchWriter::name_cells() {
     const UnfilledVector<AtomId> atoms = BatchInterner::intern(space_, *names, users.part->types);
     std::vector<std::atomic<bool>> is_held(atoms.size());
     parallel_each(users.runs.size(), 1, [&, &runs = users.runs](std::size_t run) {
-      for (AtomId& cell : runs[run]->cells) {
+      for (AtomId& cell : runs[run]->rows.cells) {
         if (!is_held[index_of(cell)].load(std::memory_order_relaxed))
           is_held[index_of(cell)].store(true, std::memory_order_relaxed);
         cell = atoms[index_of(cell)];
@@ -115,10 +115,8 @@ void BatchWriter::name_cells() {
   }
 }
 
-std::pair<AtomId, FactRun> BatchWriter::describe(const Part& part, const Batch::Run& run) const {
-  const Batch::Claim& before = part.batch.claims_[run.claim];
-  return {space_.children(part.atom_of(before))[0],
-          {{{1, certain}, part.sources[before.citation], before.line + 1, before.cause + 1}, run.arity}};
+AtomId BatchWriter::predicate_of(const Part& part, const Batch::Run& run) const {
+  return space_.children(part.atom_of(part.batch.claims_[run.example]))[0];
 }
 
 void BatchWriter::add_rows(LoadReport& report) {
@@ -128,10 +126,8 @@ void BatchWriter::add_rows(LoadReport& report) {
   });
   for (Part& part : parts_) {
     for (Batch::Run& run : part.batch.runs_) {
-      auto [predicate, rows] = describe(part, run);
-      report.rows += run.size();
-      rows.cells = std::move(run.cells);
-      space_.add_rows(predicate, std::move(rows));
+      report.rows += run.rows.size();
+      space_.add_rows(predicate_of(part, run), std::move(run.rows));
     }
   }
 }
@@ -145,20 +141,24 @@ std::vector<SourceId> BatchWriter::sources() const {
 }
 
 void BatchWriter::number_causes(std::span<const SourceId> replaced) {
-  std::unordered_map<SourceId, std::uint32_t> last_of_source;
+  FlatMap<SourceId, std::uint32_t> last_of_source;
   for (const SourceId source : replaced) last_of_source[source] = 0;
   for (Part& part : parts_) {
     auto run = part.batch.runs_.begin();
     for (Batch::Claim& claim : part.batch.claims_) {
-      const bool has_run = run != part.batch.runs_.end() && &claim == &part.batch.claims_[run->claim];
-      const std::size_t followers = has_run ? run++->size() : 0;
       if (claim.cause == 0) continue;
       const SourceId source = part.sources[claim.citation];
-      std::uint32_t& last = last_of_source.try_emplace(source, space_.last_cause(source)).first->second;
+      std::uint32_t& last = last_of_source.try_emplace(source, space_.last_cause(source)).first.value();
       if (claim.cause == Batch::Claim::next_cause) claim.cause = last + 1;
-      if (claim.cause + followers > limits::causes)
+      std::size_t highest = claim.cause;
+      for (; run != part.batch.runs_.end() && &claim == &part.batch.claims_[run->claim]; ++run) {
+        Statement& first = run->rows.first;
+        first = {{1, certain}, source, claim.line + first.line, claim.cause + first.cause};
+        highest += run->rows.size();
+      }
+      if (highest > limits::causes)
         throw Error(Error::Kind::Limit, "a source has more causes than can be numbered");
-      last = std::max(last, static_cast<std::uint32_t>(claim.cause + followers));
+      last = std::max(last, static_cast<std::uint32_t>(highest));
     }
   }
 }
@@ -192,7 +192,7 @@ std::set<SourceId> BatchWriter::sources_of_observations() const {
 }
 
 void BatchWriter::drop_overridden() {
-  std::unordered_map<AtomId, std::size_t> overrides_to_come;
+  FlatMap<AtomId, std::size_t> overrides_to_come;
   for (const Part& part : parts_) {
     if (part.batch.restored_) continue;
     for (const Batch::Claim& claim : part.batch.claims_) {
@@ -202,9 +202,9 @@ void BatchWriter::drop_overridden() {
   if (overrides_to_come.empty()) return;
   for (Part& part : parts_) {
     for (Batch::Claim& claim : part.batch.claims_) {
-      const auto found = overrides_to_come.find(part.atom_of(claim));
+      auto found = overrides_to_come.find(part.atom_of(claim));
       if (found == overrides_to_come.end() || !claim.is_statement()) continue;
-      if (claim.role == Role::Overriding) --found->second;
+      if (claim.role == Role::Overriding) --found.value();
       if (found->second == 0 && claim.role != Role::Implied) continue;
       claim.value = {};
       claim.histogram = 0;
@@ -225,10 +225,10 @@ void BatchWriter::visit_statements(const AtomSpace::StatementVisitor& visit) con
   for (const Part& part : parts_) {
     for (const Batch::Claim& claim : part.batch.claims_) visit_claim(part, claim, visit);
     for (const Batch::Run& run : part.batch.runs_) {
-      const auto [predicate, rows] = describe(part, run);
-      std::vector<AtomId> atoms(run.size());
+      const FactRun& rows = run.rows;
+      std::vector<AtomId> atoms(rows.size());
       AtomSpace::Inserter(space_, Tier::Derived)
-          .add_facts(predicate, run.cells.data(), run.arity, run.arity, atoms);
+          .add_facts(predicate_of(part, run), rows.cells.data(), rows.arity, rows.arity, atoms);
       for (std::size_t row = 0; row < atoms.size(); ++row) visit(atoms[row], rows.statement_of(row), {});
     }
   }
@@ -240,13 +240,17 @@ void BatchWriter::add_statements(LoadReport& report) {
   // At first it takes the atom of every claim.
   reserve_dense(report.stated, claim_count_);
   report.stated.resize(claim_count_);
-  std::atomic<bool> only_facts = true;
   parallel_each(parts_.size(), 1, [&](std::size_t index) {
-    parallel_ranges(parts_[index].batch.claims_.size(), claim_grain, [&](std::size_t begin, std::size_t end) {
-      if (!add_facts(parts_[index], begin, end, report.stated)) only_facts = false;
+    Part& part = parts_[index];
+    std::atomic<bool> only_facts = true;
+    parallel_ranges(part.batch.claims_.size(), claim_grain, [&](std::size_t begin, std::size_t end) {
+      if (!add_facts(part, begin, end, report.stated)) only_facts = false;
     });
+    if (!only_facts) return;
+    // The claims shrink as the ledger grows, so the two are never held whole at once.
+    give_back(part.batch.claims_);
+    give_back(part.atoms);
   });
-  if (only_facts) return;
   add_rules(report.stated);
   sort_out_claims(report);
 }
@@ -300,17 +304,17 @@ void BatchWriter::add_rules(std::span<AtomId> atoms) {
 }
 
 void BatchWriter::sort_out_claims(LoadReport& report) const {
-  auto next = report.stated.begin();
-  auto kept = next;
+  std::vector<AtomId>& atoms = report.stated;
   for (const Part& part : parts_) {
-    for (const Batch::Claim& claim : part.batch.claims_) {
-      const AtomId atom = *next++;
-      if (claim.is_statement()) *kept++ = atom;
+    for (std::size_t at = 0; at < part.batch.claims_.size(); ++at) {
+      const Batch::Claim& claim = part.batch.claims_[at];
+      if (claim.is_statement()) continue;
+      const AtomId atom = std::exchange(atoms[part.first_claim + at], AtomId::none);
       if (claim.role == Role::Concluded) report.conclusions.push_back({atom, claim.value});
       if (claim.role == Role::Asked) report.questions.push_back(atom);
     }
   }
-  report.stated.erase(kept, report.stated.end());
+  std::erase(atoms, AtomId::none);
 }
 
 }  // namespace credence

@@ -25,6 +25,7 @@ class BatchWriter {
   /// The carrier and those that it cites, sorted.
   [[nodiscard]] std::vector<SourceId> sources() const;
   /// Numbers each new cause after those that its source keeps, which are none if it is to be `replaced`.
+  /// It must be called once where the batches hold runs.
   void number_causes(std::span<const SourceId> replaced);
   /// Gives to `earlier` each statement of the carrier that only repeats one of that source.
   void credit_repeats_to(SourceId earlier);
@@ -32,7 +33,7 @@ class BatchWriter {
   [[nodiscard]] std::set<SourceId> sources_of_observations() const;
   /// The statements to come, in the order of the text.
   void visit_statements(const AtomSpace::StatementVisitor& visit) const;
-  /// Adds the statements, and fills in the atoms of the report.
+  /// Adds the statements, and fills in the atoms of the report. It uses up the claims.
   void add_statements(LoadReport& report);
 
  private:
@@ -49,8 +50,7 @@ class BatchWriter {
   void add_atoms();
   void name_cells();
   void add_rows(LoadReport& report);
-  /// The predicate of a run, and the run without its cells.
-  [[nodiscard]] std::pair<AtomId, FactRun> describe(const Part& part, const Batch::Run& run) const;
+  [[nodiscard]] AtomId predicate_of(const Part& part, const Batch::Run& run) const;
   void drop_overridden();
   /// Adds what is said of all but rules, and returns whether that was all that the claims hold.
   bool add_facts(const Part& part, std::size_t begin, std::size_t end, std::span<AtomId> atoms);

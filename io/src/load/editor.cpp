@@ -83,16 +83,14 @@ LoadReport Editor::apply(Parsed parsed, const Source& carrier, Effect effect) {
                        [&](const AtomSpace::StatementVisitor& visit) { writer.visit_statements(visit); });
   if (database_ != nullptr) store(writer, carrier.name, replaced, verdict.outdated);
 
+  if (effect != Effect::Add) observed_.merge(writer.sources_of_observations());
   report.retracted = space_.retract(replaced);
   writer.add_statements(report);
   originals_.warn_of_differences(verdict);
   move_to_end(report.warnings, verdict.warnings);
   std::vector<AtomId> outdated = space_.retract(verdict.outdated);
   move_to_end(report.retracted, outdated);
-  if (effect != Effect::Add) {
-    observed_.merge(writer.sources_of_observations());
-    warn_of_overlap(space_, writer.sources(), observed_, report.warnings);
-  }
+  if (effect != Effect::Add) warn_of_overlap(space_, writer.sources(), observed_, report.warnings);
   fill_in_inference(parsed, report);
   return report;
 }

@@ -39,6 +39,7 @@ ClauseReader::ClauseReader(const Document& document, AtomeseScope& scope, const 
 
 void ClauseReader::run() {
   const bool asking = scope_.purpose != AtomeseScope::Purpose::Statements;
+  if (rows_ != nullptr) rows_->start(document_.text, stretch_.begin, stretch_.end);
   if (stretch_.begin == 0 && document_.text.starts_with("#!")) scanner_.take_line();
   try {
     for (scanner_.skip_to_clause(); !scanner_.at_end() && scanner_.offset() < stretch_.end;
@@ -86,13 +87,12 @@ void ClauseReader::read_rows(const Term& clause, std::size_t start) {
                              is_plain_name(clause.text) &&
                              piece_.batch.builtin_type(claim.atom) == Type::Evaluation;
   if (!is_plain_fact || written.find('\n') != std::string_view::npos) return;
-  Batch::Run run{.claim = piece_.batch.claims().size() - 1,
-                 .arity = static_cast<std::uint32_t>(clause.arity)};
-  scanner_.move_to(rows_->scan(document_.text, scanner_.offset(), stretch_.end, opening, run));
-  if (run.cells.empty()) return;
-  piece_.lines += run.size();
-  counted_ = scanner_.offset();
-  piece_.batch.runs().push_back(std::move(run));
+  const RowScanner::Example example{opening, static_cast<std::uint32_t>(clause.arity),
+                                    piece_.batch.claims().size() - 1};
+  const auto [end, lines] = rows_->scan(scanner_.offset(), example, piece_.batch.runs());
+  scanner_.move_to(end);
+  piece_.lines += lines;
+  counted_ = end;
 }
 
 void ClauseReader::read_question(const Term& clause) {

@@ -1,3 +1,4 @@
+// Scans whole lines without looking out for the end of the text, and makes each distinct token a node once.
 #include "prolog/row_scanner.hpp"
 
 #include <algorithm>
@@ -62,29 +63,45 @@ std::uint64_t key_of_token(const char* start, std::size_t size, const char* limi
   return key;
 }
 
+/// Notes where the next row of the run stands, counted from the claim that the run follows.
+void place_row(FactRun& rows, std::uint32_t row, FactRun::Offset from_claim) {
+  const FactRun::Offset offset{from_claim.lines - rows.first.line, from_claim.causes - rows.first.cause};
+  if (rows.offsets.empty()) {
+    if (offset.lines == row && offset.causes == row) return;
+    for (std::uint32_t earlier = 0; earlier < row; ++earlier) rows.offsets.push_back({earlier, earlier});
+  }
+  rows.offsets.push_back(offset);
+}
+
 }  // namespace
 
-/// From the end of a fact to that of the next, whose arguments it adds to the tokens. `limit` follows a line
-/// end.
-inline const char* RowScanner::scan_row(const char* at, const char* limit, std::string_view opening,
-                                        std::size_t arity) {
-  if (*at == '\r') ++at;
-  if (*at++ != '\n' || at == limit) return nullptr;
-  for (const char byte : opening) {
-    if (*at++ != byte) return nullptr;
-  }
+inline RowScanner::Relation* RowScanner::relation_at(const char* at, Relation* likely) {
+  const std::string_view opening = likely->example.opening;
+  std::size_t size = 0;
+  while (size < opening.size() && at[size] == opening[size]) ++size;
+  if (size == opening.size()) return likely;
+  while (continues_name(at[size])) ++size;
+  auto found = relations_.find({at, size + 1});
+  return found != relations_.end() ? &found.value() : nullptr;
+}
+
+/// Adds them to the tokens, and returns the end of the fact.
+inline const char* RowScanner::scan_arguments(const char* at, std::size_t arity, std::size_t run) {
   for (std::size_t left = arity; left-- > 0;) {
     while (*at == ' ') ++at;
     const char* end = *at == '\''            ? end_of_quoted(at)
                       : is_lower_letter(*at) ? end_of_name(at)
                                              : end_of_number(at);
     if (end == nullptr || *end != (left > 0 ? ',' : ')')) return nullptr;
-    const std::uint64_t key = key_of_token(at, end - at, limit);
+    const std::uint64_t key = key_of_token(at, end - at, limit_);
     __builtin_prefetch(&slots_[home_of(key)]);
-    tokens_.push_back({{at, end}, key});
+    tokens_.push_back({{at, end}, key, run});
     at = end + 1;
   }
-  return *at == '.' && (at[1] == '\n' || at[1] == '\r') ? at + 1 : nullptr;
+  // A comment after it may be a mark, which the parser reads.
+  const bool ends =
+      *at == '.' && (at[1] == '\n' || at[1] == '\r' || (at[1] == ' ' && is_lower_letter(at[2])));
+  return ends ? at + 1 : nullptr;
 }
 
 inline Batch::Ref RowScanner::node_of(const Token& token) {
@@ -122,31 +139,56 @@ Batch::Ref RowScanner::add_node(const Token& token, Slot& slot) {
   return node;
 }
 
-std::size_t RowScanner::scan(std::string_view text, std::size_t at, std::size_t end, std::string_view opening,
-                             Batch::Run& run) {
-  // Whole lines only, so that no loop needs to look out for the end of the text.
-  if (at >= end || (text[at] != '\n' && text[at] != '\r')) return at;
-  const std::size_t last_line_end = text.rfind('\n', end - 1);
-  if (last_line_end == std::string_view::npos || last_line_end <= at) return at;
-  const char* const limit = text.data() + last_line_end + 1;
+void RowScanner::add_cells(std::vector<Batch::Run>& runs) {
+  for (const Token& token : tokens_)
+    runs[token.run].rows.cells.push_back(static_cast<AtomId>(node_of(token)));
+  tokens_.clear();
+}
+
+void RowScanner::start(std::string_view text, std::size_t begin, std::size_t end) {
+  relations_.clear();
+  text_ = text.data();
+  limit_ = text_ + begin + (text.substr(begin, end - begin).rfind('\n') + 1);
+}
+
+RowScanner::Scanned RowScanner::scan(std::size_t at, const Example& example, std::vector<Batch::Run>& runs) {
+  if (text_ + at >= limit_) return {at};
+  Relation* relation = &relations_.insert_or_assign(example.opening, Relation{example}).first.value();
   if (!names_) names_ = std::make_shared<Batch>();
-  run.names = names_;
-  const char* done = text.data() + at;
-  for (bool goes_on = true; goes_on;) {
-    tokens_.clear();
-    std::size_t whole = 0;
-    while (whole < tokens_per_block) {
-      const char* next = scan_row(done, limit, opening, run.arity);
-      goes_on = next != nullptr;
-      if (!goes_on) break;
-      done = next;
-      whole = tokens_.size();
+  const std::size_t first_run = runs.size();
+  const char* done = text_ + at;
+  FactRun::Offset place;
+  for (;;) {
+    const char* start = done;
+    std::uint32_t line = place.lines;
+    for (; start != limit_ && (*start == '\n' || *start == '\r' || *start == ' '); ++start)
+      line += *start == '\n';
+    if (start == limit_ || (relation = relation_at(start, relation)) == nullptr) break;
+    const auto& [opening, arity, claim] = relation->example;
+    const bool has_run = relation->run > first_run;
+    const std::size_t whole = tokens_.size();
+    const char* next =
+        scan_arguments(start + opening.size(), arity, has_run ? relation->run - 1 : runs.size());
+    if (next == nullptr) {
+      tokens_.resize(whole);
+      break;
     }
-    for (const Token& token : std::span(tokens_).first(whole))
-      run.cells.push_back(static_cast<AtomId>(node_of(token)));
+    done = next;
+    place = {line, place.causes + 1};
+    if (!has_run) {
+      runs.push_back({example.claim, claim, names_, {{.line = place.lines, .cause = place.causes}, arity}});
+      relation->run = runs.size();
+      relation->rows = 0;
+    }
+    place_row(runs[relation->run - 1].rows, relation->rows++, place);
+    if (tokens_.size() >= tokens_per_block) add_cells(runs);
   }
-  run.cells.shrink_to_fit();
-  return done - text.data();
+  add_cells(runs);
+  for (Batch::Run& run : std::span(runs).subspan(first_run)) {
+    run.rows.cells.shrink_to_fit();
+    run.rows.offsets.shrink_to_fit();
+  }
+  return {static_cast<std::size_t>(done - text_), place.lines};
 }
 
 }  // namespace credence::prolog

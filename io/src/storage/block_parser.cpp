@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "credence.pb.h"
-#include "credence/atomspace/column.hpp"
+#include "credence/atomspace/pages.hpp"
 #include "credence/io/composed.hpp"
 #include "load/batch_filler.hpp"
 #include "text/unicode.hpp"

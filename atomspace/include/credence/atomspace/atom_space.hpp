@@ -27,7 +27,7 @@ enum class Tier : std::uint8_t { Stated, Derived };
 /// Where in a link an atom stands.
 enum class Side : std::uint8_t { First, Later };
 
-/// One source's word on one atom. With an unknown value it says only that the atom exists.
+/// What one source says of one atom. With an unknown value it says only that the atom exists.
 struct Statement {
   TruthValue value;
   SourceId source{};
@@ -45,16 +45,24 @@ struct Ageing {
   Time at = Time::none;  ///< later statements are left out; by default it is the time of the latest
 };
 
-/// Certain causes of one predicate that a source states on consecutive lines, as rows of their arguments.
+/// Certain causes of one predicate that one source states, as rows of their arguments.
 struct FactRun {
+  /// How far the statement of a row lies after `first`.
+  struct Offset {
+    std::uint32_t lines = 0;
+    std::uint32_t causes = 0;
+  };
+
   Statement first;
   std::uint32_t arity = 1;
-  std::vector<AtomId> cells;  ///< nodes
+  std::vector<AtomId> cells;    ///< nodes
+  std::vector<Offset> offsets;  ///< by row; empty where the rows stand on consecutive lines
 
   [[nodiscard]] std::size_t size() const { return cells.size() / arity; }
   [[nodiscard]] Statement statement_of(std::size_t row) const {
     const auto later = static_cast<std::uint32_t>(row);
-    return {first.value, first.source, first.line + later, first.cause + later};
+    const Offset offset = offsets.empty() ? Offset{later, later} : offsets[row];
+    return {first.value, first.source, first.line + offset.lines, first.cause + offset.causes};
   }
 };
 
@@ -137,15 +145,16 @@ class AtomSpace {
    private:
     friend class AtomSpace;
     friend class BatchInterner;
-    struct Draft;
+    struct Candidate;
 
-    AtomId intern(const Draft& draft);
-    /// For a group of drafts that do not hold each other. It waits for the memory of all of them at once,
+    AtomId intern(const Candidate& candidate);
+    /// For a group of candidates that do not hold each other. It waits for the memory of all of them at once,
     /// and starts to fetch for the `next` group.
-    void intern(std::span<const Draft> drafts, std::span<AtomId> atoms, std::span<const Draft> next);
+    void intern(std::span<const Candidate> candidates, std::span<AtomId> atoms,
+                std::span<const Candidate> next);
     /// Makes the record of a new atom. A link is yet to be put in the incoming lists.
-    AtomId create(const Draft& draft);
-    void write_record(layout::Record& record, const Draft& draft);
+    AtomId create(const Candidate& candidate);
+    void write_record(layout::Record& record, const Candidate& candidate);
     /// Puts `size` atoms, which lead from `head` to `tail`, in the list of their type.
     void list_by_type(Type type, AtomId head, AtomId tail, std::uint32_t size);
     const std::uint32_t* pool_copy(std::size_t length, std::span<const std::byte> bytes);
@@ -153,7 +162,7 @@ class AtomSpace {
     void note_evidence(AtomId atom, const Statement& statement);
 
     AtomSpace* space_;
-    layout::Lane* lane_;
+    layout::Writer* writer_;
     Tier tier_;
   };
 
@@ -201,19 +210,6 @@ class AtomSpace {
   using TypeRange = Range<TypeIterator>;
   /// The links of one tier that hold `atom` on that side, each once.
   [[nodiscard]] IncomingRange incoming(AtomId atom, Side side, Tier tier) const;
-  /// Starts to fetch where the atom's stated lists begin.
-  void prefetch_incoming(AtomId atom) const { __builtin_prefetch(incoming_[0].find(index_of(atom))); }
-  /// For fetching ahead: the first link of a stated list, and the one after `link`. They read no record, so
-  /// they may give a link that has since been retracted, and they end at the first link of three parts or
-  /// more.
-  [[nodiscard]] AtomId peek_first(AtomId atom, Side side) const {
-    const layout::Incoming* lists = incoming_[0].find(index_of(atom));
-    return lists != nullptr ? layout::narrow_link(lists->head[index_of(side)].load(std::memory_order_acquire))
-                            : AtomId::none;
-  }
-  [[nodiscard]] AtomId peek_next(AtomId link, Side side) const {
-    return layout::narrow_link(incoming_[0][index_of(link)].next[index_of(side)]);
-  }
   /// The atoms of a type, of both tiers.
   [[nodiscard]] TypeRange atoms_of_type(Type type) const;
   [[nodiscard]] std::size_t count_of_type(Type type) const;
@@ -288,19 +284,18 @@ class AtomSpace {
     if (type(atom) == Type::Evaluation && !children(atom).empty()) intern_rows(children(atom)[0]);
   }
 
-  // Beliefs
-  /// What inference last concluded, or else the evidence.
+  // Beliefs: the conclusions that are to be exported or stored. Inference neither reads nor writes them.
+  /// The conclusion, or else the evidence.
   [[nodiscard]] TruthValue primary(AtomId atom) const;
-  /// What inference last concluded, if anything.
   [[nodiscard]] std::optional<TruthValue> conclusion(AtomId atom) const;
-  /// A chainer's conclusion. It drops the atom's stored histograms.
+  /// It drops the atom's stored histograms.
   void set_primary(AtomId atom, TruthValue value);
-  /// The result of a fold. The two histograms have one size.
+  /// A sampled conclusion. The two histograms have one size.
   void set_sampled(AtomId atom, TruthValue value, std::span<const float> primary_bins,
                    std::span<const float> instantaneous_bins);
   /// Copies out what `set_sampled` stored. Returns false, and leaves both alone, where nothing is stored.
   bool sampled_histograms(AtomId atom, Histogram& primary_bins, Histogram& instantaneous_bins) const;
-  /// Forgets what inference concluded, of one atom or of all.
+  /// Forgets the conclusion of one atom, or of all.
   void clear_primary(AtomId atom);
   void clear_beliefs();
 
@@ -315,13 +310,13 @@ class AtomSpace {
   [[nodiscard]] bool is_in_rows(AtomId atom) const;
   /// Moves down those of `atoms`, and of their parts, that nothing stated holds.
   void demote(std::vector<AtomId> atoms);
-  void remove_statements(AtomId atom, const std::function<bool(SourceId)>& doomed);
+  void remove_statements(AtomId atom, const std::function<bool(SourceId)>& is_retracted);
 
   Column<layout::Record> records_;
   std::array<Column<layout::Incoming>, 2> incoming_;
   Column<layout::WideEntry> wide_entries_;
   Column<AtomId> next_of_type_;
-  std::atomic<layout::Lane*> newest_lane_ = nullptr;
+  std::atomic<layout::Writer*> newest_writer_ = nullptr;
   double k_;
   std::unique_ptr<Parts> parts_;
   std::atomic<std::uint32_t> id_limit_ = 1;
@@ -393,14 +388,14 @@ class AtomSpace::TypeIterator : public AtomIterator<TypeIterator> {
  public:
   TypeIterator() = default;
   TypeIterator(const AtomSpace& space, Type type)
-      : space_(&space), lane_(space.newest_lane_.load(std::memory_order_acquire)), type_(type) {
+      : space_(&space), writer_(space.newest_writer_.load(std::memory_order_acquire)), type_(type) {
     advance();
   }
 
   void advance() {
     if (atom_ != AtomId::none) atom_ = space_->next_of_type_[index_of(atom_)];
-    for (; atom_ == AtomId::none && lane_ != nullptr; lane_ = lane_->older) {
-      if (const layout::TypeList* list = lane_->types.find(index_of(type_))) {
+    for (; atom_ == AtomId::none && writer_ != nullptr; writer_ = writer_->older) {
+      if (const layout::TypeList* list = writer_->types.find(index_of(type_))) {
         atom_ = list->head.load(std::memory_order_acquire);
       }
     }
@@ -408,7 +403,7 @@ class AtomSpace::TypeIterator : public AtomIterator<TypeIterator> {
 
  private:
   const AtomSpace* space_ = nullptr;
-  const layout::Lane* lane_ = nullptr;
+  const layout::Writer* writer_ = nullptr;
   Type type_{};
 };
 

@@ -9,27 +9,9 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "credence/atomspace/pages.hpp"
+
 namespace credence {
-
-inline constexpr std::size_t huge_page = std::size_t{2} << 20U;
-
-/// Huge pages speed up a column that is filled densely, and waste memory in one that is not.
-enum class Fill : std::uint8_t { Dense, Sparse };
-
-/// Zeroed memory, aligned to a cache line, that costs nothing until it is touched. Throws std::bad_alloc.
-[[nodiscard]] void* allocate_zeroed(std::size_t bytes, Fill fill);
-void release_zeroed(void* memory, std::size_t bytes) noexcept;
-/// Gives the pages back but keeps them readable: each byte is then as it was, or zero.
-void discard_zeroed(void* memory, std::size_t bytes) noexcept;
-
-/// For a large array from the heap that is about to be filled: it then takes far fewer page faults.
-void prefer_huge_pages(void* memory, std::size_t bytes) noexcept;
-
-template <class Array>
-void reserve_dense(Array& array, std::size_t size) {
-  array.reserve(size);
-  prefer_huge_pages(array.data(), size * sizeof(*array.data()));
-}
 
 /// A number below 64 that is the same for two positive values just where their highest bit is.
 [[nodiscard, gnu::always_inline]] inline std::size_t magnitude_class(std::uint64_t value) {

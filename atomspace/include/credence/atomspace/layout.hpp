@@ -54,11 +54,6 @@ struct Incoming {
 
 inline constexpr std::uint32_t wide_entry = 1U << 31U;
 
-/// The link that an entry is, or none if it is wide.
-[[nodiscard]] inline AtomId narrow_link(std::uint32_t entry) {
-  return AtomId{entry < wide_entry ? entry : 0};
-}
-
 struct WideEntry {
   AtomId link;
   std::uint32_t next;
@@ -76,10 +71,10 @@ struct TypeList {
   std::atomic<std::uint32_t> size;
 };
 
-/// All that one writer needs to add atoms without touching a shared counter. One Inserter holds it at a time.
-struct alignas(64) Lane {
+/// All that one thread needs to add atoms without touching a shared counter. One Inserter holds it at a time.
+struct alignas(64) Writer {
   std::atomic<bool> busy = true;
-  Lane* older = nullptr;
+  Writer* older = nullptr;
   Block ids;
   Block wide_entries;
   Block statements;

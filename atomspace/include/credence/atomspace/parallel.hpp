@@ -1,4 +1,4 @@
-// The project's door to oneTBB. It keeps those headers out of other files, and small jobs off the pool.
+// Parallel loops on oneTBB. This keeps its headers out of other files, and small jobs off its pool.
 #pragma once
 
 #include <algorithm>
@@ -28,6 +28,7 @@ void parallel_each(std::size_t size, std::size_t grain, const Body& body) {
 
 /// Splits at medians until there is a part for each worker, then sorts the parts. It is not stable:
 /// give it a total order where the result must not depend on the number of threads.
+/// oneTBB's own sort is no faster, and ThreadSanitizer would take its templates for races.
 template <class Item, class Less = std::less<>>
 void parallel_sort(std::vector<Item>& items, const Less& less = {}) {
   constexpr std::size_t smallest_part = 8192;

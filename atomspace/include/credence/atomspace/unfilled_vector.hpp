@@ -1,5 +1,5 @@
-// A vector that grows without writing its new items, so that several threads can fill a large one. That lies
-// on huge pages.
+// A vector that grows without writing its new items, so that several threads can fill a large one. A large
+// one lies on huge pages.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "credence/atomspace/column.hpp"
+#include "credence/atomspace/pages.hpp"
 
 namespace credence {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "credence/atomspace/column.hpp"
+#include "credence/atomspace/pages.hpp"
 
 namespace credence {
 

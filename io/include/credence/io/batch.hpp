@@ -11,8 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "credence/atomspace/ids.hpp"
-#include "credence/atomspace/truth_value.hpp"
+#include "credence/atomspace/atom_space.hpp"
 #include "credence/atomspace/unfilled_vector.hpp"
 
 namespace credence {
@@ -50,14 +49,14 @@ class Batch {
     [[nodiscard]] bool is_statement() const { return role != Role::Concluded && role != Role::Asked; }
   };
 
-  /// Facts that follow a claim, one on each line, and differ from it only in their arguments.
+  /// Facts of one relation among those that follow a claim, and have its source.
   struct Run {
     std::size_t claim = 0;
-    std::uint32_t arity = 0;
+    std::size_t example = 0;  ///< the claim of an earlier fact of the relation
     std::shared_ptr<Batch> names;
-    std::vector<AtomId> cells;  ///< until the batch is in a space, each is a Ref in `names`
-
-    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(cells.size() / arity); }
+    /// Until the batch is in a space, each cell is a Ref in `names`, and the first line and cause count from
+    /// those of the claim.
+    FactRun rows;
   };
 
   struct Sizes {

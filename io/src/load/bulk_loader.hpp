@@ -10,9 +10,9 @@ namespace credence {
 
 /// Where all hashes differ, all atoms do, so none is looked up and each one's id is its position. No other
 /// thread can see them until the end, so each index is built in plain writes, side by side with the others.
-class BatchInterner::Founder {
+class BatchInterner::BulkLoader {
  public:
-  explicit Founder(BatchInterner& interner)
+  explicit BulkLoader(BatchInterner& interner)
       : interner_(interner), space_(interner.space_), batch_(interner.batch_) {}
 
   /// Returns false, with the space as it was, unless that is empty and the batch repeats no hash.

@@ -1,7 +1,8 @@
-// Where columns get their memory: small segments from the heap, large ones straight from the kernel.
-#include "credence/atomspace/column.hpp"
+// Small arrays come from the heap, and large ones from mmap.
+#include "credence/atomspace/pages.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <new>
@@ -23,6 +24,12 @@ char* map(std::size_t bytes) {
   return static_cast<char*>(memory);
 }
 
+/// Gives the advice for the whole pages of that size within the range.
+void advise(void* memory, std::size_t bytes, std::size_t page, int advice) {
+  const std::size_t lead = -reinterpret_cast<std::uintptr_t>(memory) & (page - 1);
+  if (bytes >= lead + page) madvise(static_cast<char*>(memory) + lead, (bytes - lead) & ~(page - 1), advice);
+}
+
 }  // namespace
 
 void* allocate_zeroed(std::size_t bytes, Fill fill) {
@@ -40,9 +47,7 @@ void* allocate_zeroed(std::size_t bytes, Fill fill) {
 }
 
 void prefer_huge_pages(void* memory, std::size_t bytes) noexcept {
-  const std::size_t lead = -reinterpret_cast<std::uintptr_t>(memory) & (huge_page - 1);
-  if (bytes >= lead + huge_page)
-    madvise(static_cast<char*>(memory) + lead, (bytes - lead) & ~(huge_page - 1), MADV_HUGEPAGE);
+  advise(memory, bytes, huge_page, MADV_HUGEPAGE);
 }
 
 void release_zeroed(void* memory, std::size_t bytes) noexcept {
@@ -53,8 +58,9 @@ void release_zeroed(void* memory, std::size_t bytes) noexcept {
   }
 }
 
-void discard_zeroed(void* memory, std::size_t bytes) noexcept {
-  if (bytes >= smallest_mapping) madvise(memory, mapped_size(bytes), MADV_DONTNEED);
+void discard_pages(void* memory, std::size_t bytes) noexcept {
+  if (bytes >= smallest_mapping)
+    advise(memory, bytes, static_cast<std::size_t>(getpagesize()), MADV_DONTNEED);
 }
 
 }  // namespace credence

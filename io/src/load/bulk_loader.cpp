@@ -1,5 +1,5 @@
 // Builds the records, the intern table, the incoming lists and the lists by type in one pass each.
-#include "load/batch_founder.hpp"
+#include "load/bulk_loader.hpp"
 
 #include <atomic>
 #include <cstring>
@@ -10,7 +10,7 @@
 
 namespace credence {
 
-bool BatchInterner::Founder::run() {
+bool BatchInterner::BulkLoader::run() {
   const std::span items(batch_.items_);
   if (space_.id_limit() != index_of(atom_at(0))) return false;
   InternTable::FirstFill table(space_.parts_->atoms, items.size());
@@ -33,7 +33,7 @@ bool BatchInterner::Founder::run() {
   return true;
 }
 
-bool BatchInterner::Founder::build(InternTable::FirstFill& table) {
+bool BatchInterner::BulkLoader::build(InternTable::FirstFill& table) {
   const std::span items(batch_.items_);
   const std::size_t table_parts = (worker_count() + 1) / 2;
   chains_.resize(8 * worker_count());
@@ -62,7 +62,7 @@ bool BatchInterner::Founder::build(InternTable::FirstFill& table) {
   return distinct;
 }
 
-void BatchInterner::Founder::erase() {
+void BatchInterner::BulkLoader::erase() {
   const auto clear = [](auto* item) {
     if (item != nullptr) std::memset(static_cast<void*>(item), 0, sizeof *item);
   };
@@ -72,8 +72,8 @@ void BatchInterner::Founder::erase() {
   }
 }
 
-std::vector<BatchInterner::Founder::Chain> BatchInterner::Founder::write_records(std::size_t begin,
-                                                                                 std::size_t end) {
+std::vector<BatchInterner::BulkLoader::Chain> BatchInterner::BulkLoader::write_records(std::size_t begin,
+                                                                                       std::size_t end) {
   AtomSpace::Inserter inserter(space_, Tier::Stated);
   std::vector<Chain> chains(interner_.types_.size());
   UnfilledVector<AtomId> children;
@@ -83,7 +83,8 @@ std::vector<BatchInterner::Founder::Chain> BatchInterner::Founder::write_records
     if (children.size() < members.size()) children.resize(members.size());
     for (std::size_t at = 0; at < members.size(); ++at) children[at] = atom_at(index_of(members[at]));
     const AtomId atom = interner_.atoms_[ref] = atom_at(ref);
-    inserter.write_record(space_.records_.reach(index_of(atom)), interner_.draft_of(ref, children.data()));
+    inserter.write_record(space_.records_.reach(index_of(atom)),
+                          interner_.candidate_of(ref, children.data()));
 
     Chain& chain = chains[index_of(item.type)];
     space_.next_of_type_.reach(index_of(atom)) = std::exchange(chain.head, atom);
@@ -92,7 +93,7 @@ std::vector<BatchInterner::Founder::Chain> BatchInterner::Founder::write_records
   return chains;
 }
 
-std::vector<AtomId> BatchInterner::Founder::list_narrow_links() {
+std::vector<AtomId> BatchInterner::BulkLoader::list_narrow_links() {
   constexpr std::size_t lookahead = 48;
   const std::span items(batch_.items_);
   const std::span all_members(batch_.members_);
@@ -114,7 +115,7 @@ std::vector<AtomId> BatchInterner::Founder::list_narrow_links() {
   return wide_links;
 }
 
-void BatchInterner::Founder::list_wide_links(std::span<const AtomId> links) {
+void BatchInterner::BulkLoader::list_wide_links(std::span<const AtomId> links) {
   parallel_ranges(links.size(), 4096, [&](std::size_t begin, std::size_t end) {
     AtomSpace::Inserter inserter(space_, Tier::Stated);
     for (const AtomId link : links.subspan(begin, end - begin))
@@ -122,7 +123,7 @@ void BatchInterner::Founder::list_wide_links(std::span<const AtomId> links) {
   });
 }
 
-void BatchInterner::Founder::join_type_lists(std::span<const Chain> chains) {
+void BatchInterner::BulkLoader::join_type_lists(std::span<const Chain> chains) {
   AtomSpace::Inserter inserter(space_, Tier::Stated);
   for (std::size_t type = 0; type < chains.size(); ++type) {
     const Chain& chain = chains[type];

@@ -9,8 +9,8 @@
 
 namespace credence {
 
-/// The children of a Stated draft must be Stated already. Interning reads none of their records.
-struct AtomSpace::Inserter::Draft {
+/// The children of a Stated candidate must be Stated already. Interning reads none of their records.
+struct AtomSpace::Inserter::Candidate {
   /// The most that one call interns: enough to wait for many cache lines at once, and few enough to keep
   /// them.
   static constexpr std::size_t group_size = 96;
