@@ -50,6 +50,14 @@ def test_the_page_has_the_derivations_that_explain_gives():
         ]
 
 
+def test_the_heads_of_an_annotated_disjunction_are_one_choice():
+    write("trip.pl", "0.5::van; 0.1::bike. 0.3::late :- van. 0.6::sun; 0.05::hail.")
+    run("infer", "trip.pl", "--report", "page.html")
+    choices = [row.get("choice") for row in data_of("page.html")["rows"]["shown"]]
+    names = [row["name"] for row in rows_of("page.html")]
+    assert (names, choices) == (["sun", "hail", "van", "bike", "late"], [0, 0, 1, 1, None])
+
+
 def test_a_theory_cites_its_grounds_and_gives_the_same_answers():
     files = [ROOT / "examples/family.tsv", "theory.scm"]
     run("learn", "rules", files[0], "-o", files[1], "--head", "grandparent", "--effort", 0.1)

@@ -155,4 +155,52 @@ def test_an_answer_from_the_worlds_has_its_proof_its_ranking_and_an_account(show
     assert any(text.startswith("unless") and "away" in text for text in page.texts(".box"))
     assert {"What it depends on most", "The observations that moved it most"} <= set(page.texts("#detail h3"))
     assert "exact" in page.texts("#detail dd")
-    assert page.texts("#unanswered td")[:2] == ["quake", "true"]
+    page.click(".notice a")
+    assert page.texts("#observations-view > table td") == ["radio", "true"]
+    assert page.texts("#account td")[:2] == ["quake", "true"]
+
+
+def test_the_states_of_a_variable_stay_together_and_the_observed_come_last(show):
+    write(
+        "net.bif",
+        "variable sky { type discrete [3] { sun, cloud, rain }; }",
+        "variable lawn { type discrete [2] { wet, dry }; }",
+        "probability (sky) { table 0.6, 0.3, 0.1; }",
+        "probability (lawn | sky) { (sun) 0.1, 0.9; (cloud) 0.1, 0.9; (rain) 0.95, 0.05; }",
+    )
+    page = show("infer", "net.bif", "--given", "lawn(wet)")
+    assert page.texts(NAMES) == ["sky(rain)", "sky(sun)", "sky(cloud)", "lawn(wet)", "lawn(dry)"]
+    assert page.texts("#table td:last-child")[2:4] == ["exact", "observed"]
+    assert page.texts("#detail dd")[:2] == ["0.514", "0.100"]
+    assert page.texts("#detail .terms a") == ["lawn"]
+    page.press(*"/cloud")
+    assert len(page.texts(NAMES)) == 3
+
+
+def test_constraints_are_listed_and_lead_to_the_neighbours_of_an_answer(show):
+    write(
+        "votes.pl",
+        ":- functional(votes/2). friends(ann, bo).",
+        "0.9::votes(ann, red). 0.1::votes(ann, blue). 0.4::votes(bo, red). 0.6::votes(bo, blue).",
+        "0.8::false :- friends(A, B), votes(A, P), \\+ votes(B, P).",
+    )
+    page = show("ask", "votes.pl", "-q", "votes($who, $party)")
+    assert page.texts(NAMES) == ["votes(bo, red)", "votes(bo, blue)", "votes(ann, red)", "votes(ann, blue)"]
+    assert "votes(ann, red)" in page.texts("#detail td a")
+    page.click("nav [href='#observations']")
+    assert page.texts("#observations-view > table td")[1:] == ["0.800", "2", "votes.pl:3"]
+
+
+def test_a_large_relation_does_not_crowd_out_a_small_one(show):
+    write("many.pl", "big(X) :- between(1, 3000, X).", "small(X) :- big(X), X < 3.")
+    page = show("infer", "many.pl")
+    assert page.texts("#relations button") == ["big 3,000", "small 2"]
+    page.click("#relations button:nth-child(2)")
+    assert page.texts(NAMES) == ["small(1)", "small(2)"]
+
+
+def test_labels_stand_in_place_of_ids(show):
+    write("names.csv", "id,label", "q1,Ada", "q2,Bo")
+    write("ill.pl", "0.1::ill(q1). 0.9::ill(q2) :- ill(q1).")
+    page = show("explain", "names.csv", "ill.pl", "-q", "ill(q1)", "--given", "ill(q2)")
+    assert (page.texts(NAMES), page.texts(".notice a")) == (["ill(Ada)"], ["ill(Bo)"])

@@ -52,6 +52,7 @@ def test_tables_for_programs_hold_text_method_and_error(name, separator):
     for cells, row in zip(table, records(*question), strict=True):
         assert (cells["text"], cells["method"] or None) == (row["text"], row["method"])
         assert (float(cells["error"]) if cells["error"] else None) == row["error"]
+        assert cells["$x_name"] == (row["bindings"]["$x"].split('"')[1] if row["bindings"] else "")
 
 
 def test_a_sampled_answer_lies_within_its_error_and_is_marked():

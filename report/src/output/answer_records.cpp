@@ -14,9 +14,8 @@
 #include "credence/io/spreadsheet.hpp"
 #include "credence/io/statement_writer.hpp"
 #include "credence/report/text.hpp"
-#include "output/answer_writers.hpp"
-#include "output/decision_writers.hpp"
 #include "output/row_speller.hpp"
+#include "output/writers.hpp"
 
 namespace credence {
 namespace {
@@ -171,13 +170,15 @@ void write_separated(const AnswerTable& table, const Output& output, char separa
   std::ranges::replace(heading, '\t', separator);
   const std::string no_numbers(std::ranges::count(heading, separator) - 1, separator);
   std::map<AtomId, std::size_t> column_of;
+  std::string name_headings;
   for (const AnswerGroup& group : table.groups) {
     for (const AtomId variable : group.variables) {
-      if (column_of.emplace(variable, column_of.size()).second)
-        heading += separator + text_cell(space.name(variable));
+      if (!column_of.emplace(variable, column_of.size()).second) continue;
+      heading += separator + text_cell(space.name(variable));
+      name_headings += separator + text_cell(fmt::format("{}_name", space.name(variable)));
     }
   }
-  output.sink(fmt::format("{1}{0}reason{0}text{0}method{0}error\n", separator, heading));
+  output.sink(fmt::format("{1}{0}reason{0}text{0}method{0}error{2}\n", separator, heading, name_headings));
 
   const RowSpeller atomese(table, Notation::Atomese);
   const RowSpeller brief(table, Notation::Brief);
@@ -191,7 +192,7 @@ void write_separated(const AnswerTable& table, const Output& output, char separa
       out.append(no_numbers).append(column_of.size() + 1, separator).append(text_cell(group.reason));
       (out += separator)
           .append(text_cell(to_brief(space, group.question)))
-          .append(2, separator)
+          .append(2 + column_of.size(), separator)
           .push_back('\n');
     }
     NumbersText numbers(table, [&](std::string& text, const Answer& answer) {
@@ -217,6 +218,10 @@ void write_separated(const AnswerTable& table, const Output& output, char separa
       append_text_cell(out.append(2, separator), text);
       (out += separator).append(name_of(row.method)).push_back(separator);
       append_exact(out, row.error);
+      for (const std::optional<std::size_t> place : variable_in) {
+        out += separator;
+        if (place) out += text_cell(name_or_atomese(space, group.values_of(row)[*place]));
+      }
       out += '\n';
     }
   };

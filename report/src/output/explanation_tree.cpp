@@ -1,6 +1,4 @@
 // Unfolds the graph of an explanation. Each atom is explained once, where it stands nearest to an answer.
-#include "output/explanation_tree.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "credence/report/text.hpp"
 #include "output/explanation_words.hpp"
+#include "output/writers.hpp"
 
 namespace credence {
 namespace {
@@ -19,7 +18,7 @@ using Step = Explanation::Step;
 constexpr std::size_t deepest_level = 10;
 constexpr std::size_t unused_steps_shown = 3;
 
-std::string briefs_of(const std::vector<Wording>& atoms) {
+std::string names_of(const std::vector<Wording>& atoms) {
   std::string text;
   for (const Wording& atom : atoms) text.append(text.empty() ? "" : ", ").append(atom.labelled);
   return text;
@@ -38,7 +37,7 @@ std::string text_of(const Step& step) {
                                         step.is_approximate ? "about " : "", show_belief(step.value));
   if (!step.set_aside.empty()) {
     const std::string more = step.more_premises == 0 ? "" : fmt::format(" and {} more", step.more_premises);
-    return fmt::format("set aside: {} from {}{}; {}", claim, briefs_of(step.unused_premises), more,
+    return fmt::format("set aside: {} from {}{}; {}", claim, names_of(step.unused_premises), more,
                        step.set_aside);
   }
   if (step.effect == Step::Effect::Estimates)
@@ -70,7 +69,7 @@ std::string text_of(const Explanation::Ranking& ranking, bool is_exact) {
   if (!ranking.observations.empty()) text += "\nThese observations moved it most:\n  without\n";
   for (const Explanation::Shift& one : ranking.observations) {
     text += fmt::format("  {}    {}{}\n", show_probability(one.without),
-                        !one.atom ? "the constraints" : (one.holds ? "" : "not ") + one.atom->brief,
+                        !one.atom ? "the constraints" : (one.holds ? "" : "not ") + one.atom->labelled,
                         places_of(one.citations));
   }
   if (ranking.has_more_observations) text += "  … and others\n";
@@ -228,7 +227,7 @@ std::string text_of(const Explanation::WhyNot& why_not) {
     if (miss.missing.empty() && miss.unknown_rates.empty())
       text += "    but      a premise is false, or they are too weak together\n";
     if (!miss.unknown_rates.empty())
-      text += fmt::format("    lacks    the base rate of {}\n", briefs_of(miss.unknown_rates));
+      text += fmt::format("    lacks    the base rate of {}\n", names_of(miss.unknown_rates));
   }
   return text;
 }

@@ -6,12 +6,10 @@
 #include <utility>
 
 #include "credence/report/text.hpp"
-#include "output/decision_writers.hpp"
+#include "output/writers.hpp"
 
 namespace credence {
 namespace {
-
-using LearnedRows = std::vector<std::vector<std::string>>;
 
 std::string update_name(Update::Kind kind) {
   constexpr std::array names{"started", "kept", "reweighed", "widened", "narrowed"};
@@ -73,7 +71,7 @@ std::string note_rest(std::size_t hidden, std::string_view noun) {
 
 void write_models(const std::vector<Model>& models, const Output& output) {
   const std::size_t shown = worth_showing(models, &Model::posterior);
-  LearnedRows rows{{"posterior", "model bits", "data bits", "model"}};
+  TextRows rows{{"posterior", "model bits", "data bits", "model"}};
   for (const Model& model : std::span(models).first(shown)) {
     rows.push_back({show_probability(model.posterior), fmt::format("{:>10.1f}", model.model_bits),
                     fmt::format("{:>9.1f}", model.data_bits)});
@@ -96,7 +94,7 @@ void write_predictions(const Learned& learned, const Output& output) {
   const std::size_t shown = learned.outcomes == Learned::Outcomes::Rivals
                                 ? worth_showing(all, &Prediction::probability)
                                 : all.size();
-  LearnedRows rows{{"probability", "item"}};
+  TextRows rows{{"probability", "item"}};
   if (all[0].bits) rows = {{"accepted", "bits", "string"}};
   for (const auto& [item, probability, bits, accepted] : std::span(all).first(shown)) {
     rows.push_back({show_probability(accepted.value_or(probability))});
@@ -110,7 +108,7 @@ void write_predictions(const Learned& learned, const Output& output) {
 
 void write_updates(const std::vector<Update>& updates, const Output& output) {
   if (updates.empty()) return;
-  LearnedRows rows{{"example", "update", "best model"}};
+  TextRows rows{{"example", "update", "best model"}};
   for (const auto& [item, kind, description] : updates)
     rows.push_back({shown_item(item), update_name(kind), printable(description)});
   write_columns(rows, output);
@@ -132,7 +130,7 @@ void add_decision_records(std::vector<Record>& records, std::span<const Decision
 void write_decisions(std::span<const Decision> decisions, Learned::Outcomes outcomes, const Output& output) {
   if (decisions.empty()) return;
   const bool by_item = outcomes == Learned::Outcomes::YesOrNo;
-  LearnedRows rows{{"expected loss", "action", by_item ? "for" : ""}};
+  TextRows rows{{"expected loss", "action", by_item ? "for" : ""}};
   for (const auto& [item, actions] : decisions) {
     std::string note = by_item        ? shown_item(item)
                        : item.empty() ? "← best"

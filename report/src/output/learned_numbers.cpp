@@ -26,7 +26,7 @@ void write(const LearnedStrengths& learned, const Output& output) {
     return write_records(records, output);
   }
   if (learned.strengths.empty()) return;
-  std::vector<std::vector<std::string>> cells{{"strength", "90% interval", "count", "fit", "clause"}};
+  TextRows cells{{"strength", "90% interval", "count", "fit", "clause"}};
   for (const FittedStrength& one : learned.strengths) {
     cells.push_back({fmt::format("{:>8}", show_probability(one.strength)), show_interval(one.interval),
                      fmt::format("{:>5.0f}", one.count),
@@ -58,7 +58,7 @@ void write(const LearnedSources& learned, const Output& output) {
     return write_records(records, output);
   }
   if (learned.sources.empty()) return;
-  std::vector<std::vector<std::string>> cells{{"reliability", "90% interval", "votes", "source"}};
+  TextRows cells{{"reliability", "90% interval", "votes", "source"}};
   for (const RatedSource& one : learned.sources) {
     cells.push_back({fmt::format("{:>11}", show_probability(one.reliability)), show_interval(one.interval),
                      fmt::format("{:>5}", one.votes),

@@ -38,7 +38,7 @@ std::string summary_of(const LearnedRules& learned) {
 }
 
 void write_clause_table(const LearnedRules& learned, const Output& output) {
-  std::vector<std::vector<std::string>> cells{{"bits saved", "weight", "strength", "count", "clause"}};
+  TextRows cells{{"bits saved", "weight", "strength", "count", "clause"}};
   for (const LearnedClause& clause : learned.clauses) {
     cells.push_back({fmt::format("{:>10.0f}", clause.bits_saved), fmt::format("{:>+6.2f}", clause.weight),
                      show_probability(clause.strength), fmt::format("{:.0f}", clause.count),

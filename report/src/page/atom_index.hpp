@@ -3,59 +3,31 @@
 #pragma once
 
 #include <cstddef>
-#include <iterator>
 #include <map>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "credence/report/finished_run.hpp"
-#include "output/records.hpp"
+#include "page/json.hpp"
 #include "reasons/reason_graph.hpp"
 
 namespace credence {
 
-/// A list as the page takes it: the first `most` of `items`, each as `show` gives it, and how many there are.
-template <class Items, class Show>
-Record first_of(const Items& items, std::size_t most, std::size_t total, const Show& show) {
-  Record shown = Record::array();
-  for (auto item = std::begin(items); item != std::end(items) && shown.size() < most; ++item)
-    shown.push_back(show(*item));
-  Record list{{"total", total}};
-  list["shown"] = std::move(shown);
-  return list;
-}
-
-template <class Items, class Show>
-Record first_of(const Items& items, std::size_t most, const Show& show) {
-  return first_of(items, most, std::size(items), show);
-}
-
-/// A text that is too long to read loses its middle, since names often differ only at their ends.
-[[nodiscard]] std::string clipped(std::string_view text);
-
-/// The strength and the confidence.
-[[nodiscard]] Record pair_of(const AtomSpace& space, TruthValue value);
-
 class AtomIndex {
  public:
-  /// Of the premises of a derivation, the statements of an atom, and the like.
-  static constexpr std::size_t most_members = 24;
-
   AtomIndex(FinishedRun& run, const AnswerTable& table);
 
-  /// Takes the atom in if it is new.
+  /// Takes the atom in if it is new. Atoms are explained in this order, for as long as there is room.
   std::size_t id_of(AtomId atom) { return reasons_.add_root(atom); }
-  [[nodiscard]] Record ids_of(const std::vector<AtomId>& atoms);
-  [[nodiscard]] std::string name_of(AtomId atom) const;
+  [[nodiscard]] bool is_full() const { return reasons_.atoms().size() >= paged::atoms; }
+  [[nodiscard]] Instances& instances() { return reasons_.instances(); }
 
-  /// Adds `atoms` and the `histograms` that they share. Premises are taken in as they matter, until it is
-  /// full.
-  void add_to(Record& page) &&;
+  /// Adds `atoms` and the `histograms` that they share. No new atom may be taken in after it.
+  void add_to(Record& page);
+  /// Its strength before any observation, once `add_to` has found that.
+  [[nodiscard]] std::optional<double> prior_of(AtomId atom);
 
  private:
   [[nodiscard]] Record entry_of(AtomId atom, const Explanation::Entry& reasons);
-  void add_evidence(Record& entry, AtomId atom);
   [[nodiscard]] std::size_t histogram_id(std::span<const float> masses);
   [[nodiscard]] std::size_t histogram_id(TruthValue value);
 
@@ -63,6 +35,8 @@ class AtomIndex {
   const AnswerTable& table_;
   const AtomSpace& space_;
   ReasonGraph reasons_;
+  std::vector<Explanation::Entry> entries_;
+  std::size_t bins_;
   std::map<std::vector<int>, std::size_t> histogram_ids_;
 };
 

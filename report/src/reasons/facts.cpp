@@ -1,3 +1,4 @@
+// Spells an atom, and cites its statements by file, line and time.
 #include "reasons/facts.hpp"
 
 #include <limits>
@@ -8,7 +9,7 @@
 #include "credence/io/reader.hpp"
 #include "credence/io/times.hpp"
 #include "credence/report/guarded_space.hpp"
-#include "reasons/limits.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 namespace {

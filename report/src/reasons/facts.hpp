@@ -12,4 +12,12 @@ namespace credence {
 /// With as many as an explanation cites.
 [[nodiscard]] Fact cited_fact_of(const AtomSpace& space, AtomId atom);
 
+/// Applies one of the above to each atom.
+template <class Copy>
+auto copy_each(const AtomSpace& space, const std::vector<AtomId>& atoms, Copy copy) {
+  std::vector<decltype(copy(space, AtomId::none))> copies;
+  for (const AtomId atom : atoms) copies.push_back(copy(space, atom));
+  return copies;
+}
+
 }  // namespace credence

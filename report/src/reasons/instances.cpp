@@ -1,4 +1,4 @@
-// Two depth-first searches that pass through the events without an atom, and meet each of those once.
+// Depth-first searches that pass through the events without an atom, and meet each of those once.
 #include "reasons/instances.hpp"
 
 #include <algorithm>
@@ -52,7 +52,31 @@ bool Instances::is_passage(const ground::Derivation& derivation, AtomId atom) co
   return parts <= 1 && (statement == AtomId::none || statement == atom);
 }
 
-std::vector<Instance> Instances::of(AtomId atom) const {
+std::vector<Instance> Instances::of_constraints() const {
+  for (std::size_t place = 0; place < worlds_.observations.size(); ++place) {
+    const Literal violated = !program_.observations[place];
+    if (worlds_.observations[place].atom == AtomId::none) return of(violated, atom_of(violated));
+  }
+  return {};
+}
+
+std::vector<std::uint32_t> Instances::choices_of(AtomId atom) const {
+  std::set<std::uint32_t> choices;
+  std::set<Literal> seen;
+  for (std::vector<Literal> waiting{literal_of(atom).value_or(ground::never)}; !waiting.empty();) {
+    const Literal literal = waiting.back();
+    waiting.pop_back();
+    const bool is_own = atom_of(literal) == atom || atom_of(literal) == AtomId::none;
+    if (literal.is_negated() || !is_own || !seen.insert(literal).second) continue;
+    const ground::Event& event = program_[literal.event()];
+    if (event.kind == ground::Event::Kind::Outcome) choices.insert(event.first);
+    for (const ground::Derivation& derivation : program_.derivations_of(event))
+      std::ranges::copy(program_.literals_of(derivation), std::back_inserter(waiting));
+  }
+  return {choices.begin(), choices.end()};
+}
+
+std::vector<Instance> Instances::of(Literal holds, AtomId atom) const {
   using Effect = Explanation::Step::Effect;
   struct Visit {
     Literal literal;  ///< negated where the event counts against the atom
@@ -60,7 +84,7 @@ std::vector<Instance> Instances::of(AtomId atom) const {
   };
 
   std::vector<Instance> found;
-  std::vector<Visit> waiting{{literal_of(atom).value_or(ground::never), true}};
+  std::vector<Visit> waiting{{holds, true}};
   std::set<Literal> seen;
   while (!waiting.empty()) {
     const auto [literal, is_whole] = waiting.back();
@@ -89,12 +113,21 @@ std::vector<Instance> Instances::of(AtomId atom) const {
   return found;
 }
 
-bool Instances::rank(std::vector<Instance>& instances) try {
-  if (instances.empty()) return true;
+ground::BestProofs& Instances::proofs() {
   if (!proofs_) proofs_.emplace(schedule_.emplace(program_, ground::Poll(control_)));
+  return *proofs_;
+}
+
+bool Instances::has_certain_proof(Literal literal) try {
+  return !control_.should_stop() && is_certain(proofs().of(literal));
+} catch (const ground::Stopped&) {
+  return false;
+}
+
+bool Instances::rank(std::vector<Instance>& instances) try {
   for (Instance& one : instances) {
-    one.proof = proofs_->through(one.event, *one.derivation);
-    one.is_best = proofs_->of(Literal(one.event)).derivation == program_.place_of(*one.derivation);
+    one.proof = proofs().through(one.event, *one.derivation);
+    one.is_best = proofs().of(Literal(one.event)).derivation == program_.place_of(*one.derivation);
   }
   std::ranges::stable_sort(instances, {}, [](const Instance& one) {
     return std::tuple(one.effect == Explanation::Step::Effect::Prevents, one.proof.cost, one.proof.doubt,
@@ -131,7 +164,7 @@ std::vector<CitedCondition> Instances::conditions_of(const Instance& instance) {
     for (const ground::Derivation& way : program_.derivations_of(program_[literal.event()]))
       ways.push_back(&way);
     std::ranges::stable_sort(ways, {}, [&](const ground::Derivation* way) {
-      return proofs_->through(literal.event(), *way).cost;
+      return proofs().through(literal.event(), *way).cost;
     });
     for (auto way = ways.rbegin(); way != ways.rend(); ++way) wait_for(**way, literal.is_negated());
   }

@@ -24,6 +24,11 @@ struct Instance {
   bool is_whole = false;  ///< the atom holds just where this does
 };
 
+/// Whether what it proves holds in every world, beyond doubt.
+[[nodiscard]] inline bool is_certain(const ground::Proof& proof) {
+  return proof.is_bound && proof.cost == 0 && proof.doubt == 0;
+}
+
 struct CitedCondition {
   AtomId atom;
   bool is_negated;
@@ -37,15 +42,27 @@ class Instances {
   [[nodiscard]] std::optional<ground::Literal> literal_of(AtomId atom) const;
 
   /// All but the atom's own statements, as yet without proofs.
-  [[nodiscard]] std::vector<Instance> of(AtomId atom) const;
+  [[nodiscard]] std::vector<Instance> of(AtomId atom) const {
+    return of(literal_of(atom).value_or(ground::never), atom);
+  }
+  /// The instances of constraints, each of which is violated where it applies.
+  [[nodiscard]] std::vector<Instance> of_constraints() const;
+  /// The choices whose outcomes make the atom hold, as places in `Program::choices`, in order. An atom of an
+  /// annotated disjunction has one for each instance of that.
+  [[nodiscard]] std::vector<std::uint32_t> choices_of(AtomId atom) const;
   /// Finds their proofs, and sorts them: those for the atom first, and the most probable first among them.
   /// Returns false if the run is stopped meanwhile.
   [[nodiscard]] bool rank(std::vector<Instance>& instances);
+
+  /// False too if the run is stopped meanwhile.
+  [[nodiscard]] bool has_certain_proof(ground::Literal literal);
 
   /// Of one that was ranked. Each once, and within an Or those of the best proof first.
   [[nodiscard]] std::vector<CitedCondition> conditions_of(const Instance& instance);
 
  private:
+  [[nodiscard]] std::vector<Instance> of(ground::Literal holds, AtomId atom) const;
+  [[nodiscard]] ground::BestProofs& proofs();
   [[nodiscard]] AtomId atom_of(ground::Literal literal) const {
     return worlds_.atom_of_event[index_of(literal.event())];
   }

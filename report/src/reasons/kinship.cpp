@@ -9,7 +9,7 @@
 
 #include "credence/rules/formulas.hpp"
 #include "reasons/facts.hpp"
-#include "reasons/limits.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 namespace {
@@ -36,14 +36,12 @@ std::vector<AtomId> terms_behind(const AtomSpace& space, AtomId atom) {
 
 /// How many standard errors the link lies from what independent classes would give.
 double departure_of(const classes::ClassSet& set, const classes::ToldLink& link) {
-  // No link says more of the factors than a survey of this size would.
-  constexpr double greatest_count = 100;
   const double first = set.classes()[link.pair.first].rate.strength;
   const double second = set.classes()[link.pair.second].rate.strength;
   const double usual =
       link.pair.measure == classes::Measure::Similarity ? scalar::similarity_of(first, second) : second;
   const double gap = std::asin(std::sqrt(link.value.strength)) - std::asin(std::sqrt(usual));
-  return 2 * std::abs(gap) / std::sqrt(1 / link.value.count + 1 / greatest_count);
+  return 2 * std::abs(gap) / std::sqrt(1 / link.value.count + 1 / explained::greatest_survey);
 }
 
 template <class Item>

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "credence/report/finished_run.hpp"
 #include "credence/report/reports.hpp"
 #include "credence/rules/classes/joint_model.hpp"
 
@@ -10,5 +11,10 @@ namespace credence {
 
 /// Nothing unless the atom names a class of a set that has been fitted.
 [[nodiscard]] std::optional<Explanation::Kinship> kinship_of(const classes::Models& models, AtomId atom);
+
+/// Whether the hidden factors gave the answer, at least in part.
+[[nodiscard]] inline bool has_kinship(const FinishedRun& run, const AnswerRow& row) {
+  return row.node != NodeId::none && run.graph()[row.node].is_mixed;
+}
 
 }  // namespace credence

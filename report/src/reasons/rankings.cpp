@@ -8,7 +8,7 @@
 #include "credence/rules/ground/best_proofs.hpp"
 #include "credence/sampler/observations.hpp"
 #include "reasons/facts.hpp"
-#include "reasons/limits.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 namespace {

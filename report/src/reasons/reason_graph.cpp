@@ -114,11 +114,11 @@ void share_among_proofs(Explanation::Entry& entry) {
 
 }  // namespace
 
-ReasonGraph::ReasonGraph(const FinishedRun& run, const AtomSpace& space, Width width)
+ReasonGraph::ReasonGraph(const FinishedRun& run, const AtomSpace& space, ListLimits limits)
     : run_(run),
       space_(space),
       graph_(run.graph()),
-      width_(width),
+      limits_(limits),
       instances_(space, run.worlds(), run.control()) {}
 
 std::size_t ReasonGraph::reach(AtomId atom, double weight) {
@@ -140,13 +140,13 @@ void ReasonGraph::explore(std::size_t most_atoms) {
     if (std::isinf(std::exchange(weights_[turn.entry], std::numeric_limits<double>::infinity()))) continue;
     const bool has_room = atoms_.size() < most_atoms && !run_.control().should_stop();
     Explanation::Entry entry{.fact = cited_fact_of(space_, atoms_[turn.entry])};
-    add_instances(entry, turn, has_room ? width_ : Width{});
-    add_estimates(entry, turn, has_room ? width_ : Width{});
+    add_instances(entry, turn, has_room ? limits_ : ListLimits{});
+    add_estimates(entry, turn, has_room ? limits_ : ListLimits{});
     entries_[turn.entry] = std::move(entry);
   }
 }
 
-void ReasonGraph::add_estimates(Explanation::Entry& entry, const Waiting& turn, Width width) {
+void ReasonGraph::add_estimates(Explanation::Entry& entry, const Waiting& turn, ListLimits limits) {
   const NodeId node = graph_.find(atoms_[turn.entry]);
   if (node == NodeId::none) return;
   const std::vector<Reason> reasons = reasons_for(graph_, node);
@@ -155,7 +155,7 @@ void ReasonGraph::add_estimates(Explanation::Entry& entry, const Waiting& turn, 
   for (const Reason& reason : reasons) {
     if (!reason.value.known()) continue;
     const std::string_view objection = why_set_aside(reason.fate);
-    if (objection.empty() ? counted++ >= width.estimates : unused++ >= width.set_aside) {
+    if (objection.empty() ? counted++ >= limits.estimates : unused++ >= limits.set_aside) {
       ++(objection.empty() ? entry.more_steps : entry.more_set_aside);
       continue;
     }
@@ -165,7 +165,7 @@ void ReasonGraph::add_estimates(Explanation::Entry& entry, const Waiting& turn, 
                            .pooled = reason.fate == Fate::Pooled,
                            .set_aside = std::string(objection)};
     const std::size_t listed =
-        std::min(reason.premises.size(), objection.empty() ? width.premises : width.unused_premises);
+        std::min(reason.premises.size(), objection.empty() ? limits.premises : limits.unused_premises);
     step.more_premises = reason.premises.size() - listed;
     const double weight = turn.weight * (counted == 1 ? 1 : explained::runner_up * reason.share);
     for (const NodeId premise : std::span(reason.premises).first(listed)) {
@@ -182,7 +182,7 @@ void ReasonGraph::add_estimates(Explanation::Entry& entry, const Waiting& turn, 
   }
 }
 
-void ReasonGraph::add_instances(Explanation::Entry& entry, const Waiting& turn, Width width) {
+void ReasonGraph::add_instances(Explanation::Entry& entry, const Waiting& turn, ListLimits limits) {
   using Effect = Explanation::Step::Effect;
   std::vector<Instance> instances = instances_.of(atoms_[turn.entry]);
   // The worlds repeat the links that carry a fact to an estimate, which PLN's own steps show.
@@ -193,31 +193,33 @@ void ReasonGraph::add_instances(Explanation::Entry& entry, const Waiting& turn, 
              !logic::is_rule(space_, one.statement);
     });
   }
-  if (width.proofs == 0 || !instances_.rank(instances)) {
+  if (limits.proofs == 0 || !instances_.rank(instances)) {
     entry.more_steps = instances.size();
     return;
   }
+  const std::size_t most_in_favour =
+      !instances.empty() && is_certain(instances[0].proof) ? limits.certain_proofs : limits.proofs;
   std::size_t in_favour = 0;
   std::size_t against = 0;
   for (const Instance& instance : instances) {
-    if ((instance.effect == Effect::Prevents ? against : in_favour)++ >= width.proofs) {
+    if (instance.effect == Effect::Prevents ? against++ >= limits.proofs : in_favour++ >= most_in_favour) {
       ++entry.more_steps;
       continue;
     }
     const double odds =
         instance.proof.exists() ? std::exp(std::min(0.0, instances[0].proof.cost - instance.proof.cost)) : 0;
-    unvalued_.push_back({turn.entry, entry.steps.size(), instance});
+    if (!is_certain(instance.proof)) unvalued_.push_back({turn.entry, entry.steps.size(), instance});
     entry.steps.push_back(
-        step_of(instance, turn.weight * (entry.steps.empty() ? 1 : explained::runner_up * odds), width));
+        step_of(instance, turn.weight * (entry.steps.empty() ? 1 : explained::runner_up * odds), limits));
   }
 }
 
-Explanation::Step ReasonGraph::step_of(const Instance& instance, double weight, Width width) {
+Explanation::Step ReasonGraph::step_of(const Instance& instance, double weight, ListLimits limits) {
   Explanation::Step step{.rule = rule_of(space_, instance), .effect = instance.effect};
   if (instance.proof.is_bound) step.best_proof = instance.proof.probability();
   if (instance.statement != AtomId::none) step.premises.push_back(reach(instance.statement, weight));
   const std::vector<CitedCondition> conditions = instances_.conditions_of(instance);
-  const std::size_t listed = std::min(conditions.size(), width.premises);
+  const std::size_t listed = std::min(conditions.size(), limits.premises);
   step.more_premises = conditions.size() - listed;
   for (const CitedCondition& condition : std::span(conditions).first(listed)) {
     step.premises.push_back(reach(condition.atom, weight));
@@ -237,29 +239,37 @@ std::vector<Explanation::Entry> ReasonGraph::finish() {
   return std::move(entries_);
 }
 
-void ReasonGraph::find_values() {
-  ground::Program program = run_.worlds().program;
-  std::vector<ground::Literal> literals;
-  for (const auto& [entry, step, instance] : unvalued_)
-    literals.push_back(instance.is_whole ? *instances_.literal_of(atoms_[entry])
-                                         : add_event_for(program, instance));
-
-  std::vector<std::size_t> concluded;
+/// Returns the other entries, whose values the worlds must give.
+std::vector<std::size_t> ReasonGraph::value_settled_entries() {
+  std::vector<std::size_t> unsettled;
   for (std::size_t place = 0; place < entries_.size(); ++place) {
     Explanation::Entry& entry = entries_[place];
     const Node& node = graph_[graph_.find(atoms_[place])];
     const bool is_in_graph = node.atom == atoms_[place];
     const std::optional<ground::Literal> literal = instances_.literal_of(atoms_[place]);
-    const bool is_plain_fact =
-        literal && entry.steps.empty() && entry.fact.asserted && is_lone_coin(program, *literal);
-    if (literal && !is_plain_fact && !(is_in_graph && node.revised)) {
-      literals.push_back(*literal);
-      concluded.push_back(place);
-    } else if (const TruthValue value = is_in_graph ? node.value : space_.evidence(atoms_[place]);
-               value.known()) {
-      entry.value = belief_of(space_, value);
+    const bool is_plain_fact = literal && entry.steps.empty() && entry.fact.asserted &&
+                               is_lone_coin(run_.worlds().program, *literal);
+    if (!literal || is_plain_fact || (is_in_graph && node.revised)) {
+      const TruthValue value = is_in_graph ? node.value : space_.evidence(atoms_[place]);
+      if (value.known()) entry.value = belief_of(space_, value);
+    } else if (instances_.has_certain_proof(*literal)) {
+      entry.value = Belief{};
+    } else {
+      unsettled.push_back(place);
     }
   }
+  return unsettled;
+}
+
+void ReasonGraph::find_values() {
+  const std::vector<std::size_t> concluded = value_settled_entries();
+  if (unvalued_.empty() && concluded.empty()) return;
+  ground::Program program = run_.worlds().program;
+  std::vector<ground::Literal> literals;
+  for (const auto& [entry, step, instance] : unvalued_)
+    literals.push_back(instance.is_whole ? *instances_.literal_of(atoms_[entry])
+                                         : add_event_for(program, instance));
+  for (const std::size_t place : concluded) literals.push_back(*instances_.literal_of(atoms_[place]));
 
   const std::vector<worlds::Estimate> estimates = priors_of(std::move(program), literals, run_);
   auto estimate = estimates.begin();

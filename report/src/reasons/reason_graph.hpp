@@ -9,13 +9,13 @@
 #include "credence/report/finished_run.hpp"
 #include "credence/report/reports.hpp"
 #include "reasons/instances.hpp"
-#include "reasons/limits.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 
 class ReasonGraph {
  public:
-  ReasonGraph(const FinishedRun& run, const AtomSpace& space, Width width);
+  ReasonGraph(const FinishedRun& run, const AtomSpace& space, ListLimits limits);
 
   /// The atom's place among the entries.
   std::size_t add_root(AtomId atom) { return reach(atom, 1); }
@@ -23,6 +23,7 @@ class ReasonGraph {
   /// Follows the reasons that matter most, until it holds so many atoms. The rest have their steps counted.
   void explore(std::size_t most_atoms);
 
+  [[nodiscard]] Instances& instances() { return instances_; }
   /// By entry.
   [[nodiscard]] const std::vector<AtomId>& atoms() const { return atoms_; }
   /// Gives the entries their values. Call it once, last.
@@ -46,15 +47,16 @@ class ReasonGraph {
   };
 
   std::size_t reach(AtomId atom, double weight);
-  void add_estimates(Explanation::Entry& entry, const Waiting& turn, Width width);
-  void add_instances(Explanation::Entry& entry, const Waiting& turn, Width width);
-  [[nodiscard]] Explanation::Step step_of(const Instance& instance, double weight, Width width);
+  void add_estimates(Explanation::Entry& entry, const Waiting& turn, ListLimits limits);
+  void add_instances(Explanation::Entry& entry, const Waiting& turn, ListLimits limits);
+  [[nodiscard]] Explanation::Step step_of(const Instance& instance, double weight, ListLimits limits);
   void find_values();
+  [[nodiscard]] std::vector<std::size_t> value_settled_entries();
 
   const FinishedRun& run_;
   const AtomSpace& space_;
   const DerivationGraph& graph_;
-  Width width_;
+  ListLimits limits_;
   Instances instances_;
   std::vector<AtomId> atoms_;
   std::vector<double> weights_;  ///< by entry; infinite once it has had its turn

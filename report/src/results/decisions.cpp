@@ -8,13 +8,10 @@
 #include "credence/io/brief.hpp"
 #include "credence/io/printable.hpp"
 #include "credence/report/answer_table.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 namespace {
-
-/// By how much the rivals may sum to more than 1, beside their sampling error: the rounding of their inputs.
-constexpr double rounding_of_rivals = 1e-3;
-constexpr double standard_errors_allowed = 4;
 
 class Decider {
  public:
@@ -78,7 +75,7 @@ class Decider {
   }
 
   void weigh(Rivals rivals, std::string item) {
-    if (rivals.least_total > 1 + rounding_of_rivals) {
+    if (rivals.least_total > 1 + rounding_of_outcomes) {
       throw Error(Error::Kind::Input,
                   fmt::format("the outcomes of the losses must exclude each other, but these answers sum to "
                               "{:.3g}; to decide on each by itself, give losses for 'yes' and 'no'",

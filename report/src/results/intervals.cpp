@@ -1,7 +1,10 @@
+// Reads intervals off histograms, and fills histograms from Beta distributions.
 #include "results/intervals.hpp"
 
 #include <algorithm>
 #include <cmath>
+
+#include "tuning.hpp"
 
 namespace credence {
 namespace {
@@ -58,7 +61,7 @@ void reconcile(TruthValue value, bool is_asserted, Interval& interval, std::span
                        std::max(agreeing(interval.high, 1 - tail_mass), value.strength)};
   // Premises of strength 0 or 1 do not vary, though their counts leave doubt. Draws that are far narrower
   // than the count allows have missed that doubt, and then the interval is the one to keep.
-  if (drawn.high - drawn.low < (interval.high - interval.low) / 2)
+  if (drawn.high - drawn.low < narrowest_draws * (interval.high - interval.low))
     return fill_histogram_of_interval(value, is_asserted, bins);
   interval = drawn;
 }

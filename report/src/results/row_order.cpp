@@ -1,3 +1,4 @@
+// A bounded heap finds the first few rows, and a radix sort orders them all.
 #include "results/row_order.hpp"
 
 #include <algorithm>
@@ -7,7 +8,6 @@
 #include "credence/atomspace/parallel.hpp"
 
 namespace credence {
-
 namespace {
 
 /// The numbers of the first `count` of those rows. A heap holds the best so far. Its worst only improves, so

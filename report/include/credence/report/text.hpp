@@ -30,6 +30,8 @@ namespace credence {
 /// The last line of a table that shows only `shown` of its rows; empty if it hides none.
 [[nodiscard]] std::string note_hidden(std::size_t shown, std::size_t total);
 
+using TextRows = std::vector<std::vector<std::string>>;
+
 /// Writes cells in aligned columns, fitted to `output`. The first row is the heading.
 void write_columns(std::span<const std::vector<std::string>> rows, const Output& output);
 

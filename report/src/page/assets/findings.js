@@ -1,19 +1,15 @@
 // What went wrong or is missing: questions without an answer, conflicts, and how the sampler fared.
 
 const verdict = (mood, text) => html("h2", { class: `verdict ${mood}` }, text);
-const cutNote = (list, remedy) =>
-  leftOut(list) > 0 && note(`These are the first ${list.shown.length} of ${whole(list.total)}. ${remedy}`);
 
 function nearMiss({ rule, statement, present, missing, unknown_rates: rates }) {
-  const entry = (term, value) => [html("dt", {}, term), html("dd", {}, value)];
-  return html(
-    "dl",
-    { class: "terms" },
-    entry("Closest", [rule, statement !== null && [" by ", atomLink(statement)]]),
-    present.shown.map((id) => entry("has", atomLink(id))),
-    missing.total > 0 && entry("lacks", listed(missing)),
-    rates.total > 0 && entry("lacks", ["the base rate of ", listed(rates)]),
-  );
+  const cited = ({ name, place }) => [atomName(name), place && quiet(` at ${place}`)];
+  return terms([
+    ["Closest", statement ? cited(statement) : rule],
+    ...present.shown.map((fact) => ["has", cited(fact)]),
+    missing.total > 0 && ["lacks", listed(missing)],
+    rates.total > 0 && ["lacks", ["the base rate of ", listed(rates)]],
+  ]);
 }
 
 function unansweredPart() {
@@ -29,20 +25,6 @@ function unansweredPart() {
     run.unanswered.total > 0 && html("h3", {}, "Without an answer"),
     run.unanswered.shown.map(card),
     cutNote(run.unanswered, "“credence explain” covers all."),
-  ];
-}
-
-function accountPart({ members, probability: chance }) {
-  const row = ({ name, holds, place }) => [atomName(name), String(holds), place];
-  return [
-    html("h3", {}, "What best accounts for the observations"),
-    note(
-      chance === null
-        ? "This is the best world that a search found."
-        : `This is the most probable world, at ${probability(chance)}.`,
-    ),
-    tableOf(["Atom", "Holds", "At"], members.shown.map(row)),
-    cutNote(members, "The least expected come first."),
   ];
 }
 
@@ -63,7 +45,7 @@ function conflictCard({ statements, feasible }) {
       {},
       statements.total === 1
         ? "These statements are sure, and they disagree."
-        : `These cannot hold together: the rest leave ${range(feasible)} for the first.`,
+        : `These cannot hold together${feasible[1] > 0 ? `: the rest leave ${range(feasible)} for the first` : ""}.`,
     ),
     tableOf(["Atom", "Stated as", "At"], statements.shown.flatMap(rowsOf)),
     cutNote(statements, ""),
@@ -104,7 +86,7 @@ function conflictsView() {
 }
 
 function samplingPart() {
-  if (!run.sampling) return [verdict("", "Not sampled"), note("The values are the chained ones.")];
+  if (!run.sampling) return [verdict("", "Not sampled"), note("Sampling was turned off.")];
   const {
     chains,
     sweeps,
@@ -146,7 +128,7 @@ function samplingPart() {
 
 function convergenceView() {
   const settings = Object.entries(run.settings).map(([name, value]) => `--${name} ${value}`);
-  const terms = [
+  const facts = [
     ["Read from", listed(run.files)],
     ["Settings", settings.join("  ") || "the defaults"],
     ["Atoms", whole(run.stored)],
@@ -155,11 +137,7 @@ function convergenceView() {
   return [
     samplingPart(),
     html("h3", {}, "The run"),
-    html(
-      "dl",
-      { class: "terms" },
-      terms.map(([term, value]) => [html("dt", {}, term), html("dd", {}, value)]),
-    ),
+    terms(facts),
     run.warnings.total > 0 && [
       html("h3", {}, "Warnings"),
       html(

@@ -27,7 +27,7 @@ function unfold(rootId) {
         hang(stepBox, { rest: counted(leftOut(step.premises), "more premise") });
     }
     if (leftOut(steps) > 0)
-      hang(box, { rest: `${counted(leftOut(steps), "more derivation")}, of less weight` });
+      hang(box, { rest: `${counted(leftOut(steps), "more derivation")}, none stronger` });
   };
 
   // A level opens whole or not at all, so that no argument pushes its equals out of sight.
@@ -58,6 +58,7 @@ function atomBox(box) {
   const { id, home, parent } = box;
   const folded = isFolded(box);
   const atom = run.atoms[id];
+  const logOdds = parent?.step.log_odds?.[id];
   // Where derivations revise an atom's evidence, the evidence has a box of its own.
   const place = atom.steps ? undefined : placeOf(atom);
   const classes = [
@@ -77,6 +78,7 @@ function atomBox(box) {
     },
     box.isNegated && quiet("unless"),
     atomName(atom.name),
+    logOdds !== undefined && quiet(`${logOdds > 0 ? "+" : ""}${logOdds.toFixed(2)} log-odds`),
     placeTag(folded ? "more behind it" : place),
     html("b", {}, atom.value ? probability(atom.value[0]) : "unknown"),
   );
@@ -93,12 +95,16 @@ function evidenceBox({ evidenceOf }) {
   );
 }
 
-function stepBox({ step: { rule, value, share, effect, approximate } }) {
+/** A rule of the user's stands beside its step, so the step needs only to say what it does. */
+const stepName = ({ rule, effect }) => (rule.includes("instantiation") ? effect : rule);
+
+function stepBox({ step }) {
+  const { rule, value, share, effect, approximate } = step;
   const number = (approximate ? "≈" : "") + probability(value[0]);
   const title = `${visible(rule)} ${effect ? "applies at" : "gives"} ${number} with confidence ${probability(value[1])}`;
-  const weight = effect ?? (share === null ? "pooled" : `${Math.round(100 * share)}%`);
-  const numbers = html("span", {}, html("b", {}, number), quiet(weight));
-  return html("div", { class: "box step", title }, html("bdi", {}, rule), numbers);
+  const weight = !effect && quiet(share === null ? "pooled" : `${Math.round(100 * share)}%`);
+  const numbers = html("span", {}, html("b", {}, number), weight);
+  return html("div", { class: "box step", title }, html("bdi", {}, stepName(step)), numbers);
 }
 
 function contentsOf(box) {
@@ -130,8 +136,9 @@ function arc(box) {
 
 function explanationGraph(rootId) {
   const boxes = unfold(rootId);
-  const longestRule = Math.max(...boxes.map((box) => box.step?.rule.length ?? 0));
-  const stepWidth = Math.min(190, Math.max(104, 20 + 6.5 * longestRule));
+  const longestRule = Math.max(...boxes.map((box) => (box.step ? stepName(box.step).length : 0)));
+  const hasShares = boxes.some(({ step }) => step && !step.effect);
+  const stepWidth = Math.min(190, Math.max(hasShares ? 104 : 72, 20 + 6.5 * longestRule));
   const height = arrange(boxes[0], 0, 0, stepWidth) * GRAPH.pitch;
   const width = Math.max(...boxes.map((box) => box.x)) + GRAPH.leastWidth;
   const arcs = new Map(boxes.filter((box) => box.home).map((box) => [box, arc(box)]));

@@ -1,6 +1,6 @@
 // Fills the page, and shows the view or the atom that the address names, so that Back and bookmarks work.
 
-const VIEWS = ["conclusions", "conflicts", "convergence"];
+const VIEWS = ["conclusions", "observations", "conflicts", "convergence"];
 
 function setBadge(view, text, mood = "") {
   fill(byId(`${view}-badge`), text).className = `badge ${mood}`;
@@ -22,6 +22,8 @@ function fillHeader() {
 
   const unsettled = run.sampling?.unsettled.total;
   setBadge("conclusions", whole(run.rows.total));
+  setBadge("observations", whole(run.observations.total + run.constraints.total));
+  document.querySelector('nav [href="#observations"]').hidden = !isConditioned;
   setBadge("conflicts", whole(run.conflicts.total), run.conflicts.total > 0 ? "bad" : "");
   if (unsettled > 0) setBadge("convergence", `${whole(unsettled)} unsettled`, "warn");
   else if (run.sampling?.sampled > 0) setBadge("convergence", "settled", "good");
@@ -32,7 +34,7 @@ function fillHeader() {
     byId("notices"),
     notice(run.finished ? "Note: " : "Stopped early: ", run.stop),
     notice("What if: ", run.settings.assume),
-    notice("Given: ", run.settings.given),
+    notice("Given: ", isConditioned && observationsInBrief()),
   );
 }
 
@@ -44,7 +46,7 @@ function followAddress() {
     document.querySelector(`nav [href="#${name}"]`).setAttribute("aria-current", name === view);
   }
   const named = Number(place.match(/^atom-(\d+)$/)?.[1]);
-  const id = named in run.atoms ? named : (table.chosen ?? allRows[0]?.id);
+  const id = named in run.atoms ? named : (table.chosen ?? table.rows[0]?.id);
   if (id === undefined) {
     fill(
       byId("detail"),
@@ -72,7 +74,8 @@ function useShortcut(event) {
 
 fillHeader();
 setUpTable();
-fill(byId("unanswered"), unansweredPart(), run.account && accountPart(run.account));
+fill(byId("unanswered"), unansweredPart());
+fill(byId("observations-view"), observationsView());
 fill(byId("conflicts-view"), conflictsView());
 fill(byId("convergence-view"), convergenceView());
 followAddress();

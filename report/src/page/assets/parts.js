@@ -1,8 +1,14 @@
 // The run's data, and the small pieces that every view is made of. Text enters the page only through
 // `fill`, as text nodes, so no name is ever read as markup.
 
-// contents.cpp and atom_index.cpp write it. A list is {shown, total}, and an atom is a place in `atoms`.
+// The files beside assets/ write it. A list is {shown, total}, and an atom is a place in `atoms`.
 const run = JSON.parse(document.getElementById("data").textContent);
+// A value without doubt comes without a count, since JSON has no infinity, and without an interval.
+for (const atom of run.atoms) {
+  if (atom.value && !atom.interval) Object.assign(atom, { count: null, interval: [atom.value[0], atom.value[0]] });
+}
+
+const isConditioned = run.observations.total + run.constraints.total > 0;
 
 const byId = (id) => document.getElementById(id);
 
@@ -46,27 +52,35 @@ const belief = ([strength, confidence]) => [
 
 const leftOut = (list) => list.total - list.shown.length;
 const andMore = (list) => leftOut(list) > 0 && ` and ${whole(leftOut(list))} more`;
+const cutNote = (list, remedy) =>
+  leftOut(list) > 0 && note(`These are the first ${whole(list.shown.length)} of ${whole(list.total)}. ${remedy}`);
 const listed = (names) => [names.shown.join(", "), andMore(names)];
 
-/** A link's type recedes, so that what it links stands out. */
+const COMMON_LINK = /^((?:Inheritance|Member|Subset|Similarity|Implication|Equivalence)(?=\())?(.*)$/s;
+
+/** The type of a common link recedes, so that what it links stands out. */
 function atomName(name) {
-  const [, type, rest] = name.match(/^([A-Z]\w*(?=\())?(.*)$/s);
+  const [, type, rest] = name.match(COMMON_LINK);
   return html("bdi", { class: "name" }, type && [quiet(type), html("wbr", {})], rest);
 }
 
 const atomLink = (id) => html("a", { href: `#atom-${id}` }, atomName(run.atoms[id].name));
+
+const methodOf = ({ method, error }) => (error ? `${method} ±${probability(error)}` : method);
 
 /** Where an atom was stated, or undefined. */
 function placeOf({ statements }) {
   return statements && statements.shown[0].place + (statements.total > 1 ? ` +${statements.total - 1}` : "");
 }
 
+/** A column that is empty in every row is left out. */
 function tableOf(headings, rows) {
+  const isUsed = headings.map((_, column) => rows.some((cells) => Boolean(cells[column])));
   const line = (tag, cells) =>
     html(
       "tr",
       {},
-      cells.map((cell) => html(tag, {}, cell)),
+      cells.map((cell, column) => isUsed[column] && html(tag, {}, cell)),
     );
   const body = html(
     "tbody",
@@ -74,6 +88,12 @@ function tableOf(headings, rows) {
     rows.map((cells) => line("td", cells)),
   );
   return html("table", { class: "facts" }, html("thead", {}, line("th", headings)), body);
+}
+
+/** A list of pairs of a term and its value. Pairs that are false are left out. */
+function terms(pairs) {
+  const entry = ([term, value]) => [html("dt", {}, term), html("dd", {}, value)];
+  return html("dl", { class: "terms" }, pairs.filter(Boolean).map(entry));
 }
 
 /** Large numbers under their labels. */

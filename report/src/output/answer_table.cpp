@@ -8,8 +8,8 @@
 
 #include "credence/io/brief.hpp"
 #include "credence/report/text.hpp"
-#include "output/answer_writers.hpp"
 #include "output/row_speller.hpp"
+#include "output/writers.hpp"
 
 namespace credence {
 namespace {

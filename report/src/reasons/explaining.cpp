@@ -5,42 +5,17 @@
 
 #include "reasons/facts.hpp"
 #include "reasons/kinship.hpp"
-#include "reasons/limits.hpp"
+#include "reasons/near_misses.hpp"
 #include "reasons/rankings.hpp"
 #include "reasons/reason_graph.hpp"
+#include "tuning.hpp"
 
 namespace credence {
-namespace {
-
-template <class Copy>
-auto copy_each(const AtomSpace& space, const std::vector<AtomId>& atoms, Copy copy) {
-  std::vector<decltype(copy(space, AtomId::none))> copies;
-  for (const AtomId atom : atoms) copies.push_back(copy(space, atom));
-  return copies;
-}
-
-Explanation::WhyNot why_not(const FinishedRun& run, const AtomSpace& space, std::size_t query,
-                            const AnswerGroup& group) {
-  Explanation::WhyNot result{query, wording_of(space, group.question), group.reason};
-  for (const NearMiss& miss : run.why_not(group.question)) {
-    result.near_misses.push_back({.rule = run.graph().rules()[miss.rule].name,
-                                  .statement = miss.statement == AtomId::none
-                                                   ? std::nullopt
-                                                   : std::optional(cited_fact_of(space, miss.statement)),
-                                  .present = copy_each(space, miss.present, cited_fact_of),
-                                  .missing = copy_each(space, miss.missing, wording_of),
-                                  .unknown_rates = copy_each(space, miss.unknown_rates, wording_of)});
-  }
-  return result;
-}
-
-}  // namespace
-
 Explanation explain_answers(const FinishedRun& run, const Answers& answers) {
   const AnswerTable& table = answers.table();
   const AtomSpace& space = *table.space;
   Explanation explanation{.summary = table.summary};
-  ReasonGraph graph(run, space, explained::width);
+  ReasonGraph graph(run, space, explained::lists);
   std::size_t ranked = 0;
   std::size_t likened = 0;
   for (std::size_t query = 0; query < table.groups.size(); ++query) {
@@ -53,7 +28,7 @@ Explanation explain_answers(const FinishedRun& run, const Answers& answers) {
           root.ranking = ranking_of(run, space, run.worlds().atoms[row.world].literal);
         if (!root.ranking) ++explanation.unranked;
       }
-      if (row.node != NodeId::none && run.graph()[row.node].is_mixed) {
+      if (has_kinship(run, row)) {
         if (likened++ < explained::ranked_answers) root.kinship = kinship_of(*run.models(), row.atom);
         if (!root.kinship) ++explanation.unranked;
       }
