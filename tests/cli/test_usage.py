@@ -4,10 +4,13 @@ import json
 import os
 import re
 import resource
+import signal
+import subprocess
+import time
 from pathlib import Path
 
 import pytest
-from program import ANIMALS, by_atom, chain, isa, parse, records, refusal, run, told, write
+from program import ANIMALS, by_atom, chain, command, isa, parse, records, refusal, run, told, write
 from terminal import Terminal
 
 
@@ -86,6 +89,21 @@ def test_long_work_shows_progress_and_ctrl_c_keeps_the_results():
         assert terminal.finish()[0] == 3
     assert isa("pip", "flyer") in by_atom(parse(Path("out.jsonl").read_text()))
     assert json.loads(Path("summary.json").read_text())["stop"] == "interrupted"
+
+
+def test_ctrl_c_cuts_a_long_list_at_a_whole_row():
+    write("many.pl", "n(X) :- between(1, 300000, X).")
+    arguments = command("infer", "many.pl", "--format", "jsonl")
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        lines = [process.stdout.readline()]
+        process.send_signal(signal.SIGINT)
+        # A slow reader, which would need a minute for all rows.
+        while more := process.stdout.readlines(100_000):
+            lines += more
+            time.sleep(0.05)
+        assert (process.wait(), "cut short" in process.stderr.read()) == (3, True)
+    assert len(lines) < 300_000
+    assert json.loads(lines[-1])["strength"] == 1
 
 
 def test_chains_that_have_not_converged_are_named_with_a_remedy():

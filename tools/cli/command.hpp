@@ -70,11 +70,6 @@ struct Invocation {
   return options;
 }
 
-/// The first file, if it is a stored base, supplies those.
-[[nodiscard]] inline BaseOptions base_options_of(const Invocation& invocation) {
-  return with_flags(as_stored_in(invocation.files.front(), invocation.settings), invocation);
-}
-
 [[nodiscard]] inline Flag losses_flag() {
   return {"losses", "FILE", "A table of action, outcome and loss; adds the best decision",
           Flag::Takes::InputFiles};

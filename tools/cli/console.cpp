@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "credence/atomspace/suggest.hpp"
-#include "destination.hpp"
 
 namespace credence::cli {
 namespace {
@@ -18,6 +17,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t warnings_shown = 10;
+/// After Ctrl-C, the results so far are printed for this long.
+constexpr auto time_to_finish = 400ms;
 constexpr std::string_view erase_line = "\r\x1b[K";
 
 /// There is nowhere to report that standard error has failed.
@@ -73,6 +74,29 @@ Exit Console::conclude(const Summary& summary, bool all_warnings) {
     print_message(summary.finished() ? "note" : "stopped early", describe(summary.stop));
   }
   return summary.finished() ? Exit::Done : Exit::StoppedEarly;
+}
+
+Summary Console::list(const Answers& answers, Destination& destination) {
+  struct OutOfTime {};
+  clear_progress();
+  std::optional<std::chrono::steady_clock::time_point> deadline;
+  Output output = destination.output();
+  output.sink = [&](std::string_view rows) {
+    const auto now = std::chrono::steady_clock::now();
+    if (!deadline && was_interrupted()) deadline = now + time_to_finish;
+    if (deadline && now > *deadline) throw OutOfTime{};
+    destination.output().sink(rows);
+  };
+  Summary summary = answers.summary();
+  try {
+    write(answers, output);
+  } catch (const OutOfTime&) {
+    summary.stop = StopReason::Interrupted;
+    summary.warnings.push_back(
+        {.message = fmt::format("the list is cut short; there were {} answers", answers.size())});
+  }
+  destination.commit();
+  return summary;
 }
 
 bool Console::load(KnowledgeBase& base, std::span<const std::string> files, bool all_warnings) {

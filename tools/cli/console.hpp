@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "command.hpp"
+#include "destination.hpp"
 #include "interrupts.hpp"
 
 namespace credence::cli {
@@ -30,6 +31,15 @@ class Console {
   void warn(std::span<const Warning> warnings, bool all = false);
   /// Shows a run's warnings, and why it stopped if that was early.
   Exit conclude(const Summary& summary, bool all_warnings = false);
+
+  template <class Result>
+  void deliver(const Result& result, Destination& destination) {
+    clear_progress();
+    destination.deliver(result);
+  }
+  /// Delivers answers, of which there may be millions. After Ctrl-C it ends at a whole row within a moment,
+  /// and the summary that it returns says so.
+  [[nodiscard]] Summary list(const Answers& answers, Destination& destination);
 
   /// Loads each file and shows its warnings. Returns false if Ctrl-C stopped that.
   [[nodiscard]] bool load(KnowledgeBase& base, std::span<const std::string> files, bool all_warnings = false);

@@ -5,8 +5,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
 #include <filesystem>
 
@@ -15,9 +15,15 @@ namespace {
 
 constexpr std::size_t rows_on_a_terminal = 40;
 
-void check_standard_output() {
-  if (std::ferror(stdout) == 0) return;
-  throw Error(Error::Kind::System, fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+/// Not through stdio, which takes a Ctrl-C at a full pipe for a failure.
+void write_to_standard_output(std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = ::write(STDOUT_FILENO, text.data(), text.size());
+    if (written < 0 && errno != EINTR)
+      throw Error(Error::Kind::System,
+                  fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+    text.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
+  }
 }
 
 }  // namespace
@@ -40,10 +46,7 @@ Destination::Destination(OutputFormat format, const Options& options) : output_{
 }
 
 void Destination::use_standard_output(const Options& options) {
-  output_.sink = [](std::string_view text) {
-    std::fwrite(text.data(), 1, text.size(), stdout);
-    check_standard_output();
-  };
+  output_.sink = write_to_standard_output;
   std::error_code ignored;
   if (std::filesystem::is_regular_file("/dev/stdout", ignored)) output_.path = "/dev/stdout";
   winsize size{};
@@ -53,9 +56,7 @@ void Destination::use_standard_output(const Options& options) {
 }
 
 void Destination::commit() {
-  if (file_) return file_->commit();
-  std::fflush(stdout);
-  check_standard_output();
+  if (file_) file_->commit();
 }
 
 }  // namespace credence::cli

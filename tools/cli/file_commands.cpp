@@ -1,28 +1,21 @@
 // The commands that infer nothing: stats, convert and rules.
 #include <fmt/format.h>
 
-#include "console.hpp"
 #include "credence/atomspace/suggest.hpp"
-#include "destination.hpp"
+#include "job.hpp"
 
 namespace credence::cli {
 namespace {
 
 std::vector<std::string> written_formats() { return {"pl", "scm", "tsv", "csv", "jsonl", "pb", "kb"}; }
 
-Exit with_files_loaded(const Invocation& invocation,
-                       const std::function<void(KnowledgeBase&, Console&)>& use) {
-  KnowledgeBase base(base_options_of(invocation));
-  Console console;
-  if (!console.load(base, invocation.files)) return console.conclude({.stop = StopReason::Interrupted});
-  use(base, console);
-  return Exit::Done;
-}
-
 Exit stats(const Invocation& invocation) {
   Destination destination(invocation);
-  return with_files_loaded(
-      invocation, [&](KnowledgeBase& base, Console& /*console*/) { destination.deliver(base.stats()); });
+  Job job(invocation);
+  return job.run(invocation.files, [&](KnowledgeBase& base) {
+    job.console.deliver(base.stats(), destination);
+    return Summary{};
+  });
 }
 
 Exit convert(const Invocation& invocation) {
@@ -37,8 +30,11 @@ Exit convert(const Invocation& invocation) {
                 fmt::format("'{}' names no format: use {}{}", name.value_or(path),
                             fmt::join(written_formats(), ", "), did_you_mean(word, written_formats())));
   }
-  return with_files_loaded(invocation,
-                           [&](KnowledgeBase& base, Console& console) { console.save(base, path, format); });
+  Job job(invocation);
+  return job.run(invocation.files, [&](KnowledgeBase& base) {
+    job.console.save(base, path, format);
+    return Summary{};
+  });
 }
 
 Exit list_rules(const Invocation& invocation) {

@@ -1,59 +1,37 @@
 // The commands that fit numbers. What they write goes to -o, and a report on it to standard output.
-#include "console.hpp"
-#include "destination.hpp"
-#include "summary_file.hpp"
+#include "job.hpp"
 
 namespace credence::cli {
 namespace {
 
-/// The outputs are opened first, so that a fault in them costs no work.
-class FittingJob {
- public:
-  explicit FittingJob(const Invocation& invocation)
-      : invocation_(invocation),
-        path_(invocation.value("output").value_or("")),
-        report_(output_format_named(invocation.value("format").value_or("table"), answer_formats),
-                invocation.settings),
-        summary_file_(invocation) {
-    const Format format = format_of(path_).value_or(Format::Prolog);
-    if (format != Format::Prolog && format != Format::Atomese)
-      throw Error(Error::Kind::Usage, "name it .pl or .scm; --format sets the report's form", {path_});
-    is_atomese_ = format == Format::Atomese;
-    if (!path_.empty() && path_ != "-") file_.emplace(path_);
-  }
+/// `learn(base, control)` fits. The outputs are opened first, so that a fault in them costs no work.
+template <class Learn>
+Exit run_fit(const Invocation& invocation, std::span<const std::string> files, const Learn& learn) {
+  const std::string path = invocation.value("output").value_or("");
+  Destination report(output_format_named(invocation.value("format").value_or("table"), answer_formats),
+                     invocation.settings);
+  const Format format = format_of(path).value_or(Format::Prolog);
+  if (format != Format::Prolog && format != Format::Atomese)
+    throw Error(Error::Kind::Usage, "name it .pl or .scm; --format sets the report's form", {path});
+  std::optional<OutputFile> file;
+  if (!path.empty() && path != "-") file.emplace(path);
 
-  template <class Learn>
-  Exit run(std::span<const std::string> files, const Learn& learn) {
-    KnowledgeBase base(with_flags(as_stored_in(files.front(), invocation_.settings), invocation_));
-    if (!console_.load(base, files)) return conclude({.stop = StopReason::Interrupted});
-    const auto learned = learn(base, console_.control());
-    console_.clear_progress();
+  Job job(invocation, true);
+  return job.run(files, [&](const KnowledgeBase& base) {
+    const auto learned = learn(base, job.console.control());
+    job.console.clear_progress();
     // A fit that was stopped leaves an earlier file in place.
-    if (learned.stop != StopReason::Complete) return conclude({.stop = learned.stop});
-    const std::string& text = is_atomese_ ? learned.atomese : learned.problog;
-    if (file_) {
-      file_->write(text);
-      file_->commit();
+    if (learned.stop != StopReason::Complete) return Summary{.stop = learned.stop};
+    const std::string& text = format == Format::Atomese ? learned.atomese : learned.problog;
+    if (file) {
+      file->write(text);
+      file->commit();
     }
-    path_ == "-" ? report_.output().sink(text) : write(learned, report_.output());
-    report_.commit();
-    return conclude({.unsettled = learned.unconverged, .warnings = learned.warnings});
-  }
-
- private:
-  Exit conclude(const Summary& summary) {
-    summary_file_.write(summary);
-    return console_.conclude(summary, true);
-  }
-
-  const Invocation& invocation_;
-  std::string path_;
-  bool is_atomese_ = false;
-  std::optional<OutputFile> file_;
-  Destination report_;
-  SummaryFile summary_file_;
-  Console console_;
-};
+    path == "-" ? report.output().sink(text) : write(learned, report.output());
+    report.commit();
+    return Summary{.unsettled = learned.unconverged, .warnings = learned.warnings};
+  });
+}
 
 Exit strengths_command(const Invocation& invocation) {
   StrengthTask task{.files = invocation.values("examples")};
@@ -61,16 +39,15 @@ Exit strengths_command(const Invocation& invocation) {
   for (const std::string& path : invocation.files)
     (holds_examples(path) ? task.files : files).push_back(path);
   if (files.empty()) throw Error(Error::Kind::Usage, "these are only examples; name the file of rules too");
-  return FittingJob(invocation).run(files, [&](const KnowledgeBase& base, const RunControl& control) {
+  return run_fit(invocation, files, [&](const KnowledgeBase& base, const RunControl& control) {
     return base.learn_strengths(task, invocation.settings, control);
   });
 }
 
 Exit sources_command(const Invocation& invocation) {
-  return FittingJob(invocation)
-      .run(invocation.files, [&](const KnowledgeBase& base, const RunControl& control) {
-        return base.learn_sources(invocation.settings, control);
-      });
+  return run_fit(invocation, invocation.files, [&](const KnowledgeBase& base, const RunControl& control) {
+    return base.learn_sources(invocation.settings, control);
+  });
 }
 
 }  // namespace
@@ -89,7 +66,7 @@ std::vector<Command> fitting_commands() {
                       "Separate cases: a table with a row for each, or evidence parted by ---",
                       Flag::Takes::InputFiles},
                      format,
-                     SummaryFile::flag()},
+                     Job::summary_flag()},
            .run = strengths_command},
           {.name = "learn sources",
            .summary = "Fit how far to trust each source, from where they agree",
@@ -100,7 +77,7 @@ std::vector<Command> fitting_commands() {
            .flags = {{"output", "FILE", "Write the trust there, as .pl or .scm, to load beside the facts",
                       Flag::Takes::OutputFile, 'o'},
                      format,
-                     SummaryFile::flag()},
+                     Job::summary_flag()},
            .run = sources_command}};
 }
 

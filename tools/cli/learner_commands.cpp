@@ -1,10 +1,8 @@
 // The commands that learn concepts, causes, sequences and grammars, and decide by what they learn.
 #include <algorithm>
 
-#include "console.hpp"
 #include "credence/io/plain_files.hpp"
-#include "destination.hpp"
-#include "summary_file.hpp"
+#include "job.hpp"
 
 namespace credence::cli {
 namespace {
@@ -13,40 +11,35 @@ namespace {
 class LearnerJob {
  public:
   explicit LearnerJob(const Invocation& invocation)
-      : invocation_(invocation),
-        losses_(losses_of(invocation)),
-        destination_(invocation),
-        summary_file_(invocation) {}
+      : invocation_(invocation), losses_(losses_of(invocation)), destination_(invocation), job_(invocation) {}
 
-  [[nodiscard]] RunControl control() { return console_.control(); }
+  [[nodiscard]] RunControl control() { return job_.console.control(); }
   [[nodiscard]] std::vector<std::string> outcomes() const {
     return losses_ ? losses_->outcomes() : std::vector<std::string>{};
   }
 
   Exit run_on_base(const std::function<Learned(KnowledgeBase&)>& learn) {
-    KnowledgeBase base(base_options_of(invocation_));
-    if (!console_.load(base, invocation_.files)) return conclude({.stop = StopReason::Interrupted});
-    const Census census = invocation_.has("summary") ? base.stats() : Census{};
-    return conclude(learn(base), census.nodes + census.links);
+    return job_.run(invocation_.files, [&](KnowledgeBase& base) {
+      const Census census = invocation_.has("summary") ? base.stats() : Census{};
+      return deliver(learn(base), census.nodes + census.links);
+    });
   }
 
-  Exit conclude(Learned learned, std::size_t atoms = 0) {
-    console_.clear_progress();
-    if (!learned.models.empty()) {
-      if (losses_) losses_->decide(learned);
-      destination_.deliver(learned);
-    }
-    const Summary summary{.stop = learned.stop, .atoms = atoms, .warnings = learned.warnings};
-    summary_file_.write(summary);
-    return console_.conclude(summary);
-  }
+  Exit conclude(Learned learned) { return job_.conclude(deliver(std::move(learned), 0)); }
 
  private:
+  Summary deliver(Learned learned, std::size_t atoms) {
+    if (!learned.models.empty()) {
+      if (losses_) losses_->decide(learned);
+      job_.console.deliver(learned, destination_);
+    }
+    return {.stop = learned.stop, .atoms = atoms, .warnings = learned.warnings};
+  }
+
   const Invocation& invocation_;
   std::optional<LossTable> losses_;
   Destination destination_;
-  SummaryFile summary_file_;
-  Console console_;
+  Job job_;
 };
 
 /// The names in all of a flag's lists, without the blanks around them. "\," is a comma within a name.
@@ -115,7 +108,7 @@ std::vector<Command> learner_commands() {
   using enum Flag::Takes;
   const Flag losses = losses_flag();
   const Flag name{"name", "NAME", "What the atoms of --format scm call the result [learned]"};
-  const Flag summary = SummaryFile::flag();
+  const Flag summary = Job::summary_flag();
   return {
       {.name = "learn concept",
        .summary = "Find the classes that examples have in common",
@@ -134,8 +127,7 @@ std::vector<Command> learner_commands() {
        .run = concept_command},
       {.name = "learn causes",
        .summary = "Rank the explanations that the rules offer for observations",
-       .example =
-           R"(credence learn causes examples/learning/diagnosis.scm -q '(Evaluation (Predicate "fever") (Concept "ann"))')",
+       .example = "credence learn causes examples/learning/diagnosis.scm -q 'fever(ann)'",
        .stages = {Setting::Stage::Loading},
        .settings = {"assume", "half-life", "at", "seed", "timeout", "threads"},
        .flags = {{"query", "ATOM", "An observation, which may be a Not; it may be repeated", Texts, 'q'},

@@ -1,41 +1,8 @@
 // The commands that load files and reason over them: infer, ask, explain and check.
-#include "console.hpp"
-#include "destination.hpp"
-#include "summary_file.hpp"
+#include "job.hpp"
 
 namespace credence::cli {
 namespace {
-
-/// What these commands share: the files that they load, and the summary that they end with.
-class Job {
- public:
-  explicit Job(const Invocation& invocation)
-      : invocation_(invocation), base_(base_options_of(invocation)), summary_file_(invocation) {}
-
-  /// `reason(base, control)` delivers its results and returns their summary.
-  Exit run(const std::function<Summary(KnowledgeBase&, const RunControl&)>& reason,
-           bool all_warnings = false) {
-    const Summary summary = console_.load(base_, invocation_.files, all_warnings)
-                                ? reason(base_, console_.control())
-                                : Summary{.stop = StopReason::Interrupted};
-    summary_file_.write(summary);
-    return console_.conclude(summary, all_warnings);
-  }
-
-  [[nodiscard]] Console& console() { return console_; }
-
-  template <class Result>
-  void deliver(const Result& result, Destination& destination) {
-    console_.clear_progress();
-    destination.deliver(result);
-  }
-
- private:
-  const Invocation& invocation_;
-  KnowledgeBase base_;
-  Console console_;
-  SummaryFile summary_file_;
-};
 
 Questions questions_of(const Invocation& invocation) {
   return {.texts = invocation.values("query"), .files = invocation.values("queries")};
@@ -58,14 +25,11 @@ Exit infer(const Invocation& invocation) {
   std::optional<Destination> destination;
   if (!saves_the_base(invocation)) destination.emplace(invocation);
   Job job(invocation);
-  return job.run([&](KnowledgeBase& base, const RunControl& control) {
-    const Answers answers = base.infer(invocation.settings, control);
-    if (destination) {
-      job.deliver(answers, *destination);
-    } else {
-      base.keep(answers);
-      job.console().save(base, *invocation.value("output"));
-    }
+  return job.run(invocation.files, [&](KnowledgeBase& base) {
+    const Answers answers = base.infer(invocation.settings, job.console.control());
+    if (destination) return job.console.list(answers, *destination);
+    base.keep(answers);
+    job.console.save(base, *invocation.value("output"));
     return answers.summary();
   });
 }
@@ -74,35 +38,33 @@ Exit ask(const Invocation& invocation) {
   const std::optional<LossTable> losses = losses_of(invocation);
   Destination destination(invocation);
   Job job(invocation);
-  return job.run([&](KnowledgeBase& base, const RunControl& control) {
-    Answers answers = base.ask(questions_of(invocation), invocation.settings, control);
-    if (losses) answers = answers.decided(*losses);
-    job.deliver(answers, destination);
-    return answers.summary();
+  return job.run(invocation.files, [&](KnowledgeBase& base) {
+    const Answers answers = base.ask(questions_of(invocation), invocation.settings, job.console.control());
+    return job.console.list(losses ? answers.decided(*losses) : answers, destination);
   });
 }
 
 Exit explain(const Invocation& invocation) {
   Destination destination(invocation);
   Job job(invocation);
-  return job.run([&](KnowledgeBase& base, const RunControl& control) {
-    const Explanation explanation = base.explain(questions_of(invocation), invocation.settings, control);
-    job.deliver(explanation, destination);
+  return job.run(invocation.files, [&](KnowledgeBase& base) {
+    const Explanation explanation =
+        base.explain(questions_of(invocation), invocation.settings, job.console.control());
+    job.console.deliver(explanation, destination);
     return explanation.summary;
   });
 }
 
 Exit check(const Invocation& invocation) {
   Destination destination(invocation);
-  Job job(invocation);
+  Job job(invocation, true);
   bool has_conflict = false;
-  const auto audit = [&](KnowledgeBase& base, const RunControl& control) {
-    const CheckReport report = base.check(invocation.settings, control);
-    job.deliver(report, destination);
+  const Exit exit = job.run(invocation.files, [&](KnowledgeBase& base) {
+    const CheckReport report = base.check(invocation.settings, job.console.control());
+    job.console.deliver(report, destination);
     has_conflict = !report.conflicts.empty();
     return report.summary;
-  };
-  const Exit exit = job.run(audit, true);
+  });
   return has_conflict ? Exit::Conflict : exit;
 }
 
@@ -110,7 +72,7 @@ Exit check(const Invocation& invocation) {
 
 std::vector<Command> reasoning_commands() {
   using enum Setting::Stage;
-  const Flag summary = SummaryFile::flag();
+  const Flag summary = Job::summary_flag();
   const Flag query{"query", "PATTERN",
                    "An atom as in likes(ann, $x), in ProbLog or in Atomese; it may be repeated",
                    Flag::Takes::Texts, 'q'};
@@ -119,21 +81,21 @@ std::vector<Command> reasoning_commands() {
   return {
       {.name = "infer",
        .summary = "Derive all that follows, and list the atoms that are new or changed",
-       .example = "credence infer examples/animals.scm",
+       .example = "credence infer examples/roads.pl",
        .stages = {Loading, Chaining, Sampling, Listing, Inferring},
        .flags = {summary},
        .formats = answer_formats,
        .run = infer},
       {.name = "ask",
        .summary = "Answer questions, from only what bears on them",
-       .example = "credence ask examples/animals.scm -q 'Inheritance(pip, $x)'",
+       .example = "credence ask examples/roads.pl -q 'reach($place)'",
        .stages = {Loading, Chaining, Sampling, Listing, Asking},
        .flags = {query, queries, losses_flag(), summary},
        .formats = answer_formats,
        .run = ask},
       {.name = "explain",
        .summary = "Show why an atom has its value, down to file and line, or what is missing for it",
-       .example = "credence explain examples/animals.scm -q 'Inheritance(pip, flyer)'",
+       .example = "credence explain examples/roads.pl -q 'reach(town)'",
        .stages = {Loading, Chaining, Sampling, Listing, Asking},
        .flags = {query, queries, summary},
        .formats = explanation_formats,

@@ -78,8 +78,7 @@ void dot_read(Shell& shell, std::string_view file) {
 
 void list_conclusions(Shell& shell, const Answers& answers) {
   shell.base.keep(answers);
-  shell.show(answers, answer_formats);
-  shell.conclude(answers.summary());
+  shell.list(answers);
 }
 
 void dot_infer(Shell& shell, std::string_view /*nothing*/) {
@@ -163,8 +162,7 @@ void dot_decide(Shell& shell, std::string_view text) {
   const LossTable losses = LossTable::read(one_name(trimmed(text.substr(0, mark))));
   const Answers answers =
       shell.base.ask(text.substr(mark + 2), shell.settings, shell.console.control()).decided(losses);
-  shell.show(answers, answer_formats);
-  shell.conclude(answers.summary());
+  shell.list(answers);
 }
 
 void dot_retract(Shell& shell, std::string_view what) {
@@ -233,8 +231,9 @@ void dot_help(Shell& shell, std::string_view /*nothing*/) {
   }
   shell.print(text + R"(
 Example:
-  (Inheritance (stv 0.9 0.8) (Concept "cat") (Concept "pet"))
-  ? (Inheritance (Concept "cat") (Variable "$x"))
+  0.9::purrs(X) :- cat(X).
+  cat(tom).
+  ? purrs($who)
 )");
 }
 

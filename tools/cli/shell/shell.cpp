@@ -91,8 +91,14 @@ void Shell::execute(std::string_view entry, std::uint32_t line) {
     run_dot_command(*this, text);
   } else if (text.front() == '?') {
     ask(text.starts_with("?-") ? text : text.substr(1), settings);
+  } else if (text.ends_with(")?") && text.find_first_of(";%") == std::string_view::npos) {
+    throw Error(Error::Kind::Usage,
+                fmt::format("a question opens with its mark: write ? {}", text.substr(0, text.size() - 1)));
   } else if (std::ranges::all_of(text, [](char letter) { return letter >= 'a' && letter <= 'z'; })) {
     // A lone word, such as `help`, is more often a slip than a fact.
+    const std::string dotted = fmt::format(".{}", text);
+    if (std::ranges::count(dot_commands(), dotted, &DotCommand::name) > 0)
+      throw Error(Error::Kind::Usage, fmt::format("commands start with a dot: write {}", dotted));
     throw Error(
         Error::Kind::Usage,
         fmt::format("to assert '{0}' write '{0}.'; commands start with a dot, and .help lists them", text));
@@ -112,17 +118,20 @@ void Shell::print(std::string_view text) const {
 }
 
 void Shell::conclude(const Summary& summary, bool all_warnings) {
-  Summary news = summary;
-  std::erase_if(news.warnings, [&](const Warning& warning) {
+  Summary unseen = summary;
+  std::erase_if(unseen.warnings, [&](const Warning& warning) {
     return warning.position.line != 0 && !warned.insert(describe(warning.position, warning.message)).second;
   });
-  if (console.conclude(news, all_warnings) != Exit::Done) exit = Exit::StoppedEarly;
+  if (console.conclude(unseen, all_warnings) != Exit::Done) exit = Exit::StoppedEarly;
 }
 
 void Shell::ask(std::string_view questions, const Options& options) {
-  const Answers answers = base.ask(questions, options, console.control());
-  show(answers, answer_formats);
-  conclude(answers.summary());
+  list(base.ask(questions, options, console.control()));
+}
+
+void Shell::list(const Answers& answers) {
+  Destination destination = destination_for(answer_formats);
+  conclude(console.list(answers, destination));
 }
 
 std::vector<Command> shell_commands() {

@@ -28,12 +28,16 @@ struct Shell {
   /// Goes on after an entry that fails.
   void converse();
 
-  /// Writes a result in the current format, or as JSON Lines if it is not among `offered`.
+  /// Writes a result in the current format, or as JSON Lines if that is not among `offered`.
   template <class Result>
   void show(const Result& result, std::span<const OutputFormat> offered) {
-    console.clear_progress();
-    Destination(std::ranges::count(offered, format) > 0 ? format : OutputFormat::Jsonl, settings)
-        .deliver(result);
+    Destination destination = destination_for(offered);
+    console.deliver(result, destination);
+  }
+  /// Shows answers, and concludes their run.
+  void list(const Answers& answers);
+  [[nodiscard]] Destination destination_for(std::span<const OutputFormat> offered) const {
+    return {std::ranges::count(offered, format) > 0 ? format : OutputFormat::Jsonl, settings};
   }
   void print(std::string_view text) const;
   void conclude(const Summary& summary, bool all_warnings = false);
@@ -49,7 +53,7 @@ struct Shell {
   bool keeps_going = false;
   bool timed = false;
   bool ended = false;
-  Exit exit = Exit::Done;  ///< that of the last entry that had another
+  Exit exit = Exit::Done;  ///< of the last entry that did not simply succeed
   std::size_t open_scripts = 0;
   std::set<std::string> warned;  ///< warnings about lines, which are shown once
 };
