@@ -37,15 +37,18 @@ Member($p, 'owl:InverseFunctionalProperty') ==> ($p(X, Z), $p(Y, Z), X \= Y ==> 
 
 'owl:equivalentClass'($one, $other) ==> Inheritance($one, $other), Inheritance($other, $one).
 
-% Disjoint classes share no member, and so no subclass that could have one.
+% Disjoint classes share no member, and so no subclass that could have one. Where the axiom is stated both
+% ways round, one of the two reports the conflict.
 
 'owl:disjointWith'($one, $other) ; Member($all, 'owl:AllDisjointClasses') ==>
-    ('owl:disjointWith'(C, D), Member(X, C), Member(X, D) ==>
+    ('owl:disjointWith'(C, D), (C @=< D ; \+ 'owl:disjointWith'(D, C)), Member(X, C), Member(X, D) ==>
         Contradiction([Member(X, C), Member(X, D), 'owl:disjointWith'(C, D)])),
-    ('owl:disjointWith'(C, D), Inheritance(S, C), Inheritance(S, D) ==>
+    ('owl:disjointWith'(C, D), (C @=< D ; \+ 'owl:disjointWith'(D, C)), Inheritance(S, C), Inheritance(S, D) ==>
         Contradiction([Inheritance(S, C), Inheritance(S, D), 'owl:disjointWith'(C, D)])),
-    ('owl:disjointWith'(C, D), Inheritance(C, D) ==> Contradiction([Inheritance(C, D), 'owl:disjointWith'(C, D)])),
-    ('owl:disjointWith'(C, D), Inheritance(D, C) ==> Contradiction([Inheritance(D, C), 'owl:disjointWith'(C, D)])).
+    ('owl:disjointWith'(C, D), (C @=< D ; \+ 'owl:disjointWith'(D, C)), Inheritance(C, D) ==>
+        Contradiction([Inheritance(C, D), 'owl:disjointWith'(C, D)])),
+    ('owl:disjointWith'(C, D), (C @=< D ; \+ 'owl:disjointWith'(D, C)), Inheritance(D, C) ==>
+        Contradiction([Inheritance(D, C), 'owl:disjointWith'(C, D)])).
 
 % DisjointCell(All, Cell) holds for each cell of the list of classes.
 

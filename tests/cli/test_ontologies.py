@@ -179,6 +179,7 @@ def test_two_values_of_a_functional_property_are_the_same_thing():
         ),
         (":Cat owl:disjointWith :Dog . :barks rdfs:domain :Dog . :tom a :Cat .", ":tom :barks :loudly ."),
         (":Cat owl:disjointWith :Dog . :Pug rdfs:subClassOf :Dog .", ":Pug rdfs:subClassOf :Cat ."),
+        (":Cat owl:disjointWith :Dog . :Dog owl:disjointWith :Cat .", ":Odd rdfs:subClassOf :Cat, :Dog ."),
         (":Cat owl:disjointWith :Dog .", ":Dog rdfs:subClassOf :Cat ."),
         ("[] a owl:AllDisjointClasses ; owl:members (:Cat :Dog :Hen) . :tom a :Cat .", ":tom a :Hen ."),
         (":loves owl:propertyDisjointWith :hates . :a :loves :b . :b :hates :a .", ":a :hates :b ."),
