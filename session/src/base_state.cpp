@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "credence/io/brief.hpp"
 #include "credence/io/times.hpp"
 #include "misspellings.hpp"
 #include "stored_settings.hpp"
@@ -19,10 +20,16 @@ bool has_assumed_value(const AtomSpace& space, AtomId atom) {
 }
 
 /// A name that is new to the base is often meant, so only one that is close to a known name gets a warning.
+/// So does a fact that is stated already, which an assumption does not override.
 std::string slip_in(const AtomSpace& space, Reader& reader, const std::string& assumption) try {
   for (const AtomId atom : reader.parse_questions(assumption, std::string(assumed_source))) {
     const std::string hint = misspelling_in(space, atom);
     if (hint.ends_with('?')) return "an assumption has a new name" + hint;
+    const AtomId fact = space.type(atom) == Type::Not ? space.children(atom).front() : atom;
+    if (space.type(fact) == Type::Evaluation && space.has_evidence(fact) && !has_assumed_value(space, fact)) {
+      return to_brief(space, fact) +
+             " is stated already, and the assumption is only pooled with that; --given settles it";
+    }
   }
   return "";
 } catch (const Error&) {

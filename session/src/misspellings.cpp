@@ -56,6 +56,11 @@ std::string note_on_node(const AtomSpace& space, AtomId node) {
   if (name.size() <= longest_mended_name) hint = did_you_mean(name, stated_neighbours(space, type, name));
   // The short form takes an unknown link type for a predicate.
   if (hint.empty() && type == Type::Predicate) hint = suggest_builtin_type(space, name);
+  const bool may_be_variable =
+      type == Type::Concept && !name.empty() && std::isupper(static_cast<unsigned char>(name[0])) != 0 &&
+      std::ranges::all_of(name, [](unsigned char letter) { return std::isalnum(letter) != 0; });
+  if (hint.empty() && may_be_variable) hint = "; as a variable, it is $" + shown;
+  if (type == Type::Predicate && name == "-") hint = "; in ProbLog, a name with a hyphen needs single quotes";
   return fmt::format("; no statement mentions '{}'{}", shown, hint);
 }
 

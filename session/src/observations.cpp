@@ -84,10 +84,12 @@ ObservationCheck::ObservationCheck(const AtomSpace& space, std::span<const Obser
       if (!statements.empty()) statements_[place] = statements.front();
     }
     if (!observation.is_unknown) continue;
-    throw Error(Error::Kind::Input,
-                fmt::format("{} is observed, but nothing states or concludes it{}",
-                            to_brief(space, observation.atom), misspelling_in(space, observation.atom)),
-                place_of(place));
+    const std::string slip = misspelling_in(space, observation.atom);
+    throw Error(
+        Error::Kind::Input,
+        fmt::format("{} is observed, but nothing states or concludes it{}", to_brief(space, observation.atom),
+                    slip.ends_with('?') ? slip : slip + "; to add it as a new fact, use --assume"),
+        place_of(place));
   }
 }
 

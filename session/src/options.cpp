@@ -141,7 +141,7 @@ std::span<const Setting> all_settings() {
       {"assume", "EXPRESSION", Chaining, &Settings::assume,
        "What if: evidence for this run only"},
       {"given", "ATOM|FILE", Chaining, &Settings::given,
-       "Observed: an atom, its Not, or a table of them; causes move too"},
+       "Known to hold or fail: an atom, its Not, or a file of them"},
       {"half-life", "SPAN", Chaining, &Settings::half_life,
        "Evidence with a time loses half its count in each span, such as 365d"},
       {"at", "TIME", Chaining, &Settings::at,

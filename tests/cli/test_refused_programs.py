@@ -8,7 +8,7 @@ from program import records, refusal, run, write
 # The words that the message must hold, and a program whose last line is at fault.
 FAULTS = {
     "unknown predicate": ("unknown predicate.*rains/0", "query(wet).", "wet :- rains."),
-    "wrong arity": ("unknown predicate.*road/1", "road(a, b).", "query(q).", "q :- road(a)."),
+    "wrong arity": ("unknown predicate road/1; there is road/2", "road(a, b).", "query(q).", "q :- road(a)."),
     "unknown under negation": ("unknown predicate.*rains/0", "query(dry).", "dry :- \\+ rains."),
     "unknown in a query": ("unknown predicate.*rains/0", "0.5::rain.", "query(rains)."),
     "negation of itself": ("negation", "query(p).", "0.5::p :- \\+ p."),

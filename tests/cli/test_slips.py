@@ -99,3 +99,27 @@ def test_equal_rows_show_their_bindings():
     table = run("ask", facts, "-q", f"(Similarity {node('$x')} {node('$y')})").stdout
     assert "with $x = a, $y = b" in table
     assert "with $x = b, $y = a" in table
+
+
+def test_an_id_that_the_base_lacks_is_no_variable():
+    write("bins.csv", "item,bin", "A1,left")
+    [row] = records("ask", "bins.csv", "--key", "item", "-q", "bin(C3, left)")
+    assert (row["strength"], "$C3" in row["reason"]) == (None, True)
+
+
+def test_a_question_may_quote_a_name_as_problog_does():
+    write("hq.pl", "'head-office'(acme, 'New York').")
+    assert records("ask", "hq.pl", "-q", "'head-office'($who, 'New York')")[0]["strength"] == 1
+    assert "single quotes" in run("ask", "hq.pl", "-q", "head-office(acme, X).").stdout
+
+
+def test_assume_and_given_each_name_the_other_where_that_was_meant():
+    write("fault.pl", "0.05::fault(pump). alarm :- fault(_).")
+    assert "--given" in run("ask", "fault.pl", "-q", "alarm", "--assume", "Not(fault(pump))").stderr
+    assert run("ask", "fault.pl", "-q", "alarm", "--assume", "fault(valve)").stderr == ""
+    assert "--assume" in refusal("ask", "fault.pl", "-q", "alarm", "--given", "fault(valve)")
+
+
+@pytest.mark.parametrize(("entry", "advice"), [("quit", "write .quit"), ("up(db)?", "write ? up(db)")])
+def test_the_shell_says_how_to_write_a_command_or_a_question(entry, advice):
+    assert advice in refusal("shell", stdin=entry)

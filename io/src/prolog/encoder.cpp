@@ -47,8 +47,10 @@ Ref Encoder::short_leaf(const Term& term, Place place) {
   const AtomSpace& base = short_form_->base;
   const std::optional<Type> stated = stated_type(base, term.text);
   if (term.kind == Shape::Name) {
-    // As a name, the `X` of `p(X)` could only have no answer.
-    const bool asks = short_form_->is_question && !stated && is_letter_variable(term.text);
+    // As a name, the `X` of `p(X)` could only have no answer. But `C3` is more often an id that the base
+    // lacks.
+    const bool asks =
+        short_form_->is_question && !stated && term.text.size() == 1 && is_letter_variable(term.text);
     if (term.text.starts_with('$') && term.text.find_first_of("<>=") != std::string_view::npos)
       refuse(term.offset,
              "the short form has no comparisons; end the question with a full stop to write ProbLog");
@@ -71,6 +73,12 @@ Ref Encoder::variable(const Term& term) {
 
 Ref Encoder::node(Type type, const Term& name) {
   blame_ = name.offset;
+  // The short form has no single quotes, but people bring them from ProbLog.
+  if (short_form_ && name.text.size() > 2 && name.text.starts_with('\'') && name.text.ends_with('\'')) {
+    const std::string_view within = name.text.substr(1, name.text.size() - 2);
+    if (!stated_type(short_form_->base, name.text) && is_stated(short_form_->base, type, within))
+      return batch().node(type, within);
+  }
   return batch().node(type, name.is_negative ? spelling_.assign("-").append(name.text) : name.text);
 }
 

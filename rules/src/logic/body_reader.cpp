@@ -225,9 +225,13 @@ void BodyReader::add_call(Body& body, const Term& term) {
     } else if (is_problog && std::ranges::count(lacking, call->name) > 0) {
       return body.goals.push_back(refusal(describe(space_, tuple.signature) + " is not supported"));
     } else if (is_problog && !rules_.declarations().unknown_fails) {
-      return body.goals.push_back(
-          refusal(fmt::format("unknown predicate {0}; if it may have no facts, add `:- dynamic({0}).`",
-                              describe(space_, tuple.signature))));
+      const std::string name = describe(space_, tuple.signature);
+      std::string remedy = fmt::format("if it may have no facts, add `:- dynamic({}).`", name);
+      Signature other = tuple.signature;
+      for (other.arity = 0; other.arity <= 2 * tuple.signature.arity + 1; ++other.arity) {
+        if (is_defined(other)) remedy = "there is " + describe(space_, other);
+      }
+      return body.goals.push_back(refusal(fmt::format("unknown predicate {}; {}", name, remedy)));
     }
   }
   body.goals.push_back(
