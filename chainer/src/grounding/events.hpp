@@ -25,6 +25,13 @@ inline constexpr std::uint32_t stated_bit = 1U << 31U;
   return AtomId{static_cast<std::uint32_t>(event) & ~stated_bit};
 }
 
+/// The event of the row with that key, if a table that a run fills has one.
+[[nodiscard]] inline std::optional<Word> event_in(const Table& table, const Word* key) {
+  const std::uint32_t row = table.find(key);
+  if (row == no_row) return std::nullopt;
+  return table.has_events() ? table.row(row)[table.arity()] : always_event;
+}
+
 /// What a derivation needs of a premise: one of the first four kinds of goal.
 using Sign = logic::Goal::Kind;
 

@@ -1,8 +1,10 @@
 #include "grounding/grounder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "grounding/fixpoint.hpp"
+#include "grounding/ground_questions.hpp"
 #include "program/seam.hpp"
 
 namespace credence::grounding {
@@ -33,6 +35,26 @@ Budget budget_for(const Program& program, const Strata& strata, const ChainSetti
           .tallest = program.survey().tallest};
 }
 
+/// Whether each argument is a variable of its own, so that all rows of the relation are answers.
+bool fixes_nothing(const logic::Question& question) {
+  return question.arguments.size() == question.variables.size() &&
+         question.arguments == logic::numbered_variables(question.variables.size());
+}
+
+/// Magic sets could not narrow these questions, so they are answered as forward chaining would.
+void want_all_for(MagicSets& magic, const logic::RuleSet& rules, const Strata& strata,
+                  const logic::Question& question) {
+  const logic::Relation& relation = rules[question.relation];
+  if (!fixes_nothing(question) || !strata[question.relation].is_datalog || relation.rules.empty()) return;
+  if (question.arguments.empty()) {
+    if (relation.is_question) magic.want_all(question.relation);
+  } else if (relation.signature.holds_atoms()) {
+    for (const logic::RelationId member : strata.stratum_of(question.relation)) {
+      if (rules[member].signature.holds_atoms()) magic.want_all(member);
+    }
+  }
+}
+
 }  // namespace
 
 Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wants& wants,
@@ -46,57 +68,42 @@ Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wa
   for (const logic::RelationId relation : wants.relations) {
     if (strata_[relation].is_enumerable) magic.want_all(relation);
   }
+  for (const logic::Question* question : wants.questions) want_all_for(magic, rules, strata_, *question);
 
-  // A question that fixes nothing is answered as forward chaining would, and so is all that recurs with it.
-  for (const logic::Question* question : wants.questions) {
-    const logic::Terms& arguments = question->arguments;
-    if (arguments.empty() || logic::variables_of(arguments) != arguments ||
-        !strata_[question->relation].is_datalog || !rules[question->relation].signature.holds_atoms() ||
-        rules[question->relation].rules.empty())
-      continue;
-    for (const logic::RelationId member : strata_.stratum_of(question->relation)) {
-      if (rules[member].signature.holds_atoms()) magic.want_all(member);
-    }
-  }
-
-  // Questions without variables are asked a relation at a time, since there may be millions.
-  std::map<logic::RelationId, Derived*> batches;
-  std::vector<Word> row;
+  GroundQuestions ground_questions(magic, store_);
   for (std::size_t place = 0; place < wants.questions.size(); ++place) {
     const logic::Question& question = *wants.questions[place];
-    if (!question.variables.empty()) {
+    answers_[place].variables = question.variables.size();
+    if (question.variables.empty()) {
+      ground_questions.add(question, place);
+    } else if (Table* all = fixes_nothing(question) ? magic.all_rows(question.relation) : nullptr) {
+      tables_[place] = all;
+    } else {
       tables_[place] = &magic.want(question.relation, question.arguments, question.variables.size());
-      continue;
     }
-    row.clear();
-    for (const logic::Term& argument : question.arguments) row.push_back(rules.values().build(argument, {}));
-    row.push_back(static_cast<Word>(place));
-    Derived*& batch = batches[question.relation];
-    if (batch == nullptr) batch = &store_.add_table(row.size(), false);
-    batch->table.add(row.data(), never_event);
   }
-  std::vector<const Table*> batched;
-  for (const auto& [relation, batch] : batches) batched.push_back(&magic.want_each(relation, batch->table));
+  ground_questions.ask();
   run_to_fixpoint(magic.compile(), store_);
 
-  const Lists events(answers_.size(), [&](const auto& add) {
-    for (const Table* table : batched) {
-      for (std::uint32_t number = 0; number < table->size(); ++number)
-        add(index_of(table->row(number)[0]), static_cast<std::uint32_t>(table->row(number)[1]));
-    }
-  });
+  const Lists events = ground_questions.events(answers_.size());
   std::ranges::transform(events.items(), std::back_inserter(events_),
                          [](std::uint32_t event) { return Word{event}; });
   for (std::size_t place = 0, first = 0; place < answers_.size(); first += events[place++].size()) {
     const Table* table = tables_[place];
-    answers_[place] = table != nullptr ? std::span(table->row(0), table->size() * table->width())
-                                       : std::span<const Word>(events_).subspan(first, events[place].size());
+    AnswerRows& rows = answers_[place];
+    rows.words = table != nullptr ? std::span(table->row(0), table->size() * table->width())
+                                  : std::span<const Word>(events_).subspan(first, events[place].size());
+    rows.has_events = table == nullptr || table->width() > rows.variables;
+    if (table != nullptr) ++readers_[table];
   }
 }
 
 GrowingArray<Word> Grounder::release_answers(std::size_t question) {
-  answers_[question] = {};
-  return tables_[question]->release_rows();
+  const std::span<const Word> words = std::exchange(answers_[question].words, {});
+  if (--readers_[tables_[question]] == 0) return tables_[question]->release_rows();
+  GrowingArray<Word> copy;
+  copy.append(words);
+  return copy;
 }
 
 }  // namespace credence::grounding

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "credence/chainer/chainer.hpp"
+#include "grounding/answer_rows.hpp"
 #include "grounding/magic_sets.hpp"
 #include "program/program.hpp"
 
@@ -23,10 +24,8 @@ class Grounder {
   [[nodiscard]] const Store& store() const { return store_; }
   [[nodiscard]] Store& store() { return store_; }
   [[nodiscard]] const Strata& strata() const { return strata_; }
-  /// One row after another: the values of the question's variables, and then an event. Several rows may have
-  /// the same values.
-  [[nodiscard]] std::span<const Word> answers(std::size_t question) const { return answers_[question]; }
-  /// The same rows of a question with variables, for good.
+  [[nodiscard]] AnswerRows answers(std::size_t question) const { return answers_[question]; }
+  /// Hands over the words of those rows, for a question with variables.
   [[nodiscard]] GrowingArray<Word> release_answers(std::size_t question);
 
  private:
@@ -34,7 +33,8 @@ class Grounder {
   Store store_;
   std::vector<Table*> tables_;  ///< by question, for those with variables
   std::vector<Word> events_;    ///< of the questions without variables
-  std::vector<std::span<const Word>> answers_;
+  std::vector<AnswerRows> answers_;
+  std::unordered_map<const Table*, std::size_t> readers_;  ///< how many questions each table answers
 };
 
 }  // namespace credence::grounding

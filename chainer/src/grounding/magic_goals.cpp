@@ -80,8 +80,8 @@ void MagicSets::advance(PartialRule rule) {
   std::function(rule.finish)(rule);
 }
 
-/// Among the first goals, where their order changes nothing, one with a bound argument goes first, and facts
-/// go before calls. So a call is as narrow as it can be.
+/// Among the first goals, where their order changes nothing, one with a bound argument goes first. Those that
+/// need no new kind of call go before those that do, so that a new call is as narrow as it can be.
 void MagicSets::choose_next_goal(PartialRule& rule) const {
   if (rule.proofs != Proofs::None) return;
   const auto is_movable = [&](const Goal& goal) {
@@ -90,12 +90,13 @@ void MagicSets::choose_next_goal(PartialRule& rule) const {
   const auto rank = [&](const Goal& goal) {
     const auto is_ground = [&](const Term& argument) { return rule.substitution.is_ground(argument); };
     const bool is_at_hand = has_only_facts(goal.relation) || wholly_wanted_.contains(goal.relation) ||
-                            rule.listing == goal.relation;
+                            rule.listing == goal.relation ||
+                            known_call(rule, goal, shape_of(rule.substitution, goal.arguments));
     const bool is_bound = goal.arguments.empty() || std::ranges::any_of(goal.arguments, is_ground);
     return std::pair(!is_bound, !is_at_hand);
   };
   const auto end = std::ranges::find_if_not(rule.goals, is_movable);
-  if (end == rule.goals.begin()) return;
+  if (end - rule.goals.begin() < 2) return;
   const auto best = std::ranges::min_element(rule.goals.begin(), end, {}, rank);
   std::rotate(rule.goals.begin(), best, best + 1);
 }
@@ -131,27 +132,29 @@ Shaped MagicSets::call_shape(PartialRule& rule, const Goal& goal) const {
   return shape_of(rule.substitution, arguments);
 }
 
-/// A recursive call that is given more than the call that it serves makes do with as little. Its own demands
-/// would be pairs of values, of which there may be far more than answers.
-void MagicSets::widen(const PartialRule& rule, const Goal& goal, Shaped& shaped) const {
+/// For a recursive goal, a call that is made already and needs no more arguments than `shaped` gives. The
+/// goal makes do with that, since its own demands would be pairs of values, of which there may be far more
+/// than answers.
+std::optional<Shaped> MagicSets::known_call(const PartialRule& rule, const Goal& goal,
+                                            const Shaped& shaped) const {
   const Traits& traits = strata_[goal.relation];
   if (!traits.is_datalog || traits.stratum != rule.level || !rules_[goal.relation].signature.holds_atoms())
-    return;
+    return std::nullopt;
   const auto is_slot = [](const Term& term) { return term.is_variable() && term.id % 2 == 0; };
+  std::optional<Shaped> same;
   for (auto known = calls_.lower_bound({goal.relation, Proofs::None, {}}); known != calls_.end(); ++known) {
-    const auto& [relation, proofs, known_shape] = known->first;
-    if (relation != goal.relation || proofs != Proofs::None) return;
-    const auto& shape = known_shape;  // Clang 14 lets no lambda capture a binding
+    const Call& other = known->second;
+    if (other.relation != goal.relation || other.proofs != Proofs::None) break;
     Terms slots;
     const auto is_no_narrower = [&](const Term& wide, const Term& own) {
       if (is_slot(wide) && is_slot(own)) slots.push_back(shaped.slots[own.id / 2]);
-      return is_slot(wide) ? is_slot(own) : wide.is_variable() && std::ranges::count(shape, wide) == 1;
+      return is_slot(wide) ? is_slot(own) : wide.is_variable() && std::ranges::count(other.shape, wide) == 1;
     };
-    if (std::ranges::equal(shape, shaped.shape, is_no_narrower) && slots.size() < shaped.slots.size()) {
-      shaped = {shape, std::move(slots)};
-      return;
-    }
+    if (std::ranges::equal(other.shape, shaped.shape, is_no_narrower) && slots.size() < shaped.slots.size())
+      return Shaped{other.shape, std::move(slots)};
+    if (other.shape == shaped.shape) same = shaped;
   }
+  return same;
 }
 
 MagicSets::Call& MagicSets::demand(PartialRule& rule, const Goal& goal, Proofs proofs) {
@@ -159,7 +162,7 @@ MagicSets::Call& MagicSets::demand(PartialRule& rule, const Goal& goal, Proofs p
       (wholly_wanted_.contains(goal.relation) || (rule.listing == goal.relation && rule.proofs == proofs)))
     return call(goal.relation, all_free(goal.arguments.size()), proofs);
   Shaped shaped = call_shape(rule, goal);
-  if (proofs == Proofs::None) widen(rule, goal, shaped);
+  if (proofs == Proofs::None) shaped = known_call(rule, goal, shaped).value_or(shaped);
   store_so_far(rule, goal);
   Call& called = call(goal.relation, shaped.shape, proofs);
   add_join(rule.join(*called.demands, shaped.slots), 0);

@@ -10,6 +10,7 @@
 namespace credence::grounding {
 namespace {
 
+using logic::numbered_variables;
 using logic::RelationId;
 using logic::Term;
 using logic::Terms;
@@ -65,13 +66,6 @@ class Estimation final : public Task {
   std::uint32_t seen_ = 0;
 };
 
-Terms numbered_variables(std::size_t count) {
-  Terms variables;
-  while (variables.size() < count)
-    variables.push_back(Term::variable(static_cast<logic::VariableId>(variables.size())));
-  return variables;
-}
-
 /// The terms, with a Variable in place of each free variable.
 Terms closed(const logic::Values& values, const PartialRule& rule, const Terms& terms) {
   const Shaped shaped = shape_of(rule.substitution, terms);
@@ -98,6 +92,12 @@ void MagicSets::want_all(RelationId relation) {
   if (all.demands != nullptr) add_join(PartialRule().join(*all.demands, {}), 0);
 }
 
+Table* MagicSets::all_rows(RelationId relation) {
+  if (!wholly_wanted_.contains(relation) || rules_[relation].rules.empty()) return nullptr;
+  const std::size_t arity = rules_[relation].signature.arity;
+  return &answer_table(call(relation, all_free(arity), Proofs::None), all_slots(arity)).table;
+}
+
 Table& MagicSets::want(RelationId relation, const Terms& arguments, std::size_t variables) {
   return add_question({.substitution = logic::Substitution(variables),
                        .goals = {{.relation = relation, .arguments = arguments}},
@@ -114,11 +114,12 @@ const Table& MagicSets::want_each(RelationId relation, const Table& wanted) {
 }
 
 Table& MagicSets::add_question(PartialRule rule) {
-  Derived& found = store_.add_table(rule.needed.size() + 1, false);
+  const bool has_events = !strata_[rule.goals.front().relation].is_certain;
+  Derived& found = store_.add_table(rule.needed.size() + (has_events ? 1 : 0), false);
   rule.level = level_of_answers;
-  rule.finish = [this, &found](PartialRule& done) {
+  rule.finish = [this, &found, has_events](PartialRule& done) {
     Terms row = closed(store_.values(), done, done.needed);
-    row.push_back(done.premises.empty() ? Term::constant(always_event) : done.premises[0]);
+    if (has_events) row.push_back(done.premises.empty() ? Term::constant(always_event) : done.premises[0]);
     add_join(done.join(found, row), done.level);
   };
   ready_.push_back(std::move(rule));

@@ -7,7 +7,7 @@
 
 #include <deque>
 #include <map>
-#include <set>
+#include <unordered_set>
 
 #include "grounding/partial_rule.hpp"
 #include "grounding/strata.hpp"
@@ -26,12 +26,16 @@ class MagicSets {
   /// Asks for all rows of a relation. Do so for each such relation before any other call.
   void want_all(logic::RelationId relation);
 
+  /// The table that gets all rows of a relation, if it has rules and all its rows are wanted.
+  [[nodiscard]] Table* all_rows(logic::RelationId relation);
+
   /// Asks for the rows that match. The table that it returns gets one for each: the values of the variables
-  /// below `variables`, with a Variable for one that stays free, and then the event of the row.
+  /// below `variables`, with a Variable for one that stays free, and then the row's event unless the relation
+  /// is certain.
   Table& want(logic::RelationId relation, const logic::Terms& arguments, std::size_t variables);
 
   /// The same for each row of `wanted`: all arguments, and then a tag. The table that it returns gets tags
-  /// and events.
+  /// in place of values.
   const Table& want_each(logic::RelationId relation, const Table& wanted);
 
   /// Throws a limit error if the rules have too many shapes of call.
@@ -56,7 +60,8 @@ class MagicSets {
   [[nodiscard]] Proofs proofs_for(logic::RelationId relation, Proofs of_caller) const;
   [[nodiscard]] std::optional<Sign> sign_for(const logic::Goal& goal, PartialRule& rule) const;
   [[nodiscard]] Shaped call_shape(PartialRule& rule, const logic::Goal& goal) const;
-  void widen(const PartialRule& rule, const logic::Goal& goal, Shaped& shaped) const;
+  [[nodiscard]] std::optional<Shaped> known_call(const PartialRule& rule, const logic::Goal& goal,
+                                                 const Shaped& shaped) const;
 
   Call& call(logic::RelationId relation, const Shape& shape, Proofs proofs);
   Table& add_question(PartialRule rule);
@@ -89,7 +94,7 @@ class MagicSets {
   Store& store_;
   Estimator estimator_;
 
-  std::set<logic::RelationId> wholly_wanted_;
+  std::unordered_set<logic::RelationId> wholly_wanted_;
   std::map<std::tuple<logic::RelationId, Proofs, Shape>, Call> calls_;
   std::map<std::tuple<logic::RelationId, Proofs, Shape, const Call*>, Derived*> answer_tables_;
   std::map<logic::RelationId, Derived*> estimates_;

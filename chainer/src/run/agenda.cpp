@@ -65,8 +65,8 @@ std::vector<Agenda::Directive> Agenda::directives_of(const logic::Directives& di
       stop == StopReason::AtomBudget || stop == StopReason::TermDepth)
     throw Error(Error::Kind::Limit, "this clause gives questions or observations without end",
                 position_of(space_, clause));
-  for (std::span<const AtomId> rows = grounder.answers(0); !rows.empty(); rows = rows.subspan(2))
-    found.push_back({rows[0], clause});
+  const grounding::AnswerRows rows = grounder.answers(0);
+  for (std::size_t row = 0; row < rows.size(); ++row) found.push_back({rows.values(row)[0], clause});
   return found;
 }
 

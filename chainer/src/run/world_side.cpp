@@ -8,7 +8,7 @@
 #include "credence/atomspace/variables.hpp"
 #include "credence/io/brief.hpp"
 #include "credence/rules/positions.hpp"
-#include "run/unstated_rows.hpp"
+#include "run/stated_rows.hpp"
 #include "worlds/dependence.hpp"
 
 namespace credence {
@@ -91,20 +91,18 @@ void WorldSide::ground(Search& search, const RunControl& control) {
   }
 }
 
-std::vector<AtomId> WorldSide::atoms_of(const logic::Question& question, std::span<const Word> rows) const {
+std::vector<AtomId> WorldSide::atoms_of(const logic::Question& question, grounding::AnswerRows rows) const {
   const UserRules& base = program_.user_rules();
-  const std::size_t width = question.variables.size() + 1;
   const bool is_row = agenda_.rules()[question.relation].signature.holds_atoms();
-  std::vector<AtomId> atoms(rows.size() / width);
+  std::vector<AtomId> atoms(rows.size());
   parallel_each(atoms.size(), atoms_per_task, [&](std::size_t number) {
     if (number % atoms_per_task == 0) give_up_if_stopped(grounder_->store(), atoms.size());
-    const std::span<const Word> row = rows.subspan(number * width, width);
-    if (is_row && grounding::is_stated(row.back())) {
-      atoms[number] = grounding::stated_atom(row.back());
+    if (is_row && grounding::is_stated(rows.event(number))) {
+      atoms[number] = grounding::stated_atom(rows.event(number));
     } else {
-      const AtomId atom = width == 1 && question.atom != AtomId::none && !is_row
+      const AtomId atom = rows.variables == 0 && question.atom != AtomId::none && !is_row
                               ? question.atom
-                              : base.values().build(question.term, row);
+                              : base.values().build(question.term, rows.values(number));
       atoms[number] = is_row ? base.as_stated(atom) : atom;
     }
   });
@@ -117,10 +115,10 @@ Premises WorldSide::premises(const Premises& read) {
   for (const auto& [atom, conclusion] : read.atoms) round = std::max(round, conclusion.round + 1);
   for (std::size_t head = 0; has_heads_ && head < agenda_.heads().size(); ++head) {
     const logic::Question& question = agenda_.heads()[head];
-    const std::span<const Word> rows = grounder_->answers(first_head_ + head);
+    const grounding::AnswerRows rows = grounder_->answers(first_head_ + head);
     const std::vector<AtomId> atoms = atoms_of(question, rows);
     for (std::size_t number = 0; number < atoms.size(); ++number) {
-      const Word event = rows[(number + 1) * (question.variables.size() + 1) - 1];
+      const Word event = rows.event(number);
       const std::optional<ground::Literal> literal = assembly_->by_rules(event);
       if (!literal || has_free_variables(space_, atoms[number]) || premises.atoms.contains(atoms[number]))
         continue;
@@ -174,28 +172,26 @@ CertainRows WorldSide::take_certain_answers(std::size_t question) {
   if (spelled != asked->arguments || std::ranges::any_of(spelled, is_nested)) return {};
   CertainRows rows{&space_, signature, spelled, asked->variables.size(),
                    grounder_->release_answers(places_[question])};
-  stated_answers_[question] = keep_unstated(rows, rows.width + 1, program_.user_rules().facts());
+  stated_answers_[question] = take_stated(rows, program_.user_rules().facts());
   return rows;
 }
 
 std::vector<Match> WorldSide::matches(std::size_t question) {
   const Asked& asked = agenda_.questions()[question];
   if (!asked.for_worlds) return {};
-  const std::size_t width = asked.for_worlds->variables.size() + 1;
-  const auto stated = stated_answers_.find(question);
-  const std::span<const Word> rows =
-      stated != stated_answers_.end() ? stated->second : grounder_->answers(places_[question]);
+  grounding::AnswerRows rows = grounder_->answers(places_[question]);
+  if (const auto stated = stated_answers_.find(question); stated != stated_answers_.end())
+    rows.words = stated->second;
   const std::vector<AtomId> atoms = atoms_of(*asked.for_worlds, rows);
   const bool is_formula = logic::is_formula(space_, asked.atom);
 
   std::vector<Match> matches;
   matches.reserve(atoms.size());
   for (std::size_t number = 0; number < atoms.size(); ++number) {
-    const std::span<const Word> row = rows.subspan(number * width, width);
     if (number % atoms_per_task == 0) give_up_if_stopped(grounder_->store(), atoms.size());
-    if (!assembly_->is_known(row.back())) continue;
-    GroundAtom atom = assembly_->describe(atoms[number], row.back());
-    if (width > 1 && space_.has_variables(atom.atom) && has_free_variables(space_, atom.atom)) {
+    if (!assembly_->is_known(rows.event(number))) continue;
+    GroundAtom atom = assembly_->describe(atoms[number], rows.event(number));
+    if (rows.variables > 0 && space_.has_variables(atom.atom) && has_free_variables(space_, atom.atom)) {
       if (is_formula) continue;
       if (atom.literal != ground::always && !grounder_->strata()[asked.for_worlds->relation].is_crisp)
         throw Error(
@@ -205,13 +201,15 @@ std::vector<Match> WorldSide::matches(std::size_t question) {
     }
     atom.may_be_impossible = atom.may_be_impossible || is_formula || asked.clause != AtomId::none;
     const std::size_t before = worlds_->atoms.size();
-    Match match{.atom = atom.atom, .world = add_atom(atom), .values = {row.begin(), row.end() - 1}};
+    const std::span<const Word> values = rows.values(number);
+    Match match{.atom = atom.atom, .world = add_atom(atom), .values = {values.begin(), values.end()}};
     const bool may_repeat = match.world < before && assembly_->has_open_answers();
     if (!may_repeat ||
         std::ranges::none_of(matches, [&](const Match& other) { return other.values == match.values; }))
       matches.push_back(std::move(match));
   }
-  const bool is_closed = asked.clause != AtomId::none && width == 1 && stop_reason() == StopReason::Complete;
+  const bool is_closed =
+      asked.clause != AtomId::none && rows.variables == 0 && stop_reason() == StopReason::Complete;
   if (matches.empty() && is_closed)
     matches.push_back(
         {.atom = asked.atom,
@@ -261,7 +259,7 @@ std::vector<CertainRows> WorldSide::add_conclusions() {
           left.emplace_back(CertainRows{&space_, signature, logic::variables_of({general_term_of(signature)}),
                                         signature.arity, table.release_rows()});
       // The stated ones are no conclusions, since certain rules leave them as they are.
-      std::ignore = keep_unstated(rows, rows.width, program_.user_rules().facts());
+      std::ignore = take_stated(rows, program_.user_rules().facts());
       left_signatures.insert(signature);
     } else if (found != wanted.end() || (is_observed && derived.relation->rules.empty())) {
       add_atoms(signature, {table.row(0), table.size() * table.width()}, table.size());
@@ -289,7 +287,7 @@ void WorldSide::add_observations() {
     Observation& observation = worlds_->observations.emplace_back(agenda_.observations()[place].observation);
     ground::Literal holds = ground::never;
     bool is_known = false;
-    for (const Word event : grounder_->answers(place)) {
+    for (const Word event : grounder_->answers(place).words) {
       holds = assembly_->either(holds, assembly_->literal_of(event));
       is_known = is_known || assembly_->is_known(event);
     }

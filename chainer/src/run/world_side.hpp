@@ -39,7 +39,7 @@ class WorldSide {
   void ground(Search& search, const RunControl& control);
   /// The atom of each row of a question's answers.
   [[nodiscard]] std::vector<AtomId> atoms_of(const logic::Question& question,
-                                             std::span<const Word> rows) const;
+                                             grounding::AnswerRows rows) const;
   [[nodiscard]] bool leaves_rows(logic::RelationId relation) const;
   /// Adds the atoms of rows of a relation, each with its event if it has one.
   void add_atoms(const logic::Signature& signature, std::span<const Word> rows, std::size_t count);

@@ -118,10 +118,7 @@ std::optional<Word> Assembly::event_of(AtomId atom) const {
   const logic::Signature signature = logic::signature_of(space_, canonical);
   const auto found = tables_.find(signature);
   if (found == tables_.end()) return std::nullopt;
-  const grounding::Table& table = found->second->table;
-  const std::uint32_t row = table.find(columns_of(space_, signature, canonical).data());
-  if (row == grounding::Table::no_row) return std::nullopt;
-  return table.has_events() ? table.row(row)[table.arity()] : grounding::always_event;
+  return grounding::event_in(found->second->table, columns_of(space_, signature, canonical).data());
 }
 
 bool Assembly::has_statement_and_rules(Word event) const {

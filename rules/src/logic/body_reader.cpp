@@ -177,7 +177,8 @@ void BodyReader::add_for_all(Body& body, const Term& quantifier) {
   const Terms shared = shared_variables(body, quantifier);
   const Term known = marked("$Known", {formula});
   body.goals.push_back(define(shared, {known}));
-  rules_.edit(body.goals.back().relation).counts_instances = true;
+  if (!rules_[body.goals.back().relation].counts_instances)
+    rules_.edit(body.goals.back().relation).counts_instances = true;
   const Term fails = is_implication(formula)
                          ? Term::link(Type::And, {formula.parts[0], negation_of(formula.parts[1])})
                          : negation_of(formula);
@@ -305,13 +306,36 @@ void BodyReader::add_type_checks(Body& body) {
 }
 
 Goal BodyReader::define(Terms arguments, const Terms& alternatives, Goal::Kind kind) {
-  const RelationId relation = rules_.add_auxiliary(arguments.size());
-  for (std::uint32_t place = 0; place < alternatives.size(); ++place) {
-    Rule rule{.relation = relation, .arguments = arguments, .place = place};
-    read(rule, {alternatives[place]});
-    rules_.add(std::move(rule));
+  Term formula = canonical_formula(arguments, alternatives);
+  std::optional<RelationId> relation = rules_.find_auxiliary(formula);
+  if (!relation) {
+    relation = rules_.add_auxiliary(arguments.size());
+    rules_.name_auxiliary(std::move(formula), *relation);
+    for (std::uint32_t place = 0; place < alternatives.size(); ++place) {
+      Rule rule{.relation = *relation, .arguments = arguments, .place = place};
+      read(rule, {alternatives[place]});
+      rules_.add(std::move(rule));
+    }
   }
-  return {.kind = kind, .relation = relation, .arguments = std::move(arguments)};
+  return {.kind = kind, .relation = *relation, .arguments = std::move(arguments)};
+}
+
+Term BodyReader::canonical_formula(const Terms& arguments, const Terms& alternatives) const {
+  Term formula = Term::list(alternatives);
+  formula.id = static_cast<std::uint32_t>(dialect_);
+  formula.parts.push_back(Term::list(arguments));
+  const Terms variables = variables_of(formula.parts);
+  const auto renumber = [&](const auto& self, Term& term) -> void {
+    if (term.is_variable())
+      term.id = static_cast<VariableId>(std::ranges::find(variables, term) - variables.begin());
+    for (Term& part : term.parts) self(self, part);
+  };
+  renumber(renumber, formula);
+  for (const Term& variable : variables) {
+    Terms& types = formula.parts.emplace_back(Term::list({})).parts;
+    for (const Type type : terms_.variables()[variable.id].types) types.push_back(Term::link(type, {}));
+  }
+  return formula;
 }
 
 Terms BodyReader::shared_variables(const Body& body, const Term& formula) {

@@ -72,6 +72,11 @@ std::optional<RelationId> RuleSet::find(const Signature& signature) const {
   return base_ != nullptr ? base_->find(signature) : std::nullopt;
 }
 
+std::optional<RelationId> RuleSet::find_auxiliary(const Term& formula) const {
+  if (const auto found = by_formula_.find(formula); found != by_formula_.end()) return found->second;
+  return base_ != nullptr ? base_->find_auxiliary(formula) : std::nullopt;
+}
+
 bool RuleSet::concludes(const Signature& signature) const {
   const std::optional<RelationId> id = find(signature);
   return id && !(*this)[*id].rules.empty();

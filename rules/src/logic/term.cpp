@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "credence/atomspace/hash.hpp"
+
 namespace credence::logic {
 namespace {
 
@@ -24,6 +26,12 @@ bool operator<(const Term& first, const Term& second) {
   return right != second.parts.end() && (left == first.parts.end() || *left < *right);
 }
 
+std::uint64_t TermHash::operator()(const Term& term) const {
+  std::uint64_t hash = mix_hash(mix_hash(index_of(term.kind), index_of(term.type)), term.id);
+  for (const Term& part : term.parts) hash = mix_hash(hash, (*this)(part));
+  return hash;
+}
+
 Terms variables_of(const Terms& terms) {
   Terms variables;
   for (const Term& term : terms) {
@@ -32,6 +40,12 @@ Terms variables_of(const Terms& terms) {
         variables.push_back(Term::variable(variable));
     });
   }
+  return variables;
+}
+
+Terms numbered_variables(std::size_t count) {
+  Terms variables(count);
+  for (VariableId id = 0; id < count; ++id) variables[id] = Term::variable(id);
   return variables;
 }
 

@@ -8,6 +8,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "credence/rules/logic/builtins.hpp"
@@ -144,6 +145,11 @@ class RuleSet {
   RelationId add_auxiliary(std::size_t arity) {
     return add_relation({.arity = static_cast<std::uint32_t>(arity)});
   }
+  /// The auxiliary relation that was made for a formula, here or in the base.
+  [[nodiscard]] std::optional<RelationId> find_auxiliary(const Term& formula) const;
+  void name_auxiliary(Term formula, RelationId relation) {
+    by_formula_.emplace(std::move(formula), relation);
+  }
   /// One that was added to this set, and not to its base.
   [[nodiscard]] Relation& edit(RelationId id) { return relations_[index_of(id) - first_]; }
   /// The rule's relation belongs to this set.
@@ -169,6 +175,7 @@ class RuleSet {
   std::deque<Relation> relations_;
   std::deque<Rule> rules_;
   std::map<Signature, RelationId> by_signature_;
+  std::unordered_map<Term, RelationId, TermHash> by_formula_;
   std::map<Signature, std::optional<bool>> is_defined_;
 };
 

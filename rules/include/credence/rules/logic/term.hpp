@@ -44,6 +44,10 @@ using Terms = std::vector<Term>;
 /// A total order, so that terms can be the keys of a map.
 [[nodiscard]] bool operator<(const Term& first, const Term& second);
 
+struct TermHash {
+  [[nodiscard]] std::uint64_t operator()(const Term& term) const;
+};
+
 /// Visits each occurrence.
 template <class Visit>
 void for_each_variable(const Term& term, const Visit& visit) {
@@ -53,6 +57,9 @@ void for_each_variable(const Term& term, const Visit& visit) {
 
 /// Each once, in the order in which they appear.
 [[nodiscard]] Terms variables_of(const Terms& terms);
+
+/// The variables from 0 up to `count`.
+[[nodiscard]] Terms numbered_variables(std::size_t count);
 
 /// Adds `offset` to the number of each variable.
 [[nodiscard]] Term renamed(Term term, VariableId offset);
