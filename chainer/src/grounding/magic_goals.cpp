@@ -132,40 +132,42 @@ Shaped MagicSets::call_shape(PartialRule& rule, const Goal& goal) const {
   return shape_of(rule.substitution, arguments);
 }
 
-/// For a recursive goal, a call that is made already and needs no more arguments than `shaped` gives. The
-/// goal makes do with that, since its own demands would be pairs of values, of which there may be far more
-/// than answers.
+/// For a recursive goal, a call that is made already and needs no more arguments than `shaped` gives. The goal
+/// makes do with that, since its own demands would be pairs of values, of which there may be far more than
+/// answers. Of several, it prefers one whose arguments the rule has from its start.
 std::optional<Shaped> MagicSets::known_call(const PartialRule& rule, const Goal& goal,
                                             const Shaped& shaped) const {
   const Traits& traits = strata_[goal.relation];
   if (!traits.is_datalog || traits.stratum != rule.level || !rules_[goal.relation].signature.holds_atoms())
     return std::nullopt;
-  const auto is_slot = [](const Term& term) { return term.is_variable() && term.id % 2 == 0; };
-  std::optional<Shaped> same;
+  const auto rank = [&](const Shaped& call) {
+    return std::pair(call.shape == shaped.shape, !rule.starts_with_all(call.slots));
+  };
+  std::optional<Shaped> best;
   for (auto known = calls_.lower_bound({goal.relation, Proofs::None, {}}); known != calls_.end(); ++known) {
     const Call& other = known->second;
     if (other.relation != goal.relation || other.proofs != Proofs::None) break;
-    Terms slots;
-    const auto is_no_narrower = [&](const Term& wide, const Term& own) {
-      if (is_slot(wide) && is_slot(own)) slots.push_back(shaped.slots[own.id / 2]);
-      return is_slot(wide) ? is_slot(own) : wide.is_variable() && std::ranges::count(other.shape, wide) == 1;
-    };
-    if (std::ranges::equal(other.shape, shaped.shape, is_no_narrower) && slots.size() < shaped.slots.size())
-      return Shaped{other.shape, std::move(slots)};
-    if (other.shape == shaped.shape) same = shaped;
+    std::optional<Shaped> call = other.shape == shaped.shape ? shaped : widened(shaped, other.shape);
+    if (call && (!best || rank(*call) < rank(*best))) best = std::move(call);
   }
-  return same;
+  return best;
 }
 
 MagicSets::Call& MagicSets::demand(PartialRule& rule, const Goal& goal, Proofs proofs) {
   if (proofs == Proofs::None &&
       (wholly_wanted_.contains(goal.relation) || (rule.listing == goal.relation && rule.proofs == proofs)))
     return call(goal.relation, all_free(goal.arguments.size()), proofs);
-  Shaped shaped = call_shape(rule, goal);
-  if (proofs == Proofs::None) shaped = known_call(rule, goal, shaped).value_or(shaped);
-  store_so_far(rule, goal);
+  const Shaped own = call_shape(rule, goal);
+  const Shaped shaped = proofs == Proofs::None ? known_call(rule, goal, own).value_or(own) : own;
   Call& called = call(goal.relation, shaped.shape, proofs);
-  add_join(rule.join(*called.demands, shaped.slots), 0);
+  // Where the later steps could narrow the demands little, they are not stored. They stay in one join with the
+  // answers, which can then choose its order.
+  const bool is_early = rule.starts_with_all(shaped.slots) &&
+                        (shaped.shape != own.shape || rule.steps[0].table == &called.demands->table);
+  if (!is_early) store_so_far(rule, goal);
+  JoinRule demands = rule.join(*called.demands, shaped.slots);
+  if (is_early) demands.steps.resize(1);
+  add_join(std::move(demands), 0);
   return called;
 }
 

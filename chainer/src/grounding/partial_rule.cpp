@@ -152,6 +152,13 @@ Terms PartialRule::ground_variables(const Terms& terms) const {
   return variables;
 }
 
+bool PartialRule::starts_with_all(const Terms& terms) const {
+  if (steps.empty() || steps[0].kind != Step::Kind::Scan) return false;
+  const Terms bound = logic::variables_of(steps[0].arguments);
+  return std::ranges::all_of(logic::variables_of(substitution.resolve(terms)),
+                             [&](const Term& variable) { return std::ranges::count(bound, variable) > 0; });
+}
+
 JoinRule PartialRule::join(Derived& head, const Terms& arguments) const {
   return {.steps = steps,
           .variable_count = substitution.size(),

@@ -51,6 +51,8 @@ struct PartialRule {
 
   [[nodiscard]] bool is_refused() const { return !steps.empty() && steps.back().kind == Step::Kind::Refuse; }
   [[nodiscard]] logic::Terms ground_variables(const logic::Terms& terms) const;
+  /// Whether its first step is a scan that binds all variables of the terms.
+  [[nodiscard]] bool starts_with_all(const logic::Terms& terms) const;
   /// The join of the steps so far, which adds rows to `head`.
   [[nodiscard]] JoinRule join(Derived& head, const logic::Terms& arguments) const;
 

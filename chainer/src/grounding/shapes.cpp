@@ -43,9 +43,20 @@ Shaped with_new_variables(logic::Substitution& substitution, const Shape& shape)
   Shaped fresh;
   Terms free;
   for (const Term& variable : logic::variables_of(shape))
-    (variable.id % 2 == 0 ? fresh.slots : free).push_back(substitution.add_variable());
+    (is_slot(variable) ? fresh.slots : free).push_back(substitution.add_variable());
   fresh.shape = filled(shape, fresh.slots, [&](std::size_t number) { return free[number]; });
   return fresh;
+}
+
+std::optional<Shaped> widened(const Shaped& call, const Shape& wider) {
+  Terms slots;
+  const auto is_no_narrower = [&](const Term& wide, const Term& own) {
+    if (is_slot(wide) && is_slot(own)) slots.push_back(call.slots[own.id / 2]);
+    return is_slot(wide) ? is_slot(own) : wide.is_variable() && std::ranges::count(wider, wide) == 1;
+  };
+  if (!std::ranges::equal(wider, call.shape, is_no_narrower) || slots.size() == call.slots.size())
+    return std::nullopt;
+  return Shaped{wider, std::move(slots)};
 }
 
 std::size_t size_of(const Terms& terms) {

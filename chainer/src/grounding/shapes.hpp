@@ -20,12 +20,17 @@ struct Shaped {
 /// The shape's arguments and slots, with new variables of `substitution`.
 [[nodiscard]] Shaped with_new_variables(logic::Substitution& substitution, const Shape& shape);
 
+[[nodiscard]] inline bool is_slot(const logic::Term& term) { return term.is_variable() && term.id % 2 == 0; }
+
+/// The call with the shape `wider`, if that leaves some of its slots free and is otherwise no narrower.
+[[nodiscard]] std::optional<Shaped> widened(const Shaped& call, const Shape& wider);
+
 /// The shape's arguments with these terms in its slots, and `free(number)` for each free variable.
 template <class Free>
 [[nodiscard]] logic::Terms filled(Shape shape, const logic::Terms& slots, const Free& free) {
   for (logic::Term& term : shape) {
     if (term.is_variable()) {
-      term = term.id % 2 == 0 ? slots[term.id / 2] : free(term.id / 2);
+      term = is_slot(term) ? slots[term.id / 2] : free(term.id / 2);
     } else {
       term.parts = filled(std::move(term.parts), slots, free);
     }

@@ -38,7 +38,7 @@ bool is_stated_and_given(const Condition& condition, const std::vector<bool>& is
 /// question is no request for the Not of every class.
 bool spells_out(const Term& goal, const Term& conclusion) {
   const auto is_spelled = [](const Term& asked, const Term& part) {
-    return part.kind != Term::Kind::Link || !asked.is_variable() || asked.id % 2 == 0;
+    return part.kind != Term::Kind::Link || !asked.is_variable() || grounding::is_slot(asked);
   };
   return goal.is_variable() || std::ranges::equal(goal.parts, conclusion.parts, is_spelled);
 }

@@ -5,10 +5,9 @@
 namespace credence {
 namespace {
 
+using grounding::is_slot;
 using logic::Term;
 using logic::Terms;
-
-bool is_slot(const Term& term) { return term.is_variable() && term.id % 2 == 0; }
 
 class GoalShaper {
  public:
