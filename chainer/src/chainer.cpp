@@ -12,6 +12,7 @@
 #include "run/hints.hpp"
 #include "run/rivals.hpp"
 #include "run/rounds.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 
@@ -21,7 +22,6 @@ namespace {
 /// and keeps to so few that it can.
 template <class Run>
 Inference run_or_salvage(ChainSettings settings, const RunControl& control, const Run& run) {
-  constexpr std::size_t salvaged_conclusions = 20'000;
   std::optional<StopReason> stop;
   for (std::chrono::milliseconds grace(200);; grace /= 2) {
     try {
@@ -31,8 +31,8 @@ Inference run_or_salvage(ChainSettings settings, const RunControl& control, cons
       return inference;
     } catch (const ground::Stopped& stopped) {
       stop = stop.value_or(stopped.reason);
-      if (settings.max_atoms == 0 || settings.max_atoms > salvaged_conclusions)
-        settings.max_atoms = salvaged_conclusions;
+      if (settings.max_atoms == 0 || settings.max_atoms > chainer_tuning::salvaged_conclusions)
+        settings.max_atoms = chainer_tuning::salvaged_conclusions;
     }
   }
 }

@@ -11,15 +11,10 @@
 #include "credence/rules/logic/partial_match.hpp"
 #include "credence/rules/logic/reader.hpp"
 #include "credence/rules/rulebook.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 namespace {
-
-namespace miss_budget {
-constexpr std::size_t runs = 256;             ///< for one question; each is a search of its own
-constexpr std::size_t runs_per_rule = 32;     ///< after its first match, so that later rules get their turn
-constexpr std::size_t steps_per_rule = 4096;  ///< bounds the backtracking among atoms that were found already
-}  // namespace miss_budget
 
 /// Asks for each pattern once, and counts the runs.
 class KnownCache {
@@ -74,9 +69,10 @@ class MissFinder final : public logic::PartialMatcher {
   }
 
   [[nodiscard]] bool gives_up() const override {
-    if (known_.runs() >= miss_budget::runs || steps() >= miss_budget::steps_per_rule) return true;
-    return best_ &&
-           (missing().size() >= fewest_missing_ || known_.runs() - first_run_ >= miss_budget::runs_per_rule);
+    if (known_.runs() >= chainer_tuning::runs_per_question || steps() >= chainer_tuning::steps_per_rule)
+      return true;
+    return best_ && (missing().size() >= fewest_missing_ ||
+                     known_.runs() - first_run_ >= chainer_tuning::runs_per_rule);
   }
 
   void visit(const Goals& untried) override {
@@ -118,7 +114,7 @@ std::vector<NearMiss> misses_of_rules(const logic::RuleSet& rules, AtomId questi
   KnownCache atoms(rules.values(), known);
   std::vector<NearMiss> misses;
   for (const logic::Rule* rule : extended[asked.relation].rules) {
-    if (atoms.runs() >= miss_budget::runs) break;
+    if (atoms.runs() >= chainer_tuning::runs_per_question) break;
     const bool may_conclude = rule->concludes && (rule->is_rate || !rule->prevents);
     if (!may_conclude && !is_compound) continue;
     const std::vector<AtomId> names =

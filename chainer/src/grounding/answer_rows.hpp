@@ -1,7 +1,7 @@
 // A view of the rows that answer one question.
 #pragma once
 
-#include "grounding/events.hpp"
+#include "grounding/tables/events.hpp"
 
 namespace credence::grounding {
 

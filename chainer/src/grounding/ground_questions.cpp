@@ -6,12 +6,13 @@ namespace credence::grounding {
 
 void GroundQuestions::add(const logic::Question& question, std::size_t place) {
   const std::size_t key = keys_.size();
-  for (const logic::Term& argument : question.arguments) keys_.push_back(store_.values().build(argument, {}));
+  for (const logic::Term& argument : question.arguments)
+    keys_.push_back(database_.values().build(argument, {}));
   if (const Table* all = magic_.all_rows(question.relation)) return look_ups_.push_back({all, key, place});
 
   keys_.push_back(static_cast<Word>(place));
   Table*& batch = batches_[question.relation];
-  if (batch == nullptr) batch = &store_.add_table(keys_.size() - key, false).table;
+  if (batch == nullptr) batch = &database_.add_table(keys_.size() - key, false).table;
   batch->add(&keys_[key], never_event);
   keys_.resize(key);
 }

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "credence/atomspace/lists.hpp"
-#include "grounding/magic_sets.hpp"
+#include "grounding/magic/magic_sets.hpp"
 
 namespace credence::grounding {
 
 class GroundQuestions {
  public:
-  GroundQuestions(MagicSets& magic, Store& store) : magic_(magic), store_(store) {}
+  GroundQuestions(MagicSets& magic, Database& database) : magic_(magic), database_(database) {}
 
   void add(const logic::Question& question, std::size_t place);
   /// Call it after the last `add`, and before the rules are compiled.
@@ -24,7 +24,7 @@ class GroundQuestions {
   };
 
   MagicSets& magic_;
-  Store& store_;
+  Database& database_;
   /// Where a relation is concluded whole, a look-up answers the question.
   std::vector<LookUp> look_ups_;
   std::vector<Word> keys_;

@@ -3,36 +3,22 @@
 #include <algorithm>
 #include <utility>
 
-#include "grounding/fixpoint.hpp"
 #include "grounding/ground_questions.hpp"
-#include "program/seam.hpp"
+#include "grounding/joins/fixpoint.hpp"
 
 namespace credence::grounding {
 namespace {
 
-Strata strata_for(const Program& program, const logic::RuleSet& rules, const Wants& wants,
-                  const ChainSettings& settings, bool reads_pln) {
+std::vector<logic::RelationId> roots_of(const Wants& wants) {
   std::vector<logic::RelationId> roots = wants.relations;
   for (const logic::Question* question : wants.questions) roots.push_back(question->relation);
-  const auto estimated = [&](const logic::Signature& signature) {
-    return reads_pln && is_estimated(program, signature);
-  };
-  return {rules, program.user_rules().facts(), roots, estimated,
-          settings.cites_grounds || settings.depth != ChainSettings::any_depth};
+  return roots;
 }
 
-Budget budget_for(const Program& program, const Strata& strata, const ChainSettings& settings) {
-  constexpr std::size_t atoms_per_conclusion = 4;
-  constexpr std::size_t spare_atoms = 1U << 16U;  // for what is built on the way to a few conclusions
-  const Capacity capacity = program.capacity();
-  // Only rules that build terms can run away, so it is their atoms that are held to a count.
-  const std::size_t conclusions = settings.max_atoms != 0 ? settings.max_atoms : capacity.conclusions;
-  return {.conclusions = settings.max_atoms != 0 ? std::optional(conclusions) : std::nullopt,
-          .bytes = capacity.bytes,
-          .atoms = atoms_per_conclusion * conclusions + spare_atoms,
-          .may_run_away = strata.may_run_away() || settings.max_atoms != 0,
-          .depth = settings.depth != ChainSettings::any_depth ? std::optional(settings.depth) : std::nullopt,
-          .tallest = program.survey().tallest};
+/// Only rules that build terms can run away, so by default only their atoms are held to a count.
+Budget narrowed(Budget budget, const Strata& strata) {
+  budget.may_run_away = strata.may_run_away() || budget.conclusions;
+  return budget;
 }
 
 /// Whether each argument is a variable of its own, so that all rows of the relation are answers.
@@ -57,20 +43,21 @@ void want_all_for(MagicSets& magic, const logic::RuleSet& rules, const Strata& s
 
 }  // namespace
 
-Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wants& wants,
-                   const ChainSettings& settings, const RunControl& control, const Estimator& estimator)
-    : strata_(strata_for(program, rules, wants, settings, static_cast<bool>(estimator))),
-      store_(rules, budget_for(program, strata_, settings), control, strata_.has_aggregates(),
-             !wants.takes_any_order || !strata_.is_all_certain() || settings.max_atoms != 0),
+Grounder::Grounder(const logic::RuleSet& rules, const Wants& wants, const Context& context,
+                   const RunControl& control)
+    : strata_(rules, context.facts, roots_of(wants), context.is_estimated,
+              context.keeps_all_derivations || context.budget.depth),
+      database_(rules, narrowed(context.budget, strata_), control, strata_.has_aggregates(),
+                !wants.takes_any_order || !strata_.is_all_certain() || context.budget.conclusions),
       tables_(wants.questions.size()),
       answers_(wants.questions.size()) {
-  MagicSets magic(rules, program.user_rules().facts(), strata_, store_, estimator);
+  MagicSets magic(rules, context.facts, strata_, database_, context.estimator);
   for (const logic::RelationId relation : wants.relations) {
     if (strata_[relation].is_enumerable) magic.want_all(relation);
   }
   for (const logic::Question* question : wants.questions) want_all_for(magic, rules, strata_, *question);
 
-  GroundQuestions ground_questions(magic, store_);
+  GroundQuestions ground_questions(magic, database_);
   for (std::size_t place = 0; place < wants.questions.size(); ++place) {
     const logic::Question& question = *wants.questions[place];
     answers_[place].variables = question.variables.size();
@@ -83,7 +70,7 @@ Grounder::Grounder(const Program& program, const logic::RuleSet& rules, const Wa
     }
   }
   ground_questions.ask();
-  run_to_fixpoint(magic.compile(), store_);
+  run_to_fixpoint(magic.compile(), database_);
 
   const Lists events = ground_questions.events(answers_.size());
   std::ranges::transform(events.items(), std::back_inserter(events_),

@@ -1,10 +1,10 @@
 // One grounding from start to end: rewrites the rules for what is wanted, and runs them to their fixed point.
 #pragma once
 
-#include "credence/chainer/chainer.hpp"
+#include <unordered_map>
+
 #include "grounding/answer_rows.hpp"
-#include "grounding/magic_sets.hpp"
-#include "program/program.hpp"
+#include "grounding/magic/magic_sets.hpp"
 
 namespace credence::grounding {
 
@@ -15,14 +15,24 @@ struct Wants {
   bool takes_any_order = false;
 };
 
+/// What a grounding reads beside its rules, and how far it may go.
+struct Context {
+  const Facts& facts;
+  Budget budget;
+  bool keeps_all_derivations = false;  ///< even those of certain rows, as an explanation needs
+  /// Which relations PLN or a theory may conclude rows of, and who gives those rows.
+  std::function<bool(const logic::Signature&)> is_estimated;
+  Estimator estimator;
+};
+
 class Grounder {
  public:
-  /// Without an estimator, nothing is read of PLN. `rules` extends those of the program, and must outlive it.
-  Grounder(const Program& program, const logic::RuleSet& rules, const Wants& wants,
-           const ChainSettings& settings, const RunControl& control, const Estimator& estimator);
+  /// `rules` must outlive it.
+  Grounder(const logic::RuleSet& rules, const Wants& wants, const Context& context,
+           const RunControl& control);
 
-  [[nodiscard]] const Store& store() const { return store_; }
-  [[nodiscard]] Store& store() { return store_; }
+  [[nodiscard]] const Database& database() const { return database_; }
+  [[nodiscard]] Database& database() { return database_; }
   [[nodiscard]] const Strata& strata() const { return strata_; }
   [[nodiscard]] AnswerRows answers(std::size_t question) const { return answers_[question]; }
   /// Hands over the words of those rows, for a question with variables.
@@ -30,7 +40,7 @@ class Grounder {
 
  private:
   Strata strata_;
-  Store store_;
+  Database database_;
   std::vector<Table*> tables_;  ///< by question, for those with variables
   std::vector<Word> events_;    ///< of the questions without variables
   std::vector<AnswerRows> answers_;

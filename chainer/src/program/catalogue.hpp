@@ -2,7 +2,7 @@
 // changes.
 #pragma once
 
-#include "grounding/facts.hpp"
+#include "grounding/tables/facts.hpp"
 #include "program/survey.hpp"
 
 namespace credence {

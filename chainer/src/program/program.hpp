@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "credence/rules/rulebook.hpp"
-#include "program/capacity.hpp"
+#include "grounding/joins/budget.hpp"
 #include "program/catalogue.hpp"
 #include "program/declared_rules.hpp"
 #include "program/user_rules.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "credence/rules/positions.hpp"
-#include "grounding/events.hpp"
+#include "grounding/tables/events.hpp"
 
 namespace credence {
 namespace {

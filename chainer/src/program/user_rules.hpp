@@ -7,7 +7,7 @@
 #include "credence/rules/bayesian_network.hpp"
 #include "credence/rules/logic/reader.hpp"
 #include "credence/rules/sources/trust.hpp"
-#include "grounding/facts.hpp"
+#include "grounding/tables/facts.hpp"
 
 namespace credence {
 

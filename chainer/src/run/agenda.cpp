@@ -7,8 +7,8 @@
 #include "credence/rules/formulas.hpp"
 #include "credence/rules/positions.hpp"
 #include "definitions/logic.hpp"
-#include "grounding/grounder.hpp"
 #include "program/seam.hpp"
+#include "run/grounding_context.hpp"
 
 namespace credence {
 namespace {
@@ -59,9 +59,10 @@ std::vector<Agenda::Directive> Agenda::directives_of(const logic::Directives& di
 
   const logic::Question all{
       .variables = {AtomId::none}, .relation = *directives.derived, .arguments = {logic::Term::variable(0)}};
-  const grounding::Grounder grounder(program_, rules_, {.questions = {&all}}, {}, control_, {});
+  const grounding::Grounder grounder(rules_, {.questions = {&all}}, grounding_context(program_, {}),
+                                     control_);
   const AtomId clause = rules_[all.relation].rules.front()->statement;
-  if (const StopReason stop = grounder.store().stop_reason();
+  if (const StopReason stop = grounder.database().stop_reason();
       stop == StopReason::AtomBudget || stop == StopReason::TermDepth)
     throw Error(Error::Kind::Limit, "this clause gives questions or observations without end",
                 position_of(space_, clause));

@@ -7,7 +7,7 @@
 
 #include "credence/io/brief.hpp"
 #include "credence/rules/positions.hpp"
-#include "grounding/grounder.hpp"
+#include "run/grounding_context.hpp"
 
 namespace credence {
 namespace {
@@ -33,18 +33,18 @@ bool follows_from_any(const Program& program, AtomId fact, const std::unordered_
                       const RunControl& control) try {
   logic::RuleSet rules(&program.user_rules().rules());
   const logic::Question question = read_question(rules, fact);
-  const grounding::Grounder grounder(program, rules, {.questions = {&question}}, {.max_atoms = most_grounds},
-                                     control, {});
-  const grounding::Store& store = grounder.store();
+  const grounding::Grounder grounder(rules, {.questions = {&question}},
+                                     grounding_context(program, {.max_atoms = most_grounds}), control);
+  const grounding::Database& database = grounder.database();
   AtomSpace::Inserter inserter(program.space(), Tier::Derived);
   bool follows = false;
-  store.for_each_record([&](grounding::Word /*event*/, std::uint32_t position) {
-    const grounding::Record record = store.record(position);
+  database.for_each_record([&](grounding::Word /*event*/, std::uint32_t position) {
+    const grounding::Record record = database.record(position);
     for (const grounding::Word premise : record.premises()) {
       const auto [derived, row] =
-          grounding::is_stated(premise) ? grounding::Store::Place{} : store.place_of(premise);
+          grounding::is_stated(premise) ? grounding::Database::Place{} : database.place_of(premise);
       const AtomId atom = derived != nullptr && derived->holds_atoms()
-                              ? store.atom_of(inserter, *derived, row)
+                              ? database.atom_of(inserter, *derived, row)
                           : grounding::is_stated(premise) ? grounding::stated_atom(premise)
                                                           : AtomId::none;
       follows = follows || (record.rule() != nullptr && causes.contains(atom));

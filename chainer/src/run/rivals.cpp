@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "grounding/events.hpp"
-#include "worlds/coins.hpp"
+#include "grounding/tables/events.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 
@@ -22,7 +22,7 @@ std::vector<Conflict> conflicts_of_rivals(const UserRules& rules) {
       seen.insert(rivals.begin(), rivals.end());
       double others = 0;
       for (const AtomId rival : std::span(rivals).subspan(1)) others += space.evidence(rival).strength;
-      if (others + space.evidence(atom).strength > 1 + assembly::rounding_of_a_sum)
+      if (others + space.evidence(atom).strength > 1 + chainer_tuning::rounding_of_a_sum)
         conflicts.push_back({atom, std::move(rivals), {0, std::max(0.0, 1 - others)}});
     }
   }

@@ -10,14 +10,10 @@
 #include "credence/rules/formulas.hpp"
 #include "run/world_side.hpp"
 #include "search/questions.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 namespace {
-
-/// Each round carries knowledge across the seam once, and few proofs cross it more than twice.
-constexpr int most_rounds = 32;
-/// Values that feed each other only approach their limit. This is well below what is printed.
-constexpr double settled_premise = 1e-7;
 
 bool has_settled(const Premises& before, const Premises& after) {
   const auto is_as_before = [&](const auto& premise) {
@@ -25,8 +21,9 @@ bool has_settled(const Premises& before, const Premises& after) {
     if (found == before.atoms.end()) return false;
     const TruthValue old = found->second.value;
     const TruthValue now = premise.second.value;
-    return std::abs(old.strength - now.strength) <= settled_premise &&
-           std::abs(confidence_of(old.count, 1) - confidence_of(now.count, 1)) <= settled_premise;
+    return std::abs(old.strength - now.strength) <= chainer_tuning::settled_premise &&
+           std::abs(confidence_of(old.count, 1) - confidence_of(now.count, 1)) <=
+               chainer_tuning::settled_premise;
   };
   return before.loops == after.loops && before.atoms.size() == after.atoms.size() &&
          std::ranges::all_of(after.atoms, is_as_before);
@@ -75,7 +72,7 @@ template <class Round>
 Inference run_rounds(const Round& round) {
   Premises premises;
   for (int number = 1;; ++number) {
-    if (std::optional<Inference> inference = round(premises, number == most_rounds))
+    if (std::optional<Inference> inference = round(premises, number == chainer_tuning::most_rounds))
       return *std::move(inference);
   }
 }
@@ -92,8 +89,9 @@ std::optional<Inference> close_round(Search& search, WorldSide& side, Premises& 
   if (!is_settled && stop) inference.stop = *stop;
   if (!is_settled && !stop)
     inference.warnings.push_back(
-        {.message = fmt::format(
-             "the rules and PLN's links still moved each other's conclusions after {} rounds", most_rounds)});
+        {.message =
+             fmt::format("the rules and PLN's links still moved each other's conclusions after {} rounds",
+                         chainer_tuning::most_rounds)});
   return inference;
 }
 

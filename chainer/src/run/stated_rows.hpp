@@ -2,7 +2,7 @@
 #pragma once
 
 #include "credence/chainer/certain_rows.hpp"
-#include "grounding/facts.hpp"
+#include "grounding/tables/facts.hpp"
 
 namespace credence {
 

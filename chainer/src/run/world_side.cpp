@@ -8,19 +8,20 @@
 #include "credence/atomspace/variables.hpp"
 #include "credence/io/brief.hpp"
 #include "credence/rules/positions.hpp"
+#include "run/grounding_context.hpp"
 #include "run/stated_rows.hpp"
+#include "tuning.hpp"
 #include "worlds/dependence.hpp"
 
 namespace credence {
 namespace {
 
 constexpr std::size_t atoms_per_task = 4096;
-/// So many rows become answers in a few tenths of a second, and so are worth finishing after a stop.
-constexpr std::size_t rows_after_stop = std::size_t{1} << 19U;
 
-void give_up_if_stopped(const grounding::Store& store, std::size_t rows) {
-  if (rows <= rows_after_stop) return;
-  if (const std::optional<StopReason> reason = store.control().should_stop()) throw ground::Stopped(*reason);
+void give_up_if_stopped(const grounding::Database& database, std::size_t rows) {
+  if (rows <= chainer_tuning::rows_after_stop) return;
+  if (const std::optional<StopReason> reason = database.control().should_stop())
+    throw ground::Stopped(*reason);
 }
 
 bool has_new_name(const AtomSpace& space, AtomId atom) {
@@ -35,20 +36,21 @@ WorldSide::WorldSide(const Agenda& agenda, Search& search, const ChainSettings& 
     : agenda_(agenda), program_(search.findings().program()), space_(program_.space()), settings_(settings) {
   ground(search, control);
   if (!grounder_) return;
-  give_up_if_stopped(grounder_->store(), grounder_->store().event_limit());
+  give_up_if_stopped(grounder_->database(), grounder_->database().event_limit());
   if (has_heads_)
-    loops_ = assembly::find_seam_loops(grounder_->store(), search.findings().graph(), program_.user_rules());
+    loops_ =
+        assembly::find_seam_loops(grounder_->database(), search.findings().graph(), program_.user_rules());
   loops_.ever_looping = search.findings().premises().ever_looping;
   for (const auto& [atom, loop] : loops_.of_atoms) loops_.ever_looping.insert(atom);
   assembly_.emplace(
-      program_, grounder_->store(), search.findings().graph(), loops_, *worlds_,
+      program_, grounder_->database(), search.findings().graph(), loops_, *worlds_,
       assembly::Assembly::Settings{settings.cites_grounds, grounder_->strata().repeats_instances()});
   if (has_heads_ || assembly_->has_revisions()) marginals_ = settings.marginals_of(worlds_->program);
   assembly_->revise_statements(marginals_);
   negations_in_loops_ = assembly_->negations_in_loops();
   // The ground program has them all now, and the atoms of the answers are about to need their memory.
   assembly_->release_derivations();
-  grounder_->store().release_records();
+  grounder_->database().release_records();
 }
 
 void WorldSide::ground(Search& search, const RunControl& control) {
@@ -78,14 +80,14 @@ void WorldSide::ground(Search& search, const RunControl& control) {
     }
     if (wants.relations.empty() && wants.questions.empty()) return;
     grounder_.reset();
-    grounder_ = std::make_unique<grounding::Grounder>(program_, agenda_.rules(), wants, settings_, control,
-                                                      estimator);
+    grounder_ = std::make_unique<grounding::Grounder>(
+        agenda_.rules(), wants, grounding_context(program_, settings_, estimator), control);
     // Valuing may show more to be known than the joins were told.
     is_due = std::exchange(has_grown, false) && search.conclude();
     if (is_due) search.finish();
     // What a spent budget keeps must not depend on the threads.
     const bool is_cut_by_chance =
-        stop_reason() == StopReason::AtomBudget && !grounder_->store().keeps_order();
+        stop_reason() == StopReason::AtomBudget && !grounder_->database().keeps_order();
     if (is_cut_by_chance) wants.takes_any_order = false;
     is_due = is_due || is_cut_by_chance || lacks_heads();
   }
@@ -96,7 +98,7 @@ std::vector<AtomId> WorldSide::atoms_of(const logic::Question& question, groundi
   const bool is_row = agenda_.rules()[question.relation].signature.holds_atoms();
   std::vector<AtomId> atoms(rows.size());
   parallel_each(atoms.size(), atoms_per_task, [&](std::size_t number) {
-    if (number % atoms_per_task == 0) give_up_if_stopped(grounder_->store(), atoms.size());
+    if (number % atoms_per_task == 0) give_up_if_stopped(grounder_->database(), atoms.size());
     if (is_row && grounding::is_stated(rows.event(number))) {
       atoms[number] = grounding::stated_atom(rows.event(number));
     } else {
@@ -188,7 +190,7 @@ std::vector<Match> WorldSide::matches(std::size_t question) {
   std::vector<Match> matches;
   matches.reserve(atoms.size());
   for (std::size_t number = 0; number < atoms.size(); ++number) {
-    if (number % atoms_per_task == 0) give_up_if_stopped(grounder_->store(), atoms.size());
+    if (number % atoms_per_task == 0) give_up_if_stopped(grounder_->database(), atoms.size());
     if (!assembly_->is_known(rows.event(number))) continue;
     GroundAtom atom = assembly_->describe(atoms[number], rows.event(number));
     if (rows.variables > 0 && space_.has_variables(atom.atom) && has_free_variables(space_, atom.atom)) {
@@ -224,7 +226,7 @@ void WorldSide::add_atoms(const logic::Signature& signature, std::span<const Wor
   parallel_ranges(count, atoms_per_task, [&](std::size_t begin, std::size_t end) {
     AtomSpace::Inserter inserter(space_, Tier::Derived);
     for (std::size_t first = begin; first < end; first += atoms_per_task) {
-      give_up_if_stopped(grounder_->store(), count);
+      give_up_if_stopped(grounder_->database(), count);
       logic::add_atoms(inserter, signature, rows.data() + first * width, width,
                        std::span(atoms).subspan(first, std::min(atoms_per_task, end - first)));
     }
@@ -249,7 +251,7 @@ std::vector<CertainRows> WorldSide::add_conclusions() {
   const bool is_observed = !agenda_.observations().empty();
   std::vector<CertainRows> left;
   std::set<logic::Signature> left_signatures;
-  for (grounding::Derived& derived : grounder_->store().tables()) {
+  for (grounding::DerivedTable& derived : grounder_->database().tables()) {
     if (!derived.holds_atoms() || derived.relation->is_library) continue;
     const logic::Signature& signature = derived.relation->signature;
     grounding::Table& table = derived.table;

@@ -30,7 +30,7 @@ class WorldSide {
   [[nodiscard]] std::shared_ptr<Worlds> finish(std::vector<Warning>& warnings);
 
   [[nodiscard]] StopReason stop_reason() const {
-    return grounder_ ? grounder_->store().stop_reason() : StopReason::Complete;
+    return grounder_ ? grounder_->database().stop_reason() : StopReason::Complete;
   }
 
  private:

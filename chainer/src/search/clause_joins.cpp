@@ -51,7 +51,7 @@ ClauseJoins::ClauseJoins(Search& search, GoalTables& goals, KnownAtoms& known)
       space_(findings_.program().space()),
       goals_(goals),
       known_(known),
-      store_(findings_.store()),
+      database_(findings_.database()),
       counts_depth_(findings_.settings().depth != ChainSettings::any_depth),
       derivations_(search) {}
 
@@ -108,7 +108,7 @@ void ClauseJoins::rewrite(Supplement& supplement) {
   for (VariableId variable = 0; variable < clause.variable_count + (rest.empty() ? 0 : 1); ++variable) {
     if (is_bound[variable]) rule.arguments.push_back(Term::variable(variable));
   }
-  rule.head = &store_.add_table(rule.arguments.size(), false);
+  rule.head = &database_.add_table(rule.arguments.size(), false);
   if (rest.empty()) {
     rule.head->sink = [this, &supplement](std::span<const AtomId> matches) {
       derivations_.add(*supplement.clause, *supplement.goals, matches);
@@ -177,7 +177,7 @@ void ClauseJoins::make_calls(Supplement& supplement) {
                                     : ChainSettings::any_depth;
     for (const Call& call : supplement.calls) {
       row_.clear();
-      for (const Term& slot : call.slots) row_.push_back(store_.values().build(slot, registers_));
+      for (const Term& slot : call.slots) row_.push_back(database_.values().build(slot, registers_));
       known_.fetch(*call.fetches, row_);
       // An asserted term is at hand. What may revise it is sought once a derivation uses it.
       const bool is_at_hand = call.fetches->shape.term.is_variable() && space_.has_evidence(row_[0]);
@@ -202,7 +202,7 @@ bool ClauseJoins::run_round() {
     for (const grounding::Table* input : supplement.inputs) rows += input->size();
     has_moved = has_moved || is_new;
     if (std::exchange(supplement.rows_joined, rows) == rows) continue;
-    supplement.join->run(store_);
+    supplement.join->run(database_);
     derivations_.flush();
     has_moved = true;
   }

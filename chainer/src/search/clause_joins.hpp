@@ -11,7 +11,7 @@
 #include <deque>
 #include <memory>
 
-#include "grounding/join.hpp"
+#include "grounding/joins/join.hpp"
 #include "search/derivations.hpp"
 #include "search/known_atoms.hpp"
 
@@ -63,7 +63,7 @@ class ClauseJoins {
   const AtomSpace& space_;
   GoalTables& goals_;
   KnownAtoms& known_;
-  grounding::Store& store_;
+  grounding::Database& database_;
   bool counts_depth_;
   Derivations derivations_;
   std::deque<Supplement> supplements_;

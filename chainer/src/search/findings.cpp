@@ -8,6 +8,7 @@
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/ground/poll.hpp"
 #include "credence/rules/logic/reader.hpp"
+#include "tuning.hpp"
 
 namespace credence {
 namespace {
@@ -18,8 +19,6 @@ constexpr std::size_t nodes_per_task = 4096;
 // a derivation with its copy and its place in the ordering of a loop.
 constexpr std::size_t bytes_per_conclusion = 320;
 constexpr std::size_t bytes_per_derivation = 144;
-/// So many derivations are valued in a fraction of a second, so a stop waits for that.
-constexpr std::size_t derivations_valued_in_any_case = std::size_t{1} << 18U;
 
 /// Whether certain statements disagree, so that their average is certain of what nobody said.
 bool is_torn(const AtomSpace& space, const Node& node) {
@@ -43,8 +42,8 @@ Findings::Findings(const Program& program, const ChainSettings& settings, const 
       graph_(std::make_shared<DerivationGraph>(program.rules(), fill)),
       reach_{out_of_reach},
       control_{control.stop, control.deadline},
-      store_(program.user_rules().rules(), {.bytes = program.capacity().bytes, .atoms = Input::payload_limit},
-             control_, false, true) {}
+      database_(program.user_rules().rules(),
+                {.bytes = program.capacity().bytes, .atoms = Input::payload_limit}, control_, false, true) {}
 
 NodeId Findings::add_node(AtomId atom) {
   const NodeId node = graph_->add(atom);
@@ -174,17 +173,18 @@ Findings::Outcome Findings::commit(Draft draft, Derivation* replaced) {
 }
 
 void Findings::spend(std::size_t units) {
-  store_.spend(units * bytes_per_derivation / sizeof(grounding::Word));
+  database_.spend(units * bytes_per_derivation / sizeof(grounding::Word));
 }
 
 void Findings::spend_on_answer() {
-  store_.spend((bytes_per_conclusion + settings_.bytes_to_sample) / sizeof(grounding::Word));
+  database_.spend((bytes_per_conclusion + settings_.bytes_to_sample) / sizeof(grounding::Word));
 }
 
 void Findings::value() {
   const std::function<void()> poll = [&] {
     const std::optional<StopReason> reason = control_.should_stop();
-    if (reason && graph_->added_total() > derivations_valued_in_any_case) throw ground::Stopped(*reason);
+    if (reason && graph_->added_total() > chainer_tuning::derivations_after_stop)
+      throw ground::Stopped(*reason);
   };
   graph_->seal(poll);
   if (std::exchange(was_sealed_, true) || program_.has_rates()) {

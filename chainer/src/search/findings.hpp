@@ -8,7 +8,7 @@
 
 #include "credence/chainer/chainer.hpp"
 #include "credence/rules/valuation.hpp"
-#include "grounding/store.hpp"
+#include "grounding/joins/database.hpp"
 #include "program/program.hpp"
 #include "search/premises.hpp"
 
@@ -37,7 +37,7 @@ class Findings {
   [[nodiscard]] const ValuationSettings& valuation() const { return valuation_; }
   [[nodiscard]] DerivationGraph& graph() const { return *graph_; }
   /// It holds the tables of the joins, and keeps the budget for those and the graph together.
-  [[nodiscard]] grounding::Store& store() { return store_; }
+  [[nodiscard]] grounding::Database& database() { return database_; }
 
   [[nodiscard]] const Premises& premises() const { return premises_; }
   /// Whether the atom is asserted, or users' rules conclude it.
@@ -84,10 +84,10 @@ class Findings {
   void spend_on_answer();
 
   /// Records why the run falls short; the gravest reason stays.
-  void stop(StopReason reason) { store_.stop(reason); }
-  [[nodiscard]] StopReason stop_reason() const { return store_.stop_reason(); }
+  void stop(StopReason reason) { database_.stop(reason); }
+  [[nodiscard]] StopReason stop_reason() const { return database_.stop_reason(); }
   /// Whether the search has to end now. Limits of depth only prune it.
-  [[nodiscard]] bool is_over() const { return store_.is_over(); }
+  [[nodiscard]] bool is_over() const { return database_.is_over(); }
   /// How many conclusions were left unknown for falling short of the least confidence.
   [[nodiscard]] std::size_t too_weak() const { return too_weak_; }
 
@@ -118,7 +118,7 @@ class Findings {
   std::vector<Grade> reach_;  ///< by node: the nearest grade at which it serves
   std::vector<bool> is_derived_;
   const RunControl control_;  ///< it leaves the reports of progress to the search
-  grounding::Store store_;
+  grounding::Database database_;
   std::size_t conclusions_ = 0;
   std::size_t too_weak_ = 0;
   bool was_sealed_ = false;

@@ -98,7 +98,7 @@ std::vector<Terms> align(const AtomSpace& space, const Term& term, const GoalSha
 Goals& GoalTables::of(const GoalShape& shape, Grade up_to) {
   std::pair key(shape, up_to);
   if (const auto found = goals_.find(key); found != goals_.end()) return found->second;
-  grounding::Derived& rows = store_.add_table(shape.slots + (depth_limit_ ? 1 : 0), false);
+  grounding::DerivedTable& rows = database_.add_table(shape.slots + (depth_limit_ ? 1 : 0), false);
   Goals& added = goals_.try_emplace(std::move(key), Goals{shape, up_to, rows}).first->second;
   for (auto& [other_key, other] : goals_) {
     compare(added, other);
@@ -114,7 +114,7 @@ void GoalTables::compare(Goals& narrow, const Goals& wide) const {
     return;
   if (!wide.shape.term.is_variable() && narrow.shape.term.is_variable()) return;
   if (narrow.shape.is_open && !wide.shape.term.is_variable()) return;
-  for (const Terms& way : align(store_.values().space(), narrow.shape.term, wide.shape)) {
+  for (const Terms& way : align(database_.values().space(), narrow.shape.term, wide.shape)) {
     if (!std::ranges::all_of(way, is_slot)) continue;
     Goals::Wider wider{&wide};
     for (const Term& slot : way) wider.slots.push_back(slot.id / 2);
@@ -140,7 +140,7 @@ bool GoalTables::add(Goals& goals, std::span<const AtomId> row, std::uint32_t de
     return false;
   key_.assign(row.begin(), row.end());
   if (depth_limit_) key_.push_back(AtomId{depth});
-  return add_row(store_, goals.rows, key_);
+  return add_row(database_, goals.rows, key_);
 }
 
 }  // namespace credence

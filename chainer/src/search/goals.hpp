@@ -7,8 +7,8 @@
 #include <unordered_set>
 #include <vector>
 
-#include "grounding/shapes.hpp"
-#include "grounding/store.hpp"
+#include "grounding/joins/database.hpp"
+#include "grounding/magic/shapes.hpp"
 
 namespace credence {
 
@@ -57,7 +57,7 @@ struct Goals {
   GoalShape shape;
   Grade up_to;
   /// Under a limit of depth, a last column holds the rule applications that an answer may take.
-  grounding::Derived& rows;
+  grounding::DerivedTable& rows;
   std::vector<Wider> wider;
   Goals* shared = nullptr;           ///< of questions: the same goals, less what is built for a question
   std::unordered_set<AtomId> built;  ///< the atoms that were built for these goals alone
@@ -65,8 +65,8 @@ struct Goals {
 
 class GoalTables {
  public:
-  GoalTables(grounding::Store& store, std::optional<std::uint32_t> depth_limit)
-      : store_(store), depth_limit_(depth_limit) {}
+  GoalTables(grounding::Database& database, std::optional<std::uint32_t> depth_limit)
+      : database_(database), depth_limit_(depth_limit) {}
 
   [[nodiscard]] Goals& of(const GoalShape& shape, Grade up_to);
   /// Whether a goal that names no term has all the answers that these could have.
@@ -78,17 +78,18 @@ class GoalTables {
   void compare(Goals& narrow, const Goals& wide) const;
   [[nodiscard]] bool subsumes(const Goals::Wider& wider, std::span<const AtomId> row);
 
-  grounding::Store& store_;
+  grounding::Database& database_;
   std::optional<std::uint32_t> depth_limit_;
   std::map<std::pair<GoalShape, Grade>, Goals> goals_;
   std::vector<AtomId> key_;  ///< scratch
 };
 
 /// Adds the row unless the table has it. Returns whether it did.
-inline bool add_row(grounding::Store& store, grounding::Derived& rows, std::span<const AtomId> row) {
+inline bool add_row(grounding::Database& database, grounding::DerivedTable& rows,
+                    std::span<const AtomId> row) {
   if (rows.table.find(row.data()) != grounding::Table::no_row) return false;
   rows.table.add(row.data(), {});
-  store.count_rows(rows);
+  database.count_rows(rows);
   return true;
 }
 

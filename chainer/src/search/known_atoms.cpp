@@ -37,7 +37,7 @@ grounding::Step look_up_stated(const Condition& condition) {
 KnownAtoms::KnownAtoms(Findings& findings)
     : findings_(findings),
       space_(findings.program().space()),
-      store_(findings.store()),
+      database_(findings.database()),
       counts_depth_(findings.settings().depth != ChainSettings::any_depth) {}
 
 KnownTable& KnownAtoms::table_for(const Condition& condition) {
@@ -48,21 +48,21 @@ KnownTable& KnownAtoms::table_for(const Condition& condition) {
   if (const auto found = tables_.find(key); found != tables_.end()) return found->second;
   const bool has_atom_column = pattern.type == Type::none || need.is_open;
   const std::size_t columns = pattern.parts.size() + (has_atom_column ? 1 : 0) + (counts_depth_ ? 1 : 0);
-  grounding::Derived& rows = store_.add_table(columns, !has_atom_column);
+  grounding::DerivedTable& rows = database_.add_table(columns, !has_atom_column);
   return tables_.try_emplace(key, KnownTable{pattern.type, pattern.parts.size(), need, rows}).first->second;
 }
 
 Fetches& KnownAtoms::fetches(KnownTable& known, const GoalShape& shape) {
   std::pair<const KnownTable*, GoalShape> key(&known, shape);
   if (const auto found = fetches_.find(key); found != fetches_.end()) return found->second;
-  return fetches_.try_emplace(std::move(key), Fetches{known, shape, store_.add_table(shape.slots, false)})
+  return fetches_.try_emplace(std::move(key), Fetches{known, shape, database_.add_table(shape.slots, false)})
       .first->second;
 }
 
 void KnownAtoms::fetch(Fetches& fetches, std::span<const AtomId> row) {
   // A goal without free parts is one look-up, which costs less than remembering it.
   const bool is_single = fetches.shape.frees == 0 && !fetches.shape.is_open;
-  if (fetches.known.is_whole || (!is_single && !add_row(store_, fetches.done, row))) return;
+  if (fetches.known.is_whole || (!is_single && !add_row(database_, fetches.done, row))) return;
   fetches.shape.fill(row, registers_);
   add_stated(fetches.known, fetches.shape.term);
 }
@@ -132,7 +132,7 @@ void KnownAtoms::add_selections(KnownTable& known, AtomId atom, std::uint32_t de
     if (counts_depth_) row_.push_back(AtomId{depth});
     if (is_new || known.rows.table.find(row_.data()) == grounding::Table::no_row)
       known.rows.table.add(row_.data(), atom);
-    store_.count_rows(known.rows);
+    database_.count_rows(known.rows);
     return row_.resize(known.arity);
   }
   for (AtomId& member : members) {

@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "grounding/join.hpp"
+#include "grounding/joins/join.hpp"
 #include "search/findings.hpp"
 #include "search/goals.hpp"
 
@@ -19,7 +19,7 @@ struct KnownTable {
   Type type;  ///< none for any atom
   std::size_t arity;
   Need need;
-  grounding::Derived& rows;
+  grounding::DerivedTable& rows;
   bool has_stated = false;
   bool is_whole = false;  ///< it has all of its stated atoms
   std::size_t seen = 0;   ///< of the conclusions
@@ -31,7 +31,7 @@ struct KnownTable {
 struct Fetches {
   KnownTable& known;
   GoalShape shape;
-  grounding::Derived& done;
+  grounding::DerivedTable& done;
 };
 
 /// For a condition on a stated link whose parts all have values: the step that looks it up in the space,
@@ -72,7 +72,7 @@ class KnownAtoms {
 
   const Findings& findings_;
   const AtomSpace& space_;
-  grounding::Store& store_;
+  grounding::Database& database_;
   bool counts_depth_;
   std::map<std::tuple<Type, std::size_t, Need>, KnownTable> tables_;
   std::map<std::pair<const KnownTable*, GoalShape>, Fetches> fetches_;

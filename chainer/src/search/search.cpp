@@ -16,7 +16,7 @@ Search::Search(const Program& program, const ChainSettings& settings, const Prem
       depth_limit_(settings.depth),
       findings_(program, settings, premises, control,
                 direction == Direction::Forward ? Fill::Dense : Fill::Sparse),
-      goals_(findings_.store(),
+      goals_(findings_.database(),
              depth_limit_ != ChainSettings::any_depth ? std::optional(depth_limit_) : std::nullopt),
       known_(findings_),
       joins_(*this, goals_, known_),

@@ -9,13 +9,13 @@
 
 namespace credence::assembly {
 
-using grounding::Recipe;
+using grounding::Schema;
 
-Assembly::Assembly(const Program& program, const grounding::Store& store, const DerivationGraph& graph,
+Assembly::Assembly(const Program& program, const grounding::Database& database, const DerivationGraph& graph,
                    const Loops& loops, Worlds& worlds, Settings settings)
     : program_(program),
       space_(program.space()),
-      store_(store),
+      database_(database),
       worlds_(worlds),
       settings_(settings),
       coins_(builder_, program.user_rules(), settings.cites, settings.repeats_instances),
@@ -29,18 +29,18 @@ Assembly::Assembly(const Program& program, const grounding::Store& store, const 
         return record.rule()->is_rate && base_rate_of_sole_condition(record) != AtomId::none &&
                base_rate_of(event) != AtomId::none;
       }),
-      derivations_(store, loops, estimate_of_, speaks_by_failing_),
-      notes_(store.event_limit()) {
-  for (const grounding::Derived& derived : store.tables()) {
+      derivations_(database, loops, estimate_of_, speaks_by_failing_),
+      notes_(database.event_limit()) {
+  for (const grounding::DerivedTable& derived : database.tables()) {
     if (derived.holds_atoms()) tables_[derived.relation->signature] = &derived;
     has_open_answers_ = has_open_answers_ || !derived.shape.empty() || derived.call != 0;
   }
   // A derived event keeps its number.
-  worlds.program.events.resize(store.event_limit());
-  worlds.atom_of_event.resize(store.event_limit());
-  ground::Poll poll(store.control());
+  worlds.program.events.resize(database.event_limit());
+  worlds.atom_of_event.resize(database.event_limit());
+  ground::Poll poll(database.control());
   const auto for_each_event = [&](const auto& visit) {
-    for (std::size_t event = index_of(grounding::always_event) + 1; event < store.event_limit(); ++event) {
+    for (std::size_t event = index_of(grounding::always_event) + 1; event < database.event_limit(); ++event) {
       poll.step();
       visit(static_cast<Word>(event));
     }
@@ -93,7 +93,7 @@ std::optional<Literal> Assembly::by_rules(Word event) const {
 }
 
 std::uint64_t Assembly::key_of(Word event) const {
-  const auto [derived, row] = store_.place_of(event);
+  const auto [derived, row] = database_.place_of(event);
   if (derived == nullptr || derived->relation == nullptr) return 0;
   const logic::Relation& relation = *derived->relation;
   const AtomId head = relation.signature.head;
@@ -107,14 +107,14 @@ std::uint64_t Assembly::key_of(Word event) const {
 
 AtomId Assembly::atom_of(Word event) {
   if (grounding::is_stated(event)) return grounding::stated_atom(event);
-  const auto [derived, row] = store_.place_of(event);
+  const auto [derived, row] = database_.place_of(event);
   return derived != nullptr && derived->holds_atoms()
-             ? program_.user_rules().as_stated(store_.atom_of(inserter_, *derived, row))
+             ? program_.user_rules().as_stated(database_.atom_of(inserter_, *derived, row))
              : AtomId::none;
 }
 
 std::optional<Word> Assembly::event_of(AtomId atom) const {
-  const AtomId canonical = store_.values().canonical(atom);
+  const AtomId canonical = database_.values().canonical(atom);
   const logic::Signature signature = logic::signature_of(space_, canonical);
   const auto found = tables_.find(signature);
   if (found == tables_.end()) return std::nullopt;
@@ -124,8 +124,8 @@ std::optional<Word> Assembly::event_of(AtomId atom) const {
 bool Assembly::has_statement_and_rules(Word event) const {
   const std::span<const std::uint32_t> positions = derivations_.of(event);
   return positions.size() > 1 && std::ranges::any_of(positions, [&](std::uint32_t position) {
-           const Record record = store_.record(position);
-           return record.recipe().origin == Recipe::Origin::Fact &&
+           const Record record = database_.record(position);
+           return record.schema().origin == Schema::Origin::Fact &&
                   is_statement(grounding::stated_atom(record.premises()[0]));
          });
 }
@@ -166,7 +166,7 @@ void Assembly::define_by_rules(EventId target, Word event, Reasons& reasons) {
 
   if (is_one_sided) {
     reasons.causes.insert(reasons.causes.end(), reasons.strict.begin(), reasons.strict.end());
-    const grounding::Derived* derived = store_.place_of(event).derived;
+    const grounding::DerivedTable* derived = database_.place_of(event).derived;
     if (derived != nullptr && derived->relation != nullptr && derived->relation->counts_instances) {
       const auto instances = static_cast<double>(reasons.causes.size());
       reasons.causes = {

@@ -18,7 +18,7 @@ class Assembly {
   };
 
   /// Fills the program of `worlds`. `graph` is valued.
-  Assembly(const Program& program, const grounding::Store& store, const DerivationGraph& graph,
+  Assembly(const Program& program, const grounding::Database& database, const DerivationGraph& graph,
            const Loops& loops, Worlds& worlds, Settings settings);
 
   [[nodiscard]] Literal literal_of(Word event);
@@ -38,7 +38,7 @@ class Assembly {
 
   /// Call it once, before any value is read.
   void revise_statements(const Marginals& marginals);
-  /// From then on it reads none of the store's records, and `negations_in_loops` may not be called.
+  /// From then on it reads none of the database's records, and `negations_in_loops` may not be called.
   void release_derivations() { derivations_.release(); }
   [[nodiscard]] bool has_revisions() const { return !revisions_.empty() || !clashes_.empty(); }
 
@@ -107,7 +107,7 @@ class Assembly {
 
   const Program& program_;
   AtomSpace& space_;
-  const grounding::Store& store_;
+  const grounding::Database& database_;
   Worlds& worlds_;
   Settings settings_;
   AtomSpace::Inserter inserter_{space_, Tier::Derived};
@@ -118,7 +118,7 @@ class Assembly {
   std::function<bool(Word, const Record&)> speaks_by_failing_;
   Derivations derivations_;
 
-  std::map<logic::Signature, const grounding::Derived*> tables_;
+  std::map<logic::Signature, const grounding::DerivedTable*> tables_;
   std::vector<Note> notes_;
   bool has_open_answers_ = false;
   Reasons scratch_;

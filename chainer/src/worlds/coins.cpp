@@ -8,6 +8,7 @@
 #include "credence/atomspace/hash.hpp"
 #include "credence/rules/logic/arithmetic.hpp"
 #include "credence/rules/positions.hpp"
+#include "tuning.hpp"
 
 namespace credence::assembly {
 namespace {
@@ -152,7 +153,7 @@ StrengthId Coins::strengths_of_chances(const grounding::Record& record) try {
     if (logic::is_tagged(space_, chance))
       builder_.worlds().tags.emplace_back(strength, space_.children(chance)[1]);
   }
-  if (sum > 1 + rounding_of_a_sum)
+  if (sum > 1 + chainer_tuning::rounding_of_a_sum)
     throw Error(Error::Kind::Input,
                 fmt::format("the probabilities of the alternatives sum to {}, which is above 1", sum));
   return entry->second;

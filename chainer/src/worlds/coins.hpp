@@ -5,14 +5,11 @@
 #include <map>
 #include <unordered_map>
 
-#include "grounding/events.hpp"
+#include "grounding/joins/records.hpp"
 #include "program/user_rules.hpp"
 #include "worlds/builder.hpp"
 
 namespace credence::assembly {
-
-/// Alternatives that sum to 1 as they are written may come to this much more in binary.
-inline constexpr double rounding_of_a_sum = 1e-9;
 
 class Coins {
  public:

@@ -7,7 +7,7 @@
 
 #include "credence/atomspace/lists.hpp"
 #include "credence/rules/ground/components.hpp"
-#include "grounding/store.hpp"
+#include "grounding/joins/database.hpp"
 #include "worlds/seam_loops.hpp"
 
 namespace credence::assembly {
@@ -21,10 +21,10 @@ using EstimateOf = std::function<TruthValue(AtomId)>;
 class Derivations {
  public:
   /// `speaks_by_failing` says whether a record tells something of its event even where its condition fails.
-  Derivations(const grounding::Store& store, const Loops& loops, const EstimateOf& estimate_of,
+  Derivations(const grounding::Database& database, const Loops& loops, const EstimateOf& estimate_of,
               const std::function<bool(Word, const Record&)>& speaks_by_failing);
 
-  /// Their positions in the store.
+  /// Their positions in the database.
   [[nodiscard]] std::span<const std::uint32_t> of(Word event) const;
   /// Whether it is stated, or some rule's condition can reach it.
   [[nodiscard]] bool is_known(Word event) const;
@@ -51,7 +51,7 @@ class Derivations {
   [[nodiscard]] Status status_from(Word event, const Record& record) const;
   [[nodiscard]] std::optional<Word> sole_condition(const Record& record) const;
 
-  const grounding::Store& store_;
+  const grounding::Database& database_;
   const Loops& loops_;
   const EstimateOf& estimate_of_;
   const std::function<bool(Word, const Record&)>& speaks_by_failing_;

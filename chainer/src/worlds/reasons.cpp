@@ -8,7 +8,7 @@
 
 namespace credence::assembly {
 
-using grounding::Recipe;
+using grounding::Schema;
 using grounding::Sign;
 
 void Assembly::Reasons::clear() {
@@ -36,7 +36,7 @@ AtomId Assembly::base_rate_of(Word event) {
 
 AtomId Assembly::base_rate_of_sole_condition(const Record& record) {
   const bool is_sole = record.rule()->has_sole_condition && !record.premises().empty() &&
-                       record.recipe().signs[0] == Sign::Holds;
+                       record.schema().signs[0] == Sign::Holds;
   return is_sole ? base_rate_of(record.premises()[0]) : AtomId::none;
 }
 
@@ -45,13 +45,13 @@ void Assembly::gather(Word event, Reasons& reasons, std::optional<std::uint32_t>
   instances_.clear();
   const std::span<const std::uint32_t> positions = derivations_.of(event);
   for (const std::uint32_t position : positions) {
-    const Record record = store_.record(position);
-    if (record.recipe().origin == Recipe::Origin::Rule) {
+    const Record record = database_.record(position);
+    if (record.schema().origin == Schema::Origin::Rule) {
       if (derivations_.applies(record, false)) instances_.push_back(record);
       continue;
     }
     const AtomId atom = grounding::stated_atom(record.premises()[0]);
-    if (record.recipe().origin == Recipe::Origin::Estimate) {
+    if (record.schema().origin == Schema::Origin::Estimate) {
       if (estimates_.value_of(atom).known()) reasons.estimate = atom;
     } else if (std::exchange(reasons.fact, atom) != atom &&
                std::ranges::count(reasons.statements, atom) == 0) {
@@ -67,7 +67,7 @@ void Assembly::gather(Word event, Reasons& reasons, std::optional<std::uint32_t>
   std::ranges::stable_sort(instances_, {}, &Record::key);
   for (auto first = instances_.begin(); first != instances_.end();) {
     const auto last = std::find_if(first + 1, instances_.end(), [&](const Record& other) {
-      return !other.recipe().has_key || other.key() != first->key() ||
+      return !other.schema().has_key || other.key() != first->key() ||
              other.rule()->alternative != first->rule()->alternative ||
              other.rule()->prevents != first->rule()->prevents;
     });
@@ -160,7 +160,7 @@ Literal Assembly::premise_literal(Word premise, std::optional<std::uint32_t> sha
 Conjunction Assembly::condition_of(const Record& record, std::optional<std::uint32_t> shadowed) {
   Conjunction condition;
   for (std::size_t place = 0; place < record.premises().size(); ++place) {
-    const Sign sign = record.recipe().signs[place];
+    const Sign sign = record.schema().signs[place];
     if (sign == Sign::Known) continue;
     const Literal literal = premise_literal(record.premises()[place], shadowed);
     condition.literals.push_back(sign == Sign::Holds ? literal : !literal);

@@ -5,12 +5,10 @@
 
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/rule.hpp"
+#include "tuning.hpp"
 
 namespace credence::assembly {
 namespace {
-
-/// A coin that stands for a wide statement in a narrow gap would need a count below 0.
-constexpr double least_coin_count = 0.5;
 
 double share_of(double part, double whole) { return whole > 0 ? std::clamp(part / whole, 0.0, 1.0) : 0; }
 
@@ -100,9 +98,10 @@ TruthValue revise_statement(const Revision& revision, Worlds& worlds, const Atom
                                                                        : 0;
     const double spread = chance * (1 - chance) * gap * gap;
     const bool is_the_statement = gap > 0 && chance == 1 && revised.strength == 1;
-    const double count = spread > 0 && variance > 0 ? std::max(spread / variance - 1, least_coin_count)
-                         : is_the_statement         ? revised.count
-                                                    : certain;
+    const double count = spread > 0 && variance > 0
+                             ? std::max(spread / variance - 1, chainer_tuning::least_coin_count)
+                         : is_the_statement ? revised.count
+                                            : certain;
     worlds.program.strengths[index_of(revision.coins[place])].value = {chance, count};
   }
   return revised;

@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "grounding/store.hpp"
+#include "grounding/joins/database.hpp"
 #include "program/user_rules.hpp"
 #include "search/premises.hpp"
 
@@ -16,7 +16,7 @@ struct Loops {
   std::unordered_map<grounding::Word, grounding::Word> next_event;
 };
 
-[[nodiscard]] Loops find_seam_loops(const grounding::Store& store, const DerivationGraph& graph,
+[[nodiscard]] Loops find_seam_loops(const grounding::Database& database, const DerivationGraph& graph,
                                     const UserRules& rules);
 
 }  // namespace credence::assembly

@@ -3,6 +3,7 @@
 #include "logic/narrower.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 #include "credence/atomspace/hash.hpp"
@@ -17,6 +18,40 @@ constexpr std::size_t most_matching_steps = std::size_t{1} << 16U;
 bool have_same_form(const Goal& first, const Goal& second) {
   return first.kind == second.kind && first.relation == second.relation &&
          first.builtin.data() == second.builtin.data();
+}
+
+/// A comparison of a term with a number, as in `Age > 60`.
+struct Threshold {
+  Term term;
+  Number number;
+  bool is_lower;
+  bool is_strict;
+
+  /// Whether `value` meets it, or with `may_equal`, all values just inside it do.
+  [[nodiscard]] bool admits(Number value, bool may_equal) const {
+    const auto order = is_lower ? compare(value, number) : compare(number, value);
+    return std::is_gt(order) || (std::is_eq(order) && (may_equal || !is_strict));
+  }
+};
+
+bool is_inequality(const Goal& goal) {
+  constexpr std::array<std::string_view, 4> names{"<", "=<", ">", ">="};
+  return goal.kind == Goal::Kind::Builtin && std::ranges::count(names, goal.builtin[0].name) > 0;
+}
+
+std::optional<Number> number_of(const Values& values, const Term& term) {
+  return term.is_constant() ? values.number(term.atom()) : std::nullopt;
+}
+
+/// `arguments` stand in for the goal's own.
+std::optional<Threshold> threshold_of(const Values& values, const Goal& goal, const Terms& arguments) {
+  if (!is_inequality(goal)) return std::nullopt;
+  const std::string_view name = goal.builtin[0].name;
+  for (const std::size_t side : {1U, 0U}) {
+    if (const std::optional<Number> number = number_of(values, arguments[side]))
+      return Threshold{arguments[1 - side], *number, name.starts_with('>') == (side == 1), name.size() == 1};
+  }
+  return std::nullopt;
 }
 
 bool is_strict_link(const AtomSpace& space, AtomId link) {
@@ -75,12 +110,30 @@ class Implied {
 
   void extend(std::span<const Goal> rest, const Substitution& match, VariableId offset, const Found& found) {
     if (rest.empty()) return found(match, offset);
+    if (is_implied_threshold(rest[0], match, offset)) return extend(rest.subspan(1), match, offset, found);
     for (const Goal& goal : goals_) {
       if (!have_same_form(goal, rest[0]) || ++steps_ > most_matching_steps) continue;
       Substitution longer = match;
       if (matches(longer, rest[0].arguments, offset, goal.arguments))
         extend(rest.subspan(1), longer, offset, found);
     }
+  }
+
+  /// `Age > 40` holds where `Age > 60` does, and where the age is written out as 70.
+  [[nodiscard]] bool is_implied_threshold(const Goal& goal, const Substitution& match,
+                                          VariableId offset) const {
+    if (!is_inequality(goal)) return false;
+    const Values& values = rules_.values();
+    const std::optional<Threshold> wanted =
+        threshold_of(values, goal, match.resolve(renamed(Term::list(goal.arguments), offset)).parts);
+    if (!wanted) return false;
+    if (const std::optional<Number> value = number_of(values, wanted->term))
+      return wanted->admits(*value, false);
+    return std::ranges::any_of(goals_, [&](const Goal& other) {
+      const std::optional<Threshold> known = threshold_of(values, other, other.arguments);
+      return known && known->term == wanted->term && known->is_lower == wanted->is_lower &&
+             wanted->admits(known->number, known->is_strict);
+    });
   }
 
   void add(Goal goal) {
@@ -131,11 +184,12 @@ class Implied {
   std::size_t steps_ = 0;
 };
 
-/// A goal with its variables blanked out. Thousands of rules are compared only where one has the other's
-/// rarest.
+/// A goal's relation, alone or with one of its constants. Two rules are compared only where one has the
+/// other's rarest key, so that thousands of rules take linear time.
 using GoalKey = std::pair<RelationId, Term>;
 
 std::vector<GoalKey> keys_of(const Goal& goal) {
+  if (is_inequality(goal)) return {};
   std::vector<GoalKey> keys{{goal.relation, {}}};
   for (const Term& argument : goal.arguments) {
     if (argument.is_constant()) keys.emplace_back(goal.relation, argument);
