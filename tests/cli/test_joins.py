@@ -20,6 +20,8 @@ PROGRAMS = {
     "witness": "p(X,Y) :- e(X,Z), h(Z,Y), e(Y,U), f(U,V).",
     "stated too": "e(X,Z) :- f(X,Y), e(Y,Z). p(X,n0,Y) :- e(X,Y).",
     "conjunctions": "p(X,Y) :- e(X,Y). p(X,Z) :- p(X,Y), f(Y,Z). p(X,C) :- p(X,A), h(C,A), e(A,B), p(X,B).",
+    "ontology": """p(X,Y) :- e(X,Y). o(X,R,C) :- p(X,Y), f(Y,R), e(R,C).
+        p(X,Y) :- o(X,R,C), p(C,D), f(Y,D), h(R,Y). p(X,C) :- p(X,A), f(C,A), h(C,B), p(X,B).""",
     "two arities": "p(X,Y) :- h(X,Z), e(Z,Y). p(X,Y,Z) :- h(X,Y), e(Y,Z).",
 }
 
@@ -174,6 +176,32 @@ def test_a_stated_fact_that_rules_conclude_too_is_no_news_and_keeps_its_place():
         assert "p(n1000)" not in listed("infer", base)
         stated = records("ask", base, "-q", "p($x)", "--sweeps", 0)[1000]
         assert (stated["text"], stated["method"]) == ("p(n1000)", "asserted")
+
+
+@pytest.mark.parametrize("name", ["closure", "cousins", "ontology"])
+def test_each_way_of_asking_agrees_with_a_naive_evaluator(name):
+    facts = facts_for(name)
+    base = write("base.pl", *lines_of(facts), PROGRAMS[name])
+    right = [row for head, *row in naive(facts, PROGRAMS[name]) if head == "p"]
+    for first, second in random.Random(name).sample(right, 3):
+        for question in (first, "$y"), ("$x", second), (first, second), ("$x", "$x"):
+            fitting = [
+                text_of("p", row)
+                for row in right
+                if all(asked in (value, "$x", "$y") for asked, value in zip(question, row, strict=True))
+                and (question != ("$x", "$x") or row[0] == row[1])
+            ]
+            assert [text for text in listed("ask", base, "-q", text_of("p", question)) if text] == fitting
+
+
+def test_two_questions_may_list_one_relation():
+    base = write("base.pl", "e(a, b). e(b, c). p(c, d).", PROGRAMS["closure"])
+    right = ["p(a, b)", "p(a, c)", "p(b, c)", "p(c, d)"]
+    assert listed("ask", base, "-q", "p($x, $y)", "-q", "p(a, c)", "-q", "p($u, $v)") == [
+        *right,
+        "p(a, c)",
+        *right,
+    ]
 
 
 def test_a_new_row_reaches_its_rule_among_thousands():

@@ -164,6 +164,28 @@ def test_ask_equals_infer_where_rules_and_links_form_a_loop(name):
     assert_ask_equals_infer(ROOT / f"tests/cases/worlds/inputs/{name}.scm")
 
 
+@pytest.mark.parametrize(
+    ("wide", "narrow", "decides"),
+    [
+        ("A > 40", "A > 60", True),
+        ("A >= 60", "60 < A", True),
+        ("A < 90", "A > 60, A =< 80", True),
+        ("A > 60", "60 < A", False),
+        ("A > 40", "A < 80", False),
+    ],
+)
+def test_a_tighter_comparison_makes_a_rule_narrower(wide, narrow, decides):
+    rules = f"0.2::age(P, A), {wide} ==> ill(P).", f"0.1::age(P, A), {narrow} ==> ill(P)."
+    [ill] = strengths(write("ages.pl", "age(ann, 70).", *rules), [atomese_of(("ill", "ann"))])
+    assert ill == pytest.approx(0.1 if decides else 1 - 0.8 * 0.9)
+
+
+def test_a_formula_that_several_rules_share_is_one_event():
+    rules = "0.5::a. 0.4::b.", "0.5::c :- (a ; b).", "0.5::d :- (a ; b).", "both :- c, d.", "query(both)."
+    [both] = records("ask", write("shared.pl", *rules))
+    assert both["strength"] == pytest.approx((1 - 0.5 * 0.6) * 0.25)
+
+
 def test_coherent_where_the_narrower_rule_is_recursive():
     file = write(
         "smokers.pl",

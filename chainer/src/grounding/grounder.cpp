@@ -46,7 +46,7 @@ void want_all_for(MagicSets& magic, const logic::RuleSet& rules, const Strata& s
 Grounder::Grounder(const logic::RuleSet& rules, const Wants& wants, const Context& context,
                    const RunControl& control)
     : strata_(rules, context.facts, roots_of(wants), context.is_estimated,
-              context.keeps_all_derivations || context.budget.depth),
+              context.budget.depth ? CertainProofs::All : context.certain_proofs),
       database_(rules, narrowed(context.budget, strata_), control, strata_.has_aggregates(),
                 !wants.takes_any_order || !strata_.is_all_certain() || context.budget.conclusions),
       tables_(wants.questions.size()),

@@ -19,7 +19,7 @@ struct Wants {
 struct Context {
   const Facts& facts;
   Budget budget;
-  bool keeps_all_derivations = false;  ///< even those of certain rows, as an explanation needs
+  CertainProofs certain_proofs = CertainProofs::None;
   /// Which relations PLN or a theory may conclude rows of, and who gives those rows.
   std::function<bool(const logic::Signature&)> is_estimated;
   Estimator estimator;

@@ -18,7 +18,8 @@ grounding::Context grounding_context(const Program& program, const ChainSettings
                  .depth = settings.depth != ChainSettings::any_depth ? std::optional(settings.depth)
                                                                      : std::nullopt,
                  .tallest = program.survey().tallest},
-      .keeps_all_derivations = settings.cites_grounds,
+      .certain_proofs =
+          settings.cites_grounds ? grounding::CertainProofs::All : grounding::CertainProofs::None,
       .is_estimated =
           [&program, reads_pln](const logic::Signature& signature) {
             return reads_pln && is_estimated(program, signature);

@@ -72,6 +72,11 @@ void WorldSide::ground(Search& search, const RunControl& control) {
                 search.findings().graph().added_total() + search.findings().graph().node_limit() > before;
     return atoms;
   };
+  grounding::Context context = grounding_context(program_, settings_, estimator);
+  // All proofs of all conclusions may be a hundred times as many as those, and one shows that each is
+  // certain.
+  if (settings_.cites_grounds && !wants.relations.empty())
+    context.certain_proofs = grounding::CertainProofs::One;
   const auto lacks_heads = [&] { return !has_heads_ && search.needs_premises() && !agenda_.heads().empty(); };
   for (bool is_due = true; is_due;) {
     if (lacks_heads()) {
@@ -80,8 +85,7 @@ void WorldSide::ground(Search& search, const RunControl& control) {
     }
     if (wants.relations.empty() && wants.questions.empty()) return;
     grounder_.reset();
-    grounder_ = std::make_unique<grounding::Grounder>(
-        agenda_.rules(), wants, grounding_context(program_, settings_, estimator), control);
+    grounder_ = std::make_unique<grounding::Grounder>(agenda_.rules(), wants, context, control);
     // Valuing may show more to be known than the joins were told.
     is_due = std::exchange(has_grown, false) && search.conclude();
     if (is_due) search.finish();

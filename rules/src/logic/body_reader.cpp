@@ -306,36 +306,22 @@ void BodyReader::add_type_checks(Body& body) {
 }
 
 Goal BodyReader::define(Terms arguments, const Terms& alternatives, Goal::Kind kind) {
-  Term formula = canonical_formula(arguments, alternatives);
-  std::optional<RelationId> relation = rules_.find_auxiliary(formula);
-  if (!relation) {
-    relation = rules_.add_auxiliary(arguments.size());
-    rules_.name_auxiliary(std::move(formula), *relation);
-    for (std::uint32_t place = 0; place < alternatives.size(); ++place) {
-      Rule rule{.relation = *relation, .arguments = arguments, .place = place};
-      read(rule, {alternatives[place]});
-      rules_.add(std::move(rule));
-    }
-  }
-  return {.kind = kind, .relation = *relation, .arguments = std::move(arguments)};
-}
-
-Term BodyReader::canonical_formula(const Terms& arguments, const Terms& alternatives) const {
   Term formula = Term::list(alternatives);
-  formula.id = static_cast<std::uint32_t>(dialect_);
-  formula.parts.push_back(Term::list(arguments));
-  const Terms variables = variables_of(formula.parts);
-  const auto renumber = [&](const auto& self, Term& term) -> void {
-    if (term.is_variable())
-      term.id = static_cast<VariableId>(std::ranges::find(variables, term) - variables.begin());
-    for (Term& part : term.parts) self(self, part);
-  };
-  renumber(renumber, formula);
-  for (const Term& variable : variables) {
-    Terms& types = formula.parts.emplace_back(Term::list({})).parts;
-    for (const Type type : terms_.variables()[variable.id].types) types.push_back(Term::link(type, {}));
+  formula.id = static_cast<std::uint32_t>(dialect_);  // each dialect reads it in its own way
+  if (const std::optional<RelationId> known = rules_.find_auxiliary(formula))
+    return {.kind = kind, .relation = *known};
+
+  const std::size_t variables = terms_.variables().size();
+  const RelationId relation = rules_.add_auxiliary(arguments.size());
+  for (std::uint32_t place = 0; place < alternatives.size(); ++place) {
+    Rule rule{.relation = relation, .arguments = arguments, .place = place};
+    read(rule, {alternatives[place]});
+    rules_.add(std::move(rule));
   }
-  return formula;
+  // The parts of a statement share its variables, so only a part without any can serve another statement.
+  if (variables_of(alternatives).empty() && terms_.variables().size() == variables)
+    rules_.name_auxiliary(std::move(formula), relation);
+  return {.kind = kind, .relation = relation, .arguments = std::move(arguments)};
 }
 
 Terms BodyReader::shared_variables(const Body& body, const Term& formula) {

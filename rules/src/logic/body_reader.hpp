@@ -52,11 +52,9 @@ class BodyReader {
   void add_absent(Body& body, const Term& formula);
   void add_type_checks(Body& body);
 
-  /// A goal on a relation over `arguments`, which holds where any of the alternatives does. Formulas that
-  /// differ only in the names of their variables share one relation.
+  /// A goal on an auxiliary relation over `arguments`, which holds where any of the alternatives does. Equal
+  /// formulas without variables share one relation.
   [[nodiscard]] Goal define(Terms arguments, const Terms& alternatives, Goal::Kind kind = Goal::Kind::Holds);
-  /// One term for all that such a relation depends on.
-  [[nodiscard]] Term canonical_formula(const Terms& arguments, const Terms& alternatives) const;
   /// The variables of `formula` that the rest of the rule has too.
   [[nodiscard]] static Terms shared_variables(const Body& body, const Term& formula);
   [[nodiscard]] Term computed(Body& body, const Term& term);

@@ -94,10 +94,11 @@ bool Cursor::is_too_deep(const Word* columns) {
 /// Finds the rows of the latest results, and drops those that would add nothing.
 void Cursor::look_up() {
   const Table& table = rule_.head->table;
+  const bool records_again = database_.records_again(*rule_.head, rule_.schema);
   Word* kept = results_.data() + kept_;
   for (Word* result = kept; result != out_ && adding_ != Adding::Unchecked; result += width_) {
     const std::uint32_t number = table.find(result);
-    if (number != no_row && !table.has_events()) continue;
+    if (number != no_row && !records_again) continue;
     if (adding_ == Adding::OneByOne) result[width_ - 1] = Word{number};
     for (std::size_t word = 0; word < width_; ++word) *kept++ = result[word];
   }

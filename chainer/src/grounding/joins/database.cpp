@@ -47,6 +47,7 @@ void Database::conclude(DerivedTable& derived, const Word* key, std::optional<st
   if (schema && budget_.depth && depth_of(schemas_[*schema], words) > *budget_.depth)
     return prune(derived, StopReason::DepthLimit);
   if (row == Table::no_row) row = table.find(key);
+  if (row != Table::no_row && !records_again(derived, schema)) return;
   if (row == Table::no_row) {
     const bool is_conclusion =
         schema && holds_conclusions(derived) && schemas_[*schema].origin == Schema::Origin::Rule;

@@ -24,8 +24,9 @@ struct DerivedTable {
   logic::Terms shape;
   bool has_proofs = false;
   std::size_t call = 0;  ///< where it answers one call of a modal relation alone, a number for that
-  bool is_plain = true;  ///< these two as in Traits
+  bool is_plain = true;  ///< these three as in Traits
   bool is_crisp = false;
+  bool keeps_one_proof = false;
   /// If it is set, one thread hands it the results of a join in their order, repeats too, and none is kept.
   std::function<void(std::span<const Word>)> sink;
   std::uint32_t joins = 0;  ///< that add to it. With any, nothing else does.
@@ -63,6 +64,11 @@ class Database {
   std::uint32_t add_schema(Schema schema);
   Word add_event(Place place = {nullptr, 0});
 
+  /// Whether a derivation of a row that is there already is recorded.
+  [[nodiscard]] bool records_again(const DerivedTable& derived, std::optional<std::uint32_t> schema) const {
+    return schema && derived.table.has_events() &&
+           (!derived.keeps_one_proof || schemas_[*schema].origin != Schema::Origin::Rule);
+  }
   /// Adds the row unless it is there, and with a schema also records this derivation of it from `words`.
   /// `row` is the row's number, if that is known already.
   void conclude(DerivedTable& derived, const Word* key, std::optional<std::uint32_t> schema,

@@ -263,6 +263,7 @@ DerivedTable& MagicSets::answer_table(const Call& call, const Shape& shape) {
   table->has_proofs = call.proofs != Proofs::None;
   if (is_private) table->call = shape_counts_[relation];
   table->is_plain = strata_[relation].is_plain || strata_[relation].is_crisp;
+  table->keeps_one_proof = strata_[relation].keeps_one_proof;
   table->is_crisp = strata_[relation].is_crisp;
   return *table;
 }

@@ -31,7 +31,7 @@ bool builds_terms(const logic::Rule* rule) {
 }  // namespace
 
 Strata::Strata(const logic::RuleSet& rules, const Facts& facts, std::span<const logic::RelationId> roots,
-               const std::function<bool(const logic::Signature&)>& is_estimated, bool keeps_all)
+               const std::function<bool(const logic::Signature&)>& is_estimated, CertainProofs proofs)
     : rules_(rules), relations_(rules.behind(roots)) {
   for (const logic::RelationId relation : relations_) places_.emplace(relation, places_.size());
 
@@ -43,12 +43,15 @@ Strata::Strata(const logic::RuleSet& rules, const Facts& facts, std::span<const 
   for (std::uint32_t place = 0; place < relations_.size(); ++place) {
     const logic::Signature& signature = rules[relations_[place]].signature;
     traits_.push_back({.stratum = components.of(place) + 1,
-                       .is_estimated = signature.holds_atoms() && is_estimated(signature),
-                       .is_certain = !keeps_all});
+                       .is_estimated = signature.holds_atoms() && is_estimated(signature)});
   }
   for (std::uint32_t place = 0; place < relations_.size(); ++place) read_relation(place, facts);
   for (std::size_t component = 0; component < components.size(); ++component)
     settle(components.members(component));
+  for (Traits& traits : traits_) {
+    traits.keeps_one_proof = traits.is_certain && proofs == CertainProofs::One;
+    traits.is_certain = traits.is_certain && proofs == CertainProofs::None;
+  }
   is_all_certain_ = !has_aggregates_ && std::ranges::all_of(traits_, &Traits::is_certain);
   // A modal rule can tell a general answer from its instances, so it must not see those that other calls
   // found.

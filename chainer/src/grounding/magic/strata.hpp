@@ -17,6 +17,8 @@ struct Traits {
   bool is_estimated = false;  ///< PLN or a theory may conclude its rows
   bool is_crisp = true;       ///< each of its rows holds in every world
   bool is_certain = true;     ///< and with confidence 1, so no derivation of it is kept
+  /// It would be certain, but keeps the first derivation of each row, to explain it.
+  bool keeps_one_proof = false;
   /// Its rules can list all of its rows, with no argument given.
   bool is_enumerable = true;
   /// So can those of all that it calls. It then gives the same rows however it is called.
@@ -28,11 +30,14 @@ struct Traits {
   bool is_plain = true;
 };
 
+/// Which derivations are kept of rows that are certain.
+enum class CertainProofs : std::uint8_t { None, One, All };
+
 class Strata {
  public:
-  /// Looks only at what `roots` depend on. With `keeps_all`, no relation counts as certain.
+  /// Looks only at what `roots` depend on. Where they keep proofs, no relation counts as certain.
   Strata(const logic::RuleSet& rules, const Facts& facts, std::span<const logic::RelationId> roots,
-         const std::function<bool(const logic::Signature&)>& is_estimated, bool keeps_all);
+         const std::function<bool(const logic::Signature&)>& is_estimated, CertainProofs proofs);
 
   [[nodiscard]] const Traits& operator[](logic::RelationId relation) const {
     return traits_[places_.at(relation)];
