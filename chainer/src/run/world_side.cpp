@@ -262,7 +262,7 @@ std::vector<CertainRows> WorldSide::add_conclusions() {
     const auto found = wanted.find(derived.relation);
     if (found != wanted.end() && leaves_rows(found->second)) {
       CertainRows& rows =
-          left.emplace_back(CertainRows{&space_, signature, logic::variables_of({general_term_of(signature)}),
+          left.emplace_back(CertainRows{&space_, signature, logic::numbered_variables(signature.arity),
                                         signature.arity, table.release_rows()});
       // The stated ones are no conclusions, since certain rules leave them as they are.
       std::ignore = take_stated(rows, program_.user_rules().facts());

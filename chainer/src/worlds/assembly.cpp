@@ -68,8 +68,8 @@ GroundAtom Assembly::describe(AtomId atom, Word event) {
     described.may_be_impossible = true;
     return described;
   }
-  // A formula that is one literal is asked as that, so that a fact and its Not sum to 1 even where they are
-  // left open.
+  // A formula that is one literal is asked as that literal. So a fact and its Not sum to 1, even where
+  // negation through a loop leaves them open.
   const std::span<const ground::Derivation> ways =
       worlds_.program.derivations_of(worlds_.program.events[index_of(event)]);
   if (!settings_.cites && logic::is_formula(space_, atom) && ways.size() == 1 && ways[0].literal_count == 1 &&

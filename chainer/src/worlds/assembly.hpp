@@ -61,7 +61,7 @@ class Assembly {
     [[nodiscard]] bool is_opposed() const { return !against.empty() || !strictly_against.empty(); }
   };
 
-  /// The same as literals.
+  /// Where those reasons hold, as literals.
   struct Verdict {
     Literal proved;
     Literal supported;

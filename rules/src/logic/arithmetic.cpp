@@ -163,13 +163,15 @@ Number evaluate(const Values& values, const Term& expression, std::span<const At
   const auto value_of = [&](const Term& operand) { return evaluate(values, operand, registers); };
 
   const auto apply = [&](std::string_view name, const Terms& operands) -> Number {
-    if (const auto found = constants.find(name); operands.empty() && found != constants.end())
-      return found->second;
-    if (const auto found = unary_functions.find(name); operands.size() == 1 && found != unary_functions.end())
-      return found->second(value_of(operands[0]));
-    if (const auto found = binary_functions.find(name);
-        operands.size() == 2 && found != binary_functions.end())
-      return found->second(value_of(operands[0]), value_of(operands[1]));
+    if (operands.size() == 2) {
+      if (const auto found = binary_functions.find(name); found != binary_functions.end())
+        return found->second(value_of(operands[0]), value_of(operands[1]));
+    } else if (operands.size() == 1) {
+      if (const auto found = unary_functions.find(name); found != unary_functions.end())
+        return found->second(value_of(operands[0]));
+    } else if (operands.empty() && constants.contains(name)) {
+      return constants.at(name);
+    }
     refuse_arithmetic(operands.empty()
                           ? fmt::format("{:?} is not a number", name)
                           : fmt::format("{}/{} is not an arithmetic function", name, operands.size()));

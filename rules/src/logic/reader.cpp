@@ -324,8 +324,7 @@ class RuleReader {
   void keep_values_apart(RelationId relation) {
     if (!rules_[relation].is_functional || rules_[relation].rules.empty()) return;
     const std::uint32_t arity = rules_[relation].signature.arity;
-    const Goal first{.relation = relation,
-                     .arguments = variables_of({general_term_of(rules_[relation].signature)})};
+    const Goal first{.relation = relation, .arguments = numbered_variables(arity)};
     Goal second = first;
     second.arguments.back() = Term::variable(arity);
     const Goal ordered{.kind = Goal::Kind::Builtin,

@@ -61,10 +61,7 @@ Term term_of(const Signature& signature, Terms arguments) {
 }
 
 Term general_term_of(const Signature& signature) {
-  Terms variables;
-  for (VariableId variable = 0; variable < signature.arity; ++variable)
-    variables.push_back(Term::variable(variable));
-  return term_of(signature, std::move(variables));
+  return term_of(signature, numbered_variables(signature.arity));
 }
 
 Signature signature_of(const AtomSpace& space, AtomId atom) {

@@ -40,7 +40,7 @@ Goal goal_on_view(RelationId relation, const Signature& view, const Signature& m
 }
 
 Goal goal_on_member(RuleSet& rules, const Signature& member) {
-  return {.relation = rules.relation(member), .arguments = variables_of({general_term_of(member)})};
+  return {.relation = rules.relation(member), .arguments = numbered_variables(member.arity)};
 }
 
 void add_copying_rule(RuleSet& rules, Goal from, Goal to, std::uint32_t variables) {

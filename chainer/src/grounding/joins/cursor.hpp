@@ -89,7 +89,7 @@ class alignas(64) Cursor {
   bool wants_one_ = false;  ///< within an operation of the kind Once
   bool has_one_ = false;
 
-  // Of a helper.
+  // Only a helper uses these.
   bool is_helper_ = false;
   std::size_t kept_ = 0;  ///< the words of `results_` that were looked up, and wait for the lead
   std::size_t held_ = 0;  ///< those, or the words that were scattered

@@ -29,7 +29,7 @@ struct DerivedTable {
   bool keeps_one_proof = false;
   /// If it is set, one thread hands it the results of a join in their order, repeats too, and none is kept.
   std::function<void(std::span<const Word>)> sink;
-  std::uint32_t joins = 0;  ///< that add to it. With any, nothing else does.
+  std::uint32_t joins = 0;  ///< how many joins add to it; if any does, nothing else may
   std::uint32_t counted_rows = 0;
   std::size_t counted_bytes = 0;
 

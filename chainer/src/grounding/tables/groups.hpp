@@ -14,7 +14,7 @@ namespace credence::grounding {
 
 /// What a column or a register holds: an atom, or an event.
 using Word = AtomId;
-/// It is neither.
+/// Marks an empty slot. No atom or event has this number.
 inline constexpr Word vacant{~std::uint32_t{0}};
 
 /// Fibonacci hashing, which spreads the dense ids of atoms evenly. Use its high bits.

@@ -18,7 +18,7 @@ class RowSet {
   RowSet(std::size_t arity, bool is_numbered)
       : lead_(arity > 1 ? 1 : 0), rest_(arity - lead_), stride_(rest_ + (is_numbered ? 1 : 0)) {}
 
-  /// As in Groups.
+  /// See `Groups::make_ready`.
   bool make_ready(std::size_t rows) { return groups_.make_ready(rows, stride_); }
   [[nodiscard]] std::size_t shard_number(const Word* row) const { return groups_.shard_number(key_of(row)); }
   [[nodiscard]] std::size_t bytes() const { return groups_.bytes(); }

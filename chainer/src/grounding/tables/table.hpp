@@ -46,7 +46,7 @@ class Table {
   // Each of these is up to date, and valid for the life of the table.
 
   [[nodiscard]] const Index& index(const Columns& columns) const;
-  /// The table has columns, and is not stated. A large set is sharded in any case.
+  /// Only for a table that has columns and is not stated. A large set is sharded even without `is_sharded`.
   [[nodiscard]] const RowSet& set(bool is_sharded = false) const;
 
   /// Whether to use an index in place of filtering so many rows. It is once filtering has cost as much as
