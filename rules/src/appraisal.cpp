@@ -136,13 +136,14 @@ Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, F
   return {argument, share > 0 ? share / (support.doubt + 1 / worth) : 0, worth};
 }
 
-double estimate_of(const DerivationGraph& graph, const Node& node) {
+double estimate_of(const DerivationGraph& graph, const Node& node, std::span<const Derivation> derivations,
+                   Merge kind) {
   const Frame frame = frame_of(node);
-  if (node.merge == Merge::Single) return argument_of(graph, graph.merged(node).front(), frame).value();
+  if (kind == Merge::Single) return argument_of(graph, derivations.front(), frame).value();
   double lowest = 1;
   double highest = 0;
-  const double estimate = scalar::merged_estimate(node.merge, base_rate(graph, frame), [&](auto& merge) {
-    for (const Derivation& derivation : graph.merged(node)) {
+  const double estimate = scalar::merged_estimate(kind, base_rate(graph, frame), [&](auto& merge) {
+    for (const Derivation& derivation : derivations) {
       const scalar::Argument<double> argument = argument_of(graph, derivation, frame);
       merge.add(argument, graph.rules()[derivation.rule].voice, derivation.weight);
       lowest = std::min(lowest, argument.value());
@@ -155,13 +156,16 @@ double estimate_of(const DerivationGraph& graph, const Node& node) {
   return lowest == 0 && estimate < shortfall ? 0 : estimate;
 }
 
+Rescaling Rescaling::between(double merged, double estimate) {
+  if (estimate == merged) return {};
+  if (estimate < merged) return {0, estimate / merged};
+  const double share = (1 - estimate) / (1 - merged);
+  return {1 - share, share};
+}
+
 Rescaling Rescaling::of(const DerivationGraph& graph, const Node& node) {
   if (!node.is_rescaled) return {};
-  const double merged = std::clamp<double>(estimate_of(graph, node), node.low, node.high);
-  if (node.estimate == merged) return {};
-  if (node.estimate < merged) return {0, node.estimate / merged};
-  const double share = (1 - node.estimate) / (1 - merged);
-  return {1 - share, share};
+  return between(std::clamp<double>(estimate_of(graph, node), node.low, node.high), node.estimate);
 }
 
 }  // namespace credence

@@ -25,8 +25,9 @@ double relative_variance(TruthValue rate) {
 
 Interval point(TruthValue value) { return {value.strength, value.strength}; }
 
-bool are_apart(Interval first, Interval second) {
-  return first.low > second.high + rounding || second.low > first.high + rounding;
+/// Positive where they are apart by more than rounding.
+double gap_between(Interval first, Interval second) {
+  return std::max(first.low - second.high, second.low - first.high) - rounding;
 }
 
 bool is_junction(Type type) { return type == Type::And || type == Type::Or; }
@@ -69,7 +70,7 @@ Interval range_by_parts(const AtomSpace& space, AtomId atom, ToInterval spread) 
 std::optional<Interval> breached_range(const AtomSpace& space, AtomId atom, ToInterval spread) {
   const Interval range = range_by_parts(space, atom, spread);
   if (range.low == 0 && range.high == 1) return std::nullopt;
-  return are_apart(spread(space.evidence(atom)), range) ? std::optional(range) : std::nullopt;
+  return gap_between(spread(space.evidence(atom)), range) > 0 ? std::optional(range) : std::nullopt;
 }
 
 double standard_errors_between(TruthValue first, TruthValue second) {
@@ -102,9 +103,17 @@ Interval pulled_range(Type link, double count, TruthValue first_rate, TruthValue
   return {firmness * range.low, 1 - firmness * (1 - range.high)};
 }
 
-std::optional<Interval> broken_bounds(const AtomSpace& space, AtomId atom) {
+double admission_of(const AtomSpace& space, AtomId atom) {
   const std::optional<Interval> range = breached_range(space, atom, point);
-  return range && breached_range(space, atom, plausible) ? range : std::nullopt;
+  if (!range) return 1;
+  const TruthValue told = space.evidence(atom);
+  const double excess = gap_between(point(told), *range);
+  const double slack = -gap_between(plausible(told), range_by_parts(space, atom, plausible));
+  return slack > 0 ? merging::feasibility(excess / (excess + slack)) : 0;
+}
+
+std::optional<Interval> broken_bounds(const AtomSpace& space, AtomId atom) {
+  return admission_of(space, atom) == 0 ? breached_range(space, atom, point) : std::nullopt;
 }
 
 std::vector<AtomId> bounding_parts(const AtomSpace& space, AtomId atom) {

@@ -1,3 +1,5 @@
+// Knuth's generalisation of Dijkstra's algorithm ranks the members. A derivation that a small change could turn
+// against the ranking fades as it nears that point.
 #include "loop_order.hpp"
 
 #include <algorithm>
@@ -5,13 +7,12 @@
 #include <queue>
 #include <tuple>
 
+#include "credence/rules/feasibility.hpp"
 #include "credence/rules/rulebook.hpp"
+#include "credence/rules/tuning.hpp"
 
 namespace credence {
 namespace {
-
-/// An atom that is overtaken no longer lends its evidence to the anchors, so the argument must be far better.
-constexpr double overtaking_factor = 8;
 
 class LoopCutter {
  public:
@@ -38,6 +39,7 @@ class LoopCutter {
       queue_.pop();
       if (member.rank == unranked) settle(member);
     }
+    for (const Wait& wait : waits_) fade(wait);
     for (Member& member : members_) cut(member);
     for (const NodeId follower : order_.followers) graph_[follower].value = graph_[follower].evidence;
     return std::move(order_);
@@ -52,21 +54,24 @@ class LoopCutter {
     NodeId id;
     TruthValue best;            ///< its evidence, or a better argument from inside the loop
     bool is_overtaken = false;  ///< `best` is such an argument
+    double challenge = 0;       ///< the count of its best argument that needs a follower, over its evidence's
     std::uint32_t rank = unranked;
     std::uint32_t last_feed = no_feed;
   };
 
-  /// A wait that a member ends, in a list of those.
+  /// One entry in a member's list of the derivations that wait for it.
   struct Feed {
     std::uint32_t wait;
     std::uint32_t earlier;
   };
 
+  /// A derivation that waits for its premises to be ranked.
   struct Wait {
-    const Derivation* derivation;
+    Derivation* derivation;
     Member* conclusion;
     std::uint32_t missing;
     bool needs_follower = false;
+    double count = 0;  ///< of the derivation, once it is offered
   };
 
   Member* find(NodeId id) {
@@ -87,7 +92,7 @@ class LoopCutter {
 
   void await_premises(Member& member) {
     poll_at(index_of(member.id), settings_.poll);
-    for (const Derivation& derivation : graph_.derivations(graph_[member.id])) {
+    for (Derivation& derivation : graph_.derivations(graph_[member.id])) {
       if (derivation.fate != Fate::Merged) continue;
       Wait wait{&derivation, &member, 0};
       for_each_needed(derivation, [&](NodeId id) {
@@ -108,16 +113,19 @@ class LoopCutter {
     queue_.emplace(member.best.count, -node.depth, space_.hash(node.atom), &member);
   }
 
-  void offer(const Wait& wait) {
+  void offer(Wait& wait) {
     Member& member = *wait.conclusion;
     const Node& node = graph_[member.id];
     // Whatever rests only on anchors, an anchor can take as well.
     if (member.rank != unranked || (node.evidence.known() && !wait.needs_follower)) return;
     const auto if_known = [&](NodeId rate) { return graph_[rate].value.known() ? rate : NodeId::none; };
     const Frame frame{if_known(node.subject), if_known(node.base)};
-    const TruthValue value = appraise(graph_, *wait.derivation, frame).value();
+    TruthValue value = appraise(graph_, *wait.derivation, frame).value();
+    value.count = faded(value.count, wait.derivation->weight);
+    wait.count = value.count;
+    if (node.evidence.known()) member.challenge = std::max(member.challenge, value.count / node.evidence.count);
     if (std::pair(value.count, value.strength) <= std::pair(member.best.count, member.best.strength)) return;
-    if (value.count <= overtaking_factor * node.evidence.count || value.count < settings_.min_count) return;
+    if (value.count <= merging::overtaking * node.evidence.count || value.count < settings_.min_count) return;
     member.best = value;
     member.is_overtaken = true;
     enqueue(member);
@@ -133,6 +141,31 @@ class LoopCutter {
       wait.needs_follower = wait.needs_follower || member.is_overtaken;
       if (--wait.missing == 0) offer(wait);
     }
+  }
+
+  /// How far an asserted member is from changing between anchor and follower, from 0 to 1.
+  static double firmness(const Member& member) {
+    if (member.challenge == 0) return 1;
+    return member.is_overtaken ? merging::after_overtaking(member.challenge)
+                               : merging::before_overtaking(member.challenge);
+  }
+
+  void fade(const Wait& wait) {
+    const Member& member = *wait.conclusion;
+    double share = member.is_overtaken && wait.needs_follower ? firmness(member) : 1;
+    for_each_needed(*wait.derivation, [&](NodeId id) {
+      const Member* premise = find(id);
+      if (premise == nullptr) return;
+      const double ahead = confidence_of(premise->best.count, 1);
+      const double own = confidence_of(member.best.count, 1);
+      if (premise->is_overtaken) {
+        // It is whole where it is the member's best, and nothing where the two are about to change places.
+        share = std::min(share, merging::belief(ahead - own, ahead - confidence_of(wait.count, 1)));
+      } else if (!member.is_overtaken || member.best.count > merging::overtaking * premise->best.count) {
+        share = std::min(share, firmness(*premise));
+      }
+    });
+    wait.derivation->weight *= static_cast<float>(share);
   }
 
   void cut(const Member& member) {

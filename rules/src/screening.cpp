@@ -62,14 +62,20 @@ void set_joint_share_apart(std::span<Derivation> derivations, Node& node) {
 
 }  // namespace
 
-void screen_derivations(DerivationGraph& graph, const AtomSpace& space, NodeId id) {
+void screen_derivations(DerivationGraph& graph, const AtomSpace& space, NodeId id,
+                        const Admissions& admissions) {
   Node& node = graph[id];
   for (Derivation& derivation : graph.derivations(node)) drop_unfit_rates(graph, derivation);
   if (node.derivation_count > 1) sort_and_deduplicate(graph, space, node);
   for (Derivation& derivation : graph.derivations(node)) {
     if (is_last_resort(derivation.grade) && derivation.grade > node.grade) derivation.fate = Fate::Superseded;
+    derivation.weight = 1;
+    // The other rules can do without any one premise.
+    const bool needs_all =
+        !admissions.empty() && graph.rules()[derivation.rule].counting == Rule::Counting::Harmonic;
     for_each_premise(derivation, [&](NodeId premise) {
       if (premise == id) derivation.fate = Fate::Circular;
+      if (needs_all && admissions.contains(premise)) derivation.weight *= admissions.at(premise);
     });
   }
   set_joint_share_apart(graph.derivations(node), node);
@@ -95,7 +101,8 @@ TruthValue pool_views(DerivationGraph& graph, NodeId id) {
     }
     if (facts != 1 || !all_asserted) continue;
 
-    const TruthValue view = appraise(graph, derivation, {}).value();
+    TruthValue view = appraise(graph, derivation, {}).value();
+    view.count = faded(view.count, derivation.weight);
     derivation.count = static_cast<float>(view.count);
     // A view that rests on no base rate, such as a Not, is simply a second report.
     const bool is_report =

@@ -1,8 +1,9 @@
+// Derivations yield to each other in turn: to an identity, to a nearer argument through the same middle term,
+// to a narrower class, and to a stronger derivation that rests on the same facts.
 #include "selection.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <tuple>
 #include <utility>
 
@@ -43,6 +44,27 @@ bool settle_premises(const DerivationGraph& graph, const Rule& rule, Derivation&
 
 }  // namespace
 
+Merge merge_for(const AtomSpace& space, const Node& node) {
+  if (node.base != NodeId::none) return Merge::Lift;
+  return is_symmetric(space.type(node.atom)) ? Merge::Average : Merge::Vote;
+}
+
+void Selection::Average::add(const Appraisal& appraisal, double weight) {
+  const auto [cover, given, otherwise] = appraisal.argument;
+  mass_ += weight;
+  cover_ += weight * cover;
+  inside_ += weight * cover * given;
+  outside_ += weight * (1 - cover) * otherwise;
+  doubt_ += weight / (appraisal.count + 1);
+  worth_doubt_ += weight / (appraisal.worth + 1);
+}
+
+Appraisal Selection::Average::mean() const {
+  return {{cover_ / mass_, scalar::fraction(inside_, cover_), scalar::fraction(outside_, mass_ - cover_)},
+          mass_ / doubt_ - 1,
+          mass_ / worth_doubt_ - 1};
+}
+
 Selection::Selection(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings,
                      const Trails& trails)
     : graph_(graph), space_(space), settings_(settings), claims_(trails), classes_(space) {}
@@ -54,14 +76,19 @@ double Selection::select(Node& node) {
   if (candidates_.size() > 1) let_exact_stand_alone();
   if (candidates_.size() > 1) keep_one_per_middle_term();
   if (candidates_.size() > 1) let_narrower_classes_decide();
-  if (candidates_.size() > 1) keep_independent(node);
+  if (candidates_.size() > 1) {
+    rank_by_importance(node);
+    use_each_trail_once();
+  }
   if (candidates_.empty()) return 0;
   summarise(node);
   if (is_plain_ && node.merge == Merge::Single) return candidates_.front().appraisal.argument.value();
   const double merged = estimate_of(graph_, node);
   if (is_plain_) return merged;
 
-  double estimate = estimate_by_cases(node);
+  double estimate = candidates_.size() == 1 && node.merge == Merge::Single
+                        ? candidates_.front().appraisal.argument.value()
+                        : estimate_by_cases(node);
   if (contender_) {
     estimate = std::lerp(estimate, contender_->appraisal.argument.value(), contender_->share);
     node.estimate_count = static_cast<float>(
@@ -81,7 +108,8 @@ void Selection::gather(Node& node) {
     const Rule& rule = graph_.rules()[derivation.rule];
     derivation.fate = Fate::Unsupported;
     if (!settle_premises(graph_, rule, derivation)) continue;
-    const Appraisal appraisal = appraise(graph_, derivation, frame_of(node));
+    Appraisal appraisal = appraise(graph_, derivation, frame_of(node));
+    appraisal.count = faded(appraisal.count, derivation.weight);
     derivation.count = static_cast<float>(appraisal.count);
     if (appraisal.count <= 0 || appraisal.count < settings_.min_count) continue;
     derivation.fate = Fate::Merged;
@@ -97,29 +125,6 @@ void Selection::drop(Fate fate, const Loses& loses) {
   }
   std::erase_if(candidates_,
                 [](const Candidate& candidate) { return candidate.derivation->fate != Fate::Merged; });
-}
-
-/// Moves the winner to the average of the two, in which the rival has that say. Returns whether it moved.
-bool Selection::temper(Candidate& winner, const Candidate& rival, double say) {
-  if (say == 0) return false;
-  winner.mass += say;
-  scalar::Argument<double>& own = winner.appraisal.argument;
-  const scalar::Argument<double>& other = rival.appraisal.argument;
-  if (std::abs(own.value() - other.value()) <= no_difference &&
-      std::abs(winner.confidence() - rival.confidence()) <= no_difference)
-    return false;
-  const double share = say / winner.mass;
-  // By masses, so that the value is the average of the two values.
-  const auto mean_within = [&](double first, double first_mass, double second, double second_mass) {
-    const double mass = std::lerp(first_mass, second_mass, share);
-    return mass > 0 ? std::lerp(first, second, share * second_mass / mass) : first;
-  };
-  own = {std::lerp(own.cover, other.cover, share),
-         mean_within(own.given, own.cover, other.given, other.cover),
-         mean_within(own.otherwise, 1 - own.cover, other.otherwise, 1 - other.cover)};
-  winner.appraisal.count = count_between(winner.appraisal.count, rival.appraisal.count, share);
-  is_plain_ = false;
-  return true;
 }
 
 /// Without an identity, belief propagation takes its place: it reads all the facts that the syllogisms do.
@@ -144,14 +149,23 @@ void Selection::let_exact_stand_alone() {
   }
   const double share =
       merging::identity(confidence, others) * (has_exact ? 1 : best.derivation->inputs()[1].value());
+  Average rivals;
   for (Candidate& candidate : candidates_) {
-    if (&candidate != &best && share > 0 && may_stand(candidate) &&
-        temper(best, candidate, merging::rivalry(candidate.confidence(), confidence)))
-      candidate.derivation->fate = Fate::Tempering;
+    const double say = may_stand(candidate) ? merging::rivalry(candidate.confidence(), confidence) : 0;
+    if (share == 0 || say == 0) continue;
+    rivals.add(candidate.appraisal, say);
+    if (&candidate == &best) continue;
+    candidate.derivation->fate = Fate::Tempering;
+    candidate.derivation->weight = static_cast<float>(say * share);
+  }
+  if (rivals.mass() > 1) {
+    best.appraisal = rivals.mean();
+    is_plain_ = false;
   }
   if (share > 0 && share < 1 && others > 0) {
     contender_ = {best.appraisal, share};
     best.derivation->fate = Fate::Tempering;
+    best.derivation->weight = static_cast<float>(share);
     is_plain_ = false;
   }
   const bool stands = share == 1 || others == 0;
@@ -166,7 +180,7 @@ void Selection::keep_one_per_middle_term() {
     const auto doubt = [&](std::size_t place) {
       return 1 / graph_[candidate.derivation->inputs()[place].node()].value.count;
     };
-    candidate.belief = 1 / (1 + doubt(0) + doubt(1));
+    candidate.belief = candidate.derivation->weight / (1 + doubt(0) + doubt(1));
   }
   const auto group = [&](const Candidate& candidate) {
     const std::uint64_t middle = candidate.middle != AtomId::none ? space_.hash(candidate.middle) : 0;
@@ -181,9 +195,15 @@ void Selection::keep_one_per_middle_term() {
             : index_of(graph_[inputs[0].node()].grade) + index_of(graph_[inputs[1].node()].grade);
     return std::tuple(group(candidate), distance, candidate.derivation->rule, candidate.derivation);
   });
-  drop(Fate::Superseded, [&](const Candidate& candidate) {
-    return candidate.middle != AtomId::none && &candidate != candidates_.data() &&
-           group(candidate) == group(*std::prev(&candidate));
+  double nearer = 0;  // the best belief in the group so far
+  drop(Fate::Superseded, [&](Candidate& candidate) {
+    if (candidate.middle == AtomId::none) return false;
+    if (&candidate == candidates_.data() || group(candidate) != group(*std::prev(&candidate))) nearer = 0;
+    const double left = 1 - merging::bearing(nearer, candidate.belief);
+    nearer = std::max(nearer, candidate.belief);
+    candidate.appraisal.count = faded(candidate.appraisal.count, left);
+    candidate.belief *= left;
+    return left == 0;
   });
 }
 
@@ -208,13 +228,15 @@ void Selection::let_narrower_classes_decide() {
     double share;  ///< of the wide class's cover, had the narrow one all of its own
   };
   std::vector<Nest> nests;
+  const double best = std::ranges::max_element(candidates_, {}, &Candidate::belief)->belief;
   for (Candidate& narrow :
        std::span(candidates_).first(std::min(candidates_.size(), merging::most_compared))) {
     for (std::size_t wide = 0; wide < candidates_.size(); ++wide) {
       const double degree = candidates_[wide].cover() > 0 ? nesting(narrow, candidates_[wide]) : 0;
       if (degree == 0) continue;
       nests.push_back({&narrow, wide, degree * narrow.cover() / candidates_[wide].cover()});
-      narrow.narrowness = std::max(narrow.narrowness, degree);
+      const double belief = std::min(narrow.belief, candidates_[wide].belief);
+      narrow.narrowness = std::max(narrow.narrowness, degree * merging::bearing(belief, best));
     }
   }
   if (nests.empty()) return;
@@ -239,7 +261,7 @@ void Selection::let_narrower_classes_decide() {
   drop(Fate::GaveWay, [](const Candidate& candidate) { return candidate.remainder == 0; });
 }
 
-void Selection::keep_independent(const Node& node) {
+void Selection::rank_by_importance(const Node& node) {
   const double base = base_rate(graph_, frame_of(node));
   for (Candidate& candidate : candidates_) {
     const scalar::Argument<double>& argument = candidate.appraisal.argument;
@@ -254,88 +276,120 @@ void Selection::keep_independent(const Node& node) {
   std::ranges::sort(candidates_, {}, [](const Candidate& candidate) {
     return std::pair(-candidate.importance, candidate.derivation);
   });
+}
+
+/// The candidate yields to the claimants that are clearly stronger, and is pooled with those that are about as
+/// strong. At a tie there is only pooling, which treats both alike.
+void Selection::meet_claimants(Candidate& candidate) {
+  const std::span<double> dependence = claims_.dependence_of(*candidate.derivation);
+  const auto rivalry_with = [&](const Candidate& other) {
+    return merging::rivalry(candidate.importance, other.importance);
+  };
+  for (std::size_t place = 0; place < dependence.size() && candidate.standing > 0; ++place) {
+    const Candidate& other = *claimants_[place];
+    if (dependence[place] == 0) continue;
+    // Nested classes speak for different parts of the subject, so they may share what divides it.
+    if (candidate.narrowness > 0 || other.narrowness > 0)
+      dependence[place] *= 1 - std::max(nesting(candidate, other), nesting(other, candidate));
+    candidate.standing =
+        std::min(candidate.standing, 1 - dependence[place] * other.standing * (1 - rivalry_with(other)));
+  }
+  for (std::size_t place = 0; place < dependence.size() && candidate.standing > 0; ++place) {
+    Candidate& other = *claimants_[place];
+    const double closeness = dependence[place] * std::min(1.0, rivalry_with(other) / candidate.standing);
+    if (closeness == 0) continue;
+    candidate.rivals.add(other.appraisal, closeness * other.standing);
+    other.rivals.add(candidate.appraisal, closeness * candidate.standing);
+    if (closeness > 1 - no_difference && !other.is_stood_for) candidate.is_stood_for = true;
+  }
+}
+
+void Selection::use_each_trail_once() {
   claims_.clear();
   claimants_.clear();
+  std::size_t merged = 0;
   drop(Fate::SharedTrail, [&](Candidate& candidate) {
-    if (claimants_.size() == merging::places) {
+    if (merged == merging::places || claimants_.size() == merging::most_compared) {
       candidate.derivation->fate = Fate::Crowded;
       return true;
     }
-    // Nested classes speak for different parts of the subject, so they may share what divides it.
-    const auto hold_of = [&](std::size_t claimant) {
-      const Candidate& other = *claimants_[claimant];
-      const bool may_nest = candidate.narrowness > 0 || other.narrowness > 0;
-      return other.independence *
-             (may_nest ? 1 - std::max(nesting(candidate, other), nesting(other, candidate)) : 1);
-    };
-    const auto [independence, claimant] = claims_.claim(*candidate.derivation, std::cref(hold_of));
-    candidate.independence = independence;
-    if (independence < 1) {
-      Candidate& winner = *claimants_[claimant];
-      const double say = (1 - independence) * merging::rivalry(candidate.importance, winner.importance);
-      if (temper(winner, candidate, say) && independence == 0) candidate.derivation->fate = Fate::Tempering;
-    }
-    if (independence > 0) claimants_.push_back(&candidate);
-    return independence == 0;
+    meet_claimants(candidate);
+    if (candidate.standing == 0) return true;
+    claims_.add(*candidate.derivation);
+    claimants_.push_back(&candidate);
+    merged += candidate.is_stood_for ? 0 : 1;
+    return false;
   });
+  for (Candidate& candidate : candidates_) {
+    if (candidate.rivals.mass() == 0) continue;
+    candidate.rivals.add(candidate.appraisal, candidate.standing);
+    candidate.appraisal = candidate.rivals.mean();
+    const double mass = candidate.rivals.mass();
+    candidate.part = {candidate.standing / mass, candidate.standing / std::min(1.0, mass)};
+    is_plain_ = false;
+  }
 }
 
 void Selection::summarise(Node& node) {
   // A well-known reason that claims next to nothing must not lend its count to one that decides the matter.
   // Classes lend theirs together, since one that leaves the base rate as it is says something too.
-  const double greatest = candidates_.front().importance;
   const auto is_class = [](const Candidate& candidate) { return candidate.rule->voice == Voice::Class; };
-  const auto first_class = std::ranges::find_if(candidates_, is_class);
+  double of_classes = 0;
+  for (const Candidate& candidate : candidates_) {
+    if (is_class(candidate)) of_classes = std::max(of_classes, candidate.standing * candidate.importance);
+  }
   const auto lent = [&](const Candidate& candidate) {
-    return merging::belief(candidate.independence * candidate.remainder) *
-           merging::rivalry((is_class(candidate) ? *first_class : candidate).importance, greatest);
+    return merging::belief(candidate.standing * candidate.remainder) *
+           merging::rivalry(is_class(candidate) ? of_classes : candidate.importance,
+                            candidates_.front().importance);
   };
   const Candidate& best = *std::ranges::max_element(
       candidates_, {}, [&](const Candidate& candidate) { return lent(candidate) * candidate.confidence(); });
-  const double count = count_between(0, best.appraisal.count, lent(best));
+  const double count = faded(best.appraisal.count, lent(best));
   node.pull = best.rule->pull;
-  for (Candidate& candidate : candidates_) {
-    candidate.weight =
-        candidate.independence * std::min(1.0, candidate.confidence() / confidence_of(count, 1));
-    candidate.derivation->weight = static_cast<float>(candidate.weight * candidate.remainder);
-    if (candidate.rule->pull != node.pull) node.pull = Pull::Both;
-  }
   node.estimate_count = static_cast<float>(count);
   node.worth = static_cast<float>(best.appraisal.worth);
-  node.merged_count = static_cast<std::uint16_t>(candidates_.size());
+  for (Candidate& candidate : candidates_) {
+    const double weight =
+        candidate.standing * std::min(1.0, candidate.confidence() / confidence_of(count, 1));
+    candidate.weight = weight / candidate.part.presence;
+    candidate.derivation->weight = static_cast<float>(weight * candidate.remainder);
+    if (candidate.is_stood_for) candidate.derivation->fate = Fate::Tempering;
+    if (candidate.rule->pull != node.pull) node.pull = Pull::Both;
+  }
 
   const std::span<Derivation> derivations = graph_.derivations(node);
   auto next = derivations.begin();
-  for (Derivation& derivation : derivations) {
-    if (derivation.fate == Fate::Merged) std::swap(derivation, *next++);
-  }
-  if (candidates_.size() == 1 && best.remainder == 1) {
-    node.merge = Merge::Single;
-  } else if (node.base != NodeId::none) {
-    node.merge = Merge::Lift;
-  } else {
-    node.merge = is_symmetric(space_.type(node.atom)) ? Merge::Average : Merge::Vote;
-  }
+  const auto bring_forward = [&](Fate fate) {
+    for (auto derivation = next; derivation != derivations.end(); ++derivation) {
+      if (derivation->fate == fate) std::swap(*derivation, *next++);
+    }
+  };
+  bring_forward(Fate::Merged);
+  node.merged_count = static_cast<std::uint16_t>(next - derivations.begin());
+  if (!is_plain_) bring_forward(Fate::Tempering);
+  const bool is_single = node.merged_count == 1 && candidates_.front().remainder == 1;
+  node.merge = is_single ? Merge::Single : merge_for(space_, node);
 }
 
 /// The subject lies in one of the narrower classes, which then overrules those around it, or in none of them.
 /// The estimate is the average of the merges of these cases.
 double Selection::estimate_by_cases(const Node& node) {
-  if (node.merge == Merge::Single) return candidates_.front().appraisal.argument.value();
+  const Merge kind = merge_for(space_, node);
   const auto merged = [&](const auto& adjust) {
-    return scalar::merged_estimate(node.merge, base_rate(graph_, frame_of(node)), [&](auto& merge) {
+    return scalar::merged_estimate(kind, base_rate(graph_, frame_of(node)), [&](auto& merge) {
       for (const Candidate& candidate : candidates_) {
         scalar::Argument<double> argument = candidate.appraisal.argument;
         const double weight = adjust(candidate, argument.cover);
-        merge.add(argument, candidate.rule->voice, weight);
+        merge.add(argument, candidate.rule->voice, weight, candidate.part);
       }
     });
   };
   // A similarity has no part that a class covers.
   const auto chance_of = [&](const Candidate& candidate) {
-    return node.merge == Merge::Average
-               ? 0
-               : candidate.narrowness * candidate.independence * candidate.remainder * candidate.cover();
+    return kind == Merge::Average ? 0
+                                  : candidate.narrowness * candidate.part.share * candidate.standing /
+                                        candidate.part.presence * candidate.remainder * candidate.cover();
   };
 
   double inside = 0;

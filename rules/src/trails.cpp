@@ -8,6 +8,13 @@
 
 namespace credence {
 
+std::span<const Derivation> heard_derivations(const DerivationGraph& graph, const Node& node) {
+  const std::span<const Derivation> all = graph.derivations(node);
+  std::size_t count = node.merged_count;
+  while (count > 0 && count < all.size() && all[count].fate == Fate::Tempering) ++count;
+  return all.first(count);
+}
+
 Trails::Trails(const DerivationGraph& graph, const AtomSpace& space)
     : graph_(graph), space_(space), trails_(graph.node_limit()) {}
 
@@ -38,7 +45,7 @@ void Trails::start(NodeId id) {
 
 void Trails::extend(NodeId id) {
   std::uint64_t signature = 0;
-  for (const Derivation& derivation : graph_.merged(graph_[id])) signature |= signature_of(derivation);
+  for (const Derivation& derivation : heard_derivations(graph_, graph_[id])) signature |= signature_of(derivation);
   if (signature == 0) return;
   trails_[index_of(id)].signature |= signature;
   trails_[index_of(id)].is_extended = true;
@@ -47,57 +54,70 @@ void Trails::extend(NodeId id) {
 void Trails::Claims::clear() {
   signature_ = 0;
   claims_.clear();
+  uses_.resize(1);
   marked_ = 0;
   too_long_ = false;
   ++claim_stamp_;
 }
 
-/// Visits the facts whose bits are `wanted` while `visit` agrees. Returns whether it came to the end.
+/// Visits the uncertain facts whose bits are `wanted`. A fact bears as much as the weakest step of its
+/// strongest path, and is visited again if a stronger path turns up. Returns whether it came to the end.
 template <class Visit>
 bool Trails::Claims::walk(const Derivation& derivation, std::uint64_t wanted, const Visit& visit) {
   ++walk_stamp_;
   stack_.clear();
-  const auto push = [&](NodeId node) {
-    if ((trails_.trails_[index_of(node)].signature & wanted) == 0) return;
-    if (std::exchange(marks_.reach(index_of(node)).walked, walk_stamp_) != walk_stamp_)
+  const auto push_facts = [&](const Derivation& from, float bearing) {
+    trails_.for_each_fact(from, [&](NodeId node) {
+      if ((trails_.trails_[index_of(node)].signature & wanted) == 0) return;
+      Mark& mark = marks_.reach(index_of(node));
+      if (std::exchange(mark.walk_stamp, walk_stamp_) == walk_stamp_ && mark.bearing >= bearing) return;
+      mark.bearing = bearing;
       stack_.push_back(node);
+    });
   };
-  trails_.for_each_fact(derivation, push);
+  push_facts(derivation, 1);
   for (std::size_t steps = 0; !stack_.empty(); ++steps) {
-    const NodeId node = stack_.back();
+    if (steps == merging::longest_walk) return false;
+    const NodeId id = stack_.back();
     stack_.pop_back();
-    const Trail& trail = trails_.trails_[index_of(node)];
-    if (steps == merging::longest_walk ||
-        (trail.uncertainty > 0 && !visit(marks_[index_of(node)], trail.uncertainty)))
-      return false;
+    const Trail& trail = trails_.trails_[index_of(id)];
+    Mark& mark = marks_[index_of(id)];
+    if (trail.uncertainty > 0) visit(mark, trail.uncertainty);
     if (!trail.is_extended) continue;
-    for (const Derivation& below : trails_.graph_.merged(trails_.graph_[node]))
-      trails_.for_each_fact(below, push);
+    const Node& node = trails_.graph_[id];
+    const double say = 1 / (1 + (node.evidence.known() ? node.evidence.count / node.estimate_count : 0));
+    for (const Derivation& below : heard_derivations(trails_.graph_, node))
+      push_facts(below, std::min(mark.bearing, static_cast<float>(say * merging::bearing(below.weight))));
   }
   return true;
 }
 
-Trails::Claims::Outcome Trails::Claims::claim(const Derivation& derivation,
-                                              const std::function<double(std::size_t)>& hold_of) {
-  Outcome outcome;
-  const std::uint64_t signature = trails_.signature_of(derivation);
-  if (const std::uint64_t overlap = signature & signature_; overlap != 0) {
-    for (; marked_ < claims_.size() && !too_long_; ++marked_) {
-      too_long_ = !walk(*claims_[marked_], ~std::uint64_t{0}, [&](Mark& mark, double /*uncertainty*/) {
-        if (std::exchange(mark.claimed, claim_stamp_) != claim_stamp_) mark.claimant = marked_;
-        return true;
-      });
-    }
-    const auto compare = [&](const Mark& mark, double uncertainty) {
-      const double independence = mark.claimed == claim_stamp_ ? 1 - uncertainty * hold_of(mark.claimant) : 1;
-      if (independence < outcome.independence) outcome = {independence, mark.claimant};
-      return outcome.independence > 0;
-    };
-    if (too_long_ || !walk(derivation, overlap, compare)) return {0, outcome.claimant};
+std::span<double> Trails::Claims::dependence_of(const Derivation& derivation) {
+  const std::uint64_t overlap = trails_.signature_of(derivation) & signature_;
+  if (overlap == 0) return {};
+  for (; marked_ < claims_.size() && !too_long_; ++marked_) {
+    too_long_ = !walk(*claims_[marked_], ~std::uint64_t{0}, [&](Mark& mark, double /*uncertainty*/) {
+      const bool is_used = std::exchange(mark.claim_stamp, claim_stamp_) == claim_stamp_;
+      uses_.push_back({marked_, is_used ? mark.last_use : 0, mark.bearing});
+      mark.last_use = static_cast<std::uint32_t>(uses_.size() - 1);
+    });
   }
-  signature_ |= signature;
+  dependence_.clear();
+  const auto compare = [&](const Mark& mark, double uncertainty) {
+    if (mark.claim_stamp != claim_stamp_) return;
+    dependence_.resize(claims_.size());
+    for (std::uint32_t use = mark.last_use; use != 0; use = uses_[use].earlier) {
+      double& dependence = dependence_[uses_[use].claim];
+      dependence = std::max(dependence, uncertainty * std::min(mark.bearing, uses_[use].bearing));
+    }
+  };
+  if (too_long_ || !walk(derivation, overlap, compare)) dependence_.assign(claims_.size(), 1);
+  return dependence_;
+}
+
+void Trails::Claims::add(const Derivation& derivation) {
+  signature_ |= trails_.signature_of(derivation);
   claims_.push_back(&derivation);
-  return outcome;
 }
 
 }  // namespace credence

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <span>
 #include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
@@ -10,16 +10,19 @@
 
 namespace credence {
 
+/// The derivations that bear on a node's estimate: those that are merged, and then those that temper them.
+[[nodiscard]] std::span<const Derivation> heard_derivations(const DerivationGraph& graph, const Node& node);
+
 /// A node's trail is its own evidence, if that is uncertain, and the trails of the facts that it is derived
-/// from. Each node keeps 64 bits of it; the graph is walked only where those overlap.
-/// Threads may use it at once, each on nodes of its own and with its own Claims.
+/// from, each as far as it bears on the node. Each node keeps 64 bits of it; the graph is walked only where
+/// those overlap. Threads may use it at once, each on nodes of its own and with its own Claims.
 class Trails {
  public:
   Trails(const DerivationGraph& graph, const AtomSpace& space);
 
   /// Starts the trail of a node with its own evidence.
   void start(NodeId id);
-  /// Adds the trails of its merged derivations. Atoms that feed each other in a loop go without.
+  /// Adds the trails of its heard derivations. Atoms that feed each other in a loop go without.
   void extend(NodeId id);
 
   void prefetch(NodeId node) const { __builtin_prefetch(&trails_[index_of(node)]); }
@@ -29,22 +32,28 @@ class Trails {
    public:
     explicit Claims(const Trails& trails) : trails_(trails) {}
     void clear();
-    struct Outcome {
-      double independence = 1;
-      std::size_t claimant = 0;  ///< the one that it depends on most, by the order of the claims that stood
-    };
-    /// Takes the derivation's facts, unless it is wholly dependent on an earlier claim. `hold_of` says how
-    /// firmly each claimant holds its own facts against this one, from 0 to 1.
-    Outcome claim(const Derivation& derivation, const std::function<double(std::size_t)>& hold_of);
+    /// For each claim so far, how far the derivation depends on the same facts, from 0 to 1. It is empty where
+    /// the derivation shares no fact with any, and valid until the next call.
+    [[nodiscard]] std::span<double> dependence_of(const Derivation& derivation);
+    void add(const Derivation& derivation);
 
    private:
     template <class Visit>
     bool walk(const Derivation& derivation, std::uint64_t wanted, const Visit& visit);
 
+    /// What is noted of a node. Each half holds only while its stamp is the present one.
     struct Mark {
-      std::uint32_t claimed;
-      std::uint32_t walked;
-      std::uint32_t claimant;
+      std::uint32_t claim_stamp;
+      std::uint32_t last_use;  ///< a place in `uses_`
+      std::uint32_t walk_stamp;
+      float bearing;  ///< of the node on the derivation that is walked
+    };
+
+    /// One claim's use of a fact, in the list of that fact's uses. Place 0 ends each list.
+    struct Use {
+      std::uint32_t claim;
+      std::uint32_t earlier;
+      float bearing;
     };
 
     const Trails& trails_;
@@ -53,9 +62,11 @@ class Trails {
     std::uint32_t marked_ = 0;  ///< how many of them have had their facts marked
     bool too_long_ = false;
     Column<Mark> marks_{Fill::Sparse};
+    std::vector<Use> uses_;
     std::uint32_t claim_stamp_ = 0;
     std::uint32_t walk_stamp_ = 0;
     std::vector<NodeId> stack_;
+    std::vector<double> dependence_;
   };
 
  private:

@@ -36,7 +36,8 @@ class Valuation {
         selections_(worker_count()) {}
 
   void run() {
-    for_each_node([&](NodeId id) { reset(id); });
+    const Admissions admissions = admit_premises();
+    for_each_node([&](NodeId id) { reset(id, admissions); });
     pool_evidence();
     for (const Stratum& stratum : stratify(graph_, settings_.poll)) {
       parallel_ranges(stratum.nodes.size(), nodes_per_task, [&](std::size_t begin, std::size_t end) {
@@ -76,7 +77,18 @@ class Valuation {
     for_each_premise(*derivation(turns), [&](NodeId premise) { trails_.prefetch(premise); });
   }
 
-  void reset(NodeId id) {
+  Admissions admit_premises() {
+    std::vector<Admissions> found(worker_count());
+    for_each_node([&](NodeId id) {
+      const Node& node = graph_[id];
+      const double admission = node.grade == Grade::Asserted ? admission_of(space_, node.atom) : 1;
+      if (admission < 1) found[worker_index()].emplace(id, admission);
+    });
+    for (Admissions& some : std::span(found).subspan(1)) found.front().merge(some);
+    return std::move(found.front());
+  }
+
+  void reset(NodeId id, const Admissions& admissions) {
     Node& node = graph_[id];
     node.value = node.evidence;
     node.merged_count = 0;
@@ -86,7 +98,7 @@ class Valuation {
     node.is_rescaled = false;
     node.low = 0;
     node.high = 1;
-    screen_derivations(graph_, space_, id);
+    screen_derivations(graph_, space_, id, admissions);
     trails_.start(id);
   }
 
@@ -171,6 +183,13 @@ class Valuation {
     trails_.extend(id);
   }
 
+  /// What the estimate of an anchor follows as its premises move. Rivals are in it, whichever of them is merged.
+  [[nodiscard]] double merge_all_heard(const Node& node) const {
+    const std::span<const Derivation> heard = heard_derivations(graph_, node);
+    const Merge kind = heard.size() == 1 ? node.merge : merge_for(space_, node);
+    return std::clamp<double>(estimate_of(graph_, node, heard, kind), node.low, node.high);
+  }
+
   void value_loop(std::span<const NodeId> members) {
     LoopOrder order = cut_loop(graph_, space_, members, settings_, loop_places_);
     // Every anchor is weighed before any is revised, so each lends the others only its evidence.
@@ -181,7 +200,9 @@ class Valuation {
     std::vector<std::pair<Node*, Rescaling>> moving;
     for (const NodeId anchor : order.anchors) {
       if (Node& node = graph_[anchor]; node.merge != Merge::None)
-        moving.emplace_back(&node, Rescaling::of(graph_, node));
+        moving.emplace_back(&node, node.is_rescaled || heard_derivations(graph_, node).size() > node.merged_count
+                                       ? Rescaling::between(merge_all_heard(node), node.estimate)
+                                       : Rescaling{});
     }
     for (const NodeId anchor : order.anchors) {
       if (graph_[anchor].merge == Merge::None) settle(graph_[anchor], 0);
@@ -192,9 +213,11 @@ class Valuation {
       for (const auto& [node, rescaled] : moving) {
         poll_at(index_of(node->atom), settings_.poll);
         const double before = node->value.strength;
-        const double estimate =
-            rescaled(std::clamp<double>(estimate_of(graph_, *node), node->low, node->high));
-        if (node->is_rescaled) node->estimate = static_cast<float>(estimate);
+        const double estimate = rescaled(merge_all_heard(*node));
+        if (rescaled.share != 1) {
+          node->estimate = static_cast<float>(estimate);
+          node->is_rescaled = true;
+        }
         settle(*node, estimate);
         change = std::max(change, std::abs(node->value.strength - before));
       }

@@ -60,7 +60,7 @@ ClassEdge ClassEdges::edge_of(AtomId statement, const classes::ClassLink& link, 
   const double both = scalar::overlap_of(link.measure, space_.evidence(link.first).strength,
                                          space_.evidence(link.second).strength,
                                          link.is_complement ? 1 - told.strength : told.strength);
-  return {statement, link, is_rule, both, told.count};
+  return {statement, link, is_rule, both, faded(told.count, admission_of(space_, statement))};
 }
 
 const std::vector<ClassEdge>& ClassEdges::around(AtomId term, Type placement) {

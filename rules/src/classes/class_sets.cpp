@@ -46,8 +46,9 @@ struct Told {
 
   void add(const AtomSpace& space, AtomId atom) {
     if (const std::optional<ClassLink> link = as_class_link(space, atom)) {
-      if (broken_bounds(space, atom)) return;
       TruthValue value = space.evidence(atom);
+      value.count = faded(value.count, admission_of(space, atom));
+      if (!value.known()) return;
       if (link->is_complement) value.strength = 1 - value.strength;
       links.push_back(
           {{number_of(link->first), number_of(link->second), link->measure}, atom, value, space.hash(atom)});

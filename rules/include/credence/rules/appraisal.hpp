@@ -32,8 +32,13 @@ struct Appraisal {
 /// It only reads the graph, so any threads may call it.
 [[nodiscard]] Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, Frame frame);
 
-/// The merge of a node's merged derivations, on the present strengths of their premises.
-[[nodiscard]] double estimate_of(const DerivationGraph& graph, const Node& node);
+/// The merge of some of a node's derivations, on the present strengths of their premises.
+[[nodiscard]] double estimate_of(const DerivationGraph& graph, const Node& node,
+                                 std::span<const Derivation> derivations, Merge kind);
+/// That of its merged derivations.
+[[nodiscard]] inline double estimate_of(const DerivationGraph& graph, const Node& node) {
+  return estimate_of(graph, node, graph.merged(node), node.merge);
+}
 
 /// Where derivations temper each other or divide their subject, the estimate is not their plain merge. This
 /// carries that merge to the estimate, so that it can follow the premises as they move, and stays in [0, 1].
@@ -41,6 +46,7 @@ struct Rescaling {
   double fixed = 0;
   double share = 1;
 
+  [[nodiscard]] static Rescaling between(double merged, double estimate);
   [[nodiscard]] static Rescaling of(const DerivationGraph& graph, const Node& node);
   [[nodiscard]] double operator()(double merged) const { return fixed + share * merged; }
 };

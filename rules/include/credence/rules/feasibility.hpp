@@ -30,6 +30,15 @@ namespace credence {
 /// parts, the range that it should lie in.
 [[nodiscard]] std::optional<Interval> broken_bounds(const AtomSpace& space, AtomId atom);
 
+/// The share of its confidence that the evidence on `atom` lends as a premise: 1 unless it is well on its way
+/// to breaking the bounds, and 0 once it has.
+[[nodiscard]] double admission_of(const AtomSpace& space, AtomId atom);
+
+/// The count with that share of the confidence.
+[[nodiscard]] inline double faded(double count, double share) {
+  return share == 1 ? count : count_of(share * confidence_of(count, 1), 1);
+}
+
 /// The asserted atoms that set those bounds.
 [[nodiscard]] std::vector<AtomId> bounding_parts(const AtomSpace& space, AtomId atom);
 

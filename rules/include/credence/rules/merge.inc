@@ -9,6 +9,13 @@ T odds(T probability) {
   return probability / max(T(1) - probability, T(least_doubt));
 }
 
+/// Where arguments stand for the same evidence, each is only a part of one argument.
+template <class T>
+struct Part {
+  T share = T(1);     ///< the shares of those that stand for the same evidence sum to 1
+  T presence = T(1);  ///< 1 for the strongest of them, and 0 for one that has just lost its place
+};
+
 /// With a base rate, each argument counts as the evidence that would move the base rate to its value.
 /// One that only repeats the base rate changes nothing.
 template <class T>
@@ -23,12 +30,12 @@ class LiftMerge {
     return lift / max(if_positive(lift, T(1) - value, value), T(least_doubt));
   }
 
-  void add(const Argument<T>& argument, Voice /*voice*/, T weight) {
+  void add(const Argument<T>& argument, Voice /*voice*/, T weight, const Part<T>& part = {}) {
     const T evidence = evidence_of(argument, weight);
     const T raises = max(evidence, T(0));
     const T lowers = min(evidence, T(0));
-    for_squared_ = for_squared_ + raises * raises;
-    against_squared_ = against_squared_ + lowers * lowers;
+    for_squared_ = for_squared_ + part.share * raises * raises;
+    against_squared_ = against_squared_ + part.share * lowers * lowers;
   }
 
   [[nodiscard]] T estimate() const {
@@ -47,16 +54,18 @@ class LiftMerge {
 template <class T>
 class VoteMerge {
  public:
-  void add(const Argument<T>& argument, Voice voice, T weight) {
+  void add(const Argument<T>& argument, Voice voice, T weight, const Part<T>& part = {}) {
     const T cover = weight * argument.cover;
+    weight_ = weight_ + part.share * weight;
+    otherwise_sum_ = otherwise_sum_ + part.share * weight * argument.otherwise;
     if (voice == Voice::For) {
-      support_.add(cover, argument.given);
+      support_.add(cover, argument.given, part);
     } else if (voice == Voice::Against) {
-      doubt_.add(cover, T(1) - argument.given);
+      doubt_.add(cover, T(1) - argument.given, part);
     } else {
-      class_cover_ = max(class_cover_, cover);
-      class_weight_ = class_weight_ + cover;
-      class_sum_ = class_sum_ + cover * argument.given;
+      class_cover_ = max(class_cover_, part.presence * cover);
+      class_weight_ = class_weight_ + part.share * cover;
+      class_sum_ = class_sum_ + part.share * cover * argument.given;
     }
   }
 
@@ -64,9 +73,10 @@ class VoteMerge {
     const T support = sqrt(support_.odds_squared);
     const T doubt = sqrt(doubt_.odds_squared);
     const T given = fraction(class_sum_, class_weight_);
-    const T by_support = support / (T(1) + support) + uncovered(support_.cover);
-    const T by_doubt = max(T(0), doubt_.cover - doubt / (T(1) + doubt)) + uncovered(doubt_.cover);
-    const T by_class = class_cover_ * given + uncovered(class_cover_);
+    const T otherwise = fraction(otherwise_sum_, weight_);
+    const T by_support = support / (T(1) + support) + (T(1) - support_.cover) * otherwise;
+    const T by_doubt = max(T(0), doubt_.cover - doubt / (T(1) + doubt)) + (T(1) - doubt_.cover) * otherwise;
+    const T by_class = class_cover_ * given + (T(1) - class_cover_) * otherwise;
     // A side whose rules all have strength 0 still speaks when it is alone.
     const T support_vote = support + T(least_doubt) * support_.cover;
     const T doubt_vote = doubt + T(least_doubt) * doubt_.cover;
@@ -80,29 +90,29 @@ class VoteMerge {
     T cover = T(0);
     T odds_squared = T(0);
 
-    void add(T reason_cover, T strength) {
+    void add(T reason_cover, T strength, const Part<T>& part) {
       const T reason = odds(reason_cover * strength);
-      cover = max(cover, reason_cover);
-      odds_squared = odds_squared + reason * reason;
+      cover = max(cover, part.presence * reason_cover);
+      odds_squared = odds_squared + part.share * reason * reason;
     }
   };
-
-  static T uncovered(T cover) { return (T(1) - cover) * T(prior_rate); }
 
   Reasons support_;
   Reasons doubt_;
   T class_cover_ = T(0);
   T class_weight_ = T(0);
   T class_sum_ = T(0);
+  T weight_ = T(0);
+  T otherwise_sum_ = T(0);
 };
 
 /// The plain mean, which for one derivation is its own value.
 template <class T>
 class AverageMerge {
  public:
-  void add(const Argument<T>& argument, Voice /*voice*/, T weight) {
-    sum_ = sum_ + weight * argument.value();
-    weight_ = weight_ + weight;
+  void add(const Argument<T>& argument, Voice /*voice*/, T weight, const Part<T>& part = {}) {
+    sum_ = sum_ + part.share * weight * argument.value();
+    weight_ = weight_ + part.share * weight;
   }
 
   [[nodiscard]] T estimate() const { return fraction(sum_, weight_); }

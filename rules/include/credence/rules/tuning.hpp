@@ -37,9 +37,21 @@ inline constexpr Ramp inclusion_count{0, 1};
 /// make them fail together often enough to matter.
 inline constexpr Ramp sharable{0.05, 0.01};
 inline constexpr Ramp sharable_count{3, 9};
+/// How far a derivation with this weight beside the best bears on a conclusion at all. One that is fading out
+/// must also stop claiming its facts and displacing others.
+inline constexpr Ramp bearing{0, 0.25};
 /// The share of its say that an estimate keeps against evidence so many standard errors away. This is
 /// Hampel's redescending weight: evidence that is far enough out is an exception, and stands.
 inline constexpr Ramp agreement{4, 2};
+/// A premise that breaks the bounds of its base rates loses its say over the second half of the way to being
+/// a conflict, which is set aside. The first half is within about one standard error.
+inline constexpr Ramp feasibility{1, 0.5};
+/// An asserted atom of a loop rests on the others once their argument has so many times the count of its
+/// evidence. From then on it cannot lend them its evidence, so the argument must be far better.
+inline constexpr double overtaking = 4;
+/// By that same ratio, its evidence fades out before that point, and the argument fades in after it.
+inline constexpr Ramp before_overtaking{overtaking, overtaking / 2};
+inline constexpr Ramp after_overtaking{overtaking, overtaking * 2};
 
 /// How many derivations one conclusion keeps. The sampler runs each in every sweep.
 inline constexpr std::size_t places = 32;
