@@ -31,6 +31,7 @@ void BaseIndex::note_change(std::span<const AtomId> atoms) {
         atom, [&](AtomId node) { respells = respells || catalogue_->values.may_respell(node); });
     if (respells) return forget();
     catalogue_->facts.note_change(atom);
+    catalogue_->classes.note_change(atom);
   }
 }
 

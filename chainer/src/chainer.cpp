@@ -40,11 +40,11 @@ Inference run_or_salvage(ChainSettings settings, const RunControl& control, cons
 }  // namespace
 
 struct Chainer::Compiled {
-  Compiled(std::shared_ptr<Catalogue> catalogue, std::shared_ptr<const Rulebook> rules)
-      : program(std::move(catalogue), std::move(rules)) {
+  Compiled(const std::shared_ptr<Catalogue>& catalogue, std::shared_ptr<const Rulebook> rules)
+      : program(catalogue, std::move(rules)) {
     const Rulebook::Choice choice = program.rules()->choice(scalar::id_of<scalar::HiddenFactors>());
     if (!program.survey().has_asserted_nodes || choice == Rulebook::Choice::Off) return;
-    class_sets = std::make_shared<classes::ClassSets>(program.space());
+    class_sets = catalogue->classes.sets();
     if (class_sets->all().empty()) class_sets.reset();
   }
 

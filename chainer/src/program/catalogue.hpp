@@ -1,18 +1,21 @@
-// What runs know of the stated atoms, whatever the rules: their survey, and their tables. It outlasts
+// What runs know of the stated atoms, whatever the rules: their survey, tables and classes. It outlasts
 // changes.
 #pragma once
 
+#include "credence/rules/classes/class_sets.hpp"
 #include "grounding/tables/facts.hpp"
 #include "program/survey.hpp"
 
 namespace credence {
 
 struct Catalogue {
-  explicit Catalogue(AtomSpace& space) : values(space), surveyor(space), has_missed_rows(space.has_rows()) {}
+  explicit Catalogue(AtomSpace& space)
+      : values(space), surveyor(space), classes(space), has_missed_rows(space.has_rows()) {}
 
   logic::Values values;
   grounding::Facts facts{values};
   Surveyor surveyor;
+  classes::ClassIndex classes;
   bool has_missed_rows;  ///< the survey has not seen the facts that were rows
 };
 

@@ -1,9 +1,11 @@
-// Union-find over the told links of each family.
+// Union-find over the told links of each family. After a change, a search from the classes that it touches
+// gathers the links that have to be joined again.
 #include "credence/rules/classes/class_sets.hpp"
 
 #include <boost/pending/disjoint_sets.hpp>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "credence/atomspace/column.hpp"
 #include "credence/atomspace/content_order.hpp"
@@ -20,23 +22,39 @@ std::uint64_t key_of(Type family, AtomId term) {
   return std::uint64_t{index_of(family)} << 32U | index_of(term);
 }
 
-/// The told links of one family, with their classes numbered as they were met.
-struct Told {
+AtomId without_not(const AtomSpace& space, AtomId term) {
+  return space.type(term) == Type::Not && space.children(term).size() == 1 ? space.children(term)[0] : term;
+}
+
+/// The terms that a link leads from.
+std::span<const AtomId> subjects_of(const AtomSpace& space, AtomId link) {
+  const std::span<const AtomId> terms = space.children(link);
+  return is_symmetric(space.type(link)) || terms.empty() ? terms : terms.first(1);
+}
+
+/// Calls `visit` with each asserted link of the family that holds the term or its Not on that side.
+template <class Visit>
+void for_each_link(const AtomSpace& space, Type family, AtomId term, Side side, const Visit& visit) {
+  for (const AtomId holder : {term, space.find_link(Type::Not, std::array{term})}) {
+    if (holder == AtomId::none) continue;
+    for (const AtomId link : space.incoming(holder, side, Tier::Stated)) {
+      if (family_of(space.type(link)) == family && space.has_evidence(link)) visit(link);
+    }
+  }
+}
+
+}  // namespace
+
+/// Told links of one family, with their classes numbered as they were met.
+struct ClassSets::Told {
   std::vector<AtomId> classes;
   std::vector<ToldLink> links;
   std::vector<AtomId> exits;
-  Column<ClassId> numbers{Fill::Sparse};  ///< by atom: one more than its number
-
-  Told(const AtomSpace& space, Type family) {
-    for (const Type type : {family, similarity_of(family)}) {
-      for (const AtomId atom : space.atoms_of_type(type)) {
-        if (space.has_evidence(atom)) add(space, atom);
-      }
-    }
-  }
+  std::unique_ptr<Column<ClassId>> numbers =
+      std::make_unique<Column<ClassId>>(Fill::Sparse);  ///< by atom: one more than its number
 
   ClassId number_of(AtomId term) {
-    ClassId& number = numbers.reach(index_of(term));
+    ClassId& number = numbers->reach(index_of(term));
     if (number == 0) {
       classes.push_back(term);
       number = static_cast<ClassId>(classes.size());
@@ -54,14 +72,11 @@ struct Told {
           {{number_of(link->first), number_of(link->second), link->measure}, atom, value, space.hash(atom)});
       return;
     }
-    const std::span<const AtomId> terms = space.children(atom);
-    for (const AtomId term : is_symmetric(space.type(atom)) || terms.empty() ? terms : terms.first(1)) {
+    for (const AtomId term : subjects_of(space, atom)) {
       if (is_class(space, term)) exits.push_back(term);
     }
   }
 };
-
-}  // namespace
 
 Type family_of(Type link) {
   for (const auto& [conditional, symmetric] : families) {
@@ -79,13 +94,8 @@ std::optional<ClassLink> as_class_link(const AtomSpace& space, AtomId atom) {
   const std::span<const AtomId> terms = space.children(atom);
   if (family == Type::none || terms.size() != 2) return std::nullopt;
   const bool is_similarity = family != space.type(atom);
-  const auto affirmed = [&](AtomId term) {
-    const bool is_negation =
-        !is_similarity && space.type(term) == Type::Not && space.children(term).size() == 1;
-    return is_negation ? space.children(term)[0] : term;
-  };
-  const AtomId first = affirmed(terms[0]);
-  const AtomId second = affirmed(terms[1]);
+  const AtomId first = is_similarity ? terms[0] : without_not(space, terms[0]);
+  const AtomId second = is_similarity ? terms[1] : without_not(space, terms[1]);
   if (first == second || !is_class(space, first) || !is_class(space, second)) return std::nullopt;
   const Measure measure = is_similarity       ? Measure::Similarity
                           : first == terms[0] ? Measure::Given
@@ -94,11 +104,64 @@ std::optional<ClassLink> as_class_link(const AtomSpace& space, AtomId atom) {
 }
 
 ClassSets::ClassSets(const AtomSpace& space) : space_(space) {
-  for (const auto& [family, similarity] : families) add_family(family);
+  for (const auto& [family, similarity] : families) {
+    Told told;
+    for (const Type type : {family, similarity}) {
+      for (const AtomId atom : space.atoms_of_type(type)) {
+        if (space.has_evidence(atom)) told.add(space, atom);
+      }
+    }
+    add_sets(family, std::move(told));
+  }
+  put_in_order();
 }
 
-void ClassSets::add_family(Type family) {
-  Told told(space_, family);
+void ClassSets::follow(std::span<const AtomId> changed) {
+  for (const auto& [family, similarity] : families) {
+    std::vector<AtomId> terms;
+    for (const AtomId atom : changed) {
+      if (space_.is_node(atom)) terms.push_back(atom);
+      if (family_of(space_.type(atom)) != family) continue;
+      for (const AtomId term : subjects_of(space_, atom)) terms.push_back(without_not(space_, term));
+    }
+    if (!terms.empty()) add_sets(family, dissolve(family, std::move(terms)));
+  }
+  put_in_order();
+}
+
+ClassSets::Told ClassSets::dissolve(Type family, std::vector<AtomId> terms) {
+  std::unordered_set<AtomId> met;
+  std::vector<AtomId> links;
+  while (!terms.empty()) {
+    const AtomId term = terms.back();
+    terms.pop_back();
+    if (!met.insert(term).second) continue;
+    if (const std::optional<Place> place = find(family, term)) {
+      Entry& entry = entries_[place->set];
+      for (const Class& member : entry.set->classes()) {
+        places_.erase(key_of(family, member.atom));
+        terms.push_back(member.atom);
+      }
+      entry.set.reset();
+      free_labels_.push_back(entry.label);
+    }
+    if (!is_class(space_, term)) continue;
+    for (const Side side : {Side::First, Side::Later}) {
+      for_each_link(space_, family, term, side, [&](AtomId atom) {
+        const std::optional<ClassLink> link = as_class_link(space_, atom);
+        if (link) terms.push_back(link->first == term ? link->second : link->first);
+        // A class link is met from both ends.
+        if (link ? link->first == term : side == Side::First || is_symmetric(space_.type(atom)))
+          links.push_back(atom);
+      });
+    }
+  }
+  Told told;
+  for (const AtomId link : links) told.add(space_, link);
+  return told;
+}
+
+void ClassSets::add_sets(Type family, Told told) {
   boost::disjoint_sets_with_storage<> joined(told.classes.size());
   std::vector<ClassId> on_cycles;
   for (const ToldLink& link : told.links) {
@@ -138,21 +201,41 @@ void ClassSets::add_family(Type family) {
 
   for (Draft& draft : drafts) {
     auto set = std::make_shared<const ClassSet>(std::move(draft.classes), std::move(draft.links));
-    if (set->cycles() == 0) continue;
-    for (ClassId id = 0; id < set->classes().size(); ++id)
-      places_[key_of(family, set->classes()[id].atom)] = {static_cast<std::uint32_t>(entries_.size()), id};
-    const bool has_similarities = std::ranges::any_of(
-        set->links(), [](const ToldLink& link) { return link.pair.measure == Measure::Similarity; });
-    entries_.push_back({set, family, std::vector<bool>(set->classes().size()), has_similarities});
+    if (set->cycles() > 0) add_set(family, std::move(set));
   }
   for (const AtomId exit : told.exits) {
     if (const std::optional<Place> place = find(family, exit)) entries_[place->set].is_exit[place->id] = true;
   }
 }
 
+void ClassSets::add_set(Type family, std::shared_ptr<const ClassSet> set) {
+  if (free_labels_.empty()) {
+    free_labels_.push_back(static_cast<std::uint32_t>(place_of_label_.size()));
+    place_of_label_.emplace_back();
+  }
+  const std::uint32_t label = free_labels_.back();
+  free_labels_.pop_back();
+  place_of_label_[label] = static_cast<std::uint32_t>(entries_.size());
+  const std::size_t size = set->classes().size();
+  for (ClassId id = 0; id < size; ++id) places_[key_of(family, set->classes()[id].atom)] = {label, id};
+  const bool has_similarities = std::ranges::any_of(
+      set->links(), [](const ToldLink& link) { return link.pair.measure == Measure::Similarity; });
+  entries_.push_back({std::move(set), family, std::vector<bool>(size), has_similarities, label});
+}
+
+void ClassSets::put_in_order() {
+  std::erase_if(entries_, [](const Entry& entry) { return !entry.set; });
+  std::ranges::sort(entries_, {}, [](const Entry& entry) {
+    return std::pair(entry.family, entry.set->classes().front().key);
+  });
+  for (std::uint32_t place = 0; place < entries_.size(); ++place)
+    place_of_label_[entries_[place].label] = place;
+}
+
 std::optional<Place> ClassSets::find(Type family, AtomId term) const {
   const auto found = places_.find(key_of(family, term));
-  return found != places_.end() ? std::optional(found->second) : std::nullopt;
+  if (found == places_.end()) return std::nullopt;
+  return Place{place_of_label_[found->second.set], found->second.id};
 }
 
 std::optional<LinkQuestion> ClassSets::read_link(AtomId atom) const {
@@ -165,6 +248,24 @@ std::optional<LinkQuestion> ClassSets::read_link(AtomId atom) const {
   if (space_.has_evidence(atom) && std::ranges::none_of(set.links_between(first->id, second->id), is_itself))
     return std::nullopt;
   return LinkQuestion{first->set, {first->id, second->id, link->measure}, link->is_complement};
+}
+
+void ClassIndex::note_change(AtomId atom) {
+  const auto may_be_class = [&](AtomId term) { return is_class(space_, without_not(space_, term)); };
+  // A class that has just lost its base rate is a change of its own.
+  const bool is_class_link = family_of(space_.type(atom)) != Type::none &&
+                             std::ranges::any_of(subjects_of(space_, atom), may_be_class);
+  if (sets_ && (space_.is_node(atom) || is_class_link)) changed_.push_back(atom);
+}
+
+std::shared_ptr<const ClassSets> ClassIndex::sets() {
+  if (!sets_) sets_ = std::make_shared<ClassSets>(space_);
+  if (changed_.empty()) return sets_;
+  // A run that is still sampling may be reading them.
+  std::shared_ptr<ClassSets> next = sets_.use_count() > 1 ? std::make_shared<ClassSets>(*sets_) : sets_;
+  sets_.reset();
+  next->follow(std::exchange(changed_, {}));
+  return sets_ = std::move(next);
 }
 
 }  // namespace credence::classes

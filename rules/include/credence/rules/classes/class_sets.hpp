@@ -42,7 +42,8 @@ struct LinkQuestion {
   bool is_complement;
 };
 
-/// For the evidence as it stood. Any threads may read it.
+/// The sets that have a cycle, for the evidence as it stood. In a tree, PLN's assumption already fixes the
+/// joint distribution. Any threads may read it.
 class ClassSets {
  public:
   struct Entry {
@@ -50,10 +51,14 @@ class ClassSets {
     Type family;
     std::vector<bool> is_exit;  ///< by class: a told link leads from it to a term outside the set
     bool has_similarities = false;
+    std::uint32_t label = 0;  ///< unlike its place among the sets, it outlasts changes to the others
   };
 
-  /// Keeps the sets that have a cycle. In a tree, PLN's assumption already fixes the joint distribution.
   explicit ClassSets(const AtomSpace& space);
+
+  /// Finds again the connected classes around these atoms, whose evidence has changed. It reads no other
+  /// links.
+  void follow(std::span<const AtomId> changed);
 
   [[nodiscard]] const AtomSpace& space() const { return space_; }
   /// In content order.
@@ -64,11 +69,34 @@ class ClassSets {
   [[nodiscard]] std::optional<LinkQuestion> read_link(AtomId atom) const;
 
  private:
-  void add_family(Type family);
+  struct Told;
+
+  /// Drops the sets that the terms lie in or are connected with, and gives all the links of their classes.
+  [[nodiscard]] Told dissolve(Type family, std::vector<AtomId> terms);
+  void add_sets(Type family, Told told);
+  void add_set(Type family, std::shared_ptr<const ClassSet> set);
+  void put_in_order();
 
   const AtomSpace& space_;
   std::vector<Entry> entries_;
-  std::unordered_map<std::uint64_t, Place> places_;  ///< by family and atom
+  std::vector<std::uint32_t> place_of_label_;
+  std::vector<std::uint32_t> free_labels_;
+  std::unordered_map<std::uint64_t, Place> places_;  ///< by family and atom, with the label for the set
+};
+
+/// Keeps the sets of a space from one change to the next. One thread at a time may use it.
+class ClassIndex {
+ public:
+  explicit ClassIndex(const AtomSpace& space) : space_(space) {}
+
+  void note_change(AtomId atom);
+  /// Later changes leave the result as it is.
+  [[nodiscard]] std::shared_ptr<const ClassSets> sets();
+
+ private:
+  const AtomSpace& space_;
+  std::shared_ptr<ClassSets> sets_;  ///< null until they are first needed
+  std::vector<AtomId> changed_;
 };
 
 }  // namespace credence::classes
