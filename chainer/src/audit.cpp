@@ -92,13 +92,15 @@ class Auditor {
     // An estimate that lies far from the evidence has lost count by that, which must not hide the gap.
     TruthValue estimate{node.estimate, node.estimate_count};
     const bool falls_short =
-        node.pull != Pull::Both && (node.pull == Pull::Up) == (node.estimate < node.evidence.strength);
+        node.monotonicity != Monotonicity::None &&
+        (node.monotonicity == Monotonicity::Up) == (node.estimate < node.evidence.strength);
     for (const Derivation& derivation : falls_short ? std::span<const Derivation>() : graph_.merged(node))
       estimate.count = std::max<double>(estimate.count, derivation.weight * derivation.count);
     if (estimate.known()) compare(node.evidence, estimate, true);
     for (const Derivation& derivation : derivations) {
-      const bool is_exact = graph_.rules()[derivation.rule].voice == Voice::Exact;
-      if (!is_exact || (derivation.fate != Fate::Pooled && derivation.fate != Fate::Overruled)) continue;
+      const bool is_exact = graph_.rules()[derivation.rule].polarity == Polarity::Exact;
+      if (!is_exact || (derivation.status != Status::Pooled && derivation.status != Status::Overruled))
+        continue;
       compare(space_.evidence(node.atom), value_of(node, derivation), true);
     }
     if (const std::optional<TruthValue> bound = nearest_bound(space_, node.atom)) {
@@ -112,16 +114,17 @@ class Auditor {
     for (const Derivation& derivation : graph_.derivations(node)) {
       // An exception that is not far out is still revised, or is idle beside certain evidence.
       const bool is_whole =
-          node.merged_count <= 1 && node.pull == Pull::Both && space_.has_evidence(node.atom);
+          node.merged_count <= 1 && node.monotonicity == Monotonicity::None && space_.has_evidence(node.atom);
       const bool meets_evidence =
-          derivation.fate == Fate::Overruled || derivation.fate == Fate::Pooled ||
-          (is_whole && (derivation.fate == Fate::Merged || derivation.fate == Fate::Idle));
-      if (derivation.count < sure_count_ || (derivation.fate != Fate::Merged && !meets_evidence)) continue;
+          derivation.status == Status::Overruled || derivation.status == Status::Pooled ||
+          (is_whole && (derivation.status == Status::Merged || derivation.status == Status::Idle));
+      if (derivation.count < sure_count_ || (derivation.status != Status::Merged && !meets_evidence))
+        continue;
       const TruthValue value = value_of(node, derivation);
       if (meets_evidence && contradict(space_.evidence(node.atom), value, space_.k())) {
         return add_conflict(node, {&derivation});
       }
-      if (derivation.fate == Fate::Pooled) continue;
+      if (derivation.status == Status::Pooled) continue;
       // Reasons that merely differ in strength can both be true.
       if (first != nullptr && std::abs(value_of(node, *first).strength - value.strength) > 0.5) {
         return add_conflict(node, {first, &derivation});
@@ -136,7 +139,7 @@ class Auditor {
 
   void add_conflict(const Node& node, std::initializer_list<const Derivation*> derivations) {
     const scalar::Argument<double> argument = argument_of(graph_, **derivations.begin(), frame_of(node));
-    const bool is_exact = graph_.rules()[(*derivations.begin())->rule].voice == Voice::Exact;
+    const bool is_exact = graph_.rules()[(*derivations.begin())->rule].polarity == Polarity::Exact;
     const double least = is_exact ? argument.value() : argument.cover * argument.given;
     Conflict conflict{node.atom, {node.atom}, {least, is_exact ? least : least + 1 - argument.cover}};
 

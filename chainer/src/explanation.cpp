@@ -14,14 +14,14 @@ namespace {
 /// The term that the derivation adds to its merge's sum, up to a common factor.
 double influence(const DerivationGraph& graph, const Node& node, const Derivation& derivation) {
   const scalar::Argument<double> argument = argument_of(graph, derivation, frame_of(node));
-  const Voice voice = graph.rules()[derivation.rule].voice;
+  const Polarity polarity = graph.rules()[derivation.rule].polarity;
   const double cover = derivation.weight * argument.cover;
   double evidence = 0;
   if (node.merge == Merge::Lift) {
     evidence =
         scalar::LiftMerge<double>(base_rate(graph, frame_of(node))).evidence_of(argument, derivation.weight);
-  } else if (node.merge == Merge::Vote && (voice == Voice::For || voice == Voice::Against)) {
-    evidence = scalar::odds(cover * (voice == Voice::For ? argument.given : 1 - argument.given));
+  } else if (node.merge == Merge::Vote && (polarity == Polarity::For || polarity == Polarity::Against)) {
+    evidence = scalar::odds(cover * (polarity == Polarity::For ? argument.given : 1 - argument.given));
   } else {
     return node.merge == Merge::Vote ? cover : derivation.weight;
   }
@@ -48,18 +48,18 @@ std::vector<Reason> reasons_for(const DerivationGraph& graph, NodeId id) {
   std::vector<Reason> reasons;
   double total = 0;
   for (const Derivation& derivation : graph.derivations(node)) {
-    Reason& reason = reasons.emplace_back(Reason{derivation.rule, derivation.fate});
+    Reason& reason = reasons.emplace_back(Reason{derivation.rule, derivation.status});
     std::unordered_set<NodeId> seen{NodeId::none};
     const auto mention = [&](NodeId premise) {
       if (seen.insert(premise).second) reason.premises.push_back(premise);
     };
     for_each_premise(derivation, mention);
-    if (graph.rules()[derivation.rule].voice != Voice::Exact) mention(node.base);
+    if (graph.rules()[derivation.rule].polarity != Polarity::Exact) mention(node.base);
     if (derivation.count > 0)
       reason.value = {argument_of(graph, derivation, frame_of(node)).value(), derivation.count};
     if (graph.rules()[derivation.rule].counting == Rule::Counting::Given)
       reason.parts = parts_of(derivation, argument_of(graph, derivation, frame_of(node)));
-    if (derivation.fate == Fate::Merged) {
+    if (derivation.status == Status::Merged) {
       reason.weight = derivation.weight;
       reason.share = influence(graph, node, derivation);
     }
@@ -68,10 +68,10 @@ std::vector<Reason> reasons_for(const DerivationGraph& graph, NodeId id) {
   const double joint = JointShare::of(graph, node).weight;
   for (Reason& reason : reasons) {
     reason.share = total > 0 ? (1 - joint) * reason.share / total : 0;
-    if (reason.fate == Fate::Mixed) reason.weight = reason.share = joint;
+    if (reason.status == Status::Mixed) reason.weight = reason.share = joint;
   }
   std::ranges::stable_sort(reasons, {}, [](const Reason& reason) {
-    return std::pair(std::max(reason.fate, Fate::Mixed), -reason.share);
+    return std::pair(std::max(reason.status, Status::Mixed), -reason.share);
   });
   return reasons;
 }

@@ -121,7 +121,7 @@ Appraisal appraise(const DerivationGraph& graph, const Derivation& derivation, F
     return {argument, count, count};
   }
 
-  const bool is_heuristic = rule.voice != Voice::Exact;
+  const bool is_heuristic = rule.polarity != Polarity::Exact;
   const Support support = rule.counting == Rule::Counting::Sensitivity
                               ? Support{doubt_by_sensitivity(graph, derivation)}
                               : harmonic_support(graph, rule, derivation);
@@ -145,7 +145,7 @@ double estimate_of(const DerivationGraph& graph, const Node& node, std::span<con
   const double estimate = scalar::merged_estimate(kind, base_rate(graph, frame), [&](auto& merge) {
     for (const Derivation& derivation : derivations) {
       const scalar::Argument<double> argument = argument_of(graph, derivation, frame);
-      merge.add(argument, graph.rules()[derivation.rule].voice, derivation.weight);
+      merge.add(argument, graph.rules()[derivation.rule].polarity, derivation.weight);
       lowest = std::min(lowest, argument.value());
       highest = std::max(highest, argument.value());
     }

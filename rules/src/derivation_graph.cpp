@@ -77,23 +77,23 @@ void DerivationGraph::add(const Derivation& derivation) {
 }
 
 void DerivationGraph::seal(const std::function<void()>& poll) {
-  // A counting sort. The counts have an array of their own, which unlike the nodes stays in the cache.
-  const ZeroedArray<std::uint32_t> next(node_limit_ + 1);
+  // A counting sort. Only the counting is serial, and its arrays are small enough to stay in the cache.
+  const ZeroedArray<std::uint32_t> first(node_limit_ + 1);
+  const ZeroedArray<std::uint32_t> ranks(added_count_);
   for (std::size_t item = 0; item < added_count_; ++item) {
     poll_at(item, poll);
-    ++next[index_of(added_[item].conclusion) + 1];
+    ranks[item] = first[index_of(added_[item].conclusion) + 1]++;
   }
-  std::partial_sum(next.data(), next.data() + node_limit_ + 1, next.data());
+  std::partial_sum(first.data(), first.data() + node_limit_ + 1, first.data());
   parallel_each(node_limit_, huge_page / sizeof(Node), [&](std::size_t node) {
-    nodes_[node].first_derivation = next[node];
-    nodes_[node].derivation_count = next[node + 1] - next[node];
+    nodes_[node].first_derivation = first[node];
+    nodes_[node].derivation_count = first[node + 1] - first[node];
   });
   grouped_ = ZeroedArray<Derivation>(added_count_);
-  touch_pages<Derivation>(0, added_count_, [&](std::size_t place) { grouped_[place].input_count = 0; });
-  for (std::size_t item = 0; item < added_count_; ++item) {
+  parallel_each(added_count_, huge_page / sizeof(Derivation), [&](std::size_t item) {
     poll_at(item, poll);
-    grouped_[next[index_of(added_[item].conclusion)]++] = added_[item];
-  }
+    grouped_[first[index_of(added_[item].conclusion)] + ranks[item]] = added_[item];
+  });
 }
 
 }  // namespace credence

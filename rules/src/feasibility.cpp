@@ -9,9 +9,6 @@
 namespace credence {
 namespace {
 
-/// People round what they type, even when they are certain of it.
-constexpr double rounding = 1e-3;
-
 double ratio(double part, double whole) { return whole > 0 ? std::clamp(part / whole, 0.0, 1.0) : 1; }
 
 /// The mean once 1/2 is added to both parameters.
@@ -27,7 +24,7 @@ Interval point(TruthValue value) { return {value.strength, value.strength}; }
 
 /// Positive where they are apart by more than rounding.
 double gap_between(Interval first, Interval second) {
-  return std::max(first.low - second.high, second.low - first.high) - rounding;
+  return std::max(first.low - second.high, second.low - first.high) - merging::typed_rounding;
 }
 
 bool is_junction(Type type) { return type == Type::And || type == Type::Or; }
@@ -74,7 +71,7 @@ std::optional<Interval> breached_range(const AtomSpace& space, AtomId atom, ToIn
 }
 
 double standard_errors_between(TruthValue first, TruthValue second) {
-  if (std::abs(first.strength - second.strength) <= rounding) return 0;
+  if (std::abs(first.strength - second.strength) <= merging::typed_rounding) return 0;
   // The arcsine of the root of a Beta variable is nearly normal, with a variance set by the count alone.
   const double gap = std::asin(std::sqrt(smoothed(first))) - std::asin(std::sqrt(smoothed(second)));
   const double deviation = std::sqrt(1 / (first.count + 1) + 1 / (second.count + 1)) / 2;

@@ -12,7 +12,7 @@ JointShare JointShare::of(const Derivation& derivation) {
 
 JointShare JointShare::of(const DerivationGraph& graph, const Node& node) {
   if (!node.is_mixed) return {};
-  return of(*std::ranges::find(graph.derivations(node), Fate::Mixed, &Derivation::fate));
+  return of(*std::ranges::find(graph.derivations(node), Status::Mixed, &Derivation::status));
 }
 
 std::array<Input, 4> JointShare::inputs() const {

@@ -50,8 +50,8 @@ RuleId id_of(WorldsRule rule) {
 
 Rule denial_of(Rule rule) {
   rule.name += denial_suffix;
-  rule.voice = Voice::Against;
-  rule.pull = Pull::Down;
+  rule.polarity = Polarity::Against;
+  rule.monotonicity = Monotonicity::Down;
   rule.formula_text = "the same, with 1 − sAB for sAB";
   for (Premise& premise : rule.premises) {
     const std::size_t place =

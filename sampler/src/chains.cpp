@@ -6,14 +6,9 @@
 #include <numeric>
 
 #include "credence/atomspace/parallel.hpp"
+#include "tuning.hpp"
 
 namespace credence::sampling {
-namespace {
-
-/// Plain dynamics set no cap, but chains that have collapsed to a point are still not a proof.
-constexpr double greatest_plain_count = 1e9;
-
-}  // namespace
 
 Chains::Chains(const Plan& plan, const DerivationGraph& graph, const SampleSettings& settings, double k)
     : plan_(plan),
@@ -138,7 +133,7 @@ double Chains::mean(std::uint32_t step) const { return deviations_[step].centre;
 
 double Chains::count_cap(std::uint32_t step) const {
   const double chained = graph_[plan_.nodes[step]].value.count;
-  if (settings_.dynamics == Dynamics::Plain) return std::max(chained, greatest_plain_count);
+  if (settings_.dynamics == Dynamics::Plain) return std::max(chained, tuning::greatest_plain_count);
   return revises(settings_.dynamics) ? decayed_count(chained, k_, settings_.decay) : chained;
 }
 

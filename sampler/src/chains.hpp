@@ -68,7 +68,7 @@ class Chains {
   const SampleSettings& settings_;
   double k_;
 
-  std::vector<TruthValue> starts_;
+  ZeroedArray<TruthValue> starts_;
   std::vector<float> kept_;  ///< empty unless the dynamics revise
   ZeroedArray<Draws> draws_;
   ZeroedArray<Draws> distances_;

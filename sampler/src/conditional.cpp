@@ -37,7 +37,7 @@ Conditional conditional_of(const DerivationGraph& graph, const Node& node, Dynam
   const Conditional own = conditional_by_pln(node, dynamics, shaped);
   // The kernel holds a one-sided estimate against `told`, which must then stay the evidence.
   const bool is_rescaled = node.is_rescaled && node.merge != Merge::None && !shaped &&
-                           (node.pull == Pull::Both || !node.evidence.known());
+                           (node.monotonicity == Monotonicity::None || !node.evidence.known());
   if (!node.is_mixed && !is_rescaled) return own;
 
   // Rescaling and the joint model each add a constant to a share of the merge, as the evidence does.

@@ -1,4 +1,4 @@
-// An analysis of variance over the halves of the chains, and the limits that it is held to.
+// An analysis of variance over the halves of the chains.
 #include "diagnostics.hpp"
 
 #include <fmt/core.h>
@@ -7,24 +7,10 @@
 #include <cmath>
 #include <limits>
 
+#include "tuning.hpp"
+
 namespace credence {
 namespace sampling {
-namespace {
-
-constexpr double greatest_r_hat = 1.1;
-constexpr double fine_r_hat = 1.02;
-constexpr double greatest_error = 0.01;
-constexpr double fine_error = 0.0025;
-/// Of the distance to 0 or 1, so that the spread of a rare event is seen too.
-constexpr double fine_relative_error = 0.05;
-/// Chains whose means are this close agree, however still each one is.
-constexpr double negligible_gap = 0.005;
-/// A chain is stuck if its own variance is this share of that between the chains, or less.
-constexpr double stuck_share = 1e-3;
-/// Rounding alone moves a float by this much.
-constexpr double rounding = 1e-6;
-
-}  // namespace
 
 Pieces::Pieces(const Draws& chain_distances, Deviation deviation, std::uint32_t sweeps) {
   if (sweeps == 0) return;
@@ -59,25 +45,26 @@ Diagnosis diagnose(const Pieces& halves, double draws, bool lags) {
   const double within = (all.squares - halves.explained) / (all.count - halves.count);
   const double length = all.count / halves.count;
   Diagnosis diagnosis{.error = std::sqrt(std::max(between, variance) / draws)};
-  if (between / length < negligible_gap * negligible_gap) return diagnosis;
-  diagnosis.r_hat = within < stuck_share * between / length
+  if (between / length < tuning::negligible_gap * tuning::negligible_gap) return diagnosis;
+  diagnosis.r_hat = within < tuning::stuck_share * between / length
                         ? std::numeric_limits<double>::infinity()
                         : std::sqrt((length - 1 + between / within) / length);
   return diagnosis;
 }
 
-bool Diagnosis::disagrees() const { return r_hat > greatest_r_hat; }
+bool Diagnosis::disagrees() const { return r_hat > tuning::greatest_r_hat; }
 
 std::optional<Unsettled::State> Diagnosis::fault() const {
   if (std::isinf(r_hat)) return Unsettled::State::Stuck;
   if (disagrees()) return Unsettled::State::Mixing;
-  if (error > greatest_error) return Unsettled::State::Noisy;
+  if (error > tuning::greatest_error) return Unsettled::State::Noisy;
   return std::nullopt;
 }
 
 bool Diagnosis::is_fine(double mean) const {
-  const double relative = fine_relative_error * std::min(mean, 1 - mean);
-  return r_hat <= fine_r_hat && error <= std::clamp(relative, rounding, fine_error);
+  const double relative = tuning::fine_relative_error * std::min(mean, 1 - mean);
+  return r_hat <= tuning::fine_r_hat &&
+         error <= std::clamp(relative, tuning::least_error, tuning::fine_error);
 }
 
 }  // namespace sampling

@@ -96,8 +96,8 @@ class Visitor {
   [[nodiscard]] HWY_INLINE Lanes conditional_mean(const Step& step, Fetcher& fetch) const {
     const Lanes told = step.edge_count > 0 ? Lanes(draw_from_shape(step)) : Lanes(step.conditional.told);
     if (step.term_count == 0) return told;
-    return bounded(
-        step, blend(told, bounded(step, estimate(step, fetch)), Lanes(step.conditional.share), step.pull));
+    return bounded(step, blend(told, bounded(step, estimate(step, fetch)), Lanes(step.conditional.share),
+                               step.monotonicity));
   }
 
   HWY_INLINE static Lanes bounded(const Step& step, const Lanes& strength) {
@@ -113,12 +113,12 @@ class Visitor {
     return merged_estimate(step.merge, base, [&](auto& merge) HWY_ATTR {
       const auto add_terms_of_rule = [&](const auto& argue) HWY_ATTR {
         const RuleId rule = terms.next->rule;
-        const Voice voice = terms.next->voice;
+        const Polarity polarity = terms.next->polarity;
         do {
           fetch.some<2>();
           const Premises<Lanes, Source> premises{
               {terms.inputs, terms.next->input_count}, source, subject, base};
-          merge.add(argue(rule, premises), voice, Lanes(terms.next->weight));
+          merge.add(argue(rule, premises), polarity, Lanes(terms.next->weight));
           terms.inputs += terms.next->input_count;
         } while (++terms.next != terms.end && terms.next->rule == rule);
       };

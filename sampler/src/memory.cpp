@@ -22,7 +22,7 @@ std::uint64_t sign_node(const Node& node, const DerivationGraph& graph, const At
 
   const auto derivations = derivations_run(graph, node);
   if (derivations.empty()) return hash;
-  hash = mix_numbers(hash, node.merge, node.pull, node.estimate_count, node.worth);
+  hash = mix_numbers(hash, node.merge, node.monotonicity, node.estimate_count, node.worth);
   hash = mix_hash(mix_hash(hash, name(node.subject)), name(node.base));
   for (const Derivation& derivation : derivations) {
     hash = mix_numbers(hash, derivation.rule, derivation.weight);

@@ -45,9 +45,9 @@ std::span<const Derivation> derivations_run(const DerivationGraph& graph, const 
 
 Network::Network(const DerivationGraph& graph) : premises_(list_premises(graph)), groups_(premises_) {}
 
-void Network::mark_supports(std::vector<bool>& groups) const {
+void Network::mark_supports(Flags& groups) const {
   for (std::size_t group = group_count(); group-- > 0;) {
-    if (groups[group]) for_each_support(group, [&](std::uint32_t support) { groups[support] = true; });
+    if (groups[group] != 0) for_each_support(group, [&](std::uint32_t support) { groups[support] = 1; });
   }
 }
 
@@ -59,7 +59,7 @@ std::vector<std::uint32_t> Network::colours(std::span<const std::uint32_t> order
   for (std::uint32_t turn = 0; turn < order.size(); ++turn) turns[order[turn]] = turn;
   // A greedy colouring looks only at the neighbours that chose before.
   const Lists earlier(order.size(), [&](const auto& add) {
-    for (std::uint32_t node = 0; node < node_count(); ++node) {
+    for (const std::uint32_t node : order) {
       for (const std::uint32_t premise : premises(node)) {
         if (premise == node || group_of(premise) != group_of(node)) continue;
         add(std::max(turns[node], turns[premise]), std::min(turns[node], turns[premise]));

@@ -12,6 +12,9 @@
 
 namespace credence::sampling {
 
+/// A byte for each node or group, so that threads may set different ones at once.
+using Flags = std::vector<std::uint8_t>;
+
 /// The derivations that a visit of `node` runs.
 [[nodiscard]] std::span<const Derivation> derivations_run(const DerivationGraph& graph, const Node& node);
 
@@ -43,7 +46,7 @@ class Network {
   }
 
   /// Also marks every group that a marked one rests on.
-  void mark_supports(std::vector<bool>& groups) const;
+  void mark_supports(Flags& groups) const;
 
   /// Colours the members of loops, so that none reads another of its own colour. Nodes choose in the order
   /// given, which must hold whole loops. All others get colour 0.

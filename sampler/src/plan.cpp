@@ -12,12 +12,18 @@
 #include "credence/atomspace/parallel.hpp"
 #include "credence/rules/formulas.hpp"
 #include "credence/rules/rulebook.hpp"
-#include "selection.hpp"
+#include "scope.hpp"
 
 namespace credence::sampling {
 namespace {
 
 constexpr Slot no_slot{std::numeric_limits<std::uint32_t>::max()};
+
+template <class Item>
+void grow_unfilled(boost::container::vector<Item>& items, std::size_t size) {
+  reserve_dense(items, size);
+  items.resize(size, boost::container::default_init);
+}
 
 class Compiler {
  public:
@@ -29,20 +35,28 @@ class Compiler {
     choose_groups();
     order_steps();
     assign_slots();
-    constexpr std::size_t grain = 2048;
-    parallel_each(plan_.steps.size(), grain, [&](std::size_t step) { describe_step(step); });
-    lay_out_steps();
-    parallel_each(plan_.steps.size(), grain, [&](std::size_t step) { fill_terms(step); });
+    describe_steps();
     plan_.rules = graph_.rules().all();
     return std::move(plan_);
   }
 
  private:
+  struct Sizes {
+    std::size_t terms = 0;
+    std::size_t inputs = 0;
+    std::size_t edges = 0;
+
+    Sizes operator+(const Sizes& other) const {
+      return {terms + other.terms, inputs + other.inputs, edges + other.edges};
+    }
+  };
+
   void choose_groups() {
-    std::vector<bool> needed = choice_.wanted;
+    Flags needed = choice_.wanted;
     network_.mark_supports(needed);
+    swept_.reserve(needed.size());
     for (std::uint32_t group = 0; group < needed.size(); ++group) {
-      if (needed[group]) (choice_.varying[group] ? swept_ : fixed_).push_back(group);
+      if (needed[group] != 0) (choice_.varying[group] != 0 ? swept_ : fixed_).push_back(group);
     }
   }
 
@@ -80,11 +94,9 @@ class Compiler {
       }
     }
 
-    std::vector<bool> is_swept(network_.group_count());
-    for (const std::uint32_t group : swept_) is_swept[group] = true;
     const Lists staged(std::ranges::max(ends), [&](const auto& add) {
       for (std::uint32_t node = 0; node < stages.size(); ++node) {
-        if (is_swept[network_.group_of(node)]) add(stages[node], node);
+        if (ends[network_.group_of(node)] > 0) add(stages[node], node);
       }
     });
     plan_.nodes.reserve(staged.items().size());
@@ -102,8 +114,7 @@ class Compiler {
   }
 
   void assign_slots() {
-    reserve_dense(plan_.steps, plan_.nodes.size());
-    plan_.steps.resize(plan_.nodes.size());
+    grow_unfilled(plan_.steps, plan_.nodes.size());
     slots_.resize(network_.node_count(), no_slot);
     for (std::uint32_t step = 0; step < plan_.nodes.size(); ++step) {
       slots_[index_of(plan_.nodes[step])] = Slot{step};
@@ -127,44 +138,63 @@ class Compiler {
     const std::size_t edge_count = forgets ? 0 : evidence_shape(node, space_).size();
     std::uint32_t input_count = 0;
     for (const Derivation& derivation : derivations) input_count += derivation.input_count;
-    plan_.steps[index] = {.key = space_.hash(node.atom),
-                          .input_count = input_count,
-                          .subject = slots_[index_of(node.subject)],
-                          .base = node.base == NodeId::none ? prior_slot_ : slots_[index_of(node.base)],
-                          .conditional = conditional_of(graph_, node, dynamics_, edge_count > 0),
-                          .low = node.low,
-                          .high = node.high,
-                          .term_count = static_cast<std::uint16_t>(derivations.size()),
-                          .edge_count = static_cast<std::uint16_t>(edge_count),
-                          .merge = node.merge,
-                          .pull = forgets || !node.evidence.known() ? Pull::Both : node.pull,
-                          .tallied = choice_.wanted[group] && is_conclusion(node),
-                          .carries = keeps || (lags_[group] && network_.is_loop(group)),
-                          .lags = keeps || lags_[group]};
+    plan_.steps[index] = {
+        .key = space_.hash(node.atom),
+        .input_count = input_count,
+        .subject = slots_[index_of(node.subject)],
+        .base = node.base == NodeId::none ? prior_slot_ : slots_[index_of(node.base)],
+        .conditional = conditional_of(graph_, node, dynamics_, edge_count > 0),
+        .low = node.low,
+        .high = node.high,
+        .term_count = static_cast<std::uint16_t>(derivations.size()),
+        .edge_count = static_cast<std::uint16_t>(edge_count),
+        .merge = node.merge,
+        .monotonicity = forgets || !node.evidence.known() ? Monotonicity::None : node.monotonicity,
+        .tallied = choice_.wanted[group] != 0 && is_conclusion(node),
+        .carries = keeps || (lags_[group] && network_.is_loop(group)),
+        .lags = keeps || lags_[group]};
   }
 
-  void lay_out_steps() {
-    std::size_t term_count = 0;
-    std::size_t input_count = 0;
-    for (std::size_t index = 0; index < plan_.steps.size(); ++index) {
-      Step& step = plan_.steps[index];
-      step.first_input = std::exchange(input_count, input_count + step.input_count);
-      step.first_term = static_cast<std::uint32_t>(std::exchange(term_count, term_count + step.term_count));
-      step.first_edge = static_cast<std::uint32_t>(plan_.edges.size());
-      if (step.edge_count == 0) continue;
+  /// Blocks of steps are measured in parallel, laid end to end, and filled in parallel.
+  void describe_steps() {
+    constexpr std::size_t block_size = 2048;
+    const std::size_t blocks = (plan_.steps.size() + block_size - 1) / block_size;
+    const auto for_each_block = [&](const auto& visit) {
+      parallel_each(blocks, 1, [&](std::size_t block) {
+        visit(block, block * block_size, std::min(plan_.steps.size(), (block + 1) * block_size));
+      });
+    };
+    std::vector<Sizes> starts(blocks + 1);
+    for_each_block([&](std::size_t block, std::size_t first, std::size_t end) {
+      Sizes sizes;
+      for (std::size_t index = first; index < end; ++index) {
+        describe_step(index);
+        const Step& step = plan_.steps[index];
+        sizes = sizes + Sizes{step.term_count, step.input_count, step.edge_count};
+      }
+      starts[block + 1] = sizes;
+    });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    grow_unfilled(plan_.terms, starts.back().terms);
+    grow_unfilled(plan_.inputs, starts.back().inputs);
+    plan_.edges.resize(starts.back().edges);
+    for_each_block([&](std::size_t block, std::size_t first, std::size_t end) {
+      Sizes next = starts[block];
+      for (std::size_t index = first; index < end; ++index) fill_step(index, next);
+    });
+  }
+
+  /// Writes the step's terms, inputs and shape from `next` on, and moves that past them.
+  void fill_step(std::size_t index, Sizes& next) {
+    Step& step = plan_.steps[index];
+    step.first_term = static_cast<std::uint32_t>(next.terms);
+    step.first_input = next.inputs;
+    step.first_edge = static_cast<std::uint32_t>(next.edges);
+    if (step.edge_count > 0) {
       const Histogram shape = evidence_shape(graph_[plan_.nodes[index]], space_);
-      std::partial_sum(shape.begin(), shape.end(), std::back_inserter(plan_.edges));
+      std::partial_sum(shape.begin(), shape.end(), &plan_.edges[next.edges]);
+      next.edges += shape.size();
     }
-    reserve_dense(plan_.terms, term_count);
-    plan_.terms.resize(term_count);
-    reserve_dense(plan_.inputs, input_count);
-    plan_.inputs.resize(input_count);
-  }
-
-  void fill_terms(std::size_t index) {
-    const Step& step = plan_.steps[index];
-    std::size_t next_term = step.first_term;
-    std::size_t next_input = step.first_input;
     // Rule by rule, so that the kernel picks each formula once.
     boost::container::small_vector<const Derivation*, 32> by_rule;
     for (const Derivation& derivation : derivations_run(graph_, graph_[plan_.nodes[index]]))
@@ -172,13 +202,13 @@ class Compiler {
     std::sort(by_rule.begin(), by_rule.end(), [](const Derivation* first, const Derivation* second) {
       return std::pair(first->rule, first) < std::pair(second->rule, second);
     });
-    for (const Derivation* next : by_rule) {
-      const Derivation& derivation = *next;
-      plan_.terms[next_term++] = {derivation.weight, derivation.input_count, derivation.rule,
-                                  graph_.rules()[derivation.rule].voice};
+    for (const Derivation* term : by_rule) {
+      const Derivation& derivation = *term;
+      plan_.terms[next.terms++] = {derivation.weight, derivation.input_count, derivation.rule,
+                                   graph_.rules()[derivation.rule].polarity};
       for (const Input input : derivation.inputs()) {
         const bool negated = input.kind() == Input::Kind::NegatedNode;
-        plan_.inputs[next_input++] =
+        plan_.inputs[next.inputs++] =
             input.is_node() ? Input::of(slots_[index_of(input.node())], negated) : input;
       }
     }
@@ -203,6 +233,7 @@ class Compiler {
 
 Plan compile(const DerivationGraph& graph, const AtomSpace& space, const Network& network,
              const Choice& choice, Dynamics dynamics) {
+  if (std::ranges::find(choice.wanted, 1) == choice.wanted.end()) return {};
   return Compiler(graph, space, network, choice, dynamics).compile();
 }
 

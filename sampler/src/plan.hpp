@@ -1,6 +1,8 @@
 // A graph compiled for the kernel: flat arrays that refer to each other by index alone.
 #pragma once
 
+#include <boost/container/vector.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -22,7 +24,7 @@ struct Term {
   float weight;
   std::uint32_t input_count;
   RuleId rule;
-  Voice voice;
+  Polarity polarity;
 };
 
 /// The visit of one atom.
@@ -40,35 +42,36 @@ struct Step {
   std::uint16_t term_count;
   std::uint16_t edge_count;  ///< 0 without a shape
   Merge merge;
-  Pull pull;
+  Monotonicity monotonicity;
   bool tallied : 1;  ///< whether its result is wanted; otherwise it only serves as a premise
   bool carries : 1;  ///< whether what it holds bears on the next sweep, as in a loop
   bool lags : 1;     ///< whether it carries or rests on a step that does
 };
 
+/// The large arrays are Boost's, which can grow without being filled. So all workers fault their pages in.
 struct Plan {
-  std::vector<Step> steps;  ///< stage by stage; no step reads another of its stage
+  boost::container::vector<Step> steps;  ///< stage by stage; no step reads another of its stage
   std::vector<std::uint32_t> stage_ends;
   std::vector<NodeId> nodes;  ///< the node of each step
-  std::vector<Term> terms;
-  std::vector<Input> inputs;     ///< those that were nodes are slots
-  std::vector<float> edges;      ///< for each shape, the mass up to the end of each of its bins
-  std::vector<float> constants;  ///< the values of the slots after the steps
+  boost::container::vector<Term> terms;
+  boost::container::vector<Input> inputs;  ///< those that were nodes are slots
+  std::vector<float> edges;                ///< for each shape, the mass up to the end of each of its bins
+  std::vector<float> constants;            ///< the values of the slots after the steps
   std::span<const Rule> rules;
 
   [[nodiscard]] std::span<const Input> inputs_of(const Step& step) const {
-    return std::span(inputs).subspan(step.first_input, step.input_count);
+    return {inputs.data() + step.first_input, step.input_count};
   }
   [[nodiscard]] std::size_t slot_count() const { return steps.size() + constants.size(); }
 };
 
 /// Flags for the groups of a Network.
 struct Choice {
-  std::vector<bool> varying;
-  std::vector<bool> wanted;  ///< the varying groups whose conclusions are to be folded
+  Flags varying;
+  Flags wanted;  ///< the varying groups whose conclusions are to be folded
 };
 
-/// The plan that sweeps the wanted groups and the varying ones that they rest on.
+/// The plan that sweeps the wanted groups and the varying ones that they rest on. Empty if none is wanted.
 [[nodiscard]] Plan compile(const DerivationGraph& graph, const AtomSpace& space, const Network& network,
                            const Choice& choice, Dynamics dynamics);
 

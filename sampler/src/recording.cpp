@@ -6,7 +6,7 @@
 
 #include "network.hpp"
 #include "plan.hpp"
-#include "selection.hpp"
+#include "scope.hpp"
 #include "sweeper.hpp"
 
 namespace credence {
@@ -15,16 +15,14 @@ namespace {
 
 Plan plan_for_nodes(const DerivationGraph& graph, const AtomSpace& space, std::span<const NodeId> nodes,
                     Dynamics dynamics) {
-  const std::vector<std::uint8_t> sources = find_sources(graph, space, dynamics);
+  const Flags sources = find_sources(graph, space, dynamics);
   if (sources.empty()) return {};
   const Network network(graph);
-  Choice choice{.varying = find_varying(network, sources),
-                .wanted = std::vector<bool>(network.group_count())};
+  Choice choice{.varying = find_varying(network, sources), .wanted = Flags(network.group_count())};
   for (const NodeId node : nodes) {
     const std::uint32_t group = network.group_of(static_cast<std::uint32_t>(node));
     choice.wanted[group] = choice.varying[group];
   }
-  if (std::ranges::count(choice.wanted, true) == 0) return {};
   return compile(graph, space, network, choice, dynamics);
 }
 

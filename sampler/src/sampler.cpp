@@ -1,14 +1,15 @@
-// From a graph to folded truth values: choose what to sweep, compile it, sweep it and write the results.
+// From a graph to folded truth values: choose what to sweep, compile it, sweep it and hand on the results.
 #include "credence/sampler/sampler.hpp"
 
-#include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "credence/atomspace/hash.hpp"
+#include "credence/atomspace/parallel.hpp"
 #include "memory.hpp"
 #include "network.hpp"
 #include "plan.hpp"
-#include "selection.hpp"
+#include "scope.hpp"
 #include "sweeper.hpp"
 
 namespace credence {
@@ -18,8 +19,8 @@ namespace {
 class Run {
  public:
   /// `memory` may be null.
-  Run(const DerivationGraph& graph, AtomSpace& space, SampleSettings settings, const FoldObserver& observer,
-      Memory* memory)
+  Run(const DerivationGraph& graph, const AtomSpace& space, SampleSettings settings,
+      const FoldObserver& observer, Memory* memory)
       : graph_(graph), space_(space), settings_(std::move(settings)), observer_(observer), memory_(memory) {
     if (memory_ == nullptr) return;
     const std::uint64_t earlier_runs = memory_->begin_run(space);
@@ -43,51 +44,65 @@ class Run {
   [[nodiscard]] bool resumes() const { return memory_ != nullptr && revises(settings_.dynamics); }
 
   Plan make_plan() {
-    const std::vector<std::uint8_t> sources = find_sources(graph_, space_, settings_.dynamics);
+    const Flags sources = find_sources(graph_, space_, settings_.dynamics);
     if (sources.empty()) {
-      for (std::uint32_t node = 1; node < graph_.node_limit(); ++node) pass_constant(graph_[NodeId{node}]);
+      sort_out_conclusions([](std::uint32_t /*node*/) { return false; }, [](std::uint32_t /*node*/) {});
       return {};
     }
     const Network network(graph_);
     if (memory_ != nullptr && !resumes()) signatures_ = sign_nodes(network, graph_, space_);
 
-    Choice choice{.varying = find_varying(network, sources),
-                  .wanted = std::vector<bool>(network.group_count())};
-    const std::vector<bool> near = settings_.focus.empty()
-                                       ? std::vector<bool>(network.group_count(), true)
-                                       : find_neighbourhood(network, graph_, settings_.focus);
-    for (std::uint32_t index = 1; index < graph_.node_limit(); ++index) {
-      const std::uint32_t group = network.group_of(index);
-      const Node& node = graph_[NodeId{index}];
-      if (!choice.varying[group]) {
-        pass_constant(node);
-      } else if (is_conclusion(node) && !reuse(NodeId{index}) && near[group]) {
-        choice.wanted[group] = true;
-      }
-    }
-    if (std::ranges::count(choice.wanted, true) == 0) return {};
+    Choice choice{.varying = find_varying(network, sources), .wanted = Flags(network.group_count())};
+    const Flags near = settings_.focus.empty() ? Flags(network.group_count(), 1)
+                                               : find_neighbourhood(network, graph_, settings_.focus);
+    sort_out_conclusions(
+        [&](std::uint32_t node) { return choice.varying[network.group_of(node)] != 0; },
+        [&](std::uint32_t node) {
+          const std::uint32_t group = network.group_of(node);
+          std::atomic_ref(choice.wanted[group]).store(near[group], std::memory_order_relaxed);
+        });
     return compile(graph_, space_, network, choice, settings_.dynamics);
   }
 
+  /// Passes on those that are constant or unchanged, and calls `want` with the rest, from any threads.
+  template <class Varies, class Want>
+  void sort_out_conclusions(const Varies& varies, const Want& want) {
+    constexpr std::size_t grain = 8192;
+    parallel_ranges(graph_.node_limit(), grain, [&](std::size_t begin, std::size_t end) {
+      std::size_t constant = 0;
+      std::size_t reused = 0;
+      for (auto index = static_cast<std::uint32_t>(begin); index < end; ++index) {
+        const Node& node = graph_[NodeId{index}];
+        if (!is_conclusion(node)) continue;
+        if (!varies(index)) {
+          pass_constant(node);
+          ++constant;
+        } else if (reuse(NodeId{index})) {
+          ++reused;
+        } else {
+          want(index);
+        }
+      }
+      constant_ += constant;
+      reused_ += reused;
+    });
+  }
+
   void pass_constant(const Node& node) {
-    if (!is_conclusion(node)) return;
-    ++constant_;
     if (resumes()) memory_->keep(node, {{node.value}, {node.value}}, Memory::unsigned_outcome);
   }
 
-  /// Writes the node's last outcome back, if it still holds.
+  /// Gives the node's last outcome again, if it still holds.
   bool reuse(NodeId node) {
     const Outcome* last =
         signatures_.empty() ? nullptr : memory_->unchanged(graph_[node], signatures_[index_of(node)]);
     if (last == nullptr) return false;
     write(node, *last);
-    ++reused_;
     return true;
   }
 
   void write(NodeId node, const Outcome& outcome) const {
     const auto& [primary, instantaneous, error] = outcome;
-    space_.set_sampled(graph_[node].atom, primary.value, primary.bins, instantaneous.bins);
     if (observer_) observer_(node, primary.value, primary.bins, instantaneous.bins, error);
   }
 
@@ -104,26 +119,26 @@ class Run {
   }
 
   const DerivationGraph& graph_;
-  AtomSpace& space_;
+  const AtomSpace& space_;
   SampleSettings settings_;
   const FoldObserver& observer_;
   Memory* memory_;
 
   std::vector<std::uint64_t> signatures_;  ///< empty unless outcomes may be reused
-  std::size_t constant_ = 0;
-  std::size_t reused_ = 0;
+  std::atomic<std::size_t> constant_ = 0;
+  std::atomic<std::size_t> reused_ = 0;
 };
 
 }  // namespace
 }  // namespace sampling
 
-SampleReport sample(const DerivationGraph& graph, AtomSpace& space, const SampleSettings& settings,
+SampleReport sample(const DerivationGraph& graph, const AtomSpace& space, const SampleSettings& settings,
                     const RunControl& control, const FoldObserver& observer) {
   validate(settings);
   return sampling::Run(graph, space, settings, observer, nullptr).run(control);
 }
 
-Sampler::Sampler(AtomSpace& space, SampleSettings settings)
+Sampler::Sampler(const AtomSpace& space, SampleSettings settings)
     : space_(space), settings_(std::move(settings)), memory_(std::make_unique<sampling::Memory>()) {
   validate(settings_);
 }

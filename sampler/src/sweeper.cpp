@@ -4,37 +4,18 @@
 
 #include <algorithm>
 #include <iterator>
+#include <mutex>
 #include <tuple>
 #include <utility>
 
 #include "credence/atomspace/parallel.hpp"
+#include "tuning.hpp"
 
 namespace credence::sampling {
 namespace {
 
 constexpr std::size_t steps_per_task = 512;
 constexpr std::size_t most_named = 5;
-
-/// The two k of dual dynamics, as multiples of the base's own.
-constexpr double conservative = 0.1;
-constexpr double adventurous = 100;
-
-constexpr std::uint32_t burn_in_sweeps = 8;
-constexpr std::uint32_t longest_burn_in = 1000;
-constexpr std::uint32_t first_round = 16;
-/// Sums of floats lose their accuracy over more sweeps.
-constexpr std::uint32_t longest_round = 1U << 16U;
-
-/// How far the sweeps go for one purpose. Work is in the units of `Schedule::cost`.
-struct Allowance {
-  std::uint32_t sweeps_at_any_cost;
-  std::uint32_t sweeps;
-  std::uint64_t work;
-};
-constexpr Allowance to_converge{256, 16384, 500'000'000};
-constexpr Allowance to_refine{0, 1024, 8'000'000};
-/// Fewer give a ragged histogram.
-constexpr std::uint32_t refined_sweeps = 128;
 
 class Sweeper {
  public:
@@ -47,8 +28,8 @@ class Sweeper {
         control_(control),
         active_(plan) {
     if (settings.dynamics == Dynamics::Dual) {
-      layers_.emplace_back(plan, graph, settings, k * conservative);
-      layers_.emplace_back(plan, graph, settings, k * adventurous);
+      layers_.emplace_back(plan, graph, settings, k * tuning::conservative);
+      layers_.emplace_back(plan, graph, settings, k * tuning::adventurous);
     } else {
       layers_.emplace_back(plan, graph, settings, k);
     }
@@ -86,8 +67,14 @@ class Sweeper {
 
   template <class Test>
   [[nodiscard]] std::vector<std::uint32_t> active_steps_where(const Test& test) const {
+    const std::span<const std::uint32_t> active = active_.steps();
+    Flags passes(active.size());
+    parallel_each(active.size(), steps_per_task,
+                  [&](std::size_t place) { passes[place] = test(active[place]) ? 1 : 0; });
     std::vector<std::uint32_t> steps;
-    std::ranges::copy_if(active_.steps(), std::back_inserter(steps), test);
+    for (std::size_t place = 0; place < active.size(); ++place) {
+      if (passes[place] != 0) steps.push_back(active[place]);
+    }
     return steps;
   }
 
@@ -116,7 +103,7 @@ class Sweeper {
     const Schedule schedule(plan_, std::move(carriers));
     for (Chains& chains : layers_) chains.scatter(schedule, key_of(0));
     const std::uint32_t sweeps =
-        settings_.sweeps ? std::min(*settings_.sweeps / 4, longest_burn_in) : burn_in_sweeps;
+        settings_.sweeps ? std::min(*settings_.sweeps / 4, tuning::longest_burn_in) : tuning::burn_in_sweeps;
     while (report_.sweeps < sweeps && !stopped()) sweep_once(schedule, false);
     report_.burn_in = report_.sweeps;
   }
@@ -138,8 +125,8 @@ class Sweeper {
   }
 
   void sweep_exactly(std::uint32_t sweeps) {
-    for (std::uint32_t rounds = (sweeps + longest_round - 1) / longest_round; rounds > 0 && !stopped();
-         --rounds) {
+    for (std::uint32_t rounds = (sweeps + tuning::longest_round - 1) / tuning::longest_round;
+         rounds > 0 && !stopped(); --rounds) {
       const std::uint32_t round = sweeps / rounds;
       sweep_round(round);
       sweeps -= round;
@@ -148,15 +135,16 @@ class Sweeper {
 
   /// Each round doubles the sweeps, for the atoms that need them and all that those rest on.
   void sweep_until_settled() {
-    sweep_round(first_round);
+    sweep_round(tuning::first_round);
     while (!stopped()) {
-      std::optional<Schedule> next = afford(to_refine, [&](const Chains& chains, std::uint32_t step) {
-        return tallied_sweeps() < refined_sweeps || !chains.tally(step).diagnosis.is_fine(chains.mean(step));
+      std::optional<Schedule> next = afford(tuning::to_refine, [&](const Chains& chains, std::uint32_t step) {
+        return tallied_sweeps() < tuning::refined_sweeps ||
+               !chains.tally(step).diagnosis.is_fine(chains.mean(step));
       });
       if (!next) {
-        next = afford(to_converge, [&](const Chains& chains, std::uint32_t step) {
+        next = afford(tuning::to_converge, [&](const Chains& chains, std::uint32_t step) {
           const auto fault = chains.tally(step).diagnosis.fault();
-          return fault == Unsettled::State::Stuck ? tallied_sweeps() < to_converge.sweeps_at_any_cost
+          return fault == Unsettled::State::Stuck ? tallied_sweeps() < tuning::to_converge.sweeps_at_any_cost
                                                   : fault.has_value();
         });
       }
@@ -175,7 +163,7 @@ class Sweeper {
 
   /// The schedule for the steps that need another round, if there are any and it is allowed.
   template <class Needs>
-  [[nodiscard]] std::optional<Schedule> afford(const Allowance& allowance, const Needs& needs) const {
+  [[nodiscard]] std::optional<Schedule> afford(const tuning::Allowance& allowance, const Needs& needs) const {
     const std::uint64_t round = tallied_sweeps();
     const bool at_any_cost = 2 * round <= allowance.sweeps_at_any_cost;
     if (2 * round > allowance.sweeps || (!at_any_cost && work_ > allowance.work)) return std::nullopt;
@@ -210,18 +198,26 @@ class Sweeper {
 
   void summarise() {
     std::vector<std::pair<Unsettled, std::uint64_t>> unsettled;
-    for (std::uint32_t step = 0; step < plan_.steps.size(); ++step) {
-      if (!plan_.steps[step].tallied) continue;
-      ++report_.sampled;
-      const Diagnosis& diagnosis = layers_.front().tally(step).diagnosis;
-      const auto fault = diagnosis.fault();
-      if (fault != Unsettled::State::Stuck)
-        report_.worst_r_hat = std::max(report_.worst_r_hat, diagnosis.r_hat);
-      report_.worst_error = std::max(report_.worst_error, diagnosis.error);
-      if (!fault) continue;
-      unsettled.push_back({{graph_[plan_.nodes[step]].atom, *fault, diagnosis.r_hat, diagnosis.error},
-                           plan_.steps[step].key});
-    }
+    std::mutex mutex;
+    parallel_ranges(plan_.steps.size(), steps_per_task, [&](std::size_t begin, std::size_t end) {
+      SampleReport part;
+      for (auto step = static_cast<std::uint32_t>(begin); step < end; ++step) {
+        if (!plan_.steps[step].tallied) continue;
+        ++part.sampled;
+        const Diagnosis& diagnosis = layers_.front().tally(step).diagnosis;
+        const auto fault = diagnosis.fault();
+        if (fault != Unsettled::State::Stuck) part.worst_r_hat = std::max(part.worst_r_hat, diagnosis.r_hat);
+        part.worst_error = std::max(part.worst_error, diagnosis.error);
+        if (!fault) continue;
+        const std::scoped_lock lock(mutex);
+        unsettled.push_back({{graph_[plan_.nodes[step]].atom, *fault, diagnosis.r_hat, diagnosis.error},
+                             plan_.steps[step].key});
+      }
+      const std::scoped_lock lock(mutex);
+      report_.sampled += part.sampled;
+      report_.worst_r_hat = std::max(report_.worst_r_hat, part.worst_r_hat);
+      report_.worst_error = std::max(report_.worst_error, part.worst_error);
+    });
     report_.unsettled_count = unsettled.size();
     const auto named = std::span(unsettled).first(std::min(unsettled.size(), most_named));
     std::ranges::partial_sort(

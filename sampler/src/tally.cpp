@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tuning.hpp"
+
 namespace credence::sampling {
 
 double Folded::add(const Moments& window, const SampleSettings& settings) {
@@ -37,15 +39,13 @@ Spread Spread::mixed_with(Spread other, double share) const {
 }
 
 double Spread::count(double cap) const {
-  // Draws that are all 0 or 1 have the spread of a count of 0, which would read as unknown.
-  constexpr double least_count = 1e-3;
   const double variance = square - mean * mean;
   if (variance <= 0) return cap;
-  return std::min(std::max((mean - square) / variance, least_count), cap);
+  return std::min(std::max((mean - square) / variance, tuning::least_count), cap);
 }
 
 double settle_strength(double chained, double sampled, double error, double draws) {
-  const double noise = 2 * error + 1 / draws;
+  const double noise = tuning::noise_errors * error + 1 / draws;
   return std::abs(sampled - chained) <= noise ? chained : sampled;
 }
 

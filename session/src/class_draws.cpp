@@ -49,8 +49,7 @@ bool draw_class_link(const AnswerTable& table, const classes::Models& models, co
   return true;
 }
 
-std::size_t fold_class_links(AnswerTable& table, AtomSpace& space, const classes::Models& models,
-                             const RunControl& control) {
+std::size_t fold_class_links(AnswerTable& table, const classes::Models& models, const RunControl& control) {
   Folds& folds = *table.folds;
   // Several questions may list one atom.
   std::vector<const AnswerRow*> rows;
@@ -72,7 +71,6 @@ std::size_t fold_class_links(AnswerTable& table, AtomSpace& space, const classes
     for (const float draw : draws)
       bins[std::min(bins.size() - 1, static_cast<std::size_t>(draw * static_cast<float>(bins.size())))] +=
           1.0F / draws_per_link;
-    space.set_sampled(row.atom, row.value, bins, bins);
     folds.record(row.node, row.value, bins, bins, row.error);
     folds.record_interval(row.node, interval_of(draws, row.value.strength));
     ++folded;

@@ -14,7 +14,6 @@ bool draw_class_link(const AnswerTable& table, const classes::Models& models, co
                      std::span<float> draws);
 
 /// Records them in the table's folds, and in the space. Returns their number.
-std::size_t fold_class_links(AnswerTable& table, AtomSpace& space, const classes::Models& models,
-                             const RunControl& control);
+std::size_t fold_class_links(AnswerTable& table, const classes::Models& models, const RunControl& control);
 
 }  // namespace credence

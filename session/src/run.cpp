@@ -236,7 +236,7 @@ void Run::sample_graph(Sampler* sampler) {
 
 void Run::sample_classes() {
   const classes::Models& models = *inference_.models;
-  if (table_->folds) sample_report_.sampled += fold_class_links(*table_, *space_, models, control_);
+  if (table_->folds) sample_report_.sampled += fold_class_links(*table_, models, control_);
   sample_report_.stop = control_.should_stop().value_or(sample_report_.stop);
   for (const AnswerGroup& group : table_->groups) {
     for (const AnswerRow& row : group.rows) {

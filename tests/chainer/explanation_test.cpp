@@ -20,7 +20,7 @@ double replay(Base& base, NodeId id) {
   double for_squared = 0;
   double against_squared = 0;
   for (const Reason& reason : reasons_for(graph, id)) {
-    if (reason.fate != Fate::Merged) continue;
+    if (reason.status != Status::Merged) continue;
     const auto overlap = [&](std::size_t place) {
       const Node& premise = graph[reason.premises[place]];
       return rate(base.space.children(premise.atom)[0]) * premise.lent_strength();

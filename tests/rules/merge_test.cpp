@@ -11,13 +11,13 @@ namespace {
 
 struct Said {
   scalar::Argument<double> argument;
-  Voice voice = Voice::Class;
+  Polarity polarity = Polarity::Class;
   double weight = 1;
 };
 
 double merged(Merge kind, double base, const std::vector<Said>& all) {
   return scalar::merged_estimate(kind, base, [&](auto& merge) {
-    for (const Said& said : all) merge.add(said.argument, said.voice, said.weight);
+    for (const Said& said : all) merge.add(said.argument, said.polarity, said.weight);
   });
 }
 
@@ -43,21 +43,23 @@ TEST_CASE("two reasons give more than either, and no more than independent cause
   for (int trial = 0; trial < 200; ++trial) {
     const double first = chance(random);
     const double second = chance(random);
-    const double both = merged(Merge::Vote, 0, {{{1, first, 0}, Voice::For}, {{1, second, 0}, Voice::For}});
+    const double both =
+        merged(Merge::Vote, 0, {{{1, first, 0}, Polarity::For}, {{1, second, 0}, Polarity::For}});
     CHECK(both > std::max(first, second));
     CHECK(both <= 1 - (1 - first) * (1 - second));
-    CHECK(merged(Merge::Vote, 0, {{{1, first, 0}, Voice::For}, {{1, 1 - first, 0}, Voice::Against}}) ==
+    CHECK(merged(Merge::Vote, 0, {{{1, first, 0}, Polarity::For}, {{1, 1 - first, 0}, Polarity::Against}}) ==
           Approx(0.5));
   }
 }
 
 TEST_CASE("no extreme makes a merge leave [0, 1]") {
   const Merge kind = GENERATE(Merge::Lift, Merge::Vote, Merge::Average);
-  const Voice voice = GENERATE(Voice::Class, Voice::For, Voice::Against);
+  const Polarity polarity = GENERATE(Polarity::Class, Polarity::For, Polarity::Against);
   for (unsigned bits = 0; bits < 64; ++bits) {
     const auto bit = [&](unsigned place) { return static_cast<double>(bits >> place & 1U); };
-    const double estimate = merged(
-        kind, bit(0), {{{bit(1), bit(2), bit(0)}, voice}, {{bit(3), bit(4), bit(0)}, Voice::For, bit(5)}});
+    const double estimate =
+        merged(kind, bit(0),
+               {{{bit(1), bit(2), bit(0)}, polarity}, {{bit(3), bit(4), bit(0)}, Polarity::For, bit(5)}});
     CHECK((estimate >= 0 && estimate <= 1));
   }
 }

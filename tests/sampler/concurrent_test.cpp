@@ -72,7 +72,7 @@ TEST_CASE("Others may tell and read while the sweeps go on") {
       network.derive(network.atom("copy"), {network.linear(network.atom("premise", {0.9, 20}), 1, 0)});
   const DerivationGraph& graph = network.sealed();
   std::jthread sweeper([&](const std::stop_token& stop) {
-    sample(graph, space, {.sweeps = 100'000'000, .fold_every = 1}, {.stop = stop});
+    sample(graph, space, {.sweeps = 100'000'000, .fold_every = 1}, {.stop = stop}, network.keeper());
   });
   const SourceId source = space.source("stream");
   for (int seen = 0; seen < 200;) {

@@ -105,7 +105,8 @@ TEST_CASE("Folds") {
   SECTION("give every sweep an equal say, however often they come") {
     std::vector<Histogram> windows;
     sample(network.sealed(), space, {.sweeps = 1000, .fold_every = 30}, {},
-           [&](NodeId, TruthValue, auto, std::span<const float> bins, double) {
+           [&](NodeId node, TruthValue value, auto primary, std::span<const float> bins, double error) {
+             network.keeper()(node, value, primary, bins, error);
              windows.emplace_back(bins.begin(), bins.end());
            });
     CHECK(windows.size() == 34);
@@ -162,9 +163,9 @@ struct Stream {
 Sampled after_a_change(const SampleSettings& settings, int runs) {
   AtomSpace space;
   Sampler sampler(space, settings);
-  sampler.run(Stream(space, 0.9).network.sealed(), {});
+  Stream(space, 0.9).network.run(sampler);
   Stream changed(space, 0.1);
-  for (int run = 0; run < runs; ++run) sampler.run(changed.network.sealed(), {});
+  for (int run = 0; run < runs; ++run) changed.network.run(sampler);
   return changed.network.sampled(changed.conclusion);
 }
 
@@ -189,12 +190,12 @@ TEST_CASE("Under dual dynamics the adventurous value follows a change sooner") {
 TEST_CASE("A Sampler sweeps only what a change bears on, and ends as a fresh run does") {
   AtomSpace space;
   Sampler sampler(space, {});
-  CHECK(sampler.run(Stream(space, 0.9).network.sealed(), {}).sampled == 3);
-  CHECK(sampler.run(Stream(space, 0.9).network.sealed(), {}).derivations_run == 0);
+  CHECK(Stream(space, 0.9).network.run(sampler).sampled == 3);
+  CHECK(Stream(space, 0.9).network.run(sampler).derivations_run == 0);
 
   space.clear_beliefs();
   Stream changed(space, 0.1);
-  const SampleReport report = sampler.run(changed.network.sealed(), {});
+  const SampleReport report = changed.network.run(sampler);
   CHECK(report.sampled == 1);
   CHECK(report.reused == 2);
 
@@ -214,7 +215,7 @@ TEST_CASE("A Sampler does not reuse a run that was cut short") {
     if (progress.done == 12) source.request_stop();
   };
   sampler.run(stream.network.sealed(), {.stop = source.get_token(), .on_progress = stop_soon});
-  CHECK(sampler.run(stream.network.sealed(), {}).sampled == 3);
+  CHECK(stream.network.run(sampler).sampled == 3);
 }
 
 }  // namespace

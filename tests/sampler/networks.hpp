@@ -79,7 +79,8 @@ class HandMade {
     node.revised = true;
     const double count = node.evidence.count + terms.estimate_count;
     const double share = 1 - node.evidence.count / count;
-    node.value = {scalar::blend(node.evidence.strength, estimate(node, added), share, node.pull), count};
+    node.value = {scalar::blend(node.evidence.strength, estimate(node, added), share, node.monotonicity),
+                  count};
     return id;
   }
 
@@ -92,7 +93,17 @@ class HandMade {
   }
 
   SampleReport sample(const SampleSettings& settings = {}, const RunControl& control = {}) {
-    return credence::sample(sealed(), space_, settings, control);
+    return credence::sample(sealed(), space_, settings, control, keeper());
+  }
+  SampleReport run(Sampler& sampler, const RunControl& control = {}) {
+    return sampler.run(sealed(), control, keeper());
+  }
+
+  /// Keeps each fold in the space, for `sampled`.
+  [[nodiscard]] FoldObserver keeper() {
+    return [this](NodeId id, TruthValue value, auto primary, auto instantaneous, double /*error*/) {
+      space_.set_sampled(graph_[id].atom, value, primary, instantaneous);
+    };
   }
 
   [[nodiscard]] Sampled sampled(NodeId id) const {
@@ -115,7 +126,7 @@ class HandMade {
           return scalar::outright(rule.formula(strengths));
         };
         const scalar::Premises<double, decltype(source)> premises{derivation.inputs(), source, subject, base};
-        merge.add(scalar::argue(derivation.rule, premises, argue_added), rule.voice, derivation.weight);
+        merge.add(scalar::argue(derivation.rule, premises, argue_added), rule.polarity, derivation.weight);
       }
     });
   }

@@ -77,7 +77,7 @@ TEST_CASE("An argument that pulls up never lowers the evidence") {
   AtomSpace space;
   HandMade network(space);
   const NodeId told = network.atom("told", {0.7, 4});
-  network[told].pull = Pull::Up;
+  network[told].monotonicity = Monotonicity::Up;
   network.derive(told, {network.linear(network.atom("premise", {0.5, 2}), 1, 0)}, {.estimate_count = 4});
   network.sample();
   CHECK_THAT(network.sampled(told).value.strength, WithinAbs(0.7 + 0.3 * 0.3 / 4, 0.005));

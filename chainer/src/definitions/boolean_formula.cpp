@@ -5,11 +5,10 @@
 #include <optional>
 #include <utility>
 
+#include "credence/rules/tuning.hpp"
+
 namespace credence {
 namespace {
-
-constexpr std::size_t most_steps = std::size_t{1} << 20U;
-constexpr std::size_t most_nested_cases = 32;
 
 template <class Visit>
 void for_each_leaf(const Formula& formula, const Visit& visit) {
@@ -33,7 +32,7 @@ class Expander {
     if (formula.members.empty()) return constant(formula.is(true) ? 1 : 0);
     if (formula.members.size() == 1) return expand(formula.members[0], cases);
     if (const std::optional<std::uint32_t> pivot = shared_leaf(formula)) {
-      has_given_up_ = cases == most_nested_cases || steps_ > most_steps;
+      has_given_up_ = cases == defining::most_nested_cases || steps_ > defining::most_steps;
       if (has_given_up_) return constant(0);
       const Expression holds = leaves_[*pivot].value;
       const Expression if_so = expand(assume(formula, *pivot, true), cases + 1);

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "credence/rules/feasibility.hpp"
-#include "definitions/logic.hpp"
+#include "definitions/connectives.hpp"
 
 namespace credence {
 namespace {

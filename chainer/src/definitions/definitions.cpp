@@ -32,7 +32,7 @@ Definitions::Definitions(Search& search, Findings& findings, const RunControl& c
       program_(findings.program()),
       space_(program_.space()),
       control_(control),
-      classes_(space_, *this),
+      extensions_(space_, *this),
       individuals_(findings),
       pool_(findings.graph().new_pool()) {
   if (const auto& models = findings.settings().models)
@@ -63,7 +63,7 @@ bool Definitions::fits(AtomId atom, RuleId rule) const {
   const bool may_revise = space_.type(atom) == Type::Not ||
                           (rule == id_of<scalar::DirectIntroduction>() && is_chosen_by_name(rule));
   if ((space_.has_evidence(atom) && !may_revise) || has_free_variables(space_, atom)) return false;
-  if (rule == id_of<scalar::CountedRate>()) return classes_.has_members(atom);
+  if (rule == id_of<scalar::CountedRate>()) return extensions_.has_members(atom);
   // Formulas over facts are left to the worlds.
   if (rule == id_of<scalar::Connectives>())
     return is_connective(space_, atom) && (logic::is_bare_term(space_, atom) || space_.has_evidence(atom));
@@ -158,9 +158,9 @@ std::vector<AtomId> Definitions::request_pairs(Type type, AtomId first, AtomId s
   const Side side = second != AtomId::none ? Side::Later : Side::First;
   const AtomId given = side == Side::First ? first : second;
   std::vector<AtomId> links;
-  for (const AtomId term : given != AtomId::none ? std::vector{given} : classes_.all()) {
+  for (const AtomId term : given != AtomId::none ? std::vector{given} : extensions_.all()) {
     if (is_over()) break;
-    for (const AtomId partner : classes_.partners(type, term, side)) {
+    for (const AtomId partner : extensions_.partners(type, term, side)) {
       const AtomId link = space_.add_link(
           type, side == Side::First ? std::array{term, partner} : std::array{partner, term}, Tier::Derived);
       if (request(link)) links.push_back(link);
@@ -185,10 +185,10 @@ NodeId Definitions::obtain(AtomId atom) {
 
 std::optional<Defined> Definitions::read(const Request& request) {
   if (request.rule == id_of<scalar::Connectives>()) return define_connective(space_, *this, request.atom);
-  if (request.rule == id_of<scalar::DirectIntroduction>()) return classes_.define_overlap(request.atom);
-  if (request.rule == id_of<scalar::CountedRate>()) return classes_.define_rate(request.atom);
-  if (request.rule == id_of<scalar::Attraction>()) return classes_.define_attraction(request.atom);
-  return classes_.define_intensional(request.atom);
+  if (request.rule == id_of<scalar::DirectIntroduction>()) return extensions_.define_overlap(request.atom);
+  if (request.rule == id_of<scalar::CountedRate>()) return extensions_.define_rate(request.atom);
+  if (request.rule == id_of<scalar::Attraction>()) return extensions_.define_attraction(request.atom);
+  return extensions_.define_intensional(request.atom);
 }
 
 Findings::Outcome Definitions::add(AtomId atom, const Defined& defined, Grade grade, Derivation* replaced) {
@@ -207,11 +207,11 @@ Findings::Outcome Definitions::add(AtomId atom, const Defined& defined, Grade gr
 /// Returns whether chaining has anything new to go on from.
 bool Definitions::answer_new_nodes() {
   const std::size_t first = std::exchange(nodes_seen_, findings_.graph().node_limit());
-  bool has_news = false;
+  bool has_delta = false;
   const auto add_answer = [&](AtomId atom, const Defined& defined, Grade grade) {
     const Findings::Outcome outcome = add(atom, defined, grade);
     if (outcome.is_news) search_.announce(outcome.node);
-    has_news = has_news || outcome.is_news;
+    has_delta = has_delta || outcome.is_news;
   };
   std::vector<bool> is_decided(trees_ ? nodes_seen_ - first : 0);
   for (const auto& [atom, grade, model, estimate] :
@@ -229,9 +229,9 @@ bool Definitions::answer_new_nodes() {
     const Grade on_request = space_.tier(atom) == Tier::Stated ? Grade::Final : Grade::Asked;
     add_answer(atom, *tree, as_placement(space_, atom) ? Grade::Chained : on_request);
     // Its premises have been asked for.
-    has_news = true;
+    has_delta = true;
   }
-  return has_news && !is_over();
+  return has_delta && !is_over();
 }
 
 /// Returns whether the derivation is new or different.
@@ -261,20 +261,20 @@ void Definitions::prefetch_after(std::size_t item) const {
 }
 
 bool Definitions::update() {
-  bool has_news = false;
+  bool has_delta = false;
   // Reading one request may add others.
   for (std::size_t item = 0; item < open_.size() && (item % 64 != 0 || !is_over()); ++item) {
     prefetch_after(item);
     Request& request = *open_[item];
     const std::optional<Defined> defined = read(request);
     // The first reading asks for premises, which chaining has yet to find.
-    has_news = !std::exchange(request.was_read, true) || has_news;
+    has_delta = !std::exchange(request.was_read, true) || has_delta;
     if (!defined) continue;
-    has_news = record(request, *defined) || has_news;
+    has_delta = record(request, *defined) || has_delta;
     request.is_final = defined->is_final;
   }
   std::erase_if(open_, [](const Request* request) { return request->is_final; });
-  return answer_new_nodes() || has_news;
+  return answer_new_nodes() || has_delta;
 }
 
 }  // namespace credence

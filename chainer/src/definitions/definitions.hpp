@@ -7,16 +7,16 @@
 #include <optional>
 #include <vector>
 
-#include "definitions/classes.hpp"
+#include "definitions/connectives.hpp"
+#include "definitions/extensions.hpp"
 #include "definitions/joint_answers.hpp"
-#include "definitions/logic.hpp"
 #include "definitions/trees.hpp"
 
 namespace credence {
 
 class Search;
 
-class Definitions final : private Workshop {
+class Definitions final : private DefinitionContext {
  public:
   Definitions(Search& search, Findings& findings, const RunControl& control);
 
@@ -63,7 +63,7 @@ class Definitions final : private Workshop {
   const Program& program_;
   AtomSpace& space_;
   const RunControl& control_;
-  Classes classes_;
+  Extensions extensions_;
   Individuals individuals_;
   std::optional<JointAnswers> joint_;
   std::optional<Trees> trees_;

@@ -10,8 +10,6 @@
 namespace credence {
 namespace {
 
-/// A set with more classes has over a million links, of which only those between told pairs are listed.
-constexpr std::size_t most_classes_listed = 1024;
 /// Each takes some microseconds.
 constexpr std::size_t answers_per_task = 64;
 
@@ -108,9 +106,9 @@ void JointAnswers::add_link(Type type, std::uint32_t set, classes::ClassId first
 void JointAnswers::add_all_links(std::uint32_t set, Type type, Grade grade, std::vector<AtomId>& links) {
   const classes::ClassSet& members = *sets_.all()[set].set;
   const auto size = static_cast<classes::ClassId>(members.classes().size());
-  if (size > most_classes_listed) models_.abridge(set);
+  if (size > defining::most_classes_listed) models_.abridge(set);
   for (classes::ClassId first = 0; first < size && !control_.should_stop(); ++first) {
-    if (size > most_classes_listed) {
+    if (size > defining::most_classes_listed) {
       for (const std::uint32_t link : members.links_of(first))
         add_link(type, set, first, members.links()[link].pair.other_than(first), grade, links);
     } else {

@@ -91,7 +91,7 @@ bool Trees::grow(AtomId root, Type placement, std::span<const Evidence> evidence
     if (missing == 0 && from.level == branches_.back().level) break;
     if (from.evidence != nullptr) continue;
     const std::vector<ClassEdge>& edges = edges_.around(from.term, placement);
-    if ((links_read += edges.size()) > merging::widest_tree) return missing == 0;
+    if ((links_read += edges.size()) > defining::widest_tree) return missing == 0;
     for (const ClassEdge& edge : edges) {
       Branch next{edge.other_than(from.term),
                   place,

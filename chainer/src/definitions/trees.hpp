@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "definitions/class_edges.hpp"
+#include "definitions/context.hpp"
 #include "definitions/individuals.hpp"
-#include "definitions/workshop.hpp"
 
 namespace credence {
 

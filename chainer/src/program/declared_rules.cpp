@@ -166,7 +166,7 @@ std::vector<Clause> compile_declared_rules(AtomSpace& space, const Rulebook& rul
     if (rules.choice(id) == Rulebook::Choice::Off || rule.scope == Rule::Scope::Special) continue;
     for (const LinkFamily& family : rule.links.empty() ? no_family : rule.links) {
       Clause clause = DeclarationReader(space, rule, family).read(id);
-      const bool is_view = rule.voice == Voice::Exact && rule.premises.front().up_to == Grade::Direct &&
+      const bool is_view = rule.polarity == Polarity::Exact && rule.premises.front().up_to == Grade::Direct &&
                            is_restatement(rule.grade);
       if (is_view) add_on_request(last_resort(clause, rule), clauses);
       if (rule.scope == Rule::Scope::OnRequest && rules.choice(id) != Rulebook::Choice::ByName) {

@@ -6,7 +6,7 @@
 #include "credence/atomspace/variables.hpp"
 #include "credence/rules/formulas.hpp"
 #include "credence/rules/positions.hpp"
-#include "definitions/logic.hpp"
+#include "definitions/connectives.hpp"
 #include "program/seam.hpp"
 #include "run/grounding_context.hpp"
 

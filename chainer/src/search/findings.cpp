@@ -108,7 +108,7 @@ Frame Findings::frame_of(AtomId atom) const {
 
 bool Findings::appraise(Draft& draft) const {
   const Derivation& derivation = draft.derivation;
-  if (space_.is_node(draft.atom) && graph_->rules()[derivation.rule].voice != Voice::Exact &&
+  if (space_.is_node(draft.atom) && graph_->rules()[derivation.rule].polarity != Polarity::Exact &&
       space_.has_evidence(draft.atom) && program_.is_applied(draft.atom)) {
     return false;
   }
@@ -224,7 +224,6 @@ Inference Findings::publish() const {
   std::atomic<std::size_t> set_aside = 0;
   parallel_each(reach_.size() - 1, nodes_per_task, [&](std::size_t item) {
     const Node& node = (*graph_)[static_cast<NodeId>(item + 1)];
-    if (node.revised) space_.set_primary(node.atom, node.value);
     if (node.grade == Grade::Asserted && reach_[item + 1] == answers_only &&
         !logic::is_rule(space_, node.atom))
       ++set_aside;

@@ -53,7 +53,7 @@ void cut_echoes(DerivationGraph& graph, const AtomSpace& space, const Premises& 
   }
   for (const auto& [node, member] : members) {
     for (Derivation& derivation : graph.derivations(graph[node])) {
-      if (round_of(derivation, member) > member.round) derivation.fate = Fate::Circular;
+      if (round_of(derivation, member) > member.round) derivation.status = Status::Circular;
     }
   }
 }

@@ -15,7 +15,7 @@ bool carries_a_fact(const Derivation& derivation) {
   constexpr std::array carriers{id_of<Deduction>(), id_of<Membership>(), id_of<Predication>(),
                                 id_of<ModusPonens>()};
   const bool counts =
-      derivation.count > 0 && derivation.fate != Fate::GaveWay && derivation.fate != Fate::Overruled;
+      derivation.count > 0 && derivation.status != Status::GaveWay && derivation.status != Status::Overruled;
   return counts && std::ranges::count(carriers, derivation.rule) > 0;
 }
 
@@ -25,10 +25,10 @@ bool adds_to_rules(const AtomSpace& space, const DerivationGraph& graph, const N
   if (!node.evidence.known() || space.has_evidence(node.atom) || node.base != NodeId::none) return false;
   bool has_reason = false;
   for (const Derivation& derivation : graph.derivations(node)) {
-    if (derivation.count == 0 || (derivation.fate != Fate::Merged && derivation.fate != Fate::Idle &&
-                                  derivation.fate != Fate::Overruled))
+    if (derivation.count == 0 || (derivation.status != Status::Merged && derivation.status != Status::Idle &&
+                                  derivation.status != Status::Overruled))
       continue;
-    if (graph.rules()[derivation.rule].voice != Voice::For) return false;
+    if (graph.rules()[derivation.rule].polarity != Polarity::For) return false;
     has_reason = true;
   }
   return has_reason;

@@ -18,29 +18,29 @@ namespace credence {
 namespace {
 
 /// Empty for a derivation that counts.
-std::string_view why_set_aside(Fate fate) {
-  switch (fate) {
-    case Fate::Merged:
-    case Fate::Mixed:
-    case Fate::Pooled:
+std::string_view why_set_aside(Status status) {
+  switch (status) {
+    case Status::Merged:
+    case Status::Mixed:
+    case Status::Pooled:
       return "";
-    case Fate::Tempering:
+    case Status::Tempering:
       return "a close rival takes its place, and moves part of the way to it";
-    case Fate::Unsupported:
+    case Status::Unsupported:
       return "a premise is unknown, too weak or too deep";
-    case Fate::Circular:
+    case Status::Circular:
       return "a premise rests on this conclusion";
-    case Fate::SharedTrail:
+    case Status::SharedTrail:
       return "a stronger derivation uses one of the same uncertain facts";
-    case Fate::GaveWay:
+    case Status::GaveWay:
       return "a narrower class decides";
-    case Fate::Superseded:
+    case Status::Superseded:
       return "an exact or more direct derivation says the same";
-    case Fate::Crowded:
+    case Status::Crowded:
       return "more informative derivations take its place";
-    case Fate::Overruled:
+    case Status::Overruled:
       return "the evidence is an exception to it";
-    case Fate::Idle:
+    case Status::Idle:
       return "it adds nothing to the evidence";
   }
   return "";
@@ -154,7 +154,7 @@ void ReasonGraph::add_estimates(Explanation::Entry& entry, const Waiting& turn, 
   std::size_t unused = 0;
   for (const Reason& reason : reasons) {
     if (!reason.value.known()) continue;
-    const std::string_view objection = why_set_aside(reason.fate);
+    const std::string_view objection = why_set_aside(reason.status);
     if (objection.empty() ? counted++ >= limits.estimates : unused++ >= limits.set_aside) {
       ++(objection.empty() ? entry.more_steps : entry.more_set_aside);
       continue;
@@ -162,7 +162,7 @@ void ReasonGraph::add_estimates(Explanation::Entry& entry, const Waiting& turn, 
     Explanation::Step step{.rule = graph_.rules()[reason.rule].name,
                            .value = belief_of(space_, reason.value),
                            .share = reason.share,
-                           .pooled = reason.fate == Fate::Pooled,
+                           .pooled = reason.status == Status::Pooled,
                            .set_aside = std::string(objection)};
     const std::size_t listed =
         std::min(reason.premises.size(), objection.empty() ? limits.premises : limits.unused_premises);

@@ -42,7 +42,8 @@ double estimate_by_syllogisms(const ClassSet& set, Pair pair) {
     best = std::max(best, confidence);
   });
   scalar::LiftMerge merge(c);
-  for (const auto& [argument, confidence] : arguments) merge.add(argument, Voice::Class, confidence / best);
+  for (const auto& [argument, confidence] : arguments)
+    merge.add(argument, Polarity::Class, confidence / best);
   const double given = merge.estimate();
   if (pair.measure == Measure::Given) return given;
   return pair.measure == Measure::GivenNot ? scalar::outside(a, c, given)

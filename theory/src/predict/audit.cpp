@@ -4,6 +4,7 @@
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/rules/rule.hpp"
+#include "credence/rules/tuning.hpp"
 #include "credence/theory/predictor.hpp"
 #include "tuning.hpp"
 

@@ -49,13 +49,13 @@ double scalar_speed(const Workload& workload) {
       const double base = state[workload.bases[conclusion]];
       scalar::LiftMerge<double> merge(base);
       for (const auto& [ab, bc, b] : workload.premises_of(conclusion)) {
-        merge.add(scalar::through<double>(state[b], base, state[ab], state[bc]), Voice::Class, 1);
+        merge.add(scalar::through<double>(state[b], base, state[ab], state[bc]), Polarity::Class, 1);
       }
       const std::size_t atom = workload.first_conclusion + conclusion;
       constexpr double count = told_count + estimate_count;
-      state[atom] = draw(
-          scalar::blend<double>(workload.told[atom], merge.estimate(), estimate_count / count, Pull::Both),
-          count);
+      state[atom] = draw(scalar::blend<double>(workload.told[atom], merge.estimate(), estimate_count / count,
+                                               Monotonicity::None),
+                         count);
     }
     keep(state);
   });

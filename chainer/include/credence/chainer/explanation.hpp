@@ -18,7 +18,7 @@ struct ClausePart {
 /// One derivation of an atom, with the chained values of its premises.
 struct Reason {
   RuleId rule;
-  Fate fate;
+  Status status;
   TruthValue value;              ///< what it says by itself
   double weight = 0;             ///< how much of its lift over the base rate, or of its vote, the merge takes
   double share = 0;              ///< of the merge; the merged derivations of an atom sum to 1

@@ -8,8 +8,7 @@
 /// Keeps divisions finite. It is far below any strength that means something, and its square fits a float.
 inline constexpr double tiny = 1e-15;
 
-/// The base rate where none is known. It carries no confidence.
-inline constexpr double prior_rate = 0.02;
+using merging::prior_rate;
 
 template <class T>
 T clamp_between(T value, T low, T high) {

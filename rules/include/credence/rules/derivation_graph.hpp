@@ -57,11 +57,11 @@ class Input {
 };
 
 /// What became of a derivation when its conclusion was valued.
-enum class Fate : std::uint8_t {
+enum class Status : std::uint8_t {
   Merged,       ///< it counts
   Mixed,        ///< the answer of a joint model, which is mixed with the result; see JointShare
   Pooled,       ///< another view of the same number: its evidence joined the conclusion's own
-  Tempering,    ///< a rival takes its place, but so narrowly that the estimate moves towards it
+  Tempering,    ///< a close rival stands for it, and is averaged with it
   Unsupported,  ///< a premise is unknown, too weak or too deep
   Circular,     ///< a premise rests on the conclusion
   SharedTrail,  ///< a stronger derivation uses one of the same uncertain facts
@@ -76,11 +76,11 @@ struct Derivation {
   Input* first_input;
   std::uint32_t input_count;
   NodeId conclusion;
-  float weight;  ///< its confidence relative to the conclusion's best derivation
+  float weight;  ///< in the merge, beside the conclusion's best derivation
   float worth;   ///< for an exact rule, the most that its count can be: the size of what it counted
   float count;   ///< what it is worth by itself; 0 if it was never weighed
   RuleId rule;
-  Fate fate;
+  Status status;
   Grade grade;
 
   [[nodiscard]] std::span<const Input> inputs() const { return {first_input, input_count}; }
@@ -111,7 +111,7 @@ struct Node {
   std::uint32_t derivation_count;  ///< those that are merged come first
   std::uint16_t merged_count;
   Merge merge;
-  Pull pull;
+  Monotonicity monotonicity;
   TruthValue evidence;   ///< its own, pooled with that of its other views
   TruthValue value;      ///< as chained; unknown where nothing supports it
   float estimate;        ///< what the derivations say by themselves
@@ -123,7 +123,7 @@ struct Node {
   Grade grade;
   bool revised : 1;      ///< whether `value` is anything but the atom's own evidence
   bool is_rescaled : 1;  ///< whether its estimate is not simply the merge of those that count; see Rescaling
-  bool is_mixed : 1;     ///< whether one of its derivations has that fate
+  bool is_mixed : 1;     ///< whether one of its derivations has that status
 
   /// The strength that other derivations read: pulled inside the bounds of probability.
   [[nodiscard]] double lent_strength() const { return std::clamp<double>(value.strength, low, high); }
@@ -199,7 +199,7 @@ class DerivationGraph {
   /// The derivation that was added when `added_total()` was `place`.
   [[nodiscard]] Derivation& added(std::size_t place) { return added_[place]; }
   /// Groups all derivations added so far by conclusion, as they were added.
-  /// It calls `poll` now and then, which may throw.
+  /// Any threads call `poll` now and then, which may throw.
   void seal(const std::function<void()>& poll = [] {});
 
  private:

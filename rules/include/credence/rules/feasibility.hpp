@@ -1,4 +1,5 @@
-// The bounds that two base rates set on a link between their terms, and members on their And or Or.
+// Whether statements can hold together: the bounds that two base rates set on a link between their terms,
+// those that members set on their And or Or, and how far two values of one quantity agree.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 #include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
+#include "credence/rules/tuning.hpp"
 
 namespace credence {
 
@@ -53,22 +55,19 @@ namespace credence {
 /// it.
 [[nodiscard]] double count_against(TruthValue evidence, TruthValue other);
 
-/// Evidence that is less probable than this under an estimate is reported as an exception to it.
-inline constexpr double exception_chance = 0.01;
-
-/// From this count on a statement is meant as certain, and an exception to it is a contradiction.
-[[nodiscard]] inline double sure_count(double k) { return count_of(0.999, k) * (1 - 1e-6); }
+/// The count of `merging::sure_confidence`, less what rounding may take from it.
+[[nodiscard]] inline double sure_count(double k) {
+  return count_of(merging::sure_confidence, k) * (1 - 1e-6);
+}
 
 [[nodiscard]] inline bool contradict(TruthValue first, TruthValue second, double k) {
   return std::min(first.count, second.count) >= sure_count(k) &&
          chance_of_gap(first, second) < exception_chance;
 }
 
-/// How much of its count a statement gains from an argument that may only raise it. One that falls well short
-/// adds nothing: it is no reason to be surer of the higher strength.
+/// How much of its count a statement gains from an argument that may only raise it.
 [[nodiscard]] inline double share_that_agrees(double told, double argued) {
-  constexpr double near = 0.8;
-  return argued >= told ? 1 : std::max(0.0, (argued / told - near) / (1 - near));
+  return merging::support(argued, told);
 }
 
 }  // namespace credence

@@ -15,6 +15,7 @@
 #include "credence/rules/classes/measure.hpp"
 #include "credence/rules/derivation_graph.hpp"
 #include "credence/rules/rule.hpp"
+#include "credence/rules/tuning.hpp"
 
 namespace credence {
 

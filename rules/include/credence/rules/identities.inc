@@ -7,7 +7,7 @@ struct Inversion {
             .links = conditional_links(),
             .premises = {{"(Link $a $b)", Grade::Direct}, rate("$a"), rate("$b")},
             .conclusion = "(Link $b $a)",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .grade = Grade::View,
             .formula_text = "sAB·sA / sB"};
   }
@@ -24,7 +24,7 @@ struct SimilarityToInheritance {
             .links = conditional_links(),
             .premises = {{"(Symmetric $a $b)", Grade::Direct}, optional_rate("$a"), optional_rate("$b")},
             .conclusion = "(Link $a $b)",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .grade = Grade::Defined,
             .formula_text = "(1 + sB / sA)·m / (1 + m)",
             .assumption = "unknown base rates are equal, at half the count"};
@@ -46,7 +46,7 @@ struct InheritanceToSimilarity {
             .links = conditional_links(),
             .premises = {{"(Link $a $b)", Grade::Direct}, {"(Link $b $a)", Grade::Direct}},
             .conclusion = "(Symmetric $a $b)",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .grade = Grade::View,
             .formula_text = "1 / (1/sAB + 1/sBA − 1)"};
   }
@@ -60,7 +60,7 @@ struct SimilarityFromRates {
             .links = conditional_links(),
             .premises = {{"(Link $a $b)", Grade::Direct}, rate("$a"), rate("$b")},
             .conclusion = "(Symmetric $a $b)",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .grade = Grade::View,
             .scope = Rule::Scope::OnRequest,
             .formula_text = "sA·sAB / (sA + sB − sA·sAB)"};
@@ -75,7 +75,7 @@ struct Contraposition {
             .links = conditional_links(),
             .premises = {{"(Link $a $b)", Grade::Direct}, rate("$a"), rate("$b")},
             .conclusion = "(Link (Not $b) (Not $a))",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .grade = Grade::View,
             .scope = Rule::Scope::OnRequest,
             .formula_text = "(1 − sA − sB + sA·sAB) / (1 − sB)"};
@@ -93,7 +93,7 @@ struct ConditionNegation {
             .links = conditional_links(),
             .premises = {{"(Link $a $b)", Grade::Direct}, rate("$a"), rate("$b")},
             .conclusion = "(Link (Not $a) $b)",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .grade = Grade::View,
             .scope = Rule::Scope::OnRequest,
             .formula_text = "(sB − sA·sAB) / (1 − sA)"};
@@ -108,7 +108,7 @@ struct ConsequenceNegation {
             .links = conditional_links(),
             .premises = {{"(Link $a $b)", Grade::Direct}},
             .conclusion = "(Link $a (Not $b))",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .grade = Grade::View,
             .scope = Rule::Scope::OnRequest,
             .formula_text = "1 − sAB"};
@@ -126,7 +126,7 @@ struct TermProbability {
             .links = conditional_links(),
             .premises = {{"(Link $a $b)", Grade::Asserted}, {"(Link $b $a)", Grade::Asserted}, rate("$a")},
             .conclusion = "$b",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .grade = Grade::Defined,
             .formula_text = "sA·sAB / sBA"};
   }
@@ -142,7 +142,7 @@ struct Negation {
             .set = "connectives",
             .premises = {{"(Not $a)", Grade::Asserted}},
             .conclusion = "$a",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .grade = Grade::Defined,
             .formula_text = "1 − s"};
   }
@@ -159,7 +159,7 @@ struct OutOfContext {
             .links = conditional_links(),
             .premises = {{"(Context $c (Link $a $b))", Grade::Direct}},
             .conclusion = "(Link (And $c $a) (And $c $b))",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .grade = Grade::Defined,
             .formula_text = "the same strength"};
   }
@@ -173,7 +173,7 @@ struct IntoContext {
             .links = conditional_links(),
             .premises = {{"(Link (And $c $a) (And $c $b))", Grade::Direct}},
             .conclusion = "(Context $c (Link $a $b))",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .grade = Grade::View,
             .scope = Rule::Scope::OnRequest,
             .formula_text = "the same strength"};

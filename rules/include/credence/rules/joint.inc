@@ -8,7 +8,7 @@ struct HiddenFactors {
             .set = "joint",
             .premises = {{"all told links among a connected set of classes"}, {"their base rates"}},
             .conclusion = "a link among them or their compounds, or an individual's membership",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .grade = Grade::Chained,
             .scope = Rule::Scope::Special,
             .counting = Rule::Counting::Given,
@@ -24,10 +24,9 @@ struct HiddenFactors {
 
 /// Pearl's belief propagation, from the leaves of a tree of classes to its root. Its inputs are, in order:
 /// - constants: one over its count, and how far it stands in for the syllogisms;
-/// - the root, as a class. A class is an operator that gives the number of its children, its base rate, and
-/// then
-///   either its known value or, for each child, the code of their edge, the child's weight, the link and the
-///   child.
+/// - the root, as a class. A class is an operator that gives the number of its children, and its base rate.
+///   A leaf goes on with its known value. Any other class goes on with four inputs for each child: the code
+///   of their edge, the child's weight, the link and the child itself.
 struct BeliefPropagation {
   static Rule declare() {
     return {.name = "belief-propagation",
@@ -35,7 +34,7 @@ struct BeliefPropagation {
             .premises = {{"several classes that an individual is in or out of"},
                          {"the links that lead from them"}},
             .conclusion = "its membership of another class, or the link to that from their And",
-            .voice = Voice::Class,
+            .polarity = Polarity::Class,
             .grade = Grade::Chained,
             .scope = Rule::Scope::Special,
             .counting = Rule::Counting::Given,

@@ -1,5 +1,6 @@
 // How the derivations of one conclusion become one estimate, and how that meets the evidence.
-// Included as arithmetic.inc describes. Each merge takes add(argument, voice, weight), then gives estimate().
+// Included as arithmetic.inc describes. Each merge takes add(argument, polarity, weight), then gives
+// estimate().
 
 /// Stops the odds of a sure argument short of infinity.
 inline constexpr double least_doubt = 1e-7;
@@ -30,7 +31,7 @@ class LiftMerge {
     return lift / max(if_positive(lift, T(1) - value, value), T(least_doubt));
   }
 
-  void add(const Argument<T>& argument, Voice /*voice*/, T weight, const Part<T>& part = {}) {
+  void add(const Argument<T>& argument, Polarity /*polarity*/, T weight, const Part<T>& part = {}) {
     const T evidence = evidence_of(argument, weight);
     const T raises = max(evidence, T(0));
     const T lowers = min(evidence, T(0));
@@ -54,13 +55,13 @@ class LiftMerge {
 template <class T>
 class VoteMerge {
  public:
-  void add(const Argument<T>& argument, Voice voice, T weight, const Part<T>& part = {}) {
+  void add(const Argument<T>& argument, Polarity polarity, T weight, const Part<T>& part = {}) {
     const T cover = weight * argument.cover;
     weight_ = weight_ + part.share * weight;
     otherwise_sum_ = otherwise_sum_ + part.share * weight * argument.otherwise;
-    if (voice == Voice::For) {
+    if (polarity == Polarity::For) {
       support_.add(cover, argument.given, part);
-    } else if (voice == Voice::Against) {
+    } else if (polarity == Polarity::Against) {
       doubt_.add(cover, T(1) - argument.given, part);
     } else {
       class_cover_ = max(class_cover_, part.presence * cover);
@@ -110,7 +111,7 @@ class VoteMerge {
 template <class T>
 class AverageMerge {
  public:
-  void add(const Argument<T>& argument, Voice /*voice*/, T weight, const Part<T>& part = {}) {
+  void add(const Argument<T>& argument, Polarity /*polarity*/, T weight, const Part<T>& part = {}) {
     sum_ = sum_ + part.share * weight * argument.value();
     weight_ = weight_ + part.share * weight;
   }
@@ -136,9 +137,9 @@ T merged_estimate(Merge kind, T base, const AddAll& add_all) {
 
 /// The average of evidence and estimate, where `share` is the estimate's part of the two counts.
 template <class T>
-T blend(T told, T estimate, T share, Pull pull) {
+T blend(T told, T estimate, T share, Monotonicity monotonicity) {
   const T average = (T(1) - share) * told + share * estimate;
-  if (pull == Pull::Up) return max(told, average);
-  if (pull == Pull::Down) return min(told, average);
+  if (monotonicity == Monotonicity::Up) return max(told, average);
+  if (monotonicity == Monotonicity::Down) return min(told, average);
   return average;
 }

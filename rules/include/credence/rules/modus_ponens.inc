@@ -6,8 +6,8 @@ struct ModusPonens {
             .set = "application",
             .premises = {{"$a"}, {"(Implication $a $b)", Grade::Direct}},
             .conclusion = "$b",
-            .voice = Voice::For,
-            .pull = Pull::Up,
+            .polarity = Polarity::For,
+            .monotonicity = Monotonicity::Up,
             .consequence = "$b",
             .formula_text = "sA·sAB + (1 − sA)·q",
             .assumption = "q is the conclusion's base rate or the prior, and carries no confidence"};
@@ -23,7 +23,7 @@ struct TotalProbability {
                          {"(Implication $a $b)", Grade::Direct},
                          {"(Implication (Not $a) $b)", Grade::Direct}},
             .conclusion = "$b",
-            .voice = Voice::Exact,
+            .polarity = Polarity::Exact,
             .formula_text = "sA·sAB + (1 − sA)·q, with q from the third premise"};
   }
   static auto argue(const auto& in) { return Argument{in[0], in[1], in[2]}; }
@@ -38,8 +38,8 @@ struct Membership {
                          {"(Link $a $b)", Grade::Chained},
                          optional_rate("$a")},
             .conclusion = "(Member $x $b)",
-            .voice = Voice::Class,
-            .pull = Pull::Up,
+            .polarity = Polarity::Class,
+            .monotonicity = Monotonicity::Up,
             .grade = Grade::Chained,
             .has_middle_term = true,
             .formula_text = "modus ponens, with q from the base rates",
@@ -56,8 +56,8 @@ struct Predication {
                          {"(Implication $p $r)", Grade::Chained},
                          optional_rate("$p")},
             .conclusion = "(Evaluation $r $x)",
-            .voice = Voice::For,
-            .pull = Pull::Up,
+            .polarity = Polarity::For,
+            .monotonicity = Monotonicity::Up,
             .grade = Grade::Chained,
             .has_middle_term = true,
             .consequence = "$r",
@@ -73,8 +73,8 @@ struct AndElimination {
             .set = "connectives",
             .premises = {{"(And $a ...)", Grade::Direct}},
             .conclusion = "$a",
-            .voice = Voice::For,
-            .pull = Pull::Up,
+            .polarity = Polarity::For,
+            .monotonicity = Monotonicity::Up,
             .is_bound = true,
             .consequence = "$a",
             .formula_text = "at least the conjunction's strength"};

@@ -1,4 +1,4 @@
-// What a rule declares about itself. The chainers read its patterns, the merge its voice.
+// What a rule declares about itself. The chainers read its patterns, the merge its polarity.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,6 @@
 namespace credence {
 
 enum class RuleId : std::uint16_t {};
-
-/// What an argument that rests on an assumption is worth, as a count, before it grows crisp: as much as a
-/// uniform prior.
-inline constexpr double heuristic_worth = 2;
 
 /// How an atom is known, from the nearest to the evidence to the furthest.
 ///
@@ -41,7 +37,7 @@ enum class Grade : std::uint8_t {
 [[nodiscard]] constexpr bool is_last_resort(Grade grade) { return grade >= Grade::Final; }
 
 /// How a rule's derivations enter the merge.
-enum class Voice : std::uint8_t {
+enum class Polarity : std::uint8_t {
   Exact,    ///< an identity of probability or a definition: it stands alone
   Class,    ///< what holds for a class that covers the subject
   For,      ///< a reason to believe the conclusion
@@ -49,7 +45,7 @@ enum class Voice : std::uint8_t {
 };
 
 /// Which way an estimate may move evidence.
-enum class Pull : std::uint8_t { Both, Up, Down };
+enum class Monotonicity : std::uint8_t { None, Up, Down };
 
 struct Premise {
   enum class Role : std::uint8_t {
@@ -91,8 +87,8 @@ struct Rule {
   std::vector<LinkFamily> links;
   std::vector<Premise> premises;
   std::string conclusion;
-  Voice voice = Voice::For;
-  Pull pull = Pull::Both;
+  Polarity polarity = Polarity::For;
+  Monotonicity monotonicity = Monotonicity::None;
   Grade grade = Grade::Direct;  ///< of its conclusions
   Scope scope = Scope::Everywhere;
   Counting counting = Counting::Harmonic;

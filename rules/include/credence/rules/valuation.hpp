@@ -15,7 +15,7 @@ struct ValuationSettings {
 };
 
 /// The graph is sealed, and each node has its atom, grade, frame and the atom's own evidence.
-/// Decides the fate of every derivation, then merges those that count with the evidence.
+/// Decides the status of every derivation, then merges those that count with the evidence.
 void value_graph(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings);
 
 /// Turns a valued graph into one that averages all that was found, with no regard for trails or circles.

@@ -1,4 +1,4 @@
-// Sweeps a derivation graph with many chains at once, and folds their draws into the atoms' truth values.
+// Sweeps a derivation graph with many chains at once, and folds their draws into truth values.
 #pragma once
 
 #include <cstddef>
@@ -82,14 +82,14 @@ struct SampleReport {
   std::vector<Unsettled> unsettled;  ///< the worst few, worst first
 };
 
-/// Sees all that is written with `AtomSpace::set_sampled`; a later call for a node replaces an earlier one.
-/// Many threads call it at once, but never for the same node.
+/// Takes the result of each fold; a later call for a node replaces an earlier one. Many threads call it at
+/// once, but never for the same node.
 using FoldObserver = std::function<void(NodeId, TruthValue, std::span<const float> primary_bins,
                                         std::span<const float> instantaneous_bins, double error)>;
 
-/// Samples the revised nodes of `graph` and writes them with `AtomSpace::set_sampled`. Other atoms are left
-/// as they are. Short of a stop, the result depends only on the graph's content and the settings.
-SampleReport sample(const DerivationGraph& graph, AtomSpace& space, const SampleSettings& settings,
+/// Samples the revised nodes of `graph`. Short of a stop, the result depends only on the graph's content and
+/// the settings.
+SampleReport sample(const DerivationGraph& graph, const AtomSpace& space, const SampleSettings& settings,
                     const RunControl& control, const FoldObserver& observer = {});
 
 namespace sampling {
@@ -97,21 +97,21 @@ class Memory;
 }
 
 /// Samples one graph after another as knowledge changes. An atom is swept again only if something that it
-/// rests on has changed or its last run was cut short; otherwise its last result is written back. Under
+/// rests on has changed or its last run was cut short; otherwise its last result is given again. Under
 /// revision and dual, each atom goes on from the values that it had reached, until its own evidence changes.
 ///
 /// One thread at a time may run it, while others tell, chain and ask on the same space.
 class Sampler {
  public:
   /// Throws as `validate` does.
-  Sampler(AtomSpace& space, SampleSettings settings);
+  Sampler(const AtomSpace& space, SampleSettings settings);
   ~Sampler();
 
   SampleReport run(const DerivationGraph& graph, const RunControl& control,
                    const FoldObserver& observer = {});
 
  private:
-  AtomSpace& space_;
+  const AtomSpace& space_;
   SampleSettings settings_;
   std::unique_ptr<sampling::Memory> memory_;
 };

@@ -1,4 +1,4 @@
-#include "definitions/logic.hpp"
+#include "definitions/connectives.hpp"
 
 #include <algorithm>
 #include <map>
@@ -12,7 +12,7 @@ namespace {
 /// Reads atoms into one Boolean formula, in which an atom that repeats is one leaf.
 class FormulaReader {
  public:
-  FormulaReader(const AtomSpace& space, Workshop& workshop) : space_(space), workshop_(workshop) {}
+  FormulaReader(const AtomSpace& space, DefinitionContext& context) : space_(space), context_(context) {}
 
   /// A literal that is unknown reads as false, so the formula is a lower bound unless there are no
   /// `unknowns()`.
@@ -34,14 +34,14 @@ class FormulaReader {
   [[nodiscard]] std::size_t unknowns() const { return unknowns_; }
 
   std::optional<Expression> probability(const Formula& formula) {
-    if (RelatingLinks* links = workshop_.relating_links(); links != nullptr && leaves_.size() > 1)
+    if (RelatingLinks* links = context_.relating_links(); links != nullptr && leaves_.size() > 1)
       relate_leaves(*links);
     return probability_of(formula, leaves_);
   }
 
  private:
   Formula leaf(AtomId atom, bool is_negated) {
-    const NodeId node = workshop_.obtain(atom);
+    const NodeId node = context_.obtain(atom);
     if (node == NodeId::none) {
       ++unknowns_;
       return Formula::truth(false);
@@ -67,7 +67,7 @@ class FormulaReader {
   }
 
   void relate(std::uint32_t first, std::uint32_t second, AtomId link) {
-    const NodeId node = workshop_.obtain(link);
+    const NodeId node = context_.obtain(link);
     std::vector<Leaf::Relation>& relations = leaves_[first].relations;
     if (node == NodeId::none || first == second ||
         std::ranges::count(relations, second, &Leaf::Relation::other) > 0)
@@ -87,7 +87,7 @@ class FormulaReader {
   }
 
   const AtomSpace& space_;
-  Workshop& workshop_;
+  DefinitionContext& context_;
   Leaves leaves_;
   std::vector<AtomId> atoms_;  ///< by leaf
   std::map<AtomId, std::uint32_t> leaf_of_;
@@ -96,8 +96,8 @@ class FormulaReader {
 
 }  // namespace
 
-std::optional<Defined> define_connective(const AtomSpace& space, Workshop& workshop, AtomId atom) {
-  FormulaReader reader(space, workshop);
+std::optional<Defined> define_connective(const AtomSpace& space, DefinitionContext& context, AtomId atom) {
+  FormulaReader reader(space, context);
   const Formula formula = reader.read(atom);
   const bool is_whole = reader.unknowns() == 0;
   std::optional<Expression> expression =

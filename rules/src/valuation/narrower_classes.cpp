@@ -1,5 +1,5 @@
 // Widest paths, by Dijkstra's algorithm.
-#include "narrower_classes.hpp"
+#include "valuation/narrower_classes.hpp"
 
 #include <algorithm>
 #include <map>

@@ -9,10 +9,15 @@
 namespace credence {
 
 struct LoopOrder {
+  struct Follower {
+    NodeId id;
+    double firmness;  ///< 0 where it is about to become an anchor, and 1 where it is far from that
+  };
+
   /// Atoms that are best known from their own evidence. They may feed each other.
   std::vector<NodeId> anchors;
   /// The rest, best known first. Each rests only on anchors and on those before it.
-  std::vector<NodeId> followers;
+  std::vector<Follower> followers;
 };
 
 /// Working memory with an item for each node of the graph. Threads that cut different loops may share it.

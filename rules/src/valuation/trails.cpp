@@ -1,4 +1,4 @@
-#include "trails.hpp"
+#include "valuation/trails.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -11,7 +11,7 @@ namespace credence {
 std::span<const Derivation> heard_derivations(const DerivationGraph& graph, const Node& node) {
   const std::span<const Derivation> all = graph.derivations(node);
   std::size_t count = node.merged_count;
-  while (count > 0 && count < all.size() && all[count].fate == Fate::Tempering) ++count;
+  while (count > 0 && count < all.size() && all[count].status == Status::Tempering) ++count;
   return all.first(count);
 }
 
@@ -43,12 +43,13 @@ void Trails::start(NodeId id) {
                            .uncertainty = static_cast<float>(1 - sharable)};
 }
 
-void Trails::extend(NodeId id) {
+void Trails::extend(NodeId id, double extent) {
   std::uint64_t signature = 0;
-  for (const Derivation& derivation : heard_derivations(graph_, graph_[id])) signature |= signature_of(derivation);
+  for (const Derivation& derivation : heard_derivations(graph_, graph_[id]))
+    signature |= signature_of(derivation);
   if (signature == 0) return;
   trails_[index_of(id)].signature |= signature;
-  trails_[index_of(id)].is_extended = true;
+  trails_[index_of(id)].extent = static_cast<float>(extent);
 }
 
 void Trails::Claims::clear() {
@@ -83,9 +84,10 @@ bool Trails::Claims::walk(const Derivation& derivation, std::uint64_t wanted, co
     const Trail& trail = trails_.trails_[index_of(id)];
     Mark& mark = marks_[index_of(id)];
     if (trail.uncertainty > 0) visit(mark, trail.uncertainty);
-    if (!trail.is_extended) continue;
+    if (trail.extent == 0) continue;
     const Node& node = trails_.graph_[id];
-    const double say = 1 / (1 + (node.evidence.known() ? node.evidence.count / node.estimate_count : 0));
+    const double say =
+        trail.extent / (1 + (node.evidence.known() ? node.evidence.count / node.estimate_count : 0));
     for (const Derivation& below : heard_derivations(trails_.graph_, node))
       push_facts(below, std::min(mark.bearing, static_cast<float>(say * merging::bearing(below.weight))));
   }

@@ -1,4 +1,4 @@
-#include "screening.hpp"
+#include "valuation/screening.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -53,9 +53,9 @@ void set_joint_share_apart(std::span<Derivation> derivations, Node& node) {
   if (!node.is_mixed) return;
   const JointShare share = JointShare::of(*joint);
   if (share.weight == 1) {
-    for (Derivation& derivation : derivations) derivation.fate = Fate::Superseded;
+    for (Derivation& derivation : derivations) derivation.status = Status::Superseded;
   }
-  joint->fate = Fate::Mixed;
+  joint->status = Status::Mixed;
   joint->weight = static_cast<float>(share.weight);
   joint->count = static_cast<float>(share.value.count);
 }
@@ -68,13 +68,14 @@ void screen_derivations(DerivationGraph& graph, const AtomSpace& space, NodeId i
   for (Derivation& derivation : graph.derivations(node)) drop_unfit_rates(graph, derivation);
   if (node.derivation_count > 1) sort_and_deduplicate(graph, space, node);
   for (Derivation& derivation : graph.derivations(node)) {
-    if (is_last_resort(derivation.grade) && derivation.grade > node.grade) derivation.fate = Fate::Superseded;
+    if (is_last_resort(derivation.grade) && derivation.grade > node.grade)
+      derivation.status = Status::Superseded;
     derivation.weight = 1;
     // The other rules can do without any one premise.
     const bool needs_all =
         !admissions.empty() && graph.rules()[derivation.rule].counting == Rule::Counting::Harmonic;
     for_each_premise(derivation, [&](NodeId premise) {
-      if (premise == id) derivation.fate = Fate::Circular;
+      if (premise == id) derivation.status = Status::Circular;
       if (needs_all && admissions.contains(premise)) derivation.weight *= admissions.at(premise);
     });
   }
@@ -86,11 +87,12 @@ TruthValue pool_views(DerivationGraph& graph, NodeId id) {
   TruthValue pooled = node.evidence;
   for (Derivation& derivation : graph.derivations(node)) {
     const Rule& rule = graph.rules()[derivation.rule];
-    if (derivation.fate != Fate::Merged || rule.voice != Voice::Exact || !is_restatement(derivation.grade))
+    if (derivation.status != Status::Merged || rule.polarity != Polarity::Exact ||
+        !is_restatement(derivation.grade))
       continue;
 
     // Any other restatement of an asserted atom is a guess, or only repeats a view that is pooled.
-    derivation.fate = Fate::Superseded;
+    derivation.status = Status::Superseded;
     std::size_t facts = 0;
     bool all_asserted = true;
     for (std::size_t place = 0; place < derivation.input_count; ++place) {
@@ -108,7 +110,7 @@ TruthValue pool_views(DerivationGraph& graph, NodeId id) {
     const bool is_report =
         derivation.input_count == 1 && std::min(view.count, node.evidence.count) != certain;
     const double count = is_report ? view.count : count_against(node.evidence, view);
-    derivation.fate = count > 0 ? Fate::Pooled : Fate::Overruled;
+    derivation.status = count > 0 ? Status::Pooled : Status::Overruled;
     pooled = revise(pooled, {view.strength, count});
   }
   return pooled;

@@ -5,14 +5,14 @@
 #include <unordered_map>
 #include <vector>
 
-#include "definitions/workshop.hpp"
+#include "definitions/context.hpp"
 
 namespace credence {
 
 /// A cache for one run. All lists are in content order.
-class Classes {
+class Extensions {
  public:
-  Classes(AtomSpace& space, Workshop& workshop) : space_(space), workshop_(workshop) {}
+  Extensions(AtomSpace& space, DefinitionContext& context) : space_(space), context_(context) {}
 
   [[nodiscard]] bool has_members(AtomId term) const;
 
@@ -42,7 +42,7 @@ class Classes {
   std::size_t individuals();
 
   AtomSpace& space_;
-  Workshop& workshop_;
+  DefinitionContext& context_;
   std::unordered_map<AtomId, std::vector<Membership>> members_;
   std::unordered_map<AtomId, std::vector<AtomId>> overlapping_;
   std::optional<std::size_t> individuals_;

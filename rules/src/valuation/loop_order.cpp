@@ -1,6 +1,6 @@
-// Knuth's generalisation of Dijkstra's algorithm ranks the members. A derivation that a small change could turn
-// against the ranking fades as it nears that point.
-#include "loop_order.hpp"
+// Knuth's generalisation of Dijkstra's algorithm ranks the members. A derivation that a small change could
+// turn against the ranking fades as it nears that point.
+#include "valuation/loop_order.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -41,7 +41,8 @@ class LoopCutter {
     }
     for (const Wait& wait : waits_) fade(wait);
     for (Member& member : members_) cut(member);
-    for (const NodeId follower : order_.followers) graph_[follower].value = graph_[follower].evidence;
+    for (const LoopOrder::Follower& follower : order_.followers)
+      graph_[follower.id].value = graph_[follower.id].evidence;
     return std::move(order_);
   }
 
@@ -93,7 +94,7 @@ class LoopCutter {
   void await_premises(Member& member) {
     poll_at(index_of(member.id), settings_.poll);
     for (Derivation& derivation : graph_.derivations(graph_[member.id])) {
-      if (derivation.fate != Fate::Merged) continue;
+      if (derivation.status != Status::Merged) continue;
       Wait wait{&derivation, &member, 0};
       for_each_needed(derivation, [&](NodeId id) {
         if (Member* premise = find(id)) {
@@ -123,7 +124,8 @@ class LoopCutter {
     TruthValue value = appraise(graph_, *wait.derivation, frame).value();
     value.count = faded(value.count, wait.derivation->weight);
     wait.count = value.count;
-    if (node.evidence.known()) member.challenge = std::max(member.challenge, value.count / node.evidence.count);
+    if (node.evidence.known())
+      member.challenge = std::max(member.challenge, value.count / node.evidence.count);
     if (std::pair(value.count, value.strength) <= std::pair(member.best.count, member.best.strength)) return;
     if (value.count <= merging::overtaking * node.evidence.count || value.count < settings_.min_count) return;
     member.best = value;
@@ -134,7 +136,11 @@ class LoopCutter {
   void settle(Member& member) {
     poll_at(index_of(member.id), settings_.poll);
     member.rank = static_cast<std::uint32_t>(order_.followers.size());
-    (member.is_overtaken ? order_.followers : order_.anchors).push_back(member.id);
+    if (member.is_overtaken) {
+      order_.followers.push_back({member.id, firmness(member)});
+    } else {
+      order_.anchors.push_back(member.id);
+    }
     graph_[member.id].value = member.best;
     for (std::uint32_t feed = member.last_feed; feed != no_feed; feed = feeds_[feed].earlier) {
       Wait& wait = waits_[feeds_[feed].wait];
@@ -179,7 +185,7 @@ class LoopCutter {
       if (!is_ahead(*rate)) *rate = NodeId::none;
     }
     for (Derivation& derivation : graph_.derivations(node)) {
-      if (derivation.fate != Fate::Merged) continue;
+      if (derivation.status != Status::Merged) continue;
       const Rule& rule = graph_.rules()[derivation.rule];
       for (std::size_t place = 0; place < derivation.input_count; ++place) {
         Input& input = derivation.first_input[place];
@@ -187,10 +193,11 @@ class LoopCutter {
         if (rule.role_of(place) == Premise::Role::OptionalRate) {
           input = Input::of(NodeId::none);
         } else {
-          derivation.fate = Fate::Circular;
+          derivation.status = Status::Circular;
         }
       }
-      if (member.rank == unranked && derivation.fate == Fate::Merged) derivation.fate = Fate::Unsupported;
+      if (member.rank == unranked && derivation.status == Status::Merged)
+        derivation.status = Status::Unsupported;
     }
   }
 

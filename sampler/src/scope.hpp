@@ -1,8 +1,7 @@
-// Which parts of a graph are worth sweeping. Each answer has one flag for each group of a Network.
+// Which parts of a graph are worth sweeping.
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/rules/derivation_graph.hpp"
@@ -17,14 +16,13 @@ namespace credence::sampling {
 }
 
 /// One flag for each node: whether it is a source of randomness. Empty if none is.
-[[nodiscard]] std::vector<std::uint8_t> find_sources(const DerivationGraph& graph, const AtomSpace& space,
-                                                     Dynamics dynamics);
+[[nodiscard]] Flags find_sources(const DerivationGraph& graph, const AtomSpace& space, Dynamics dynamics);
 
 /// The groups that hold a source or rest on one. All others are constants.
-[[nodiscard]] std::vector<bool> find_varying(const Network& network, std::span<const std::uint8_t> sources);
+[[nodiscard]] Flags find_varying(const Network& network, const Flags& sources);
 
 /// The atoms of `focus`, those that read them, the loops that any of these lie in, and all that they rest on.
-[[nodiscard]] std::vector<bool> find_neighbourhood(const Network& network, const DerivationGraph& graph,
-                                                   std::span<const AtomId> focus);
+[[nodiscard]] Flags find_neighbourhood(const Network& network, const DerivationGraph& graph,
+                                       std::span<const AtomId> focus);
 
 }  // namespace credence::sampling

@@ -8,22 +8,18 @@
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/joint_share.hpp"
 #include "credence/rules/rulebook.hpp"
-#include "loop_order.hpp"
-#include "own_evidence.hpp"
-#include "screening.hpp"
-#include "selection.hpp"
-#include "strata.hpp"
-#include "strict_rules.hpp"
-#include "trails.hpp"
+#include "valuation/loop_order.hpp"
+#include "valuation/own_evidence.hpp"
+#include "valuation/screening.hpp"
+#include "valuation/selection.hpp"
+#include "valuation/strata.hpp"
+#include "valuation/strict_rules.hpp"
+#include "valuation/trails.hpp"
 
 namespace credence {
 namespace {
 
 constexpr std::size_t nodes_per_task = 1024;
-
-/// The loop's strengths are those of a contraction, so this is rarely reached.
-constexpr int most_iterations = 100;
-constexpr double settled = 1e-9;
 
 class Valuation {
  public:
@@ -147,7 +143,7 @@ class Valuation {
     if (!selection) selection = std::make_unique<Selection>(graph_, space_, settings_, trails_);
     const double merged = selection->select(node);
     if (node.merge == Merge::None) return 0;
-    const bool is_exact = graph_.rules()[graph_.merged(node).front().rule].voice == Voice::Exact;
+    const bool is_exact = graph_.rules()[graph_.merged(node).front().rule].polarity == Polarity::Exact;
     if (!node.evidence.known() && !is_exact) set_bounds(node, node.estimate_count, frame_of(node));
     if (!node.evidence.known() && node.merged_count > 1) obey_strict_rules(graph_, node, merged);
     const double strength = std::clamp<double>(merged, node.low, node.high);
@@ -176,14 +172,15 @@ class Valuation {
     node.high = 1;
   }
 
-  void value(NodeId id) {
+  void value(NodeId id, double extent_of_trail = 1) {
     poll_at(index_of(id), settings_.poll);
     Node& node = graph_[id];
     settle(node, weigh(node));
-    trails_.extend(id);
+    trails_.extend(id, extent_of_trail);
   }
 
-  /// What the estimate of an anchor follows as its premises move. Rivals are in it, whichever of them is merged.
+  /// What the estimate of an anchor follows as its premises move. Rivals are in it, whichever of them is
+  /// merged.
   [[nodiscard]] double merge_all_heard(const Node& node) const {
     const std::span<const Derivation> heard = heard_derivations(graph_, node);
     const Merge kind = heard.size() == 1 ? node.merge : merge_for(space_, node);
@@ -200,15 +197,17 @@ class Valuation {
     std::vector<std::pair<Node*, Rescaling>> moving;
     for (const NodeId anchor : order.anchors) {
       if (Node& node = graph_[anchor]; node.merge != Merge::None)
-        moving.emplace_back(&node, node.is_rescaled || heard_derivations(graph_, node).size() > node.merged_count
-                                       ? Rescaling::between(merge_all_heard(node), node.estimate)
-                                       : Rescaling{});
+        moving.emplace_back(&node,
+                            node.is_rescaled || heard_derivations(graph_, node).size() > node.merged_count
+                                ? Rescaling::between(merge_all_heard(node), node.estimate)
+                                : Rescaling{});
     }
     for (const NodeId anchor : order.anchors) {
       if (graph_[anchor].merge == Merge::None) settle(graph_[anchor], 0);
     }
     double change = 1;
-    for (int iteration = 0; iteration < most_iterations && change > settled; ++iteration) {
+    for (int iteration = 0; iteration < merging::most_iterations && change > merging::settled_change;
+         ++iteration) {
       change = 0;
       for (const auto& [node, rescaled] : moving) {
         poll_at(index_of(node->atom), settings_.poll);
@@ -222,7 +221,7 @@ class Valuation {
         change = std::max(change, std::abs(node->value.strength - before));
       }
     }
-    for (const NodeId follower : order.followers) value(follower);
+    for (const auto [follower, firmness] : order.followers) value(follower, firmness);
     for (const NodeId member : members) {
       if (!graph_[member].value.known()) settle(graph_[member], 0);
     }
@@ -252,14 +251,14 @@ void average_everything(DerivationGraph& graph) {
       bool is_supported = node.merged_count < std::numeric_limits<std::uint16_t>::max();
       for_each_premise(derivation,
                        [&](NodeId premise) { is_supported = is_supported && graph[premise].value.known(); });
-      derivation.fate = is_supported ? Fate::Merged : Fate::Unsupported;
+      derivation.status = is_supported ? Status::Merged : Status::Unsupported;
       derivation.weight = 1;
       if (is_supported) std::swap(derivation, derivations[node.merged_count++]);
     }
     if (node.merged_count == 0) return;
     node.merge = Merge::Average;
     node.is_rescaled = false;
-    node.pull = Pull::Both;
+    node.monotonicity = Monotonicity::None;
     node.revised = true;
     if (!(node.worth > 0)) node.worth = static_cast<float>(heuristic_worth);
   });

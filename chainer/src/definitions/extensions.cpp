@@ -1,4 +1,4 @@
-#include "definitions/classes.hpp"
+#include "definitions/extensions.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,9 +9,6 @@
 
 namespace credence {
 namespace {
-
-/// A handful of examples is no population to count a base rate in.
-constexpr std::size_t fewest_individuals = 4;
 
 bool is_binary_fact(const AtomSpace& space, AtomId link) {
   return space.has_evidence(link) && space.children(link).size() == 2 && !space.has_variables(link);
@@ -40,25 +37,25 @@ double simplicity(const AtomSpace& space, AtomId term) {
 
 }  // namespace
 
-bool Classes::has_members(AtomId term) const {
+bool Extensions::has_members(AtomId term) const {
   return std::ranges::any_of(space_.incoming(term, Side::Later, Tier::Stated),
                              [&](AtomId link) { return is_membership(space_, link); });
 }
 
-const std::vector<Classes::Membership>& Classes::members(AtomId term) {
+const std::vector<Extensions::Membership>& Extensions::members(AtomId term) {
   const auto [entry, is_new] = members_.try_emplace(term);
   std::vector<Membership>& members = entry->second;
   if (!is_new) return members;
   for (const AtomId link : space_.incoming(term, Side::Later, Tier::Stated)) {
     if (!is_membership(space_, link)) continue;
     members.push_back(
-        {space_.hash(space_.children(link)[0]), workshop_.obtain(link), space_.evidence(link).strength});
+        {space_.hash(space_.children(link)[0]), context_.obtain(link), space_.evidence(link).strength});
   }
   std::ranges::sort(members, {}, &Membership::individual);
   return members;
 }
 
-std::size_t Classes::individuals() {
+std::size_t Extensions::individuals() {
   if (!individuals_) {
     std::vector<AtomId> all;
     for (const AtomId link : space_.atoms_of_type(Type::Member)) {
@@ -70,8 +67,8 @@ std::size_t Classes::individuals() {
   return *individuals_;
 }
 
-std::optional<Defined> Classes::define_rate(AtomId term) {
-  if (members(term).empty() || individuals() < fewest_individuals) return std::nullopt;
+std::optional<Defined> Extensions::define_rate(AtomId term) {
+  if (members(term).empty() || individuals() < defining::fewest_individuals) return std::nullopt;
   std::vector<Expression> degrees;
   for (const Membership& member : members(term)) degrees.push_back(premise(member.node));
   const auto size = static_cast<double>(individuals());
@@ -79,7 +76,7 @@ std::optional<Defined> Classes::define_rate(AtomId term) {
                  combine(Operator::Ratio, {combine(Operator::Sum, degrees), constant(size)}), size};
 }
 
-std::optional<Defined> Classes::define_overlap(AtomId link) {
+std::optional<Defined> Extensions::define_overlap(AtomId link) {
   const bool of_union = space_.type(link) == Type::ExtensionalSimilarity;
   const std::vector<Membership>& first = members(space_.children(link)[0]);
   const std::vector<Membership>& second = members(space_.children(link)[1]);
@@ -115,11 +112,11 @@ std::optional<Defined> Classes::define_overlap(AtomId link) {
                  size};
 }
 
-AtomId Classes::link(Type type, AtomId from, AtomId to) {
+AtomId Extensions::link(Type type, AtomId from, AtomId to) {
   return space_.add_link(type, std::array{from, to}, Tier::Derived);
 }
 
-AtomId Classes::asserted_link(AtomId from, AtomId to) const {
+AtomId Extensions::asserted_link(AtomId from, AtomId to) const {
   for (const Type type : {Type::Subset, Type::Inheritance, Type::Implication}) {
     const AtomId found = space_.find_link(type, std::array{from, to});
     if (found != AtomId::none && space_.has_evidence(found)) return found;
@@ -127,19 +124,19 @@ AtomId Classes::asserted_link(AtomId from, AtomId to) const {
   return AtomId::none;
 }
 
-std::optional<Defined> Classes::define_attraction(AtomId attraction) {
+std::optional<Defined> Extensions::define_attraction(AtomId attraction) {
   const AtomId term = space_.children(attraction)[0];
   const AtomId property = space_.children(attraction)[1];
   const AtomId told = asserted_link(term, property);
-  const NodeId inside = workshop_.obtain(told != AtomId::none ? told : link(Type::Subset, term, property));
+  const NodeId inside = context_.obtain(told != AtomId::none ? told : link(Type::Subset, term, property));
 
   Expression outside;
   if (const AtomId negated = asserted_link(space_.find_link(Type::Not, std::array{term}), property);
       negated != AtomId::none) {
-    if (const NodeId node = workshop_.obtain(negated); node != NodeId::none) outside = premise(node);
+    if (const NodeId node = context_.obtain(negated); node != NodeId::none) outside = premise(node);
   } else {
-    const NodeId term_rate = workshop_.obtain(term);
-    const NodeId property_rate = workshop_.obtain(property);
+    const NodeId term_rate = context_.obtain(term);
+    const NodeId property_rate = context_.obtain(property);
     if (term_rate == NodeId::none || property_rate == NodeId::none) return std::nullopt;
     outside = given_not(premise(term_rate), premise(property_rate),
                         combine(Operator::Product, {premise(term_rate), premise(inside)}));
@@ -149,7 +146,7 @@ std::optional<Defined> Classes::define_attraction(AtomId attraction) {
                  combine(Operator::Difference, {premise(inside), outside})};
 }
 
-std::optional<Defined> Classes::define_intensional(AtomId intensional) {
+std::optional<Defined> Extensions::define_intensional(AtomId intensional) {
   const bool of_union = space_.type(intensional) == Type::IntensionalSimilarity;
   const std::span<const AtomId> terms = space_.children(intensional);
   const std::array properties{related(terms[0], Side::First), related(terms[1], Side::First)};
@@ -165,7 +162,7 @@ std::optional<Defined> Classes::define_intensional(AtomId intensional) {
     for (std::size_t side = 0; side < 2; ++side) {
       const auto hash = [&](AtomId atom) { return space_.hash(atom); };
       if (!std::ranges::binary_search(properties[side], hash(property), {}, hash)) continue;
-      attractions[side] = workshop_.obtain(link(Type::Attraction, terms[side], property));
+      attractions[side] = context_.obtain(link(Type::Attraction, terms[side], property));
       has_any[side] = has_any[side] || attractions[side] != NodeId::none;
     }
     const auto weighted = [&](const Expression& value) {
@@ -188,7 +185,7 @@ std::optional<Defined> Classes::define_intensional(AtomId intensional) {
                  static_cast<double>(whole.size()), false};
 }
 
-const std::vector<AtomId>& Classes::overlapping(AtomId term) {
+const std::vector<AtomId>& Extensions::overlapping(AtomId term) {
   const auto [entry, is_new] = overlapping_.try_emplace(term);
   if (!is_new) return entry->second;
   std::vector<AtomId> others;
@@ -202,7 +199,7 @@ const std::vector<AtomId>& Classes::overlapping(AtomId term) {
 }
 
 /// The properties of a term that stands first, or the holders of one that stands later.
-std::vector<AtomId> Classes::related(AtomId term, Side side) {
+std::vector<AtomId> Extensions::related(AtomId term, Side side) {
   std::vector<AtomId> others = overlapping(term);
   for (const AtomId told : space_.incoming(term, side, Tier::Stated)) {
     if (is_property(space_, told)) others.push_back(space_.children(told)[side == Side::First ? 1 : 0]);
@@ -210,7 +207,7 @@ std::vector<AtomId> Classes::related(AtomId term, Side side) {
   return in_content_order(space_, std::move(others));
 }
 
-std::vector<AtomId> Classes::all() const {
+std::vector<AtomId> Extensions::all() const {
   std::vector<AtomId> terms;
   for (const Type type :
        {Type::Member, Type::Inheritance, Type::Subset, Type::Implication, Type::Attraction}) {
@@ -221,7 +218,7 @@ std::vector<AtomId> Classes::all() const {
   return in_content_order(space_, std::move(terms));
 }
 
-std::vector<AtomId> Classes::partners(Type link, AtomId term, Side side) {
+std::vector<AtomId> Extensions::partners(Type link, AtomId term, Side side) {
   if (link == Type::Subset || link == Type::ExtensionalSimilarity) return overlapping(term);
   if (link == Type::Attraction) return related(term, side);
   std::vector<AtomId> others;

@@ -1,6 +1,6 @@
 // Derivations yield to each other in turn: to an identity, to a nearer argument through the same middle term,
 // to a narrower class, and to a stronger derivation that rests on the same facts.
-#include "selection.hpp"
+#include "valuation/selection.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -104,32 +104,35 @@ void Selection::gather(Node& node) {
   }
   candidates_.clear();
   for (Derivation& derivation : graph_.derivations(node)) {
-    if (derivation.fate != Fate::Merged) continue;
+    if (derivation.status != Status::Merged) continue;
     const Rule& rule = graph_.rules()[derivation.rule];
-    derivation.fate = Fate::Unsupported;
+    derivation.status = Status::Unsupported;
     if (!settle_premises(graph_, rule, derivation)) continue;
     Appraisal appraisal = appraise(graph_, derivation, frame_of(node));
     appraisal.count = faded(appraisal.count, derivation.weight);
     derivation.count = static_cast<float>(appraisal.count);
     if (appraisal.count <= 0 || appraisal.count < settings_.min_count) continue;
-    derivation.fate = Fate::Merged;
+    derivation.status = Status::Merged;
     candidates_.push_back({&derivation, &rule, appraisal});
   }
 }
 
-/// Asks `loses` about every candidate, in order, before any is removed. It may give a loser another fate.
+/// Asks `loses` about every candidate, in order, before any is removed. It may give a loser another status.
 template <class Loses>
-void Selection::drop(Fate fate, const Loses& loses) {
+void Selection::drop(Status status, const Loses& loses) {
   for (Candidate& candidate : candidates_) {
-    if (loses(candidate) && candidate.derivation->fate == Fate::Merged) candidate.derivation->fate = fate;
+    if (loses(candidate) && candidate.derivation->status == Status::Merged)
+      candidate.derivation->status = status;
   }
   std::erase_if(candidates_,
-                [](const Candidate& candidate) { return candidate.derivation->fate != Fate::Merged; });
+                [](const Candidate& candidate) { return candidate.derivation->status != Status::Merged; });
 }
 
 /// Without an identity, belief propagation takes its place: it reads all the facts that the syllogisms do.
 void Selection::let_exact_stand_alone() {
-  const auto is_exact = [](const Candidate& candidate) { return candidate.rule->voice == Voice::Exact; };
+  const auto is_exact = [](const Candidate& candidate) {
+    return candidate.rule->polarity == Polarity::Exact;
+  };
   const auto is_tree = [](const Candidate& candidate) {
     return candidate.derivation->rule == scalar::id_of<scalar::BeliefPropagation>();
   };
@@ -155,7 +158,7 @@ void Selection::let_exact_stand_alone() {
     if (share == 0 || say == 0) continue;
     rivals.add(candidate.appraisal, say);
     if (&candidate == &best) continue;
-    candidate.derivation->fate = Fate::Tempering;
+    candidate.derivation->status = Status::Tempering;
     candidate.derivation->weight = static_cast<float>(say * share);
   }
   if (rivals.mass() > 1) {
@@ -164,12 +167,12 @@ void Selection::let_exact_stand_alone() {
   }
   if (share > 0 && share < 1 && others > 0) {
     contender_ = {best.appraisal, share};
-    best.derivation->fate = Fate::Tempering;
+    best.derivation->status = Status::Tempering;
     best.derivation->weight = static_cast<float>(share);
     is_plain_ = false;
   }
   const bool stands = share == 1 || others == 0;
-  drop(Fate::Superseded,
+  drop(Status::Superseded,
        [&](const Candidate& candidate) { return stands ? &candidate != &best : may_stand(candidate); });
 }
 
@@ -184,7 +187,7 @@ void Selection::keep_one_per_middle_term() {
   }
   const auto group = [&](const Candidate& candidate) {
     const std::uint64_t middle = candidate.middle != AtomId::none ? space_.hash(candidate.middle) : 0;
-    return std::pair(middle, candidate.rule->voice);
+    return std::pair(middle, candidate.rule->polarity);
   };
   // Within a group, the premises that lie nearest to the evidence come first.
   std::ranges::sort(candidates_, {}, [&](const Candidate& candidate) {
@@ -196,7 +199,7 @@ void Selection::keep_one_per_middle_term() {
     return std::tuple(group(candidate), distance, candidate.derivation->rule, candidate.derivation);
   });
   double nearer = 0;  // the best belief in the group so far
-  drop(Fate::Superseded, [&](Candidate& candidate) {
+  drop(Status::Superseded, [&](Candidate& candidate) {
     if (candidate.middle == AtomId::none) return false;
     if (&candidate == candidates_.data() || group(candidate) != group(*std::prev(&candidate))) nearer = 0;
     const double left = 1 - merging::bearing(nearer, candidate.belief);
@@ -258,17 +261,17 @@ void Selection::let_narrower_classes_decide() {
   if (std::ranges::all_of(candidates_, [](const Candidate& candidate) { return candidate.remainder == 0; })) {
     for (Candidate& candidate : candidates_) candidate.remainder = 1;
   }
-  drop(Fate::GaveWay, [](const Candidate& candidate) { return candidate.remainder == 0; });
+  drop(Status::GaveWay, [](const Candidate& candidate) { return candidate.remainder == 0; });
 }
 
 void Selection::rank_by_importance(const Node& node) {
   const double base = base_rate(graph_, frame_of(node));
   for (Candidate& candidate : candidates_) {
     const scalar::Argument<double>& argument = candidate.appraisal.argument;
-    const Voice voice = candidate.rule->voice;
-    const double claim = voice == Voice::For       ? argument.given
-                         : voice == Voice::Against ? 1 - argument.given
-                                                   : 1;
+    const Polarity polarity = candidate.rule->polarity;
+    const double claim = polarity == Polarity::For       ? argument.given
+                         : polarity == Polarity::Against ? 1 - argument.given
+                                                         : 1;
     const double movement =
         node.base != NodeId::none ? std::abs(argument.value() - base) : argument.cover * claim;
     candidate.importance = candidate.confidence() * candidate.remainder * movement;
@@ -278,8 +281,8 @@ void Selection::rank_by_importance(const Node& node) {
   });
 }
 
-/// The candidate yields to the claimants that are clearly stronger, and is pooled with those that are about as
-/// strong. At a tie there is only pooling, which treats both alike.
+/// The candidate yields to the claimants that are clearly stronger, and is pooled with those that are about
+/// as strong. At a tie there is only pooling, which treats both alike.
 void Selection::meet_claimants(Candidate& candidate) {
   const std::span<double> dependence = claims_.dependence_of(*candidate.derivation);
   const auto rivalry_with = [&](const Candidate& other) {
@@ -308,9 +311,9 @@ void Selection::use_each_trail_once() {
   claims_.clear();
   claimants_.clear();
   std::size_t merged = 0;
-  drop(Fate::SharedTrail, [&](Candidate& candidate) {
+  drop(Status::SharedTrail, [&](Candidate& candidate) {
     if (merged == merging::places || claimants_.size() == merging::most_compared) {
-      candidate.derivation->fate = Fate::Crowded;
+      candidate.derivation->status = Status::Crowded;
       return true;
     }
     meet_claimants(candidate);
@@ -333,7 +336,9 @@ void Selection::use_each_trail_once() {
 void Selection::summarise(Node& node) {
   // A well-known reason that claims next to nothing must not lend its count to one that decides the matter.
   // Classes lend theirs together, since one that leaves the base rate as it is says something too.
-  const auto is_class = [](const Candidate& candidate) { return candidate.rule->voice == Voice::Class; };
+  const auto is_class = [](const Candidate& candidate) {
+    return candidate.rule->polarity == Polarity::Class;
+  };
   double of_classes = 0;
   for (const Candidate& candidate : candidates_) {
     if (is_class(candidate)) of_classes = std::max(of_classes, candidate.standing * candidate.importance);
@@ -346,7 +351,7 @@ void Selection::summarise(Node& node) {
   const Candidate& best = *std::ranges::max_element(
       candidates_, {}, [&](const Candidate& candidate) { return lent(candidate) * candidate.confidence(); });
   const double count = faded(best.appraisal.count, lent(best));
-  node.pull = best.rule->pull;
+  node.monotonicity = best.rule->monotonicity;
   node.estimate_count = static_cast<float>(count);
   node.worth = static_cast<float>(best.appraisal.worth);
   for (Candidate& candidate : candidates_) {
@@ -354,20 +359,20 @@ void Selection::summarise(Node& node) {
         candidate.standing * std::min(1.0, candidate.confidence() / confidence_of(count, 1));
     candidate.weight = weight / candidate.part.presence;
     candidate.derivation->weight = static_cast<float>(weight * candidate.remainder);
-    if (candidate.is_stood_for) candidate.derivation->fate = Fate::Tempering;
-    if (candidate.rule->pull != node.pull) node.pull = Pull::Both;
+    if (candidate.is_stood_for) candidate.derivation->status = Status::Tempering;
+    if (candidate.rule->monotonicity != node.monotonicity) node.monotonicity = Monotonicity::None;
   }
 
   const std::span<Derivation> derivations = graph_.derivations(node);
   auto next = derivations.begin();
-  const auto bring_forward = [&](Fate fate) {
+  const auto bring_forward = [&](Status status) {
     for (auto derivation = next; derivation != derivations.end(); ++derivation) {
-      if (derivation->fate == fate) std::swap(*derivation, *next++);
+      if (derivation->status == status) std::swap(*derivation, *next++);
     }
   };
-  bring_forward(Fate::Merged);
+  bring_forward(Status::Merged);
   node.merged_count = static_cast<std::uint16_t>(next - derivations.begin());
-  if (!is_plain_) bring_forward(Fate::Tempering);
+  if (!is_plain_) bring_forward(Status::Tempering);
   const bool is_single = node.merged_count == 1 && candidates_.front().remainder == 1;
   node.merge = is_single ? Merge::Single : merge_for(space_, node);
 }
@@ -381,7 +386,7 @@ double Selection::estimate_by_cases(const Node& node) {
       for (const Candidate& candidate : candidates_) {
         scalar::Argument<double> argument = candidate.appraisal.argument;
         const double weight = adjust(candidate, argument.cover);
-        merge.add(argument, candidate.rule->voice, weight, candidate.part);
+        merge.add(argument, candidate.rule->polarity, weight, candidate.part);
       }
     });
   };

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "definitions/workshop.hpp"
+#include "definitions/context.hpp"
 
 namespace credence {
 
@@ -13,7 +13,7 @@ namespace credence {
   return type == Type::Not ? arity == 1 : (type == Type::And || type == Type::Or) && arity > 0;
 }
 
-[[nodiscard]] std::optional<Defined> define_connective(const AtomSpace& space, Workshop& workshop,
+[[nodiscard]] std::optional<Defined> define_connective(const AtomSpace& space, DefinitionContext& context,
                                                        AtomId atom);
 
 }  // namespace credence

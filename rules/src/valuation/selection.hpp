@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "credence/rules/valuation.hpp"
-#include "narrower_classes.hpp"
-#include "trails.hpp"
+#include "valuation/narrower_classes.hpp"
+#include "valuation/trails.hpp"
 
 namespace credence {
 
@@ -20,9 +20,9 @@ class Selection {
   Selection(DerivationGraph& graph, const AtomSpace& space, const ValuationSettings& settings,
             const Trails& trails);
 
-  /// Decides the fates of the node's derivations, whose premises have their values, and moves those that are
-  /// heard to the front. Each comes with the share of its confidence that is admitted as its `weight`. Sets the
-  /// node's merge, pull, estimate count and worth, and returns the estimate.
+  /// Decides the statuses of the node's derivations, whose premises have their values, and moves those that
+  /// are heard to the front. Each comes with the share of its confidence that is admitted as its `weight`.
+  /// Sets the node's merge, monotonicity, estimate count and worth, and returns the estimate.
   double select(Node& node);
 
  private:
@@ -69,7 +69,7 @@ class Selection {
 
   void gather(Node& node);
   template <class Loses>
-  void drop(Fate fate, const Loses& loses);
+  void drop(Status status, const Loses& loses);
   void let_exact_stand_alone();
   void keep_one_per_middle_term();
   [[nodiscard]] double nesting(const Candidate& narrow, const Candidate& wide);

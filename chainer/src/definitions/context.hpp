@@ -17,12 +17,12 @@ struct Defined {
   bool is_final = true;  ///< no atom that becomes known later can change it
 };
 
-class Workshop {
+class DefinitionContext {
  public:
-  Workshop() = default;
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
-  virtual ~Workshop() = default;
+  DefinitionContext() = default;
+  DefinitionContext(const DefinitionContext&) = delete;
+  DefinitionContext& operator=(const DefinitionContext&) = delete;
+  virtual ~DefinitionContext() = default;
 
   /// Asks for the atom to be derived or defined. Returns its node if it is known already, or else none.
   virtual NodeId obtain(AtomId atom) = 0;

@@ -11,8 +11,8 @@ namespace credence {
 using Admissions = std::unordered_map<NodeId, float>;
 
 /// Puts the derivations in an order fixed by content and removes repeats. Sets aside those that rest on
-/// their own conclusion and the last resorts that are not needed, and gives each the admission of its premises
-/// as its weight. It touches no other node.
+/// their own conclusion and the last resorts that are not needed, and gives each the admission of its
+/// premises as its weight. It touches no other node.
 void screen_derivations(DerivationGraph& graph, const AtomSpace& space, NodeId id,
                         const Admissions& admissions);
 

@@ -1,4 +1,4 @@
-#include "strict_rules.hpp"
+#include "valuation/strict_rules.hpp"
 
 #include <algorithm>
 
@@ -22,10 +22,10 @@ void obey_strict_rules(const DerivationGraph& graph, Node& node, double merged) 
   double high = node.high;
   for (const Derivation& derivation : graph.merged(node)) {
     const Rule& rule = graph.rules()[derivation.rule];
-    if (rule.voice == Voice::Class || !applies_certain_rule(graph, rule, derivation)) continue;
+    if (rule.polarity == Polarity::Class || !applies_certain_rule(graph, rule, derivation)) continue;
     const scalar::Argument<double> argument = argument_of(graph, derivation, frame_of(node));
-    if (rule.voice == Voice::For && argument.given == 1) low = std::max(low, argument.cover);
-    if (rule.voice == Voice::Against && argument.given == 0) high = std::min(high, 1 - argument.cover);
+    if (rule.polarity == Polarity::For && argument.given == 1) low = std::max(low, argument.cover);
+    if (rule.polarity == Polarity::Against && argument.given == 0) high = std::min(high, 1 - argument.cover);
   }
   // Strict rules that contradict each other leave it to the merge. So does a shortfall that is only rounding.
   constexpr double negligible = 1e-6;

@@ -13,7 +13,7 @@ struct Stratum {
   std::vector<std::vector<NodeId>> loops;
 };
 
-/// The nodes that have derivations whose fate is still `Merged`.
+/// The nodes that have derivations whose status is still `Merged`.
 [[nodiscard]] std::vector<Stratum> stratify(const DerivationGraph& graph, const std::function<void()>& poll);
 
 }  // namespace credence

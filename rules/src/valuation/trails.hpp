@@ -22,8 +22,9 @@ class Trails {
 
   /// Starts the trail of a node with its own evidence.
   void start(NodeId id);
-  /// Adds the trails of its heard derivations. Atoms that feed each other in a loop go without.
-  void extend(NodeId id);
+  /// Adds the trails of its heard derivations, to that extent. Atoms that feed each other in a loop go
+  /// without.
+  void extend(NodeId id, double extent);
 
   void prefetch(NodeId node) const { __builtin_prefetch(&trails_[index_of(node)]); }
 
@@ -32,8 +33,8 @@ class Trails {
    public:
     explicit Claims(const Trails& trails) : trails_(trails) {}
     void clear();
-    /// For each claim so far, how far the derivation depends on the same facts, from 0 to 1. It is empty where
-    /// the derivation shares no fact with any, and valid until the next call.
+    /// For each claim so far, how far the derivation depends on the same facts, from 0 to 1. It is empty
+    /// where the derivation shares no fact with any, and valid until the next call.
     [[nodiscard]] std::span<double> dependence_of(const Derivation& derivation);
     void add(const Derivation& derivation);
 
@@ -73,7 +74,7 @@ class Trails {
   struct Trail {
     std::uint64_t signature;
     float uncertainty;  ///< of its own evidence: how far two arguments that share it depend on each other
-    bool is_extended;
+    float extent;       ///< how far the trails of its derivations are in it
   };
 
   template <class Visit>
