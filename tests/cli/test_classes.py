@@ -55,6 +55,21 @@ def test_the_intervals_that_users_see_hold_the_truth_nine_times_in_ten(rate_coun
     assert 0.86 <= statistics.fmean(coverages[1::2]) <= 0.96
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("connective", ["And", "Or"])
+def test_the_intervals_of_compound_classes_hold_the_truth_nine_times_in_ten(connective):
+    covered = []
+    for seed in range(3):
+        population = Population(40, 3, seed)
+        triples = [population.rng.sample(list(population.members), 3) for _ in range(150)]
+        questions = [f"(Inheritance ({connective} {node(a)} {node(b)}) {node(c)})" for a, b, c in triples]
+        for triple, row in zip(triples, ask(population.knowledge(), questions), strict=True):
+            a, b, c = (population.members[name] for name in triple)
+            given = a & b if connective == "And" else a | b
+            covered.append(row["interval"][0] <= len(given & c) / len(given) <= row["interval"][1])
+    assert 0.85 <= statistics.fmean(covered) <= 0.96
+
+
 def test_the_factors_beat_the_syllogisms(related):
     population, lines = related
     alone = score(population, lines, population.hidden, "--sweeps", 0)[0]

@@ -1,5 +1,6 @@
 // Shannon expansion. Each class in turn is taken to hold or to fail, with the chance that the model gives it
 // after those before, until both formulas are decided. The condition's classes come first.
+// The variances of those chances are carried to the answer by the delta method.
 #include "definitions/compounds.hpp"
 
 #include <algorithm>
@@ -10,9 +11,6 @@
 
 namespace credence {
 namespace {
-
-/// About a second of work. A conjunction or a disjunction needs one for each member.
-constexpr std::size_t most_splits = 4096;
 
 /// Whether `test` accepts all terms below the connectives.
 template <class Test>
@@ -29,12 +27,36 @@ class Expansion {
       : sets_(sets), space_(sets.space()), model_(model), question_(question) {}
 
   classes::Estimate run() && {
-    expand(1, 0, 0);
-    if (splits_ > most_splits || !(condition_ > 0)) return {};
-    return {{both_ / condition_, condition_ / doubt_}, std::sqrt(error_squared_ / condition_)};
+    const Masses whole = expand(1);
+    if (split_count_ > defining::most_splits || !(whole.condition > 0)) return {};
+    const double strength = whole.both / whole.condition;
+    double variance = 0;
+    double error_squared = 0;
+    for (const auto& [chance, slopes] : splits_) {
+      const double slope = (slopes.both - strength * slopes.condition) / whole.condition;
+      const auto [mean, count] = chance.value;
+      variance += slope * slope * mean * (1 - mean) / (count + 1);
+      error_squared += slope * slope * chance.error * chance.error;
+    }
+    // No answer is less sure than the least sure of its splits.
+    double least = certain;
+    for (const Split& split : splits_) least = std::min(least, split.chance.value.count);
+    const double count = variance > 0 ? strength * (1 - strength) / variance - 1 : certain;
+    return {{strength, std::max(count, least)}, std::sqrt(error_squared)};
   }
 
  private:
+  /// The probability of the condition, and that of the condition and the consequence.
+  struct Masses {
+    double condition = 0;
+    double both = 0;
+  };
+
+  struct Split {
+    classes::Estimate chance;
+    Masses slopes;  ///< of the whole expansion's masses, in that chance
+  };
+
   /// A truth value, or else the class that is to be decided next.
   struct Verdict {
     bool holds = false;
@@ -64,46 +86,34 @@ class Expansion {
     return whole;
   }
 
-  /// `doubt` and `error_squared` are those of the splits so far that bear on the answer.
-  void expand(double chance, double doubt, double error_squared) {
+  /// The masses given the clues so far, which have the probability `reach`.
+  Masses expand(double reach) {
     const std::span<const AtomId> terms = space_.children(question_.atom);
     const Type type = space_.type(question_.atom);
     const Verdict condition = is_conditional(type) ? judge(terms[0])
                               : is_symmetric(type) ? judge_all(terms, true)
                                                    : Verdict{true};
-    if (!condition.open && !condition.holds) return;
+    if (!condition.open && !condition.holds) return {};
     const Verdict next = condition.open         ? condition
                          : is_conditional(type) ? judge(terms[1])
                          : is_symmetric(type)   ? judge_all(terms, false)
                                                 : judge(question_.atom);
-    if (!next.open) {
-      condition_ += chance;
-      both_ += next.holds ? chance : 0;
-      doubt_ += chance * doubt;
-      error_squared_ += chance * error_squared;
-      return;
-    }
-    if (++splits_ > most_splits) return;
+    if (!next.open) return {1, next.holds ? 1.0 : 0.0};
+    if (++split_count_ > defining::most_splits) return {};
 
     const classes::ClassId id = *next.open;
     const classes::Estimate split =
         clues_.empty() ? classes::Estimate{sets_.all()[question_.set].set->classes()[id].rate}
                        : model_.estimate(clues_, std::span(&id, 1)).front();
-    // The chance of the condition cancels, unless the same split decides the consequence too.
-    for (const bool holds : {true, false}) {
-      clues_.push_back({id, holds ? 1.0 : 0.0});
-      const bool bears = !condition.open || decides_link();
-      expand(chance * (holds ? split.value.strength : 1 - split.value.strength),
-             bears ? std::max(doubt, 1 / split.value.count) : doubt,
-             error_squared + (bears ? split.error * split.error : 0));
-      clues_.pop_back();
-    }
-  }
-
-  [[nodiscard]] bool decides_link() const {
-    return std::ranges::any_of(
-        space_.children(question_.atom).subspan(is_conditional(space_.type(question_.atom)) ? 1 : 0),
-        [&](AtomId term) { return !judge(term).open; });
+    const double chance = split.value.strength;
+    clues_.push_back({id, 1});
+    const Masses if_in = expand(reach * chance);
+    clues_.back().strength = 0;
+    const Masses if_out = expand(reach * (1 - chance));
+    clues_.pop_back();
+    splits_.push_back(
+        {split, {reach * (if_in.condition - if_out.condition), reach * (if_in.both - if_out.both)}});
+    return {std::lerp(if_out.condition, if_in.condition, chance), std::lerp(if_out.both, if_in.both, chance)};
   }
 
   const classes::ClassSets& sets_;
@@ -111,11 +121,8 @@ class Expansion {
   const classes::JointModel& model_;
   const CompoundQuestion& question_;
   std::vector<classes::Clue> clues_;
-  std::size_t splits_ = 0;
-  double condition_ = 0;
-  double both_ = 0;
-  double doubt_ = 0;
-  double error_squared_ = 0;
+  std::vector<Split> splits_;
+  std::size_t split_count_ = 0;
 };
 
 }  // namespace

@@ -71,8 +71,7 @@ class HiddenFactors final : public JointModel {
         shifts[place] += log_odds(chance(departure.linked)) - log_odds(chance(departure.by_factors));
       }
     }
-    // Clues are often alike, and then so are their departures: the sum lies between one of them and all.
-    const double damping = 1 / std::sqrt(static_cast<double>(clues.size()));
+    const double damping = departures_of(clues.size()) / static_cast<double>(clues.size());
     for (std::size_t place = 0; place < targets.size(); ++place) {
       double& strength = estimates[place].value.strength;
       strength = 1 / (1 + std::exp(-log_odds(strength) - damping * shifts[place]));
