@@ -22,7 +22,7 @@ using BuiltInRules =
                InheritanceToSimilarity, SimilarityFromRates, Contraposition, ConditionNegation,
                ConsequenceNegation, TermProbability, Negation, OutOfContext, IntoContext, Connectives,
                OrIntroduction, DirectIntroduction, CountedRate, Attraction, Intensional, LearnedTheory,
-               HiddenFactors, BeliefPropagation>;
+               HiddenFactors, BeliefPropagation, MemberNegation, RateByCases>;
 
 template <class BuiltIn, std::size_t place = 0>
 constexpr RuleId id_of() {

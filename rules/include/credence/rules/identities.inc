@@ -119,6 +119,36 @@ struct ConsequenceNegation {
   }
 };
 
+struct MemberNegation {
+  static Rule declare() {
+    return {.name = "member-negation",
+            .set = "identities",
+            .premises = {{"(Member $x $a)", Grade::Chained}},
+            .conclusion = "(Member $x (Not $a))",
+            .polarity = Polarity::Exact,
+            .grade = Grade::Final,
+            .scope = Rule::Scope::OnRequest,
+            .formula_text = "1 − s"};
+  }
+  static auto argue(const auto& in) { return ConsequenceNegation::argue(in); }
+};
+
+/// The base rate of a test, from a prevalence, a sensitivity and a rate of false positives.
+struct RateByCases {
+  static Rule declare() {
+    return {
+        .name = "rate-by-cases",
+        .set = "identities",
+        .links = {{"Inheritance", ""}, {"Subset", ""}},
+        .premises = {{"(Link $a $b)", Grade::Asserted}, {"(Link (Not $a) $b)", Grade::Asserted}, rate("$a")},
+        .conclusion = "$b",
+        .polarity = Polarity::Exact,
+        .grade = Grade::Defined,
+        .formula_text = "sA·s1 + (1 − sA)·s2"};
+  }
+  static auto argue(const auto& in) { return Argument{in[2], in[0], in[1]}; }
+};
+
 struct TermProbability {
   static Rule declare() {
     return {.name = "term-probability",
