@@ -41,14 +41,18 @@ def test_renaming_changes_nothing_beyond_sampling_error():
         )
 
 
-def largest_steps(variants, question):
-    """Asks all variants of a base in one run, each under names of its own. Gives the greatest change in
-    strength and in confidence between neighbours."""
+def answers_of(variants, question):
+    """Asks all variants of a base in one run, each under names of its own."""
     lines, questions = [], []
     for place, variant in enumerate(variants):
         lines += [line.replace('(Concept "', f'(Concept "{place}/') for line in variant]
         questions.append(question.replace('(Concept "', f'(Concept "{place}/'))
-    rows = records("ask", write("all.scm", *lines), "--queries", write("q.scm", *questions), "--sweeps", 0)
+    return records("ask", write("all.scm", *lines), "--queries", write("q.scm", *questions), "--sweeps", 0)
+
+
+def largest_steps(variants, question):
+    """The greatest change in strength and in confidence between neighbours."""
+    rows = answers_of(variants, question)
     return [
         max(abs(a[field] - b[field]) for a, b in itertools.pairwise(rows))
         for field in ("strength", "confidence")
@@ -73,21 +77,8 @@ SHARED_FACT = {
 }
 
 
-# Two derivations that share a fact only in part may swap places, and then the answer still jumps.
-PARTLY_SHARED = pytest.mark.xfail(reason="a tie between derivations that are partly independent")
-
-
-@pytest.mark.parametrize(
-    ("links", "rates"),
-    [
-        pytest.param(PENGUINS, False, marks=PARTLY_SHARED),
-        (PENGUINS, True),
-        (EXCEPTION, False),
-        (EXCEPTION, True),
-        (SHARED_FACT, False),
-        pytest.param(SHARED_FACT, True, marks=PARTLY_SHARED),
-    ],
-)
+@pytest.mark.parametrize("rates", [False, True])
+@pytest.mark.parametrize("links", [PENGUINS, EXCEPTION, SHARED_FACT])
 def test_no_strength_or_confidence_in_an_argument_is_a_cliff(links, rates):
     sizes = {"x": 0.001, "penguin": 0.01, "m": 0.01, "bird": 0.1, "up": 0.1, "down": 0.1, "flyer": 0.3}
     fixed = [told(node(name), size, 0.999) for name, size in sizes.items()] if rates else []
@@ -98,7 +89,7 @@ def test_no_strength_or_confidence_in_an_argument_is_a_cliff(links, rates):
             assert max(largest_steps(variants, isa("x", "flyer"))) < 0.04, moved
 
 
-@pytest.mark.parametrize("seed", [*range(6), pytest.param(6, marks=PARTLY_SHARED), *range(7, 12)])
+@pytest.mark.parametrize("seed", range(12))
 def test_a_small_change_to_a_random_argument_makes_a_small_change(seed):
     rng = random.Random(seed)
     middles = [f"m{place}" for place in range(4)]
@@ -117,6 +108,42 @@ def test_a_small_change_to_a_random_argument_makes_a_small_change(seed):
         for step in STEPS
     ]
     assert max(largest_steps(variants, isa("x", "y"))) < 0.04
+
+
+def tangle(rng, rates):
+    """Arguments from x to y that share facts and run in circles, as a function of one number in them."""
+    middles = [f"m{place}" for place in range(4)]
+    pairs = [("x", m) for m in middles] + [(m, "y") for m in middles]
+    pairs += rng.sample([*itertools.permutations(middles, 2), ("x", "y"), ("y", "m0")], 4)
+    values = {isa(*pair): [rng.choice([rng.random(), 0.95]), rng.choice([0.6, 0.9, 0.99])] for pair in pairs}
+    if rates:
+        values |= {node(name): [rng.uniform(0.3, 0.5), 0.999] for name in ["x", "y", *middles]}
+    moved, part = rng.choice(list(values)), rng.randrange(2)
+
+    def lines(number):
+        values[moved][part] = number
+        return [told(atom, *value) for atom, value in values.items()]
+
+    return lines
+
+
+@pytest.mark.parametrize("rates", [False, True])
+def test_the_steepest_step_of_a_tangle_vanishes_as_it_is_cut_finer(rates):
+    """A slope may be steep, but only a jump keeps its height."""
+    parts = 16
+    bases = [tangle(random.Random(seed), rates) for seed in range(40)]
+    ranges = [(0.05, 0.99)] * len(bases)
+    for _ in range(3):
+        grids = [[low + (high - low) * at / parts for at in range(parts + 1)] for low, high in ranges]
+        variants = [base(number) for base, grid in zip(bases, grids, strict=True) for number in grid]
+        rows = iter(answers_of(variants, isa("x", "y")))
+        steepest = []
+        for grid in grids:
+            points = [(row["strength"], row["confidence"]) for row in itertools.islice(rows, len(grid))]
+            steps = map(math.dist, points, points[1:])
+            steepest.append(max(zip(steps, itertools.pairwise(grid), strict=True)))
+        ranges = [ends for _, ends in steepest]
+    assert max(step for step, _ in steepest) < 0.02
 
 
 @pytest.mark.slow
