@@ -5,13 +5,10 @@
 #include <cmath>
 #include <limits>
 
+#include "tuning.hpp"
+
 namespace credence::exact {
 namespace {
-
-/// Alternatives such as 0.7, 0.2 and 0.1 miss 1 by rounding alone, and leave nothing.
-constexpr double rounding_of_sums = 1e-14;
-/// Keeps a logit finite, so that a rate of 0 and a rate of 1 cancel.
-constexpr double least_rate = 1e-30;
 
 /// a − b, from whichever side is small.
 double difference(Chance a, Chance b) { return a.yes + b.yes < 1 ? a.yes - b.yes : b.no - a.no; }
@@ -20,7 +17,7 @@ Chance normalised(double yes, double no) {
   return yes + no > 0 ? Chance{yes / (yes + no), no / (yes + no)} : Chance{};
 }
 
-double rate(double chance) { return std::max(chance, least_rate); }
+double rate(double chance) { return std::max(chance, tuning::least_rate); }
 
 /// Subnormal numbers are slow, and a long product of them stops shrinking.
 double flushed(double value) { return std::abs(value) < std::numeric_limits<double>::min() ? 0 : value; }
@@ -34,7 +31,7 @@ Chance output_of(Gate::Kind kind, Chance a, Chance b, Chance c) {
     case Gate::Kind::Sum:
       return {a.yes + b.yes, a.no - b.yes};
     case Gate::Kind::Rest:
-      return a.no > rounding_of_sums ? !a : Chance{};
+      return a.no > tuning::rounding_of_sums ? !a : Chance{};
     case Gate::Kind::Share:
       return normalised(a.yes, b.yes);
     case Gate::Kind::Ratio:

@@ -22,7 +22,7 @@ Diagrams::Diagrams(Circuit& circuit, std::size_t most_nodes, const RunControl& c
       most_nodes_(most_nodes),
       control_(control),
       variables_(1),
-      nodes_(1),
+      nodes_(1, Node{}),
       has_wire_{true} {
   grow();
   grow_memos();
@@ -124,15 +124,17 @@ Diagram Diagrams::make(Node node) {
 }
 
 void Diagrams::grow() {
-  unique_.assign(std::max(least_slots, 2 * unique_.size()), 0);
-  nodes_.reserve(unique_.size() / 2);
+  const std::size_t size = std::max(least_slots, 2 * unique_.size());
+  unique_ = {};
+  unique_.resize(size, 0);
+  nodes_.reserve(size / 2);
   for (std::uint32_t node = 1; node < nodes_.size(); ++node) slot_of(nodes_[node]) = node;
 }
 
 /// The memos keep pace with the steps and not with the nodes, since a long operation may make few nodes.
 void Diagrams::grow_memos() {
   for (const Memo& memo :
-       std::exchange(memos_, std::vector<Memo>(std::max(least_slots, 2 * memos_.size())))) {
+       std::exchange(memos_, UnfilledVector<Memo>(std::max(least_slots, 2 * memos_.size()), Memo{}))) {
     if (memo.left != Diagram::never) memo_of(memo.left, memo.right) = memo;
   }
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "credence/atomspace/run_control.hpp"
+#include "credence/atomspace/unfilled_vector.hpp"
 #include "credence/exact/circuit.hpp"
 
 namespace credence::exact {
@@ -77,9 +78,9 @@ class Diagrams {
   bool is_stopped_ = false;
 
   std::vector<Wire> variables_;
-  std::vector<Node> nodes_;
-  std::vector<std::uint32_t> unique_;  ///< open addressing; 0 is empty
-  std::vector<Memo> memos_;            ///< a later result replaces an earlier one
+  UnfilledVector<Node> nodes_;
+  UnfilledVector<std::uint32_t> unique_;  ///< open addressing; 0 is empty
+  UnfilledVector<Memo> memos_;            ///< a later result replaces an earlier one
   std::vector<Frame> stack_;
   std::vector<Wire> wires_;  ///< by node
   std::vector<bool> has_wire_;

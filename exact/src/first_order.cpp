@@ -12,10 +12,8 @@
 namespace credence::exact {
 
 double count_for(Chance mean, double deviation) {
-  // Draws that are all 0 or 1 have the spread of a count of 0, which would read as unknown.
-  constexpr double least_count = 1e-3;
   if (deviation <= 0) return certain;
-  return std::clamp(mean.yes / deviation * (mean.no / deviation) - 1, least_count, limits::count);
+  return std::clamp(mean.yes / deviation * (mean.no / deviation) - 1, tuning::least_count, limits::count);
 }
 
 TruthValue FirstOrder::value_of(Wire wire) {

@@ -42,8 +42,12 @@ bool Formulas::attempt(const Build& build) {
   credit_ /= 2;
   build();
   credit_ += std::max<std::int64_t>(diagrams_.credit(), 0);
-  if (is_repeated_ && diagrams_.is_exhausted()) steps_at_risk_ = may_earn_;
-  return !diagrams_.is_exhausted();
+  if (!diagrams_.is_exhausted()) return true;
+  if (is_repeated_) steps_at_risk_ = may_earn_;
+  // Where all must be exact, one failure settles the outcome. So what follows gets only a brief effort.
+  credit_ = std::min(credit_, tuning::brief.steps);
+  steps_at_risk_ = std::min(steps_at_risk_, tuning::brief.steps_at_risk);
+  return false;
 }
 
 void Formulas::earn(std::size_t literals) {

@@ -47,4 +47,29 @@ inline constexpr std::size_t tracked_strengths = 16;
 /// About a millisecond passes between two looks at the clock.
 inline constexpr std::int64_t steps_per_poll = 1 << 15;
 
+/// Draws that are all 0 or 1 have the spread of a count of 0, which would read as unknown.
+inline constexpr double least_count = 1e-3;
+/// Alternatives such as 0.7, 0.2 and 0.1 miss 1 by rounding alone, and leave nothing.
+inline constexpr double rounding_of_sums = 1e-14;
+/// Keeps a logit finite, so that a rate of 0 and a rate of 1 cancel.
+inline constexpr double least_rate = 1e-30;
+
+/// A table of cases may have so many rows for each case. With more, the bodies read too much to be its
+/// parents.
+inline constexpr double rows_per_case = 16;
+
+/// The search for an order of elimination.
+namespace ordering {
+/// A step of the search takes about as long as an entry of a table, and a further try seldom saves half.
+inline constexpr double steps_per_entry = 0.25;
+/// One try may take this many more for each variable, so that a large narrow graph still fits.
+inline constexpr double steps_per_variable = 500;
+/// Where every heuristic leaves more variables than this when the budget ends, no random tie will help.
+inline constexpr std::size_t hopeless_rest = 100;
+inline constexpr std::uint32_t most_tries = 64;
+/// Later tries scale each variable's score by up to this much more.
+inline constexpr double noise = 0.5;
+inline constexpr std::size_t eliminations_per_poll = 4096;
+}  // namespace ordering
+
 }  // namespace credence::exact::tuning

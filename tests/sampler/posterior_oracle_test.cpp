@@ -126,7 +126,8 @@ TEST_CASE("Gibbs sampling alone agrees with enumeration, or through a loop says 
     if (oracle.probability_of_observations() == 0) continue;
     junction::Shape shape = posterior::sampled_gates;
     shape.fan_in = 2 + static_cast<std::uint32_t>(seed % 5);
-    const junction::FactorGraph graph(model.program, model.program.observations, model.questions, shape);
+    const junction::FactorGraph graph(ground::Schedule(model.program), model.program.observations,
+                                      model.questions, shape);
     std::vector<junction::Test> tests;
     for (const Literal question : model.questions) tests.push_back(graph.test_of(question));
     const posterior::LaneModel lanes(graph, junction::StrengthValues(model.program));

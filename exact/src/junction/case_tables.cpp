@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
-#include <unordered_map>
 
+#include "credence/atomspace/flat_map.hpp"
 #include "credence/exact/junction/factor_graph.hpp"
 
 namespace credence::junction {
@@ -27,7 +27,7 @@ class CaseFinder {
       if (heads.empty() || heads.back() != head) heads.push_back(head);
     });
     std::vector<CaseTable> tables;
-    std::unordered_map<std::size_t, std::size_t> table_of;
+    FlatMap<std::size_t, std::size_t> table_of;
     for (const std::uint32_t head : heads) {
       const auto [place, is_new] = table_of.emplace(groups.find_set(std::size_t{head}), tables.size());
       (is_new ? tables.emplace_back() : tables[place->second]).heads.push_back(head);

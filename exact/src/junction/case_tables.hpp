@@ -19,8 +19,8 @@ struct CaseTable {
   struct Case {
     std::uint32_t choice = 0;
     std::vector<ground::Literal> body;
-    std::vector<std::uint32_t>
-        heads;  ///< for each outcome, the place of the head that it makes true, or `none`
+    /// For each outcome, the place of the head that it makes true, or `none`.
+    std::vector<std::uint32_t> heads;
   };
 
   std::vector<std::uint32_t> heads;

@@ -10,22 +10,12 @@
 #include <utility>
 
 #include "credence/atomspace/hash.hpp"
+#include "tuning.hpp"
 
 namespace credence::junction {
 namespace {
 
-namespace ordering {
-/// A step of the search takes about as long as an entry of a table, and a further try seldom saves half.
-constexpr double steps_per_entry = 0.25;
-/// One try may take this many more for each variable, so that a large narrow graph still fits.
-constexpr double steps_per_variable = 500;
-/// Where every heuristic leaves more variables than this when the budget ends, no lucky tie will help.
-constexpr std::size_t hopeless_rest = 100;
-constexpr std::uint32_t most_tries = 64;
-/// Later tries scale each variable's score by up to this much more.
-constexpr double noise = 0.5;
-constexpr std::size_t eliminations_per_poll = 4096;
-}  // namespace ordering
+namespace ordering = exact::tuning::ordering;
 
 enum class Heuristic : std::uint8_t {
   WeightedFill,  ///< the fewest new edges, each weighted by the sizes of its ends
@@ -82,7 +72,8 @@ class Triangulation {
   std::optional<std::uint32_t> best() {
     for (; !queue_.empty(); queue_.pop()) {
       const Candidate& top = queue_.top();
-      if (!vertices_[top.vertex].is_gone && vertices_[top.vertex].version == top.version) return top.vertex;
+      if (!vertices_[top.vertex].is_eliminated && vertices_[top.vertex].version == top.version)
+        return top.vertex;
     }
     return std::nullopt;
   }
@@ -107,9 +98,9 @@ class Triangulation {
   void cut_near(std::uint32_t vertex) {
     std::uint32_t cut = vertex;
     const auto merit = [&](std::uint32_t other) {
-      return static_cast<double>(vertices_[other].around) * luck(other);
+      return static_cast<double>(vertices_[other].around) * jitter(other);
     };
-    for (const std::uint32_t other : living(vertex)) {
+    for (const std::uint32_t other : live_neighbours(vertex)) {
       if (merit(other) > merit(cut)) cut = other;
     }
     for (const std::uint32_t other : remove(cut)) rescore(other);
@@ -124,7 +115,7 @@ class Triangulation {
     double fill = 0;
     std::uint32_t rank = 0;
     std::uint32_t version = 0;
-    bool is_gone = false;
+    bool is_eliminated = false;
   };
 
   struct Candidate {
@@ -136,24 +127,25 @@ class Triangulation {
   };
 
   /// Between 0 and 1.
-  [[nodiscard]] double luck(std::uint32_t vertex) const {
+  [[nodiscard]] double jitter(std::uint32_t vertex) const {
     return static_cast<double>(mix_hash(seed_, vertex)) * 0x1p-64;
   }
 
-  /// Lists keep the vertices that have gone until they are next read whole, so a hub loses a neighbour at no
+  /// Lists keep the eliminated vertices until they are next read whole, so a hub loses a neighbour at no
   /// cost.
-  const Neighbours& living(std::uint32_t vertex) {
+  const Neighbours& live_neighbours(std::uint32_t vertex) {
     Neighbours& list = graph_[vertex];
     steps_ += list.size() + 1;
     list.erase(std::remove_if(list.begin(), list.end(),
-                              [&](std::uint32_t other) { return vertices_[other].is_gone; }),
+                              [&](std::uint32_t other) { return vertices_[other].is_eliminated; }),
                list.end());
     return list;
   }
 
   Neighbours remove(std::uint32_t vertex) {
-    vertices_[vertex].is_gone = true;
-    for (const std::uint32_t other : living(vertex)) vertices_[other].around -= vertices_[vertex].own;
+    vertices_[vertex].is_eliminated = true;
+    for (const std::uint32_t other : live_neighbours(vertex))
+      vertices_[other].around -= vertices_[vertex].own;
     return std::exchange(graph_[vertex], {});
   }
 
@@ -169,7 +161,7 @@ class Triangulation {
   void join(std::uint32_t one, std::uint32_t other) {
     if (graph_[one].size() > graph_[other].size()) std::swap(one, other);
     for (const std::uint32_t common : graph_[one]) {
-      if (heuristic_ == Heuristic::Size || vertices_[common].is_gone || is_too_wide(common)) continue;
+      if (heuristic_ == Heuristic::Size || vertices_[common].is_eliminated || is_too_wide(common)) continue;
       if (!are_joined(other, common)) continue;
       vertices_[common].fill -= fill_of(one, other);
       enqueue(common);
@@ -183,7 +175,7 @@ class Triangulation {
   void rescore(std::uint32_t vertex) {
     double fill = 0;
     if (heuristic_ != Heuristic::Size && !is_too_wide(vertex)) {
-      const Neighbours& list = living(vertex);
+      const Neighbours& list = live_neighbours(vertex);
       for (auto from = list.begin(); from != list.end(); ++from) {
         for (auto to = list.begin(); to != from; ++to)
           fill += are_joined(*from, *to) ? 0 : fill_of(*from, *to);
@@ -197,13 +189,13 @@ class Triangulation {
     Vertex& vertex = vertices_[id];
     const auto table = static_cast<double>(vertex.around + vertex.own);
     double score = heuristic_ == Heuristic::Size ? table : vertex.fill;
-    score *= 1 + noise_ * luck(id);
+    score *= 1 + noise_ * jitter(id);
     if ((heuristic_ == Heuristic::Front || heuristic_ == Heuristic::Written) && score > 1)
       score = 2 + vertex.rank;
     if (is_too_wide(id)) score = std::numeric_limits<double>::infinity();
     ++steps_;
     queue_.push(
-        {static_cast<float>(score), static_cast<float>(table + noise_ * luck(id)), id, ++vertex.version});
+        {static_cast<float>(score), static_cast<float>(table + noise_ * jitter(id)), id, ++vertex.version});
   }
 
   /// A factor's turn comes with its first variable. A variable goes with its last factor, just ahead of the

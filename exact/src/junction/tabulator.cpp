@@ -3,6 +3,8 @@
 
 #include <cmath>
 
+#include "tuning.hpp"
+
 namespace credence::junction {
 
 StrengthValues::StrengthValues(const ground::Program& program, std::size_t lane_count) : lanes(lane_count) {
@@ -35,7 +37,7 @@ void Tabulator::tabulate_prior(const Factor& prior, std::span<double> logs) cons
 }
 
 double bounded_logit(double strength) {
-  constexpr double least = 1e-30;
+  constexpr double least = exact::tuning::least_rate;
   return std::log(std::max(strength, least) / std::max(1 - strength, least));
 }
 

@@ -51,7 +51,7 @@ class Conditioning {
     const bool tries_exact = approach != Approach::Sample || !is_any_swept();
     if (tries_exact && answer_exactly(approach == Approach::Exact)) return;
     if (job_.should_stop()) return;
-    if (approach == Approach::Exact) return job_.summary.stop_for(StopReason::ExactBudget);
+    if (approach == Approach::Exact) return job_.totals.stop_for(StopReason::ExactBudget);
 
     if (answer_by_sampling() || job_.should_stop()) return;
     if ((!tries_exact && answer_exactly(false)) || refuse(false) || job_.should_stop()) return;
@@ -74,12 +74,12 @@ class Conditioning {
 
   /// Returns whether it found observations to blame.
   bool refuse(bool are_refuted) const {
-    worlds::Summary summary;
+    worlds::Totals totals;
     for (const std::uint32_t place : smallest_conflict(job_.schedule, are_refuted, job_.control)) {
-      summary.impossible.push_back(job_.part.observation_places[place]);
+      totals.impossible.push_back(job_.part.observation_places[place]);
     }
-    job_.summary.merge(summary);
-    return !summary.impossible.empty();
+    job_.totals.merge(totals);
+    return !totals.impossible.empty();
   }
 
   bool answer_exactly(bool insists) {
@@ -151,8 +151,7 @@ class Conditioning {
 
   /// Returns whether it found a possible world.
   bool answer_by_sampling() {
-    const FactorGraph graph(program_, program_.observations, literals_, sampled_gates,
-                            ground::Poll(job_.control));
+    const FactorGraph graph(job_.schedule, program_.observations, literals_, sampled_gates);
     if (graph.is_contradictory) return false;
     std::vector<Test> tests;
     for (const ground::Literal literal : literals_) tests.push_back(graph.test_of(literal));
@@ -183,8 +182,8 @@ class Conditioning {
   template <class Sampler>
   bool write(const Sampler& sampler, const Estimates& estimates, const Task& task) const {
     if (estimates.worlds == 0) return false;
-    job_.summary.worlds = std::max(job_.summary.worlds, estimates.worlds);
-    job_.summary.sweeps = std::max(job_.summary.sweeps, static_cast<std::uint32_t>(estimates.sweeps));
+    job_.totals.worlds = std::max(job_.totals.worlds, estimates.worlds);
+    job_.totals.sweeps = std::max(job_.totals.sweeps, static_cast<std::uint32_t>(estimates.sweeps));
     for (std::size_t row = 0; row < questions_.size(); ++row) {
       worlds::Estimate& estimate =
           job_.estimate(questions_[row]) = {.value = {estimates.means[row], certain}};

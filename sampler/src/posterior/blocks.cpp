@@ -105,7 +105,7 @@ double Blocks::draw(const Step& step, const Block& block) const {
     auto next = logs.begin();
     junction::for_each_assignment(scope, sizes, set, [&] {
       for (const double log : log_factor(step, graph_.factors[block.factors[factor]]).lanes)
-        *next++ = log * step.coldness;
+        *next++ = log * step.inverse_temperature;
       ++entries;
     });
   };

@@ -30,8 +30,7 @@ class ConflictSearch {
     for (const std::uint32_t place : set) observations.push_back(schedule_.program().observations[place]);
     if (only_propagates) {
       work_left_ -= call_work_ / 4;
-      return junction::FactorGraph(schedule_.program(), observations, {}, junction::narrow_gates)
-          .is_contradictory;
+      return junction::FactorGraph(schedule_, observations, {}, junction::narrow_gates).is_contradictory;
     }
     const auto model =
         exact_model({schedule_, observations, {}, control_}, tuning::exact_entries, exact::Effort::Brief);
@@ -86,8 +85,9 @@ class ConflictSearch {
 };
 
 /// An event by the factor that annealed chains break most often.
-ground::EventId find_suspect(const ground::Program& program, const RunControl& control) {
-  const FactorGraph graph(program, program.observations, {}, sampled_gates);
+ground::EventId find_suspect(const ground::Schedule& schedule, const RunControl& control) {
+  const ground::Program& program = schedule.program();
+  const FactorGraph graph(schedule, program.observations, {}, sampled_gates);
   const LaneModel model(graph, junction::StrengthValues(program));
   Gibbs gibbs({.model = model, .control = control, .sweeps = tuning::least_sweeps});
   gibbs.burn_in();
@@ -104,8 +104,7 @@ ground::EventId find_suspect(const ground::Program& program, const RunControl& c
 
 /// The fewest observations around a suspect that are shown to be impossible, or none.
 ObservationSet conflict_near_suspect(const ground::Schedule& schedule, const RunControl& control) {
-  const ObservationSet nearest =
-      nearest_observations(schedule.program(), find_suspect(schedule.program(), control));
+  const ObservationSet nearest = nearest_observations(schedule.program(), find_suspect(schedule, control));
   ConflictSearch search(schedule, control);
   for (std::size_t size = 1; size < nearest.size(); size += size / 2 + 1) {
     ObservationSet near(nearest.begin(), nearest.begin() + static_cast<std::ptrdiff_t>(size));

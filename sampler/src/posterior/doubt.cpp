@@ -24,7 +24,8 @@ exact::Chance chance_of(const worlds::Estimate& estimate) {
 Doubt::Doubt(const worlds::Job& job, std::span<const std::uint32_t> questions)
     : job_(job), questions_(questions), sources_(job.program()) {
   for (std::uint32_t strength = 0; strength < job.program().strengths.size(); ++strength) {
-    if (sources_.add(ground::StrengthId{strength}) != worlds::Sources::none) varying_.push_back(strength);
+    if (sources_.add(ground::StrengthId{strength}) != worlds::DrawnStrengths::none)
+      varying_.push_back(strength);
   }
 }
 
@@ -53,7 +54,7 @@ void Doubt::count_to_first_order(std::size_t probes, const Reevaluate& reevaluat
           (falls ? -step : step) * deviation_of(strength);
     }
     const std::vector<double> shifts = reevaluate(strengths, 0);
-    if (job_.should_stop()) return count_in_haste();
+    if (job_.should_stop()) return count_after_stop();
     for (std::size_t at = 0; at < shifts.size(); ++at) {
       const std::size_t row = at / strengths.lanes;
       if (std::abs(shifts[at]) > tuning::rounding * job_.estimate(questions_[row]).value.strength)
@@ -82,7 +83,7 @@ junction::StrengthValues Doubt::draw(std::uint32_t sweep) const {
   return strengths;
 }
 
-void Doubt::count_in_haste() const {
+void Doubt::count_after_stop() const {
   double least = certain;
   for (const std::uint32_t place : varying_)
     least = std::min(least, job_.program().strengths[place].value.count);
@@ -96,29 +97,29 @@ void Doubt::spread(const Redrawing& redrawing, const Reevaluate& reevaluate) con
                               redrawing.bytes + replicates * rows * chain_count * sizeof(double));
   worlds::Spreads spreads(job_, questions_, redrawing.sweeps,
                           redrawing.sweeps >= tuning::least_sweeps_of_histogram);
-  std::vector<std::array<std::vector<double>, replicates>> trays(sweeps.trays());
+  std::vector<std::array<std::vector<double>, replicates>> buffers(sweeps.buffers());
   std::vector<double> noises(rows);
   const std::uint32_t done = sweeps.run(
-      [&](std::size_t /*runner*/, std::uint32_t sweep, std::size_t tray) {
+      [&](std::size_t /*runner*/, std::uint32_t sweep, std::size_t buffer) {
         const junction::StrengthValues strengths = draw(sweep);
         for (std::size_t replicate = 0; replicate <= last; ++replicate)
-          trays[tray][replicate] = reevaluate(strengths, sweep * replicates + replicate);
+          buffers[buffer][replicate] = reevaluate(strengths, sweep * replicates + replicate);
       },
       rows,
-      [&](std::size_t begin, std::size_t end, std::uint32_t sweep, std::size_t tray) {
+      [&](std::size_t begin, std::size_t end, std::uint32_t sweep, std::size_t buffer) {
         for (std::size_t row = begin; row < end; ++row) {
           const double centre = job_.estimate(questions_[row]).value.strength;
           sampling::Draws distances;
           for (std::size_t lane = 0; lane < chain_count; ++lane) {
-            const double one = trays[tray][0][row * chain_count + lane];
-            const double other = trays[tray][last][row * chain_count + lane];
+            const double one = buffers[buffer][0][row * chain_count + lane];
+            const double other = buffers[buffer][last][row * chain_count + lane];
             distances.lanes[lane] = static_cast<float>(std::clamp((one + other) / 2, -centre, 1 - centre));
             noises[row] += (one - other) * (one - other) / 4;
           }
           spreads.add(row, sweep, static_cast<float>(centre), distances);
         }
       });
-  if (done == 0 && !redrawing.has_first_order) count_in_haste();
+  if (done == 0 && !redrawing.has_first_order) count_after_stop();
   for (std::size_t row = 0; row < rows && done > 0; ++row) {
     write_spread(spreads, row, redrawing, done, noises[row] / static_cast<double>(done * chain_count));
   }
@@ -134,7 +135,7 @@ void Doubt::write_spread(worlds::Spreads& spreads, std::size_t row, const Redraw
   const double scale = std::min(estimate.value.strength, 1 - estimate.value.strength);
   if (scale == 0 ||
       std::sqrt(variance) <= std::max(worlds::tuning::least_drawn_spread * scale, tuning::rounding)) {
-    // Worlds cannot show a spread that is finer than their own error.
+    // WorldBits cannot show a spread that is finer than their own error.
     if (estimate.method == Method::Sampled) estimate.value.count = 1 / estimate.error;
     return;
   }

@@ -1,5 +1,5 @@
-// How doubt about the strengths passes through conditioning: the posteriors are found again under other
-// strengths.
+// Propagates the uncertainty of the strengths through conditioning, by finding the posteriors again under
+// other strengths.
 #pragma once
 
 #include <functional>
@@ -50,11 +50,11 @@ class Doubt {
   void write_spread(worlds::Spreads& spreads, std::size_t row, const Redrawing& redrawing,
                     std::uint32_t sweeps, double noise) const;
   /// Where a stop leaves no time to find the counts, answers get that of the most doubtful strength.
-  void count_in_haste() const;
+  void count_after_stop() const;
 
   const worlds::Job& job_;
   std::span<const std::uint32_t> questions_;
-  worlds::Sources sources_;
+  worlds::DrawnStrengths sources_;
   std::vector<std::uint32_t> varying_;  ///< the strengths, in the order of the sources
 };
 

@@ -1,9 +1,11 @@
-// The two exact models. Both work in logarithms, since the observations may be too unlikely for a double.
+// The two exact models. Both can go beyond the range of a double, for which the observations may be too
+// unlikely.
 #include "posterior/exact_model.hpp"
 
 #include <cmath>
 #include <utility>
 
+#include "credence/atomspace/unfilled_vector.hpp"
 #include "posterior/tuning.hpp"
 
 namespace credence::posterior {
@@ -28,8 +30,7 @@ class TreeModel : public ExactModel {
  public:
   TreeModel(const ExactQuery& query, double most_entries)
       : control_(query.control),
-        graph_(query.schedule.program(), query.observations, query.questions, junction::narrow_gates,
-               ground::Poll(control_)) {
+        graph_(query.schedule, query.observations, query.questions, junction::narrow_gates) {
     if (!is_refuted()) tree_ = junction::JunctionTree::build(graph_, most_entries, control_);
     for (const ground::Literal question : query.questions) tests_.push_back(graph_.test_of(question));
   }
@@ -76,6 +77,8 @@ class DiagramModel : public ExactModel {
 
   [[nodiscard]] std::size_t entries() const override { return 4 * circuit_.gates().size(); }
   [[nodiscard]] std::optional<Posteriors> evaluate(const StrengthValues& strengths) const override {
+    if (control_.should_stop()) return std::nullopt;
+    if (std::optional<Posteriors> result = evaluate_in_doubles(strengths)) return result;
     Posteriors result{{}, std::vector<double>((wires_.size() - 1) * strengths.lanes)};
     std::vector<WideChance> chances(circuit_.gates().size());
     for (std::size_t lane = 0; lane < strengths.lanes; ++lane) {
@@ -85,7 +88,7 @@ class DiagramModel : public ExactModel {
       result.log_likelihoods.push_back(given.log());
       for (std::size_t question = 0; question + 1 < wires_.size() && given.fraction > 0; ++question) {
         const Wide joint = read(chances, wires_[question + 1]).yes;
-        result.probabilities[question * strengths.lanes + lane] = std::min(joint.share_of(given), 1.0);
+        result.probabilities[question * strengths.lanes + lane] = std::clamp(joint.share_of(given), 0.0, 1.0);
       }
     }
     return result;
@@ -106,7 +109,8 @@ class DiagramModel : public ExactModel {
   }
 
  private:
-  /// `fraction` times 2 to the power of −256 `scale`: a double whose exponent does not run out.
+  /// `fraction` times 2 to the power of −256 `scale`: a double whose exponent does not run out. It may be
+  /// negative, as the complement of a Ratio is where drawn strengths change the order of two thresholds.
   struct Wide {
     static constexpr double step = 0x1p-256;
 
@@ -124,7 +128,7 @@ class DiagramModel : public ExactModel {
     friend Wide operator*(Wide one, Wide other) {
       Wide product{one.fraction * other.fraction, one.scale + other.scale};
       if (product.fraction == 0) return {};
-      for (; product.fraction < step; ++product.scale) product.fraction /= step;
+      for (; std::abs(product.fraction) < step; ++product.scale) product.fraction /= step;
       return product;
     }
     friend Wide operator+(Wide one, Wide other) {
@@ -144,6 +148,52 @@ class DiagramModel : public ExactModel {
   static WideChance read(const std::vector<WideChance>& chances, exact::Wire wire) {
     const WideChance& chance = chances[wire.gate()];
     return wire.is_negated() ? WideChance{chance.no, chance.yes} : chance;
+  }
+
+  /// All lanes side by side, which is many times faster. Nothing where the observations are too unlikely for
+  /// it.
+  [[nodiscard]] std::optional<Posteriors> evaluate_in_doubles(const StrengthValues& strengths) const {
+    const std::size_t lanes = strengths.lanes;
+    UnfilledVector<double> chances(2 * circuit_.gates().size() * lanes);
+    const auto at = [&](exact::Wire wire) {
+      return &chances[(2 * wire.gate() + (wire.is_negated() ? 1 : 0)) * lanes];
+    };
+    std::fill_n(at(exact::zero), lanes, 0.0);
+    std::fill_n(at(exact::one), lanes, 1.0);
+    for (std::uint32_t place = 1; place < circuit_.gates().size(); ++place) {
+      const exact::Gate& gate = circuit_.gates()[place];
+      const auto [a, b, c] = gate.inputs;
+      const exact::Wire out(place);
+      if (gate.kind == exact::Gate::Kind::Decide) {
+        decide(at(a), at(!a), at(b), at(c), at(out), lanes);
+        decide(at(a), at(!a), at(!b), at(!c), at(!out), lanes);
+        continue;
+      }
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const auto input = [&](exact::Wire wire) { return exact::Chance{at(wire)[lane], at(!wire)[lane]}; };
+        const double strength = strengths.at(index_of(gate.strength), lane);
+        const exact::Chance chance = gate.kind == exact::Gate::Kind::Strength
+                                         ? exact::Chance{strength, 1 - strength}
+                                         : exact::output_of(gate.kind, input(a), input(b), input(c));
+        at(out)[lane] = chance.yes;
+        at(!out)[lane] = chance.no;
+      }
+    }
+    Posteriors result;
+    const std::span given(at(wires_[0]), lanes);
+    if (std::ranges::min(given) < tuning::least_plain_likelihood) return std::nullopt;
+    for (const double likelihood : given) result.log_likelihoods.push_back(std::log(likelihood));
+    for (const exact::Wire joint : std::span(wires_).subspan(1)) {
+      for (std::size_t lane = 0; lane < lanes; ++lane)
+        result.probabilities.push_back(std::clamp(at(joint)[lane] / given[lane], 0.0, 1.0));
+    }
+    return result;
+  }
+
+  static void decide(const double* yes, const double* no, const double* then, const double* otherwise,
+                     double* __restrict out, std::size_t lanes) {
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+      out[lane] = yes[lane] * then[lane] + no[lane] * otherwise[lane];
   }
 
   void run(const StrengthValues& strengths, std::size_t lane, std::vector<WideChance>& chances) const {

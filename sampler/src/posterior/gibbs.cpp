@@ -41,7 +41,7 @@ std::size_t Gibbs::updates_per_sweep() const {
 
 Step Gibbs::step_of(const LaneModel& model, Chains& chains, float floor) const {
   return {model, chains.worlds.data(), mix_hash(~task_.seed, chains.sweeps),
-          floor, chains.is_coupled,    chains.coldness};
+          floor, chains.is_coupled,    chains.inverse_temperature};
 }
 
 void Gibbs::sweep(const LaneModel& model, Chains& chains, float floor) const {
@@ -102,7 +102,8 @@ bool Gibbs::burn_in() {
     for (std::uint64_t done = 0; done < length; ++done) {
       if (task_.control.should_stop()) return false;
       const float progress = 2 * static_cast<float>(done + 1) / static_cast<float>(length);
-      chains_.coldness = std::lerp(tuning::first_coldness, 1.0F, std::min(progress, 1.0F));
+      chains_.inverse_temperature =
+          std::lerp(tuning::first_inverse_temperature, 1.0F, std::min(progress, 1.0F));
       sweep(task_.model, chains_,
             progress < 1 ? std::lerp(tuning::first_floor, tuning::last_floor, progress) : log_zero);
     }
@@ -233,8 +234,8 @@ std::vector<std::uint32_t> Gibbs::best_world() {
                              [&](const Values& values) { return values.lanes[lane]; });
     greatest = std::max(greatest, weights[lane]);
     // Simulated annealing: the chains cool until they only climb.
-    chains_.coldness =
-        std::pow(tuning::last_coldness, static_cast<float>(done + 1) / static_cast<float>(sweeps));
+    chains_.inverse_temperature =
+        std::pow(tuning::last_inverse_temperature, static_cast<float>(done + 1) / static_cast<float>(sweeps));
     sweep(task_.model, chains_);
   }
   return best;

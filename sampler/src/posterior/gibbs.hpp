@@ -37,7 +37,7 @@ class Gibbs {
     std::uint64_t sweeps = 0;
     double block_credit = 0;  ///< the work that blocks may still do
     bool is_coupled = false;
-    float coldness = 1;
+    float inverse_temperature = 1;
   };
 
   [[nodiscard]] Step step_of(const LaneModel& model, Chains& chains, float floor) const;

@@ -115,7 +115,8 @@ class Vector {
       greatest = hn::Max(greatest, load(scores[value], lane_));
     Floats sum = splat(0);
     for (std::uint32_t value = 0; value < site.size; ++value) {
-      sum = sum + exponential_of_negative((load(scores[value], lane_) - greatest) * splat(step_.coldness));
+      sum = sum + exponential_of_negative((load(scores[value], lane_) - greatest) *
+                                          splat(step_.inverse_temperature));
       store(sum, scores[value], lane_);
     }
     const Floats threshold = streams.uniform(0) * sum;
@@ -214,7 +215,7 @@ class Vector {
     set(variable, streams.bits(1));
     evaluate(cone);
     const Truths refused =
-        logarithm(streams.uniform(0)) > (log_factors(factors) - before) * splat(step_.coldness);
+        logarithm(streams.uniform(0)) > (log_factors(factors) - before) * splat(step_.inverse_temperature);
     set(variable, hn::IfThenElse(hn::RebindMask(words, refused), old, get(variable)));
     evaluate(cone);
   }

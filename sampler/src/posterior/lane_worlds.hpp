@@ -44,7 +44,7 @@ struct Step {
   float floor = log_zero;  ///< no factor's logarithm counts for less
   /// Whether all worlds use the same random numbers, so that they differ only by their strengths.
   bool is_coupled = false;
-  float coldness = 1;  ///< the power to which weights are raised
+  float inverse_temperature = 1;  ///< the power to which weights are raised
 };
 
 /// Draws each site's variable in proportion to its weights. Given `log_sums`, it adds the logarithms of their

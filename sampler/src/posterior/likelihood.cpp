@@ -15,9 +15,9 @@ void throw_if_stopped(const RunControl& control) {
 /// Each lane is a chain with strengths of its own.
 class ScoringChains {
  public:
-  ScoringChains(const ground::Program& program, std::uint64_t seed, double share, const RunControl& control)
-      : graph_(program, program.observations, {}, posterior::sampled_gates, ground::Poll(control)),
-        start_(graph_, junction::StrengthValues(program)),
+  ScoringChains(const ground::Schedule& schedule, std::uint64_t seed, double share, const RunControl& control)
+      : graph_(schedule, schedule.program().observations, {}, posterior::sampled_gates),
+        start_(graph_, junction::StrengthValues(schedule.program())),
         gibbs_({start_, {}, control, seed, share * posterior::tuning::sampling_work}) {}
 
   [[nodiscard]] bool is_refuted() const { return graph_.is_contradictory; }
@@ -74,7 +74,7 @@ class Likelihood::State {
       throw Error(Error::Kind::Limit,
                   "these observations are too entangled for an exact fit; leave out --method exact");
 
-    chains.emplace(program, seed, share, control);
+    chains.emplace(schedule, seed, share, control);
     if (chains->is_refuted()) {
       exact = posterior::tree_model(query, 0);
     } else if (chains->has_thresholds()) {

@@ -22,6 +22,8 @@ inline constexpr double entries_per_item = 64;
 inline constexpr double exact_entry_work = 4;
 /// Of preparing exact inference, for each event and literal.
 inline constexpr double lowering_work = 500;
+/// Above this probability of the observations, plain doubles hold every posterior down to 1e-150.
+inline constexpr double least_plain_likelihood = 1e-150;
 /// Rounding alone moves an exact probability by up to this share of it.
 inline constexpr double rounding = 1e-12;
 
@@ -114,9 +116,9 @@ inline constexpr float first_floor = -1;
 inline constexpr float last_floor = -14;
 /// All weights are raised to a power that rises from this to 1, so that chains are not frozen where they
 /// start.
-inline constexpr float first_coldness = 0.4F;
+inline constexpr float first_inverse_temperature = 0.4F;
 /// The search for the most probable world ends with the weights raised to this power.
-inline constexpr float last_coldness = 30;
+inline constexpr float last_inverse_temperature = 30;
 /// A factor ties its variables if its values differ by more than e to this power: twenty times.
 inline constexpr double tying_range = 3;
 /// Blocks get this many times the work of single updates, since they are what mixes a tied model.

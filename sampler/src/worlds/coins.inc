@@ -2,7 +2,7 @@
 
 class Bits {
  public:
-  HWY_INLINE explicit Bits(const Worlds& worlds) {
+  HWY_INLINE explicit Bits(const WorldBits& worlds) {
     for (std::size_t part = 0; part < part_count; ++part)
       parts_[part] = hn::Load(words, &worlds.words[part * width]);
   }
@@ -18,7 +18,7 @@ class Bits {
     return by_lane([&](std::size_t /*lane*/) HWY_ATTR { return hn::Set(words, word); });
   }
 
-  HWY_INLINE void write(Worlds& worlds) const {
+  HWY_INLINE void write(WorldBits& worlds) const {
     for (std::size_t part = 0; part < part_count; ++part)
       hn::Store(parts_[part], words, &worlds.words[part * width]);
   }
@@ -51,7 +51,7 @@ class Bits {
   Words parts_[part_count];
 };
 
-HWY_INLINE Lanes count_by_chain(const Worlds& worlds) {
+HWY_INLINE Lanes count_by_chain(const WorldBits& worlds) {
   Draws counts;
   for (std::size_t lane = 0; lane < chain_count; lane += width) {
     const Words count = hn::PopulationCount(hn::Load(words, &worlds.words[lane]));

@@ -83,7 +83,7 @@ class DrawnCircuit {
   }
 
   const exact::Circuit& circuit_;
-  Sources sources_;
+  DrawnStrengths sources_;
   std::vector<std::uint32_t> slots_;  ///< by gate
   std::vector<float> constants_;
   std::vector<Operation> operations_;
@@ -103,26 +103,26 @@ void draw_histograms(const Job& job, const exact::Circuit& circuit, std::vector<
     wires[rows++] = wires[row];
   }
   if (rows == 0) {
-    job.summary.sweeps = std::max(job.summary.sweeps, planned);
+    job.totals.sweeps = std::max(job.totals.sweeps, planned);
     return;
   }
   if (rows < questions.size()) drawn.emplace(circuit, std::span(wires).first(rows));
   questions.resize(rows);
   const Sweeps sweeps(job, planned, work, (drawn->size() + rows) * sizeof(Draws));
   std::vector<UnfilledVector<Draws>> slots(sweeps.runners());
-  UnfilledVector<Draws> trays(sweeps.trays() * rows);
+  UnfilledVector<Draws> buffers(sweeps.buffers() * rows);
   Spreads spreads(job, questions, planned, true);
 
   const std::uint32_t done = sweeps.run(
-      [&](std::size_t runner, std::uint32_t sweep, std::size_t tray) {
+      [&](std::size_t runner, std::uint32_t sweep, std::size_t buffer) {
         drawn->run(sampling::key_of_sweep(job.settings.sampling.seed, sweep), slots[runner]);
         for (std::size_t row = 0; row < rows; ++row)
-          trays[tray * rows + row] = drawn->distances(wires[row], slots[runner]);
+          buffers[buffer * rows + row] = drawn->distances(wires[row], slots[runner]);
       },
       rows,
-      [&](std::size_t begin, std::size_t end, std::uint32_t sweep, std::size_t tray) {
+      [&](std::size_t begin, std::size_t end, std::uint32_t sweep, std::size_t buffer) {
         for (std::size_t row = begin; row < end; ++row)
-          spreads.add(row, sweep, static_cast<float>(circuit[wires[row]].yes), trays[tray * rows + row]);
+          spreads.add(row, sweep, static_cast<float>(circuit[wires[row]].yes), buffers[buffer * rows + row]);
       });
   if (done == 0) return;
 

@@ -1,4 +1,4 @@
-// The books that jobs keep.
+// Adds what each part did to the totals, and makes room for its histograms.
 #include "job.hpp"
 
 #include <algorithm>
@@ -7,12 +7,12 @@
 
 namespace credence::worlds {
 
-void Summary::stop_for(StopReason reason) {
+void Totals::stop_for(StopReason reason) {
   // A stop from outside explains the others, and comes first among the reasons.
   if (reason != StopReason::Complete && (stop == StopReason::Complete || reason < stop)) stop = reason;
 }
 
-void Summary::merge(const Summary& other) {
+void Totals::merge(const Totals& other) {
   stop_for(other.stop);
   worlds = std::max(worlds, other.worlds);
   sweeps = std::max(sweeps, other.sweeps);
@@ -27,22 +27,22 @@ void Summary::merge(const Summary& other) {
 
 bool Job::should_stop() const {
   const auto reason = control.should_stop();
-  if (reason) summary.stop_for(*reason);
+  if (reason) totals.stop_for(*reason);
   return reason.has_value();
 }
 
 void Job::note_swept(std::uint32_t question, const sampling::Diagnosis& diagnosis) const {
   is_swept[place_of(question)] = 1;
-  ++summary.sampled;
+  ++totals.sampled;
   const auto fault = diagnosis.fault();
-  if (fault != Unsettled::State::Stuck) summary.worst_r_hat = std::max(summary.worst_r_hat, diagnosis.r_hat);
+  if (fault != Unsettled::State::Stuck) totals.worst_r_hat = std::max(totals.worst_r_hat, diagnosis.r_hat);
   if (fault)
-    summary.unsettled.push_back(
+    totals.unsettled.push_back(
         {place_of(question), {AtomId::none, *fault, diagnosis.r_hat, diagnosis.error}});
 }
 
 double Job::share_of(double work) const {
-  return work * std::min(1.0, tuning::undisturbed_parts / static_cast<double>(crowd));
+  return work * std::min(1.0, tuning::undisturbed_parts / static_cast<double>(peer_count));
 }
 
 void Results::reserve_histograms(std::span<const std::uint32_t> questions, std::size_t bins) {

@@ -16,7 +16,7 @@
 namespace credence::worlds {
 
 /// What the parts add to the totals of `Results`. The order in which they are merged does not matter.
-struct Summary {
+struct Totals {
   StopReason stop = StopReason::Complete;
   std::uint64_t worlds = 0;
   std::uint32_t sweeps = 0;
@@ -27,7 +27,7 @@ struct Summary {
   std::vector<std::uint32_t> impossible;  ///< places in the whole program's observations
 
   void stop_for(StopReason reason);
-  void merge(const Summary& other);
+  void merge(const Totals& other);
 };
 
 /// Questions are numbered as in the part. Jobs run side by side, and each writes only its own questions'
@@ -38,9 +38,9 @@ struct Job {
   const Settings& settings;
   const RunControl& control;
   /// How many parts are about as large as this one or larger. They share the work that goes beyond the least.
-  std::size_t crowd;
+  std::size_t peer_count;
   Results& results;
-  Summary& summary;
+  Totals& totals;
   const std::vector<bool>& focus;       ///< by question of the whole
   std::vector<std::uint8_t>& is_swept;  ///< likewise
   Shortlist& shortlist;
@@ -64,7 +64,7 @@ struct Job {
   bool should_stop() const;
   /// Counts the question as swept, and names it if it is unsettled.
   void note_swept(std::uint32_t question, const sampling::Diagnosis& diagnosis = {}) const;
-  /// The share of `work` that this part may spend, given the crowd.
+  /// The share of `work` that this part may spend, given its peers.
   [[nodiscard]] double share_of(double work) const;
 };
 
@@ -84,10 +84,5 @@ void answer_by_sampling(const Job& job, std::span<const std::uint32_t> questions
 
 /// Gives each question the probability of its best proof.
 void answer_with_bounds(const Job& job, std::span<const std::uint32_t> questions);
-
-/// `answer`, as one of so many calls that share the work beyond the least.
-[[nodiscard]] Results answer_among(std::size_t calls, const ground::Program& program,
-                                   std::span<const ground::Literal> questions, const Settings& settings,
-                                   const RunControl& control, Memory* memory);
 
 }  // namespace credence::worlds

@@ -43,14 +43,14 @@ class WorldSampler {
     if (draws()) spreads_.emplace(job_, questions_, sweeps_, has_histograms());
     std::uint32_t done = 0;
     {
-      const Sweeps sweeps(job_, sweeps_, batch_work() * batches_per_sweep_, lines * sizeof(Worlds));
+      const Sweeps sweeps(job_, sweeps_, batch_work() * batches_per_sweep_, lines * sizeof(WorldBits));
       std::vector<Runner> runners(sweeps.runners());
-      std::vector<Tray> trays(sweeps.trays());
+      std::vector<Buffer> buffers(sweeps.buffers());
       done = sweeps.run([&](std::size_t runner, std::uint32_t number,
-                            std::size_t tray) { sweep(runners[runner], number, trays[tray]); },
+                            std::size_t buffer) { sweep(runners[runner], number, buffers[buffer]); },
                         rows,
-                        [&](std::size_t begin, std::size_t end, std::uint32_t number, std::size_t tray) {
-                          for (std::size_t row = begin; row < end; ++row) tally(row, number, trays[tray]);
+                        [&](std::size_t begin, std::size_t end, std::uint32_t number, std::size_t buffer) {
+                          for (std::size_t row = begin; row < end; ++row) tally(row, number, buffers[buffer]);
                         });
     }
     if (done > 0) return write_estimates(done);
@@ -62,10 +62,10 @@ class WorldSampler {
   struct Runner {
     Batch batch;
     UnfilledVector<Draws> strengths;
-    UnfilledVector<Worlds> stated;  ///< by row
+    UnfilledVector<WorldBits> stated;  ///< by row
   };
   /// One sweep's counts of worlds, by row.
-  struct Tray {
+  struct Buffer {
     std::vector<std::uint32_t> hits;
     std::vector<std::uint32_t> changes;
     std::vector<Draws> gains;
@@ -106,12 +106,12 @@ class WorldSampler {
     sweeps_ = std::max(job_.settings.sampling.sweeps.value_or(usual), job_.settings.draws);
   }
 
-  void sweep(Runner& runner, std::uint32_t number, Tray& tray) const {
+  void sweep(Runner& runner, std::uint32_t number, Buffer& buffer) const {
     const std::uint64_t sweep_key = sampling::key_of_sweep(job_.settings.sampling.seed, number);
-    tray.hits.assign(inputs_.size(), 0);
+    buffer.hits.assign(inputs_.size(), 0);
     if (draws()) {
-      tray.changes.assign(inputs_.size(), 0);
-      tray.gains.assign(inputs_.size(), {});
+      buffer.changes.assign(inputs_.size(), 0);
+      buffer.gains.assign(inputs_.size(), {});
       runner.stated.resize(inputs_.size());
       runner.strengths.resize(sources_.all().size());
       draw_strengths(sources_, sweep_key, runner.strengths.data());
@@ -119,20 +119,20 @@ class WorldSampler {
     for (std::uint32_t batch = 0; batch < batches_per_sweep_; ++batch) {
       const std::uint64_t key = mix_hash(sweep_key, batch);
       run_batch(plan_, {key}, runner.batch, job_.control);
-      count_worlds(runner.batch, inputs_, tray.hits.data());
+      count_worlds(runner.batch, inputs_, buffer.hits.data());
       if (!draws()) continue;
       for (std::size_t row = 0; row < inputs_.size(); ++row) runner.stated[row] = runner.batch[inputs_[row]];
       run_batch(plan_, {key, runner.strengths.data()}, runner.batch, job_.control);
-      compare_worlds(runner.batch, inputs_, runner.stated.data(), tray.gains.data(), tray.changes.data());
+      compare_worlds(runner.batch, inputs_, runner.stated.data(), buffer.gains.data(), buffer.changes.data());
     }
   }
 
-  void tally(std::size_t row, std::uint32_t number, const Tray& tray) {
+  void tally(std::size_t row, std::uint32_t number, const Buffer& buffer) {
     Total& total = totals_[row];
-    total.hits += tray.hits[row];
+    total.hits += buffer.hits[row];
     if (!varies_[row]) return;
-    total.changes += tray.changes[row];
-    Draws distances = tray.gains[row];
+    total.changes += buffer.changes[row];
+    Draws distances = buffer.gains[row];
     for (float& distance : distances.lanes) distance /= static_cast<float>(worlds_per_draw());
     const double centre = static_cast<double>(total.hits) / static_cast<double>(worlds_in(number + 1));
     spreads_->add(row, number, static_cast<float>(centre), distances);
@@ -140,7 +140,7 @@ class WorldSampler {
 
   void write_estimates(std::uint32_t sweeps) {
     const std::uint64_t worlds = worlds_in(sweeps);
-    job_.summary.worlds = std::max(job_.summary.worlds, worlds);
+    job_.totals.worlds = std::max(job_.totals.worlds, worlds);
 
     for (std::size_t row = 0; row < questions_.size(); ++row) {
       const ground::Literal literal = job_.part.questions[questions_[row]];
@@ -174,7 +174,7 @@ class WorldSampler {
   std::span<const std::uint32_t> questions_;
   WorldPlanner planner_;
   const WorldPlan& plan_ = planner_.plan();
-  const Sources& sources_ = planner_.sources();
+  const DrawnStrengths& sources_ = planner_.sources();
   Bounds bounds_;
   std::vector<std::uint32_t> inputs_;
   std::vector<bool> varies_;

@@ -1,5 +1,5 @@
-// Where only the strongest few answers are wanted, the strength that an answer needs to be among them. It
-// rises as the parts are answered.
+// A top-k threshold. Where only the strongest few answers are wanted, it keeps the strength that an answer
+// needs to be among them, which rises as the parts are answered.
 #pragma once
 
 #include <atomic>

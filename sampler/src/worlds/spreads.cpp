@@ -45,7 +45,7 @@ void Spreads::add(std::size_t row, std::uint32_t sweep, float centre, const Draw
       job_.draws_of(questions_[row])[chain * kept + sweep] = distances.lanes[chain];
   }
   Sums& sums = sums_[row];
-  const Description draws =
+  const DrawStatistics draws =
       describe_draws(distances, centre, static_cast<std::uint32_t>(bins_),
                      bins_ > 0 ? Interval{-tails_[2 * row].bar, tails_[2 * row + 1].bar} : Interval{});
   sums.window.add({chain_count, draws.sum, draws.squares});

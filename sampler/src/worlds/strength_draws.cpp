@@ -47,12 +47,12 @@ HWY_NOINLINE void run_by_chain(const Operation& operation, const Draws* slots, D
   }
 }
 
-void draw_sources(const Sources& sources, std::uint64_t sweep_key, Draws* draws) {
+void draw_sources(const DrawnStrengths& sources, std::uint64_t sweep_key, Draws* draws) {
   BetaBatch betas;
   NoFetcher fetcher;
   const auto all = sources.all();
   for (std::size_t place = 0; place < all.size(); ++place) {
-    const Sources::Source& source = all[place];
+    const DrawnStrengths::Entry& source = all[place];
     const std::uint64_t key = mix_hash(sweep_key, source.key);
     if (source.edge_count > 0) {
       draws[place] = histogram_draws(key, sources.edges_of(source));
@@ -82,8 +82,8 @@ void run_gates(std::span<const Operation> operations, Draws* slots, std::size_t 
   }
 }
 
-Description describe_lanes(const Draws& distances, float centre, std::uint32_t bins, Interval bars) {
-  Description description;
+DrawStatistics describe_lanes(const Draws& distances, float centre, std::uint32_t bins, Interval bars) {
+  DrawStatistics description;
   for (std::size_t lane = 0; lane < chain_count; lane += width) {
     const Floats distance = load(distances, lane);
     const Floats scaled = (distance + splat(centre)) * splat(static_cast<float>(bins));
@@ -112,7 +112,7 @@ HWY_EXPORT(draw_sources);
 HWY_EXPORT(run_gates);
 HWY_EXPORT(describe_lanes);
 
-std::uint32_t Sources::add(ground::StrengthId id) {
+std::uint32_t DrawnStrengths::add(ground::StrengthId id) {
   const ground::Strength& strength = program_[id];
   std::uint32_t& place = places_[index_of(id)];
   if (place != none || !strength.varies()) return place;
@@ -131,7 +131,7 @@ std::uint32_t Sources::add(ground::StrengthId id) {
   return place;
 }
 
-void draw_strengths(const Sources& sources, std::uint64_t sweep_key, Draws* draws) {
+void draw_strengths(const DrawnStrengths& sources, std::uint64_t sweep_key, Draws* draws) {
   HWY_DYNAMIC_DISPATCH(draw_sources)(sources, sweep_key, draws);
 }
 
@@ -139,7 +139,7 @@ void run_operations(std::span<const Operation> operations, Draws* slots, std::si
   HWY_DYNAMIC_DISPATCH(run_gates)(operations, slots, first);
 }
 
-Description describe_draws(const Draws& distances, float centre, std::uint32_t bins, Interval bars) {
+DrawStatistics describe_draws(const Draws& distances, float centre, std::uint32_t bins, Interval bars) {
   return HWY_DYNAMIC_DISPATCH(describe_lanes)(distances, centre, bins, bars);
 }
 

@@ -18,11 +18,11 @@ using sampling::Draws;
 [[nodiscard]] constexpr bool is_kept_as_complement(double probability) { return probability > 0.5; }
 
 /// The strengths that a part draws, in the order in which they were first needed.
-class Sources {
+class DrawnStrengths {
  public:
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
-  struct Source {
+  struct Entry {
     std::uint64_t key;
     float mean;  ///< as it is kept
     float count;
@@ -30,7 +30,7 @@ class Sources {
     std::uint32_t edge_count;  ///< 0 unless a histogram stands for the Beta
   };
 
-  explicit Sources(const ground::Program& program)
+  explicit DrawnStrengths(const ground::Program& program)
       : program_(program), places_(program.strengths.size(), none) {}
 
   /// The place of the strength's draws, or `none` if it does not vary.
@@ -38,21 +38,21 @@ class Sources {
 
   /// `none` unless it was added.
   [[nodiscard]] std::uint32_t place_of(ground::StrengthId id) const { return places_[index_of(id)]; }
-  [[nodiscard]] std::span<const Source> all() const { return sources_; }
+  [[nodiscard]] std::span<const Entry> all() const { return sources_; }
   /// The running sums of a histogram.
-  [[nodiscard]] std::span<const float> edges_of(const Source& source) const {
+  [[nodiscard]] std::span<const float> edges_of(const Entry& source) const {
     return std::span(edges_).subspan(source.first_edge, source.edge_count);
   }
 
  private:
   const ground::Program& program_;
   std::vector<std::uint32_t> places_;
-  std::vector<Source> sources_;
+  std::vector<Entry> sources_;
   std::vector<float> edges_;
 };
 
 /// A draw depends only on the sweep and the strength's key, so parts that share a strength draw the same.
-void draw_strengths(const Sources& sources, std::uint64_t sweep_key, Draws* draws);
+void draw_strengths(const DrawnStrengths& sources, std::uint64_t sweep_key, Draws* draws);
 
 /// A gate over slots of draws. An input is twice its slot, plus 1 for the complement.
 struct Operation {
@@ -65,7 +65,7 @@ struct Operation {
 void run_operations(std::span<const Operation> operations, Draws* slots, std::size_t first);
 
 /// What a tally needs of one sweep's distances from a centre.
-struct Description {
+struct DrawStatistics {
   double sum = 0;
   double squares = 0;
   double fourths = 0;
@@ -74,7 +74,7 @@ struct Description {
   std::array<std::int32_t, chain_count> bins;
 };
 
-[[nodiscard]] Description describe_draws(const Draws& distances, float centre, std::uint32_t bins,
-                                         Interval bars);
+[[nodiscard]] DrawStatistics describe_draws(const Draws& distances, float centre, std::uint32_t bins,
+                                            Interval bars);
 
 }  // namespace credence::worlds

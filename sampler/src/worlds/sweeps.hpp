@@ -9,19 +9,19 @@
 
 namespace credence::worlds {
 
-/// Sweeps go in waves. In a wave each runner makes a few sweeps, and leaves the results of each in a tray.
+/// Sweeps go in waves. In a wave each runner makes a few sweeps, and leaves the results of each in a buffer.
 class Sweeps {
  public:
-  /// `work` is that of one sweep. A runner needs `bytes` for itself and one tray.
+  /// `work` is that of one sweep. A runner needs `bytes` for itself and one buffer.
   Sweeps(const Job& job, std::uint32_t count, double work, std::size_t bytes);
 
   [[nodiscard]] std::size_t runners() const { return runners_; }
-  [[nodiscard]] std::size_t trays() const { return runners_ * sweeps_per_runner_; }
+  [[nodiscard]] std::size_t buffers() const { return runners_ * sweeps_per_runner_; }
 
-  using Sweep = std::function<void(std::size_t runner, std::uint32_t sweep, std::size_t tray)>;
-  /// Takes in one tray, for the questions from `begin` to `end`.
+  using Sweep = std::function<void(std::size_t runner, std::uint32_t sweep, std::size_t buffer)>;
+  /// Takes in one buffer, for the questions from `begin` to `end`.
   using Tally =
-      std::function<void(std::size_t begin, std::size_t end, std::uint32_t sweep, std::size_t tray)>;
+      std::function<void(std::size_t begin, std::size_t end, std::uint32_t sweep, std::size_t buffer)>;
 
   /// Gives the number of sweeps that were tallied, which a stop makes smaller.
   std::uint32_t run(const Sweep& sweep, std::size_t questions, const Tally& tally) const;

@@ -29,7 +29,7 @@ namespace credence::worlds::HWY_NAMESPACE {
 using Step = WorldPlan::Step;
 using Term = WorldPlan::Term;
 
-HWY_INLINE std::uint32_t count_of(const Worlds& worlds) {
+HWY_INLINE std::uint32_t count_of(const WorldBits& worlds) {
   std::array<std::uint64_t, sizeof worlds / sizeof(std::uint64_t)> longs;
   std::memcpy(longs.data(), &worlds, sizeof worlds);
   std::size_t count = 0;
@@ -80,7 +80,7 @@ class Runner {
   }
 
   [[nodiscard]] HWY_INLINE Lanes chance_of(const WorldPlan::Coin& coin) const {
-    if (toss_.draws == nullptr || coin.draws == Sources::none) return Lanes(coin.chance);
+    if (toss_.draws == nullptr || coin.draws == DrawnStrengths::none) return Lanes(coin.chance);
     const Lanes kept(toss_.draws[coin.draws / 2]);
     return coin.draws % 2 == 0 ? kept : Lanes(1) - kept;
   }
@@ -104,7 +104,7 @@ class Runner {
   [[nodiscard]] HWY_INLINE Bits evaluate(const Step& step) const {
     Bits any = Bits::filled(0);
     if (step.kind == Step::Kind::Logistic) {
-      Worlds worlds;
+      WorldBits worlds;
       weigh(step, worlds);
       return Bits(worlds);
     }
@@ -134,7 +134,7 @@ class Runner {
   }
 
   /// A Logistic event holds where the logit of its uniform number is below the sum.
-  HWY_NOINLINE void weigh(const Step& step, Worlds& result) const {
+  HWY_NOINLINE void weigh(const Step& step, WorldBits& result) const {
     const auto terms = std::span(plan_.terms).subspan(step.first, step.count);
     const auto rate_of = [&](const Term& term) HWY_ATTR {
       return Lanes::map([](Floats chance) HWY_ATTR { return logit(chance); },
@@ -145,7 +145,7 @@ class Runner {
     for (Draws& sum : sums) base.write(sum);
     for (const Term& term : terms.subspan(1)) {
       Draws weight;
-      Worlds condition;
+      WorldBits condition;
       (rate_of(term) - base).write(weight);
       holds(term, 1).write(condition);
       for (std::size_t lane = 0; lane < chain_count; lane += width) {
@@ -169,7 +169,7 @@ class Runner {
   }
 
   /// What a complex link adds to its head. Its coins are tossed only if they can matter.
-  HWY_NOINLINE void follow(const Step& head, const WorldPlan::Link& link, Worlds& result) const {
+  HWY_NOINLINE void follow(const Step& head, const WorldPlan::Link& link, WorldBits& result) const {
     if (head.kind == Step::Kind::Logistic) return weigh(head, result);
     const Term& term = plan_.terms[link.term];
     const Bits fresh =
@@ -179,8 +179,8 @@ class Runner {
 
   /// Asks for the lines that the next few members of the queue will need, each a step after their addresses.
   template <class At>
-  HWY_INLINE void prefetch(const At& queued, const WorldPlan::Readers* readers, const Worlds* members,
-                           const Worlds* carried) const {
+  HWY_INLINE void prefetch(const At& queued, const WorldPlan::Readers* readers, const WorldBits* members,
+                           const WorldBits* carried) const {
     __builtin_prefetch(&readers[queued(12)]);
     __builtin_prefetch(&plan_.simple_links[readers[queued(8)].simple]);
     const std::uint32_t soon = queued(4);
@@ -206,8 +206,8 @@ class Runner {
     const WorldPlan::Readers* const readers = &plan_.readers[loop->first];
     const WorldPlan::Link* const links = plan_.simple_links.data();
     const std::uint32_t first_link = readers[0].simple;
-    Worlds* const members = slots_ + loop->slot;
-    Worlds* const carried = batch_.links.data();
+    WorldBits* const members = slots_ + loop->slot;
+    WorldBits* const carried = batch_.links.data();
     for (std::uint32_t link = first_link; link < readers[size].simple && goes_on(); ++link)
       holds(plan_.terms[links[link].term]).write(carried[link - first_link]);
 
@@ -227,7 +227,7 @@ class Runner {
       back += joins;
       is_queued[head] |= joins;
     };
-    std::fill_n(members, size, Worlds{});
+    std::fill_n(members, size, WorldBits{});
     for (std::uint32_t member = 0; member < size; ++member) add(member, evaluate(steps[member]));
 
     const bool is_large = size + readers[size].simple - first_link > cached_lines;
@@ -248,7 +248,7 @@ class Runner {
         add(links[link].head, source & Bits(carried[link - first_link]));
       for (std::uint32_t place = begin.complex; place < end.complex && goes_on(); ++place) {
         const WorldPlan::Link& link = plan_.complex_links[place];
-        Worlds reason;
+        WorldBits reason;
         follow(steps[link.head], link, reason);
         add(link.head, Bits(reason));
       }
@@ -258,12 +258,12 @@ class Runner {
   /// What is true only grows, so it has settled once its count has.
   void alternate(const Step* possible, const Step* truth) {
     const std::span members(slots_ + truth->slot, truth->count);
-    std::ranges::fill(members, Worlds{});
+    std::ranges::fill(members, WorldBits{});
     for (std::uint64_t before = 0; goes_on();) {
       close(possible);
       close(truth);
       std::uint64_t count = 0;
-      for (const Worlds& member : members) count += count_of(member);
+      for (const WorldBits& member : members) count += count_of(member);
       if (count <= std::exchange(before, count)) return;
     }
   }
@@ -271,7 +271,7 @@ class Runner {
   const WorldPlan& plan_;
   Toss toss_;
   Batch& batch_;
-  Worlds* slots_;
+  WorldBits* slots_;
   const RunControl& control_;
   std::uint32_t visits_ = 0;
   bool is_stopped_ = false;
@@ -288,11 +288,11 @@ void count_inputs(const Batch& batch, std::span<const std::uint32_t> inputs, std
   }
 }
 
-void compare_inputs(const Batch& batch, std::span<const std::uint32_t> inputs, const Worlds* before,
+void compare_inputs(const Batch& batch, std::span<const std::uint32_t> inputs, const WorldBits* before,
                     Draws* gains, std::uint32_t* changes) {
   for (std::size_t row = 0; row < inputs.size(); ++row) {
-    const Worlds after = batch[inputs[row]];
-    Worlds changed;
+    const WorldBits after = batch[inputs[row]];
+    WorldBits changed;
     (Bits(after) ^ Bits(before[row])).write(changed);
     changes[row] += count_of(changed);
     (Lanes(gains[row]) + count_by_chain(after) - count_by_chain(before[row])).write(gains[row]);
@@ -319,7 +319,7 @@ void count_worlds(const Batch& batch, std::span<const std::uint32_t> inputs, std
   HWY_DYNAMIC_DISPATCH(count_inputs)(batch, inputs, counts);
 }
 
-void compare_worlds(const Batch& batch, std::span<const std::uint32_t> inputs, const Worlds* before,
+void compare_worlds(const Batch& batch, std::span<const std::uint32_t> inputs, const WorldBits* before,
                     Draws* gains, std::uint32_t* changes) {
   HWY_DYNAMIC_DISPATCH(compare_inputs)(batch, inputs, before, gains, changes);
 }

@@ -17,19 +17,19 @@ inline constexpr std::size_t worlds_per_chain = 32;
 inline constexpr std::size_t worlds_per_batch = worlds_per_chain * chain_count;
 
 /// One cache line. The worlds of one word share a chain's draws of the strengths.
-struct alignas(64) Worlds {
+struct alignas(64) WorldBits {
   std::array<std::uint32_t, chain_count> words;
 };
 
 /// What a thread needs to run a plan.
 struct Batch {
-  UnfilledVector<Worlds> slots;
-  UnfilledVector<Worlds> links;  ///< where each simple link of the loop at hand carries
+  UnfilledVector<WorldBits> slots;
+  UnfilledVector<WorldBits> links;  ///< where each simple link of the loop at hand carries
   std::vector<std::uint32_t> queue;
   std::vector<std::uint8_t> is_queued;
 
-  [[nodiscard]] Worlds operator[](std::uint32_t input) const {
-    Worlds worlds = slots[input / 2];
+  [[nodiscard]] WorldBits operator[](std::uint32_t input) const {
+    WorldBits worlds = slots[input / 2];
     for (std::uint32_t& word : worlds.words) word ^= 0U - input % 2;
     return worlds;
   }
@@ -49,7 +49,7 @@ void count_worlds(const Batch& batch, std::span<const std::uint32_t> inputs, std
 
 /// For each input: adds to `gains` how many more worlds of each chain hold it than in `before`, and to
 /// `changes` the number of worlds that differ.
-void compare_worlds(const Batch& batch, std::span<const std::uint32_t> inputs, const Worlds* before,
+void compare_worlds(const Batch& batch, std::span<const std::uint32_t> inputs, const WorldBits* before,
                     Draws* gains, std::uint32_t* changes);
 
 }  // namespace credence::worlds

@@ -116,7 +116,7 @@ void WorldPlanner::add_coin(std::uint64_t key, ground::StrengthId strength) {
   const std::uint32_t source = sources_.add(strength);
   plan_.coins.push_back(
       {key, static_cast<float>(chance),
-       source == Sources::none ? source : 2 * source + (is_kept_as_complement(chance) ? 1 : 0)});
+       source == DrawnStrengths::none ? source : 2 * source + (is_kept_as_complement(chance) ? 1 : 0)});
 }
 
 void WorldPlanner::add_choice(const ground::Choice& choice) {

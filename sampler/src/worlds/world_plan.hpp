@@ -16,7 +16,7 @@ struct WorldPlan {
   struct Coin {
     std::uint64_t key;
     float chance;
-    std::uint32_t draws;  ///< as an input over the sources, or `Sources::none`
+    std::uint32_t draws;  ///< as an input over the sources, or `DrawnStrengths::none`
   };
 
   /// A conjunction of coins and inputs. Its last `inner_count` inputs, beyond `input_count`, lie in its own
@@ -86,7 +86,7 @@ class WorldPlanner {
   [[nodiscard]] Basis basis_of(ground::EventId event) const { return bases_[schedule_.component_of(event)]; }
 
   [[nodiscard]] const WorldPlan& plan() const { return plan_; }
-  [[nodiscard]] const Sources& sources() const { return sources_; }
+  [[nodiscard]] const DrawnStrengths& sources() const { return sources_; }
 
  private:
   static constexpr std::uint32_t no_slot = ~std::uint32_t{0};
@@ -108,7 +108,7 @@ class WorldPlanner {
   const ground::Program& program_;
   ground::Poll poll_ = schedule_.poll();
   ground::Walk walk_;
-  Sources sources_;
+  DrawnStrengths sources_;
   WorldPlan plan_;
 
   std::vector<std::array<std::uint32_t, 2>> slots_;  ///< by event and side

@@ -21,7 +21,7 @@ constexpr double grid_constraint = 0.4;
 
 double million_updates_per_second(std::size_t side, unsigned threads) {
   const testing::ObservedModel grid = testing::constrained_grid(side, side, grid_constraint);
-  const junction::FactorGraph graph(grid.program, grid.program.observations, grid.questions,
+  const junction::FactorGraph graph(ground::Schedule(grid.program), grid.program.observations, grid.questions,
                                     posterior::sampled_gates);
   std::vector<junction::Test> questions;
   for (const ground::Literal cell : grid.questions) questions.push_back(graph.test_of(cell));

@@ -11,8 +11,7 @@
 #include <span>
 #include <vector>
 
-#include "credence/rules/ground/poll.hpp"
-#include "credence/rules/ground/program.hpp"
+#include "credence/rules/ground/schedule.hpp"
 
 namespace credence::junction {
 
@@ -94,8 +93,8 @@ struct Shape {
 /// Outside loops, a variable comes after all that its factor reads.
 struct FactorGraph {
   /// Keeps only what the observations and the questions rest on.
-  FactorGraph(const ground::Program& program, std::span<const ground::Literal> observations,
-              std::span<const ground::Literal> questions, const Shape& shape, ground::Poll poll = {});
+  FactorGraph(const ground::Schedule& schedule, std::span<const ground::Literal> observations,
+              std::span<const ground::Literal> questions, const Shape& shape);
 
   std::vector<Variable> variables{Variable{}};
   std::vector<std::uint32_t> sizes{1};  ///< the number of values of each variable

@@ -8,10 +8,10 @@
 #include "credence/atomspace/parallel.hpp"
 #include "credence/exact/compiler.hpp"
 #include "credence/rules/ground/best_proofs.hpp"
-#include "job.hpp"
-#include "sampled_answers.hpp"
-#include "tuning.hpp"
-#include "world_kernel.hpp"
+#include "driver/answer.hpp"
+#include "worlds/sampled_answers.hpp"
+#include "worlds/tuning.hpp"
+#include "worlds/world_kernel.hpp"
 
 namespace credence::worlds {
 namespace {
@@ -181,12 +181,12 @@ class Influences {
     parallel_each(trials, 1, [&](std::size_t trial) {
       Influence& influence = found_[trial / 2];
       std::vector<Draws> draws;
-      for (const Sources::Source& source : planner.sources().all())
+      for (const DrawnStrengths::Entry& source : planner.sources().all())
         draws.emplace_back().lanes.fill(source.mean);
       for (const auto [strength, value] : changes_for(influence.strength, static_cast<double>(trial % 2))) {
         const std::uint32_t place = planner.sources().place_of(strength);
         const double kept = is_kept_as_complement(program_[strength].value.strength) ? 1 - value : value;
-        if (place != Sources::none) draws[place].lanes.fill(static_cast<float>(kept));
+        if (place != DrawnStrengths::none) draws[place].lanes.fill(static_cast<float>(kept));
       }
       Batch batch;
       std::uint32_t hits = 0;
@@ -218,8 +218,7 @@ std::vector<Influence> influences(const ground::Program& program, ground::Litera
   std::vector<Influence> found;
   try {
     const ground::Parts parts(program, {&question, 1}, ground::Poll(control));
-    ground::Part part;
-    for (std::size_t index = 0; index < parts.size() && part.questions.empty(); ++index) part = parts[index];
+    ground::Part part = part_of_question(parts);
     if (part.questions.empty() || most == 0) return {};
     found = Influences(part, settings, control).find(most);
     for (Influence& influence : found)

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "credence/exact/junction/junction_tree.hpp"
+#include "driver/answer.hpp"
 #include "posterior/conflicts.hpp"
 #include "posterior/exact_model.hpp"
 #include "posterior/gibbs.hpp"
-#include "worlds/job.hpp"
 
 namespace credence::worlds {
 namespace {
@@ -31,11 +31,12 @@ ProbableWorld world_of(const ground::Program& program, const junction::FactorGra
   return world;
 }
 
-std::optional<ProbableWorld> search_world(const ground::Program& program, const Settings& settings,
+std::optional<ProbableWorld> search_world(const ground::Schedule& schedule, const Settings& settings,
                                           const RunControl& control) {
+  const ground::Program& program = schedule.program();
   junction::Shape shape = posterior::sampled_gates;
   shape.keeps_choices = true;
-  const junction::FactorGraph graph(program, program.observations, {}, shape);
+  const junction::FactorGraph graph(schedule, program.observations, {}, shape);
   if (graph.is_contradictory) return std::nullopt;
   const posterior::LaneModel model(graph, junction::StrengthValues(program));
   posterior::Gibbs gibbs({model, {}, control, settings.sampling.seed});
@@ -47,12 +48,13 @@ std::optional<ProbableWorld> search_world(const ground::Program& program, const 
 
 std::optional<ProbableWorld> most_probable_world(const ground::Program& program, const Settings& settings,
                                                  const RunControl& control) {
+  const ground::Schedule schedule(program);
   const junction::StrengthValues stated(program);
   // A gate that is added between coins would be maximised where it should be summed out. That gives a
   // probable world, but maybe not the most probable one.
   for (const bool splits_coins : {false, true}) {
     const junction::FactorGraph graph(
-        program, program.observations, {},
+        schedule, program.observations, {},
         {.fan_in = junction::narrow_gates.fan_in, .splits_coins = splits_coins, .keeps_choices = true});
     const auto tree = junction::JunctionTree::build(graph, posterior::tuning::exact_entries, control);
     if (!tree) continue;
@@ -64,15 +66,14 @@ std::optional<ProbableWorld> most_probable_world(const ground::Program& program,
     }
     return world;
   }
-  return search_world(program, settings, control);
+  return search_world(schedule, settings, control);
 }
 
 std::vector<ObservationEffect> observation_effects(const ground::Program& program, ground::Literal question,
                                                    std::size_t most, const Settings& settings,
                                                    const RunControl& control) {
   const ground::Parts parts(program, {&question, 1});
-  ground::Part part;
-  for (std::size_t index = 0; index < parts.size() && part.questions.empty(); ++index) part = parts[index];
+  ground::Part part = part_of_question(parts);
   if (part.program.observations.empty() || part.questions.empty() || most == 0) return {};
   for (ground::Strength& strength : part.program.strengths) strength.value.count = certain;
 

@@ -1,4 +1,6 @@
 // The driver: fold what is certain, split the rest into independent parts, and give each part to its method.
+#include "driver/answer.hpp"
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -8,13 +10,13 @@
 #include <numeric>
 #include <tuple>
 
-#include "bounds.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/exact/compiler.hpp"
-#include "job.hpp"
 #include "posterior/answers.hpp"
-#include "signatures.hpp"
-#include "tuning.hpp"
+#include "worlds/bounds.hpp"
+#include "worlds/job.hpp"
+#include "worlds/signatures.hpp"
+#include "worlds/tuning.hpp"
 
 namespace credence::worlds {
 namespace {
@@ -22,7 +24,8 @@ namespace {
 constexpr Estimate unreached{.method = Method::Bound};
 
 /// Answers what compiles, and gives the other questions.
-std::vector<std::uint32_t> compile_what_fits(const Job& job, std::vector<std::uint32_t> questions) {
+std::vector<std::uint32_t> compile_what_fits(const Job& job, std::vector<std::uint32_t> questions,
+                                             exact::Effort effort) {
   const auto is_for_sampling = [&](std::uint32_t question) {
     return job.settings.approach == Approach::Sample && job.may_sweep(question);
   };
@@ -39,8 +42,6 @@ std::vector<std::uint32_t> compile_what_fits(const Job& job, std::vector<std::ui
   exact::Circuit circuit(job.program());
   std::vector<std::optional<exact::Wire>> wires(job.part.questions.size());
   {
-    const auto effort =
-        job.settings.approach == Approach::Exact ? exact::Effort::Thorough : exact::Effort::Brief;
     exact::Compiler compiler(job.schedule, circuit, effort, job.control, {}, job.part.slices);
     for (const auto& [order, question] : deepest_first) {
       if (!is_for_sampling(question)) wires[question] = compiler.probability(job.part.questions[question]);
@@ -57,10 +58,15 @@ std::vector<std::uint32_t> compile_what_fits(const Job& job, std::vector<std::ui
 
 /// For a part without observations or tables.
 void answer_unconditioned(const Job& job, std::span<const std::uint32_t> questions) {
-  std::vector<std::uint32_t> hard = compile_what_fits(job, {questions.begin(), questions.end()});
+  std::vector<std::uint32_t> hard =
+      compile_what_fits(job, {questions.begin(), questions.end()}, exact::Effort::Brief);
   if (hard.empty()) return;
   if (job.settings.approach != Approach::Sample && posterior::try_junction_tree(job, hard)) return;
-  if (job.settings.approach == Approach::Exact) job.summary.stop_for(StopReason::ExactBudget);
+  if (job.settings.approach == Approach::Exact) {
+    // The thorough diagrams come last, since they are the slowest to fail.
+    hard = compile_what_fits(job, std::move(hard), exact::Effort::Thorough);
+    if (!hard.empty()) job.totals.stop_for(StopReason::ExactBudget);
+  }
   if (job.should_stop() || job.settings.approach == Approach::Exact) return answer_with_bounds(job, hard);
   const auto unswept = std::stable_partition(hard.begin(), hard.end(),
                                              [&](std::uint32_t question) { return job.may_sweep(question); });
@@ -87,13 +93,13 @@ class Driver {
         parts_(program, questions, ground::Poll(control),
                settings.approach == Approach::Exact ? 0 : tuning::events_per_slice),
         shortlist_(memory == nullptr ? settings.strongest : std::nullopt) {
-    for (std::size_t part = 0; part < parts_.size(); ++part) crowds_[size_class(part)] += calls;
-    std::partial_sum(crowds_.rbegin(), crowds_.rend(), crowds_.rbegin());
+    for (std::size_t part = 0; part < parts_.size(); ++part) peer_counts_[size_class(part)] += calls;
+    std::partial_sum(peer_counts_.rbegin(), peer_counts_.rend(), peer_counts_.rbegin());
   }
 
   Results run() && {
     answer_decided();
-    if (summary_.impossible.empty() && parts_.size() > 0) {
+    if (totals_.impossible.empty() && parts_.size() > 0) {
       prepare_sweeps();
       answer_parts();
       remember();
@@ -123,7 +129,7 @@ class Driver {
     const auto failed =
         std::ranges::find_if(observations, [&](ground::Literal seen) { return certainty.fails(seen); });
     if (failed != observations.end())
-      summary_.impossible = {static_cast<std::uint32_t>(failed - observations.begin())};
+      totals_.impossible = {static_cast<std::uint32_t>(failed - observations.begin())};
   }
 
   void prepare_sweeps() {
@@ -150,30 +156,30 @@ class Driver {
     std::mutex mutex;
     control_.report({.stage = "sampling"});
     parallel_ranges(parts_.size(), std::max<std::size_t>(grain, 1), [&](std::size_t begin, std::size_t end) {
-      Summary summary;
-      for (std::size_t part = begin; part < end; ++part) answer_one(part, summary);
+      Totals totals;
+      for (std::size_t part = begin; part < end; ++part) answer_one(part, totals);
       const std::scoped_lock lock(mutex);
-      summary_.merge(summary);
+      totals_.merge(totals);
     });
   }
 
-  void answer_one(std::size_t index, Summary& summary) {
+  void answer_one(std::size_t index, Totals& totals) {
     if (const auto stop = control_.should_stop()) {
-      summary.stop_for(*stop);
+      totals.stop_for(*stop);
       if ((events_after_stop_ += parts_.event_count(index)) > tuning::events_after_stop) return;
     }
     try {
-      solve(index, summary);
+      solve(index, totals);
     } catch (const ground::Stopped& stopped) {
-      summary.stop_for(stopped.reason);
+      totals.stop_for(stopped.reason);
     }
   }
 
-  void solve(std::size_t index, Summary& summary) {
+  void solve(std::size_t index, Totals& totals) {
     const ground::Part part = parts_[index];
     const ground::Schedule schedule(part.program, ground::Poll(control_));
-    const Job job{part,     schedule, settings_, control_,  crowds_[size_class(index) - 1],
-                  results_, summary,  focus_,    is_swept_, shortlist_};
+    const Job job{part,     schedule, settings_, control_,  peer_counts_[size_class(index) - 1],
+                  results_, totals,   focus_,    is_swept_, shortlist_};
     std::vector<std::uint32_t> questions(part.questions.size());
     std::iota(questions.begin(), questions.end(), 0);
     if (!signatures_.empty()) recall(job, questions);
@@ -181,7 +187,7 @@ class Driver {
     try {
       answer_part(job, questions);
     } catch (const std::bad_alloc&) {
-      summary.stop_for(StopReason::Memory);
+      totals.stop_for(StopReason::Memory);
       std::erase_if(questions, [&](std::uint32_t question) { return job.estimate(question).value.known(); });
       answer_with_bounds(job, questions);
     }
@@ -190,7 +196,7 @@ class Driver {
   /// Takes from `questions` those whose last results still hold.
   void recall(const Job& job, std::vector<std::uint32_t>& questions) {
     const std::vector<std::uint64_t> signatures = sign_components(job.schedule, settings_);
-    job.summary.reused += std::erase_if(questions, [&](std::uint32_t question) {
+    job.totals.reused += std::erase_if(questions, [&](std::uint32_t question) {
       const std::uint32_t place = job.place_of(question);
       signatures_[place] = signatures[job.schedule.component_of(job.part.questions[question].event())];
       return job.may_sweep(question) &&
@@ -199,7 +205,7 @@ class Driver {
   }
 
   void remember() const {
-    if (summary_.stop != StopReason::Complete || !summary_.impossible.empty()) return;
+    if (totals_.stop != StopReason::Complete || !totals_.impossible.empty()) return;
     for (std::size_t question = 0; question < signatures_.size(); ++question) {
       if (is_swept_[question] != 0)
         memory_->keep(name_of(program_, questions_[question]), signatures_[question], question, results_);
@@ -218,7 +224,7 @@ class Driver {
       }
     } catch (const ground::Stopped& stopped) {
       // The other counts would be too high.
-      summary_.stop_for(stopped.reason);
+      totals_.stop_for(stopped.reason);
       std::ranges::fill(std::span(results_.estimates).subspan(question), unreached);
     }
   }
@@ -231,12 +237,12 @@ class Driver {
       // Which of these were swept before the bar passed them depends on the threads, so none counts.
       if (is_swept_[question] != 0 && estimate.method == Method::Exact &&
           !shortlist_.may_hold(estimate.value.strength))
-        --summary_.sampled;
+        --totals_.sampled;
       if (row > 0 && (is_swept_[question] == 0 || estimate.value.count == certain))
         std::ranges::fill(std::span(results_.draws).subspan(question * row, row),
                           static_cast<float>(estimate.value.strength));
     }
-    auto& unsettled = summary_.unsettled;
+    auto& unsettled = totals_.unsettled;
     const auto named = std::span(unsettled).first(std::min(unsettled.size(), tuning::most_named_unsettled));
     std::ranges::partial_sort(unsettled, unsettled.begin() + std::ssize(named), std::greater{},
                               [&](const auto& entry) {
@@ -245,13 +251,13 @@ class Driver {
                               });
     results_.unsettled.assign(named.begin(), named.end());
     results_.unsettled_count = unsettled.size();
-    results_.stop = summary_.stop;
-    results_.worlds = summary_.worlds;
-    results_.sweeps = summary_.sweeps;
-    results_.sampled = summary_.sampled;
-    results_.reused = summary_.reused;
-    results_.worst_r_hat = summary_.worst_r_hat;
-    results_.impossible = std::move(summary_.impossible);
+    results_.stop = totals_.stop;
+    results_.worlds = totals_.worlds;
+    results_.sweeps = totals_.sweeps;
+    results_.sampled = totals_.sampled;
+    results_.reused = totals_.reused;
+    results_.worst_r_hat = totals_.worst_r_hat;
+    results_.impossible = std::move(totals_.impossible);
   }
 
   const ground::Program& program_;
@@ -262,12 +268,12 @@ class Driver {
 
   ground::Parts parts_;
   Shortlist shortlist_;
-  std::array<std::size_t, 33> crowds_{};  ///< how many parts are of each size class or a larger one
+  std::array<std::size_t, 33> peer_counts_{};  ///< how many parts are of each size class or a larger one
   std::vector<bool> focus_;
   std::vector<std::uint8_t> is_swept_;
   std::vector<std::uint64_t> signatures_;  ///< by question; empty without a memory
   std::atomic<std::size_t> events_after_stop_ = 0;
-  Summary summary_;
+  Totals totals_;
   Results results_;
 };
 
@@ -286,6 +292,12 @@ Results answer_among(std::size_t calls, const ground::Program& program,
     results.stop = stopped.reason;
     return results;
   }
+}
+
+ground::Part part_of_question(const ground::Parts& parts) {
+  ground::Part part;
+  for (std::size_t index = 0; index < parts.size() && part.questions.empty(); ++index) part = parts[index];
+  return part;
 }
 
 Results answer(const ground::Program& program, std::span<const ground::Literal> questions,
