@@ -1,16 +1,25 @@
 """One job through each interface, as a whole process that ends with its results in a file."""
 
 import re
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+import processes
 from jobs import Job
-from processes import BUILD, PROGRAM, Cost, measure
+from processes import BUILD, PROGRAM, Cost
 
-LEARNERS = ("rules", "concept", "causes", "sequence", "grammar")
+LEARNERS = ("rules", "strengths", "sources", "concept", "causes", "sequence", "grammar")
+CPP_DRIVER = BUILD / "release/bench/job"
+PYTHON = BUILD / "venv/bin/python"
+MOST_SECONDS = 30
 
 
-def command_line(job: Job, files: list[str]) -> Cost | None:
+def measure(command: list[str], script: str = "") -> Cost:
+    return processes.measure(command, script, MOST_SECONDS)
+
+
+def command_line(job: Job, files: list[str], program: str = PROGRAM) -> Cost | None:
     if job.verb == "retract":
         return None
     words = ["learn", job.verb] if job.verb in LEARNERS else ["stats" if job.verb == "open" else job.verb]
@@ -18,7 +27,9 @@ def command_line(job: Job, files: list[str]) -> Cost | None:
         words += ["--yes" if job.verb == "concept" else "-q", job.text]
     for name, value in job.settings.items():
         words += [f"--{name}", value]
-    return measure([PROGRAM, *words, *files, "-o", job.output])
+    # After -o, a fit would want a knowledge file.
+    output = ["--format", "tsv"] if job.verb in ("strengths", "sources") else ["-o", job.output]
+    return measure([program, *words, *files, *output])
 
 
 def shell(job: Job, files: list[str]) -> Cost | None:
@@ -31,7 +42,7 @@ def shell(job: Job, files: list[str]) -> Cost | None:
         "ask": f"? {job.text}",
         "explain": f".explain {job.text}",
         "check": ".check",
-        "rules": ".learn rules",
+        **{learner: f".learn {learner}" for learner in ("rules", "strengths", "sources")},
     }.get(job.verb)
     if entry is None:
         return None
@@ -47,17 +58,17 @@ def driver_arguments(job: Job, files: list[str]) -> list[str]:
     return [job.verb, job.text, job.output, *map("=".join, job.settings.items()), *files]
 
 
-def cpp(job: Job, files: list[str]) -> Cost:
-    return measure([str(BUILD / "release/bench/job"), *driver_arguments(job, files)])
+def cpp(job: Job, files: list[str]) -> Cost | None:
+    return measure([str(CPP_DRIVER), *driver_arguments(job, files)]) if CPP_DRIVER.exists() else None
 
 
-def python(job: Job, files: list[str]) -> Cost:
+def python(job: Job, files: list[str]) -> Cost | None:
     driver = Path(__file__).with_name("job.py")
-    return measure([str(BUILD / "venv/bin/python"), str(driver), *driver_arguments(job, files)])
+    return measure([str(PYTHON), str(driver), *driver_arguments(job, files)]) if PYTHON.exists() else None
 
 
 def gringo(job: Job, files: list[str]) -> Cost | None:
-    if not job.gringo:
+    if not job.gringo or not shutil.which("gringo"):
         return None
     with open(files[0]) as atomese, open("peer.lp", "w") as program:
         for line in atomese:
@@ -67,9 +78,10 @@ def gringo(job: Job, files: list[str]) -> Cost | None:
     return measure(["gringo", "--text", "peer.lp"])
 
 
-INTERFACES: dict[str, Callable[[Job, list[str]], Cost | None]] = {
-    "C++": cpp,
+Interface = Callable[[Job, list[str]], Cost | None]
+INTERFACES: dict[str, Interface] = {
     "command line": command_line,
+    "C++": cpp,
     "shell": shell,
     "Python": python,
     "gringo": gringo,

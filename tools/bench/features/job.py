@@ -18,14 +18,14 @@ def run(verb: str, text: str, output: str, *rest: str) -> None:
     elif verb == "grammar":
         KnowledgeBase.learn_grammar(Path(files[0]).read_text().splitlines()).write(output)
     else:
-        options = {name: int(value) if value.isdigit() else value for name, value in pairs}
+        options = {name.replace("-", "_"): int(value) if value.isdigit() else value for name, value in pairs}
         run_on_base(verb, text, output, files, options)
 
 
 def run_on_base(verb: str, text: str, output: str, files: tuple[str, ...], options: dict[str, Any]) -> None:
     base = KnowledgeBase.open(files[0]) if verb == "open" else KnowledgeBase()
     if verb != "open":
-        base.load(files)
+        base.load(files, **{name: options.pop(name) for name in ("key", "fact") if name in options})
     match verb:
         case "stats" | "open":
             print(base.stats())
@@ -43,6 +43,10 @@ def run_on_base(verb: str, text: str, output: str, files: tuple[str, ...], optio
             base.check(**options).write(output)
         case "rules":
             base.learn_rules(**options).write(output)
+        case "strengths":
+            base.learn_strengths(**options).write(output)
+        case "sources":
+            base.learn_sources(**options).write(output)
         case "concept":
             base.learn_concept(text.split(",")).write(output)
         case "causes":

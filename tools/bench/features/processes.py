@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +19,8 @@ class Cost:
     """The peak resident size. Linux gives a child at least that of its parent."""
 
 
-def measure(command: list[str], script: str = "") -> Cost:
+def measure(command: list[str], script: str = "", limit: float = threading.TIMEOUT_MAX) -> Cost:
+    """Raises a RuntimeError if the program fails, or is still running after `limit` seconds."""
     # Freeing the last run's results would count against this one.
     for old in Path().glob("out.*"):
         old.unlink()
@@ -26,8 +28,12 @@ def measure(command: list[str], script: str = "") -> Cost:
     with open("stdin") as stdin, open("stdout", "wb") as stdout, open("stderr", "wb") as stderr:
         start = time.perf_counter()
         child = subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr)
+        watchdog = threading.Timer(limit, child.kill)
+        watchdog.daemon = True
+        watchdog.start()
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
+        watchdog.cancel()
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode != 0:
         raise RuntimeError(f"{command[:4]} ended with {child.returncode}: {Path('stderr').read_text()}")

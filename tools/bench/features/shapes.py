@@ -23,7 +23,7 @@ def holds(predicate: object, *arguments: str, value: str = "") -> str:
 X, Y, Z = (f'(Variable "${name}")' for name in "xyz")
 
 
-class Dice(random.Random):
+class Generator(random.Random):
     def value(self, low: float = 0.6, high: float = 0.95) -> str:
         return f"(stv {self.uniform(low, high):.3f} {self.uniform(0.7, 0.98):.3f})"
 
@@ -34,28 +34,28 @@ class Dice(random.Random):
 
 def chains(size: int) -> Lines:
     """Chains of twenty classes each."""
-    dice = Dice(1)
+    generator = Generator(1)
     for at in range(size):
         if at % 20:
-            yield link("Inheritance", at - 1, at, dice.value(0.9, 0.99))
+            yield link("Inheritance", at - 1, at, generator.value(0.9, 0.99))
 
 
 def cliques(size: int) -> Lines:
     """Groups of twenty classes with base rates, in which half of all pairs are linked."""
-    dice = Dice(2)
+    generator = Generator(2)
     for group in range(0, max(1, size // 210) * 20, 20):
         for first in range(group, group + 20):
-            yield f'(Concept "{first}" (stv {dice.uniform(0.25, 0.35):.3f} 0.99))'
+            yield f'(Concept "{first}" (stv {generator.uniform(0.25, 0.35):.3f} 0.99))'
             for second in range(group, group + 20):
-                if first != second and dice.random() < 0.5:
-                    yield link("Inheritance", first, second, dice.value(0.2, 0.6))
+                if first != second and generator.random() < 0.5:
+                    yield link("Inheritance", first, second, generator.value(0.2, 0.6))
 
 
 def hubs(size: int) -> Lines:
     """A taxonomy in which the number of a class's children follows a power law."""
-    dice = Dice(3)
+    generator = Generator(3)
     for child in range(1, size):
-        yield link("Inheritance", child, dice.popular(child), dice.value())
+        yield link("Inheritance", child, generator.popular(child), generator.value())
 
 
 def long_names(size: int) -> Lines:
@@ -67,56 +67,56 @@ def long_names(size: int) -> Lines:
 
 def triples(size: int) -> Lines:
     """A graph of fifty relations whose objects follow a power law."""
-    dice = Dice(4)
+    generator = Generator(4)
     things = size // 2
     for _ in range(size):
-        ends = concept(dice.randrange(things)), concept(dice.popular(things))
-        yield holds(f"r{dice.randrange(50)}", *ends, value=dice.value())
+        ends = concept(generator.randrange(things)), concept(generator.popular(things))
+        yield holds(f"r{generator.randrange(50)}", *ends, value=generator.value())
 
 
 def similarities(size: int) -> Lines:
     """Rows of six classes, each like the next."""
-    dice = Dice(5)
+    generator = Generator(5)
     for at in range(size):
         if at % 6:
-            yield link("Similarity", at - 1, at, dice.value())
+            yield link("Similarity", at - 1, at, generator.value())
 
 
 def implications(size: int) -> Lines:
     """Propositions that each follow from two earlier ones of their hundred."""
-    dice = Dice(6)
+    generator = Generator(6)
     for at in range(size // 2):
         if at % 100 < 5:
-            yield f'(Concept "{at}" {dice.value()})'
+            yield f'(Concept "{at}" {generator.value()})'
             continue
-        for cause in dice.sample(range(at - at % 100, at), 2):
-            yield link("Implication", cause, at, dice.value())
+        for cause in generator.sample(range(at - at % 100, at), 2):
+            yield link("Implication", cause, at, generator.value())
 
 
 def members(size: int) -> Lines:
     """Individuals in five classes each, and a shallow taxonomy over those."""
-    dice = Dice(7)
+    generator = Generator(7)
     classes = max(10, math.isqrt(size))
     for kind in range(1, classes):
-        yield link("Inheritance", kind, kind // 8, dice.value())
+        yield link("Inheritance", kind, kind // 8, generator.value())
     for one in range(size // 5):
-        for kind in dice.sample(range(classes), 5):
-            yield link("Member", f"i{one}", kind, dice.value())
+        for kind in generator.sample(range(classes), 5):
+            yield link("Member", f"i{one}", kind, generator.value())
 
 
 def wide_conjunctions(size: int) -> Lines:
     """One rule with a hundred conditions, which half of the individuals meet."""
-    dice = Dice(8)
+    generator = Generator(8)
     conditions = " ".join(holds(f"p{at}", X) for at in range(100))
     yield f"(Implication (stv 0.9 0.9) (And {conditions}) {holds('all', X)})"
     for one in range(max(2, size // 100)):
         for at in range(100 - one % 2):
-            yield holds(f"p{at}", concept(one), value=dice.value(0.99, 1))
+            yield holds(f"p{at}", concept(one), value=generator.value(0.99, 1))
 
 
 def patients(size: int) -> Lines:
     """Uncertain facts about individuals, with base rates and a few rules."""
-    dice = Dice(9)
+    generator = Generator(9)
     for name, rate in ("smokes", 0.2), ("coughs", 0.1), ("ill", 0.05), ("stressed", 0.3), ("absent", 0.1):
         yield f'(Predicate "{name}" (stv {rate} 0.99))'
     for cause, effect, strength in ("smokes", "ill", 0.2), ("coughs", "ill", 0.3), ("ill", "absent", 0.8):
@@ -126,71 +126,71 @@ def patients(size: int) -> Lines:
     people = size // 4
     for one in range(people):
         for name in "smokes", "coughs":
-            yield holds(name, concept(one), value=dice.value(0.05, 0.95))
+            yield holds(name, concept(one), value=generator.value(0.05, 0.95))
         for _ in range(2):
-            yield holds("friend", concept(one), concept(dice.popular(people)), value=dice.value())
+            yield holds("friend", concept(one), concept(generator.popular(people)), value=generator.value())
 
 
 def ancestors(size: int) -> Lines:
     """A left-recursive rule over family trees of a hundred people."""
-    dice = Dice(10)
+    generator = Generator(10)
     yield f"(Implication (stv 1 0.99) {holds('parent', X, Y)} {holds('ancestor', X, Y)})"
     step = f"(And {holds('ancestor', X, Y)} {holds('parent', Y, Z)})"
     yield f"(Implication (stv 1 0.99) {step} {holds('ancestor', X, Z)})"
     for one in range(size):
         if one % 100:
-            parent = dice.randrange(one - one % 100, one)
-            yield holds("parent", concept(parent), concept(one), value=dice.value(0.9, 1))
+            parent = generator.randrange(one - one % 100, one)
+            yield holds("parent", concept(parent), concept(one), value=generator.value(0.9, 1))
 
 
 def formulas(size: int) -> Lines:
     """Connectives, quantifiers and contexts that the file mentions without a value."""
-    dice = Dice(11)
+    generator = Generator(11)
     for at in range(size // 6):
         a, b, c = (holds(f"{name}{at // 10}", concept(at)) for name in "abc")
         for name in "abc":
-            yield holds(f"{name}{at // 10}", concept(at), value=dice.value())
+            yield holds(f"{name}{at // 10}", concept(at), value=generator.value())
         yield f"(Implication (stv 0.9 0.9) (And {a} (Or {b} (Not {c}))) {holds('d', concept(at))})"
         yield f"(Implication (stv 0.9 0.9) (Exists {X} {holds(f'a{at // 10}', X)}) {holds('e', concept(at))})"
-        yield f"(Context {dice.value()} {concept('here')} {link('Inheritance', at, f'kind{at}')})"
+        yield f"(Context {generator.value()} {concept('here')} {link('Inheritance', at, f'kind{at}')})"
 
 
 def mixed_hub(size: int) -> Lines:
     """One predicate with all the facts, and a few links to other predicates."""
-    dice = Dice(12)
+    generator = Generator(12)
     for other in range(2):
-        yield f'(Implication {dice.value()} (Predicate "hub") (Predicate "other{other}"))'
+        yield f'(Implication {generator.value()} (Predicate "hub") (Predicate "other{other}"))'
     for one in range(size):
-        yield holds("hub", concept(one), value=dice.value())
+        yield holds("hub", concept(one), value=generator.value())
 
 
 def traits(size: int) -> Lines:
     """Kinds with eight properties each, and the base rates of both."""
-    dice = Dice(13)
+    generator = Generator(13)
     kinds = max(2, size // 9)
     for trait in range(kinds // 4 + 8):
         yield f'(Concept "trait{trait}" (stv 0.2 0.99))'
     for kind in range(kinds):
         yield f'(Concept "{kind}" (stv 0.01 0.99))'
-        for trait in dice.sample(range(kinds // 4 + 8), 8):
-            yield link("Inheritance", kind, f"trait{trait}", dice.value())
+        for trait in generator.sample(range(kinds // 4 + 8), 8):
+            yield link("Inheritance", kind, f"trait{trait}", generator.value())
 
 
 def families(size: int) -> Lines:
     """Parents and most grandparents, for a learner to find the rule."""
-    dice = Dice(14)
-    parents = [dice.randrange(one - one % 50, one) if one % 50 else one for one in range(size // 2)]
+    generator = Generator(14)
+    parents = [generator.randrange(one - one % 50, one) if one % 50 else one for one in range(size // 2)]
     for one, parent in enumerate(parents):
         if one != parent:
             yield holds("parent", concept(parent), concept(one))
-        if parent != parents[parent] and dice.random() < 0.8:
+        if parent != parents[parent] and generator.random() < 0.8:
             yield holds("grandparent", concept(parents[parent]), concept(one))
 
 
 def diseases(size: int) -> Lines:
     """Causes with base rates, which each bring five of a hundred signs."""
-    dice = Dice(15)
+    generator = Generator(15)
     for cause in range(max(2, size // 6)):
-        yield f'(Predicate "cause{cause}" (stv {dice.uniform(0.0001, 0.001):.5f} 0.99))'
-        for sign in {cause % 2, *dice.sample(range(100), 4)}:
-            yield f'(Implication {dice.value()} (Predicate "cause{cause}") (Predicate "sign{sign}"))'
+        yield f'(Predicate "cause{cause}" (stv {generator.uniform(0.0001, 0.001):.5f} 0.99))'
+        for sign in {cause % 2, *generator.sample(range(100), 4)}:
+            yield f'(Implication {generator.value()} (Predicate "cause{cause}") (Predicate "sign{sign}"))'

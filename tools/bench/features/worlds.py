@@ -16,6 +16,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import programs
 from processes import PROGRAM, Cost, measure, report
 
 PROBLOG_SECONDS = 30
@@ -123,24 +124,12 @@ def roads(program: str) -> Iterator[bool]:
     )
 
 
-def noisy_alarms(faults: int) -> Iterator[str]:
-    """Each alarm watches three neighbouring parts, and all are observed."""
-    rng = random.Random(3)
-    yield "0.05::fault(P) :- part(P). 0.9::alarm(A) :- watches(A, P), fault(P). 0.02::alarm(A) :- part(A)."
-    for at in range(faults):
-        yield f"part({at}). evidence(alarm({at}), {'true' if rng.random() < 0.2 else 'false'})."
-        yield from (f"watches({at}, {(at + step) % faults})." for step in (0, 1, 3))
-    yield "query(fault(_))."
+def noisy_alarms(faults: int) -> list[str]:
+    return [*programs.alarms(5 * faults), "query(fault(_))."]
 
 
-def constrained_grid(side: int) -> Iterator[str]:
-    """Neighbours tend to agree. It is far too wide to be exact."""
-    rng = random.Random(4)
-    yield "0.3::false :- next(A, B), on(A), \\+ on(B). 0.3::false :- next(A, B), \\+ on(A), on(B)."
-    yield "query(on(_))."
-    for at in range(side * side):
-        yield f"{rng.randint(4, 12) / 16}::on({at})."
-        yield from (f"next({at}, {(at + step) % side**2})." for step in (1, side))
+def constrained_grid(side: int) -> list[str]:
+    return [*programs.grid(3 * side * side), "query(on(_))."]
 
 
 def observations(program: str) -> Iterator[bool]:

@@ -40,7 +40,7 @@ ConceptTask concept_of(const Job& job) {
 
 void run_on_base(const Job& job) {
   if (job.verb == "open") return write_out(job, KnowledgeBase::open(job.files.at(0)).stats());
-  KnowledgeBase base;
+  KnowledgeBase base(job.settings);
   for (const std::string& file : job.files) base.load(file);
   if (job.verb == "stats") return write_out(job, base.stats());
   if (job.verb == "retract") return static_cast<void>(base.retract(job.files.at(0)));
@@ -50,6 +50,8 @@ void run_on_base(const Job& job) {
   if (job.verb == "explain") return write_out(job, base.explain(job.text, job.settings));
   if (job.verb == "check") return write_out(job, base.check(job.settings));
   if (job.verb == "rules") return write_out(job, base.learn_rules(job.settings));
+  if (job.verb == "strengths") return write_out(job, base.learn_strengths({}, job.settings));
+  if (job.verb == "sources") return write_out(job, base.learn_sources(job.settings));
   if (job.verb == "concept") return write_out(job, base.learn_concept(concept_of(job)));
   if (job.verb == "causes") return write_out(job, base.learn_causes({.texts = {job.text}}));
   throw std::invalid_argument("no verb " + job.verb);
