@@ -44,6 +44,7 @@ class Lowering {
     lower_all(Need::Observed);
     graph_.observed_end = gates_.variable_count();
     lower_all(Need::Asked);
+    if (shape_.keeps_choices) test_unread_outcomes();
   }
 
  private:
@@ -68,6 +69,16 @@ class Lowering {
     for (std::uint32_t table = 0; table < case_tables_.size(); ++table) {
       for (const std::uint32_t head : case_tables_[table].heads) waiting_heads_[head] = table;
       for (const CaseTable::Case& one : case_tables_[table].cases) choices_[one.choice].is_case = true;
+    }
+  }
+
+  /// A table may need a choice whose outcomes no event reads.
+  void test_unread_outcomes() {
+    for (std::uint32_t id = 0; id < program_.events.size(); ++id) {
+      const Event& event = program_.events[id];
+      if (event.kind == Event::Kind::Outcome && !graph_.event_tests[id] &&
+          relevance_.of_choice(event.first).need != Need::No)
+        graph_.event_tests[id] = lower_event(id);
     }
   }
 

@@ -9,6 +9,7 @@
 #include "credence/exact/compiler.hpp"
 #include "credence/rules/ground/best_proofs.hpp"
 #include "driver/answer.hpp"
+#include "posterior/exact_model.hpp"
 #include "worlds/sampled_answers.hpp"
 #include "worlds/tuning.hpp"
 #include "worlds/world_kernel.hpp"
@@ -95,10 +96,11 @@ class Influences {
       if (!program_.strengths[place].is_crisp()) found_.push_back({ground::StrengthId{place}});
     }
     most = std::min(most, found_.size());
+    const std::size_t limit = is_conditioned() ? posterior::affordable_reasons(program_, 2) : found_.size();
     const double affordable =
         tuning::work_of_influences / (2 * tuning::least_batches * tuning::work_of_derivation * derivations());
-    const std::size_t count =
-        std::clamp(static_cast<std::size_t>(affordable), most, 2 * most + tuning::spare_influences);
+    const std::size_t count = std::min(
+        limit, std::clamp(static_cast<std::size_t>(affordable), most, 2 * most + tuning::spare_influences));
     if (found_.size() <= count) return;
     const std::vector<double> weights =
         gradient_.empty() ? weigh_by_proofs(schedule_, questions_[0]) : gradient_;

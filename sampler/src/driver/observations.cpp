@@ -81,8 +81,8 @@ std::vector<ObservationEffect> observation_effects(const ground::Program& progra
       posterior::nearest_observations(part.program, part.questions[0].event());
   const double call_work = posterior::tuning::lowering_work * posterior::size_of(part.program);
   candidates.resize(
-      std::min(candidates.size(),
-               std::max(most, static_cast<std::size_t>(posterior::tuning::optional_work / call_work))));
+      std::min({candidates.size(), posterior::affordable_reasons(part.program, 1),
+                std::max(most, static_cast<std::size_t>(posterior::tuning::optional_work / call_work))}));
   const Settings plain{.approach = settings.approach, .sampling = settings.sampling};
   const auto estimate = [&] {
     const Results results =

@@ -263,6 +263,11 @@ class DiagramModel : public ExactModel {
 
 }  // namespace
 
+std::size_t affordable_reasons(const ground::Program& program, double calls_each) {
+  return static_cast<std::size_t>(
+      std::max(1.0, tuning::reasons_work / (calls_each * tuning::resampling_work * size_of(program))));
+}
+
 std::unique_ptr<ExactModel> tree_model(const ExactQuery& query, double most_entries) {
   auto model = std::make_unique<TreeModel>(query, most_entries);
   if (model->is_refuted()) return std::make_unique<Refuted>();

@@ -18,6 +18,9 @@ using Posteriors = junction::JunctionTree::Posteriors;
   return static_cast<double>(program.events.size() + program.literals.size());
 }
 
+/// How many reasons can be tried, at so many posteriors for each. It is at least 1.
+[[nodiscard]] std::size_t affordable_reasons(const ground::Program& program, double calls_each);
+
 class ExactModel {
  public:
   virtual ~ExactModel() = default;

@@ -48,6 +48,11 @@ inline constexpr std::size_t few_observations = 32;
 /// For subsets of one size that might be a smaller conflict; and for more effects than were asked for.
 inline constexpr double optional_work = 2e8;
 
+/// Ranking the reasons of an answer finds its posterior again for each. All of those calls get a few seconds.
+inline constexpr double reasons_work = 6e9;
+/// Of one such call, for each event and literal, if it has to sample.
+inline constexpr double resampling_work = 3000;
+
 // The likelihood of strengths, which a fit evaluates some hundreds of times.
 
 /// The tables of all its exact pieces together.
