@@ -1,6 +1,7 @@
 """Rules beside tables, base rates and networks, with values worked out by hand."""
 
 import pytest
+from mixed_bases import mixed_base
 from program import records, run, write
 
 
@@ -86,3 +87,9 @@ def test_only_its_table_speaks_of_a_variable_of_a_network():
         "probability (v) { table 0.5, 0.5; }",
     )
     assert "--given" in run("ask", network, "--assume", "v(yes)", "-q", "v($x)", status=2).stderr
+
+
+def test_the_interval_of_a_posterior_is_found_where_drawn_rates_change_their_order():
+    """It once ran forever, on a chance that such a draw had made negative."""
+    [row] = records("ask", *mixed_base(40).files(), "-q", "a_q1(a_e2)", "--sweeps", 64)
+    assert row["interval"][0] < row["strength"] < row["interval"][1]
