@@ -1,3 +1,4 @@
+// Takes the rows of the worlds first, and then those of PLN and of plain evidence.
 #include "listing.hpp"
 
 #include "credence/report/output.hpp"

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <unordered_set>
 
 #include "credence/atomspace/copy_atom.hpp"
@@ -32,6 +33,25 @@ void add_observation(Given& given, const AtomSpace& space, AtomId atom, bool hol
   given.places.push_back(std::move(place));
 }
 
+/// A program spells what was seen as the clause `\+a.` or `evidence(a, false).` too.
+std::pair<AtomId, bool> seen_in_clause(const AtomSpace& space, AtomId atom) {
+  const std::span<const AtomId> sides = space.children(atom);
+  if (space.type(atom) != Type::CausalRule || sides.size() != 2 || !space.children(sides[0]).empty())
+    return {atom, true};
+  const std::span<const AtomId> parts = space.children(sides[1]);
+  if (space.type_name(space.type(sides[1])) == "Observation" && parts.size() == 2 &&
+      (space.name(parts[1]) == "true" || space.name(parts[1]) == "false"))
+    return {parts[0], space.name(parts[1]) == "true"};
+  return {is_negation(space, sides[1]) ? sides[1] : atom, true};
+}
+
+/// An atom seldom holds a full stop, so a file that is there needs no known extension.
+bool names_a_file(const std::string& text) {
+  std::error_code ignored;
+  return format_of(text) ||
+         (text.find_first_of("./") != std::string::npos && std::filesystem::is_regular_file(text, ignored));
+}
+
 void read_given_file(Given& given, const std::string& path, AtomSpace& space, const ReadOptions& options) {
   AtomSpace apart;
   const LoadReport report =
@@ -50,7 +70,9 @@ void read_given_file(Given& given, const std::string& path, AtomSpace& space, co
                                 to_brief(apart, atom), strength),
                     place);
       }
-      add_observation(given, space, copy_atom(apart, atom, space), strength == 1, std::move(place));
+      const auto [fact, holds] = seen_in_clause(apart, atom);
+      add_observation(given, space, copy_atom(apart, fact, space), holds == (strength == 1),
+                      std::move(place));
     }
   }
 }
@@ -62,7 +84,7 @@ Given read_given(std::span<const std::string> texts, AtomSpace& space, Reader& r
   Given given;
   const std::string origin(given_origin);
   for (const std::string& text : texts) {
-    if (format_of(text)) {
+    if (names_a_file(text)) {
       read_given_file(given, text, space, options);
       continue;
     }

@@ -17,7 +17,7 @@ struct Given {
   std::vector<Position> places;
 };
 
-/// Each text holds atoms, or is the name of a file, as its extension shows. Nothing is asserted.
+/// Each text holds atoms, or is the name of a file. Nothing is asserted.
 [[nodiscard]] Given read_given(std::span<const std::string> texts, AtomSpace& space, Reader& reader,
                                const ReadOptions& options);
 

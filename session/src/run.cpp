@@ -9,6 +9,7 @@
 #include "class_draws.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/atomese.hpp"
+#include "credence/io/brief.hpp"
 #include "credence/report/ordering.hpp"
 #include "listing.hpp"
 #include "misspellings.hpp"
@@ -157,7 +158,7 @@ void Run::take(Inference inference) {
   summary.set_aside = inference_.set_aside;
   summary.warnings.insert(summary.warnings.end(), inference_.warnings.begin(), inference_.warnings.end());
   if (summary.set_aside > 0) {
-    warn(fmt::format("premises set aside, since they break the bounds of probability: {}; `check` lists them",
+    warn(fmt::format("statements set aside, since they conflict with others: {}; `check` lists them",
                      summary.set_aside));
   }
   if (inference_.too_weak > 0 && options_.min_confidence == Options{}.min_confidence) {
@@ -277,7 +278,7 @@ void Run::summarise_sampling() {
   summary.unsettled = report.unsettled_count;
   summary.worst_r_hat = report.worst_r_hat;
   summary.worst_error = report.worst_error;
-  for (const Unsettled& atom : report.unsettled) warn(to_atomese(*space_, atom.atom) + " " + describe(atom));
+  for (const Unsettled& atom : report.unsettled) warn(to_brief(*space_, atom.atom) + " " + describe(atom));
   if (report.unsettled_count > report.unsettled.size()) {
     warn(fmt::format("{} more atoms did not converge", report.unsettled_count - report.unsettled.size()));
   }

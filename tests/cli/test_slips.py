@@ -123,3 +123,27 @@ def test_assume_and_given_each_name_the_other_where_that_was_meant():
 @pytest.mark.parametrize(("entry", "advice"), [("quit", "write .quit"), ("up(db)?", "write ? up(db)")])
 def test_the_shell_says_how_to_write_a_command_or_a_question(entry, advice):
     assert advice in refusal("shell", stdin=entry)
+
+
+@pytest.mark.parametrize(
+    ("clause", "message"),
+    [("0.3:a.", "two colons"), ("# a note", "opens with '%'"), ("30%::a.", "30% as 0.3")],
+)
+def test_a_slip_in_a_program_is_named(clause, message):
+    assert message in refusal("stats", write("a.pl", clause, "b."))
+
+
+@pytest.mark.parametrize(
+    ("clause", "message"), [("functional(hq/2).", "needs ':-'"), ("0.5::on(db-1).", "single quotes")]
+)
+def test_a_clause_that_may_mean_something_else_gets_a_warning(clause, message):
+    assert message in run("stats", write("a.pl", clause)).stderr
+    assert run("stats", write("b.pl", "pair(a - 1). pair(X-1). on('db-1').")).stderr == ""
+
+
+@pytest.mark.parametrize("seen", [r"a. \+b.", "evidence(a, true). evidence(b, false).", "a. not(b)."])
+@pytest.mark.parametrize("name", ["seen.pl", "seen.txt"])
+def test_a_file_of_observations_may_spell_them_as_a_program_does(name, seen):
+    base = write("a.pl", "0.5::a. 0.5::b.")
+    rows = records("ask", base, "-q", "a", "-q", "b", "--given", write(name, "% seen", seen))
+    assert [row["strength"] for row in rows] == [1, 0]

@@ -185,3 +185,10 @@ def test_conclusions_are_kept_until_the_evidence_changes():
     assert f"{node('a')} {node('c')}" in exported()
     session(f".retract {isa('a', 'b')}")
     assert f"{node('a')} {node('c')}" not in exported()
+
+
+def test_a_base_is_not_written_over_once_a_file_that_it_loaded_is_gone():
+    session(f".load {write('facts.scm', isa('a', 'b'))}")
+    Path("facts.scm").unlink()
+    assert "as the source 'facts.scm'" in refusal("convert", write("new.scm", isa("c", "d")), "-o", "base.kb")
+    assert stored_links() == {isa("a", "b")}

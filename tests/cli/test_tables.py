@@ -210,3 +210,29 @@ def test_a_refused_table_is_told_flags_that_load_it(lines):
 )
 def test_a_meaning_that_does_not_fit_is_refused(flags, message):
     assert message in refusal("stats", write("guests.csv", *GUESTS), *shlex.split(flags))
+
+
+@pytest.mark.parametrize("key", ["name", "$0"])
+@pytest.mark.parametrize("last", ['Total,"1,143.5",', "Grand total,1143.5,2"])
+def test_a_row_of_totals_is_no_case(key, last):
+    cases = ["name,age,room", "ada,1134,blue", "bo,9.5,"]
+    expected = facts(write("t.csv", *cases), "--key", key)
+    assert facts(write("t.csv", *cases, last, ",,"), "--key", key) == expected
+    assert "t.csv:4:1: this row holds the totals" in run("stats", "t.csv", "--key", key).stderr
+
+
+def test_a_case_may_be_called_total():
+    assert "age(Total, 100)" in facts_of("t.csv", [*GUESTS, "Total,100,red"], "--key name")
+
+
+def test_beside_a_pattern_a_probability_is_the_strength_and_a_weight_may_be():
+    assert facts_of("t.csv", ["a,b,Probability", "x,y,0.3"], "--fact 'dep(a, b)'") == {"dep(x, y)": 0.3}
+    table = write("t.csv", "a,b,weight", "x,y,0.3")
+    assert "--strength" in run("stats", table, "--fact", "dep(a, b)").stderr
+
+
+def test_a_confidence_without_a_strength_gets_a_warning():
+    table = write("t.csv", "subject,relation,object,confidence", "x,dep,y,0.3")
+    assert "pass --strength 'confidence'" in run("stats", table).stderr
+    assert facts(table, "--strength", "confidence") == {"dep(x, y)": 0.3}
+    assert run("stats", table, "--strength", "confidence").stderr == ""

@@ -5,8 +5,8 @@
 
 #include "credence/io/statement_writer.hpp"
 #include "export/records.hpp"
-#include "export/rows.hpp"
 #include "storage/database.hpp"
+#include "storage/rows.hpp"
 #include "storage/stream.hpp"
 
 namespace credence {

@@ -1,8 +1,8 @@
 // Writes a file under a temporary name, and renames it into place.
 #include "credence/io/output_file.hpp"
 
+#include "export/replacement.hpp"
 #include "text/input.hpp"
-#include "text/replacement.hpp"
 #include "text/unicode.hpp"
 
 #define ZLIB_CONST

@@ -10,7 +10,7 @@
 #include "credence/io/spreadsheet.hpp"
 #include "credence/io/times.hpp"
 #include "formats/records/fields.hpp"
-#include "load/citations.hpp"
+#include "parsing/citations.hpp"
 #include "text/numbers.hpp"
 
 namespace credence {

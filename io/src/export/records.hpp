@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "export/rows.hpp"
+#include "storage/rows.hpp"
 
 namespace credence {
 

@@ -1,5 +1,5 @@
 // The system calls behind an atomic replacement.
-#include "text/replacement.hpp"
+#include "export/replacement.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -12,6 +12,7 @@
 
 #include "credence/atomspace/error.hpp"
 #include "storage/database.hpp"
+#include "text/file_start.hpp"
 #include "text/input.hpp"
 #include "text/unicode.hpp"
 
@@ -82,7 +83,8 @@ void Replacement::claim_base() {
   if (told.empty()) return;
   lock_.reset();
   throw Error(Error::Kind::Usage,
-              fmt::format("replacing it would destroy what a session was told, as the source {}; write to "
+              fmt::format("replacing it would destroy what a session was told, as the source {}, which no "
+                          "file holds; write to "
                           "another file, or delete this one first",
                           quoted_for_message(told.front())),
               {path_});

@@ -5,8 +5,8 @@
 #include "formats/atomese_writer.hpp"
 #include "formats/export_marks.hpp"
 #include "formats/lexer.hpp"
-#include "load/citations.hpp"
-#include "load/source_name.hpp"
+#include "parsing/citations.hpp"
+#include "parsing/source_name.hpp"
 #include "prolog/clause_writer.hpp"
 #include "text/numbers.hpp"
 

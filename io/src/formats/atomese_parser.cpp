@@ -8,7 +8,7 @@
 
 #include "credence/atomspace/limits.hpp"
 #include "formats/export_marks.hpp"
-#include "formats/lexer.hpp"
+#include "formats/metta_lexer.hpp"
 #include "text/numbers.hpp"
 #include "text/unicode.hpp"
 

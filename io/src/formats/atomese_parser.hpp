@@ -9,7 +9,7 @@
 
 #include "formats/atomese_heads.hpp"
 #include "formats/written_value.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 namespace credence {
 

@@ -61,7 +61,7 @@ void apply_trailing_mark(std::string_view comment, const AtomeseScope& scope, Ba
     const Time time = parse_time(written.substr(0, written.find_last_not_of(" \t\r") + 1));
     for (Batch::Claim& made : claims) made.time = time;
   }
-  // A line that was copied out of its export is the word of the file that holds it now.
+  // A line that was copied out of its export belongs to the file that holds it now.
   const auto source = scope.sources.find(take_marked_number(from_mark, text));
   if (source == scope.sources.end()) return;
   const std::uint32_t citation = batch.cite(source->second);

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 namespace credence {
 
@@ -118,15 +118,6 @@ class Lexer {
 
 /// What `Piece::opening` should be, for statements that are indented like the one at `open`.
 [[nodiscard]] std::string opening_like(std::string_view text, std::size_t open);
-
-/// The atom that a bare symbol stands for in MeTTa.
-[[nodiscard]] inline Batch::Ref metta_symbol(Batch& batch, std::string_view symbol) {
-  return batch.node(symbol.starts_with('$') ? Type::Variable : Type::Concept, symbol);
-}
-
-/// The link type that a head stands for in MeTTa: that of a usual symbol such as "∧", or else the head
-/// itself.
-[[nodiscard]] std::string_view metta_connective(std::string_view head);
 
 /// Appends `name` in double quotes, such that `take_string` gives it back.
 void append_quoted(std::string& out, std::string_view name);

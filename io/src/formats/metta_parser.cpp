@@ -2,19 +2,17 @@
 #include <fmt/format.h>
 
 #include <set>
-#include <unordered_set>
 
+#include "credence/atomspace/flat_map.hpp"
 #include "credence/atomspace/limits.hpp"
 #include "formats/atomese_heads.hpp"
-#include "formats/lexer.hpp"
+#include "formats/metta_lexer.hpp"
 #include "formats/parsers.hpp"
-#include "text/numbers.hpp"
 #include "text/unicode.hpp"
 
 namespace credence {
 namespace {
 
-constexpr std::string_view measure = "≞";
 constexpr auto showing_commands =
     std::to_array<std::string_view>({"println!", "print", "trace!", "test", "assertEqual",
                                      "assertEqualToResult", "collapse", "repr", "time", "progn"});
@@ -24,7 +22,7 @@ constexpr auto showing_commands =
 struct DefaultRate {
   std::optional<TruthValue> fallback;
   bool is_to_be_given = false;
-  std::unordered_set<std::uint64_t> valued;  ///< the hashes of the atoms that the file states
+  FlatSet<std::uint64_t> valued;  ///< the hashes of the atoms that the file states
 };
 
 bool relates_classes(Type type) { return type >= Type::Inheritance && type <= Type::IntensionalSimilarity; }
@@ -35,7 +33,7 @@ class MettaParser {
       : document_(document),
         rates_(rates),
         stretch_(stretch),
-        lexer_(document.text_of(stretch), stretch.begin, Lexer::Dialect::Metta) {}
+        lexer_(document.text_of(stretch), stretch.begin) {}
 
   Piece run() {
     try {
@@ -53,12 +51,7 @@ class MettaParser {
   }
 
  private:
-  /// An expression whose parenthesis has been taken, and its first member too if that is a symbol.
-  struct Opened {
-    std::string_view head;
-    std::size_t offset = 0;
-    std::uint32_t line = 0;
-  };
+  using Opened = MettaLexer::Opened;
 
   void parse_top_level(Token token) {
     const std::size_t offset = lexer_.offset();
@@ -67,16 +60,18 @@ class MettaParser {
       if (lexer_.take_symbol() != "!" || lexer_.peek() == Token::Close)
         Lexer::fail(offset, "expected an expression in parentheses");
       // A string or a symbol after it is only printed.
-      return lexer_.peek() == Token::Open ? parse_command(open()) : skip_member({.offset = offset});
+      return lexer_.peek() == Token::Open ? parse_command(lexer_.open())
+                                          : lexer_.skip_member({.offset = offset});
     }
-    parse_statement(open());
+    parse_statement(lexer_.open());
   }
 
   void parse_statement(const Opened& form) {
     if (form.head == "=") return parse_equation(form);
     if (form.head == "Sentence") return parse_sentence(form);
-    if (form.head == ":") return is_valued(form) ? parse_judgement(form) : skip_declaration(form);
-    if (form.head.empty() || form.head == measure) return parse_valued_atom({"", form.offset, form.line});
+    if (form.head == ":") return lexer_.is_valued(form) ? parse_judgement(form) : skip_declaration(form);
+    if (form.head.empty() || form.head == metta_measure)
+      return parse_valued_atom({"", form.offset, form.line});
     const Batch::Ref atom = parse_expression(form, 0);
     claim({.atom = atom,
            .value = batch().is_node(atom) ? TruthValue{} : document_.default_value(),
@@ -94,13 +89,13 @@ class MettaParser {
 
   /// MeTTa adds the atom as it is written. Every space is taken for the one base.
   bool parse_addition(const Opened& form) {
-    skip_member(form);
-    if (next_in(form) != Token::Open) return false;
-    const Lexer before = lexer_;
-    const Opened added = open();
-    const bool holds_pair = added.head.empty() || added.head == measure;
-    const bool is_data = added.head == "=" || added.head == "Sentence" || is_valued(added) ||
-                         (!holds_pair && !find_value(added));
+    lexer_.skip_member(form);
+    if (lexer_.next_in(form) != Token::Open) return false;
+    const MettaLexer before = lexer_;
+    const Opened added = lexer_.open();
+    const bool holds_pair = added.head.empty() || added.head == metta_measure;
+    const bool is_data = added.head == "=" || added.head == "Sentence" || lexer_.is_valued(added) ||
+                         (!holds_pair && !lexer_.find_value(added));
     if (is_data) {
       parse_statement(added);
     } else {
@@ -120,12 +115,12 @@ class MettaParser {
     }
     bool found = false;
     while ((form.head.empty() || std::ranges::count(showing_commands, form.head) != 0) &&
-           next_in(form) != Token::Close) {
+           lexer_.next_in(form) != Token::Close) {
       if (lexer_.peek() != Token::Open) {
-        skip_member(form);
+        lexer_.skip_member(form);
         continue;
       }
-      const Opened inner = open();
+      const Opened inner = lexer_.open();
       found = find_queries(inner, depth + 1) || found;
       lexer_.skip_form(inner.offset);
     }
@@ -133,9 +128,9 @@ class MettaParser {
   }
 
   void parse_equation(const Opened& form) {
-    if (next_in(form) != Token::Open) {
+    if (lexer_.next_in(form) != Token::Open) {
       lexer_.take_symbol();
-    } else if (const Opened left = open(); left.head == "STV") {
+    } else if (const Opened left = lexer_.open(); left.head == "STV") {
       return parse_base_rate(form, left);
     } else {
       lexer_.skip_form(left.offset);
@@ -148,14 +143,14 @@ class MettaParser {
   }
 
   void parse_base_rate(const Opened& form, const Opened& left) {
-    const Lexer before = lexer_;
-    const bool is_default = next_in(left) == Token::Symbol && lexer_.take_symbol().starts_with('$');
+    const MettaLexer before = lexer_;
+    const bool is_default = lexer_.next_in(left) == Token::Symbol && lexer_.take_symbol().starts_with('$');
     if (!is_default) lexer_ = before;
     const Batch::Ref atom = is_default ? Batch::Ref{} : parse_term(left, 0);
     lexer_.take_close(left.offset, left.head);
     if (!is_default) {
       claim({.atom = atom, .value = parse_value(form), .line = form.line});
-    } else if (has_value_next()) {
+    } else if (lexer_.has_value_next()) {
       parse_only_in_order(stretch_, piece_);
       const TruthValue value = parse_value(form);
       if (!rates_.is_to_be_given) rates_.fallback = value;
@@ -167,37 +162,37 @@ class MettaParser {
 
   /// The next member of `outer`: a sentence, a list of them, or something else, which is passed over.
   void parse_sentences_if_any(const Opened& outer, std::size_t depth) {
-    if (next_in(outer) == Token::Symbol)
+    if (lexer_.next_in(outer) == Token::Symbol)
       lexer_.take_symbol();
     else if (lexer_.peek() == Token::Open)
-      parse_sentences(open(), depth, false);
+      parse_sentences(lexer_.open(), depth, false);
   }
 
   void parse_sentences(const Opened& form, std::size_t depth, bool listed) {
     if (depth > limits::nesting) refuse_nesting(form.offset);
     if (form.head == "Sentence") return parse_sentence(form);
-    if (!form.head.empty() && is_valued(form)) return parse_statement(form);
+    if (!form.head.empty() && lexer_.is_valued(form)) return parse_statement(form);
     if (!form.head.empty() && form.head != "superpose") {
       if (listed)
         return skip(form, fmt::format("{} is no Sentence, and is skipped", quoted_for_message(form.head)));
       return lexer_.skip_form(form.offset);
     }
-    while (next_in(form) == Token::Open) parse_sentences(open(), depth + 1, true);
+    while (lexer_.next_in(form) == Token::Open) parse_sentences(lexer_.open(), depth + 1, true);
     if (lexer_.peek() != Token::Close)
       return skip(form, "the rest of this list is no Sentence, and is skipped");
     lexer_.take();
   }
 
   void parse_sentence(const Opened& form) {
-    const Opened pair = next_in(form) == Token::Open ? open() : Opened{.head = form.head};
+    const Opened pair = lexer_.next_in(form) == Token::Open ? lexer_.open() : Opened{.head = form.head};
     if (pair.head == form.head)
       Lexer::fail(lexer_.offset(),
                   "expected an atom and its truth value, such as ((Inheritance a b) (stv 0.9 0.8))");
     parse_valued_atom(pair);
-    if (next_in(form) == Token::Open) {
-      const Opened list = open();
+    if (lexer_.next_in(form) == Token::Open) {
+      const Opened list = lexer_.open();
       std::set<std::string_view> ids{list.head};
-      while (next_in(list) == Token::Symbol) ids.insert(lexer_.take_symbol());
+      while (lexer_.next_in(list) == Token::Symbol) ids.insert(lexer_.take_symbol());
       lexer_.take_close(list.offset, "the list of evidence ids");
       if (!list.head.empty()) cite_last(fmt::to_string(fmt::join(ids, ",")));
     }
@@ -206,10 +201,10 @@ class MettaParser {
 
   /// (: NAME ATOM (STV s c)), or (: NAME (≞ ATOM (STV s c))). The name of the proof is its evidence id.
   void parse_judgement(const Opened& form) {
-    const std::string_view name = next_in(form) == Token::Symbol ? lexer_.take_symbol() : "";
-    if (name.empty()) skip_member(form);
-    if (has_measure_next()) {
-      const Opened pair = open();
+    const std::string_view name = lexer_.next_in(form) == Token::Symbol ? lexer_.take_symbol() : "";
+    if (name.empty()) lexer_.skip_member(form);
+    if (lexer_.has_measure_next()) {
+      const Opened pair = lexer_.open();
       parse_valued_atom({"", pair.offset, form.line});
       lexer_.take_close(form.offset, form.head);
     } else {
@@ -223,46 +218,6 @@ class MettaParser {
     batch().claims().back().citation = batch().cite(fmt::format("{}#{}", document_.source, id));
   }
 
-  /// Whether the form is an atom with a truth value in numbers, as a pair, under ≞ or under a name. It takes
-  /// nothing.
-  bool is_valued(const Opened& form) {
-    if (!form.head.empty() && form.head != ":" && form.head != measure) return false;
-    const Lexer before = lexer_;
-    if (form.head == ":") skip_member(form);
-    if (form.head == ":" && has_measure_next()) open();
-    skip_member(form);
-    const bool found = has_value_next();
-    lexer_ = before;
-    return found;
-  }
-
-  /// If so, `open` may be called.
-  bool has_measure_next() {
-    if (lexer_.peek() != Token::Open) return false;
-    Lexer ahead = lexer_;
-    return head_ahead(ahead) == measure;
-  }
-
-  bool has_value_next() {
-    Lexer ahead = lexer_;
-    return lower_case(head_ahead(ahead)) == "stv" && ahead.peek() == Token::Symbol &&
-           !ahead.take_symbol().starts_with('$');
-  }
-
-  static std::string_view head_ahead(Lexer& ahead) {
-    if (ahead.peek() != Token::Open) return "";
-    ahead.take();
-    return ahead.peek() == Token::Symbol ? ahead.take_symbol() : "";
-  }
-
-  /// Passes the next member of `outer`, if it has one.
-  void skip_member(const Opened& outer) {
-    const Token token = next_in(outer);
-    if (token == Token::Open) lexer_.skip_form(open().offset);
-    if (token == Token::String) lexer_.take_string();
-    if (token == Token::Symbol) lexer_.take_symbol();
-  }
-
   void parse_valued_atom(const Opened& pair) {
     blame_ = pair.offset;
     const Batch::Ref atom = pair.head.empty() ? parse_term(pair, 0) : metta_symbol(batch(), pair.head);
@@ -271,8 +226,8 @@ class MettaParser {
   }
 
   TruthValue parse_value(const Opened& outer) {
-    const Token token = next_in(outer);
-    const Opened form = token == Token::Open ? open() : Opened{.offset = lexer_.offset()};
+    const Token token = lexer_.next_in(outer);
+    const Opened form = token == Token::Open ? lexer_.open() : Opened{.offset = lexer_.offset()};
     if (lower_case(form.head) != "stv")
       Lexer::fail(form.offset, "expected a truth value, such as (stv 0.9 0.8)");
     const auto probability = [&](std::string_view what) {
@@ -284,17 +239,17 @@ class MettaParser {
   }
 
   Batch::Ref parse_term(const Opened& outer, std::size_t depth) {
-    const Token token = next_in(outer);
+    const Token token = lexer_.next_in(outer);
     blame_ = lexer_.offset();
     if (token == Token::Close) Lexer::fail(blame_, "expected an atom");
-    if (token == Token::Open) return parse_expression(open(), depth + 1);
+    if (token == Token::Open) return parse_expression(lexer_.open(), depth + 1);
     return token == Token::String ? batch().node(Type::Concept, lexer_.take_string())
                                   : metta_symbol(batch(), lexer_.take_symbol());
   }
 
   Batch::Ref parse_expression(const Opened& form, std::size_t depth) {
     if (depth > limits::nesting + 1) refuse_nesting(form.offset);
-    if (form.head == "stv" || is_truth_value(form)) refuse_misplaced_value(form.offset);
+    if (form.head == "stv" || lexer_.is_truth_value(form)) refuse_misplaced_value(form.offset);
     blame_ = form.offset;
     const std::string_view name = metta_connective(form.head);
     const std::optional<Head> head = read_head(name);
@@ -304,7 +259,7 @@ class MettaParser {
     const bool typed = !form.head.empty() && !form.head.starts_with('$');
     const Type type = typed ? batch().type(head && !head->type.empty() ? head->type : name) : Type::List;
     if (form.head.starts_with('$')) members.push_back(metta_symbol(batch(), form.head));
-    while (next_in(form) != Token::Close && members.size() <= limits::arity)
+    while (lexer_.next_in(form) != Token::Close && members.size() <= limits::arity)
       members.push_back(parse_term(form, depth));
     lexer_.take();
     blame_ = form.offset;
@@ -329,31 +284,11 @@ class MettaParser {
 
   /// One that holds a truth value is evidence and must not be lost, unless it is the type of a function.
   void skip_declaration(const Opened& form) {
-    skip_member(form);
-    Lexer ahead = lexer_;
-    if (const std::optional<std::size_t> value = head_ahead(ahead) == "->" ? std::nullopt : find_value(form))
+    lexer_.skip_member(form);
+    if (const std::optional<std::size_t> value =
+            lexer_.next_head() == "->" ? std::nullopt : lexer_.find_value(form))
       refuse_misplaced_value(*value);
     skip(form, "a type declaration is skipped");
-  }
-
-  /// Where the rest of the form holds a truth value. It takes nothing.
-  std::optional<std::size_t> find_value(const Opened& form) {
-    const Lexer before = lexer_;
-    std::optional<std::size_t> found;
-    for (std::size_t depth = 1; depth != 0 && !found;) {
-      const Token token = next_in(form);
-      if (token == Token::Open) {
-        if (const Opened inner = open(); is_truth_value(inner)) found = inner.offset;
-        ++depth;
-      } else if (token == Token::Close) {
-        lexer_.take();
-        --depth;
-      } else {
-        skip_member(form);
-      }
-    }
-    lexer_ = before;
-    return found;
   }
 
   [[noreturn]] static void refuse_misplaced_value(std::size_t offset) {
@@ -361,20 +296,8 @@ class MettaParser {
                 "a truth value belongs in (Sentence (ATOM (stv s c)) (ID)) or (: NAME ATOM (STV s c))");
   }
 
-  /// By its head, such as stv, STV or CTV. With no number after it, that may be a function, as in (STV $x).
-  bool is_truth_value(const Opened& form) {
-    if (!form.head.ends_with("tv") && !form.head.ends_with("TV") && !form.head.ends_with("TruthValue"))
-      return false;
-    return has_number_next();
-  }
-
-  bool has_number_next() {
-    Lexer ahead = lexer_;
-    return ahead.peek() == Token::Symbol && parse_number(ahead.take_symbol());
-  }
-
   Batch::Ref parse_node(const Opened& form, Type type) {
-    const Token token = next_in(form);
+    const Token token = lexer_.next_in(form);
     if (token != Token::Symbol && token != Token::String)
       Lexer::fail(lexer_.offset(), "expected the name of the node");
     const std::string_view name = token == Token::String ? lexer_.take_string() : lexer_.take_symbol();
@@ -382,19 +305,6 @@ class MettaParser {
         batch().node(token == Token::Symbol && name.starts_with('$') ? Type::Variable : type, name);
     lexer_.take_close(form.offset, form.head);
     return node;
-  }
-
-  Opened open() {
-    Opened form{.offset = lexer_.offset(), .line = lexer_.line()};
-    lexer_.take();
-    if (next_in(form) == Token::Symbol) form.head = lexer_.take_symbol();
-    return form;
-  }
-
-  Token next_in(const Opened& form) {
-    const Token token = lexer_.peek();
-    if (token == Token::End) lexer_.fail_unclosed(form.offset);
-    return token;
   }
 
   void skip(const Opened& form, std::string_view warning) {
@@ -409,36 +319,12 @@ class MettaParser {
   DefaultRate& rates_;
   std::vector<Batch::Claim> defaults_;
   Stretch stretch_;
-  Lexer lexer_;
+  MettaLexer lexer_;
   Piece piece_;
   std::size_t blame_ = 0;  ///< where an Error without a position belongs
 };
 
 }  // namespace
-
-std::string_view metta_connective(std::string_view head) {
-  using Symbol = std::pair<std::string_view, std::string_view>;
-  constexpr auto symbols = std::to_array<Symbol>({{",", "And"},
-                                                  {"∧", "And"},
-                                                  {"⋀", "And"},
-                                                  {"Premises", "And"},
-                                                  {"Conclusions", "And"},
-                                                  {"∨", "Or"},
-                                                  {"⋁", "Or"},
-                                                  {"¬", "Not"},
-                                                  {"→", "Implication"},
-                                                  {"⇒", "Implication"},
-                                                  {"⟹", "Implication"},
-                                                  {"⟶", "Implication"},
-                                                  {"=>", "Implication"},
-                                                  {"==>", "Implication"},
-                                                  {"↔", "Equivalence"},
-                                                  {"⇔", "Equivalence"},
-                                                  {"⟺", "Equivalence"},
-                                                  {"<=>", "Equivalence"}});
-  const auto* found = std::ranges::find(symbols, head, &Symbol::first);
-  return found == symbols.end() ? head : found->second;
-}
 
 Parsed parse_metta(const Document& document) {
   DefaultRate rates;

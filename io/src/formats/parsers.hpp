@@ -1,7 +1,7 @@
 // The parsers of the text formats beside Atomese. Each throws an Error with the place of the first fault.
 #pragma once
 
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 namespace credence {
 

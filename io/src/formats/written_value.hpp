@@ -5,7 +5,7 @@
 
 #include "credence/atomspace/limits.hpp"
 #include "formats/atomese_heads.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 #include "text/numbers.hpp"
 
 namespace credence {

@@ -9,8 +9,9 @@
 #include "credence/atomspace/flat_map.hpp"
 #include "credence/atomspace/limits.hpp"
 #include "credence/atomspace/parallel.hpp"
-#include "formats/records/repeated_rows.hpp"
 #include "load/batch_interner.hpp"
+#include "load/repeated_rows.hpp"
+#include "parsing/parsing.hpp"
 #include "store/type_registry.hpp"
 
 namespace credence {

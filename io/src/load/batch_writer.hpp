@@ -8,7 +8,7 @@
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/io/batch.hpp"
 #include "credence/io/reader.hpp"
-#include "load/citations.hpp"
+#include "parsing/citations.hpp"
 
 namespace credence {
 

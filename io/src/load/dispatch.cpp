@@ -7,12 +7,13 @@
 #include "formats/atomese_heads.hpp"
 #include "formats/parsers.hpp"
 #include "formats/rdf/entailment.hpp"
-#include "prolog/program_parser.hpp"
+#include "load/program_parser.hpp"
 #include "storage/database.hpp"
 #include "storage/header.hpp"
 #include "storage/stream.hpp"
 #include "store/content_hash.hpp"
 #include "store/type_registry.hpp"
+#include "text/file_start.hpp"
 #include "text/input.hpp"
 
 namespace credence {

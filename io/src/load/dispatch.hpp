@@ -4,7 +4,7 @@
 #include <string>
 
 #include "formats/atomese_parser.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 namespace credence {
 

@@ -7,7 +7,7 @@
 
 #include "load/batch_writer.hpp"
 #include "load/overlaps.hpp"
-#include "load/source_name.hpp"
+#include "parsing/source_name.hpp"
 #include "storage/header.hpp"
 
 namespace credence {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "load/originals.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 #include "storage/database.hpp"
 
 namespace credence {

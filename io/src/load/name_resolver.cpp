@@ -8,9 +8,9 @@
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/atomspace/stated_names.hpp"
-#include "formats/rdf/vocabulary.hpp"
 #include "store/content_hash.hpp"
 #include "text/unicode.hpp"
+#include "text/vocabulary.hpp"
 
 namespace credence {
 namespace {

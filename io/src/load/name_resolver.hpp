@@ -9,7 +9,7 @@
 
 #include "credence/io/labels.hpp"
 #include "credence/io/syntax.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 namespace credence {
 

@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "credence/atomspace/parallel.hpp"
-#include "load/source_name.hpp"
+#include "parsing/source_name.hpp"
 #include "store/content_hash.hpp"
 #include "text/input.hpp"
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-#include "load/source_name.hpp"
+#include "parsing/source_name.hpp"
 
 namespace credence {
 namespace {

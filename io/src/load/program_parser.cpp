@@ -1,5 +1,5 @@
 // Parses a program in pieces, and then the files that it consults.
-#include "prolog/program_parser.hpp"
+#include "load/program_parser.hpp"
 
 #include <fmt/core.h>
 
@@ -8,9 +8,9 @@
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/byte_order_mark.hpp"
-#include "load/citations.hpp"
 #include "load/dispatch.hpp"
-#include "load/source_name.hpp"
+#include "parsing/citations.hpp"
+#include "parsing/source_name.hpp"
 #include "prolog/clause_reader.hpp"
 #include "store/content_hash.hpp"
 #include "text/input.hpp"

@@ -13,7 +13,7 @@
 #include "load/dispatch.hpp"
 #include "load/editor.hpp"
 #include "load/name_resolver.hpp"
-#include "load/source_name.hpp"
+#include "parsing/source_name.hpp"
 #include "prolog/shapes.hpp"
 #include "prolog/short_form.hpp"
 #include "text/input.hpp"
@@ -29,7 +29,7 @@ std::uint64_t random_id() {
 }
 
 /// Whether a variable of the atom is declared nowhere in it, and so asks for a value.
-bool has_free_variables(const AtomSpace& space, AtomId atom) {
+bool asks_for_values(const AtomSpace& space, AtomId atom) {
   std::set<AtomId> seen;
   std::set<AtomId> declared;
   for (std::vector<AtomId> pending{atom}; !pending.empty();) {
@@ -62,7 +62,8 @@ struct Reader::State {
   bool has_read_metta = false;
   std::map<std::string, std::uint64_t> own_ids;
 
-  /// A default name gets an id of its own, so that it stays apart from the same name in another base.
+  /// A default name gets an id of its own, so that it stays apart from the same name in another base. It is
+  /// random, since two bases that were told the same are still two witnesses.
   Source source_named(const std::string& name) {
     check_source_name(name);
     if (!is_default_source(name)) return {name, name, name};
@@ -146,7 +147,7 @@ struct Reader::State {
   LoadReport apply(Parsed parsed, const Source& source, Effect effect) {
     LoadReport report = editor.apply(std::move(parsed), source, effect);
     for (AtomId& question : report.questions) {
-      if (!has_free_variables(space, question)) question = space.find_rule(question);
+      if (!asks_for_values(space, question)) question = space.find_rule(question);
     }
     return report;
   }

@@ -1,5 +1,5 @@
 // Sorts the rows whose atom recurs, and pools each run of one atom and source.
-#include "formats/records/repeated_rows.hpp"
+#include "load/repeated_rows.hpp"
 
 #include <algorithm>
 #include <bit>

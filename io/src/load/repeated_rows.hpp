@@ -13,9 +13,6 @@
 
 namespace credence {
 
-/// Set in the digest of a row that has a cell in an ignored column.
-inline constexpr std::uint64_t ignored_cells_bit = 1;
-
 /// The batch of some rows, with what its atoms and citations are in the space.
 struct InternedRows {
   Batch& batch;

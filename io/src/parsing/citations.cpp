@@ -1,12 +1,12 @@
 // Writes and parses the names of cited sources.
-#include "load/citations.hpp"
+#include "parsing/citations.hpp"
 
 #include <fmt/core.h>
 
 #include <charconv>
 #include <optional>
 
-#include "load/source_name.hpp"
+#include "parsing/source_name.hpp"
 #include "store/content_hash.hpp"
 
 namespace credence {

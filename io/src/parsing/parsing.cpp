@@ -1,5 +1,5 @@
 // Parses a text in pieces, and checks the numbers that every format holds.
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 #include <fmt/core.h>
 

@@ -19,6 +19,9 @@ namespace credence {
 
 inline constexpr std::size_t most_warnings = 20;
 
+/// Set in the digest of a row that has a cell in an ignored column.
+inline constexpr std::uint64_t ignored_cells_bit = 1;
+
 /// Each prefix that was declared, with an IRI that it stood for.
 using Prefixes = std::set<std::pair<std::string, std::string>>;
 

@@ -1,5 +1,5 @@
 // Checks the name of a source, makes one for a file, and shortens that for showing.
-#include "load/source_name.hpp"
+#include "parsing/source_name.hpp"
 
 #include <fmt/core.h>
 

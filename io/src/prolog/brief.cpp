@@ -10,6 +10,7 @@
 #include "prolog/clause_writer.hpp"
 #include "prolog/scanner.hpp"
 #include "prolog/shapes.hpp"
+#include "text/vocabulary.hpp"
 
 namespace credence {
 namespace prolog {
@@ -26,13 +27,6 @@ constexpr auto hazards = [] {
   for (std::size_t byte = 0xC2; byte < table.size(); ++byte) table[byte] = may_open_control;
   return table;
 }();
-
-bool holds_control(std::string_view name) {
-  for (std::size_t at = 0; at < name.size(); ++at) {
-    if (control_at(name, at)) return true;
-  }
-  return false;
-}
 
 class BriefWriter {
  public:
@@ -84,7 +78,9 @@ class BriefWriter {
     const Type type = space_.type(node);
     const std::string_view label =
         labels_ != nullptr && node != labelled_ ? labels_->of(node) : std::string_view();
-    const std::string_view name = label.empty() ? space_.name(node) : label;
+    const std::string prefixed =
+        labels_ != nullptr && label.empty() ? with_usual_prefix(space_.name(node)) : std::string();
+    const std::string_view name = !label.empty() ? label : prefixed.empty() ? space_.name(node) : prefixed;
     if (type == Type::Variable && anonymous_.is_next(name)) return out_.push_back('_');
     const bool is_usual = type >= Type::Concept && type <= Type::Number;
     const bool is_name = type == Type::Concept || type == Type::Predicate;
@@ -99,7 +95,7 @@ class BriefWriter {
     for (const char byte : name) found |= hazards[static_cast<unsigned char>(byte)];
     if (name.empty() || (found & ends_name) != 0 || (in_list_ && (found & ends_item) != 0)) return true;
     if (name[0] == '[' || (name[0] == '$' && type != Type::Variable)) return true;
-    if ((found & may_open_control) != 0 && holds_control(name)) return true;
+    if ((found & may_open_control) != 0 && has_control(name)) return true;
     // At the edges of the text, these would make it Atomese, a comment, a clause or a rule.
     if (out_.size() == start_ && std::string_view(";#!%=").find(name[0]) != std::string_view::npos)
       return true;
@@ -187,7 +183,7 @@ void append_brief(std::string& out, const AtomSpace& space, AtomId atom) {
 }
 
 void append_labelled(std::string& out, const Labels& labels, AtomId atom) {
-  prolog::BriefWriter(out, labels.space(), labels.empty() ? nullptr : &labels).write(atom);
+  prolog::BriefWriter(out, labels.space(), &labels).write(atom);
 }
 
 std::string to_labelled(const Labels& labels, AtomId atom) {

@@ -6,6 +6,7 @@
 #include "formats/export_marks.hpp"
 #include "prolog/annotations.hpp"
 #include "prolog/load_options.hpp"
+#include "prolog/slips.hpp"
 #include "store/type_registry.hpp"
 #include "text/unicode.hpp"
 
@@ -50,6 +51,7 @@ void ClauseReader::run() {
         continue;
       }
       count_lines_up_to(start);
+      refuse_foreign_opening(document_.text, start);
       const std::size_t first_claim = piece_.batch.claims().size();
       const Term clause = parser_.read();
       encoder_.begin_clause();
@@ -166,6 +168,7 @@ void ClauseReader::read_load(std::span<const Term> arguments) {
 
 void ClauseReader::read_rule(const Term& head, const Term* body) {
   if (head.is_chain(";")) return read_alternatives(head, body);
+  if (body == nullptr || head.is(":", 2)) check_for_slips(parser_, *split(head).head, document_.text, piece_);
   const Annotated annotated = head.is_implication() ? split_implication(head) : split(head);
   std::optional<WrittenValue> value = cause_of(1);
   if (annotated.annotation != nullptr) {

@@ -5,7 +5,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 #include "prolog/names.hpp"
 #include "prolog/term_parser.hpp"
 

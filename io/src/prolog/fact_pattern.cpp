@@ -1,5 +1,5 @@
 // Reads a pattern with the parser of the short form.
-#include "formats/records/fact_pattern.hpp"
+#include "prolog/fact_pattern.hpp"
 
 #include <fmt/core.h>
 

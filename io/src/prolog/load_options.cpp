@@ -2,7 +2,7 @@
 #include "prolog/load_options.hpp"
 
 #include "formats/lexer.hpp"
-#include "formats/records/fact_pattern.hpp"
+#include "prolog/fact_pattern.hpp"
 
 namespace credence::prolog {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "credence/atomspace/atom_space.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 #include "prolog/operators.hpp"
 
 namespace credence::prolog {

@@ -8,7 +8,7 @@
 #include "credence/atomspace/limits.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/times.hpp"
-#include "load/batch_filler.hpp"
+#include "parsing/batch_filler.hpp"
 
 namespace credence {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 #include "storage/block_parser.hpp"
 
 namespace credence {

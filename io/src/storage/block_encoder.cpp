@@ -9,7 +9,7 @@
 
 #include "credence.pb.h"
 #include "credence/atomspace/parallel.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 namespace credence {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "credence/atomspace/atom_space.hpp"
 #include "credence/io/stored.hpp"
-#include "export/rows.hpp"
-#include "load/citations.hpp"
+#include "parsing/citations.hpp"
+#include "storage/rows.hpp"
 
 namespace credence {
 

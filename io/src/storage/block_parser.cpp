@@ -6,7 +6,7 @@
 #include "credence.pb.h"
 #include "credence/atomspace/pages.hpp"
 #include "credence/io/composed.hpp"
-#include "load/batch_filler.hpp"
+#include "parsing/batch_filler.hpp"
 #include "text/unicode.hpp"
 
 namespace credence {

@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "credence/atomspace/parallel.hpp"
-#include "load/source_name.hpp"
+#include "parsing/source_name.hpp"
 #include "storage/block_decoder.hpp"
 #include "storage/block_encoder.hpp"
 #include "storage/block_rows.hpp"
@@ -203,7 +203,14 @@ std::vector<std::string> Database::told_sources() {
             ? "SELECT DISTINCT carrier FROM blocks WHERE hex(substr(carrier, 1, 1)) NOT IN ('', '2F')"
             : "SELECT carrier FROM told");
     std::vector<std::string> names;
-    while (keys.step()) names.push_back(citations_.read_carrier(keys.bytes(0)).name);
+    while (keys.step()) {
+      const Source carrier = citations_.read_carrier(keys.bytes(0));
+      std::error_code ignored;
+      if (carrier.carrier_place == 0)
+        names.insert(names.begin(), shown_source(carrier.name));  // First: it never had a file.
+      else if (!std::filesystem::exists(carrier.name, ignored))
+        names.push_back(shown_source(carrier.name));
+    }
     return names;
   });
 }
@@ -223,8 +230,7 @@ std::vector<Database::Run> Database::encode(const AtomSpace& space, const Change
                  source_of(next).carrier != first.carrier;
         });
     const auto size = std::min<std::size_t>(end - rest.begin() + 1, rest.size());
-    runs.push_back({first.carrier, citations_.write_carrier(first),
-                    lock_ && first.carrier_place == 0 && !rest.front().concluded,
+    runs.push_back({first.carrier, citations_.write_carrier(first), lock_ && !rest.front().concluded,
                     encode_blocks(space, rest.first(size), {}, citations_, compress)});
     rest = rest.subspan(size);
   }

@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "credence/io/export.hpp"
-#include "export/rows.hpp"
-#include "load/citations.hpp"
-#include "load/parsing.hpp"
+#include "parsing/citations.hpp"
+#include "parsing/parsing.hpp"
+#include "storage/rows.hpp"
 #include "storage/sqlite.hpp"
 #include "storage/writer_lock.hpp"
 
@@ -57,7 +57,7 @@ class Database {
   /// Takes a change that stores all evidence anew, and keeps what was inferred from it.
   void upgrade(const AtomSpace& space, const Change& change);
 
-  /// The sources whose statements a session was told, and which no file therefore holds.
+  /// What sessions brought in that no file holds: what they were told, and files that have since gone.
   [[nodiscard]] std::vector<std::string> told_sources();
 
  private:

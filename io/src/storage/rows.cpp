@@ -1,5 +1,5 @@
 // Gathers, orders and prints the rows of an export.
-#include "export/rows.hpp"
+#include "storage/rows.hpp"
 
 #include <tuple>
 

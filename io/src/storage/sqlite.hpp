@@ -68,14 +68,6 @@ class SqlQuery {
   int parameters_ = 0;
 };
 
-/// Up to `size` bytes of a regular file. Empty for anything else, of which nothing is then used up.
-/// SQLite reads them, since closing a file by other means ends every lock that this process has on it
-/// ("How To Corrupt An SQLite Database File", 2.2).
-[[nodiscard]] std::string start_of_file(const std::string& path, std::size_t size);
-
-/// Whether the path names a regular file that begins like a database, and holds a page or more.
-[[nodiscard]] bool is_database_file(const std::string& path);
-
 /// Before another file takes the place of a database: finishes the rollback that a killed writer left,
 /// which SQLite would otherwise apply to the new file.
 void settle_journal(const std::string& path);

@@ -4,6 +4,7 @@
 #include "storage/database.hpp"
 #include "storage/header.hpp"
 #include "storage/stream.hpp"
+#include "text/file_start.hpp"
 
 namespace credence {
 

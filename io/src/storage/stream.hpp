@@ -4,8 +4,8 @@
 #include <span>
 
 #include "credence/io/export.hpp"
-#include "export/rows.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
+#include "storage/rows.hpp"
 
 namespace credence {
 

@@ -17,8 +17,8 @@
 #include "credence/atomspace/error.hpp"
 #include "credence/atomspace/limits.hpp"
 #include "credence/atomspace/parallel.hpp"
-#include "storage/sqlite.hpp"
 #include "text/descriptor.hpp"
+#include "text/file_start.hpp"
 
 namespace credence {
 namespace {

@@ -33,4 +33,14 @@ inline constexpr std::array usual_namespaces{rdf, rdfs, owl, xsd, skos};
   return std::string(name);
 }
 
+/// The inverse. It is empty for any other name.
+[[nodiscard]] inline std::string with_usual_prefix(std::string_view name) {
+  if (!name.starts_with("http://www.w3.org/")) return {};
+  for (const Namespace& known : usual_namespaces) {
+    if (name.starts_with(known.iri))
+      return std::string(known.prefix).append(":").append(name.substr(known.iri.size()));
+  }
+  return {};
+}
+
 }  // namespace credence

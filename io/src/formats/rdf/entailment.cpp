@@ -3,8 +3,8 @@
 
 #include "credence/io/reader.hpp"
 #include "formats/rdf/rdf_graph.hpp"
-#include "formats/rdf/vocabulary.hpp"
 #include "ontology_rules.hpp"
+#include "text/vocabulary.hpp"
 
 namespace credence {
 namespace {

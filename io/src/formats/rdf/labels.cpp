@@ -6,7 +6,7 @@
 
 #include "credence/atomspace/stated_names.hpp"
 #include "formats/rdf/rdf_graph.hpp"
-#include "formats/rdf/vocabulary.hpp"
+#include "text/vocabulary.hpp"
 
 namespace credence {
 

@@ -5,8 +5,8 @@
 
 #include "formats/parsers.hpp"
 #include "formats/rdf/rdf_graph.hpp"
-#include "formats/rdf/vocabulary.hpp"
 #include "text/unicode.hpp"
+#include "text/vocabulary.hpp"
 
 namespace credence {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 namespace credence {
 

@@ -6,9 +6,9 @@
 
 #include "formats/parsers.hpp"
 #include "formats/rdf/rdf_graph.hpp"
-#include "formats/rdf/vocabulary.hpp"
 #include "formats/rdf/xml_reader.hpp"
 #include "text/unicode.hpp"
+#include "text/vocabulary.hpp"
 
 namespace credence {
 namespace {

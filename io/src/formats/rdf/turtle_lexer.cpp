@@ -7,7 +7,7 @@
 #include <array>
 
 #include "formats/rdf/iri.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 #include "text/unicode.hpp"
 
 namespace credence {

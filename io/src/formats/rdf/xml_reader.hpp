@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 namespace credence {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "credence/atomspace/limits.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 #include "text/words.hpp"
 
 namespace credence {

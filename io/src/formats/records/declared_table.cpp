@@ -16,7 +16,8 @@
 namespace credence {
 namespace {
 
-/// Beside --fact, a column gives one of these only under its own name. A `weight` may well be in kilograms.
+/// Beside --fact, a column gives one of these only under a name that can mean nothing else. A `weight` may
+/// well be in kilograms.
 constexpr std::array value_fields{Field::Strength, Field::Confidence, Field::Count,
                                   Field::Source,   Field::Negated,    Field::Time};
 
@@ -209,8 +210,11 @@ void DeclaredTable::lay_out(TableLayout& layout, std::size_t offset, UnknownColu
     if (binder.is_used(column) || layout.columns[column]) continue;
     const std::string& name = layout.header[column];
     if (keys.empty()) {
+      const std::string word = letters_and_digits(name);
       for (const Field field : value_fields) {
-        if (letters_and_digits(name) == name_of(field) && !layout.has(field)) layout.columns[column] = field;
+        const bool is_named =
+            word == name_of(field) || (field == Field::Strength && (word == "probability" || word == "prob"));
+        if (is_named && !layout.has(field)) layout.columns[column] = field;
       }
     } else if (name.empty()) {
       layout.warnings.push_back(
@@ -224,6 +228,12 @@ void DeclaredTable::lay_out(TableLayout& layout, std::size_t offset, UnknownColu
   }
   layout.gives_strengths = layout.gives_strengths || layout.has(Field::Strength);
   layout.has_triples = false;
+  for (std::size_t column = 0; column < layout.header.size() && keys.empty() && !layout.gives_strengths;
+       ++column) {
+    if (!binder.is_used(column) && field_named(layout.header[column]) == Field::Strength)
+      layout.warnings.push_back({offset, unknown_field_warning("column", layout.header[column])});
+  }
+  warn_of_lone_confidence(layout, offset);
   if (layout.facts.empty() && unknown == UnknownColumn::Refuse)
     throw Fault({offset, "the table has no column beside its key, so it states nothing"});
 }

@@ -35,8 +35,8 @@ class DeclaredTable {
  private:
   const TableMeaning& meaning_;
   std::vector<FactPattern> patterns_;
-  std::vector<std::string>
-      columns_;  ///< those that it names, as they were typed, and after a `"` if in quotes
+  /// Those that it names, as they were typed, and after a `"` if in quotes.
+  std::vector<std::string> columns_;
 };
 
 /// The column that the header names so: exactly, or but for letter case and punctuation, or but for a type

@@ -2,7 +2,7 @@
 // a header.
 #pragma once
 
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 namespace credence {
 

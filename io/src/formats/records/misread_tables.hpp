@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 namespace credence {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/records/table_layout.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 namespace credence {
 

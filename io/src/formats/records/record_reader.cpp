@@ -10,7 +10,6 @@
 #include "credence/io/times.hpp"
 #include "formats/atomese_parser.hpp"
 #include "formats/records/known_exports.hpp"
-#include "formats/records/repeated_rows.hpp"
 #include "store/content_hash.hpp"
 #include "text/numbers.hpp"
 #include "text/unicode.hpp"

@@ -9,7 +9,7 @@
 #include "formats/records/fields.hpp"
 #include "formats/records/pattern_filler.hpp"
 #include "formats/records/table_layout.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
 
 namespace credence {
 

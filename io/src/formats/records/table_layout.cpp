@@ -79,6 +79,7 @@ void settle_columns(TableLayout& layout, std::size_t offset, const DeclaredTable
     if (!field && !name.empty() && !layout.answers && !layout.is_known_export && layout.edge_type != column)
       layout.warnings.push_back({offset, unknown_field_warning("column", name)});
   }
+  warn_of_lone_confidence(layout, offset);
 }
 
 [[noreturn]] void refuse_header_below_facts(std::size_t offset) {
@@ -245,6 +246,16 @@ bool TableLayout::states_cell(std::size_t column) const {
     });
   }
   return found;
+}
+
+void warn_of_lone_confidence(TableLayout& layout, std::size_t offset) {
+  if (!layout.has(Field::Confidence) || layout.has(Field::Strength) || layout.has(Field::Bins)) return;
+  const std::string name = quoted_for_message(layout.header[layout.column_of(Field::Confidence)]);
+  layout.warnings.push_back(
+      {offset,
+       fmt::format("no column gives a strength, so each row is true, and {0} is its amount of evidence; if "
+                   "that is its probability, pass --strength {0}",
+                   name)});
 }
 
 bool is_later_header(const CellReader& cells, const TableLayout& layout) {

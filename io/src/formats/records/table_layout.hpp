@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "formats/records/cells.hpp"
-#include "formats/records/fact_pattern.hpp"
 #include "formats/records/fields.hpp"
 #include "formats/records/misread_tables.hpp"
-#include "load/parsing.hpp"
+#include "parsing/parsing.hpp"
+#include "prolog/fact_pattern.hpp"
 
 namespace credence {
 
@@ -39,7 +39,7 @@ struct TableLayout {
   bool requires_dates = false;  ///< otherwise a `time` may be a duration, and is then no more than a cell
   bool has_triples = true;
   bool skips_partial_triples = false;
-  bool is_known_export = false;  ///< then the columns that it ignores are no news
+  bool is_known_export = false;  ///< then the columns that it ignores get no warning
   /// Gephi's column Type, which holds a direction or a relation. It may lie past the last column.
   std::optional<std::size_t> edge_type;
   std::vector<RowFact> facts;
@@ -56,6 +56,9 @@ struct TableLayout {
   [[nodiscard]] std::size_t column_of(Field field) const;
   [[nodiscard]] bool has(Field field) const { return column_of(field) < columns.size(); }
 };
+
+/// Most tools mean a probability by "confidence".
+void warn_of_lone_confidence(TableLayout& layout, std::size_t offset);
 
 /// Whether a row among the facts is a header that repeats the columns, as in tables that were joined end to
 /// end. Throws a Fault for any other header.

@@ -10,6 +10,7 @@
 #include "formats/records/misread_tables.hpp"
 #include "formats/records/record_reader.hpp"
 #include "formats/records/table_layout.hpp"
+#include "formats/records/totals_row.hpp"
 
 namespace credence {
 namespace {
@@ -25,11 +26,11 @@ bool repeats_header(const CellReader& cells, const TableLayout& layout) {
 
 /// Spares nearly all rows the test for a header: theirs is a relation that was seen before, and names no
 /// field.
-class HeaderSieve {
+class HeaderFilter {
  public:
-  explicit HeaderSieve(const TableLayout& layout) : column_(layout.column_of(Field::Relation)) {}
+  explicit HeaderFilter(const TableLayout& layout) : column_(layout.column_of(Field::Relation)) {}
 
-  bool passes(const CellReader& cells) {
+  bool may_be_header(const CellReader& cells) {
     if (column_ >= cells.size()) return false;
     const std::string_view relation = cells[column_];
     std::string& seen = seen_[std::hash<std::string_view>()(relation) % seen_.size()];
@@ -97,7 +98,7 @@ Piece parse_rows(const Document& document, const TableLayout& layout, const Stre
   if (count != nullptr) parse_only_in_order(stretch, piece);
   RecordReader records(document, piece, layout);
   CellReader cells(document.text_of(stretch), stretch.begin, layout.separator);
-  HeaderSieve sieve(layout);
+  HeaderFilter filter(layout);
   // A plain fact makes two nodes, a List and an Evaluation.
   const std::string_view text = document.text.substr(stretch.begin, stretch.end - stretch.begin);
   const std::size_t rows =
@@ -109,7 +110,7 @@ Piece parse_rows(const Document& document, const TableLayout& layout, const Stre
   try {
     while (cells.next_row(stretch.end)) {
       if (repeats_header(cells, layout) ||
-          (layout.has_triples && sieve.passes(cells) && is_later_header(cells, layout)))
+          (layout.has_triples && filter.may_be_header(cells) && is_later_header(cells, layout)))
         continue;
       if (cells.has_quoted_cells()) check_quotes(cells, layout, piece);
       check_width(cells, layout);
@@ -148,8 +149,15 @@ Parsed parse_table(const Document& document) {
     parsed.warnings.push_back({remark.message, document.locate(remark.offset)});
   std::size_t rows = 0;
   std::size_t* const count = layout.numbers_rows() ? &rows : nullptr;
-  parsed.append(parse_in_pieces(document, layout.first_row, [&](const Stretch& stretch) {
-    return parse_rows(document, layout, stretch, count);
+  Document cases = document;
+  if (const auto totals =
+          document.options.table.gives_facts() ? find_totals_row(document.text, layout) : std::nullopt) {
+    parsed.warnings.push_back(
+        {"this row holds the totals of those above it, and is left out", document.locate(*totals)});
+    cases.text = document.text.substr(0, *totals);
+  }
+  parsed.append(parse_in_pieces(cases, layout.first_row, [&](const Stretch& stretch) {
+    return parse_rows(cases, layout, stretch, count);
   }));
   return parsed;
 }
