@@ -2,24 +2,23 @@
 
 #include <algorithm>
 
-#include "calibration/completeness.hpp"
 #include "calibration/room.hpp"
+#include "calibration/score_map.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "tuning.hpp"
 
 namespace credence::theory {
 namespace {
 
-void rescale(Theory& theory, ScoreCensus::Line line) {
-  theory.bias = static_cast<float>(line.intercept);
-  for (Clause& clause : theory.clauses) clause.weight *= static_cast<float>(line.slope);
+void rescale(Theory& theory, const ScoreMap& map) {
+  theory.bias = static_cast<float>(map.intercept);
+  theory.knee = map.knee;
+  for (Clause& clause : theory.clauses) clause.weight *= static_cast<float>(map.slope);
 }
 
-/// `may_be_sure` is false where nothing tells the facts from a random graph.
-void allow_for_missing(Theory& theory, const ScoreCensus& census, Completeness completeness,
+void allow_for_missing(Theory& theory, const ScoreCensus& census, const Completeness& completeness,
                        bool may_be_sure) {
-  theory.knee = may_be_sure ? census.choose_knee(completeness.share) : tuning::knee_of_even_odds;
-  rescale(theory, census.fit_line(completeness.share, theory.knee));
+  rescale(theory, fit_score_map(census, completeness, may_be_sure));
   theory.completeness = static_cast<float>(completeness.share);
   theory.spread.missing = static_cast<float>(completeness.variation);
 }
@@ -40,7 +39,7 @@ Theory attribute_theory(const LinkedFacts& base, const Finding& values, const Fi
   if (!holders.census || !(is_informed || is_clearly_a_function(base, *values.head))) return {};
   Theory theory = holders.theory;
   if (completeness) {
-    allow_for_missing(theory, *holders.census, {*completeness}, true);
+    allow_for_missing(theory, *holders.census, known_completeness(*completeness), true);
   } else {
     rescale(theory, {tuning::slope_of_presence,
                      tuning::log_odds_of_presence -
@@ -66,10 +65,10 @@ CalibratedTheories calibrate(const LinkedFacts& base, std::span<const Finding> f
     places.push_back(place);
     censuses.push_back(&*finding.census);
   }
-  std::optional<double> known = search.completeness;
-  if (known) known = std::clamp(*known, tuning::least_completeness, tuning::most_completeness);
+  const std::optional<double> known = search.completeness;
   const std::vector<Completeness> completenesses =
-      known ? std::vector<Completeness>(places.size(), {*known}) : estimate_completenesses(censuses);
+      known ? std::vector<Completeness>(places.size(), known_completeness(*known))
+            : estimate_completenesses(censuses);
   const bool may_be_sure = known || std::ranges::any_of(censuses, &ScoreCensus::has_structure);
 
   std::vector<Theory> theories(findings.size());

@@ -64,6 +64,9 @@ inline constexpr double last_allowance = 1e7;
 /// These bound its memory, and the time to fit it.
 inline constexpr std::size_t most_examples = 20'000;
 inline constexpr std::size_t most_measures = 500'000;
+/// A round of exploring only has to show which bodies are worth the last sample. So it tries its share of
+/// those examples, but never fewer than this, which is all that a small relation has.
+inline constexpr std::size_t fewest_examples = 4000;
 /// A body whose mean walk costs more would slow every question, and is given up.
 inline constexpr std::uint64_t slowest_walk = 60'000;
 /// Measured costs: for each entity of a sample, each measure that is kept and fitted, and each possible
@@ -226,18 +229,28 @@ inline constexpr std::size_t fewest_sources = 16;
 /// facts chose each clause as well as its weight.
 inline constexpr double stated_share = 0.8;
 inline constexpr double freedom_per_weight = 2;
-/// The ranking has already fitted the slope, so it stays near 1 unless the data insist.
-inline constexpr double slope_firmness = 0.25;
+/// Of the prior on a line from scores to log-odds. The ranking has already fitted the slope, so it stays near
+/// 1 unless the data insist.
+inline constexpr double log_slope_variance = 2;
+struct Normal {
+  double mean;
+  double variance;
+};
+/// The priors of that line's value for the best-supported pairs. A ceiling is what those come near, or else a
+/// sure rule could mimic a weak one by a low line. In a theory's own map the value is only kept finite.
+inline constexpr Normal height_under_ceiling{4, 4};
+inline constexpr Normal any_height{0, 100};
+/// A line starts near its best, and no probability turns on a smaller gain.
+inline constexpr int most_line_steps = 50;
+inline constexpr double negligible_nats = 2e-3;
 /// The facts cannot tell one near certainty from another. This keeps those modest, and apart in a float.
 inline constexpr Knee usual_knee{4, 0.25F};
-/// Lower knees span the probabilities from 0.02 to 0.8, and each must pay for its two numbers.
-inline constexpr std::array knee_starts{-4.0F, -2.0F, 0.0F, 1.5F};
+/// Other knees start at so many places from there down, which reach a probability of 0.02. Among maps that
+/// fit about equally well, the usual one is kept.
+inline constexpr int knee_starts = 17;
+inline constexpr float knee_spacing = 0.5;
 inline constexpr std::array knee_shares{0.5F, 0.25F, 0.03125F};
-inline constexpr double nats_of_a_knee = 1.5;
-/// Where the pairs that hold this part of the facts are that amply stated, a few others may just be better
-/// recorded. That is no reason for a knee.
-inline constexpr double bulk_of_the_facts = 0.5;
-inline constexpr double ample_share = 0.8;
+inline constexpr double nats_of_a_knee = 0.5;
 /// Where the facts may be a random graph, no missing one is likelier than not.
 inline constexpr Knee knee_of_even_odds{-0.5F, 0.03125F};
 /// Clauses show structure if they save this many times their cost, beside the degrees of the ends.
@@ -250,8 +263,9 @@ inline constexpr double leaning_to_completeness = 2;
 /// That a relation's best-supported pairs are all true; and else the range of their share, in nats.
 inline constexpr double chance_of_a_sure_rule = 0.45;
 inline constexpr double range_of_weak_rules = 5;
-/// The best group is chosen among dozens, by scores that were fitted to it. So only a large lead counts.
-inline constexpr double best_group_deviations = 6;
+/// The best group is chosen among dozens, so its bound is as wide as Bonferroni's correction asks. A wider
+/// one takes in pairs that are less sure, and understates the completeness.
+inline constexpr double best_group_deviations = 3;
 /// No group fixes a completeness better than so many facts do, which is to about 5%.
 inline constexpr double most_telling_facts = 400;
 /// Of the relations, from hardly any to nearly all may be tables that were given in full.

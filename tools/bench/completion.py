@@ -21,7 +21,6 @@ from typing import Any
 PROGRAM = Path(__file__).resolve().parents[2] / "build/release/credence"
 ANSWERS = 220
 FLOORS = {"umls": 0.95, "kinship": 0.88, "wn18rr": 0.49, "fb15k-237": 0.35, "ppi5k": 0.0095}
-BANDS = (0.1, 0.3, 0.5, 0.7, 0.9, 1.01)
 
 Row = list[str]
 
@@ -130,25 +129,12 @@ class Trial:
                 total += 1 / (1 + sum(rival > own for rival in rivals) + rivals.count(own) / 2)
         return total / (2 * len(test))
 
-    def show_calibration(self, true: set[str]) -> None:
-        """It is fair only where the three splits together hold every true fact."""
-        everything = '(Evaluation (Variable "$r") (List (Variable "$x") (Variable "$y")))'
-        answers = list(self.ask([everything], "--new"))
-        for low, high in zip(BANDS, BANDS[1:], strict=False):
-            if band := [answer for answer in answers if low <= answer["strength"] < high]:
-                given = statistics.fmean(answer["strength"] for answer in band)
-                found = statistics.fmean(answer["atom"] in true for answer in band)
-                print(f"  of {len(band)} predictions given {given:.2f} on average, {found:.2f} are true")
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--split", choices=("valid", "test"), default="test")
     parser.add_argument("--sample", type=int, help="score only so many facts of the split")
-    parser.add_argument(
-        "--calibration", action="store_true", help="also compare probabilities with the truth"
-    )
     options = parser.parse_args()
     for folder in options.folders:
         print(folder.name)
@@ -164,8 +150,6 @@ def main() -> None:
                 trial.show_squared_errors(test, splits["valid"] + splits["test"], target)
             else:
                 print(f"  mean reciprocal rank: {trial.reciprocal_rank(test, true):.4f} (target {target})")
-            if options.calibration:
-                trial.show_calibration(true)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 #include "calibration/census.hpp"
 
-#include <boost/math/tools/minima.hpp>
-
 #include <algorithm>
 #include <cmath>
 
@@ -12,6 +10,8 @@
 
 namespace credence::theory {
 namespace {
+
+constexpr auto bin_count = static_cast<std::size_t>(2 * tuning::widest_score * tuning::bins_per_unit) + 1;
 
 /// Sources, each with the number of entities that it stands for. Those that the theory expects to lack a
 /// fact, and those that have many, are the likeliest to be drawn.
@@ -57,15 +57,10 @@ double count_unstated(Walker& walker, const FactGraph& graph, const Body& body, 
 
 }  // namespace
 
-ScoreCensus::Bin& ScoreCensus::bin_of(double score) {
-  return bins_[static_cast<std::size_t>(
-      (std::clamp(score, -tuning::widest_score, tuning::widest_score) + tuning::widest_score) *
-      tuning::bins_per_unit)];
-}
-
 void ScoreCensus::add(double score, double stated, double unstated) {
-  Bin& bin = bin_of(score);
-  bin.score += std::clamp(score, -tuning::widest_score, tuning::widest_score) * (stated + unstated);
+  score = std::clamp(score, -tuning::widest_score, tuning::widest_score);
+  Bin& bin = bins_[static_cast<std::size_t>((score + tuning::widest_score) * tuning::bins_per_unit)];
+  bin.score += score * (stated + unstated);
   bin.stated += stated;
   stated_ += stated;
   bin.unstated += unstated;
@@ -73,9 +68,9 @@ void ScoreCensus::add(double score, double stated, double unstated) {
 
 ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const JointFit& fit, Theory& theory,
                          bool has_structure, double allowance, Generator& generator)
-    : bins_(static_cast<std::size_t>(2 * tuning::widest_score * tuning::bins_per_unit) + 1),
+    : bins_(bin_count),
       has_structure_(has_structure),
-      evidence_(sample.share / sample.facts_per_example) {
+      sampled_share_(sample.share / sample.facts_per_example) {
   double work = 4 * static_cast<double>(base.graph().entity_count());
   for (std::size_t item = 0; item < theory.clauses.size(); ++item) {
     const Feature& feature = fit.all_but_bias()[item];
@@ -118,14 +113,13 @@ ScoreCensus::ScoreCensus(const LinkedFacts& base, const Sample& sample, const Jo
     for (Clause& clause : theory.clauses)
       clause.record.count += multiple * count_unstated(walker, graph, clause.body, from, source, stated);
   }
-  if (multiples > 0) evidence_ = std::min(evidence_, multiples / squared_multiples);
+  if (multiples > 0) sampled_share_ = std::min(sampled_share_, multiples / squared_multiples);
   for (Clause& clause : theory.clauses) clause.record.strength /= std::max(clause.record.count, 1.0);
   drop_empty_bins();
 }
 
 ScoreCensus::ScoreCensus(const Sample& sample, const JointFit& fit)
-    : bins_(static_cast<std::size_t>(2 * tuning::widest_score * tuning::bins_per_unit) + 1),
-      evidence_(1 / sample.facts_per_example) {
+    : bins_(bin_count), sampled_share_(1 / sample.facts_per_example) {
   std::vector<double> scores(sample.examples.size());
   for (const Feature& feature : fit.all_but_bias()) {
     has_structure_ = has_structure_ || feature.column->body.has_test([](const Test& test) {
@@ -148,65 +142,15 @@ void ScoreCensus::drop_empty_bins() {
   for (Bin& bin : bins_) bin.score /= bin.stated + bin.unstated;
 }
 
-ScoreCensus::Line ScoreCensus::fit_line(double completeness, Knee knee) const {
-  const double highest_ratio = completeness / (1 - completeness);
-  double centre = 0;
-  for (const Bin& bin : bins_) centre += bin.stated * bin.score / stated_;
-  const auto loss = [&](double slope, double height) {
-    double total = tuning::slope_firmness * std::log(slope) * std::log(slope);
-    for (const Bin& bin : bins_) {
-      const double ratio =
-          highest_ratio * logistic(std::max(-600.0, knee.bend(height + slope * (bin.score - centre))));
-      total += evidence_ * ((bin.stated + bin.unstated) * std::log1p(ratio) - bin.stated * std::log(ratio));
-    }
-    return total + height * height / 200;
-  };
-  constexpr int digits = 10;
-  const auto best_height = [&](double slope) {
-    return boost::math::tools::brent_find_minima([&](double height) { return loss(slope, height); }, -30.0,
-                                                 15.0, digits);
-  };
-  const auto [slope, least] = boost::math::tools::brent_find_minima(
-      [&](double any) { return best_height(any).second; }, 0.25, 5.0, digits);
-  return {slope, best_height(slope).first - slope * centre, least};
-}
-
-double ScoreCensus::share_in_bulk() const {
-  double stated = 0;
-  double pairs = 0;
-  for (auto bin = bins_.rbegin(); bin != bins_.rend() && stated < tuning::bulk_of_the_facts * stated_;
-       ++bin) {
-    stated += bin->stated;
-    pairs += bin->stated + bin->unstated;
-  }
-  return stated / (pairs + 1 / evidence_);
-}
-
-Knee ScoreCensus::choose_knee(double completeness) const {
-  if (const double share = share_in_bulk(); share >= tuning::ample_share)
-    completeness = std::min(completeness, share);
-  Knee best = tuning::usual_knee;
-  double least = fit_line(completeness, best).loss - tuning::nats_of_a_knee;
-  for (const float start : tuning::knee_starts) {
-    for (const float share : tuning::knee_shares) {
-      // A knee that is all but flat hides the surest clauses, and so needs more to speak for it.
-      const double loss = fit_line(completeness, {start, share}).loss +
-                          (share == tuning::knee_shares.back() ? 2 * tuning::nats_of_a_knee : 0);
-      if (loss < least) best = {start, share};
-      least = std::min(least, loss);
-    }
-  }
-  return best;
-}
-
-ScoreCensus::Group ScoreCensus::best_group() const {
-  Group group;
-  Group best;
+ScoreCensus::Bin ScoreCensus::best_group() const {
+  Bin group;
+  Bin best;
   double highest = -1;
   for (auto bin = bins_.rbegin(); bin != bins_.rend(); ++bin) {
-    group.stated += evidence_ * bin->stated;
-    group.unstated += evidence_ * bin->unstated;
+    group.stated += sampled_share_ * bin->stated;
+    group.unstated += sampled_share_ * bin->unstated;
     if (group.stated == 0) continue;
+    group.score = std::lerp(group.score, bin->score, sampled_share_ * bin->stated / group.stated);
     // Wilson's score interval.
     constexpr double z = tuning::best_group_deviations;
     const double pairs = group.stated + group.unstated;

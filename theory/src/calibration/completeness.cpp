@@ -8,10 +8,6 @@
 namespace credence::theory {
 namespace {
 
-/// The grid of shares is even in their log-odds.
-constexpr int level_count = 256;
-using ByLevel = Eigen::Array<double, level_count, 1>;
-
 ByLevel normalised(const ByLevel& weights) { return weights / weights.sum(); }
 ByLevel exponential_of(const ByLevel& logarithms) {
   return (logarithms - logarithms.maxCoeff()).max(-300).exp();
@@ -25,46 +21,67 @@ struct Likelihood {
 };
 
 /// `sure` is the prior probability that all the pairs of the group are true.
-Likelihood likelihood_of(const ScoreCensus& census, double sure, const ByLevel& levels) {
-  auto [stated, unstated] = census.best_group();
+Likelihood likelihood_of(const ScoreCensus& census, double sure) {
+  const auto [score, stated, unstated] = census.best_group();
   // No rule is known to be exact, nor the facts to be left out quite at random, so even a large group fixes
   // the share only so far.
-  const double worth = 1 / (1 + std::min(stated, unstated) / tuning::most_telling_facts);
-  const ByLevel fits = exponential_of(worth * (stated * levels.log() + unstated * (1 - levels).log()));
-  const double spacing =
-      (logit(tuning::most_completeness) - logit(tuning::least_completeness)) / (level_count - 1);
+  const double tempering = 1 / (1 + std::min(stated, unstated) / tuning::most_telling_facts);
+  const ByLevel fits =
+      exponential_of(tempering * (stated * levels().log() + unstated * (1 - levels()).log()));
+  const ByLevel weak = fits * weak_rule_prior();
   ByLevel likelihood;
   // A share below the grid is as likely at every level.
-  double slab = fits[0] * std::min(tuning::range_of_weak_rules, 1 / std::max(stated, 1.0));
-  for (int level = 0; level < level_count; ++level) {
-    slab += fits[level] * (1 - levels[level]) * spacing;
-    likelihood[level] = sure * fits[level] + (1 - sure) * slab / tuning::range_of_weak_rules;
+  double slab = fits[0] * std::min(1.0, 1 / std::max(stated, 1.0) / tuning::range_of_weak_rules);
+  for (int level = 0; level < ByLevel::SizeAtCompileTime; ++level) {
+    slab += weak[level];
+    likelihood[level] = sure * fits[level] + (1 - sure) * slab;
   }
-  const ByLevel is_full = (levels > tuning::least_share_in_full).cast<double>();
+  const ByLevel is_full = (levels() > tuning::least_share_in_full).cast<double>();
   return {likelihood, tuning::chance_of_a_sure_rule * fits * normalised(is_full)};
 }
 
-Completeness summary_of(const ByLevel& posterior, const ByLevel& levels) {
-  const ByLevel missing = (1 - levels) / levels;
+Completeness summary_of(const ByLevel& posterior, double sure) {
+  const ByLevel missing = (1 - levels()) / levels();
   const double mean = (posterior * missing).sum();
-  return {1 / (1 + mean), std::min(1.0, std::sqrt((posterior * (missing / mean - 1).square()).sum()))};
+  return {posterior, sure, 1 / (1 + mean),
+          std::min(1.0, std::sqrt((posterior * (missing / mean - 1).square()).sum()))};
 }
 
 }  // namespace
 
-std::vector<Completeness> estimate_completenesses(std::span<const ScoreCensus* const> censuses) {
-  const ByLevel levels =
+const ByLevel& levels() {
+  static const ByLevel all =
       ByLevel::LinSpaced(logit(tuning::least_completeness), logit(tuning::most_completeness))
           .unaryExpr(&logistic);
-  const ByLevel prior = normalised(levels.pow(1 + tuning::leaning_to_completeness) * (1 - levels));
+  return all;
+}
+
+ByLevel weak_rule_prior() {
+  const double spacing = logit(levels()[1]) - logit(levels()[0]);
+  return (1 - levels()) * (spacing / tuning::range_of_weak_rules);
+}
+
+Completeness known_completeness(double share) {
+  Completeness known{ByLevel::Zero(), tuning::chance_of_a_sure_rule,
+                     std::clamp(share, tuning::least_completeness, tuning::most_completeness)};
+  Eigen::Index nearest = 0;
+  (levels() - known.share).abs().minCoeff(&nearest);
+  known.posterior[nearest] = 1;
+  return known;
+}
+
+std::vector<Completeness> estimate_completenesses(std::span<const ScoreCensus* const> censuses) {
+  const ByLevel prior = normalised(levels().pow(1 + tuning::leaning_to_completeness) * (1 - levels()));
   // A block of two kinds of entity may be whole too, as far as the base shows any structure.
   const double structured =
       static_cast<double>(std::ranges::count_if(censuses, &ScoreCensus::has_structure)) /
       static_cast<double>(censuses.size());
+  const auto chance_of_sure = [&](const ScoreCensus& census) {
+    return tuning::chance_of_a_sure_rule * (census.has_structure() ? 1 : structured);
+  };
   std::vector<Likelihood> likelihoods;
   for (const ScoreCensus* census : censuses)
-    likelihoods.push_back(likelihood_of(
-        *census, tuning::chance_of_a_sure_rule * (census->has_structure() ? 1 : structured), levels));
+    likelihoods.push_back(likelihood_of(*census, chance_of_sure(*census)));
 
   // For each share of relations that are stated in full: the posterior of the common completeness, jointly.
   constexpr auto& fulls = tuning::shares_in_full;
@@ -75,7 +92,7 @@ std::vector<Completeness> estimate_completenesses(std::span<const ScoreCensus* c
   const auto usual = [&](const Likelihood& likelihood, double in_full) {
     return ByLevel((1 - in_full - own) * likelihood.by_level);
   };
-  Eigen::Array<double, level_count, fulls.size()> joint;
+  Eigen::Array<double, ByLevel::SizeAtCompileTime, fulls.size()> joint;
   for (int column = 0; column < joint.cols(); ++column) {
     joint.col(column) = prior.log();
     for (const Likelihood& likelihood : likelihoods)
@@ -93,7 +110,7 @@ std::vector<Completeness> estimate_completenesses(std::span<const ScoreCensus* c
       const ByLevel by_the_others = joint.col(column) / (common + apart.sum());
       posterior += by_the_others * common + by_the_others.sum() * apart;
     }
-    estimates.push_back(summary_of(normalised(posterior), levels));
+    estimates.push_back(summary_of(normalised(posterior), chance_of_sure(*censuses[estimates.size()])));
   }
   return estimates;
 }

@@ -15,7 +15,20 @@
 
 namespace credence::theory {
 
+/// One number for each share of a grid, which is even in log-odds.
+using ByLevel = Eigen::Array<double, 256, 1>;
+
+/// The shares of that grid, rising.
+[[nodiscard]] const ByLevel& levels();
+
+/// The prior probability that a rule which is not sure has each level as its stated share, at any higher
+/// completeness.
+[[nodiscard]] ByLevel weak_rule_prior();
+
 struct Completeness {
+  ByLevel posterior;
+  /// The prior probability that the relation's best-supported pairs are all true.
+  double chance_of_sure = 0;
   /// Probabilities are in proportion to (1 - c) / c. This is the c at which that has its posterior mean.
   double share = 1;
   double variation = 0;  ///< of (1 - c) / c: its standard deviation over its mean
@@ -23,5 +36,8 @@ struct Completeness {
 
 /// One for each census.
 [[nodiscard]] std::vector<Completeness> estimate_completenesses(std::span<const ScoreCensus* const> censuses);
+
+/// For a share that the user gives.
+[[nodiscard]] Completeness known_completeness(double share);
 
 }  // namespace credence::theory

@@ -15,10 +15,10 @@ namespace {
 template <class Maker>
 class SampleBuilder {
  public:
-  SampleBuilder(const LinkedFacts& base, std::span<const Clause> clauses, Sample& sample, double allowance,
+  SampleBuilder(const LinkedFacts& base, std::span<const Clause> clauses, Sample& sample, SampleBudget budget,
                 Maker pattern)
       : sample_(sample),
-        allowance_(allowance),
+        budget_(budget),
         clauses_(clauses),
         pattern_(std::move(pattern)),
         makers_(worker_count()),
@@ -45,8 +45,8 @@ class SampleBuilder {
 
  private:
   [[nodiscard]] bool is_spent() const {
-    return static_cast<double>(work_ + tuning::work_per_measure * measures_) > allowance_ ||
-           measures_ > tuning::most_measures || sample_.examples.size() > tuning::most_examples;
+    return static_cast<double>(work_ + tuning::work_per_measure * measures_) > budget_.work ||
+           measures_ > tuning::most_measures || sample_.examples.size() > budget_.examples;
   }
 
   void add(const ExampleBatch& found) {
@@ -74,7 +74,7 @@ class SampleBuilder {
   }
 
   Sample& sample_;
-  double allowance_;
+  SampleBudget budget_;
   std::span<const Clause> clauses_;
   const Maker pattern_;
   std::vector<std::optional<Maker>> makers_;  ///< by worker: copies of the pattern
@@ -90,7 +90,7 @@ const BodyColumn& Sample::column_of(const Body& body) const {
 }
 
 Sample draw_sample(const LinkedFacts& base, const Head& head, std::span<const Clause> clauses,
-                   std::span<const Body> proposals, double allowance, Generator& generator,
+                   std::span<const Body> proposals, SampleBudget budget, Generator& generator,
                    const RunControl& control) {
   std::vector<Body> bodies(proposals.begin(), proposals.end());
   for (const Clause& clause : clauses) bodies.push_back(clause.body);
@@ -102,13 +102,13 @@ Sample draw_sample(const LinkedFacts& base, const Head& head, std::span<const Cl
   const QuestionList asked = list_questions(base, head, generator);
   if (asked.questions.empty()) return sample;
   if (head.kind == Head::Kind::Pairs) {
-    SampleBuilder(base, clauses, sample, allowance, PairExampleMaker(base, clauses, sample))
+    SampleBuilder(base, clauses, sample, budget, PairExampleMaker(base, clauses, sample))
         .ask(asked, generator.next(), control);
   } else {
     // Half an example of each kind keeps the odds finite, as in Jeffreys' prior.
     const double odds = (asked.yes + 0.5) / (asked.no + 0.5);
     if (head.kind == Head::Kind::Holders) sample.base_log_odds = std::log(odds / asked.others_per_answer);
-    SampleBuilder(base, clauses, sample, allowance, ChoiceExampleMaker(base, sample, odds))
+    SampleBuilder(base, clauses, sample, budget, ChoiceExampleMaker(base, sample, odds))
         .ask(asked, generator.next(), control);
   }
   if (sample.examples.empty()) return sample;

@@ -73,11 +73,17 @@ struct Sample {
   [[nodiscard]] const BodyColumn& column_of(const Body& body) const;
 };
 
-/// Tries the facts of one head, on all threads, until they, or `allowance` units of work, are used up.
+/// The most that one sample may take.
+struct SampleBudget {
+  double work;  ///< in the units of Walker::work
+  std::size_t examples;
+};
+
+/// Tries the facts of one head, on all threads, until they or the budget are used up.
 /// Negatives are drawn mostly where `clauses` or a proposal would go wrong. There is a column for each of
 /// their bodies.
 [[nodiscard]] Sample draw_sample(const LinkedFacts& base, const Head& head, std::span<const Clause> clauses,
-                                 std::span<const Body> proposals, double allowance, Generator& generator,
+                                 std::span<const Body> proposals, SampleBudget budget, Generator& generator,
                                  const RunControl& control);
 
 }  // namespace credence::theory

@@ -116,7 +116,7 @@ RelationSearch::RelationSearch(const LinkedFacts& base, const ClauseCode& code, 
       clauses_(1),
       proposals_(first_bodies(head)) {}
 
-Sample RelationSearch::try_bodies(std::vector<Body> bodies, double allowance, const RunControl& control) {
+Sample RelationSearch::try_bodies(std::vector<Body> bodies, SampleBudget budget, const RunControl& control) {
   const auto add = [&](const std::vector<Body>& more) {
     bodies.insert(bodies.end(), more.begin(), more.end());
   };
@@ -127,7 +127,7 @@ Sample RelationSearch::try_bodies(std::vector<Body> bodies, double allowance, co
   add(code_.common_bodies(head_.relation));
   for (const Clause& clause : clauses_) add(code_.language().with_bounds_moved(clause.body));
   std::erase_if(bodies, [&](const Body& body) { return !code_.language().allows(head_, body); });
-  return draw_sample(base_, head_, clauses_, bodies, allowance, generator_, control);
+  return draw_sample(base_, head_, clauses_, bodies, budget, generator_, control);
 }
 
 void RelationSearch::explore(std::size_t round, const RunControl& control) {
@@ -144,7 +144,9 @@ void RelationSearch::explore(std::size_t round, const RunControl& control) {
   if (is_loose) propose(loose_bodies(head_.relation, clauses_));
   // What a classifier's earlier clauses kept out may pay beside its later ones, and is cheap to try again.
   if (!is_pairs) tried_.clear();
-  const Sample sample = try_bodies(std::move(proposals_), share * allowance_, control);
+  const auto examples = static_cast<std::size_t>(tuning::most_examples * share / tuning::deciding_share);
+  const Sample sample = try_bodies(
+      std::move(proposals_), {share * allowance_, std::max(examples, tuning::fewest_examples)}, control);
   proposals_.clear();
   if (sample.examples.empty() || control.should_stop()) return;
   const JointFit fit = (adds_analogies || !is_pairs ? reconsider_clauses : choose_clauses)(
@@ -168,8 +170,10 @@ Finding RelationSearch::decide(const RunControl& control) {
   const bool is_pairs = head_.kind == Head::Kind::Pairs;
   if (control.should_stop() && clauses_.size() == 1) return finding;
   const double allowed = tuning::deciding_share * allowance_;
-  Sample sample = try_bodies(is_pairs ? degree_bodies(head_.relation) : proposals_,
-                             control.should_stop() ? std::min(allowed, tuning::last_allowance) : allowed, {});
+  Sample sample = try_bodies(
+      is_pairs ? degree_bodies(head_.relation) : proposals_,
+      {control.should_stop() ? std::min(allowed, tuning::last_allowance) : allowed, tuning::most_examples},
+      {});
   if (sample.examples.empty()) return finding;
 
   JointFit fit = choose_without_leak(code_, sample, clauses_);

@@ -38,7 +38,7 @@ class RelationSearch {
 
  private:
   /// Tries the clauses so far, with `bodies` and those that every round tries.
-  [[nodiscard]] Sample try_bodies(std::vector<Body> bodies, double allowance, const RunControl& control);
+  [[nodiscard]] Sample try_bodies(std::vector<Body> bodies, SampleBudget budget, const RunControl& control);
 
   const LinkedFacts& base_;
   const ClauseCode& code_;
