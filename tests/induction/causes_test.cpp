@@ -153,6 +153,7 @@ TEST_CASE("No fact explains itself, and an endless regress is cut off with a war
   base.imply(fact("b"), fact("a"), 0.9);
   base.imply(fact("a"), fact("sign"), 0.9);
   CHECK(base.explain(fact("sign")).models[0].description == fact("b") + ", via " + fact("a"));
+  CHECK_THAT(base.explain(fact("sign")).warnings.at(0).message, ContainsSubstring("close a cycle"));
 
   base.imply(R"((Evaluation (Predicate "p") (List (List (Variable "$x") (Variable "$x")))))",
              R"((Evaluation (Predicate "p") (Variable "$x")))", 0.5);

@@ -30,7 +30,7 @@ inline constexpr double most_new_values = 0.05;
 inline constexpr std::size_t most_separate_predicates = 64;
 /// The kinds of fact by which a subject is recognised. Rarer ones add few subjects, and lengthen the file.
 inline constexpr std::size_t most_roles = 16;
-/// Were it no function, so many subjects would be expected to have two values; none has, at a chance of 5%.
+/// A relation is clearly a function if chance would give so many subjects two values. That none has then has a chance of 5%.
 inline constexpr double clashes_of_no_function = 3;
 
 // The work
@@ -50,17 +50,21 @@ struct Round {
 /// Simple bodies come first, so that a longer one is kept only for what it adds to them.
 inline constexpr std::array<Round, 6> rounds{
     {{0.02, 0}, {0.05, 2}, {0.04, 2}, {0.13, 3}, {0.18, longest_path, true}, {0.13, longest_path}}};
-/// After the short paths, which say more of why a fact holds.
+/// Analogies come after the short paths, which say more of why a fact holds.
 inline constexpr std::size_t first_round_of_analogies = 2;
 /// The last sample fixes the weights that users get, so it is the largest.
 inline constexpr double deciding_share = 0.4;
-/// The census only fits a line.
+/// The census serves only to fit a few numbers.
 inline constexpr double census_share = 0.05;
 /// For the last sample after a stop, so that a run ends within a second.
 inline constexpr double last_allowance = 1e7;
 
 // A sample
 
+/// The answer and its negatives fill a few vector registers. More negatives would add little precision.
+inline constexpr int candidate_count = 32;
+/// The log-odds of a pair before any clause or bias: most pairs are no facts, so a clause has room to raise them.
+inline constexpr float first_log_odds = -8;
 /// These bound its memory, and the time to fit it.
 inline constexpr std::size_t most_examples = 20'000;
 inline constexpr std::size_t most_measures = 500'000;
@@ -122,6 +126,8 @@ inline constexpr std::array<std::size_t, 5> quotas{64, 24, 48, 16, 48};
 /// square of a z-score, which comes from a small sample.
 inline constexpr std::size_t priced_per_proposal = 8;
 inline constexpr double score_per_bit = 0.125;
+/// A body is proposed if the square of its z-score passes 1, with this added to its variance so that one pair is not enough.
+inline constexpr double prior_squares = 0.5;
 /// The table of contrasts stays within a few megabytes.
 inline constexpr std::size_t entries_per_pair = 1024;
 inline constexpr std::size_t most_entries = std::size_t{1} << 18U;
@@ -163,7 +169,7 @@ inline constexpr double any_constant_share = 0.1;
 inline constexpr std::size_t most_read = 128;
 /// What each form gives up of its count, so that new forms can be named; as in Kneser and Ney's smoothing.
 inline constexpr double form_discount = 0.75;
-/// That every relation tries in every round, so they must be few.
+/// Every relation tries the common forms in every round, so they must be few.
 inline constexpr std::size_t most_common_forms = 24;
 /// Of a few hundred relations of noise, about one would get a theory by chance.
 inline constexpr double bits_of_a_theory = 8;
@@ -205,9 +211,16 @@ inline constexpr int most_steps = 12;
 inline constexpr double longest_move = 3;
 /// No choice of a clause turns on less.
 inline constexpr double negligible_bits = 0.5;
+/// Nor on these parts of what one clause saves, and of the length of a whole sample.
+inline constexpr double close_to_a_saving = 0.02;
+inline constexpr double close_to_a_length = 5e-4;
+/// A veto saves no more than the negatives that it removes cost. That is at most about so many times their gradient.
+inline constexpr double bits_per_blame = 3;
 /// The leaning to certainty counts for so many facts, but for at most that share of a small sample.
 inline constexpr double leaning_facts = 6;
 inline constexpr double most_leaning = 0.1;
+/// The way to those weights lies along a curved valley, where the steps are short and each saves little.
+inline constexpr int leaning_refits = 3;
 /// The scores of a block stay in the nearest cache while all the features pass over them.
 inline constexpr std::size_t examples_per_block = 128;
 /// For the votes on a degree: coordinate descent settles in a few sweeps, and a say matters only by its
@@ -222,7 +235,7 @@ inline constexpr double least_variance = 1e-4;
 /// Of the census: a bin spans a quarter in odds, and no fitted score lies outside.
 inline constexpr double bins_per_unit = 4;
 inline constexpr double widest_score = 128;
-/// Whose unstated pairs are all scored. More would fix the line no better than the stated facts do.
+/// The entities whose unstated pairs are all scored. More would fix the line no better than the stated facts do.
 inline constexpr std::size_t most_sources = 1000;
 inline constexpr std::size_t fewest_sources = 16;
 /// For the optimism of a fitted score: the completeness is not known yet, and matters little there; and the
@@ -255,7 +268,7 @@ inline constexpr double nats_of_a_knee = 0.5;
 inline constexpr Knee knee_of_even_odds{-0.5F, 0.03125F};
 /// Clauses show structure if they save this many times their cost, beside the degrees of the ends.
 inline constexpr double structure_margin = 1.5;
-/// The ends of the grid. The last stands for a relation that is stated in full.
+/// The ends of the grid of completenesses. The last stands for a relation that is stated in full.
 inline constexpr double least_completeness = 0.01;
 inline constexpr double most_completeness = 0.995;
 /// The prior density of a completeness is this power of it: people mostly state more than they leave out.

@@ -46,6 +46,8 @@ UserRules::UserRules(const logic::Values& values, grounding::Facts& facts, std::
     if (relation.is_functional && variable_of_.try_emplace(relation.signature).second)
       chosen_.push_back(relation.signature);
   }
+  for (const AtomId rating : trust_.unmatched())
+    warn(rating, "no source that is rated for this relation is loaded under that name, so these ratings are not used");
   for (const logic::Signature& signature : trust_.relations()) {
     rules_.edit(rules_.relation(signature)).is_weighed = true;
     if (variable_of_.try_emplace(signature).second) chosen_.push_back(signature);

@@ -8,7 +8,7 @@
 
 #include "automaton/trainer.hpp"
 #include "credence/atomspace/parallel.hpp"
-#include "grammar/scorer.hpp"
+#include "automaton/scorer.hpp"
 #include "tuning.hpp"
 
 namespace credence::grammar {

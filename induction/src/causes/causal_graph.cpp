@@ -117,7 +117,10 @@ class Tracer {
     Fact fact{atom, met.seen};
     for (const auto& [conditions, value] : met.ground_rules) {
       const auto is_effect = [&](AtomId other) { return met_.at(other).entered && !met_.at(other).place; };
-      if (std::ranges::any_of(conditions, is_effect)) continue;
+      if (std::ranges::any_of(conditions, is_effect)) {
+        graph_.in_cycle = atom;
+        continue;
+      }
       Rule& rule = fact.rules.emplace_back(Rule{{}, value.strength});
       for (const AtomId condition : conditions) rule.conditions.push_back(place(condition));
       std::ranges::sort(rule.conditions);

@@ -33,6 +33,7 @@ struct CausalGraph {
   Facts present;
   double least_count = certain;  ///< among the rules
   bool whole = true;             ///< false if a limit kept some causes from being traced further
+  AtomId in_cycle = AtomId::none;  ///< a fact that lost a rule, since it would then have explained itself
   std::vector<AtomId> left_out;  ///< the rules with a condition that cannot be assumed
 };
 

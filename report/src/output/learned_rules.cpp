@@ -1,6 +1,8 @@
 // Writes what `learn rules` found.
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "credence/induction/posterior.hpp"
 #include "credence/report/text.hpp"
 #include "output/records.hpp"
@@ -40,7 +42,7 @@ std::string summary_of(const LearnedRules& learned) {
 void write_clause_table(const LearnedRules& learned, const Output& output) {
   TextRows cells{{"bits saved", "weight", "strength", "count", "clause"}};
   for (const LearnedClause& clause : learned.clauses) {
-    cells.push_back({fmt::format("{:>10.0f}", clause.bits_saved), fmt::format("{:>+6.2f}", clause.weight),
+    cells.push_back({fmt::format("{:>10.0f}", std::ceil(clause.bits_saved)), fmt::format("{:>+6.2f}", clause.weight),
                      show_probability(clause.strength), fmt::format("{:.0f}", clause.count),
                      printable(clause.description)});
   }

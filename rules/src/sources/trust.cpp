@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <unordered_set>
 
 #include "credence/atomspace/content_order.hpp"
 
@@ -73,15 +74,18 @@ void add_votes(std::vector<Vote>& votes, Vote stated, bool is_functional, bool c
 }
 
 struct Trust::Stated {
-  std::map<std::string_view, TruthValue> reliabilities;
-  TruthValue newcomer;
+  std::map<std::string_view, AtomId> reliabilities;
+  AtomId newcomer = AtomId::none;
   double dependence = 0;
   std::vector<AtomId> prevalences;
   std::map<std::string_view, std::vector<AtomId>> cells;  ///< by source
 };
 
 Trust::Trust(const logic::Values& values) : values_(values), space_(values.space()) {
-  for (const auto& [signature, stated] : read_atoms()) relations_.emplace(signature, relation_of(stated));
+  for (const auto& [signature, stated] : read_atoms()) {
+    const Relation& relation = relations_.emplace(signature, relation_of(stated)).first->second;
+    if (relation.rated == 0 && !stated.reliabilities.empty()) unmatched_.push_back(stated.reliabilities.begin()->second);
+  }
 }
 
 std::map<logic::Signature, Trust::Stated> Trust::read_atoms() const {
@@ -92,10 +96,9 @@ std::map<logic::Signature, Trust::Stated> Trust::read_atoms() const {
                                 : std::nullopt;
   };
   for (const AtomId link : stated_links(space_, reliability_type)) {
-    const TruthValue value{short_of_certain(space_.evidence(link).strength), space_.evidence(link).count};
-    if (const auto signature = signature_at(link, 1, 0)) all[*signature].newcomer = value;
+    if (const auto signature = signature_at(link, 1, 0)) all[*signature].newcomer = link;
     if (const auto signature = signature_at(link, 2, 1))
-      all[*signature].reliabilities[space_.name(space_.children(link)[0])] = value;
+      all[*signature].reliabilities[space_.name(space_.children(link)[0])] = link;
   }
   for (const AtomId link : stated_links(space_, prevalence_type)) {
     if (const auto signature = signature_at(link, 2, 0); signature && all.contains(*signature))
@@ -137,8 +140,13 @@ Trust::Relation Trust::relation_of(const Stated& stated) const {
 
   const std::size_t size = model.prevalence.size();
   bool counts_silence = false;
+  const auto add_rated = [&](AtomId rating) -> Voter& {
+    relation.ratings.push_back(rating);
+    const TruthValue value = space_.evidence(rating);
+    return model.voters.emplace_back(Voter{{short_of_certain(value.strength), value.count}, {}});
+  };
   const auto add_voter = [&](std::string_view name) {
-    Voter& voter = model.voters.emplace_back(Voter{stated.reliabilities.at(name), {}});
+    Voter& voter = add_rated(stated.reliabilities.at(name));
     const auto cells = stated.cells.find(name);
     if (cells == stated.cells.end() || !model.is_tabled() || size < 2) return;
     voter.log_table.assign(size * size,
@@ -173,9 +181,9 @@ Trust::Relation Trust::relation_of(const Stated& stated) const {
     relation.voters[source] = number->second;
   }
   relation.rated = model.voters.size();
-  for (const SourceId source : stated.newcomer.known() ? unrated : std::vector<SourceId>()) {
+  for (const SourceId source : stated.newcomer != AtomId::none ? unrated : std::vector<SourceId>()) {
     relation.voters[source] = static_cast<std::uint32_t>(model.voters.size());
-    model.voters.push_back({stated.newcomer});
+    add_rated(stated.newcomer);
   }
   if (counts_silence) model.count_silence();
   return relation;
@@ -189,11 +197,24 @@ std::vector<logic::Signature> Trust::relations() const {
   return signatures;
 }
 
+std::vector<AtomId> Trust::ratings_of(std::span<const AtomId> facts) const {
+  const Relation& relation = relations_.at(logic::signature_of(space_, facts.front()));
+  std::vector<AtomId> ratings;
+  std::unordered_set<AtomId> listed;
+  for (const AtomId fact : facts) {
+    for (const Statement& statement : space_.statements(fact)) {
+      const auto voter = relation.voters.find(statement.source);
+      if (voter != relation.voters.end() && listed.insert(relation.ratings[voter->second]).second) ratings.push_back(relation.ratings[voter->second]);
+    }
+  }
+  return ratings;
+}
+
 std::optional<std::vector<TruthValue>> Trust::weigh(std::span<const AtomId> facts, bool is_functional) const {
   const logic::Signature signature = logic::signature_of(space_, facts.front());
   const auto found = relations_.find(signature);
   if (found == relations_.end()) return std::nullopt;
-  const auto& [model, known_values, voters, rated] = found->second;
+  const auto& [model, known_values, voters, ratings, rated] = found->second;
 
   std::vector<Vote> votes;
   std::vector<std::uint32_t> values;

@@ -1,4 +1,4 @@
-// What the scores of its candidates make of one example.
+// The code length of one example under the scores of its candidates, with its derivatives.
 //
 // A score is the log-odds that a pair is a true fact, and the odds that the pair is stated are in proportion
 // to that probability. So it costs nothing to be surer of a negative that is true but not stated.
@@ -14,7 +14,7 @@
 namespace credence::theory {
 
 struct ExampleLoss {
-  float nats;    ///< in nats
+  float nats;    ///< the loss
   float doubt;   ///< the same, of the answer's being true
   Row slack;     ///< the slope of each candidate's log-probability in its score
   Row gradient;  ///< the slope of the loss in each candidate's log-probability

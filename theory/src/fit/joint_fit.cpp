@@ -172,7 +172,7 @@ JointFit::Veto JointFit::veto_by(const BodyColumn& column) const {
   }
   if (gradient <= 0 || height <= 0) return {};
   // To second order, but no more than those negatives cost.
-  return {std::min(gradient * gradient / curvature / 2, 3 * blame), -height / blame - tuning::longest_move};
+  return {std::min(gradient * gradient / curvature / 2, tuning::bits_per_blame * blame), -height / blame - tuning::longest_move};
 }
 
 void JointFit::Slope::add(const Row& values, const ExampleLoss& loss, float importance) {
@@ -212,7 +212,7 @@ void JointFit::descend(Feature& feature, double weight) const {
     feature.weight = weight;
     feature.saving = saving;
     feature.weight_bits = std::log2(slope.curvature / prior_curvature_) / 2;
-    if (slope.gradient * slope.gradient / slope.curvature / 2 < tuning::negligible_bits + saving / 50) break;
+    if (slope.gradient * slope.gradient / slope.curvature / 2 < tuning::negligible_bits + tuning::close_to_a_saving * saving) break;
     weight -= std::clamp(slope.gradient / slope.curvature, -tuning::longest_move, tuning::longest_move);
   }
 }
@@ -279,7 +279,7 @@ void JointFit::refit() {
     for (; halvings < tuning::most_steps && !(bits_at(from + move) < before); ++halvings) move /= 2;
     if (halvings == tuning::most_steps) return;
     move_to(from + move);
-    if (expected < 2 * tuning::negligible_bits + before / 2000) return;
+    if (expected < 2 * tuning::negligible_bits + tuning::close_to_a_length * before) return;
   }
 }
 
@@ -340,8 +340,7 @@ void JointFit::measure_savings(const Price& price) {
 void JointFit::lean_to_certainty() {
   const double facts = std::reduce(importance_.begin(), importance_.end(), 0.0) * std::numbers::ln2;
   leaning_ = static_cast<float>(std::min(tuning::leaning_facts / facts, tuning::most_leaning));
-  // The way lies along a curved valley, where the steps are short and each saves little.
-  for (int pass = 0; pass < 3; ++pass) refit();
+  for (int pass = 0; pass < tuning::leaning_refits; ++pass) refit();
 }
 
 }  // namespace credence::theory

@@ -89,17 +89,15 @@ Selection::Selection(const AtomSpace& space, const Facts& facts, std::span<const
   const std::vector<Entity> unary = unary_predicates(facts);
   for (const Entity predicate : unary) known.emplace_back(space.name(facts.entities()[predicate]));
   for (const std::string& name : names) {
-    if (std::ranges::count(known, name) == 0)
-      throw Error(Error::Kind::Usage, fmt::format("no fact of one or two arguments has the relation '{}'{}",
-                                                  name, did_you_mean(name, known)));
-  }
-  for (std::size_t place = 0; place < known.size(); ++place) {
-    if (std::ranges::count(names, known[place]) == 0) continue;
-    if (place < facts.relations().size()) {
-      relations.push_back(place);
-    } else {
-      predicates.push_back(unary[place - facts.relations().size()]);
+    bool is_known = false;
+    for (std::size_t place = 0; place < known.size(); ++place) {
+      const bool is_relation = place < facts.relations().size();
+      if (name != known[place] && name != known[place] + (is_relation ? "/2" : "/1")) continue;
+      is_known = true;
+      is_relation ? relations.push_back(place) : predicates.push_back(unary[place - facts.relations().size()]);
     }
+    if (!is_known)
+      throw Error(Error::Kind::Usage, fmt::format("no fact of one or two arguments has the relation '{}'{}", name, did_you_mean(name, known)));
   }
 }
 

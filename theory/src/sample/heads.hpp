@@ -40,7 +40,7 @@ struct Selection {
   std::vector<std::size_t> relations;
   std::vector<Entity> predicates;
 
-  /// Throws a usage error for a name that no fact has.
+  /// A name may end in its arity, as in `parent/2`. Throws a usage error for one that no fact has.
   Selection(const AtomSpace& space, const Facts& facts, std::span<const std::string> names);
 
   [[nodiscard]] bool is_empty() const { return relations.empty() && predicates.empty(); }

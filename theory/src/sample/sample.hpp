@@ -13,16 +13,15 @@
 #include "credence/theory/theory.hpp"
 #include "sample/generator.hpp"
 #include "sample/heads.hpp"
+#include "tuning.hpp"
 
 namespace credence::theory {
 
-inline constexpr int candidate_count = 32;
+using tuning::candidate_count;
+using tuning::first_log_odds;
 
 /// One number for each candidate of an example. The first is the answer.
 using Row = Eigen::Array<float, candidate_count, 1>;
-
-/// The log-odds of a pair before any clause, the bias among them, has had its say.
-inline constexpr float first_log_odds = -8;
 
 /// The probabilities for an array of log-odds. None is so small as to slow the arithmetic.
 template <class Array>

@@ -61,7 +61,7 @@ std::vector<std::pair<Body, double>> Contrasts::standing_out() const {
   std::vector<std::pair<Body, double>> found;
   for (const auto& [body, place] : bodies_) {
     const Entry& entry = table_[place];
-    const double score = entry.sum * entry.sum / (entry.squares + 0.5);
+    const double score = entry.sum * entry.sum / (entry.squares + tuning::prior_squares);
     if (score > 1) found.emplace_back(body, score);
   }
   return found;

@@ -4,8 +4,7 @@
 /// - constants: one over the count of what it rests on, the weights for and against the fact, and its degree
 ///   apart from the grounds that follow;
 /// - each ground whose facts can vary: an operator that gives their number and is Product for the fact or
-/// Ratio
-///   against it, three constants, and the facts;
+///   Ratio against it, three constants, and the facts;
 /// - the other clauses and facts that it cites. For an explanation, two constants follow each clause: what it
 ///   adds to the log-odds, and what it takes from them.
 struct LearnedTheory {

@@ -1,4 +1,4 @@
-// A theory as Atomese, both ways. docs/learning-rules.md describes the form.
+// A theory as Atomese, both ways. docs/formats.md describes the form.
 #pragma once
 
 #include <functional>
@@ -18,7 +18,7 @@ void append_theory(std::string& out, const AtomSpace& space, const Facts& facts,
 [[nodiscard]] std::string describe(const AtomSpace& space, const Facts& facts, const Theory& theory,
                                    const Clause& clause);
 
-/// Hears of each theory, clause or rule that is left out, and why.
+/// Is called for each theory, clause or rule that is left out, with the reason.
 using Warn = std::function<void(AtomId, std::string)>;
 
 /// The theories that a base states, with the facts that they are to read.

@@ -57,6 +57,11 @@ class Trust {
     return relations_.contains(signature);
   }
 
+  /// For each relation whose ratings name no source that the base has, one of those ratings.
+  [[nodiscard]] const std::vector<AtomId>& unmatched() const { return unmatched_; }
+  /// The stated reliabilities of the sources that vote on these facts of one item, each once.
+  [[nodiscard]] std::vector<AtomId> ratings_of(std::span<const AtomId> facts) const;
+
   /// The truth value of each fact: the stated values of one subject, or one fact of a plain relation. Nothing
   /// if their evidence stands as it is: a source that is not rated is certain of one, or has no figure to go
   /// by.
@@ -68,6 +73,7 @@ class Trust {
     ConfusionModel model;
     std::unordered_map<AtomId, std::uint32_t> values;
     std::unordered_map<SourceId, std::uint32_t> voters;
+    std::vector<AtomId> ratings;  ///< by voter
     std::size_t rated = 0;  ///< the voters after these have the figure of a newcomer
   };
   struct Stated;
@@ -78,6 +84,7 @@ class Trust {
   const logic::Values& values_;
   const AtomSpace& space_;
   std::map<logic::Signature, Relation> relations_;
+  std::vector<AtomId> unmatched_;
 };
 
 }  // namespace credence::sources

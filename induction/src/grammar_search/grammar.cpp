@@ -11,7 +11,7 @@
 #include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/atomese.hpp"
-#include "grammar/scorer.hpp"
+#include "automaton/scorer.hpp"
 #include "grammar/searches.hpp"
 #include "tuning.hpp"
 

@@ -1,5 +1,5 @@
 // Reducing, aligning, chunking, merging, inlining and dropping.
-#include "grammar/moves.hpp"
+#include "grammar_search/moves.hpp"
 
 #include <algorithm>
 #include <map>

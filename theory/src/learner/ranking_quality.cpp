@@ -1,4 +1,4 @@
-#include "ranking_quality.hpp"
+#include "learner/ranking_quality.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "probabilities.hpp"
+#include "learner/probabilities.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "grammar/moves.hpp"
+#include "grammar_search/moves.hpp"
 #include "grammar/searches.hpp"
 #include "tuning.hpp"
 

@@ -13,8 +13,8 @@
 #include "credence/io/reader.hpp"
 #include "credence/rules/positions.hpp"
 #include "credence/theory/theory_text.hpp"
-#include "probabilities.hpp"
-#include "ranking_quality.hpp"
+#include "learner/probabilities.hpp"
+#include "learner/ranking_quality.hpp"
 #include "tuning.hpp"
 
 namespace credence {

@@ -1,5 +1,5 @@
 // A string is derived by the grammar, or escapes it, or comes from one of its neighbours.
-#include "grammar/scorer.hpp"
+#include "automaton/scorer.hpp"
 
 #include <fmt/core.h>
 
