@@ -213,3 +213,18 @@ def test_the_shell_uses_the_trust():
         "shell", stdin=".load votes.csv one.pl\n.learn sources\n.learn sources\n? label(i0, $v)\n"
     ).stdout
     assert shown.endswith(run("ask", *files, "trust.pl", "-q", "label(i0, $v)").stdout)
+
+
+def test_an_explanation_names_the_votes_and_the_trust_in_each():
+    write("votes.csv", HEADER, "i,label,crow,1,ann", "i,label,rook,1,bo")
+    write("trust.pl", "stv(0.9, 0.9)::Reliability(ann, label/2).", "stv(0.6, 0.9)::Reliability(bo, label/2).")
+    why = run("explain", "votes.csv", "trust.pl", one_label(), "-q", "label(i, rook)").stdout
+    # The odds are 0.6 × 0.1 to 0.4 × 0.9.
+    for part in ("weighted-vote gives 0.143", "votes.csv:3, by bo", "label(i, crow)", "trust.pl:1", "trust.pl:2"):
+        assert part in why
+
+
+def test_trust_that_rates_no_loaded_source_is_reported():
+    write("votes.csv", HEADER, "i,label,crow,1,ann")
+    write("trust.pl", "stv(0.9, 0.9)::Reliability('ann.csv', label/2).")
+    assert "trust.pl:1: no source" in run("ask", "votes.csv", "trust.pl", "-q", "label(i, $v)").stderr

@@ -64,11 +64,25 @@ void Coins::note_outcomes(std::span<const AtomId> atoms, EventId first) {
   }
 }
 
+void Coins::note_election(std::span<const AtomId> rivals, std::span<const TruthValue> values) {
+  // An item with very many values would else take quadratic memory.
+  constexpr std::size_t most_cited = 16;
+  std::vector<AtomId> ratings = rules_.trust().ratings_of(rivals);
+  ratings.resize(std::min(ratings.size(), 4 * most_cited));
+  for (std::size_t place = 0; place < rivals.size(); ++place) {
+    Election& election = builder_.worlds().elections[rivals[place]] = {values[place]};
+    std::ranges::remove_copy(rivals.first(std::min(rivals.size(), most_cited)),
+                             std::back_inserter(election.grounds), rivals[place]);
+    election.grounds.insert(election.grounds.end(), ratings.begin(), ratings.end());
+  }
+}
+
 void Coins::add_functional_choice(AtomId atom) {
   const std::vector<AtomId> rivals = rules_.rivals_of(atom);
   std::vector<TruthValue> values = rules_.trust()
                                        .weigh(rivals, rules_.is_functional(logic::signature_of(space_, atom)))
                                        .value_or(std::vector<TruthValue>());
+  if (cites_ && !values.empty()) note_election(rivals, values);
   for (const AtomId rival : std::span(rivals).subspan(values.size()))
     values.push_back(space_.evidence(rival));
   fit_in_one_choice(values);

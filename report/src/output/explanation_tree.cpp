@@ -173,7 +173,10 @@ class Tree {
     std::size_t left = entry.fact.citations.size() + entry.steps.size() - skipped + (rest.empty() ? 0 : 1);
     for (const Citation& citation : entry.fact.citations) {
       add_line(indent, --left == 0,
-               fmt::format("asserted as {}  {}", show_belief(citation.value), show_place(citation)));
+               fmt::format("asserted as {}  {}{}", show_belief(citation.value), show_place(citation),
+                           citation.source == citation.file || citation.file.empty()
+                               ? ""
+                               : ", by " + printable(citation.source)));
     }
     std::size_t unused_so_far = 0;
     for (const Step& step : entry.steps) {

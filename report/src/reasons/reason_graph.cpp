@@ -140,6 +140,7 @@ void ReasonGraph::explore(std::size_t most_atoms) {
     if (std::isinf(std::exchange(weights_[turn.entry], std::numeric_limits<double>::infinity()))) continue;
     const bool has_room = atoms_.size() < most_atoms && !run_.control().should_stop();
     Explanation::Entry entry{.fact = cited_fact_of(space_, atoms_[turn.entry])};
+    if (has_room) add_election(entry, turn, limits_);
     add_instances(entry, turn, has_room ? limits_ : ListLimits{});
     add_estimates(entry, turn, has_room ? limits_ : ListLimits{});
     entries_[turn.entry] = std::move(entry);
@@ -180,6 +181,17 @@ void ReasonGraph::add_estimates(Explanation::Entry& entry, const Waiting& turn, 
     }
     entry.steps.push_back(std::move(step));
   }
+}
+
+void ReasonGraph::add_election(Explanation::Entry& entry, const Waiting& turn, ListLimits limits) {
+  const auto found = run_.worlds().elections.find(atoms_[turn.entry]);
+  if (found == run_.worlds().elections.end()) return;
+  const auto& [value, grounds] = found->second;
+  Explanation::Step step{.rule = "weighted-vote", .value = belief_of(space_, value), .share = 1};
+  for (const AtomId ground : std::span(grounds).first(std::min(grounds.size(), limits.premises)))
+    step.premises.push_back(reach(ground, turn.weight));
+  step.more_premises = grounds.size() - step.premises.size();
+  entry.steps.push_back(std::move(step));
 }
 
 void ReasonGraph::add_instances(Explanation::Entry& entry, const Waiting& turn, ListLimits limits) {

@@ -48,6 +48,7 @@ class ReasonGraph {
 
   std::size_t reach(AtomId atom, double weight);
   void add_estimates(Explanation::Entry& entry, const Waiting& turn, ListLimits limits);
+  void add_election(Explanation::Entry& entry, const Waiting& turn, ListLimits limits);
   void add_instances(Explanation::Entry& entry, const Waiting& turn, ListLimits limits);
   [[nodiscard]] Explanation::Step step_of(const Instance& instance, double weight, ListLimits limits);
   void find_values();

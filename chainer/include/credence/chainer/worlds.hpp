@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "credence/chainer/explanation.hpp"
@@ -30,6 +31,12 @@ struct Observation {
   bool is_unknown = false;          ///< nothing states or concludes the atom
 };
 
+/// A fact whose statements were weighed as votes.
+struct Election {
+  TruthValue value;
+  std::vector<AtomId> grounds;  ///< the other values that got votes, and the reliabilities of the voters
+};
+
 struct Worlds {
   ground::Program program;
   std::vector<GroundAtom> atoms;
@@ -42,6 +49,8 @@ struct Worlds {
   std::vector<AtomId> origin_of_strength{AtomId::none};
   /// The strengths whose chances are `Tagged`, each with its tag.
   std::vector<std::pair<ground::StrengthId, AtomId>> tags;
+  /// By fact, and only with `ChainSettings::cites_grounds`.
+  std::map<AtomId, Election> elections;
 
   /// Statements beside what the rules give.
   std::vector<Surprise> surprises;
