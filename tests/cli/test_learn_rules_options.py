@@ -26,6 +26,12 @@ def test_one_seed_gives_one_theory_whatever_the_threads_and_the_order():
     assert run("learn", "rules", write("turned.tsv", header, *reversed(rows))).stdout == theory
 
 
+def test_a_head_may_be_named_with_its_arity():
+    plain, marked = (run("learn", "rules", FAMILY, "--head", name).stdout for name in ("parent", "parent/2"))
+    assert "(Clause" in plain
+    assert marked == plain
+
+
 def test_bad_usage_is_refused_before_any_work():
     assert "no facts" in refusal("learn", "rules", write("empty.scm", '(Concept "a")'))
     assert "'parent'" in refusal("learn", "rules", FAMILY, "--head", "parnt")

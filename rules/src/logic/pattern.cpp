@@ -74,6 +74,15 @@ class CandidateWalk {
                                                      : arity == link.parts.size();
   }
 
+  /// For an ordered link that fits.
+  [[nodiscard]] bool holds_anchors(const Term& link, AtomId atom) const {
+    return std::ranges::equal(link.parts, space_.children(atom).first(link.parts.size()),
+                              [&](const Term& part, AtomId child) {
+                                const AtomId wanted = value_of(part);
+                                return wanted == AtomId::none || wanted == child;
+                              });
+  }
+
   void offer(AtomId atom) const {
     if (space_.tier(atom) <= lookup_.deepest) visit_(atom);
   }
@@ -118,7 +127,8 @@ class CandidateWalk {
     const Place place = path.back();
     const bool is_unordered = space_.is_unordered(place.link->type);
     each_holder(atom, place, [&](AtomId link) {
-      if (fits(*place.link, link) && (is_unordered || space_.children(link)[place.part] == atom))
+      if (fits(*place.link, link) &&
+          (is_unordered || (space_.children(link)[place.part] == atom && holds_anchors(*place.link, link))))
         path.size() == 1 ? visit_(link) : climb(link, path.first(path.size() - 1));
       return true;
     });

@@ -1,6 +1,7 @@
 #include "credence/theory/walker.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <iterator>
 #include <utility>
 
@@ -122,14 +123,18 @@ void Walker::advance(const Level& from, Step step, Level& to) {
   Sum* const sums = to.sums.data();
   Entity* arrival = arrivals_.data();
   std::uint64_t work = 2 * from.reached.size();
+  // The four numbers of a Sum are updated as one vector. The first takes the maximum, and the others add up.
+  using Lanes = float __attribute__((vector_size(sizeof(Sum))));
   const auto cross = [&](Measure measure, Edge edge) {
-    Sum& sum = sums[edge.target];
+    const Lanes before = std::bit_cast<Lanes>(sums[edge.target]);
+    const Lanes way = Lanes{measure.best, measure.count, measure.flow, 1} *
+                      Lanes{edge.strength, edge.strength, edge.flow, 1};
+    Lanes after = before + way;
+    after[0] = std::max(before[0], way[0]);
     // Whether a target is new cannot be predicted, so it is noted without a branch.
     *arrival = edge.target;
-    arrival += 1 - sum.is_reached;
-    sum = {{std::max(sum.measure.best, measure.best * edge.strength),
-            sum.measure.count + measure.count * edge.strength, sum.measure.flow + measure.flow * edge.flow},
-           1};
+    arrival += std::bit_cast<std::uint32_t>(sums[edge.target].arrivals) == 0 ? 1 : 0;
+    sums[edge.target] = std::bit_cast<Sum>(after);
   };
   for (const auto [entity, measure] : from.reached) {
     const std::span<const Edge> edges =

@@ -1,5 +1,6 @@
 #include "credence/theory/predictor.hpp"
 
+#include <Eigen/Core>
 #include <boost/math/tools/roots.hpp>
 
 #include <algorithm>
@@ -118,9 +119,10 @@ float Predictor::crowding(End end, Entity entity) {
   scorers_[end]->score_all(GraphView(*graph_), entity, scores);
   for (const Edge& edge : stated) scores[edge.target] = -std::numeric_limits<float>::max();
   const auto excess = [&](double fall) {
-    double sum = -std::max(left, 1.0F);
-    for (const float score : scores) sum += logistic(theory_->knee.bend(score - fall));
-    return sum;
+    const auto sums = Eigen::Map<const Eigen::ArrayXf>(scores.data(), std::ssize(scores)).max(-1e6F) -
+                      static_cast<float>(fall);
+    const auto log_odds = sums - (1 - theory_->knee.share) * (sums - theory_->knee.start).max(0);
+    return static_cast<double>((1 + (-log_odds).min(80).exp()).inverse().sum() - std::max(left, 1.0F));
   };
   if (excess(0) <= 0) return 0;
   double enough = 1;

@@ -46,7 +46,7 @@ class Walker {
  private:
   struct alignas(16) Sum {
     Measure measure;
-    std::uint32_t is_reached = 0;
+    float arrivals = 0;
   };
 
   /// Where a path has led after so many steps.
