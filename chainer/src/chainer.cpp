@@ -5,9 +5,11 @@
 #include "audit.hpp"
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/ground/poll.hpp"
+#include "credence/rules/logic/key_split.hpp"
 #include "credence/theory/audit.hpp"
 #include "definitions/joint_audit.hpp"
 #include "near_misses.hpp"
+#include "program/seam.hpp"
 #include "run/counted_rates.hpp"
 #include "run/hints.hpp"
 #include "run/rivals.hpp"
@@ -113,6 +115,22 @@ std::vector<NearMiss> Chainer::why_not(AtomId question, const ChainSettings& set
   const Premises none;
   Search search(compiled_->program, settings, none, control, Search::Direction::Backward);
   return find_near_misses(search, question, known);
+}
+
+void Chainer::check_split(std::span<const AtomId> questions, AtomId key,
+                          const ChainSettings& settings) const {
+  const Program& program = compiled_->program;
+  std::vector<AtomId> observed;
+  for (const Observation& observation : settings.observations) observed.push_back(observation.atom);
+  // PLN's definitions count links of any type, and a theory reads all facts.
+  const auto may_be_read = [&](const logic::Signature& signature) {
+    return signature.form != logic::Signature::Form::Predicate || program.theories() != nullptr ||
+           feeds_pln(program, signature);
+  };
+  logic::check_split(program.user_rules().rules(), key, questions, observed,
+                     {.is_estimated = std::bind_front(is_estimated, std::cref(program)),
+                      .may_be_read = may_be_read,
+                      .is_chosen = std::bind_front(&UserRules::is_chosen, &program.user_rules())});
 }
 
 Audit Chainer::check(const Inference& inference) const {

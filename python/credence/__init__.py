@@ -1,7 +1,7 @@
 """Reasoning over uncertain knowledge. Start at KnowledgeBase."""
 
-from credence import _core
-from credence.answers import Answer, Answers, Belief, Interval, Unanswered
+from credence._core import version as __version__
+from credence.answers import Answers
 from credence.atoms import (
     Atom,
     evaluation,
@@ -35,8 +35,7 @@ from credence.results import (
     Record,
     Result,
 )
-
-__version__ = _core.version
+from credence.rows import Answer, Belief, Interval, Unanswered
 
 __all__ = [
     "Answer",
@@ -61,6 +60,7 @@ __all__ = [
     "StoppedEarlyWarning",
     "Unanswered",
     "UsageError",
+    "__version__",
     "describe_options",
     "evaluation",
     "implication",

@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
 from credence import _core
-
-if TYPE_CHECKING:
-    from credence.answers import Answer, Unanswered
+from credence.rows import Answer, Unanswered
 
 # Or else a notebook would set the text between two variables, such as $x and $y, as a formula.
 _LITERAL = 'class="tex2jax_ignore mathjax_ignore"'
@@ -18,8 +15,10 @@ def preformatted(text: str) -> str:
     return f'<pre {_LITERAL} style="line-height:1.25;white-space:pre;overflow-x:auto">{escape(text)}</pre>'
 
 
-def answer_table(rows: Sequence["Answer"], total: int, unanswered: Sequence["Unanswered"]) -> str:
-    """`rows` are the first answers."""
+def answer_table(
+    rows: Sequence[Answer], labelled: Sequence[str], total: int, unanswered: Sequence[Unanswered]
+) -> str:
+    """`rows` are the first answers, and `labelled` their atoms with labels in place of ids."""
     headings = [
         "strength",
         "confidence",
@@ -29,7 +28,7 @@ def answer_table(rows: Sequence["Answer"], total: int, unanswered: Sequence["Una
         "0 … 1" if len(rows[0].histogram) else "",
     ]
     head = f"<th {_LEFT}>atom</th>" + "".join(f"<th>{heading}</th>" for heading in headings)
-    body = "".join(map(_row, rows))
+    body = "".join(map(_row, rows, labelled))
     notes = [f"{each.atom} is unknown: {each.reason}" for each in unanswered[: len(rows)]]
     if len(unanswered) > len(notes):
         notes.append(f"… and {len(unanswered) - len(notes):,} more questions without an answer")
@@ -39,7 +38,7 @@ def answer_table(rows: Sequence["Answer"], total: int, unanswered: Sequence["Una
     return f"<div {_LITERAL}><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{below}</div>"
 
 
-def _row(answer: "Answer") -> str:
+def _row(answer: Answer, labelled: str) -> str:
     cells = [
         _number(answer.strength),
         _number(answer.confidence),
@@ -48,7 +47,7 @@ def _row(answer: "Answer") -> str:
         answer.method + (f" ±{_number(answer.error)}" if answer.method == "sampled" else ""),
         _bars(answer.histogram.tolist()),
     ]
-    atom = f'<td {_LEFT} title="{escape(answer.atom)}">{escape(answer.text)}</td>'
+    atom = f'<td {_LEFT} title="{escape(answer.atom)}">{escape(labelled)}</td>'
     return f"<tr>{atom}{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
 
 

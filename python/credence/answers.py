@@ -2,67 +2,32 @@
 
 import operator
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, overload
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from credence import _core, _html
+from credence._copied_answers import CopiedAnswers
 from credence.atoms import Atom
-from credence.results import SHOWN_ROWS, Inferred, Record
+from credence.results import Inferred, Record
+from credence.rows import Answer, Belief, Interval, Unanswered
 
 if TYPE_CHECKING:
     import arviz
     import pandas
 
 
-class Belief(NamedTuple):
-    strength: float
-    confidence: float
-
-
-class Interval(NamedTuple):
-    low: float
-    high: float
-
-
-class Unanswered(NamedTuple):
-    query: int
-    atom: str
-    reason: str
-
-
-@dataclass(slots=True)
-class Answer:
-    """`bindings` gives each variable's atom, and `names` the bare name of that atom. `count` is infinite
-    where the confidence is 1. The interval is the central 90%, and without sampling the histograms are empty.
-    `text` is the atom in the short form, and `error` the Monte Carlo standard error of the strength.
-    """
-
-    query: int
-    atom: Atom
-    bindings: dict[str, Atom]
-    names: dict[str, str] = field(repr=False)
-    strength: float
-    confidence: float
-    count: float
-    interval: Interval
-    histogram: NDArray[np.float32] = field(repr=False, compare=False)
-    instantaneous: NDArray[np.float32] = field(repr=False, compare=False)
-    asserted: Belief | None
-    text: str = ""
-    method: str = "asserted"
-    error: float = 0.0
-
-
 class Answers(Inferred):
     """By query, and then strongest first. A column is made when it is first read, and is read-only."""
 
-    def __init__(self, result: _core.Result) -> None:
+    def __init__(self, result: _core.Result, copied: CopiedAnswers | None = None) -> None:
         super().__init__(result)
-        self._answers = result.answers()
+        self._answers = result.answers() if copied is None else copied
+
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), (self._result, CopiedAnswers(self._answers))
 
     def __len__(self) -> int:
         return len(self._answers)
@@ -225,5 +190,6 @@ class Answers(Inferred):
         )
 
     def _repr_html_(self) -> str:
-        rows = self[:SHOWN_ROWS]
-        return _html.answer_table(rows, len(self), self.unanswered) if rows else super()._repr_html_()
+        if not (rows := self[: _core.shown_rows]):
+            return super()._repr_html_()
+        return _html.answer_table(rows, self._answers.first_labelled(), len(self), self.unanswered)

@@ -1,11 +1,12 @@
 """The verbs of the command line, on a base that lives as long as the program wants it."""
 
 import os
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, Self, TypeAlias, TypeVar, Unpack, cast
 
 from credence import _core, _tables
+from credence._arguments import flat, listed
+from credence._warnings import warn
 from credence.answers import Answers
 from credence.errors import CredenceWarning, StoppedEarlyWarning, UsageError
 from credence.options import (
@@ -80,6 +81,20 @@ class KnowledgeBase:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def __getstate__(self) -> tuple[BaseOptions, bytes]:
+        """A pickle holds the options, and what `save` writes to a .pb file."""
+        return self.options, self._open.to_bytes()
+
+    def __setstate__(self, state: tuple[BaseOptions, bytes]) -> None:
+        options, evidence = state
+        KnowledgeBase.__init__(self, **options)
+        self._open.load_bytes(evidence)
+        # The original has warned of any relation that matches no row.
+        self._matched = self._relation_names()
+
+    def _relation_names(self) -> set[str]:
+        return {each.rpartition("=")[0] for each in self._open.options()["relation"]}
+
     @property
     def _open(self) -> _core.KnowledgeBase:
         if self._base is None:
@@ -91,21 +106,21 @@ class KnowledgeBase:
         """The base, for a run. Only now is it known that no table will match a `relation`."""
         if self._has_new_rows:
             self._has_new_rows = False
-            unmatched = {each.rpartition("=")[0] for each in self._open.options()["relation"]} - self._matched
+            unmatched = self._relation_names() - self._matched
             self._matched |= unmatched
             texts = (
                 f"the relation {name!r} matches no row; letter case counts" for name in sorted(unmatched)
             )
-            _warn(map(CredenceWarning, texts), stacklevel=4)
+            warn(map(CredenceWarning, texts), stacklevel=4)
         return self._open
 
     def _loaded(self, report: "_core.Loaded") -> int:
         statements, remarks, matched, stopped = report
         self._matched |= matched
         self._has_new_rows = True
-        _warn((CredenceWarning(*each) for each in remarks), stacklevel=4)
+        warn((CredenceWarning(*each) for each in remarks), stacklevel=4)
         if stopped:
-            _warn([StoppedEarlyWarning("interrupted, so nothing of it was loaded")], stacklevel=4)
+            warn([StoppedEarlyWarning("interrupted, so nothing of it was loaded")], stacklevel=4)
         return statements
 
     @property
@@ -124,7 +139,7 @@ class KnowledgeBase:
         `fact`, `key` and the like say what the rows of these tables mean.
         """
         statements = 0
-        for path in _flat(paths):
+        for path in flat(paths):
             statements += self._loaded(self._open.load(path, options))
         return statements
 
@@ -209,14 +224,14 @@ class KnowledgeBase:
         """Answers the questions and those in the files `queries`, or without any the loaded files' own."""
         table = _loss_table(losses)
         return _finished(
-            Answers, _decided(self._filled.ask(_flat(questions), _listed(queries), options), table)
+            Answers, _decided(self._filled.ask(flat(questions), listed(queries), options), table)
         )
 
     def explain(
         self, *questions: Texts, queries: Paths = (), **options: Unpack[ExplainOptions]
     ) -> Explanation:
         """Why each answer has its value, down to file and line, or what is missing for one."""
-        return _finished(Explanation, self._filled.explain(_flat(questions), _listed(queries), options))
+        return _finished(Explanation, self._filled.explain(flat(questions), listed(queries), options))
 
     def check(self, **options: Unpack[CheckOptions]) -> CheckReport:
         """Finds conflicts, and the evidence that the rest of the base contradicts most."""
@@ -234,7 +249,7 @@ class KnowledgeBase:
         """Fits the strengths that are marked `t(_)` or have a confidence below 1, to the base's observations
         and to the examples: files, a DataFrame, or one mapping for each. To put them to use, `adopt` them."""
         frame: Any = examples
-        items = frame.to_dict("records") if hasattr(frame, "to_dict") else _listed(examples)
+        items = frame.to_dict("records") if hasattr(frame, "to_dict") else listed(examples)
         files = [item for item in items if isinstance(item, str | os.PathLike)]
         cases = [_seen(item) for item in items if not isinstance(item, str | os.PathLike)]
         return _finished(LearnedStrengths, self._filled.learn_strengths(files, cases, options))
@@ -256,9 +271,9 @@ class KnowledgeBase:
         **options: Unpack[LearnConceptOptions],
     ) -> Learned:
         """Finds the classes that examples have in common. Each example is the name of a node."""
-        examples = [(item, True) for item in _listed(yes)] + [(item, False) for item in _listed(no)]
+        examples = [(item, True) for item in listed(yes)] + [(item, False) for item in listed(no)]
         table = _loss_table(losses)
-        found = self._filled.learn_concept(examples, _listed(ask), not consistent, trace, name, options)
+        found = self._filled.learn_concept(examples, listed(ask), not consistent, trace, name, options)
         return _finished(Learned, _decided(found, table))
 
     def learn_causes(
@@ -270,7 +285,7 @@ class KnowledgeBase:
     ) -> Learned:
         """Ranks the explanations that the rules offer for the observations."""
         table = _loss_table(losses)
-        found = self._filled.learn_causes(_flat(observations), _listed(queries), options)
+        found = self._filled.learn_causes(flat(observations), listed(queries), options)
         return _finished(Learned, _decided(found, table))
 
     @staticmethod
@@ -300,7 +315,7 @@ class KnowledgeBase:
     ) -> Learned:
         """Finds a stochastic grammar for the strings, and scores those of `ask`."""
         table = _loss_table(losses)
-        found = _core.KnowledgeBase.learn_grammar(_listed(strings), _listed(ask), tokens, name, options)
+        found = _core.KnowledgeBase.learn_grammar(listed(strings), listed(ask), tokens, name, options)
         return _finished(Learned, _decided(found, table))
 
     def adopt(
@@ -308,27 +323,27 @@ class KnowledgeBase:
     ) -> int:
         """Asserts what a learner found, in place of what `source` said: by default "theory", "trust" or
         "learned". Strengths take the place of the rules that were fitted, as the source "strengths"."""
-        names = {LearnedRules: "theory", LearnedStrengths: "strengths", LearnedSources: "trust"}
-        usual = names.get(type(learned), "learned")
-        return self._loaded(self._open.adopt(learned._result, source or usual))
+        usual = {
+            Learned: "learned",
+            LearnedRules: "theory",
+            LearnedStrengths: "strengths",
+            LearnedSources: "trust",
+        }
+        if type(learned) not in usual:
+            raise UsageError("only what a learner found can be adopted")
+        return self._loaded(self._open.adopt(learned._result, source or usual[type(learned)]))
 
     # Files
 
     def keep(self, conclusions: Answers) -> None:
         """Has `save` write these conclusions, and an open file hold them, until the evidence changes."""
-        self._open.keep(conclusions._answers)
+        # Those from a pickle rest on another base's evidence, and such are never kept.
+        if isinstance(conclusions._answers, _core.Answers):
+            self._open.keep(conclusions._answers)
 
     def save(self, path: Path, format: str | None = None) -> None:
         """Writes all evidence, with its sources, and the kept conclusions. The extension picks the format."""
-        _warn(CredenceWarning(*each) for each in self._open.save(path, format or ""))
-
-
-def _listed(items: Any) -> list[Any]:
-    return list(items) if hasattr(items, "__iter__") and not isinstance(items, str | bytes) else [items]
-
-
-def _flat(groups: Iterable[Paths]) -> list[Any]:
-    return [item for group in groups for item in _listed(group)]
+        warn((CredenceWarning(*each) for each in self._open.save(path, format or "")), stacklevel=3)
 
 
 def _seen(example: Example) -> list[str]:
@@ -364,16 +379,9 @@ def _decided(result: _core.Result, losses: _core.LossTable | None) -> _core.Resu
     return result
 
 
-def _warn(found: Iterable[CredenceWarning], stacklevel: int = 3) -> None:
-    """`stacklevel` leads to the line that called the verb."""
-    for warning in found:
-        warnings.warn(warning, stacklevel=stacklevel)
-
-
 def _finished(kind: type[_Result], result: _core.Result) -> _Result:
     remarks, stop = result.remarks()
-    if remarks:
-        _warn((CredenceWarning(*each) for each in remarks), stacklevel=4)
+    warn((CredenceWarning(*each) for each in remarks), stacklevel=4)
     if stop:
-        _warn([StoppedEarlyWarning(stop)], stacklevel=4)
+        warn([StoppedEarlyWarning(stop)], stacklevel=4)
     return kind(result)

@@ -16,7 +16,7 @@ Moment: TypeAlias = str | date
 """A date or a time, in UTC unless it has a zone; or "now"."""
 
 
-class _TableOptions(TypedDict, total=False):
+class TableOptions(TypedDict, total=False):
     fact: Texts | None
     key: Texts | None
     strength: str | None
@@ -25,7 +25,7 @@ class _TableOptions(TypedDict, total=False):
     missing: Texts | None
 
 
-class BaseOptions(_TableOptions, total=False):
+class BaseOptions(TableOptions, total=False):
     k: float | None
     default_confidence: float | None
     input_format: str | None
@@ -38,7 +38,7 @@ class CallOptions(TypedDict, total=False):
     progress: Progress | None
 
 
-class LoadOptions(CallOptions, _TableOptions, total=False):
+class LoadOptions(CallOptions, TableOptions, total=False):
     pass
 
 

@@ -3,12 +3,10 @@
 import json
 import os
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any, Self
 
 from credence import _core, _html
 from credence.options import Path
-
-SHOWN_ROWS = 40
 
 
 class Record(dict[str, Any]):
@@ -40,7 +38,7 @@ class Result:
 
     def text(self, format: str = "table") -> str:
         """All of it, in a format of `--format`."""
-        return self._result.text(format, 0)
+        return self._result.text(format)
 
     def write(self, path: Path, format: str | None = None) -> None:
         """As `-o` does: the extension picks the format, and the file appears whole or not at all."""
@@ -49,13 +47,11 @@ class Result:
     def _of_kind(self, kind: str) -> list[Record]:
         return [record for record in self.records if record["kind"] == kind]
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError(
-            "a result cannot be pickled; pickle its records, or the rows or columns of its answers"
-        )
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), (self._result,)
 
     def __repr__(self) -> str:
-        return self._result.text("table", SHOWN_ROWS).rstrip("\n")
+        return self._result.first_rows().rstrip("\n")
 
     def _repr_html_(self) -> str:
         return _html.preformatted(repr(self))

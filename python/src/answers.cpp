@@ -91,6 +91,10 @@ void bind_answers(nb::module_& module) {
            [](const Answers& answers) {
              return column_of(answers, [&] { return atom_column(answers, AtomForm::Brief); });
            })
+      .def("first_labelled",
+           [](const Answers& answers) {
+             return released([&] { return atom_column(answers, AtomForm::Labelled, shown_rows); });
+           })
       .def("bindings",
            [](const Answers& answers, bool names) {
              return column_of(answers, [&] {

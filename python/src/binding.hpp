@@ -12,24 +12,15 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <variant>
-
-#include "credence/credence.hpp"
+#include "result.hpp"
 
 namespace credence::python {
 
 namespace nb = nanobind;
 
-/// Whatever a verb gives. Python reads all but Answers through the records that `write` makes of them.
-struct Result {
-  std::variant<Answers, Explanation, CheckReport, Learned, LearnedRules, LearnedStrengths, LearnedSources,
-               Census, std::vector<SourceInfo>, std::vector<Rule>>
-      value;
-};
-
 /// A message may quote a path or a line that is not UTF-8.
 [[nodiscard]] nb::str lenient_text(std::string_view text);
-/// The arguments of credence.Error and credence.Warning: text, message, file, line and column.
+/// The arguments of credence.Error and CredenceWarning: text, message, file, line and column.
 [[nodiscard]] nb::tuple arguments_of(const Position& position, const std::string& message);
 [[nodiscard]] nb::list to_python(std::span<const Warning> warnings);
 

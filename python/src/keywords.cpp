@@ -1,7 +1,7 @@
 // Spells each Python value as the command line would, and lets its row of the table read it.
 #include "keywords.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

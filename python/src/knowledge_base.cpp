@@ -56,6 +56,20 @@ Questions questions_of(Texts texts, const std::vector<Path>& files) {
   return {std::move(texts), {files.begin(), files.end()}};
 }
 
+Loaded adopt(KnowledgeBase& base, const Result& result, const std::string& source) {
+  if (const auto* unpickled = std::get_if<Unpickled>(&result.value)) {
+    if (const auto& fit = unpickled->replaced_and_replacements)
+      return base.adopt(LearnedStrengths{.replaced = fit->first, .replacements = fit->second}, source);
+    return base.load_bytes(unpickled->texts.at(OutputFormat::Scm), Format::Atomese, source);
+  }
+  return std::visit(
+      [&](const auto& learned) -> Loaded {
+        if constexpr (requires { base.adopt(learned, source); }) return base.adopt(learned, source);
+        throw nb::type_error("not the result of a learner");
+      },
+      result.value);
+}
+
 void bind_life(nb::class_<KnowledgeBase>& base) {
   base.def("__init__",
            [](KnowledgeBase* self, const nb::dict& keywords) {
@@ -76,6 +90,19 @@ void bind_life(nb::class_<KnowledgeBase>& base) {
              const Settings settings = read_keywords(keywords, {"set_options", {Loading}},
                                                      {released([&] { return self.options(); }), {}});
              run_released(nb::none(), [&](const RunControl& /*control*/) { self.set_options(settings); });
+           })
+      .def("to_bytes",
+           [](KnowledgeBase& self) {
+             std::string bytes;
+             run_released(nb::none(), [&](const RunControl& /*control*/) {
+               self.save([&](std::string_view part) { bytes += part; }, Format::Protobuf);
+             });
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("load_bytes",
+           [](KnowledgeBase& self, const nb::bytes& bytes) {
+             const std::string_view view(bytes.c_str(), bytes.size());
+             released([&] { return self.load_bytes(view, Format::Protobuf, "<pickle>"); });
            })
       .def("keep",
            [](KnowledgeBase& self, const Answers& answers) {
@@ -124,15 +151,7 @@ void bind_evidence(nb::class_<KnowledgeBase>& base) {
            })
       .def("adopt",
            [](KnowledgeBase& self, const Result& result, const std::string& source) {
-             return report_of(released([&] {
-               return std::visit(
-                   [&](const auto& learned) -> Loaded {
-                     if constexpr (requires { self.adopt(learned, source); })
-                       return self.adopt(learned, source);
-                     throw Error(Error::Kind::Usage, "only what a learner found can be adopted");
-                   },
-                   result.value);
-             }));
+             return report_of(released([&] { return adopt(self, result, source); }));
            })
       .def("retract", [](KnowledgeBase& self,
                          const Path& source) { return released([&] { return self.retract(source); }); })
@@ -248,6 +267,27 @@ void bind_learners(nb::class_<KnowledgeBase>& base) {
       });
 }
 
+void bind_dealing(nb::class_<KnowledgeBase>& base) {
+  base.def("table_relations",
+           [](const KnowledgeBase& self, std::string_view key) {
+             nb::list rows;
+             for (const TableRelation& relation : released([&] { return self.table_relations(key); }))
+               rows.append(nb::make_tuple(relation.type, relation.predicate, relation.holds_key));
+             return rows;
+           })
+      .def("check_split",
+           [](KnowledgeBase& self, const Texts& texts, std::string_view key, const nb::dict& keywords) {
+             const Call call = run_call("ask_by_key", keywords, Asking);
+             run_released(nb::none(), [&](const RunControl& /*control*/) {
+               self.check_split({.texts = texts}, key, call.settings);
+             });
+           })
+      .def("effort_by_relation", [](const KnowledgeBase& self, const nb::dict& keywords) {
+        const Call call = learner_call("learn_rules", keywords, {.stages = {LearningRules}});
+        return released([&] { return self.effort_by_relation(call.settings); });
+      });
+}
+
 }  // namespace
 
 void bind_knowledge_base(nb::module_& module) {
@@ -256,6 +296,7 @@ void bind_knowledge_base(nb::module_& module) {
   bind_evidence(base);
   bind_inference(base);
   bind_learners(base);
+  bind_dealing(base);
 }
 
 }  // namespace credence::python

@@ -1,7 +1,7 @@
 // The verbs of a KnowledgeBase that change and survey its evidence and rules.
 #include "credence/session/knowledge_base.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base_state.hpp"
 #include "credence/atomspace/suggest.hpp"
@@ -26,6 +26,16 @@ Loaded KnowledgeBase::load_table(const std::string& path, const TableMeaning& me
     options.leaves_rows = !state_->file;
     LoadReport report = state_->reader.load_file(path, options);
     if (!report.stopped) state_->own_questions[report.source] = std::move(report.questions);
+    return report;
+  });
+}
+
+Loaded KnowledgeBase::load_bytes(std::string_view bytes, Format format, const std::string& source) {
+  return state_->change([&] {
+    ReadOptions options = state_->read_options;
+    options.format = format;
+    LoadReport report = state_->reader.load_text(bytes, source, options);
+    state_->own_questions[report.source] = std::move(report.questions);
     return report;
   });
 }

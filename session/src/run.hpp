@@ -45,6 +45,11 @@ class Run final : public FinishedRun {
   /// Adds the base's `query` clauses to the questions, and says whether there are any.
   bool ask_stated_questions() { return chain_settings_.asks_stated = chainer_->has_stated_questions(); }
 
+  /// See `KnowledgeBase::check_split`.
+  void check_split(std::span<const AtomId> questions, AtomId key) const {
+    chainer_->check_split(questions, key, chain_settings_);
+  }
+
   void chain_forward();
   void chain_backward(std::span<const AtomId> questions);
   /// Chains forward, and checks the whole base. `finish` then gives the values without sampling.

@@ -120,3 +120,13 @@ def test_a_long_table_says_what_it_hides(firms):
     assert len(list(page.iter("svg"))) == 40
     assert "40 of 3,001" in "".join(page.itertext())
     assert len(repr(answers).splitlines()) == 42
+
+
+def test_a_notebook_shows_labels_in_place_of_ids():
+    kb = credence.KnowledgeBase()
+    kb.tell_table([("HP:1", "rdfs:label", "Fever <high>"), ("ann", "shows", "HP:1")])
+    answers = kb.ask("shows(ann, $sign)")
+    cell = answers._repr_html_().split("</td>")[0].rpartition('">')[2]
+    assert "Fever &lt;high&gt;" in cell
+    assert "HP:1" not in cell
+    assert answers[0].names == {"$sign": "HP:1"}

@@ -1,6 +1,7 @@
-"""The examples and the docs' snippets run, and the stubs tell the truth."""
+"""The examples and the docs' snippets run, and the stubs tell the truth, and no import goes in a circle."""
 
 import ast
+import graphlib
 import re
 import runpy
 from pathlib import Path
@@ -52,3 +53,19 @@ def test_the_stubs_have_each_function_of_the_module_with_its_arguments():
     generator = StubGen(_core, include_docstrings=False)
     generator.put(_core)
     assert dict(arities(ast.parse(stubs).body)) == dict(arities(ast.parse(generator.get()).body))
+
+
+def test_no_module_imports_itself_through_others():
+    """Imports that only a type checker follows count too."""
+    files = {path.stem: path for path in Path(_core.__file__).parent.glob("*.py*")}
+
+    def imports(path):
+        for each in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(each, ast.ImportFrom) and each.module == "credence":
+                yield from (name.name if name.name in files else "__init__" for name in each.names)
+            elif isinstance(each, ast.ImportFrom) and each.module.startswith("credence."):
+                yield each.module.removeprefix("credence.")
+
+    graph = {name: set(imports(path)) for name, path in files.items() if path.suffix != ".typed"}
+    assert "_core" in graph["knowledge_base"]
+    graphlib.TopologicalSorter(graph).prepare()

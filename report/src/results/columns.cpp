@@ -39,7 +39,7 @@ void for_each_run(const AnswerTable& table, std::size_t size,
 }
 
 std::string spelled(const AtomSpace& space, AtomId atom, AtomForm form) {
-  if (form == AtomForm::Brief) return to_brief(space, atom);
+  if (form == AtomForm::Brief || form == AtomForm::Labelled) return to_brief(space, atom);
   return form == AtomForm::Name ? name_or_atomese(space, atom) : to_atomese(space, atom);
 }
 
@@ -84,7 +84,9 @@ NumberColumns number_columns(const Answers& answers) {
 std::vector<std::string> atom_column(const Answers& answers, AtomForm form, std::size_t most) {
   const AnswerTable& table = answers.table();
   std::vector<std::string> column(std::min(most, answers.size()));
-  const RowSpeller speller(table, form == AtomForm::Brief ? Notation::Brief : Notation::Atomese);
+  const RowSpeller speller(table, form == AtomForm::Brief      ? Notation::Brief
+                                  : form == AtomForm::Labelled ? Notation::Labelled
+                                                               : Notation::Atomese);
   for_each_run(table, column.size(), [&](const RowRun& run) {
     std::string text;
     for (std::size_t at = run.place; const AnswerRow& row : run.rows) {

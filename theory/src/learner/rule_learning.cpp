@@ -1,7 +1,7 @@
 // Shares the work out among the relations, and puts their findings together.
 #include "credence/theory/rule_learning.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
@@ -209,6 +209,21 @@ LearnedRules learn_rules(const AtomSpace& space, const RuleSearch& search, const
     learned.warnings.insert(learned.warnings.end(), scored.warnings.begin(), scored.warnings.end());
   }
   return learned;
+}
+
+std::map<std::string, double> effort_by_relation(const AtomSpace& space, const RuleSearch& search) {
+  const theory::Facts facts(space);
+  const std::vector<theory::Head> heads = choose_heads(
+      theory::LinkedFacts(facts, search.seed), {space, facts, search.heads}, {space, facts, search.excluded});
+  const std::vector<double> shares = theory::shares_of_work(heads);
+  std::map<std::string, double> efforts;
+  for (std::size_t place = 0; const theory::Head& head : heads) {
+    const std::string_view name = head.predicate() != theory::no_entity
+                                      ? space.name(facts.entities()[head.predicate()])
+                                      : name_of(space, facts.relations()[head.relation]);
+    efforts[std::string(name)] += search.effort * shares[place++];
+  }
+  return efforts;
 }
 
 }  // namespace credence

@@ -106,6 +106,9 @@ class Chainer {
   [[nodiscard]] std::vector<NearMiss> why_not(AtomId question, const ChainSettings& settings,
                                               const RunControl& control) const;
 
+  /// Throws unless the facts about `key` may be split off from those about other keys; see logic/key_split.
+  void check_split(std::span<const AtomId> questions, AtomId key, const ChainSettings& settings) const;
+
   /// Checks the atoms that a run has touched.
   [[nodiscard]] Audit check(const Inference& inference) const;
   /// The same for a forward run, which has touched all. It also tries the theories on the stated facts.

@@ -35,8 +35,9 @@ struct NumberColumns {
 
 enum class AtomForm : std::uint8_t {
   Atomese,
-  Brief,  ///< for people, such as `likes(ann, bob)`
-  Name,   ///< as `Binding::name`
+  Brief,     ///< for people, such as `likes(ann, bob)`
+  Name,      ///< as `Binding::name`
+  Labelled,  ///< as `Brief`, but `atom_column` gives labels in place of ids
 };
 
 /// Of the first `most` answers.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -50,6 +51,13 @@ struct Questions {
   std::vector<std::string> files;
 };
 
+/// A relation that a table states, such as age/2.
+struct TableRelation {
+  std::string type;             ///< of its atoms
+  std::string predicate;        ///< of an Evaluation
+  std::vector<bool> holds_key;  ///< for each argument, whether every fact has the key there
+};
+
 /// `options`, with the `k`, default confidence and relations that a .kb or .pb file was stored with.
 [[nodiscard]] BaseOptions as_stored_in(const std::string& path, const BaseOptions& options = {});
 
@@ -81,6 +89,8 @@ class KnowledgeBase {
   Loaded load(const std::string& path, const RunControl& control = {});
   /// The same for a table whose rows have this meaning, whatever the base's options say of tables.
   Loaded load_table(const std::string& path, const TableMeaning& meaning, const RunControl& control = {});
+  /// The same for the bytes of a file, such as those that `save` gives, under the name `source`.
+  Loaded load_bytes(std::string_view bytes, Format format, const std::string& source);
   /// Asserts each expression of Atomese, each clause of ProbLog, or one atom in the short form.
   Loaded tell(std::string_view atomese, const Origin& origin = {});
   Loaded tell(std::string_view atom, Belief belief, const Origin& origin = {});
@@ -154,6 +164,16 @@ class KnowledgeBase {
   /// Retracts the rules that were fitted, and asserts them with their new strengths.
   Loaded adopt(const LearnedStrengths& learned, const std::string& source = "strengths");
   Loaded adopt(const LearnedSources& learned, const std::string& source = "trust");
+
+  // Dealing work out to many machines. The name `key` stands for any key of a table that is to be split.
+
+  /// Every relation that has facts, for a base that holds rows with `key` in place of their own keys.
+  [[nodiscard]] std::vector<TableRelation> table_relations(std::string_view key) const;
+  /// The base holds the shared knowledge, and a fact about `key` in each relation of the table. Throws an
+  /// Error that names what crosses keys, unless the answers of the parts are together those of the whole.
+  void check_split(const Questions& questions, std::string_view key, const Options& options = {});
+  /// The relations for which `learn_rules` would learn, each with its share of the option `effort`.
+  [[nodiscard]] std::map<std::string, double> effort_by_relation(const Options& options = {}) const;
 
   // The base as a whole
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -80,5 +81,10 @@ struct LearnedRules {
 /// Throws a usage error if the base has no facts, or none of a head that is named, or all that are held out.
 [[nodiscard]] LearnedRules learn_rules(const AtomSpace& space, const RuleSearch& search,
                                        const RunControl& control);
+
+/// The names that `heads` may hold to learn the same relations one at a time, each with its share of the
+/// effort.
+[[nodiscard]] std::map<std::string, double> effort_by_relation(const AtomSpace& space,
+                                                               const RuleSearch& search);
 
 }  // namespace credence
