@@ -12,21 +12,19 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
 
-# Most of a file's compile time goes to the headers that it shares with its neighbours. So a unity build
-# compiles each directory as one unit, but for Highway's kernels, which include themselves.
+# Most of a file's compile time goes to the headers and templates that it shares with its neighbours. So a unity
+# build compiles each target as one unit, but for Highway's kernels, which include themselves.
 function(credence_group_sources target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
-    if(NOT EXISTS ${source} OR source MATCHES "\\.pb\\.")
-      continue()
-    endif()
-    file(STRINGS ${source} includes_itself REGEX "foreach_target.h")
-    if(NOT includes_itself)
-      cmake_path(GET source PARENT_PATH directory)
-      cmake_path(GET directory FILENAME group)
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    if(EXISTS ${source})
+      file(STRINGS ${source} includes_itself REGEX "foreach_target.h")
+      if(includes_itself)
+        set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                    COMPILE_OPTIONS $<${credence_is_optimised}:-O3>)
+      endif()
     endif()
   endforeach()
 endfunction()
@@ -39,7 +37,7 @@ function(credence_compile_options target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # The first two are raised falsely inside std::string and small_vector; the last comes of unity builds.
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overread -Wno-subobject-linkage)
-    # A unit as large as a directory uses up the default allowance, and then even accessors are called.
+    # A unit as large as a library uses up the default allowance, and then even accessors are called.
     target_compile_options(${target} PRIVATE $<${credence_is_optimised}:--param=inline-unit-growth=150>)
   endif()
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
@@ -55,8 +53,9 @@ function(credence_library name)
                              PRIVATE src)
   set_target_properties(credence_${name} PROPERTIES EXPORT_NAME ${name})
   credence_compile_options(credence_${name})
-  # Otherwise position-independent code may not inline a library's own functions.
-  target_compile_options(credence_${name} PRIVATE -fno-semantic-interposition)
+  # Outside the kernels, all that -O3 adds but its vectoriser makes the build slower and not the program faster.
+  target_compile_options(credence_${name} PRIVATE
+                         "$<${credence_is_optimised}:-O2;$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>>")
 endfunction()
 
 # Libraries of headers alone, which the installed package therefore does without.

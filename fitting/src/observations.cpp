@@ -1,7 +1,7 @@
 // A file of examples is parsed in one go, with each separator turned into an atom that marks its place.
 #include "observations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "credence/rules/appraisal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

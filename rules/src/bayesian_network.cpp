@@ -2,7 +2,7 @@
 // trust.
 #include "credence/rules/bayesian_network.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

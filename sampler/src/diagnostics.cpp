@@ -1,7 +1,7 @@
 // An analysis of variance over the halves of the chains.
 #include "diagnostics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "credence/atomspace/hash.hpp"
+#include "credence/atomspace/instruction_sets.hpp"
 #include "credence/rules/formulas.hpp"
 #include "fetcher.hpp"
-#include "targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel.cpp"

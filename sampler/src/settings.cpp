@@ -1,5 +1,5 @@
 // The ranges of the sampler's settings.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "credence/atomspace/error.hpp"
 #include "credence/sampler/sampler.hpp"

@@ -1,7 +1,7 @@
 // The locking and the caching behind a KnowledgeBase.
 #include "base_state.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

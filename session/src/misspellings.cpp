@@ -1,7 +1,7 @@
 // Looks up each slip of one key, since a base may have too many names to compare with all.
 #include "misspellings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,7 +1,7 @@
 // A file of observations is loaded into a space of its own, so that its rows never become evidence.
 #include "observations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,7 +1,7 @@
 // The table of settings, and how each kind of value is read, checked and shown.
 #include "credence/session/options.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

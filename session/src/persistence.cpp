@@ -1,5 +1,5 @@
 // The verbs of a KnowledgeBase that open, keep and save: what goes to a file beside the evidence.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base_state.hpp"
 #include "credence/io/export.hpp"

@@ -1,7 +1,7 @@
 // Has the samplers record the draws of each row.
 #include "raw_draws.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 // Joins the chainer to the samplers, and gathers what they find into an AnswerTable.
 #include "run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

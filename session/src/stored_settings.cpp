@@ -1,7 +1,7 @@
 // Options as the text that a stored base holds, and back.
 #include "stored_settings.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

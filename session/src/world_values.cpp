@@ -1,7 +1,7 @@
 // Rows of one atom share one question to the evaluator.
 #include "world_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // A small knowledge base for the chainers' tests, which speak in Atomese text.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <memory>

@@ -1,7 +1,7 @@
 // Competing explanations, against Bayes' rule by hand and against the enumeration of all worlds.
 #include "credence/induction/causes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,7 +1,7 @@
 // Concepts, on bases small enough to work out by hand.
 #include "credence/induction/concept.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

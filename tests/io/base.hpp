@@ -1,7 +1,7 @@
 // A space with its reader, and ways to see all that it holds as text.
 #pragma once
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 #include <string>

@@ -1,4 +1,6 @@
 // The blocks of a stored base: large bases, which open in bulk, and streams that another program wrote.
+#include <fmt/ranges.h>
+
 #include <random>
 #include <thread>
 

@@ -1,6 +1,8 @@
 // The slow, obvious twin of the store: atoms are their own text, and statements lie in a set.
 #pragma once
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <random>

@@ -1,5 +1,7 @@
 // ProbLog and the short form: the atoms that they make, what they refuse, and that what is written reads
 // back.
+#include <fmt/ranges.h>
+
 #include <random>
 
 #include "any_input.hpp"

@@ -96,6 +96,9 @@ def test_the_debian_package():
 
 def test_an_installed_tree_can_be_moved():
     run("cmake", "--install", RELEASE, "--prefix", "first")
+    headers = {path.name for path in Path("first/include").rglob("*.hpp")}
+    assert "rule.hpp" in headers
+    assert not headers & {"atom_space.hpp", "chainer.hpp", "reader.hpp", "sampler.hpp"}
     configure_consumer(f"-DCMAKE_PREFIX_PATH={Path('first').rename('second').resolve()}")
     check_consumer()
 
@@ -105,7 +108,7 @@ def test_fetching_builds_the_library_alone_and_optimised(git_url):
     launcher = f"-DCMAKE_CXX_COMPILER_LAUNCHER={Path(__file__).with_name('cached')}"
     configure_consumer(f"-DFROM={git_url}", launcher, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *absent)
     for unit in json.loads(Path("build/compile_commands.json").read_text()):
-        assert ("-O3" in unit["command"]) != unit["file"].endswith("embed.cpp")
+        assert bool(re.search(" -O[123]", unit["command"])) != unit["file"].endswith("embed.cpp")
         assert not re.search("credence-(src|build)/(tests|tools)/", unit["file"])
     check_consumer()
 

@@ -1,7 +1,7 @@
 // Runs JAGS, the Gibbs sampler that serves as an oracle and as a baseline.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <sstream>

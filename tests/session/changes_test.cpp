@@ -1,5 +1,5 @@
 // A base that got its evidence change by change, with questions between, answers as one that got it at once.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <random>

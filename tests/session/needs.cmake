@@ -1,2 +1,2 @@
 # The tests of stored bases act as a host program that uses these libraries too.
-target_link_libraries(session_tests PRIVATE TBB::tbb SQLite::SQLite3)
+target_link_libraries(session_tests PRIVATE TBB::tbb credence_system::sqlite3)

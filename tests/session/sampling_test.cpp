@@ -1,5 +1,5 @@
 // The sampler as users meet it: behind the chainers, on knowledge that changes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

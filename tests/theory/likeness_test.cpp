@@ -1,7 +1,7 @@
 // Likenesses, against a comparison of every two entities.
 #include "credence/theory/likeness.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

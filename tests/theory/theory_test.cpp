@@ -1,5 +1,5 @@
 // The evaluation of clauses, against plain enumeration; and theories through their text and back.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

@@ -1,7 +1,7 @@
 // What every benchmark shares: a clock, and one way to print a figure beside its baseline and target.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

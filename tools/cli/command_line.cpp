@@ -1,5 +1,5 @@
 // Turns the declared commands into a CLI11 parser, and its result into an Invocation.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -55,7 +55,7 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag, Invocation& invocation) {
 }
 
 void add_command(CLI::App& parent, const std::string& word, const Command& command, Invocation& invocation) {
-  CLI::App& app = *parent.add_subcommand(word, command.summary);
+  CLI::App& app = *parent.add_subcommand(word, command.summary)->group("Subcommands");
   app.footer("Example:\n  " + command.example);
   app.preparse_callback([&](std::size_t /*arguments*/) { invocation.command = &command; });
   if (command.files != Command::Files::None) {
@@ -75,6 +75,13 @@ void add_command(CLI::App& parent, const std::string& word, const Command& comma
     const bool alone = std::ranges::count(command.settings, setting.name) > 0;
     add_flag(app, flag, invocation)->group(alone ? "Options" : heading_of(setting.stage));
   }
+}
+
+/// Newer versions of CLI11 wrap the footer, and an example with a line break in it would not run.
+void lay_out_help(auto& formatter) {
+  formatter.column_width(help_column);
+  if constexpr (requires { formatter.enable_footer_formatting(false); })
+    formatter.enable_footer_formatting(false);
 }
 
 std::string footer_of_group(const Command& first) {
@@ -185,7 +192,7 @@ std::optional<Invocation> parse_command_line(std::span<const Command> commands, 
       "Reasons over uncertain knowledge: each answer has a probability, an error bar and its reasons.",
       "credence");
   app.allow_extras()->require_subcommand(0, 1);
-  app.get_formatter()->column_width(help_column);
+  lay_out_help(*app.get_formatter());
   app.set_version_flag("--version", "credence " CREDENCE_VERSION);
 
   Invocation invocation;
@@ -193,7 +200,8 @@ std::optional<Invocation> parse_command_line(std::span<const Command> commands, 
   for (const Command& command : commands) {
     const std::size_t blank = command.name.find(' ');
     if (blank != std::string::npos && learn == nullptr) {
-      learn = app.add_subcommand(command.name.substr(0, blank), "Learn rules, numbers and models from data");
+      learn = app.add_subcommand(command.name.substr(0, blank), "Learn rules, numbers and models from data")
+                  ->group("Subcommands");
       learn->footer(footer_of_group(command));
     }
     add_command(blank == std::string::npos ? app : *learn, command.name.substr(blank + 1), command,

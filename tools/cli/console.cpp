@@ -1,7 +1,7 @@
 // Progress and warnings on standard error.
 #include "console.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

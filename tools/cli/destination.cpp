@@ -1,7 +1,7 @@
 // Picks the format and the sink of a command's results.
 #include "destination.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 // The commands that infer nothing: stats, convert and rules.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "credence/atomspace/suggest.hpp"
 #include "job.hpp"

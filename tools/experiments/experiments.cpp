@@ -1,6 +1,6 @@
 // Puts four claims about revision, Gibbs sampling and trails to the test; see docs/experiments.md.
 // It prints a table and a verdict for each, in the form that gnuplot reads.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Lays out a message with its place in the user's text.
 #include "credence/atomspace/error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

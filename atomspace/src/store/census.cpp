@@ -4,6 +4,7 @@
 #include <mutex>
 #include <vector>
 
+#include "credence/atomspace/atom_space.hpp"
 #include "credence/atomspace/parallel.hpp"
 
 namespace credence {

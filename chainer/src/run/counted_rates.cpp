@@ -1,7 +1,7 @@
 // Asks for the condition and the consequence, and joins the two lists of answers.
 #include "run/counted_rates.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #include "run/hints.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>

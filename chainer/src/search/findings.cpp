@@ -17,7 +17,7 @@ constexpr std::size_t nodes_per_task = 4096;
 
 // What a run takes at its peak, as measured: a conclusion with its atom, its node and its printed answer, and
 // a derivation with its copy and its place in the ordering of a loop.
-constexpr std::size_t bytes_per_conclusion = 320;
+constexpr std::size_t bytes_per_graph_node = 320;
 constexpr std::size_t bytes_per_derivation = 144;
 
 /// Whether certain statements disagree, so that their average is certain of what nobody said.
@@ -177,7 +177,7 @@ void Findings::spend(std::size_t units) {
 }
 
 void Findings::spend_on_answer() {
-  database_.spend((bytes_per_conclusion + settings_.bytes_to_sample) / sizeof(grounding::Word));
+  database_.spend((bytes_per_graph_node + settings_.bytes_to_sample) / sizeof(grounding::Word));
 }
 
 void Findings::value() {

@@ -2,7 +2,7 @@
 // disagrees.
 #include "sources/ballots.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 // `learn sources`: fit all relations in step, so that a source's record in one is a prior in the others; then
 // rank the sources, and write the atoms of trust.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

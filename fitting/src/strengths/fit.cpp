@@ -1,7 +1,7 @@
 // Groups the parameters by union-find, climbs each group's objective, and reads counts off its covariance.
 #include "strengths/fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/pending/disjoint_sets.hpp>
 #include <exception>

@@ -1,6 +1,6 @@
 // `learn strengths`: part the model from the data, ground it once for all examples, cut the likelihood into
 // pieces, climb it, and write the result back.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

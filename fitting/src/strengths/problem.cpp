@@ -1,7 +1,7 @@
 // A stated fact is data where a fitted strength bears on its relation, and otherwise a part of the model.
 #include "strengths/problem.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -2,9 +2,8 @@
 // instruction set.
 #include "automaton/matrix_product.hpp"
 
-// That leaves AVX2, NEON and a portable fallback. SVE's vectors cannot be elements of an array.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+// Only AVX2, NEON and a portable fallback. SVE's vectors cannot be elements of an array.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "automaton/matrix_product.cpp"
 #include <hwy/foreach_target.h>

@@ -1,7 +1,7 @@
 // A string is derived by the grammar, or escapes it, or comes from one of its neighbours.
 #include "automaton/scorer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

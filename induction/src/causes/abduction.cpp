@@ -2,7 +2,7 @@
 // does.
 #include "causes/abduction.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

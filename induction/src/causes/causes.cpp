@@ -1,7 +1,7 @@
 // An explanation costs the bits of its causes, and then those of the observations given the causes.
 #include "credence/induction/causes.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // From the names that a user gives to models, predictions and atoms.
 #include "credence/induction/concept.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

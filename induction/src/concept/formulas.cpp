@@ -1,7 +1,7 @@
 // Searches the formulas for one part. n typical examples of a class of N things cost n log2 N bits.
 #include "concept/formulas.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Reads the taxonomy out of a space, and finds nodes by the names that users give.
 #include "concept/taxonomy.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // Reads and checks tables of losses, and weighs their actions.
 #include "credence/induction/losses.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // Keeps grammars in one normal order, measures them and prints them.
 #include "grammar/productions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Runs the searches, weighs what they find, and scores new strings by the mixture.
 #include "credence/induction/grammar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

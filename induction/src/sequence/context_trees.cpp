@@ -1,7 +1,7 @@
 // Biased coins, and the exact mixture of all trees in which the preceding symbols choose a coin (context-tree
 // weighting). The mixture depends on counts alone, so it is computed from sorted contexts, with no tree
 // stored.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/sort/spreadsort/integer_sort.hpp>

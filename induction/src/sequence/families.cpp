@@ -1,7 +1,7 @@
 // Runs all the families on a sequence.
 #include "sequence/families.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

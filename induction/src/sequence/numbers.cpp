@@ -2,7 +2,7 @@
 // spelled out where it first occurs.
 #include "sequence/numbers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,5 +1,5 @@
 // Sequences that repeat themselves: exactly, with any period, or with errors and a short one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Reads a text as bits, numbers or bytes, and mixes all the families of models.
 #include "credence/induction/sequence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

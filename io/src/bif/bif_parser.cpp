@@ -1,5 +1,5 @@
 // Checks that a BIF file is a whole Bayesian network, and states one ConditionalTable for each variable.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <unordered_map>
 #include <unordered_set>

@@ -2,15 +2,12 @@
 // JavaBayes's, with quoted names and neither.
 #include "bif/bif_syntax.hpp"
 
-#include <tao/pegtl.hpp>
-
 #include "text/numbers.hpp"
+#include "text/peg.hpp"
 #include "text/unicode.hpp"
 
 namespace credence::bif {
 namespace {
-
-namespace peg = tao::pegtl;
 
 // clang-format off
 struct CommentEnd : peg::until<peg::string<'*', '/'>> {};
@@ -84,17 +81,23 @@ template <> constexpr std::string_view expected<EntriesEnd> = "a row, 'table', '
 template <> constexpr std::string_view expected<Block> = "'network', 'variable' or 'probability'";
 // clang-format on
 
+struct Reading : Syntax {
+  const char* start = nullptr;
+
+  [[nodiscard]] std::size_t offset_of(const char* place) const { return place - start; }
+};
+
 template <class Rule>
 struct Control : peg::normal<Rule> {
   template <class Input>
-  [[noreturn]] static void raise(const Input& input, Syntax& /*syntax*/) {
-    throw Fault({input.byte(), "expected " + std::string(expected<Rule>)});
+  [[noreturn]] static void raise(const Input& input, Reading& syntax) {
+    throw Fault({syntax.offset_of(input.current()), "expected " + std::string(expected<Rule>)});
   }
 
   /// A rule that fails leaves the caret where it began.
   template <peg::apply_mode apply, peg::rewind_mode, template <class...> class Actions,
             template <class...> class Controls, class Input>
-  static bool match(Input& input, Syntax& syntax) {
+  static bool match(Input& input, Reading& syntax) {
     return peg::normal<Rule>::template match<apply, peg::rewind_mode::required, Actions, Controls>(input,
                                                                                                    syntax);
   }
@@ -106,7 +109,7 @@ struct Action : peg::nothing<Rule> {};
 template <class Kind>
 struct Action<Spelled<Kind>> {
   template <class Input>
-  static void apply(const Input& input, Syntax& syntax) {
+  static void apply(const Input& input, Reading& syntax) {
     std::string_view word = input.string_view();
     if (word.starts_with('"')) word = word.substr(1, word.size() - 2);
     if constexpr (std::is_same_v<Kind, VariableName>) {
@@ -122,7 +125,8 @@ struct Action<Spelled<Kind>> {
     } else if (const std::optional<double> number = parse_number(word)) {
       syntax.distributions.back().entries.back().numbers.push_back(*number);
     } else {
-      throw Fault({input.position().byte, "expected a probability or ';', not " + quoted_for_message(word)});
+      throw Fault({syntax.offset_of(input.begin()),
+                   "expected a probability or ';', not " + quoted_for_message(word)});
     }
   }
 };
@@ -143,8 +147,8 @@ struct Action<Opening<kind, Spelling>> {
 }  // namespace
 
 Syntax parse_syntax(const Document& document) {
-  Syntax syntax;
-  peg::memory_input<peg::tracking_mode::lazy> input(document.text, "");
+  Reading syntax{{}, document.text.data()};
+  auto input = peg_input(document.text);
   peg::parse<Blanks, Action, Control>(input, syntax);
   while (!input.empty() && !syntax.stopped) {
     peg::parse<peg::must<Block>, Action, Control>(input, syntax);

@@ -1,7 +1,7 @@
 // What makes conditional tables a Bayesian network: rows that sum to 1, and no loop among the parents.
 #include "credence/io/conditional_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Picks the writer for a format.
 #include "credence/io/export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "credence/io/statement_writer.hpp"
 #include "export/records.hpp"

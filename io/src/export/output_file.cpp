@@ -5,7 +5,6 @@
 #include "text/input.hpp"
 #include "text/unicode.hpp"
 
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <array>

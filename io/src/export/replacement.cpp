@@ -2,7 +2,7 @@
 #include "export/replacement.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <cerrno>

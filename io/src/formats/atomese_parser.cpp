@@ -1,7 +1,7 @@
 // A recursive-descent parser for one stretch of Atomese.
 #include "formats/atomese_parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 #include <utility>

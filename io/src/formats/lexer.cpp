@@ -1,7 +1,7 @@
 // Comments, strings and skipped code. Nothing here recurses, whatever the nesting.
 #include "formats/lexer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Reads the sentences, base rates and queries of MeTTa files for PLN. Nothing is evaluated.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,7 +1,7 @@
 // Picks the parser for an input.
 #include "load/dispatch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "credence/io/byte_order_mark.hpp"
 #include "formats/atomese_heads.hpp"

@@ -1,7 +1,7 @@
 // Adding appends to the stored base. Retracting stores again just the sources that it touches.
 #include "load/editor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

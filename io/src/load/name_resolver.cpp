@@ -1,7 +1,7 @@
 // Tries the prefixes first, and then one index of last parts and labels.
 #include "load/name_resolver.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>

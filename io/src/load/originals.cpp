@@ -1,7 +1,7 @@
 // Compares each file that a load brings with those of the same bytes, place or name.
 #include "load/originals.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

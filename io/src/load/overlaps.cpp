@@ -1,7 +1,7 @@
 // Compares what two carriers hold of one source, atom by atom.
 #include "load/overlaps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

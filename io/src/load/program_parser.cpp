@@ -1,7 +1,7 @@
 // Parses a program in pieces, and then the files that it consults.
 #include "load/program_parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <set>

@@ -1,7 +1,7 @@
 // Parses an input, and hands what it says to the editor.
 #include "credence/io/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

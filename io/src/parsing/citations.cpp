@@ -1,7 +1,7 @@
 // Writes and parses the names of cited sources.
 #include "parsing/citations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <optional>

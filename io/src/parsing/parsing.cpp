@@ -1,7 +1,7 @@
 // Parses a text in pieces, and checks the numbers that every format holds.
 #include "parsing/parsing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 // Checks the name of a source, makes one for a file, and shortens that for showing.
 #include "parsing/source_name.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -1,7 +1,7 @@
 // Evaluates and checks constant annotations.
 #include "prolog/annotations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 // Facts, rules, annotated disjunctions, queries, evidence and directives.
 #include "prolog/clause_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/export_marks.hpp"
 #include "prolog/annotations.hpp"

@@ -1,7 +1,7 @@
 // One walk over the tree of a clause. Its depth is within the limit, so the walk may recurse.
 #include "prolog/encoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/atomese_parser.hpp"
 #include "store/type_registry.hpp"

@@ -1,7 +1,7 @@
 // Reads a pattern with the parser of the short form.
 #include "prolog/fact_pattern.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "prolog/term_parser.hpp"
 #include "text/unicode.hpp"

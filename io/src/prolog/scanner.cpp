@@ -1,19 +1,15 @@
 // The tokens as a parsing expression grammar, on PEGTL.
 #include "prolog/scanner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/uchar.h>
 
 #include <charconv>
-#include <tao/pegtl/ascii.hpp>
-#include <tao/pegtl/memory_input.hpp>
-#include <tao/pegtl/parse.hpp>
-#include <tao/pegtl/rules.hpp>
-#include <tao/pegtl/utf8.hpp>
 #include <utility>
 
 #include "formats/lexer.hpp"
 #include "prolog/names.hpp"
+#include "text/peg.hpp"
 #include "text/unicode.hpp"
 
 namespace credence::prolog {
@@ -21,8 +17,6 @@ namespace {
 namespace grammar {
 
 using namespace tao::pegtl;  // NOLINT(google-build-using-namespace): a grammar is unreadable without it
-
-using Input = memory_input<tracking_mode::lazy, eol::lf, const char*>;
 
 using Blank = sor<one<' ', '\n', '\t', '\r', '\f', '\v'>, utf8::one<0xA0, 0xFEFF>>;
 using RestOfLine = star<not_one<'\n'>>;
@@ -58,7 +52,7 @@ using ShortOutermostName = star<not_at<blank, Arrow>, ShortLetter>;
 /// How many bytes at the start of `text` the rule matches, or npos.
 template <class Rule>
 [[gnu::always_inline]] inline std::size_t match_size(std::string_view text) {
-  Input input(text.data(), text.data() + text.size(), "");
+  auto input = peg_input(text);
   return parse<Rule>(input) ? static_cast<std::size_t>(input.current() - text.data())
                             : std::string_view::npos;
 }

@@ -1,7 +1,7 @@
 // Operands, operators, argument lists and lists.
 #include "prolog/term_parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "credence/atomspace/limits.hpp"
 #include "text/unicode.hpp"

@@ -47,7 +47,7 @@ void normalise_names(schema::Block& block) {
 BlockParser::BlockParser() : arena_(arena_options()) {}
 
 ParsedBlock BlockParser::parse(std::string_view record) {
-  schema::Record& message = *google::protobuf::Arena::CreateMessage<schema::Record>(&arena_);
+  schema::Record& message = *schema::Record::default_instance().New(&arena_);
   parse_record(record, message);
   expect_fit(message.has_block());
   schema::Block& block = *message.mutable_block();

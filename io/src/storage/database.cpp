@@ -2,7 +2,7 @@
 // shows when one is lost, moved or out of date.
 #include "storage/database.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,7 +1,7 @@
 // Writes and checks the header record.
 #include "storage/header.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

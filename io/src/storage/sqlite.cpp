@@ -1,7 +1,7 @@
 // Connections that are safe on a stranger's file, and SQLite's faults in the user's terms.
 #include "storage/sqlite.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
 #include <unistd.h>

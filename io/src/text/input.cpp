@@ -2,11 +2,10 @@
 #include "text/input.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <algorithm>

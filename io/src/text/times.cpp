@@ -1,7 +1,7 @@
 // Reads a date by the order of its parts, and leaves the calendar to <chrono>.
 #include "credence/io/times.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <chrono>

@@ -1,5 +1,5 @@
 // Answers for people: a table with a one-line histogram in each row.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // Writes what `check` found: conflicts, and evidence that the rest of the base does not expect.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

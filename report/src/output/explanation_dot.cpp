@@ -1,5 +1,5 @@
 // An explanation's graph of atoms and derivations, in Graphviz's DOT.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // An explanation for programs: its graph as JSON or JSON Lines.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "credence/report/text.hpp"
 #include "output/explanation_words.hpp"

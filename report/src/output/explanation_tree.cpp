@@ -1,5 +1,5 @@
 // Unfolds the graph of an explanation. Each atom is explained once, where it stands nearest to an answer.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,7 +1,7 @@
 // The words that the writers of an explanation share.
 #pragma once
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <string>

@@ -1,5 +1,5 @@
 // Writes what `learn rules` found.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

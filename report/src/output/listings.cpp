@@ -1,5 +1,5 @@
 // Writes what a base holds: its census, its sources and its rules.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Numbers, cells and columns as text.
 #include "credence/report/text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // Puts answers before a table of losses, as the predictions that a learner would give.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

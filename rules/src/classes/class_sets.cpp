@@ -2,6 +2,8 @@
 // gathers the links that have to be joined again.
 #include "credence/rules/classes/class_sets.hpp"
 
+#include <boost/property_map/property_map.hpp>
+// It calls the functions of property maps, but does not include them.
 #include <boost/pending/disjoint_sets.hpp>
 
 #include <algorithm>

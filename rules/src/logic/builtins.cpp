@@ -1,7 +1,7 @@
 // Names that begin with `$` are the reader's own, for what Atomese and the compiler need.
 #include "credence/rules/logic/builtins.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,7 +1,7 @@
 // A backtracking search that takes the most constrained goal first.
 #include "credence/rules/logic/partial_match.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 // predicate from one of a built-in or an unknown one.
 #include "credence/rules/logic/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

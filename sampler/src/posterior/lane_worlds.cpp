@@ -7,7 +7,7 @@
 #include <numbers>
 
 #include "credence/atomspace/hash.hpp"
-#include "targets.hpp"
+#include "credence/atomspace/instruction_sets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "posterior/lane_worlds.cpp"

@@ -9,7 +9,7 @@
 
 #include "conditional.hpp"
 #include "credence/atomspace/hash.hpp"
-#include "targets.hpp"
+#include "credence/atomspace/instruction_sets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "worlds/strength_draws.cpp"

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "credence/atomspace/hash.hpp"
-#include "targets.hpp"
+#include "credence/atomspace/instruction_sets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "worlds/world_kernel.cpp"

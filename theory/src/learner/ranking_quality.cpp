@@ -1,6 +1,6 @@
 #include "learner/ranking_quality.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

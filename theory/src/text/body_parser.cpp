@@ -1,6 +1,6 @@
 #include "text/body_parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

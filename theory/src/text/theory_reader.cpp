@@ -1,5 +1,5 @@
 // Reads Theory links, which people may have edited, and the rules that people offer as candidates.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

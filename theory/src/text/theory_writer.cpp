@@ -1,5 +1,5 @@
 // Spells a theory, as Atomese and for people.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iterator>

@@ -2,7 +2,7 @@
 //
 // A speed is in millions of derivations on one chain in a second.
 // usage: sweep [ATOMS]    JAGS runs only beside the default size.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <random>
 

@@ -1,5 +1,5 @@
 // The C++ side of tools/bench/binding.py: the same loading and asking, and the seconds that each takes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench.hpp"
 #include "credence/credence.hpp"

@@ -1,5 +1,5 @@
 // The dot commands: one table gives each its name, its help and its work.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

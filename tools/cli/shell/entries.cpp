@@ -1,5 +1,5 @@
 // Cuts what is typed or piped into entries, each of which may span lines.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // The line editor, on libedit.
 #include "shell/line_editor.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <histedit.h>
 
 #include <algorithm>

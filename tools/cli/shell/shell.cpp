@@ -1,7 +1,7 @@
 // Carries out the entries of a session, and declares the `shell` command.
 #include "shell/shell.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -5,9 +5,9 @@
 #include <map>
 #include <string>
 
-#include "credence/atomspace/atom_space.hpp"
-
 namespace credence {
+
+class AtomSpace;
 
 /// Of Stated atoms only, so neither questions nor conclusions nor retracted atoms count.
 struct Census {

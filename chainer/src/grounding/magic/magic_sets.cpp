@@ -1,7 +1,7 @@
 // The calls, and the rules and tables that answer them. magic_goals.cpp goes through the goals of one rule.
 #include "grounding/magic/magic_sets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

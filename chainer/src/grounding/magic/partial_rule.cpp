@@ -1,7 +1,7 @@
 // Whatever depends only on which variables are free is decided here, so that no join meets a free variable.
 #include "grounding/magic/partial_rule.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Splits IRIs into their parts, and joins those of a base and a reference.
 #include "formats/rdf/iri.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Reads the OBO flat file format, 1.2 and 1.4, a stanza at a time. Terms keep their ids as names.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

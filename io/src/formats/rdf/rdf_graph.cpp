@@ -1,7 +1,7 @@
 // Names each term as plainly as can be done without meeting the name of another.
 #include "formats/rdf/rdf_graph.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

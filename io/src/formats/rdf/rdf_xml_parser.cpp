@@ -1,6 +1,6 @@
 // Reads RDF/XML by section 7 of its 1.1 syntax: elements for nodes and for properties lie within each other
 // by turns.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

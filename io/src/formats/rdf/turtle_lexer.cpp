@@ -1,7 +1,7 @@
 // Names in capitals are the productions of the Turtle grammar.
 #include "formats/rdf/turtle_lexer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 //
 // Debian's libraries do not serve. Serd 0.30 reads the "1." that ends a statement as a string, merges _:B1
 // with _:b1 and keeps dot segments in IRIs. Raptor 2 cuts literals at U+0000, and doubles the start-up time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -2,7 +2,7 @@
 #include "formats/rdf/xml_reader.hpp"
 
 #include <expat.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <exception>
 #include <memory>

@@ -1,7 +1,7 @@
 // A row with quoted cells goes through libcsv. Any other needs no copying: its cells are views of the text.
 #include "formats/records/cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Reads a table whose columns lie in memory, in parallel, by the rules that hold for the rows of a file.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

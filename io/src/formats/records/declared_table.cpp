@@ -1,7 +1,7 @@
 // Finds the columns that a meaning names, and puts their numbers in its patterns.
 #include "formats/records/declared_table.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

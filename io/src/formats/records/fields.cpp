@@ -1,7 +1,7 @@
 // The names of fields.
 #include "formats/records/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

@@ -1,5 +1,5 @@
 // Reads JSON Lines: one object a line, with the fields of a table's row as its keys.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

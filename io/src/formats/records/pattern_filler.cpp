@@ -1,7 +1,7 @@
 // Walks each pattern twice: to see that its cells are filled, and then to build it.
 #include "formats/records/pattern_filler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,7 +1,7 @@
 // Atoms and truth values from fields, with numbers as spreadsheets spell them.
 #include "formats/records/record_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Spells out a pattern and a key from the table's own columns, so that the flags can be pasted.
 #include "formats/records/table_advice.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

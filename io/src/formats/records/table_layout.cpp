@@ -1,7 +1,7 @@
 // Tries each separator on the first rows, and looks among them for a header.
 #include "formats/records/table_layout.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>

@@ -1,5 +1,5 @@
 // Reads the rows of a TSV or CSV table, whose layout is known, in parallel.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
