@@ -11,6 +11,8 @@ namespace credence {
 namespace {
 
 constexpr std::size_t smallest_mapping = std::size_t{64} << 10U;
+/// Fewer bytes are not worth a call to the kernel.
+constexpr std::size_t smallest_discard = std::size_t{16} << 10U;
 constexpr std::align_val_t cache_line{64};
 
 std::size_t mapped_size(std::size_t bytes) {
@@ -59,7 +61,7 @@ void release_zeroed(void* memory, std::size_t bytes) noexcept {
 }
 
 void discard_pages(void* memory, std::size_t bytes) noexcept {
-  if (bytes >= smallest_mapping)
+  if (bytes >= smallest_discard)
     advise(memory, bytes, static_cast<std::size_t>(getpagesize()), MADV_DONTNEED);
 }
 

@@ -65,6 +65,25 @@ BatchWriter::~BatchWriter() {
   for (const Part& part : parts_) space_.demote({part.atoms.begin(), part.atoms.end()});
 }
 
+/// The batches of a text repeat each other's nodes, but seldom their links. The nodes are counted by distinct
+/// sampling: among those whose hash falls in one part of its range.
+std::size_t BatchWriter::estimate_atoms(std::span<Part* const> parts) {
+  constexpr std::size_t one_in = 256;
+  std::vector<std::vector<std::uint64_t>> samples(parts.size());
+  parallel_each(parts.size(), 1, [&](std::size_t at) {
+    for (const Batch::Item& item : parts[at]->batch.items_) {
+      if (item.hash % one_in == 0 && item.node) samples[at].push_back(item.hash);
+    }
+  });
+  FlatSet<std::uint64_t> nodes;
+  std::size_t links = 0;
+  for (std::size_t at = 0; at < parts.size(); ++at) {
+    nodes.insert(samples[at].begin(), samples[at].end());
+    links += parts[at]->batch.link_count_;
+  }
+  return links + one_in * nodes.size();
+}
+
 void BatchWriter::add_atoms() {
   const auto add = [&](Part& part) { part.atoms = BatchInterner::intern(space_, part.batch, part.types); };
   const auto smaller = [](const Part& left, const Part& right) {
@@ -72,7 +91,6 @@ void BatchWriter::add_atoms() {
   };
   const auto largest = std::max_element(parts_.begin(), parts_.end(), smaller);
   std::vector<Part*> independent;
-  std::size_t links = 0;
   for (Part& part : parts_) {
     // A part that shares atoms goes first, since any later one may hold them. So does the largest of a stored
     // base, which may then find the space empty.
@@ -81,10 +99,8 @@ void BatchWriter::add_atoms() {
     } else {
       independent.push_back(&part);
     }
-    links += part.batch.link_count_;
   }
-  // The batches of a text repeat each other's nodes, but seldom their links.
-  space_.reserve(links);
+  if (independent.size() > 1) space_.reserve(estimate_atoms(independent));
   parallel_each(independent.size(), 1, [&](std::size_t at) { add(*independent[at]); });
 }
 
@@ -245,10 +261,14 @@ void BatchWriter::add_statements(LoadReport& report) {
     Part& part = parts_[index];
     std::atomic<bool> only_facts = true;
     parallel_ranges(part.batch.claims_.size(), claim_grain, [&](std::size_t begin, std::size_t end) {
-      if (!add_facts(part, begin, end, report.stated)) only_facts = false;
+      // The claims shrink as the ledger grows. One that is zeroed still reads as a statement.
+      if (add_facts(part, begin, end, report.stated)) {
+        discard_pages(part.batch.claims_.data() + begin, (end - begin) * sizeof(Batch::Claim));
+      } else {
+        only_facts = false;
+      }
     });
     if (!only_facts) return;
-    // The claims shrink as the ledger grows, so the two are never held whole at once.
     give_back(part.batch.claims_);
     give_back(part.atoms);
   });

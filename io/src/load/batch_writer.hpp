@@ -47,6 +47,8 @@ class BatchWriter {
     [[nodiscard]] AtomId atom_of(const Batch::Claim& claim) const { return atoms[index_of(claim.atom)]; }
   };
 
+  /// A table that has its room from the start need not be held twice while it grows.
+  [[nodiscard]] static std::size_t estimate_atoms(std::span<Part* const> parts);
   void add_atoms();
   void name_cells();
   void add_rows(LoadReport& report);

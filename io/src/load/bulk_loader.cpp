@@ -42,21 +42,27 @@ bool BatchInterner::BulkLoader::build(InternTable::FirstFill& table) {
   std::once_flag tiers_found;
   // The long jobs come first, and each worker takes the next one.
   std::atomic<std::size_t> next_job = 0;
+  std::atomic<std::size_t> long_jobs_left = 1 + table_parts;
   parallel_each(1 + table_parts + chains_.size(), 1, [&](std::size_t /*turn*/) {
     const std::size_t job = next_job++;
     if (job < table_parts) {
       if (!table.fill(job, table_parts, [items](std::size_t ref) { return items[ref].hash; }))
         distinct = false;
+      --long_jobs_left;
       return;
     }
     std::call_once(tiers_found, [&] { interner_.find_tiers(); });
     if (job == table_parts) {
       wide_links = list_narrow_links();
+      --long_jobs_left;
       return;
     }
     const std::size_t stretch = job - table_parts - 1;
     const auto edge = [&](std::size_t at) { return items.size() * at / chains_.size(); };
     chains_[stretch] = write_records(edge(stretch), edge(stretch + 1));
+    // Nothing else reads the items of this stretch any more, so they make room for the next records.
+    if (long_jobs_left == 0 && distinct)
+      discard_pages(&items[edge(stretch)], (edge(stretch + 1) - edge(stretch)) * sizeof(Batch::Item));
   });
   if (distinct) list_wide_links(wide_links);
   return distinct;

@@ -39,7 +39,7 @@ class BatchInterner::BulkLoader {
 
   BatchInterner& interner_;
   AtomSpace& space_;
-  const Batch& batch_;
+  Batch& batch_;
   std::vector<std::vector<Chain>> chains_;  ///< by stretch
 };
 
