@@ -30,7 +30,8 @@ inline constexpr double most_new_values = 0.05;
 inline constexpr std::size_t most_separate_predicates = 64;
 /// The kinds of fact by which a subject is recognised. Rarer ones add few subjects, and lengthen the file.
 inline constexpr std::size_t most_roles = 16;
-/// A relation is clearly a function if chance would give so many subjects two values. That none has then has a chance of 5%.
+/// A relation is clearly a function if chance would give so many subjects two values. That none has then has
+/// a chance of 5%.
 inline constexpr double clashes_of_no_function = 3;
 
 // The work
@@ -63,7 +64,8 @@ inline constexpr double last_allowance = 1e7;
 
 /// The answer and its negatives fill a few vector registers. More negatives would add little precision.
 inline constexpr int candidate_count = 32;
-/// The log-odds of a pair before any clause or bias: most pairs are no facts, so a clause has room to raise them.
+/// The log-odds of a pair before any clause or bias: most pairs are no facts, so a clause has room to raise
+/// them.
 inline constexpr float first_log_odds = -8;
 /// These bound its memory, and the time to fit it.
 inline constexpr std::size_t most_examples = 20'000;
@@ -126,7 +128,8 @@ inline constexpr std::array<std::size_t, 5> quotas{64, 24, 48, 16, 48};
 /// square of a z-score, which comes from a small sample.
 inline constexpr std::size_t priced_per_proposal = 8;
 inline constexpr double score_per_bit = 0.125;
-/// A body is proposed if the square of its z-score passes 1, with this added to its variance so that one pair is not enough.
+/// A body is proposed if the square of its z-score passes 1, with this added to its variance so that one pair
+/// is not enough.
 inline constexpr double prior_squares = 0.5;
 /// The table of contrasts stays within a few megabytes.
 inline constexpr std::size_t entries_per_pair = 1024;
@@ -214,7 +217,8 @@ inline constexpr double negligible_bits = 0.5;
 /// Nor on these parts of what one clause saves, and of the length of a whole sample.
 inline constexpr double close_to_a_saving = 0.02;
 inline constexpr double close_to_a_length = 5e-4;
-/// A veto saves no more than the negatives that it removes cost. That is at most about so many times their gradient.
+/// A veto saves no more than the negatives that it removes cost. That is at most about so many times their
+/// gradient.
 inline constexpr double bits_per_blame = 3;
 /// The leaning to certainty counts for so many facts, but for at most that share of a small sample.
 inline constexpr double leaning_facts = 6;
@@ -235,7 +239,8 @@ inline constexpr double least_variance = 1e-4;
 /// Of the census: a bin spans a quarter in odds, and no fitted score lies outside.
 inline constexpr double bins_per_unit = 4;
 inline constexpr double widest_score = 128;
-/// The entities whose unstated pairs are all scored. More would fix the line no better than the stated facts do.
+/// The entities whose unstated pairs are all scored. More would fix the line no better than the stated facts
+/// do.
 inline constexpr std::size_t most_sources = 1000;
 inline constexpr std::size_t fewest_sources = 16;
 /// For the optimism of a fitted score: the completeness is not known yet, and matters little there; and the

@@ -22,7 +22,7 @@ AtomId class_in(const logic::Signature& signature, const logic::Terms& arguments
 }  // namespace
 
 ClassEdges::ClassEdges(const Program& program) : space_(program.space()) {
-  if (!program.survey().has_asserted_nodes) return;
+  if (!program.statistics().has_asserted_nodes) return;
   const logic::RuleSet& rules = program.user_rules().rules();
   for (std::size_t relation = 0; relation < rules.size(); ++relation) {
     for (const logic::Rule* rule : rules[static_cast<logic::RelationId>(relation)].rules)

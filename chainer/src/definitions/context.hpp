@@ -6,7 +6,7 @@
 
 #include "definitions/expression.hpp"
 #include "definitions/relating_links.hpp"
-#include "search/findings.hpp"
+#include "state/search_state.hpp"
 
 namespace credence {
 

@@ -7,7 +7,6 @@
 #include "credence/atomspace/variables.hpp"
 #include "credence/rules/joint_share.hpp"
 #include "credence/rules/logic/reader.hpp"
-#include "search/search.hpp"
 
 namespace credence {
 namespace {
@@ -26,24 +25,23 @@ AtomId given_atom(const logic::Term& part) { return part.is_constant() ? part.at
 
 }  // namespace
 
-Definitions::Definitions(Search& search, Findings& findings, const RunControl& control)
+Definitions::Definitions(GoalSink& search, SearchState& state, const RunControl& control)
     : search_(search),
-      findings_(findings),
-      program_(findings.program()),
+      state_(state),
+      program_(state.program()),
       space_(program_.space()),
       control_(control),
       extensions_(space_, *this),
-      individuals_(findings),
-      pool_(findings.graph().new_pool()) {
-  if (const auto& models = findings.settings().models)
-    joint_.emplace(*models, findings, individuals_, control);
-  if (program_.survey().has_asserted_nodes &&
+      individuals_(state),
+      pool_(state.graph().new_pool()) {
+  if (const auto& models = state.settings().models) joint_.emplace(*models, state, individuals_, control);
+  if (program_.statistics().has_asserted_nodes &&
       program_.rules()->choice(id_of<scalar::BeliefPropagation>()) != Rulebook::Choice::Off)
-    trees_.emplace(search, findings, individuals_);
+    trees_.emplace(search, state, individuals_);
   for (std::size_t place = 0; place < index_of(Type::first_registered); ++place) {
     const auto type = static_cast<Type>(place);
-    if ((is_conditional(type) || is_symmetric(type)) && program_.survey().of(type).asserted)
-      relating_links_.emplace(space_, program_.survey());
+    if ((is_conditional(type) || is_symmetric(type)) && program_.statistics().of(type).asserted)
+      relating_links_.emplace(space_, program_.statistics());
   }
 }
 
@@ -74,7 +72,7 @@ bool Definitions::enqueue(AtomId atom, std::optional<RuleId> rule) {
   if (!rule || !fits(atom, *rule)) return false;
   if (!std::exchange(is_requested_.reach(index_of(atom)), true)) {
     open_.push_back(&requests_.emplace_back(Request{atom, *rule}));
-    findings_.spend(2);
+    state_.spend(2);
   }
   return true;
 }
@@ -102,13 +100,13 @@ void Definitions::request_all_that_exist() {
     if (rule && is_chosen_by_name(*rule)) request_pairs(type, AtomId::none, AtomId::none);
   }
   if (trees_) {
-    for (const AtomId atom : trees_->reached_against_rules()) findings_.node_for(atom);
+    for (const AtomId atom : trees_->reached_against_rules()) state_.node_for(atom);
   }
   if (!joint_) return;
   for (const Type family : {Type::Inheritance, Type::Subset, Type::Implication}) {
     for (const Type type : {family, classes::similarity_of(family)}) {
       for (const AtomId link : joint_->links(type, AtomId::none, AtomId::none, Grade::Chained))
-        findings_.node_for(link);
+        state_.node_for(link);
     }
   }
 }
@@ -170,17 +168,17 @@ std::vector<AtomId> Definitions::request_pairs(Type type, AtomId first, AtomId s
 }
 
 bool Definitions::is_over() {
-  if (const std::optional<StopReason> reason = control_.should_stop()) findings_.stop(*reason);
-  return findings_.is_over();
+  if (const std::optional<StopReason> reason = control_.should_stop()) state_.stop(*reason);
+  return state_.is_over();
 }
 
 NodeId Definitions::obtain(AtomId atom) {
   // What one definition needs of another is built even if the other was not chosen.
   if (!space_.has_evidence(atom)) enqueue(atom, program_.any_definition_of(space_.type(atom)));
-  const NodeId node = findings_.node_for(atom);
+  const NodeId node = state_.node_for(atom);
   search_.want(atom, Grade::Asked);
-  return findings_.serves(node, space_.has_evidence(atom) ? Grade::Asserted : Grade::Asked) ? node
-                                                                                            : NodeId::none;
+  return state_.serves(node, space_.has_evidence(atom) ? Grade::Asserted : Grade::Asked) ? node
+                                                                                         : NodeId::none;
 }
 
 std::optional<Defined> Definitions::read(const Request& request) {
@@ -191,39 +189,40 @@ std::optional<Defined> Definitions::read(const Request& request) {
   return extensions_.define_intensional(request.atom);
 }
 
-Findings::Outcome Definitions::add(AtomId atom, const Defined& defined, Grade grade, Derivation* replaced) {
+SearchState::Outcome Definitions::add(AtomId atom, const Defined& defined, Grade grade,
+                                      Derivation* replaced) {
   const std::span<Input> inputs = pool_.allocate(defined.expression.size());
   std::ranges::copy(defined.expression, inputs.begin());
-  findings_.spend(inputs.size() / 32);
-  Draft draft{.derivation = {.first_input = inputs.data(),
-                             .input_count = static_cast<std::uint32_t>(inputs.size()),
-                             .worth = static_cast<float>(defined.worth),
-                             .rule = defined.rule,
-                             .grade = grade},
-              .atom = atom};
-  return findings_.appraise(draft) ? findings_.commit(draft, replaced) : Findings::Outcome{};
+  state_.spend(inputs.size() / 32);
+  Candidate candidate{.derivation = {.first_input = inputs.data(),
+                                     .input_count = static_cast<std::uint32_t>(inputs.size()),
+                                     .worth = static_cast<float>(defined.worth),
+                                     .rule = defined.rule,
+                                     .grade = grade},
+                      .atom = atom};
+  return state_.appraise(candidate) ? state_.commit(candidate, replaced) : SearchState::Outcome{};
 }
 
 /// Returns whether chaining has anything new to go on from.
 bool Definitions::answer_new_nodes() {
-  const std::size_t first = std::exchange(nodes_seen_, findings_.graph().node_limit());
+  const std::size_t first = std::exchange(nodes_seen_, state_.graph().node_limit());
   bool has_delta = false;
   const auto add_answer = [&](AtomId atom, const Defined& defined, Grade grade) {
-    const Findings::Outcome outcome = add(atom, defined, grade);
-    if (outcome.is_news) search_.announce(outcome.node);
-    has_delta = has_delta || outcome.is_news;
+    const SearchState::Outcome outcome = add(atom, defined, grade);
+    if (outcome.is_delta) search_.announce(outcome.node);
+    has_delta = has_delta || outcome.is_delta;
   };
   std::vector<bool> is_decided(trees_ ? nodes_seen_ - first : 0);
   for (const auto& [atom, grade, model, estimate] :
        joint_ ? joint_->answer(first, nodes_seen_) : std::vector<JointAnswers::Answer>()) {
     const auto inputs = JointShare{estimate.value, model->weight(), estimate.error}.inputs();
     add_answer(atom, {id_of<scalar::HiddenFactors>(), {inputs.begin(), inputs.end()}}, grade);
-    if (trees_) is_decided[index_of(findings_.graph().find(atom)) - first] = model->weight() == 1;
+    if (trees_) is_decided[index_of(state_.graph().find(atom)) - first] = model->weight() == 1;
   }
   constexpr std::size_t nodes_per_poll = 256;
   for (std::size_t place = 0; place < is_decided.size() && (place % nodes_per_poll != 0 || !is_over());
        ++place) {
-    const AtomId atom = findings_.graph()[static_cast<NodeId>(first + place)].atom;
+    const AtomId atom = state_.graph()[static_cast<NodeId>(first + place)].atom;
     const std::optional<Defined> tree = is_decided[place] ? std::nullopt : trees_->define(atom);
     if (!tree) continue;
     const Grade on_request = space_.tier(atom) == Tier::Stated ? Grade::Final : Grade::Asked;
@@ -236,15 +235,15 @@ bool Definitions::answer_new_nodes() {
 
 /// Returns whether the derivation is new or different.
 bool Definitions::record(Request& request, const Defined& defined) {
-  Derivation* earlier = request.place ? &findings_.graph().added(*request.place) : nullptr;
+  Derivation* earlier = request.place ? &state_.graph().added(*request.place) : nullptr;
   if (earlier != nullptr && std::ranges::equal(earlier->inputs(), defined.expression)) return false;
   const Grade grade = grade_of(request.atom, request.rule);
-  const std::size_t place = findings_.graph().added_total();
-  const Findings::Outcome outcome = add(request.atom, defined, grade, earlier);
+  const std::size_t place = state_.graph().added_total();
+  const SearchState::Outcome outcome = add(request.atom, defined, grade, earlier);
   if (outcome.node == NodeId::none) return false;
   if (earlier == nullptr) request.place = place;
   if (program_.has_clause_for(logic::Term::constant(request.atom))) search_.want(request.atom, grade);
-  if (outcome.is_news) search_.announce(outcome.node);
+  if (outcome.is_delta) search_.announce(outcome.node);
   return true;
 }
 
@@ -252,7 +251,7 @@ bool Definitions::record(Request& request, const Defined& defined) {
 void Definitions::prefetch_after(std::size_t item) const {
   constexpr std::size_t turns = 4;
   if (item + 2 * turns >= open_.size()) return;
-  const DerivationGraph& graph = findings_.graph();
+  const DerivationGraph& graph = state_.graph();
   for (const AtomId part : space_.children(open_[item + 2 * turns]->atom)) {
     space_.prefetch(part);
     graph.prefetch_find(part);

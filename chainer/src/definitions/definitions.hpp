@@ -11,14 +11,13 @@
 #include "definitions/extensions.hpp"
 #include "definitions/joint_answers.hpp"
 #include "definitions/trees.hpp"
+#include "state/goal_sink.hpp"
 
 namespace credence {
 
-class Search;
-
 class Definitions final : private DefinitionContext {
  public:
-  Definitions(Search& search, Findings& findings, const RunControl& control);
+  Definitions(GoalSink& search, SearchState& state, const RunControl& control);
 
   /// Also every link between classes that a rule chosen by name can tell something about.
   void request_all_that_exist();
@@ -55,11 +54,11 @@ class Definitions final : private DefinitionContext {
   std::vector<AtomId> request_defined(const logic::Term& goal, Grade grade);
   std::vector<AtomId> request_joint(const logic::Term& goal, Grade grade);
   std::vector<AtomId> request_tree(const logic::Term& goal);
-  Findings::Outcome add(AtomId atom, const Defined& defined, Grade grade, Derivation* replaced = nullptr);
+  SearchState::Outcome add(AtomId atom, const Defined& defined, Grade grade, Derivation* replaced = nullptr);
   bool answer_new_nodes();
 
-  Search& search_;
-  Findings& findings_;
+  GoalSink& search_;
+  SearchState& state_;
   const Program& program_;
   AtomSpace& space_;
   const RunControl& control_;

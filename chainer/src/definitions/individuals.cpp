@@ -43,9 +43,9 @@ const Profile& Individuals::profile_of(const Placement& placement) {
   const auto add = [&](AtomId atom) {
     if (space_.type(atom) != placement.type || space_.children(atom).size() != 2) return;
     const AtomId term = space_.children(atom)[is_predicate ? 0 : 1];
-    const AtomId statement = findings_.is_given(atom) ? atom : space_.find_link(Type::Not, std::array{atom});
-    if (statement == AtomId::none || !findings_.is_given(statement)) return;
-    if (classes::is_class(space_, term) && !findings_.premises().atoms.contains(statement)) {
+    const AtomId statement = state_.is_given(atom) ? atom : space_.find_link(Type::Not, std::array{atom});
+    if (statement == AtomId::none || !state_.is_given(statement)) return;
+    if (classes::is_class(space_, term) && !state_.premises().atoms.contains(statement)) {
       const TruthValue told = space_.evidence(statement);
       profile.facts.push_back(
           {term, atom, {statement == atom ? told.strength : 1 - told.strength, told.count}});
@@ -54,7 +54,7 @@ const Profile& Individuals::profile_of(const Placement& placement) {
     }
   };
   std::ranges::for_each(space_.incoming(placement.individual, side, Tier::Stated), add);
-  if (!findings_.premises().atoms.empty())
+  if (!state_.premises().atoms.empty())
     std::ranges::for_each(space_.incoming(placement.individual, side, Tier::Derived), add);
   std::ranges::sort(profile.facts, {}, [&](const Profile::Fact& fact) { return space_.hash(fact.term); });
   return profile;

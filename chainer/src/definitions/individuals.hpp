@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "search/findings.hpp"
+#include "state/search_state.hpp"
 
 namespace credence {
 
@@ -38,7 +38,7 @@ struct Profile {
 /// A cache for one run.
 class Individuals {
  public:
-  explicit Individuals(const Findings& findings) : findings_(findings), space_(findings.program().space()) {}
+  explicit Individuals(const SearchState& state) : state_(state), space_(state.program().space()) {}
 
   /// The facts that are stated in the same way as `placement`, of the same individual.
   const Profile& profile_of(const Placement& placement);
@@ -46,7 +46,7 @@ class Individuals {
  private:
   [[nodiscard]] bool leads_on(AtomId term, std::span<const Type> families) const;
 
-  const Findings& findings_;
+  const SearchState& state_;
   const AtomSpace& space_;
   std::unordered_map<std::uint64_t, Profile> profiles_;
 };

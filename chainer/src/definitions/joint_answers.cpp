@@ -29,12 +29,12 @@ struct JointAnswers::Job {
   }
 };
 
-JointAnswers::JointAnswers(const classes::Models& models, Findings& findings, Individuals& individuals,
+JointAnswers::JointAnswers(const classes::Models& models, SearchState& state, Individuals& individuals,
                            const RunControl& control)
     : models_(models),
       sets_(models.sets()),
-      findings_(findings),
-      space_(findings.program().space()),
+      state_(state),
+      space_(state.program().space()),
       individuals_(individuals),
       control_(control) {}
 
@@ -52,7 +52,7 @@ Grade JointAnswers::grade_of(AtomId atom, const std::optional<classes::LinkQuest
 
 std::optional<JointAnswers::Job> JointAnswers::read(AtomId atom) {
   // What is certain stands, and what rules conclude is not among the told links.
-  if (space_.is_node(atom) || findings_.premises().atoms.contains(atom) ||
+  if (space_.is_node(atom) || state_.premises().atoms.contains(atom) ||
       (space_.has_evidence(atom) && space_.evidence(atom).count == certain))
     return std::nullopt;
   if (const std::optional<Placement> placement = as_placement(space_, atom))
@@ -176,8 +176,7 @@ void JointAnswers::run(std::span<Job> jobs) const {
 std::vector<JointAnswers::Answer> JointAnswers::answer(std::size_t first_node, std::size_t node_limit) {
   std::vector<Job> jobs;
   for (std::size_t node = first_node; node < node_limit; ++node) {
-    if (std::optional<Job> job = read(findings_.graph()[static_cast<NodeId>(node)].atom))
-      jobs.push_back(*job);
+    if (std::optional<Job> job = read(state_.graph()[static_cast<NodeId>(node)].atom)) jobs.push_back(*job);
   }
   std::ranges::stable_sort(jobs, {}, [](const Job& job) { return std::pair(job.profile, job.target.set); });
   std::vector<std::size_t> starts;

@@ -20,7 +20,7 @@ class JointAnswers {
     classes::Estimate estimate;
   };
 
-  JointAnswers(const classes::Models& models, Findings& findings, Individuals& individuals,
+  JointAnswers(const classes::Models& models, SearchState& state, Individuals& individuals,
                const RunControl& control);
 
   /// Makes the links that a model would answer at this grade or a nearer one, whether or not PLN reaches
@@ -45,7 +45,7 @@ class JointAnswers {
 
   const classes::Models& models_;
   const classes::ClassSets& sets_;
-  Findings& findings_;
+  SearchState& state_;
   AtomSpace& space_;
   Individuals& individuals_;
   const RunControl& control_;

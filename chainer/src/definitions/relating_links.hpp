@@ -5,20 +5,21 @@
 #include <vector>
 
 #include "credence/rules/feasibility.hpp"
-#include "program/survey.hpp"
+#include "program/statistics.hpp"
 
 namespace credence {
 
 /// For one thread. It remembers the links of each node, since a predicate may be held by millions of facts.
 class RelatingLinks {
  public:
-  RelatingLinks(const AtomSpace& space, const Survey& survey) : space_(space), survey_(survey) {}
+  RelatingLinks(const AtomSpace& space, const Statistics& statistics)
+      : space_(space), statistics_(statistics) {}
 
   /// The conditionals and similarities in which `term` stands first. Valid until the next call.
   const std::vector<AtomId>& from(AtomId term) {
     of_link_.clear();
     if (!space_.is_node(term))
-      return survey_.of(space_.type(term)).as_term ? gather(term, of_link_) : of_link_;
+      return statistics_.of(space_.type(term)).as_term ? gather(term, of_link_) : of_link_;
     const auto [entry, is_new] = of_nodes_.try_emplace(term);
     return is_new ? gather(term, entry->second) : entry->second;
   }
@@ -33,7 +34,7 @@ class RelatingLinks {
   }
 
   const AtomSpace& space_;
-  const Survey& survey_;
+  const Statistics& statistics_;
   std::unordered_map<AtomId, std::vector<AtomId>> of_nodes_;
   std::vector<AtomId> of_link_;
 };

@@ -10,7 +10,6 @@
 #include "credence/atomspace/content_order.hpp"
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/tuning.hpp"
-#include "search/search.hpp"
 
 namespace credence {
 namespace {
@@ -24,12 +23,12 @@ double correlation_of(const AtomSpace& space, const ClassEdge& edge) {
 
 }  // namespace
 
-Trees::Trees(Search& search, Findings& findings, Individuals& individuals)
+Trees::Trees(GoalSink& search, SearchState& state, Individuals& individuals)
     : search_(search),
-      findings_(findings),
-      space_(findings.program().space()),
+      state_(state),
+      space_(state.program().space()),
       individuals_(individuals),
-      edges_(findings.program()) {}
+      edges_(state.program()) {}
 
 /// Empty unless the link leads to a class from an And of other classes and their Nots.
 std::vector<Trees::Evidence> Trees::conjuncts_of(AtomId link) const {
@@ -70,7 +69,7 @@ bool Trees::may_originate(AtomId atom) {
 }
 
 std::optional<Defined> Trees::define(AtomId atom) {
-  if (space_.is_node(atom) || findings_.is_given(atom)) return std::nullopt;
+  if (space_.is_node(atom) || state_.is_given(atom)) return std::nullopt;
   if (const std::vector<Evidence> conjuncts = conjuncts_of(atom); !conjuncts.empty())
     return propagate(space_.children(atom)[1], space_.type(atom), conjuncts, true);
 
@@ -172,7 +171,7 @@ std::optional<Defined> Trees::propagate(AtomId root, Type placement, std::span<c
 }
 
 Input Trees::input_for(AtomId atom, bool is_negated) {
-  const NodeId node = findings_.node_for(atom);
+  const NodeId node = state_.node_for(atom);
   search_.want(atom, Grade::Chained);
   return Input::of(node, is_negated);
 }

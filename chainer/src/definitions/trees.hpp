@@ -8,14 +8,13 @@
 #include "definitions/class_edges.hpp"
 #include "definitions/context.hpp"
 #include "definitions/individuals.hpp"
+#include "state/goal_sink.hpp"
 
 namespace credence {
 
-class Search;
-
 class Trees {
  public:
-  Trees(Search& search, Findings& findings, Individuals& individuals);
+  Trees(GoalSink& search, SearchState& state, Individuals& individuals);
 
   /// Nothing where the syllogisms, or the worlds, say as much.
   [[nodiscard]] std::optional<Defined> define(AtomId atom);
@@ -63,8 +62,8 @@ class Trees {
   void write(const Branch& branch, Expression& inputs);
   Input input_for(AtomId atom, bool is_negated = false);
 
-  Search& search_;
-  Findings& findings_;
+  GoalSink& search_;
+  SearchState& state_;
   AtomSpace& space_;
   Individuals& individuals_;
   ClassEdges edges_;

@@ -1,10 +1,10 @@
-// What runs know of the stated atoms, whatever the rules: their survey, tables and classes. It outlasts
+// What runs know of the stated atoms, whatever the rules: their statistics, tables and classes. It outlasts
 // changes.
 #pragma once
 
 #include "credence/rules/classes/class_sets.hpp"
 #include "grounding/tables/facts.hpp"
-#include "program/survey.hpp"
+#include "program/statistics.hpp"
 
 namespace credence {
 
@@ -16,7 +16,7 @@ struct Catalogue {
   grounding::Facts facts{values};
   Surveyor surveyor;
   classes::ClassIndex classes;
-  bool has_missed_rows;  ///< the survey has not seen the facts that were rows
+  bool has_missed_rows;  ///< the statistics have not seen the facts that were rows
 };
 
 }  // namespace credence

@@ -33,19 +33,19 @@ Program::Program(std::shared_ptr<Catalogue> catalogue, std::shared_ptr<const Rul
     : catalogue_(std::move(catalogue)),
       space_(catalogue_->values.space()),
       rules_(std::move(rules)),
-      survey_(catalogue_->surveyor.survey()),
-      user_rules_(catalogue_->values, catalogue_->facts, survey_.rules, *rules_,
+      statistics_(catalogue_->surveyor.statistics()),
+      user_rules_(catalogue_->values, catalogue_->facts, statistics_.rules, *rules_,
                   std::bind_front(&Program::warn, this)),
       clauses_(compile_declared_rules(space_, *rules_)) {
   const AtomSpace& space = space_;
-  for (const AtomId link : survey_.malformed) {
+  for (const AtomId link : statistics_.malformed) {
     const std::size_t required = required_arity(space.type(link));
     warn(link,
          fmt::format("{} takes {} {}{}, but has {} here: it is stored, but will not fire",
                      space.type_name(space.type(link)), required, required == 1 ? "part" : "parts",
                      as_binder(space, link) ? " besides its variables" : "", space.children(link).size()));
   }
-  for (const AtomId atom : survey_.with_variables) {
+  for (const AtomId atom : statistics_.with_variables) {
     if (const std::string type = logic::uninterpreted_type_in(space, atom); !type.empty())
       warn(atom,
            fmt::format(
@@ -57,9 +57,9 @@ Program::Program(std::shared_ptr<Catalogue> catalogue, std::shared_ptr<const Rul
   std::ranges::stable_sort(warnings_, stands_before, &Warning::position);
   const auto is_asserted_term = [](const Occurrence& type) { return type.as_term && type.asserted; };
   const RuleId counted_rate = scalar::id_of<scalar::CountedRate>();
-  has_rates_ = survey_.has_asserted_nodes || !open_rates_.empty() ||
-               std::ranges::any_of(survey_.types, is_asserted_term) ||
-               (survey_.of(Type::Member).asserted && grade_of(counted_rate) == Grade::Defined);
+  has_rates_ = statistics_.has_asserted_nodes || !open_rates_.empty() ||
+               std::ranges::any_of(statistics_.types, is_asserted_term) ||
+               (statistics_.of(Type::Member).asserted && grade_of(counted_rate) == Grade::Defined);
   keep_clauses_that_can_fire();
   if (!live_.empty()) space_.intern_rows();
 }
@@ -69,7 +69,7 @@ void Program::warn(AtomId atom, std::string message) {
 }
 
 void Program::read_open_rates() {
-  for (const AtomId atom : survey_.with_variables) {
+  for (const AtomId atom : statistics_.with_variables) {
     if (const AtomId predicate = predicate_of_open_formula(space_, atom); predicate != AtomId::none)
       open_rates_.try_emplace(predicate, atom);
   }
@@ -109,7 +109,7 @@ void Program::read_theories() {
 void Program::keep_clauses_that_can_fire() {
   type_exists_.resize(space_.type_limit());
   for (std::size_t type = 0; type < type_exists_.size(); ++type) {
-    type_exists_[type] = survey_.of(static_cast<Type>(type)).stated;
+    type_exists_[type] = statistics_.of(static_cast<Type>(type)).stated;
   }
   find_feeding([](const logic::Signature& /*signature*/) { return true; });
   std::vector<Clause*> waiting;
@@ -136,7 +136,7 @@ bool Program::can_match(const Condition& condition) const {
   const Need& need = condition.need;
   if (pattern.is_variable()) {
     return !need.is_premise() || need.up_to > Grade::Counted || has_rates_ ||
-           (need.up_to == Grade::Counted && survey_.of(Type::Member).asserted);
+           (need.up_to == Grade::Counted && statistics_.of(Type::Member).asserted);
   }
   const auto may_exist = [&](const auto& self, const logic::Term& link) -> bool {
     return std::ranges::all_of(link.parts, [&](const logic::Term& part) {
@@ -144,7 +144,7 @@ bool Program::can_match(const Condition& condition) const {
     });
   };
   if (!may_exist(may_exist, pattern)) return false;
-  const Occurrence occurrence = survey_.of(type_of(pattern));
+  const Occurrence occurrence = statistics_.of(type_of(pattern));
   if (need.kind == Need::Kind::Unasserted) return occurrence.unasserted;
   if (need.kind == Need::Kind::Mentioned) return occurrence.unasserted || occurrence.asserted;
   return occurrence.asserted || is_derivable(pattern, need.up_to);
@@ -156,7 +156,7 @@ bool Program::concludes(Type type, Grade grade) const {
 }
 
 bool Program::is_concluded_as_term(const logic::Term& pattern, Grade grade) const {
-  return concludes(Type::none, grade) && (pattern.is_variable() || survey_.of(type_of(pattern)).as_term ||
+  return concludes(Type::none, grade) && (pattern.is_variable() || statistics_.of(type_of(pattern)).as_term ||
                                           (pattern.is_constant() && space_.is_node(pattern.atom())));
 }
 
@@ -179,20 +179,20 @@ bool Program::is_derivable(const logic::Term& pattern, Grade grade) const {
       (theories_ && grade >= Grade::Chained && !theories_->goals_of(pattern).empty()))
     return true;
   // The hidden factors give the links that lead out of their set; see JointAnswers.
-  if (grade >= Grade::Direct && is_conditional(type) && survey_.has_asserted_nodes &&
-      survey_.of(type).asserted &&
+  if (grade >= Grade::Direct && is_conditional(type) && statistics_.has_asserted_nodes &&
+      statistics_.of(type).asserted &&
       rules_->choice(scalar::id_of<scalar::HiddenFactors>()) != Rulebook::Choice::Off)
     return true;
   const std::optional<RuleId> definition = definition_of(type);
   if (!definition || grade_of(*definition) > grade) return false;
-  return grade == Grade::Asked || survey_.of(type).stated ||
+  return grade == Grade::Asked || statistics_.of(type).stated ||
          rules_->choice(*definition) == Rulebook::Choice::ByName;
 }
 
 std::optional<RuleId> Program::any_definition_of(Type type) const {
   using namespace scalar;
   std::optional<RuleId> rule;
-  const bool has_members = survey_.of(Type::Member).asserted;
+  const bool has_members = statistics_.of(Type::Member).asserted;
   if (type == Type::And || type == Type::Or || type == Type::Not) rule = id_of<Connectives>();
   if (has_members && (type == Type::Subset || type == Type::ExtensionalSimilarity))
     rule = id_of<DirectIntroduction>();

@@ -35,7 +35,7 @@ class Program {
 
   [[nodiscard]] AtomSpace& space() const { return space_; }
   [[nodiscard]] const std::shared_ptr<const Rulebook>& rules() const { return rules_; }
-  [[nodiscard]] const Survey& survey() const { return survey_; }
+  [[nodiscard]] const Statistics& statistics() const { return statistics_; }
   [[nodiscard]] Capacity capacity() const { return capacity_; }
   [[nodiscard]] std::span<const Warning> warnings() const { return warnings_; }
 
@@ -93,8 +93,8 @@ class Program {
   std::shared_ptr<Catalogue> catalogue_;
   AtomSpace& space_;
   std::shared_ptr<const Rulebook> rules_;
-  const Survey& survey_;
-  Capacity capacity_ = capacity_beside(survey_.atoms);
+  const Statistics& statistics_;
+  Capacity capacity_ = capacity_beside(statistics_.atoms);
   std::vector<Warning> warnings_;
   UserRules user_rules_;
   std::vector<logic::RelationId> feeding_;

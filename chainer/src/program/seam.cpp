@@ -16,13 +16,14 @@ bool is_linked(const Program& program, AtomId predicate) {
   if (rules.concludes({Form::Link, Type::Implication, AtomId::none, 2}) ||
       rules.concludes({Form::Symmetric, Type::Equivalence, AtomId::none, 2}))
     return true;
-  return program.survey().linked_predicates.contains(predicate);
+  return program.statistics().linked_predicates.contains(predicate);
 }
 
 /// Whether a condition or the conclusion of the clause may stand for an atom of the relation.
 bool may_meet(const Program& program, const Clause& clause, const logic::Term& term,
               const logic::Signature& signature) {
-  if (term.is_variable()) return signature.form == Form::Node || program.survey().of(signature.type).as_term;
+  if (term.is_variable())
+    return signature.form == Form::Node || program.statistics().of(signature.type).as_term;
   if (term.is_constant()) return logic::signature_of(program.space(), term.atom()) == signature;
   if (term.type != signature.type) return false;
   if (signature.form != Form::Predicate || term.parts.empty()) return true;

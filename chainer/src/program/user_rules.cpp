@@ -11,17 +11,17 @@ namespace credence {
 namespace {
 
 /// A variable's table gives all of its probabilities, so nothing else can have a say in them.
-void refuse_rivals_of_table(const logic::RuleSet& rules, const logic::Signature& variable) {
+void refuse_alternatives_of_table(const logic::RuleSet& rules, const logic::Signature& variable) {
   const AtomSpace& space = rules.values().space();
-  AtomId rival =
+  AtomId alternative =
       rules.concludes(variable) ? rules[*rules.find(variable)].rules.front()->statement : AtomId::none;
-  visit_facts(space, variable, [&](AtomId fact) { return (rival = fact) == AtomId::none; });
-  if (rival == AtomId::none) return;
+  visit_facts(space, variable, [&](AtomId fact) { return (alternative = fact) == AtomId::none; });
+  if (alternative == AtomId::none) return;
   throw Error(Error::Kind::Input,
               fmt::format("{} is a variable of a Bayesian network, so only its table can give its "
                           "probabilities; to observe a state, use --given",
                           describe(space, variable)),
-              position_of(space, rival));
+              position_of(space, alternative));
 }
 
 }  // namespace
@@ -40,14 +40,16 @@ UserRules::UserRules(const logic::Values& values, grounding::Facts& facts, std::
   }
   facts.set_outcomes(std::move(outcomes));
   read_rules(rules_, statements, chosen, warn);
-  for (const logic::Signature& signature : chosen_) refuse_rivals_of_table(rules_, signature);
+  for (const logic::Signature& signature : chosen_) refuse_alternatives_of_table(rules_, signature);
   for (std::size_t id = 0; id < rules_.size(); ++id) {
     const logic::Relation& relation = rules_[static_cast<logic::RelationId>(id)];
     if (relation.is_functional && variable_of_.try_emplace(relation.signature).second)
       chosen_.push_back(relation.signature);
   }
   for (const AtomId rating : trust_.unmatched())
-    warn(rating, "no source that is rated for this relation is loaded under that name, so these ratings are not used");
+    warn(
+        rating,
+        "no source that is rated for this relation is loaded under that name, so these ratings are not used");
   for (const logic::Signature& signature : trust_.relations()) {
     rules_.edit(rules_.relation(signature)).is_weighed = true;
     if (variable_of_.try_emplace(signature).second) chosen_.push_back(signature);
@@ -68,7 +70,7 @@ AtomId UserRules::as_stated(AtomId atom) const {
   return same.empty() ? atom : same.front();
 }
 
-std::vector<AtomId> UserRules::rivals_of(AtomId atom) const {
+std::vector<AtomId> UserRules::alternatives_of(AtomId atom) const {
   const logic::Signature signature = logic::signature_of(values_.space(), atom);
   return is_functional(signature) ? stated_alike(atom, signature.arity - 1) : std::vector{atom};
 }

@@ -40,7 +40,7 @@ class UserRules {
   [[nodiscard]] const sources::Trust& trust() const { return trust_; }
   /// The stated atoms that are one choice with this one, in content order. In a functional relation they
   /// differ from it in their last argument at most.
-  [[nodiscard]] std::vector<AtomId> rivals_of(AtomId atom) const;
+  [[nodiscard]] std::vector<AtomId> alternatives_of(AtomId atom) const;
 
   [[nodiscard]] std::span<const NetworkVariable> network() const { return network_; }
   [[nodiscard]] std::optional<std::uint32_t> network_variable_of(const logic::Signature& signature) const {

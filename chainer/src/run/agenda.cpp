@@ -107,7 +107,8 @@ bool Agenda::is_chosen(AtomId formula) const {
 }
 
 bool Agenda::has_aliases(AtomId question) const {
-  if (!program_.survey().of(Type::Number).stated || space_.type(question) != Type::Evaluation) return false;
+  if (!program_.statistics().of(Type::Number).stated || space_.type(question) != Type::Evaluation)
+    return false;
   const logic::Signature signature = logic::signature_of(space_, question);
   return program_.user_rules().facts().rows_in_any_order(signature).has_aliases;
 }
@@ -126,7 +127,8 @@ void Agenda::choose_sides(Asked& asked) {
   const AtomId atom = asked.atom;
   const AtomId clause = asked.clause;
   if (logic::is_formula(space_, atom) && clause == AtomId::none) {
-    asked.is_for_pln = program_.survey().of(space_.type(atom)).stated || logic::is_bare_term(space_, atom);
+    asked.is_for_pln =
+        program_.statistics().of(space_.type(atom)).stated || logic::is_bare_term(space_, atom);
     // What is stated of a formula stands, unless observations move its members.
     const bool stands = space_.has_evidence(atom) && (observations_.empty() || !is_connective(space_, atom));
     if (!stands && is_chosen(atom)) asked.for_worlds = read_question(rules_, atom);
@@ -144,7 +146,7 @@ void Agenda::choose_sides(Asked& asked) {
   if (is_plain && !needs_worlds) return;
   // Evidence may flow against a rule between classes with base rates.
   const bool may_have_rate = signature.type == Type::Member
-                                 ? program_.survey().has_asserted_nodes
+                                 ? program_.statistics().has_asserted_nodes
                                  : signature.head != AtomId::none && space_.has_evidence(signature.head);
   asked.is_for_pln = signature.is_view() || is_estimated(program_, signature) || may_have_rate;
   asked.for_worlds = std::move(question);
@@ -174,7 +176,7 @@ void Agenda::ask_everything() {
   };
   std::vector<AtomId> formulas;
   for (const Type type : {Type::And, Type::Or, Type::Not, Type::ForAll, Type::Exists}) {
-    if (!program_.survey().of(type).unasserted) continue;
+    if (!program_.statistics().of(type).unasserted) continue;
     std::ranges::copy_if(space_.atoms_of_type(type), std::back_inserter(formulas), [&](AtomId atom) {
       return space_.tier(atom) == Tier::Stated && !space_.has_evidence(atom) &&
              !has_free_variables(space_, atom) && logic::is_formula(space_, atom) && !is_head(atom);

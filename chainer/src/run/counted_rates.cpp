@@ -103,7 +103,7 @@ RateTally tally_instances(const UserRules& base, RateSides sides, const AskApart
     const auto said = stated.find(fact);
     // In a functional relation, another value of the subject says that this one fails.
     if (said != stated.end() ||
-        (base.is_functional(logic::signature_of(space, fact)) && !base.rivals_of(fact).empty())) {
+        (base.is_functional(logic::signature_of(space, fact)) && !base.alternatives_of(fact).empty())) {
       instances.emplace_back(weight, said != stated.end() ? strength_of(*said->second) : 0);
     } else if (weight > 0) {
       tally.unstated.push_back(fact);

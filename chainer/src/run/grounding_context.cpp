@@ -17,7 +17,7 @@ grounding::Context grounding_context(const Program& program, const ChainSettings
                  .atoms = chainer_tuning::atoms_per_conclusion * conclusions + chainer_tuning::spare_atoms,
                  .depth = settings.depth != ChainSettings::any_depth ? std::optional(settings.depth)
                                                                      : std::nullopt,
-                 .tallest = program.survey().tallest},
+                 .tallest = program.statistics().tallest},
       .certain_proofs =
           settings.cites_grounds ? grounding::CertainProofs::All : grounding::CertainProofs::None,
       .is_estimated =

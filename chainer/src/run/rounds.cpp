@@ -47,12 +47,12 @@ bool pln_prevails(const AtomSpace& space, const DerivationGraph& graph, const No
   return reads_link;
 }
 
-std::string reason_for_silence(const Findings& findings, StopReason stop) {
+std::string reason_for_silence(const SearchState& state, StopReason stop) {
   switch (stop) {
     case StopReason::Complete:
-      if (findings.too_weak() == 0) return "nothing known supports it";
+      if (state.too_weak() == 0) return "nothing known supports it";
       return fmt::format("nothing supports it with a confidence of {} or more",
-                         findings.settings().min_confidence);
+                         state.settings().min_confidence);
     case StopReason::DepthLimit:
       return "nothing supports it within the depth limit";
     case StopReason::AtomBudget:
@@ -80,11 +80,11 @@ Inference run_rounds(const Round& round) {
 /// The result so far, if the round was the last. Otherwise it leaves the next round's premises in `next`.
 std::optional<Inference> close_round(Search& search, WorldSide& side, Premises& next, bool is_last,
                                      const RunControl& control) {
-  next = side.premises(search.findings().premises());
-  const bool is_settled = has_settled(search.findings().premises(), next);
+  next = side.premises(search.state().premises());
+  const bool is_settled = has_settled(search.state().premises(), next);
   const std::optional<StopReason> stop = control.should_stop();
   if (!is_settled && !is_last && !stop) return std::nullopt;
-  Inference inference = search.findings().publish();
+  Inference inference = search.state().publish();
   inference.stop = gravest(inference.stop, side.stop_reason());
   if (!is_settled && stop) inference.stop = *stop;
   if (!is_settled && !stop)
@@ -185,7 +185,7 @@ Inference run_backward(const RunContext& context, const Agenda& agenda) {
     for (std::size_t place = 0; place < questions.size(); ++place) {
       Matches& found = inference->answers[place];
       found.matches = merge_matches(space, *inference, std::move(of_pln[place]), std::move(found.matches));
-      found.reason = reason_for_silence(search.findings(), inference->stop);
+      found.reason = reason_for_silence(search.state(), inference->stop);
       if (const std::string type = found.empty() ? logic::uninterpreted_type_in(space, found.question) : "";
           !type.empty())
         found.reason += fmt::format("; {} is not interpreted, so no code is run", type);

@@ -33,17 +33,16 @@ bool has_new_name(const AtomSpace& space, AtomId atom) {
 
 WorldSide::WorldSide(const Agenda& agenda, Search& search, const ChainSettings& settings,
                      const RunControl& control)
-    : agenda_(agenda), program_(search.findings().program()), space_(program_.space()), settings_(settings) {
+    : agenda_(agenda), program_(search.state().program()), space_(program_.space()), settings_(settings) {
   ground(search, control);
   if (!grounder_) return;
   give_up_if_stopped(grounder_->database(), grounder_->database().event_limit());
   if (has_heads_)
-    loops_ =
-        assembly::find_seam_loops(grounder_->database(), search.findings().graph(), program_.user_rules());
-  loops_.ever_looping = search.findings().premises().ever_looping;
+    loops_ = assembly::find_seam_loops(grounder_->database(), search.state().graph(), program_.user_rules());
+  loops_.ever_looping = search.state().premises().ever_looping;
   for (const auto& [atom, loop] : loops_.of_atoms) loops_.ever_looping.insert(atom);
   assembly_.emplace(
-      program_, grounder_->database(), search.findings().graph(), loops_, *worlds_,
+      program_, grounder_->database(), search.state().graph(), loops_, *worlds_,
       assembly::Assembly::Settings{settings.cites_grounds, grounder_->strata().repeats_instances()});
   if (has_heads_ || assembly_->has_revisions()) marginals_ = settings.marginals_of(worlds_->program);
   assembly_->revise_statements(marginals_);
@@ -65,11 +64,10 @@ void WorldSide::ground(Search& search, const RunControl& control) {
 
   bool has_grown = false;
   const auto estimator = [&](const logic::Signature& signature, std::span<const AtomId> goals) {
-    const std::size_t before =
-        search.findings().graph().added_total() + search.findings().graph().node_limit();
+    const std::size_t before = search.state().graph().added_total() + search.state().graph().node_limit();
     std::vector<AtomId> atoms = search.estimate(signature, goals);
-    has_grown = has_grown ||
-                search.findings().graph().added_total() + search.findings().graph().node_limit() > before;
+    has_grown =
+        has_grown || search.state().graph().added_total() + search.state().graph().node_limit() > before;
     return atoms;
   };
   grounding::Context context = grounding_context(program_, settings_, estimator);

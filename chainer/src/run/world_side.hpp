@@ -17,7 +17,8 @@ class WorldSide {
   /// throw ground::Stopped once the run is stopped.
   WorldSide(const Agenda& agenda, Search& search, const ChainSettings& settings, const RunControl& control);
 
-  /// The conclusions of users' rules that PLN is to read next, given those that it read in this round. Call it first.
+  /// The conclusions of users' rules that PLN is to read next, given those that it read in this round. Call
+  /// it first.
   [[nodiscard]] Premises premises(const Premises& read);
   /// Those answers to a question that can stay rows. `matches` then gives the others.
   [[nodiscard]] CertainRows take_certain_answers(std::size_t question);

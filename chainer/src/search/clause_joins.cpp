@@ -47,12 +47,12 @@ bool spells_out(const Term& goal, const Term& conclusion) {
 
 ClauseJoins::ClauseJoins(Search& search, GoalTables& goals, KnownAtoms& known)
     : search_(search),
-      findings_(search.findings()),
-      space_(findings_.program().space()),
+      state_(search.state()),
+      space_(state_.program().space()),
       goals_(goals),
       known_(known),
-      database_(findings_.database()),
-      counts_depth_(findings_.settings().depth != ChainSettings::any_depth),
+      database_(state_.database()),
+      counts_depth_(state_.settings().depth != ChainSettings::any_depth),
       derivations_(search) {}
 
 void ClauseJoins::apply(const Clause& clause, Goals& goals) {
@@ -132,13 +132,13 @@ std::optional<ClauseJoins::Call> ClauseJoins::call_for(const Clause& clause, con
     return std::nullopt;
   }
   // The goals of an embedder's rule might grow without end. Those of the built-in rules do not.
-  const bool builds = !condition.is_derivable || !(*findings_.program().rules())[clause.rule].formula;
+  const bool builds = !condition.is_derivable || !(*state_.program().rules())[clause.rule].formula;
   auto [shape, slots] = shape_goal(space_, condition.pattern, is_bound, condition.need.is_open, builds);
   Goals* goals = condition.is_derivable ? &goals_.of(shape, condition.need.up_to) : nullptr;
   const bool is_flat = std::ranges::all_of(shape.term.parts, &Term::is_variable);
   if ((shape.is_wide() && is_flat) || (goals != nullptr && goals_.are_subsumed(*goals))) {
     known_.fetch_all(known);
-    if (goals != nullptr && shape.is_wide()) search_.request(*goals, {}, findings_.settings().depth);
+    if (goals != nullptr && shape.is_wide()) search_.request(*goals, {}, state_.settings().depth);
     return std::nullopt;
   }
   return Call{std::move(slots), &known_.fetches(known, shape), goals};
@@ -189,7 +189,7 @@ void ClauseJoins::make_calls(Supplement& supplement) {
 bool ClauseJoins::run_round() {
   bool has_moved = known_.update();
   // The list grows on the way.
-  for (std::size_t place = 0; place < supplements_.size() && !findings_.is_over(); ++place) {
+  for (std::size_t place = 0; place < supplements_.size() && !state_.is_over(); ++place) {
     Supplement& supplement = supplements_[place];
     if (supplement.table->size() == 0) continue;
     const bool is_new = !supplement.join;

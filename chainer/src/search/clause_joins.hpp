@@ -59,7 +59,7 @@ class ClauseJoins {
   void make_calls(Supplement& supplement);
 
   Search& search_;
-  Findings& findings_;
+  SearchState& state_;
   const AtomSpace& space_;
   GoalTables& goals_;
   KnownAtoms& known_;

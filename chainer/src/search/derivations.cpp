@@ -19,10 +19,7 @@ constexpr std::size_t matches_per_block = 32;
 }  // namespace
 
 Derivations::Derivations(Search& search)
-    : search_(search),
-      findings_(search.findings()),
-      program_(findings_.program()),
-      pool_(findings_.graph().new_pool()) {}
+    : search_(search), state_(search.state()), program_(state_.program()), pool_(state_.graph().new_pool()) {}
 
 void Derivations::add(const Clause& clause, Goals& goals, std::span<const AtomId> matches) {
   clause_ = &clause;
@@ -30,7 +27,7 @@ void Derivations::add(const Clause& clause, Goals& goals, std::span<const AtomId
   // Batches end at the same matches however those arrive, so a budget keeps the same on any number of
   // threads.
   const std::size_t batch = matches_per_batch * clause.variable_count;
-  while (!matches.empty() && !findings_.is_over()) {
+  while (!matches.empty() && !state_.is_over()) {
     const std::span<const AtomId> some = matches.first(std::min(matches.size(), batch - matches_.size()));
     matches_.insert(matches_.end(), some.begin(), some.end());
     matches = matches.subspan(some.size());
@@ -42,33 +39,33 @@ void Derivations::add(const Clause& clause, Goals& goals, std::span<const AtomId
 
 void Derivations::flush() {
   if (matches_.empty()) return;
-  drafts_.resize(matches_.size() / clause_->variable_count);
+  candidates_.resize(matches_.size() / clause_->variable_count);
   const std::size_t width =
       clause_->optional_rates.size() +
       std::ranges::count_if(clause_->conditions, [](const Condition& one) { return one.need.is_premise(); });
-  const std::span<Input> inputs = pool_.allocate(drafts_.size() * width);
+  const std::span<Input> inputs = pool_.allocate(candidates_.size() * width);
   const auto weigh_all = [&](std::size_t begin, std::size_t end) {
     for (std::size_t number = begin; number < end; ++number) {
-      if (drafts_[number].atom != AtomId::none && !weigh(number, inputs.subspan(number * width, width)))
-        drafts_[number].atom = AtomId::none;
+      if (candidates_[number].atom != AtomId::none && !weigh(number, inputs.subspan(number * width, width)))
+        candidates_[number].atom = AtomId::none;
     }
   };
   // A forward search has made the nodes of all premises already.
   const bool has_nodes = search_.asks_everything();
-  parallel_ranges(drafts_.size(), matches_per_task, [&](std::size_t begin, std::size_t end) {
+  parallel_ranges(candidates_.size(), matches_per_task, [&](std::size_t begin, std::size_t end) {
     // Memory for the commit is faulted in while the other workers build.
-    if (begin == 0) findings_.graph().reserve_ahead();
+    if (begin == 0) state_.graph().reserve_ahead();
     build_conclusions(begin, end);
     if (has_nodes) weigh_all(begin, end);
   });
   if (!has_nodes) {
-    for (std::size_t number = 0; number < drafts_.size(); ++number) {
-      if (drafts_[number].atom != AtomId::none) read_premises(number);
+    for (std::size_t number = 0; number < candidates_.size(); ++number) {
+      if (candidates_[number].atom != AtomId::none) read_premises(number);
     }
-    parallel_ranges(drafts_.size(), matches_per_task, std::cref(weigh_all));
+    parallel_ranges(candidates_.size(), matches_per_task, std::cref(weigh_all));
   }
-  for (const Draft& draft : drafts_) {
-    if (draft.atom != AtomId::none && !findings_.is_over()) commit(draft);
+  for (const Candidate& candidate : candidates_) {
+    if (candidate.atom != AtomId::none && !state_.is_over()) commit(candidate);
   }
   matches_.clear();
 }
@@ -88,20 +85,20 @@ void Derivations::build_conclusions(std::size_t begin, std::size_t end) {
     const std::size_t last = std::min(end, begin + matches_per_block);
     for (std::size_t number = begin; number < last; ++number) {
       // Until the link is built, any atom marks a match that is allowed.
-      drafts_[number].atom = clause_->allows(space, match(number)) ? match(number)[0] : AtomId::none;
+      candidates_[number].atom = clause_->allows(space, match(number)) ? match(number)[0] : AtomId::none;
       for (const Condition& condition : clause_->conditions)
-        findings_.graph().prefetch_find(match(number)[condition.atom]);
-      for (std::size_t part = 0; part < arity && drafts_[number].atom != AtomId::none; ++part)
+        state_.graph().prefetch_find(match(number)[condition.atom]);
+      for (std::size_t part = 0; part < arity && candidates_[number].atom != AtomId::none; ++part)
         space.prefetch(parts_of(number)[part] = values.build(conclusion.parts[part], match(number)));
     }
     for (std::size_t number = begin; number < last && is_link; ++number) {
-      if (drafts_[number].atom == AtomId::none) continue;
+      if (candidates_[number].atom == AtomId::none) continue;
       inserter.prefetch_link(conclusion.type, parts_of(number));
       for (const Condition& condition : clause_->conditions)
-        findings_.graph().prefetch(findings_.graph().find(match(number)[condition.atom]));
+        state_.graph().prefetch(state_.graph().find(match(number)[condition.atom]));
     }
     for (std::size_t number = begin; number < last; ++number) {
-      if (AtomId& atom = drafts_[number].atom; atom != AtomId::none)
+      if (AtomId& atom = candidates_[number].atom; atom != AtomId::none)
         atom = is_link ? inserter.add_link(conclusion.type, parts_of(number))
                        : values.build(conclusion, match(number));
     }
@@ -113,48 +110,48 @@ void Derivations::build_conclusions(std::size_t begin, std::size_t end) {
 void Derivations::read_premises(std::size_t number) {
   const auto serves = [&](const Condition& condition) {
     return !condition.need.is_premise() ||
-           findings_.serves(findings_.node_for(match(number)[condition.atom]), condition.need.up_to);
+           state_.serves(state_.node_for(match(number)[condition.atom]), condition.need.up_to);
   };
   if (!std::ranges::all_of(clause_->conditions, serves)) return;
-  const bool has_any_depth = findings_.settings().depth == ChainSettings::any_depth;
+  const bool has_any_depth = state_.settings().depth == ChainSettings::any_depth;
   for (const Condition& condition : clause_->conditions) {
     const bool was_sought =
         has_any_depth && condition.need.up_to >= Grade::Chained && !condition.pattern.is_variable();
     if (condition.need.is_premise() && !was_sought)
-      search_.complete(findings_.graph().find(match(number)[condition.atom]));
+      search_.complete(state_.graph().find(match(number)[condition.atom]));
   }
   if (!program_.has_rates()) return;
   for (const logic::VariableId rate : clause_->optional_rates)
-    search_.complete(findings_.node_for(match(number)[rate]));
-  const FrameTerms frame = program_.frame_terms(drafts_[number].atom);
+    search_.complete(state_.node_for(match(number)[rate]));
+  const FrameTerms frame = program_.frame_terms(candidates_[number].atom);
   for (const AtomId term : {frame.subject, frame.base}) {
-    if (term != AtomId::none) search_.complete(findings_.node_for(term));
+    if (term != AtomId::none) search_.complete(state_.node_for(term));
   }
 }
 
 bool Derivations::weigh(std::size_t number, std::span<Input> inputs) {
-  const DerivationGraph& graph = findings_.graph();
+  const DerivationGraph& graph = state_.graph();
   auto input = inputs.begin();
   for (const Condition& condition : clause_->conditions) {
     if (!condition.need.is_premise()) continue;
-    const NodeId node = findings_.serving(match(number)[condition.atom], condition.need.up_to);
+    const NodeId node = state_.serving(match(number)[condition.atom], condition.need.up_to);
     if (node == NodeId::none) return false;
     *input++ = Input::of(node);
   }
   for (const logic::VariableId rate : clause_->optional_rates)
     *input++ = Input::of(program_.has_rates() ? graph.find(match(number)[rate]) : NodeId::none);
-  drafts_[number].derivation = {.first_input = inputs.data(),
-                                .input_count = static_cast<std::uint32_t>(inputs.size()),
-                                .worth = std::numeric_limits<float>::infinity(),
-                                .rule = clause_->rule,
-                                .grade = clause_->grade};
-  return findings_.appraise(drafts_[number]);
+  candidates_[number].derivation = {.first_input = inputs.data(),
+                                    .input_count = static_cast<std::uint32_t>(inputs.size()),
+                                    .worth = std::numeric_limits<float>::infinity(),
+                                    .rule = clause_->rule,
+                                    .grade = clause_->grade};
+  return state_.appraise(candidates_[number]);
 }
 
-void Derivations::commit(const Draft& draft) {
-  const Findings::Outcome outcome = findings_.commit(draft);
-  if (outcome.is_news) search_.announce(outcome.node);
-  if (clause_->grade == Grade::Asked) goals_->built.insert(draft.atom);
+void Derivations::commit(const Candidate& candidate) {
+  const SearchState::Outcome outcome = state_.commit(candidate);
+  if (outcome.is_delta) search_.announce(outcome.node);
+  if (clause_->grade == Grade::Asked) goals_->built.insert(candidate.atom);
 }
 
 }  // namespace credence

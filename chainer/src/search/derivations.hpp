@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "search/findings.hpp"
 #include "search/goals.hpp"
+#include "state/search_state.hpp"
 
 namespace credence {
 
@@ -27,16 +27,16 @@ class Derivations {
   void read_premises(std::size_t number);
   /// Returns false if the match gives no derivation.
   [[nodiscard]] bool weigh(std::size_t number, std::span<Input> inputs);
-  void commit(const Draft& draft);
+  void commit(const Candidate& candidate);
 
   Search& search_;
-  Findings& findings_;
+  SearchState& state_;
   const Program& program_;
   InputPool& pool_;
   const Clause* clause_ = nullptr;
   Goals* goals_ = nullptr;
   std::vector<AtomId> matches_;
-  std::vector<Draft> drafts_;  ///< by match; without an atom where it gives none
+  std::vector<Candidate> candidates_;  ///< by match; without an atom where it gives none
 };
 
 }  // namespace credence

@@ -34,11 +34,11 @@ grounding::Step look_up_stated(const Condition& condition) {
           .builtin = by_kind[index_of(condition.need.kind)]};
 }
 
-KnownAtoms::KnownAtoms(Findings& findings)
-    : findings_(findings),
-      space_(findings.program().space()),
-      database_(findings.database()),
-      counts_depth_(findings.settings().depth != ChainSettings::any_depth) {}
+KnownAtoms::KnownAtoms(SearchState& state)
+    : state_(state),
+      space_(state.program().space()),
+      database_(state.database()),
+      counts_depth_(state.settings().depth != ChainSettings::any_depth) {}
 
 KnownTable& KnownAtoms::table_for(const Condition& condition) {
   const logic::Term& pattern = condition.pattern;
@@ -78,7 +78,7 @@ void KnownAtoms::add_stated(KnownTable& known, const logic::Term& term) {
   constexpr std::size_t ahead = 16;
   const auto keeps = [&](AtomId atom) {
     const std::optional<std::uint32_t> part = known.need.leads_on;
-    if (known.need.is_premise() && known.need.up_to < Grade::Chained && findings_.is_absorbed(atom))
+    if (known.need.is_premise() && known.need.up_to < Grade::Chained && state_.is_absorbed(atom))
       return false;
     return is_stated_as(space_, atom, known.need.kind) &&
            (!part || !space_.incoming(space_.children(atom)[*part], Side::First, Tier::Stated).empty());

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "grounding/joins/join.hpp"
-#include "search/findings.hpp"
 #include "search/goals.hpp"
+#include "state/search_state.hpp"
 
 namespace credence {
 
@@ -40,7 +40,7 @@ struct Fetches {
 
 class KnownAtoms {
  public:
-  explicit KnownAtoms(Findings& findings);
+  explicit KnownAtoms(SearchState& state);
 
   [[nodiscard]] KnownTable& table_for(const Condition& condition);
   [[nodiscard]] Fetches& fetches(KnownTable& known, const GoalShape& shape);
@@ -70,7 +70,7 @@ class KnownAtoms {
   void add_selections(KnownTable& known, AtomId atom, std::uint32_t depth, bool is_new,
                       std::span<AtomId> members);
 
-  const Findings& findings_;
+  const SearchState& state_;
   const AtomSpace& space_;
   grounding::Database& database_;
   bool counts_depth_;

@@ -14,14 +14,14 @@ Search::Search(const Program& program, const ChainSettings& settings, const Prem
       program_(program),
       control_(control),
       depth_limit_(settings.depth),
-      findings_(program, settings, premises, control,
-                direction == Direction::Forward ? Fill::Dense : Fill::Sparse),
-      goals_(findings_.database(),
+      state_(program, settings, premises, control,
+             direction == Direction::Forward ? Fill::Dense : Fill::Sparse),
+      goals_(state_.database(),
              depth_limit_ != ChainSettings::any_depth ? std::optional(depth_limit_) : std::nullopt),
-      known_(findings_),
+      known_(state_),
       joins_(*this, goals_, known_),
-      definitions_(*this, findings_, control),
-      predictions_(*this, findings_, control) {
+      definitions_(*this, state_, control),
+      predictions_(*this, state_, control) {
   for (const AtomId atom : concluded_atoms(space_, premises)) known_.add(atom, Grade::Direct, 1);
   if (direction == Direction::Forward) ask(logic::Term::variable(0), Grade::Final);
 }
@@ -42,9 +42,9 @@ const Goals* Search::ask(const logic::Term& term, Grade up_to) {
 std::vector<NodeId> Search::answers(const logic::Term& term, Grade up_to, const Goals* goals) const {
   std::vector<NodeId> nodes;
   const auto add = [&](AtomId atom) {
-    const NodeId node = findings_.serving(atom, up_to);
+    const NodeId node = state_.serving(atom, up_to);
     if (node == NodeId::none) return;
-    if (goals == nullptr || findings_.graph()[node].grade != Grade::Asked || goals->built.contains(atom))
+    if (goals == nullptr || state_.graph()[node].grade != Grade::Asked || goals->built.contains(atom))
       nodes.push_back(node);
   };
   logic::visit_candidates(space_, {.term = term, .deepest = Tier::Derived}, std::cref(add));
@@ -56,9 +56,9 @@ std::vector<NodeId> Search::answers(const logic::Term& term, Grade up_to, const 
 void Search::want(AtomId atom, Grade up_to) {
   if (asks_everything_) return;
   // What only a question would build gives way to any other derivation.
-  if (space_.has_evidence(atom) || findings_.serving(atom, std::min(up_to, Grade::Chained)) != NodeId::none)
-    return complete(findings_.node_for(atom));
-  if (findings_.is_given(atom)) findings_.node_for(atom);
+  if (space_.has_evidence(atom) || state_.serving(atom, std::min(up_to, Grade::Chained)) != NodeId::none)
+    return complete(state_.node_for(atom));
+  if (state_.is_given(atom)) state_.node_for(atom);
   wanted_.emplace_back(atom, up_to);
 }
 
@@ -70,8 +70,8 @@ std::vector<AtomId> Search::estimate(const logic::Signature& signature, std::spa
   std::vector<AtomId> atoms;
   for (const logic::Term& term : terms) {
     for (const NodeId node : answers(term, Grade::Final, nullptr)) {
-      const AtomId atom = findings_.graph()[node].atom;
-      if (findings_.is_derived(node) && logic::signature_of(space_, atom) == signature) atoms.push_back(atom);
+      const AtomId atom = state_.graph()[node].atom;
+      if (state_.is_derived(node) && logic::signature_of(space_, atom) == signature) atoms.push_back(atom);
     }
   }
   sort_by_content(space_, atoms);
@@ -82,7 +82,7 @@ void Search::complete(NodeId id) {
   if (is_complete_.size() <= index_of(id)) is_complete_.resize(2 * index_of(id) + 1);
   if (is_complete_[index_of(id)]) return;
   is_complete_[index_of(id)] = true;
-  const Node& node = findings_.graph()[id];
+  const Node& node = state_.graph()[id];
   if (has_free_variables(space_, node.atom)) return;
   // Last resorts count only for an atom that has nothing better.
   const Grade up_to = node.value.known() ? std::max(node.grade, Grade::Chained) : Grade::Chained;
@@ -90,7 +90,7 @@ void Search::complete(NodeId id) {
 }
 
 void Search::announce(NodeId id) {
-  const Node& node = findings_.graph()[id];
+  const Node& node = state_.graph()[id];
   if (announced_.size() <= index_of(id)) announced_.resize(2 * index_of(id));
   known_.add(node.atom, node.grade, node.depth, std::exchange(announced_[index_of(id)], node.grade));
 }
@@ -114,7 +114,7 @@ Goals& Search::goals_for_atoms(Type type, std::size_t arity, Grade up_to) {
 void Search::request(Goals& goals, std::span<const AtomId> row, std::uint32_t depth) {
   const bool is_everything = goals.shape.term.is_variable() && goals.shape.is_wide();
   if (depth == 0 && !is_everything) {
-    if (program_.is_derivable(goals.shape.goal(row), goals.up_to)) findings_.stop(StopReason::DepthLimit);
+    if (program_.is_derivable(goals.shape.goal(row), goals.up_to)) state_.stop(StopReason::DepthLimit);
     return;
   }
   if (!goals_.add(goals, row, depth)) return;
@@ -144,22 +144,20 @@ void Search::open(Goals& goals, std::span<const AtomId> row, std::uint32_t depth
   }
   open_stated(goals, row, depth);
   const Type type = is_whole_atom ? space_.type(row[0]) : goals.shape.term.type;
-  if (goals.up_to != Grade::Asked && !program_.has_other_sources(type) && !findings_.settings().models)
-    return;
+  if (goals.up_to != Grade::Asked && !program_.has_other_sources(type) && !state_.settings().models) return;
 
   const logic::Term goal = goals.shape.goal(row);
   needs_premises_ = needs_premises_ || (goals.up_to >= Grade::Direct && program_.may_be_premise(goal));
   for (const AtomId atom :
        goals.shape.is_open ? std::vector<AtomId>() : definitions_.request_goal(goal, goals.up_to)) {
-    findings_.node_for(atom);
+    state_.node_for(atom);
     if (goals.up_to == Grade::Asked && goals.shape.frees > 0) goals.built.insert(atom);
   }
   if (goals.up_to == Grade::Asked && program_.has_clause_for(goal)) {
     if (goals.shared == nullptr) goals.shared = &goals_.of(goals.shape, Grade::Final);
     request(*goals.shared, row, depth);
   } else if (goals.up_to >= Grade::Chained) {
-    predictions_.request(goal,
-                         goals.up_to == Grade::Asked ? findings_.settings().limit : Predictions::no_limit);
+    predictions_.request(goal, goals.up_to == Grade::Asked ? state_.settings().limit : Predictions::no_limit);
   }
 }
 
@@ -183,21 +181,21 @@ void Search::open_stated(const Goals& goals, std::span<const AtomId> row, std::u
 
 void Search::open_everything() {
   asks_everything_ = needs_premises_ = true;
-  findings_.add_all_given();
+  state_.add_all_given();
   definitions_.request_all_that_exist();
   predictions_.request(logic::Term::variable(0));
 }
 
 bool Search::poll() {
-  control_.report({"chaining", findings_.conclusions()});
-  if (const std::optional<StopReason> reason = control_.should_stop()) findings_.stop(*reason);
-  return !findings_.is_over();
+  control_.report({"chaining", state_.conclusions()});
+  if (const std::optional<StopReason> reason = control_.should_stop()) state_.stop(*reason);
+  return !state_.is_over();
 }
 
 void Search::chain() {
   constexpr std::size_t rounds_per_poll = 16;
   constexpr std::size_t goals_per_poll = 4096;
-  for (std::size_t round = 0; round % rounds_per_poll == 0 ? poll() : !findings_.is_over(); ++round) {
+  for (std::size_t round = 0; round % rounds_per_poll == 0 ? poll() : !state_.is_over(); ++round) {
     for (std::size_t place = 0; place < wanted_.size() && ((place + 1) % goals_per_poll != 0 || poll());
          ++place)
       request_atom(wanted_[place].first, wanted_[place].second, depth_limit_);
@@ -211,14 +209,14 @@ void Search::chain() {
 void Search::saturate() {
   do {
     chain();
-  } while (!findings_.is_over() && definitions_.update());
+  } while (!state_.is_over() && definitions_.update());
 }
 
 bool Search::conclude() {
   control_.report({"valuing"});
-  const std::vector<NodeId> woken = findings_.conclude();
+  const std::vector<NodeId> woken = state_.conclude();
   for (const NodeId node : woken) announce(node);
-  return !woken.empty() && !findings_.is_over();
+  return !woken.empty() && !state_.is_over();
 }
 
 void Search::finish() {

@@ -11,7 +11,7 @@
 
 namespace credence {
 
-class Search {
+class Search final : public GoalSink {
  public:
   /// A search is forward if its first goal asks for everything.
   enum class Direction : std::uint8_t { Forward, Backward };
@@ -22,15 +22,14 @@ class Search {
   Search& operator=(const Search&) = delete;
   ~Search() = default;
 
-  [[nodiscard]] Findings& findings() { return findings_; }
+  [[nodiscard]] SearchState& state() { return state_; }
   [[nodiscard]] bool asks_everything() const { return asks_everything_; }
 
   /// Seeks the atoms that match, up to that grade. Returns the goal's table, unless the term is a constant.
   const Goals* ask(const logic::Term& term, Grade up_to);
   /// The nodes found so far that may answer what was asked so; `term` has yet to be matched with them.
   [[nodiscard]] std::vector<NodeId> answers(const logic::Term& term, Grade up_to, const Goals* goals) const;
-  /// Sees to it that the atom is derived, if it can be.
-  void want(AtomId atom, Grade up_to);
+  void want(AtomId atom, Grade up_to) override;
   /// The conclusions that serve as premises, among them all that match these atoms with variables.
   std::vector<AtomId> estimate(const logic::Signature& signature, std::span<const AtomId> goals);
   /// Whether what it has found may depend on what users' rules conclude.
@@ -40,8 +39,7 @@ class Search {
   void request(Goals& goals, std::span<const AtomId> row, std::uint32_t depth);
   /// Seeks every derivation of the node that may count.
   void complete(NodeId id);
-  /// Goes on from a node that can now serve where it could not before.
-  void announce(NodeId id);
+  void announce(NodeId id) override;
   /// Looks at the clock and the budget. Returns whether to go on.
   bool poll();
 
@@ -67,7 +65,7 @@ class Search {
   std::uint32_t depth_limit_;
   bool asks_everything_ = false;
   bool needs_premises_ = false;
-  Findings findings_;
+  SearchState state_;
   GoalTables goals_;
   KnownAtoms known_;
   ClauseJoins joins_;

@@ -22,7 +22,7 @@ double stated_path(const theory::Ground& ground) {
 
 }  // namespace
 
-void write_inputs(Findings& findings, const theory::Forecast& forecast, double doubt, Expression& inputs) {
+void write_inputs(SearchState& state, const theory::Forecast& forecast, double doubt, Expression& inputs) {
   constexpr std::size_t degree_place = 3;
   inputs.assign({number(doubt), number(theory::logistic(forecast.log_odds)),
                  number(theory::logistic(-forecast.log_odds)), number(0)});
@@ -36,21 +36,21 @@ void write_inputs(Findings& findings, const theory::Forecast& forecast, double d
                                            std::ranges::count_if(ground.facts, varies)),
                                  number(without), number((1 - without) / path), number(ground.slope)});
     for (const theory::Edge& fact : ground.facts) {
-      if (varies(fact)) inputs.push_back(Input::of(findings.node_for(fact.atom)));
+      if (varies(fact)) inputs.push_back(Input::of(state.node_for(fact.atom)));
     }
     steady_degree -= ground.slope * path;
   }
   inputs[degree_place] = number(steady_degree);
 
   for (const theory::Ground& ground : forecast.grounds) {
-    if (findings.program().space().has_evidence(ground.clause->atom)) {
-      inputs.push_back(Input::of(findings.node_for(ground.clause->atom)));
-      if (findings.settings().cites_grounds)
+    if (state.program().space().has_evidence(ground.clause->atom)) {
+      inputs.push_back(Input::of(state.node_for(ground.clause->atom)));
+      if (state.settings().cites_grounds)
         inputs.insert(inputs.end(), {number(ground.log_odds), number(-ground.log_odds)});
     }
     const bool is_listed = stated_path(ground) != 1;
     for (const theory::Edge& fact : ground.facts) {
-      if (!is_listed || !varies(fact)) inputs.push_back(Input::of(findings.node_for(fact.atom)));
+      if (!is_listed || !varies(fact)) inputs.push_back(Input::of(state.node_for(fact.atom)));
     }
   }
 }

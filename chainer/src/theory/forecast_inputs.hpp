@@ -3,12 +3,12 @@
 
 #include "credence/theory/predictor.hpp"
 #include "definitions/expression.hpp"
-#include "search/findings.hpp"
+#include "state/search_state.hpp"
 
 namespace credence {
 
 /// While the facts of the grounds have their stated strengths, the inputs give the forecast's own value. As
 /// those strengths move, in a sampler's draws or by other rules, each ground's effect moves in proportion.
-void write_inputs(Findings& findings, const theory::Forecast& forecast, double doubt, Expression& inputs);
+void write_inputs(SearchState& state, const theory::Forecast& forecast, double doubt, Expression& inputs);
 
 }  // namespace credence

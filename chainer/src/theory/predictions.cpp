@@ -5,7 +5,6 @@
 
 #include "credence/atomspace/parallel.hpp"
 #include "credence/theory/theories.hpp"
-#include "search/search.hpp"
 #include "theory/forecast_inputs.hpp"
 
 namespace credence {
@@ -42,14 +41,14 @@ struct Predictions::Job {
   std::vector<AtomId> atoms;
 };
 
-Predictions::Predictions(Search& search, Findings& findings, const RunControl& control)
+Predictions::Predictions(GoalSink& search, SearchState& state, const RunControl& control)
     : search_(search),
-      findings_(findings),
+      state_(state),
       control_(control),
-      theories_(findings.program().theories()),
-      pool_(findings.graph().new_pool()) {
+      theories_(state.program().theories()),
+      pool_(state.graph().new_pool()) {
   if (theories_ == nullptr) return;
-  const Program& program = findings.program();
+  const Program& program = state.program();
   for (const theory::Relation relation : theories_->facts().relations()) {
     may_revise_facts_ = may_revise_facts_ || program.has_clause_for(logic::Term::link(relation.type, {}));
   }
@@ -66,7 +65,7 @@ void Predictions::request(const logic::Term& goal, std::size_t limit) {
     const theory::End from =
         is_open(theory::Subject, ends) && !is_open(theory::Object, ends) ? theory::Object : theory::Subject;
     // Where another rule has a say too, the strongest by the theory alone need not be the strongest.
-    const bool may_cut = !is_open(from, ends) && !findings_.program().has_clause_for(goal) &&
+    const bool may_cut = !is_open(from, ends) && !state_.program().has_clause_for(goal) &&
                          (!may_revise_facts_ || theories_->facts().common_count());
     requests_.push_back({theory, from, ends[from], ends[opposite(from)], may_cut ? limit : no_limit});
   }
@@ -74,12 +73,12 @@ void Predictions::request(const logic::Term& goal, std::size_t limit) {
 
 /// The grounds change neither the value nor the count where all facts are alike and stay as they are.
 bool Predictions::needs_grounds() const {
-  return findings_.settings().cites_grounds || may_revise_facts_ || !theories_->facts().common_count();
+  return state_.settings().cites_grounds || may_revise_facts_ || !theories_->facts().common_count();
 }
 
 void Predictions::answer() {
   std::vector<Request> requests = std::exchange(requests_, {});
-  if (findings_.settings().depth == 0) return findings_.stop(StopReason::DepthLimit);
+  if (state_.settings().depth == 0) return state_.stop(StopReason::DepthLimit);
   std::ranges::sort(requests);
   requests.erase(std::unique(requests.begin(), requests.end()), requests.end());
   predictors_.resize(worker_count());
@@ -93,7 +92,7 @@ void Predictions::answer() {
     run(jobs);
     expected = 0;
   };
-  for (auto first = requests.begin(); first != requests.end() && !findings_.is_over();) {
+  for (auto first = requests.begin(); first != requests.end() && !state_.is_over();) {
     const auto last = std::find_if(first + 1, requests.end(), [&](const Request& other) {
       return other.target == theory::no_entity || other.theory != first->theory ||
              other.from != first->from || other.source != first->source || first->target == theory::no_entity;
@@ -101,7 +100,7 @@ void Predictions::answer() {
     if (first->source != theory::no_entity) {
       add_job({first, last}, first->source);
     } else {
-      for (theory::Entity source = 0; source < entities && !findings_.is_over(); ++source)
+      for (theory::Entity source = 0; source < entities && !state_.is_over(); ++source)
         add_job({first, last}, source);
     }
     first = last;
@@ -114,18 +113,18 @@ void Predictions::run(std::vector<Job>& jobs) {
     if (!control_.should_stop()) forecast(jobs[item], predictors_[worker_index()]);
   });
   for (const Job& job : jobs) {
-    for (std::size_t place = 0; place < job.forecasts.size() && !findings_.is_over(); ++place)
+    for (std::size_t place = 0; place < job.forecasts.size() && !state_.is_over(); ++place)
       record(*job.requests[0].theory, job.forecasts[place], job.atoms[place]);
   }
   jobs.clear();
-  if (const std::optional<StopReason> reason = control_.should_stop()) findings_.stop(*reason);
-  control_.report({"predicting", findings_.conclusions()});
+  if (const std::optional<StopReason> reason = control_.should_stop()) state_.stop(*reason);
+  control_.report({"predicting", state_.conclusions()});
 }
 
 void Predictions::forecast(Job& job, theory::Predictor& predictor) const {
   const auto& [theory, from, source, target, limit] = job.requests[0];
   const theory::Facts& facts = theories_->facts();
-  AtomSpace& space = findings_.program().space();
+  AtomSpace& space = state_.program().space();
   predictor.prepare(theories_->graph(), *theory, from);
   std::vector<theory::Entity> targets;
   if (target != theory::no_entity) {
@@ -137,13 +136,13 @@ void Predictions::forecast(Job& job, theory::Predictor& predictor) const {
         relation ? theories_->graph().edges(job.source, step_of(*relation, from)) : std::span<theory::Edge>();
     // Nearly all pairs are nearly impossible, so an open question gets only those that a count so small
     // allows.
-    const ValuationSettings& valuation = findings_.valuation();
+    const ValuationSettings& valuation = state_.valuation();
     const double least = std::log(valuation.min_count / heuristic_worth);
     job.forecasts = predictor.rank(job.source, stated, static_cast<float>(least), limit);
     for (const theory::Forecast& ranked : needs_grounds() ? job.forecasts : std::span<theory::Forecast>())
       targets.push_back(ranked.target);
   }
-  const std::size_t grounds = findings_.settings().cites_grounds ? explained_grounds : cited_grounds;
+  const std::size_t grounds = state_.settings().cites_grounds ? explained_grounds : cited_grounds;
   if (!targets.empty()) job.forecasts = predictor.weigh(job.source, targets, needs_grounds() ? grounds : 0);
 
   AtomSpace::Inserter inserter(space, Tier::Derived);
@@ -157,35 +156,35 @@ void Predictions::forecast(Job& job, theory::Predictor& predictor) const {
 }
 
 void Predictions::record(const theory::Theory& theory, const theory::Forecast& forecast, AtomId atom) {
-  const Program& program = findings_.program();
+  const Program& program = state_.program();
   if (program.space().has_evidence(atom)) return;
-  const NodeId known = findings_.graph().find(atom);
+  const NodeId known = state_.graph().find(atom);
   if (index_of(known) < is_predicted_.size() && is_predicted_[index_of(known)]) return;
 
-  write_inputs(findings_, forecast, theories_->doubt_of(theory, forecast), inputs_);
+  write_inputs(state_, forecast, theories_->doubt_of(theory, forecast), inputs_);
   const FrameTerms frame = program.frame_terms(atom);
   for (const AtomId term : {frame.subject, frame.base}) {
     if (term != AtomId::none) search_.want(term, Grade::Defined);
   }
   const std::span<Input> inputs = pool_.allocate(inputs_.size());
   std::ranges::copy(inputs_, inputs.begin());
-  Draft draft{.derivation = {.first_input = inputs.data(),
-                             .input_count = static_cast<std::uint32_t>(inputs.size()),
-                             .rule = theory_rule,
-                             .grade = program.grade_of(theory_rule)},
-              .atom = atom};
-  if (!findings_.appraise(draft)) return;
-  findings_.spend(inputs.size() / 32);
-  const Findings::Outcome outcome = findings_.commit(draft);
+  Candidate candidate{.derivation = {.first_input = inputs.data(),
+                                     .input_count = static_cast<std::uint32_t>(inputs.size()),
+                                     .rule = theory_rule,
+                                     .grade = program.grade_of(theory_rule)},
+                      .atom = atom};
+  if (!state_.appraise(candidate)) return;
+  state_.spend(inputs.size() / 32);
+  const SearchState::Outcome outcome = state_.commit(candidate);
   if (outcome.node == NodeId::none) return;
 
   is_predicted_.resize(std::max(is_predicted_.size(), index_of(outcome.node) + 1));
   is_predicted_[index_of(outcome.node)] = true;
   if (may_revise_facts_) {
-    for_each_premise(draft.derivation,
-                     [&](NodeId premise) { search_.want(findings_.graph()[premise].atom, Grade::Asserted); });
+    for_each_premise(candidate.derivation,
+                     [&](NodeId premise) { search_.want(state_.graph()[premise].atom, Grade::Asserted); });
   }
-  if (outcome.is_news) search_.announce(outcome.node);
+  if (outcome.is_delta) search_.announce(outcome.node);
 }
 
 }  // namespace credence

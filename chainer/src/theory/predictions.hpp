@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "definitions/expression.hpp"
-#include "search/findings.hpp"
+#include "state/goal_sink.hpp"
+#include "state/search_state.hpp"
 
 namespace credence {
 
@@ -16,13 +17,11 @@ class Predictor;
 struct Forecast;
 struct Theory;
 }  // namespace theory
-class Search;
-
 class Predictions {
  public:
   static constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max();
 
-  Predictions(Search& search, Findings& findings, const RunControl& control);
+  Predictions(GoalSink& search, SearchState& state, const RunControl& control);
   ~Predictions();
 
   /// Of a goal with one open end, only the `limit` strongest are wanted.
@@ -41,8 +40,8 @@ class Predictions {
   void forecast(Job& job, theory::Predictor& predictor) const;
   void record(const theory::Theory& theory, const theory::Forecast& forecast, AtomId atom);
 
-  Search& search_;
-  Findings& findings_;
+  GoalSink& search_;
+  SearchState& state_;
   const RunControl& control_;
   const Theories* theories_;
   InputPool& pool_;

@@ -64,32 +64,34 @@ void Coins::note_outcomes(std::span<const AtomId> atoms, EventId first) {
   }
 }
 
-void Coins::note_election(std::span<const AtomId> rivals, std::span<const TruthValue> values) {
+void Coins::note_election(std::span<const AtomId> alternatives, std::span<const TruthValue> values) {
   // An item with very many values would else take quadratic memory.
   constexpr std::size_t most_cited = 16;
-  std::vector<AtomId> ratings = rules_.trust().ratings_of(rivals);
+  std::vector<AtomId> ratings = rules_.trust().ratings_of(alternatives);
   ratings.resize(std::min(ratings.size(), 4 * most_cited));
-  for (std::size_t place = 0; place < rivals.size(); ++place) {
-    Election& election = builder_.worlds().elections[rivals[place]] = {values[place]};
-    std::ranges::remove_copy(rivals.first(std::min(rivals.size(), most_cited)),
-                             std::back_inserter(election.grounds), rivals[place]);
+  for (std::size_t place = 0; place < alternatives.size(); ++place) {
+    Election& election = builder_.worlds().elections[alternatives[place]] = {values[place]};
+    std::ranges::remove_copy(alternatives.first(std::min(alternatives.size(), most_cited)),
+                             std::back_inserter(election.grounds), alternatives[place]);
     election.grounds.insert(election.grounds.end(), ratings.begin(), ratings.end());
   }
 }
 
 void Coins::add_functional_choice(AtomId atom) {
-  const std::vector<AtomId> rivals = rules_.rivals_of(atom);
-  std::vector<TruthValue> values = rules_.trust()
-                                       .weigh(rivals, rules_.is_functional(logic::signature_of(space_, atom)))
-                                       .value_or(std::vector<TruthValue>());
-  if (cites_ && !values.empty()) note_election(rivals, values);
-  for (const AtomId rival : std::span(rivals).subspan(values.size()))
-    values.push_back(space_.evidence(rival));
+  const std::vector<AtomId> alternatives = rules_.alternatives_of(atom);
+  std::vector<TruthValue> values =
+      rules_.trust()
+          .weigh(alternatives, rules_.is_functional(logic::signature_of(space_, atom)))
+          .value_or(std::vector<TruthValue>());
+  if (cites_ && !values.empty()) note_election(alternatives, values);
+  for (const AtomId alternative : std::span(alternatives).subspan(values.size()))
+    values.push_back(space_.evidence(alternative));
   fit_in_one_choice(values);
   const auto first = static_cast<StrengthId>(builder_.program().strengths.size());
-  for (std::size_t place = 0; place < rivals.size(); ++place)
-    builder_.add_strength(values[place], space_.hash(rivals[place]), rivals[place]);
-  note_outcomes(rivals, builder_.add_choice(space_.hash(rivals.front()), rivals.size(), first));
+  for (std::size_t place = 0; place < alternatives.size(); ++place)
+    builder_.add_strength(values[place], space_.hash(alternatives[place]), alternatives[place]);
+  note_outcomes(alternatives,
+                builder_.add_choice(space_.hash(alternatives.front()), alternatives.size(), first));
 }
 
 /// With all of its ancestors, which the network lists before it.

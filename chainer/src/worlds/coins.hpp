@@ -34,7 +34,7 @@ class Coins {
   [[nodiscard]] StrengthId strength_of(const logic::Rule& rule);
 
  private:
-  void note_election(std::span<const AtomId> rivals, std::span<const TruthValue> values);
+  void note_election(std::span<const AtomId> alternatives, std::span<const TruthValue> values);
   void add_functional_choice(AtomId atom);
   void add_network_variable(std::uint32_t variable);
   void note_outcomes(std::span<const AtomId> atoms, EventId first);

@@ -5,7 +5,7 @@
 
 #include "grounding/joins/database.hpp"
 #include "program/user_rules.hpp"
-#include "search/premises.hpp"
+#include "state/premises.hpp"
 
 namespace credence::assembly {
 

@@ -6,9 +6,9 @@
 #include <numeric>
 #include <optional>
 
+#include "automaton/scorer.hpp"
 #include "automaton/trainer.hpp"
 #include "credence/atomspace/parallel.hpp"
-#include "automaton/scorer.hpp"
 #include "tuning.hpp"
 
 namespace credence::grammar {

@@ -31,10 +31,10 @@ struct Fact {
 struct CausalGraph {
   std::vector<Fact> facts;  ///< causes before their effects, in an order that depends on content alone
   Facts present;
-  double least_count = certain;  ///< among the rules
-  bool whole = true;             ///< false if a limit kept some causes from being traced further
+  double least_count = certain;    ///< among the rules
+  bool whole = true;               ///< false if a limit kept some causes from being traced further
   AtomId in_cycle = AtomId::none;  ///< a fact that lost a rule, since it would then have explained itself
-  std::vector<AtomId> left_out;  ///< the rules with a condition that cannot be assumed
+  std::vector<AtomId> left_out;    ///< the rules with a condition that cannot be assumed
 };
 
 /// Follows the rules backwards, from the facts that were seen to hold or not to hold.

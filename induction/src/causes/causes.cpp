@@ -101,7 +101,9 @@ std::vector<Warning> warnings_about(const CausalGraph& graph, const Spell& spell
   for (const AtomId rule : graph.left_out)
     warnings.push_back({fmt::format(
         "this rule is left out, since it has a condition that cannot be assumed: {}", spell(rule))});
-  if (graph.in_cycle != AtomId::none) warnings.push_back({fmt::format("rules that close a cycle are left out, such as one for {}", spell(graph.in_cycle))});
+  if (graph.in_cycle != AtomId::none)
+    warnings.push_back(
+        {fmt::format("rules that close a cycle are left out, such as one for {}", spell(graph.in_cycle))});
   if (!graph.whole) warnings.push_back({"the remotest causes were not traced any further back"});
   return warnings;
 }

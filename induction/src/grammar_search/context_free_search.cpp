@@ -4,8 +4,8 @@
 #include <unordered_set>
 #include <utility>
 
-#include "grammar_search/moves.hpp"
 #include "grammar/searches.hpp"
+#include "grammar_search/moves.hpp"
 #include "tuning.hpp"
 
 namespace credence::grammar {

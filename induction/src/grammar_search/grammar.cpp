@@ -8,10 +8,10 @@
 #include <mutex>
 #include <set>
 
+#include "automaton/scorer.hpp"
 #include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/parallel.hpp"
 #include "credence/io/atomese.hpp"
-#include "automaton/scorer.hpp"
 #include "grammar/searches.hpp"
 #include "tuning.hpp"
 

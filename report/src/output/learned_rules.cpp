@@ -42,9 +42,9 @@ std::string summary_of(const LearnedRules& learned) {
 void write_clause_table(const LearnedRules& learned, const Output& output) {
   TextRows cells{{"bits saved", "weight", "strength", "count", "clause"}};
   for (const LearnedClause& clause : learned.clauses) {
-    cells.push_back({fmt::format("{:>10.0f}", std::ceil(clause.bits_saved)), fmt::format("{:>+6.2f}", clause.weight),
-                     show_probability(clause.strength), fmt::format("{:.0f}", clause.count),
-                     printable(clause.description)});
+    cells.push_back({fmt::format("{:>10.0f}", std::ceil(clause.bits_saved)),
+                     fmt::format("{:>+6.2f}", clause.weight), show_probability(clause.strength),
+                     fmt::format("{:.0f}", clause.count), printable(clause.description)});
   }
   // A clause that is cut short says something else, so a narrow terminal wraps it.
   if (!learned.clauses.empty()) write_columns(cells, {.sink = output.sink, .rows = output.rows});

@@ -84,7 +84,8 @@ struct Trust::Stated {
 Trust::Trust(const logic::Values& values) : values_(values), space_(values.space()) {
   for (const auto& [signature, stated] : read_atoms()) {
     const Relation& relation = relations_.emplace(signature, relation_of(stated)).first->second;
-    if (relation.rated == 0 && !stated.reliabilities.empty()) unmatched_.push_back(stated.reliabilities.begin()->second);
+    if (relation.rated == 0 && !stated.reliabilities.empty())
+      unmatched_.push_back(stated.reliabilities.begin()->second);
   }
 }
 
@@ -204,7 +205,8 @@ std::vector<AtomId> Trust::ratings_of(std::span<const AtomId> facts) const {
   for (const AtomId fact : facts) {
     for (const Statement& statement : space_.statements(fact)) {
       const auto voter = relation.voters.find(statement.source);
-      if (voter != relation.voters.end() && listed.insert(relation.ratings[voter->second]).second) ratings.push_back(relation.ratings[voter->second]);
+      if (voter != relation.voters.end() && listed.insert(relation.ratings[voter->second]).second)
+        ratings.push_back(relation.ratings[voter->second]);
     }
   }
   return ratings;

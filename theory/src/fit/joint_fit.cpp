@@ -172,7 +172,8 @@ JointFit::Veto JointFit::veto_by(const BodyColumn& column) const {
   }
   if (gradient <= 0 || height <= 0) return {};
   // To second order, but no more than those negatives cost.
-  return {std::min(gradient * gradient / curvature / 2, tuning::bits_per_blame * blame), -height / blame - tuning::longest_move};
+  return {std::min(gradient * gradient / curvature / 2, tuning::bits_per_blame * blame),
+          -height / blame - tuning::longest_move};
 }
 
 void JointFit::Slope::add(const Row& values, const ExampleLoss& loss, float importance) {
@@ -212,7 +213,9 @@ void JointFit::descend(Feature& feature, double weight) const {
     feature.weight = weight;
     feature.saving = saving;
     feature.weight_bits = std::log2(slope.curvature / prior_curvature_) / 2;
-    if (slope.gradient * slope.gradient / slope.curvature / 2 < tuning::negligible_bits + tuning::close_to_a_saving * saving) break;
+    if (slope.gradient * slope.gradient / slope.curvature / 2 <
+        tuning::negligible_bits + tuning::close_to_a_saving * saving)
+      break;
     weight -= std::clamp(slope.gradient / slope.curvature, -tuning::longest_move, tuning::longest_move);
   }
 }

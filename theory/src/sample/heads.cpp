@@ -94,10 +94,12 @@ Selection::Selection(const AtomSpace& space, const Facts& facts, std::span<const
       const bool is_relation = place < facts.relations().size();
       if (name != known[place] && name != known[place] + (is_relation ? "/2" : "/1")) continue;
       is_known = true;
-      is_relation ? relations.push_back(place) : predicates.push_back(unary[place - facts.relations().size()]);
+      is_relation ? relations.push_back(place)
+                  : predicates.push_back(unary[place - facts.relations().size()]);
     }
     if (!is_known)
-      throw Error(Error::Kind::Usage, fmt::format("no fact of one or two arguments has the relation '{}'{}", name, did_you_mean(name, known)));
+      throw Error(Error::Kind::Usage, fmt::format("no fact of one or two arguments has the relation '{}'{}",
+                                                  name, did_you_mean(name, known)));
   }
 }
 

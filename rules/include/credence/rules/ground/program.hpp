@@ -66,7 +66,8 @@ struct Event {
     Any,
     /// It holds with the chance logistic(logit b + Σ (logit r − logit b)). The first derivation has no
     /// literals, and its strength is b. The sum runs over the others whose literals hold, and r is the
-    /// strength of each. The event has one uniform number for each world, so in a loop it is a threshold on the sum.
+    /// strength of each. The event has one uniform number for each world, so in a loop it is a threshold on
+    /// the sum.
     Logistic,
     /// One value of a choice.
     Outcome,

@@ -74,7 +74,7 @@ class Trust {
     std::unordered_map<AtomId, std::uint32_t> values;
     std::unordered_map<SourceId, std::uint32_t> voters;
     std::vector<AtomId> ratings;  ///< by voter
-    std::size_t rated = 0;  ///< the voters after these have the figure of a newcomer
+    std::size_t rated = 0;        ///< the voters after these have the figure of a newcomer
   };
   struct Stated;
 

@@ -1,5 +1,5 @@
 // Matches the clauses of PLN in part, and ranks those misses with the ones of the users' rules.
-#include "near_misses.hpp"
+#include "explain/near_misses.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -50,7 +50,7 @@ class ClauseMiss final : public logic::PartialMatcher {
       return;
     fewest_missing_ = missing().size();
     NearMiss& miss = best_.emplace(NearMiss{clause_.rule});
-    const Rule& declared = (*search_.findings().program().rules())[clause_.rule];
+    const Rule& declared = (*search_.state().program().rules())[clause_.rule];
     for (std::size_t place = 0; place < clause_.conditions.size(); ++place) {
       const bool is_rate = declared.role_of(place) == Premise::Role::Rate;
       const auto found = std::ranges::find(met(), &rule().body[place], &Met::goal);
@@ -85,7 +85,7 @@ logic::Rule as_rule(logic::RuleSet& rules, const Clause& clause) {
 }
 
 std::optional<NearMiss> miss_of(Search& search, const Clause& clause, const logic::Term& question) {
-  const logic::Values& values = search.findings().program().user_rules().values();
+  const logic::Values& values = search.state().program().user_rules().values();
   const bool is_bare = clause.conclusion.kind != logic::Term::Kind::Link;
   const auto is_plain = [](const Condition& one) { return one.need.is_premise() && !one.need.is_open; };
   if (!std::ranges::all_of(clause.conditions, is_plain) || (is_bare && !question.is_constant())) return {};
@@ -120,7 +120,7 @@ std::unordered_set<AtomId> parts_of(const AtomSpace& space, std::vector<AtomId> 
 }  // namespace
 
 std::vector<NearMiss> find_near_misses(Search& search, AtomId question, const KnownMatches& known) {
-  const Program& program = search.findings().program();
+  const Program& program = search.state().program();
   const AtomSpace& space = program.space();
   const logic::Term term = read_pattern(program.user_rules().values(), question).term;
   std::vector<NearMiss> misses = misses_of_rules(program.user_rules().rules(), question, known);

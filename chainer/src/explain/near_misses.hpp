@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "credence/chainer/explanation.hpp"
-#include "rule_misses.hpp"
+#include "explain/rule_misses.hpp"
 #include "search/search.hpp"
 
 namespace credence {

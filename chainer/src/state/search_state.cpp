@@ -1,4 +1,4 @@
-#include "search/findings.hpp"
+#include "state/search_state.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -32,8 +32,8 @@ bool is_torn(const AtomSpace& space, const Node& node) {
 
 }  // namespace
 
-Findings::Findings(const Program& program, const ChainSettings& settings, const Premises& premises,
-                   const RunControl& control, Fill fill)
+SearchState::SearchState(const Program& program, const ChainSettings& settings, const Premises& premises,
+                         const RunControl& control, Fill fill)
     : program_(program),
       premises_(premises),
       space_(program.space()),
@@ -45,18 +45,18 @@ Findings::Findings(const Program& program, const ChainSettings& settings, const 
       database_(program.user_rules().rules(),
                 {.bytes = program.capacity().bytes, .atoms = Input::payload_limit}, control_, false, true) {}
 
-NodeId Findings::add_node(AtomId atom) {
+NodeId SearchState::add_node(AtomId atom) {
   const NodeId node = graph_->add(atom);
   if (index_of(node) == reach_.size()) reach_.push_back(out_of_reach);
   return node;
 }
 
-TruthValue Findings::evidence_of(AtomId atom) const {
+TruthValue SearchState::evidence_of(AtomId atom) const {
   const auto premise = premises_.atoms.find(atom);
   return premise != premises_.atoms.end() ? premise->second.value : space_.evidence(atom);
 }
 
-void Findings::read_evidence(NodeId id) {
+void SearchState::read_evidence(NodeId id) {
   Node& node = (*graph_)[id];
   if (!is_given(node.atom)) return;
   node.value = node.evidence = evidence_of(node.atom);
@@ -68,27 +68,27 @@ void Findings::read_evidence(NodeId id) {
   node.grade = Grade::Asserted;
   node.depth = 0;
   if (space_.has_variables(node.atom) && has_free_variables(space_, node.atom)) return;
-  const bool may_break = program_.has_rates() || program_.survey().of(Type::Not).as_term;
+  const bool may_break = program_.has_rates() || program_.statistics().of(Type::Not).as_term;
   const bool is_broken = (may_break && broken_bounds(space_, node.atom)) || is_torn(space_, node);
   // A premise that is set aside still answers a question about itself, and so does a user's rule.
   reach_[index_of(id)] = is_broken || logic::is_rule(space_, node.atom) ? answers_only : Grade::Asserted;
   if (is_absorbed(node.atom)) reach_[index_of(id)] = Grade::Chained;
 }
 
-NodeId Findings::node_for(AtomId atom) {
+NodeId SearchState::node_for(AtomId atom) {
   const std::size_t first_new = reach_.size();
   const NodeId node = add_node(atom);
   if (index_of(node) == first_new) read_evidence(node);
   return node;
 }
 
-void Findings::add_all_given() {
+void SearchState::add_all_given() {
   const std::size_t first_new = reach_.size();
   for (std::size_t id = 1, limit = space_.id_limit(); id < limit; ++id) {
     const auto atom = static_cast<AtomId>(id);
     if (space_.type(atom) == Type::none || space_.tier(atom) != Tier::Stated) continue;
     const bool may_be_rate =
-        program_.has_rates() && (space_.is_node(atom) || program_.survey().of(space_.type(atom)).as_term);
+        program_.has_rates() && (space_.is_node(atom) || program_.statistics().of(space_.type(atom)).as_term);
     if (may_be_rate || space_.has_evidence(atom)) add_node(atom);
   }
   for (const AtomId atom : concluded_atoms(space_, premises_)) add_node(atom);
@@ -96,7 +96,7 @@ void Findings::add_all_given() {
                 [&](std::size_t item) { read_evidence(static_cast<NodeId>(first_new + item)); });
 }
 
-Frame Findings::frame_of(AtomId atom) const {
+Frame SearchState::frame_of(AtomId atom) const {
   if (!program_.has_rates()) return {};
   const auto rate = [&](AtomId term) {
     const NodeId node = term != AtomId::none ? graph_->find(term) : NodeId::none;
@@ -106,50 +106,50 @@ Frame Findings::frame_of(AtomId atom) const {
   return {rate(terms.subject), rate(terms.base)};
 }
 
-bool Findings::appraise(Draft& draft) const {
-  const Derivation& derivation = draft.derivation;
-  if (space_.is_node(draft.atom) && graph_->rules()[derivation.rule].polarity != Polarity::Exact &&
-      space_.has_evidence(draft.atom) && program_.is_applied(draft.atom)) {
+bool SearchState::appraise(Candidate& candidate) const {
+  const Derivation& derivation = candidate.derivation;
+  if (space_.is_node(candidate.atom) && graph_->rules()[derivation.rule].polarity != Polarity::Exact &&
+      space_.has_evidence(candidate.atom) && program_.is_applied(candidate.atom)) {
     return false;
   }
-  draft.depth = 1;
+  candidate.depth = 1;
   const Rule& rule = graph_->rules()[derivation.rule];
   for (std::size_t place = 0; place < derivation.input_count; ++place) {
     const Input input = derivation.inputs()[place];
     if (!input.is_node() || rule.role_of(place) == Premise::Role::OptionalRate) continue;
-    draft.depth = std::max<std::uint32_t>(draft.depth, (*graph_)[input.node()].depth + 1);
+    candidate.depth = std::max<std::uint32_t>(candidate.depth, (*graph_)[input.node()].depth + 1);
   }
-  const TruthValue value = credence::appraise(*graph_, derivation, frame_of(draft.atom)).value();
-  draft.strength = static_cast<float>(value.strength);
-  draft.count = static_cast<float>(value.count);
-  draft.derivation.conclusion = graph_->find(draft.atom);
+  const TruthValue value = credence::appraise(*graph_, derivation, frame_of(candidate.atom)).value();
+  candidate.strength = static_cast<float>(value.strength);
+  candidate.count = static_cast<float>(value.count);
+  candidate.derivation.conclusion = graph_->find(candidate.atom);
   return true;
 }
 
-Findings::Outcome Findings::commit(Draft draft, Derivation* replaced) {
-  NodeId& id = draft.derivation.conclusion;
-  if (id == NodeId::none) id = graph_->find(draft.atom);
+SearchState::Outcome SearchState::commit(Candidate candidate, Derivation* replaced) {
+  NodeId& id = candidate.derivation.conclusion;
+  if (id == NodeId::none) id = graph_->find(candidate.atom);
   const bool is_new = id == NodeId::none || (*graph_)[id].depth == std::numeric_limits<std::uint16_t>::max();
   const auto refuse = [&](StopReason reason) {
     stop(reason);
     return Outcome{};
   };
-  if (draft.depth > settings_.depth) return refuse(StopReason::DepthLimit);
+  if (candidate.depth > settings_.depth) return refuse(StopReason::DepthLimit);
   if (is_new && settings_.max_atoms != 0 && conclusions_ == settings_.max_atoms)
     return refuse(StopReason::AtomBudget);
-  if (is_new && draft.derivation.grade != Grade::Asked &&
-      is_overgrown(space_, draft.atom, program_.survey().tallest))
+  if (is_new && candidate.derivation.grade != Grade::Asked &&
+      is_overgrown(space_, candidate.atom, program_.statistics().tallest))
     return refuse(StopReason::TermDepth);
   if (is_new) {
     ++conclusions_;
     spend_on_answer();
   }
   spend(1);
-  if (id == NodeId::none) id = node_for(draft.atom);
+  if (id == NodeId::none) id = node_for(candidate.atom);
   if (replaced != nullptr) {
-    *replaced = draft.derivation;
+    *replaced = candidate.derivation;
   } else {
-    graph_->add(draft.derivation);
+    graph_->add(candidate.derivation);
   }
 
   if (is_derived_.size() <= index_of(id)) is_derived_.resize(2 * index_of(id));
@@ -158,13 +158,13 @@ Findings::Outcome Findings::commit(Draft draft, Derivation* replaced) {
   Node& node = (*graph_)[id];
   if (node.grade == Grade::Asserted) return {id, false};
   const auto depth = static_cast<std::uint16_t>(
-      std::min<std::uint32_t>(draft.depth, std::numeric_limits<std::uint16_t>::max() - 1));
+      std::min<std::uint32_t>(candidate.depth, std::numeric_limits<std::uint16_t>::max() - 1));
   const bool is_shallower = depth < node.depth && settings_.depth != ChainSettings::any_depth;
   node.depth = std::min(node.depth, depth);
-  node.grade = std::min(node.grade, draft.derivation.grade);
-  if (std::pair<double, double>(draft.count, draft.strength) >
+  node.grade = std::min(node.grade, candidate.derivation.grade);
+  if (std::pair<double, double>(candidate.count, candidate.strength) >
       std::pair(node.value.count, node.value.strength)) {
-    node.value = {draft.strength, draft.count};
+    node.value = {candidate.strength, candidate.count};
   }
   Grade& reach = reach_[index_of(id)];
   if (reach == out_of_reach && (!node.value.known() || node.value.count < valuation_.min_count))
@@ -172,15 +172,15 @@ Findings::Outcome Findings::commit(Draft draft, Derivation* replaced) {
   return {id, std::exchange(reach, node.grade) != node.grade || is_shallower};
 }
 
-void Findings::spend(std::size_t units) {
+void SearchState::spend(std::size_t units) {
   database_.spend(units * bytes_per_derivation / sizeof(grounding::Word));
 }
 
-void Findings::spend_on_answer() {
+void SearchState::spend_on_answer() {
   database_.spend((bytes_per_graph_node + settings_.bytes_to_sample) / sizeof(grounding::Word));
 }
 
-void Findings::value() {
+void SearchState::value() {
   const std::function<void()> poll = [&] {
     const std::optional<StopReason> reason = control_.should_stop();
     if (reason && graph_->added_total() > chainer_tuning::derivations_after_stop)
@@ -201,7 +201,7 @@ void Findings::value() {
   value_graph(*graph_, space_, {valuation_.min_count, poll});
 }
 
-std::vector<NodeId> Findings::conclude() {
+std::vector<NodeId> SearchState::conclude() {
   value();
   too_weak_ = 0;
   std::vector<NodeId> woken;
@@ -219,7 +219,7 @@ std::vector<NodeId> Findings::conclude() {
   return woken;
 }
 
-Inference Findings::publish() const {
+Inference SearchState::publish() const {
   if (settings_.plain) average_everything(*graph_);
   std::atomic<std::size_t> set_aside = 0;
   parallel_each(reach_.size() - 1, nodes_per_task, [&](std::size_t item) {

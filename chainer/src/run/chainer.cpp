@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
-#include "audit.hpp"
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/ground/poll.hpp"
 #include "credence/rules/logic/key_split.hpp"
 #include "credence/theory/audit.hpp"
 #include "definitions/joint_audit.hpp"
-#include "near_misses.hpp"
+#include "explain/alternatives.hpp"
+#include "explain/audit.hpp"
+#include "explain/near_misses.hpp"
 #include "program/seam.hpp"
 #include "run/counted_rates.hpp"
 #include "run/hints.hpp"
-#include "run/rivals.hpp"
 #include "run/rounds.hpp"
 #include "tuning.hpp"
 
@@ -45,7 +45,7 @@ struct Chainer::Compiled {
   Compiled(const std::shared_ptr<Catalogue>& catalogue, std::shared_ptr<const Rulebook> rules)
       : program(catalogue, std::move(rules)) {
     const Rulebook::Choice choice = program.rules()->choice(scalar::id_of<scalar::HiddenFactors>());
-    if (!program.survey().has_asserted_nodes || choice == Rulebook::Choice::Off) return;
+    if (!program.statistics().has_asserted_nodes || choice == Rulebook::Choice::Off) return;
     class_sets = catalogue->classes.sets();
     if (class_sets->all().empty()) class_sets.reset();
   }
@@ -140,7 +140,7 @@ Audit Chainer::check(const Inference& inference) const {
 }
 
 Audit Chainer::check_all(const Inference& forward, const RunControl& control) const {
-  Audit others{conflicts_of_rivals(compiled_->program.user_rules())};
+  Audit others{conflicts_of_alternatives(compiled_->program.user_rules())};
   if (const Theories* theories = compiled_->program.theories()) {
     for (const auto& [atom, estimate] : theory::audit_facts(*theories, control)) {
       const TruthValue evidence = compiled_->program.space().evidence(atom);

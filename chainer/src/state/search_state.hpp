@@ -10,12 +10,12 @@
 #include "credence/rules/valuation.hpp"
 #include "grounding/joins/database.hpp"
 #include "program/program.hpp"
-#include "search/premises.hpp"
+#include "state/premises.hpp"
 
 namespace credence {
 
 /// A derivation on its way into the graph.
-struct Draft {
+struct Candidate {
   Derivation derivation;
   AtomId atom;
   std::uint32_t depth;
@@ -26,11 +26,11 @@ struct Draft {
 /// While the search goes on, a node's value is that of its best single derivation. That only decides whether
 /// it is worth going on from; `conclude` gives the real values.
 /// Const members may run on many threads at once, while no other member runs.
-class Findings {
+class SearchState {
  public:
   /// `premises` must outlive it.
-  Findings(const Program& program, const ChainSettings& settings, const Premises& premises,
-           const RunControl& control, Fill fill);
+  SearchState(const Program& program, const ChainSettings& settings, const Premises& premises,
+              const RunControl& control, Fill fill);
 
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const ChainSettings& settings() const { return settings_; }
@@ -67,16 +67,17 @@ class Findings {
     return index_of(node) < is_derived_.size() && is_derived_[index_of(node)];
   }
 
-  /// Gives the draft its depth and value, once it has its atom. False if the atom takes no such derivation.
-  [[nodiscard]] bool appraise(Draft& draft) const;
+  /// Gives the candidate its depth and value, once it has its atom. False if the atom takes no such
+  /// derivation.
+  [[nodiscard]] bool appraise(Candidate& candidate) const;
 
   /// Adds the derivation, unless a limit forbids. Returns its conclusion, or none, and whether that can now
   /// serve where it could not before.
   struct Outcome {
     NodeId node = NodeId::none;
-    bool is_news = false;
+    bool is_delta = false;
   };
-  Outcome commit(Draft draft, Derivation* replaced = nullptr);
+  Outcome commit(Candidate candidate, Derivation* replaced = nullptr);
 
   [[nodiscard]] std::size_t conclusions() const { return conclusions_; }
   /// Counts other memory against the budget, in units of one derivation.

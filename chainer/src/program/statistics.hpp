@@ -1,5 +1,5 @@
 // What kinds of atom are stated, to learn which rules have anything to work on. One pass over the space makes
-// the survey, and from then on a change costs only the atoms that it touches.
+// the statistics, and from then on a change costs only the atoms that it touches.
 #pragma once
 
 #include <array>
@@ -22,7 +22,7 @@ struct Occurrence {
 };
 
 /// Its lists are in content order.
-struct Survey {
+struct Statistics {
   std::vector<Occurrence> types;
   bool has_asserted_nodes = false;
   unsigned tallest = 0;
@@ -44,7 +44,7 @@ class Surveyor {
   /// Follows a change in what is stated of the atom. `on_node` hears of each node that comes or goes with it.
   void note_change(AtomId atom, const std::function<void(AtomId)>& on_node);
   /// Valid until the next change.
-  [[nodiscard]] const Survey& survey();
+  [[nodiscard]] const Statistics& statistics();
 
  private:
   enum class List : std::uint8_t { None, Rules, WithVariables, Malformed };
@@ -81,8 +81,8 @@ class Surveyor {
   const AtomSpace& space_;
   Column<Mark> marks_;
   Tally tally_;
-  Survey survey_;
-  std::array<bool, index_of(List::Malformed) + 1> is_listed_{};  ///< the survey's list is as the tally's
+  Statistics statistics_;
+  std::array<bool, index_of(List::Malformed) + 1> is_listed_{};  ///< this list is as the tally's
   bool is_current_ = false;
 };
 

@@ -1,4 +1,4 @@
-#include "search/premises.hpp"
+#include "state/premises.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "program/survey.hpp"
+#include "program/statistics.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -120,30 +120,30 @@ void Surveyor::note_change(AtomId atom, const std::function<void(AtomId)>& on_no
   for (const AtomId part : space_.children(atom)) note_change(part, on_node);
 }
 
-const Survey& Surveyor::survey() {
-  if (std::exchange(is_current_, true)) return survey_;
-  survey_.types.clear();
-  survey_.atoms = 0;
+const Statistics& Surveyor::statistics() {
+  if (std::exchange(is_current_, true)) return statistics_;
+  statistics_.types.clear();
+  statistics_.atoms = 0;
   for (const Tally::OfType& type : tally_.types) {
-    survey_.types.push_back({type.stated > 0, type.asserted > 0, type.unasserted > 0, type.as_term > 0});
-    survey_.atoms += type.stated;
+    statistics_.types.push_back({type.stated > 0, type.asserted > 0, type.unasserted > 0, type.as_term > 0});
+    statistics_.atoms += type.stated;
   }
-  survey_.has_asserted_nodes = tally_.asserted_nodes > 0;
-  survey_.tallest = 0;
+  statistics_.has_asserted_nodes = tally_.asserted_nodes > 0;
+  statistics_.tallest = 0;
   for (unsigned height = 0; height < tally_.heights.size(); ++height) {
-    if (tally_.heights[height] > 0) survey_.tallest = height;
+    if (tally_.heights[height] > 0) statistics_.tallest = height;
   }
-  survey_.linked_predicates.clear();
+  statistics_.linked_predicates.clear();
   for (const auto& [predicate, links] : tally_.linked_predicates)
-    survey_.linked_predicates.insert(survey_.linked_predicates.end(), predicate);
-  for (const auto& [list, atoms] :
-       {std::pair(List::Rules, &survey_.rules), std::pair(List::WithVariables, &survey_.with_variables),
-        std::pair(List::Malformed, &survey_.malformed)}) {
+    statistics_.linked_predicates.insert(statistics_.linked_predicates.end(), predicate);
+  for (const auto& [list, atoms] : {std::pair(List::Rules, &statistics_.rules),
+                                    std::pair(List::WithVariables, &statistics_.with_variables),
+                                    std::pair(List::Malformed, &statistics_.malformed)}) {
     if (std::exchange(is_listed_[index_of(list)], true)) continue;
     atoms->clear();
     for (const auto& [hash, atom] : tally_.lists[index_of(list)]) atoms->push_back(atom);
   }
-  return survey_;
+  return statistics_;
 }
 
 }  // namespace credence

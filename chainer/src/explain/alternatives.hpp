@@ -9,6 +9,6 @@
 namespace credence {
 
 /// One for each subject whose values have strengths that sum to more than 1.
-[[nodiscard]] std::vector<Conflict> conflicts_of_rivals(const UserRules& rules);
+[[nodiscard]] std::vector<Conflict> conflicts_of_alternatives(const UserRules& rules);
 
 }  // namespace credence

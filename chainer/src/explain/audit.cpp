@@ -1,4 +1,4 @@
-#include "audit.hpp"
+#include "explain/audit.hpp"
 
 #include <algorithm>
 #include <set>

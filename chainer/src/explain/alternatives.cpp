@@ -1,4 +1,4 @@
-#include "run/rivals.hpp"
+#include "explain/alternatives.hpp"
 
 #include <algorithm>
 #include <unordered_set>
@@ -8,7 +8,7 @@
 
 namespace credence {
 
-std::vector<Conflict> conflicts_of_rivals(const UserRules& rules) {
+std::vector<Conflict> conflicts_of_alternatives(const UserRules& rules) {
   const AtomSpace& space = rules.values().space();
   std::vector<Conflict> conflicts;
   for (const logic::Signature& signature : rules.chosen()) {
@@ -18,12 +18,13 @@ std::vector<Conflict> conflicts_of_rivals(const UserRules& rules) {
     for (std::uint32_t row = 0; row < table.size(); ++row) {
       const AtomId atom = grounding::stated_atom(table.row(row)[table.arity()]);
       if (seen.contains(atom)) continue;
-      std::vector<AtomId> rivals = rules.rivals_of(atom);
-      seen.insert(rivals.begin(), rivals.end());
+      std::vector<AtomId> alternatives = rules.alternatives_of(atom);
+      seen.insert(alternatives.begin(), alternatives.end());
       double others = 0;
-      for (const AtomId rival : std::span(rivals).subspan(1)) others += space.evidence(rival).strength;
+      for (const AtomId alternative : std::span(alternatives).subspan(1))
+        others += space.evidence(alternative).strength;
       if (others + space.evidence(atom).strength > 1 + chainer_tuning::rounding_of_a_sum)
-        conflicts.push_back({atom, std::move(rivals), {0, std::max(0.0, 1 - others)}});
+        conflicts.push_back({atom, std::move(alternatives), {0, std::max(0.0, 1 - others)}});
     }
   }
   return conflicts;

@@ -7,15 +7,15 @@
 namespace credence {
 namespace {
 
-/// Following one atom costs about as much as surveying so many.
+/// Following one atom costs about as much as counting so many afresh.
 constexpr std::size_t surveyed_per_change = 8;
 
 /// Only the grounder can read rows, and only such a base is all its own.
-bool has_only_facts_and_clauses(const AtomSpace& space, const Survey& survey) {
-  for (std::size_t type = 0; type < survey.types.size(); ++type) {
-    if (survey.types[type].asserted && static_cast<Type>(type) != Type::Evaluation) return false;
+bool has_only_facts_and_clauses(const AtomSpace& space, const Statistics& statistics) {
+  for (std::size_t type = 0; type < statistics.types.size(); ++type) {
+    if (statistics.types[type].asserted && static_cast<Type>(type) != Type::Evaluation) return false;
   }
-  return survey.with_variables.empty() && std::ranges::all_of(survey.rules, [&](AtomId rule) {
+  return statistics.with_variables.empty() && std::ranges::all_of(statistics.rules, [&](AtomId rule) {
            return space.type(rule) == Type::CausalRule || space.type(rule) >= Type::first_registered;
          });
 }
@@ -37,7 +37,7 @@ void BaseIndex::note_change(std::span<const AtomId> atoms) {
 
 std::shared_ptr<Catalogue> BaseIndex::catalogue() {
   if (!catalogue_) catalogue_ = std::make_shared<Catalogue>(space_);
-  if (catalogue_->has_missed_rows && !has_only_facts_and_clauses(space_, catalogue_->surveyor.survey())) {
+  if (catalogue_->has_missed_rows && !has_only_facts_and_clauses(space_, catalogue_->surveyor.statistics())) {
     space_.intern_rows();
     catalogue_ = std::make_shared<Catalogue>(space_);
   }

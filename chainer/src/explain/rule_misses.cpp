@@ -1,6 +1,6 @@
 // Branch and bound over a rule's goals: each is met by a known atom or counted as missing, and the match that
 // misses the fewest wins.
-#include "rule_misses.hpp"
+#include "explain/rule_misses.hpp"
 
 #include <optional>
 #include <unordered_map>
