@@ -56,9 +56,9 @@ def test_the_intervals_that_users_see_hold_the_truth_nine_times_in_ten(rate_coun
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("connective", ["And", "Or"])
-def test_the_intervals_of_compound_classes_hold_the_truth_nine_times_in_ten(connective):
-    covered = []
+@pytest.mark.parametrize(("connective", "widest"), [("And", 0.42), ("Or", 0.25)])
+def test_the_intervals_of_compound_classes_hold_the_truth_and_say_something(connective, widest):
+    covered, widths = [], []
     for seed in range(3):
         population = Population(40, 3, seed)
         triples = [population.rng.sample(list(population.members), 3) for _ in range(150)]
@@ -67,7 +67,9 @@ def test_the_intervals_of_compound_classes_hold_the_truth_nine_times_in_ten(conn
             a, b, c = (population.members[name] for name in triple)
             given = a & b if connective == "And" else a | b
             covered.append(row["interval"][0] <= len(given & c) / len(given) <= row["interval"][1])
-    assert 0.85 <= statistics.fmean(covered) <= 0.96
+            widths.append(row["interval"][1] - row["interval"][0])
+    assert statistics.fmean(covered) >= 0.86
+    assert statistics.fmean(widths) < widest
 
 
 def test_the_factors_beat_the_syllogisms(related):

@@ -22,6 +22,13 @@ double log_odds(double probability) {
   return std::log(std::max(probability, least) / std::max(1 - probability, least));
 }
 
+/// A Beta's variance, as a share of the most that its mean allows.
+double dispersion_of(TruthValue value) { return 1 / (value.count + 1); }
+
+double count_of(double dispersion) {
+  return std::clamp(1 / dispersion - 1, tuning::least_answer_count, tuning::greatest_answer_count);
+}
+
 class HiddenFactors final : public JointModel {
  public:
   HiddenFactors(std::shared_ptr<const ClassSet> set, Posterior posterior, double weight, std::uint64_t seed,
@@ -56,25 +63,27 @@ class HiddenFactors final : public JointModel {
       std::ranges::copy(rows[row].lanes, draws.subspan(row * chain_count).begin());
   }
 
-  /// The factors know nothing of how one pair departs from them. So each clue also adds the log-odds by which
-  /// its own link to the target departs, and a single clue gives exactly that link.
+  /// The factors know nothing of how one pair departs from them. So each clue also adds the log-odds and the
+  /// dispersion by which its own link to the target departs, and a single clue gives exactly that link.
   [[nodiscard]] std::vector<Estimate> estimate(std::span<const Clue> clues,
                                                std::span<const ClassId> targets) const override {
     std::vector<Estimate> estimates = by_factors(clues, targets);
-    std::vector<double> shifts(targets.size());
-    for (const Clue& clue : clues) {
-      for (std::size_t place = 0; place < targets.size(); ++place) {
-        const Departure departure = departure_of(clue.id, targets[place]);
-        const auto chance = [&](const std::array<float, 2>& given) {
-          return std::lerp(double{given[0]}, double{given[1]}, clue.strength);
-        };
-        shifts[place] += log_odds(chance(departure.linked)) - log_odds(chance(departure.by_factors));
-      }
-    }
-    const double damping = departures_of(clues.size()) / static_cast<double>(clues.size());
+    // Clues are often alike, and then so are their departures: the sum lies between one of them and all.
+    const double damping = 1 / std::sqrt(static_cast<double>(clues.size()));
     for (std::size_t place = 0; place < targets.size(); ++place) {
-      double& strength = estimates[place].value.strength;
-      strength = 1 / (1 + std::exp(-log_odds(strength) - damping * shifts[place]));
+      TruthValue& value = estimates[place].value;
+      double odds = log_odds(value.strength);
+      double dispersion = dispersion_of(value);
+      double least = dispersion;
+      for (const Clue& clue : clues) {
+        const Departure departure = departure_of(clue.id, targets[place]);
+        const Chance linked = departure.linked.given(clue);
+        const Chance modelled = departure.by_factors.given(clue);
+        odds += damping * (log_odds(linked.strength) - log_odds(modelled.strength));
+        dispersion += damping * (linked.dispersion - modelled.dispersion);
+        least = std::min<double>(least, linked.dispersion);
+      }
+      value = {1 / (1 + std::exp(-odds)), count_of(std::max(dispersion, least))};
     }
     return estimates;
   }
@@ -92,10 +101,25 @@ class HiddenFactors final : public JointModel {
   }
 
  private:
-  /// The chance of the target for an individual outside the clue's class, and for one inside.
+  struct Chance {
+    float strength;
+    float dispersion;
+  };
+
+  /// The chance of a target for an individual outside a clue's class, and for one inside.
+  struct Conditional {
+    std::array<Chance, 2> sides;
+
+    [[nodiscard]] Chance given(Clue clue) const {
+      const auto inside = static_cast<float>(clue.strength);
+      return {std::lerp(sides[0].strength, sides[1].strength, inside),
+              std::lerp(sides[0].dispersion, sides[1].dispersion, inside)};
+    }
+  };
+
   struct Departure {
-    std::array<float, 2> linked;
-    std::array<float, 2> by_factors;
+    Conditional linked;
+    Conditional by_factors;
   };
 
   [[nodiscard]] Estimate summary_of(const Sums& sums) const {
@@ -111,8 +135,7 @@ class HiddenFactors final : public JointModel {
                  std::pow(own - sums.centre.lanes[chain], 2)) /
                 chain_count;
     }
-    const double count = mean * (1 - mean) / std::max(between + within, 1e-30) - 1;
-    return {{mean, std::clamp<double>(count, tuning::least_answer_count, tuning::greatest_answer_count)},
+    return {{mean, count_of(std::max(between + within, 1e-30) / (mean * (1 - mean)))},
             std::sqrt(between / (chain_count - 1))};
   }
 
@@ -133,12 +156,14 @@ class HiddenFactors final : public JointModel {
       if (const auto found = departures_.find(key); found != departures_.end()) return found->second;
     }
     Departure departure{};
+    const auto chance = [](const Estimate& one) {
+      return Chance{static_cast<float>(one.value.strength), static_cast<float>(dispersion_of(one.value))};
+    };
     for (const std::size_t side : {0, 1}) {
-      const Pair pair{clue, target, side == 1 ? Measure::Given : Measure::GivenNot};
-      departure.linked[side] = static_cast<float>(estimate(pair).value.strength);
-      departure.by_factors[side] = static_cast<float>(
-          by_factors(std::array{Clue{clue, static_cast<double>(side)}}, std::array{target})[0]
-              .value.strength);
+      departure.linked.sides[side] =
+          chance(estimate({clue, target, side == 1 ? Measure::Given : Measure::GivenNot}));
+      departure.by_factors.sides[side] =
+          chance(by_factors(std::array{Clue{clue, static_cast<double>(side)}}, std::array{target})[0]);
     }
     const std::scoped_lock writing(mutex_);
     return departures_[key] = departure;

@@ -210,16 +210,9 @@ HWY_FLATTEN void sum_members(const Posterior& posterior, std::span<const Clue> c
       Individual individual;
       for (const Clue& clue : clues)
         individual.observe({posterior.of(clue.id)[draw], lane}, static_cast<float>(clue.strength));
-      const Scatter& scatter = posterior.scatter[draw];
-      const Floats strays = load(scatter.stray_share, lane);
-      // Each clue's link to the target departs from the factors in a way of its own.
-      const float departures = departures_of(clues.size());
-      const Floats doubt = (1 - strays) / ((1 / departures) * load(scatter.closeness, lane) + 1) +
-                           (departures / (tuning::stray_closeness + departures)) * strays;
-      for (std::size_t place = 0; place < targets.size(); ++place) {
-        const Floats chance = individual.chance_of({posterior.of(targets[place])[draw], lane});
-        add_to(sums[place], chance, doubt * chance * (1 - chance), draw, lane);
-      }
+      for (std::size_t place = 0; place < targets.size(); ++place)
+        add_to(sums[place], individual.chance_of({posterior.of(targets[place])[draw], lane}), splat(0), draw,
+               lane);
     }
   }
 }

@@ -2,7 +2,6 @@
 // conditional distribution, so they carry no noise but that of the draws themselves.
 #pragma once
 
-#include <cmath>
 #include <span>
 
 #include "classes/state.hpp"
@@ -22,10 +21,6 @@ struct Sums {
 /// room in `draws`, it gets draws of the strength, one entry for each kept draw and round again.
 [[nodiscard]] Sums predict_link(const Posterior& posterior, Pair pair, std::span<const Survey> surveys,
                                 float shift = 0, std::uint64_t key = 0, std::span<Draws> draws = {});
-
-/// How many independent departures from the factors so many clues bring. Clues are often alike, and then so
-/// are their departures, so it lies between one and all.
-[[nodiscard]] inline float departures_of(std::size_t clues) { return std::sqrt(static_cast<float>(clues)); }
 
 /// The chance that an individual with these clues is in each of the targets, by the factors alone.
 void predict_members(const Posterior& posterior, std::span<const Clue> clues,
