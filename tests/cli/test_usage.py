@@ -108,7 +108,7 @@ def test_ctrl_c_cuts_a_long_list_at_a_whole_row():
 
 def test_chains_that_have_not_converged_are_named_with_a_remedy():
     warnings = run("infer", ANIMALS, "--sweeps", 4).stderr
-    assert isa("jack", "flyer") in warnings
+    assert "Inheritance(jack, flyer)" in warnings
     assert "sweeps" in warnings
 
 
