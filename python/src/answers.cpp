@@ -2,6 +2,7 @@
 #include <nanobind/ndarray.h>
 
 #include "binding.hpp"
+#include "credence/atomspace/ids.hpp"
 #include "long_call.hpp"
 
 namespace credence::python {

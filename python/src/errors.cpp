@@ -2,6 +2,7 @@
 #include <array>
 
 #include "binding.hpp"
+#include "credence/atomspace/ids.hpp"
 
 namespace credence::python {
 

@@ -220,7 +220,13 @@ def test_an_explanation_names_the_votes_and_the_trust_in_each():
     write("trust.pl", "stv(0.9, 0.9)::Reliability(ann, label/2).", "stv(0.6, 0.9)::Reliability(bo, label/2).")
     why = run("explain", "votes.csv", "trust.pl", one_label(), "-q", "label(i, rook)").stdout
     # The odds are 0.6 × 0.1 to 0.4 × 0.9.
-    for part in ("weighted-vote gives 0.143", "votes.csv:3, by bo", "label(i, crow)", "trust.pl:1", "trust.pl:2"):
+    for part in (
+        "weighted-vote gives 0.143",
+        "votes.csv:3, by bo",
+        "label(i, crow)",
+        "trust.pl:1",
+        "trust.pl:2",
+    ):
         assert part in why
 
 

@@ -52,6 +52,8 @@ def test_the_tutorial_runs_as_it_does_from_the_checkout(tmp_path):
     assert printed == run(sys.executable, "-B", "-c", REPLAY, cwd=ROOT / "tests/cli", env=here)
     assert "90% interval" in printed
 
-    ask = "from credence import *; b = KnowledgeBase(); b.tell('0.3::rain.'); print(b.ask('rain')[0].strength)"
+    ask = (
+        "from credence import *; b = KnowledgeBase(); b.tell('0.3::rain.'); print(b.ask('rain')[0].strength)"
+    )
     assert inside("/venv/bin/python", "-c", ask) == "0.3\n"
     shutil.rmtree(root)

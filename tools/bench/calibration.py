@@ -21,7 +21,7 @@ EVERYTHING = '(Evaluation (Variable "$r") (List (Variable "$x") (Variable "$y"))
 
 def planted(rates: list[float], dice: random.Random) -> list[Row]:
     """Each rule has random relations of its own for its body, which has one step or two by turns."""
-    rows = []
+    rows: list[Row] = []
 
     def add(relation: str, pairs: set[tuple[int, int]]) -> set[tuple[int, int]]:
         rows.extend([f"e{start}", relation, f"e{end}"] for start, end in sorted(pairs))
@@ -53,7 +53,8 @@ def predict(stated: list[Row], scratch: Path, effort: str) -> tuple[float, dict[
     trial.run("learn", "rules", trial.files[0], "-o", trial.files[1], "--effort", effort)
     said = re.search(r"taken to state (\d+)%", (scratch / "output").read_text())
     answers = trial.ask([EVERYTHING], "--new", "--min-strength", str(BANDS[0]))
-    return int(said[1]) / 100 if said else math.nan, {answer["atom"]: answer["strength"] for answer in answers}
+    strengths = {answer["atom"]: answer["strength"] for answer in answers}
+    return int(said[1]) / 100 if said else math.nan, strengths
 
 
 def measure(graph: str, hidden: float, seeds: int, effort: str) -> str:
@@ -65,7 +66,9 @@ def measure(graph: str, hidden: float, seeds: int, effort: str) -> str:
         facts = facts_of(graph, dice)
         true = set(map(atom_of, facts))
         with tempfile.TemporaryDirectory() as scratch:
-            share, strengths = predict([row for row in facts if dice.random() >= hidden], Path(scratch), effort)
+            share, strengths = predict(
+                [row for row in facts if dice.random() >= hidden], Path(scratch), effort
+            )
         completenesses.append(share)
         for atom, strength in strengths.items():
             bands[max(low for low in BANDS if low <= strength)].append((strength, atom in true))

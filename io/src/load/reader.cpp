@@ -128,9 +128,9 @@ struct Reader::State {
 
   std::vector<AtomId> parse_questions(std::string_view text, const std::string& origin, Values values,
                                       std::optional<Format> format) {
-    using Purpose = AtomeseScope::Purpose;
+    using enum AtomeseScope::Purpose;
     const ReadOptions options{.format = format};
-    AtomeseScope scope{definitions, has_read_metta ? Purpose::MettaQuestions : Purpose::Questions};
+    AtomeseScope scope{definitions, has_read_metta ? MettaQuestions : Questions};
     scope.refuses_values = values == Values::Refuse;
     std::vector<AtomId> questions =
         apply(parse_text({text, origin, origin, options, space.k()}, scope), {}, Effect::Add).questions;

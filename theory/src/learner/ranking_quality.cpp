@@ -14,7 +14,7 @@ namespace credence::theory {
 namespace {
 
 /// In log-odds. Sums that are taken in another order differ in their last digits.
-constexpr double tie = 1e-4;
+constexpr double tie_margin = 1e-4;
 
 std::string some_of(const std::set<std::string_view>& names) {
   constexpr std::size_t most_shown = 3;
@@ -134,12 +134,12 @@ std::vector<double> RankingTest::rank_answers(const Theory& theory) const {
     for (const Entity answer : answers) known.push_back({answer});
     const double lowest = standing_of(std::ranges::min(forecasts, {}, standing_of));
     const std::vector<Forecast> negatives =
-        predictor.rank(source, known, static_cast<float>(lowest - tie), graph_.entity_count());
+        predictor.rank(source, known, static_cast<float>(lowest - tie_margin), graph_.entity_count());
     for (const Forecast& forecast : forecasts) {
       double rank = 1;
       for (const Forecast& negative : negatives) {
         const double lead = standing_of(negative) - standing_of(forecast);
-        rank += lead > tie ? 1 : lead >= -tie ? 0.5 : 0;
+        rank += lead > tie_margin ? 1 : lead >= -tie_margin ? 0.5 : 0;
       }
       ranks.push_back(rank);
     }
