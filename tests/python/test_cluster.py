@@ -13,7 +13,8 @@ import pandas as pd
 import pytest
 from credence import cluster
 
-WORKER_BYTES = 400_000_000
+# Dask and pandas take 200 MB before any task, and a worker pauses at four fifths of its limit.
+WORKER_BYTES = 600_000_000
 CLINIC = """
 stv(0.2, 0.9)::epidemic.
 0.7::risky(asthma). 0.4::risky(gout).
@@ -86,6 +87,7 @@ def test_many_questions(client):
     questions = [f"frail(p{number})" for number in range(40)] + [
         "age(p1, A). illness(p1, I).",
         "risky($what)",
+        "frail(nobody)",
     ]
     job = cluster.ask(kb, questions, given="epidemic")
     expected = kb.ask(questions, given="epidemic")
@@ -118,7 +120,7 @@ def test_rules_are_learned_by_relation(client):
 
 
 def test_a_table_of_three_times_the_memory_of_a_worker(client):
-    parts, rows, note_bytes = 100, 3000, 4000
+    parts, rows, note_bytes = 150, 3000, 4000
 
     def part(number):
         keys = np.arange(rows) * parts + number
@@ -200,9 +202,8 @@ def test_what_keeps_to_its_key_is_answered_as_in_one_process(text):
             "evidence about flu/0",
         ),
         ("0.5::q(P) :- age(P, _). evidence(q(p1)).", "parts that lack"),
-        (":- functional(who/2). who(A, P) :- age(P, A). q(P) :- who(_, P).", "different keys|functional"),
+        (":- functional(who/2). who(A, P) :- age(P, A). q(P) :- who(_, P).", "other keys"),
         ('(Implication (stv 0.8 0.9) (Predicate "age") (Predicate "q"))', "PLN or a learned theory"),
-        ("Member(P, I) :- illness(P, I). q(P) :- age(P, _), Subset(gout, acne).", "PLN or a learned theory"),
         ("0.8::Reliability(table, illness/2). q(P) :- illness(P, _).", "trust in its sources"),
     ],
 )
@@ -225,6 +226,9 @@ def test_other_refusals():
             split(rule, "q($p)", **options)
     with pytest.raises(credence.UsageError, match="no column 'patient'"):
         split(rule, "q($p)", patients(3).rename(columns={"patient": "who"}))
+
+    with pytest.raises(credence.UsageError, match="PLN or a learned theory"):
+        split("q(P) :- Member(P, gout), Subset(gout, acne).", "q($p)", fact="Member(patient, value)")
 
     kb = credence.KnowledgeBase()
     kb.load("examples/family.tsv")

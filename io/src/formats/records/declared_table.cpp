@@ -233,7 +233,6 @@ void DeclaredTable::lay_out(TableLayout& layout, std::size_t offset, UnknownColu
     if (!binder.is_used(column) && field_named(layout.header[column]) == Field::Strength)
       layout.warnings.push_back({offset, unknown_field_warning("column", layout.header[column])});
   }
-  warn_of_lone_confidence(layout, offset);
   if (layout.facts.empty() && unknown == UnknownColumn::Refuse)
     throw Fault({offset, "the table has no column beside its key, so it states nothing"});
 }

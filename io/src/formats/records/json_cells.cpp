@@ -158,6 +158,7 @@ class JsonRowReader {
     if (is_of_nodes_ && !column_named(names, "category")) names.emplace_back("category");
     table.layout = layout_of_names(names, declared_, UnknownColumn::TakeAsEmpty, offset);
     mark_lists(table.layout, object_.shape(), offset);
+    warn_of_lone_confidence(table.layout, offset);
     for (const Remark& remark : table.layout.warnings) piece_.warn(offset, remark.message);
     table.records.emplace(document_, piece_, table.layout);
     return table;

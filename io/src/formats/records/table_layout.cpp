@@ -79,7 +79,6 @@ void settle_columns(TableLayout& layout, std::size_t offset, const DeclaredTable
     if (!field && !name.empty() && !layout.answers && !layout.is_known_export && layout.edge_type != column)
       layout.warnings.push_back({offset, unknown_field_warning("column", name)});
   }
-  warn_of_lone_confidence(layout, offset);
 }
 
 [[noreturn]] void refuse_header_below_facts(std::size_t offset) {

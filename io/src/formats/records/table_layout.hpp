@@ -57,7 +57,7 @@ struct TableLayout {
   [[nodiscard]] bool has(Field field) const { return column_of(field) < columns.size(); }
 };
 
-/// Most tools mean a probability by "confidence".
+/// For files, since most tools that write them mean a probability by "confidence".
 void warn_of_lone_confidence(TableLayout& layout, std::size_t offset);
 
 /// Whether a row among the facts is a header that repeats the columns, as in tables that were joined end to

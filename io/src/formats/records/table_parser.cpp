@@ -139,6 +139,7 @@ Parsed parse_table(const Document& document) {
   try {
     layout = find_layout(document.text, DeclaredTable(document.options.table));
     check_rows_are_triples(layout.first_rows, layout.warnings);
+    if (!layout.header.empty()) warn_of_lone_confidence(layout, layout.first_row);
   } catch (Fault& fault) {
     fault.remark.message += layout.advice;
     throw document.error_of(fault);
