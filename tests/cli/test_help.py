@@ -7,6 +7,8 @@ import pytest
 from program import ANIMALS, ROOT, isa, records, refusal, run, write
 from transcripts import run_in_shell
 
+pytestmark = pytest.mark.slow
+
 
 def commands_under(*words):
     listing = run(*words, "--help").stdout.partition("Subcommands:")[2].partition("Example:")[0]

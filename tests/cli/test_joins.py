@@ -82,6 +82,7 @@ def listed(*arguments):
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.slow
 def test_conclusions_are_those_of_a_naive_evaluator_in_their_order(name):
     facts = facts_for(name)
     base = write("base.pl", *lines_of(facts), PROGRAMS[name])

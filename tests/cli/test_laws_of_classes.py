@@ -8,6 +8,8 @@ import pytest
 from populations import Population
 from program import ROOT, by_atom, isa, node, records, told, write
 
+pytestmark = pytest.mark.slow
+
 NUMBERS = ("strength", "count", "interval", "histogram")
 
 
@@ -146,7 +148,6 @@ def test_the_steepest_step_of_a_tangle_vanishes_as_it_is_cut_finer(rates):
     assert max(step for step, _ in steepest) < 0.02
 
 
-@pytest.mark.slow
 def test_the_factors_take_over_from_pln_gradually():
     """As all surveys grow surer, the say of the factors goes from nothing to all."""
     population = Population(10, 2, seed=5)

@@ -52,6 +52,7 @@ def test_constants_and_exceptions_are_learned():
     assert mean_strength([(a, "meets", b) for a, b in invited if b in banned]) < 0.1
 
 
+@pytest.mark.slow
 def test_an_exception_to_a_sure_rule_is_found():
     graph = Graph(200)
     graph.add("is", {(member, "member") for member in graph.entities[:20]})
@@ -79,6 +80,7 @@ def kinds_of_thing(graph, kinds=12):
         graph.add(relation, {(a, b) for one, other in blocks for a in one for b in other}, held=0.4)
 
 
+@pytest.mark.slow
 def test_entities_that_are_alike_fill_each_others_gaps():
     graph = Graph(72)
     kinds_of_thing(graph)

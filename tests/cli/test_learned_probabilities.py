@@ -7,6 +7,8 @@ import structureless
 from planted_graphs import Graph, ask, fact, families, strengths
 from program import by_atom, records, run, write
 
+pytestmark = pytest.mark.slow
+
 
 def test_probabilities_allow_for_the_missing_facts():
     graph = Graph(400)
@@ -97,7 +99,6 @@ def test_the_report_says_when_nothing_shows_how_much_is_missing():
 
 @pytest.mark.parametrize("held", [0, 0.2])
 @pytest.mark.parametrize("kind", structureless.KINDS)
-@pytest.mark.slow
 def test_no_prediction_on_a_structureless_graph_is_confident(kind, held):
     graph = Graph(0)
     graph.stated = [triple for triple in sorted(kind(graph.random)) if graph.random.random() >= held]
@@ -107,7 +108,6 @@ def test_no_prediction_on_a_structureless_graph_is_confident(kind, held):
     assert max(strengths(newcomers).values(), default=0) < 0.6
 
 
-@pytest.mark.slow
 def test_a_newcomer_lacks_as_many_facts_as_others_have():
     graph = Graph(0)
     graph.stated = sorted(structureless.five_picks(graph.random))
@@ -122,7 +122,6 @@ def test_a_newcomer_lacks_as_many_facts_as_others_have():
 
 
 @pytest.mark.parametrize("held", [0.05, 0.5, 0.8])
-@pytest.mark.slow
 def test_probabilities_are_calibrated_however_much_is_hidden(held):
     graph = Graph(500)
     for name in "abc":

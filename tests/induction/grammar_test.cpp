@@ -81,7 +81,7 @@ TEST_CASE("Both parsers sum over all derivations") {
   }
 }
 
-TEST_CASE("The classic languages are found, and longer strings judged rightly") {
+TEST_CASE("The classic languages are found, and longer strings judged rightly", "[slow]") {
   Random random(2);
   for (const testing::Language& language : testing::classic_languages()) {
     INFO(language.name);
@@ -172,7 +172,7 @@ TEST_CASE("Batches of strings through a dense automaton agree with the parser, o
   }
 }
 
-TEST_CASE("A nondeterministic automaton is learned closely") {
+TEST_CASE("A nondeterministic automaton is learned closely", "[slow]") {
   Random random(5);
   const testing::RandomAutomaton source({6, 4, 2}, random);
   double excess_bits = 0;

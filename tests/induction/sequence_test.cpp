@@ -164,7 +164,7 @@ TEST_CASE("Text is coded by its contexts, of any length") {
   CHECK(total_bits(text + text) < 1.25 * total_bits(text));
 }
 
-TEST_CASE("The summed squared error stays under Solomonoff's bound") {
+TEST_CASE("The summed squared error stays under Solomonoff's bound", "[slow]") {
   constexpr std::size_t length = 100;
   constexpr int runs = 4;
   Random random(7);

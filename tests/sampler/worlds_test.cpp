@@ -148,7 +148,7 @@ TEST_CASE("Intervals and histograms are those of the answer as its strengths var
   }
 }
 
-TEST_CASE("Intervals hold the truth nine times in ten") {
+TEST_CASE("Intervals hold the truth nine times in ten", "[slow]") {
   std::mt19937_64 random(2);
   std::array<double, 2> held{};
   double trials = 0;
