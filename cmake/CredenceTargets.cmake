@@ -23,7 +23,7 @@ function(credence_group_sources target)
       file(STRINGS ${source} includes_itself REGEX "foreach_target.h")
       if(includes_itself)
         set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-                                    COMPILE_OPTIONS $<${credence_is_optimised}:-O3>)
+                                    COMPILE_OPTIONS "-fno-trapping-math;$<${credence_is_optimised}:-O3>")
       endif()
     endif()
   endforeach()

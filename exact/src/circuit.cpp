@@ -1,48 +1,9 @@
-// The formulas of the gates, and their derivatives.
+// Builds circuits, and finds their derivatives.
 #include "credence/exact/circuit.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
-
-#include "tuning.hpp"
+#include "credence/exact/gate_formulas.hpp"
 
 namespace credence::exact {
-namespace {
-
-/// a − b, from whichever side is small.
-double difference(Chance a, Chance b) { return a.yes + b.yes < 1 ? a.yes - b.yes : b.no - a.no; }
-
-Chance normalised(double yes, double no) {
-  return yes + no > 0 ? Chance{yes / (yes + no), no / (yes + no)} : Chance{};
-}
-
-double rate(double chance) { return std::max(chance, tuning::least_rate); }
-
-/// Subnormal numbers are slow, and a long product of them stops shrinking.
-double flushed(double value) { return std::abs(value) < std::numeric_limits<double>::min() ? 0 : value; }
-
-}  // namespace
-
-Chance output_of(Gate::Kind kind, Chance a, Chance b, Chance c) {
-  switch (kind) {
-    case Gate::Kind::Decide:
-      return {flushed(a.yes * b.yes + a.no * c.yes), flushed(a.yes * b.no + a.no * c.no)};
-    case Gate::Kind::Sum:
-      return {a.yes + b.yes, a.no - b.yes};
-    case Gate::Kind::Rest:
-      return a.no > tuning::rounding_of_sums ? !a : Chance{};
-    case Gate::Kind::Share:
-      return normalised(a.yes, b.yes);
-    case Gate::Kind::Ratio:
-      return b.yes > 0 ? Chance{a.yes / b.yes, difference(b, a) / b.yes} : Chance{};
-    case Gate::Kind::Shift:
-      return normalised(rate(a.yes) * rate(b.yes) * rate(c.no), rate(a.no) * rate(b.no) * rate(c.yes));
-    case Gate::Kind::Strength:
-      break;
-  }
-  return {};
-}
 
 Circuit::Circuit(const ground::Program& program) : program_(program), strengths_(program.strengths.size()) {
   constexpr std::size_t usual_size = 16;

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "credence/exact/tuning.hpp"
 #include "forms.hpp"
 #include "formulas.hpp"
-#include "tuning.hpp"
 
 namespace credence::exact {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "credence/atomspace/hash.hpp"
-#include "tuning.hpp"
+#include "credence/exact/tuning.hpp"
 
 namespace credence::exact {
 namespace {

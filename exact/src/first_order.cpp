@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "credence/atomspace/limits.hpp"
-#include "tuning.hpp"
+#include "credence/exact/tuning.hpp"
 
 namespace credence::exact {
 

@@ -13,10 +13,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "credence/exact/tuning.hpp"
 #include "credence/rules/ground/schedule.hpp"
 #include "diagrams.hpp"
 #include "forms.hpp"
-#include "tuning.hpp"
 
 namespace credence::exact {
 

@@ -6,10 +6,10 @@
 #include <numeric>
 
 #include "credence/atomspace/flat_map.hpp"
+#include "credence/exact/tuning.hpp"
 #include "junction/case_tables.hpp"
 #include "junction/gate_builder.hpp"
 #include "junction/relevance.hpp"
-#include "tuning.hpp"
 
 namespace credence::junction {
 namespace {

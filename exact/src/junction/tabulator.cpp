@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "tuning.hpp"
+#include "credence/exact/tuning.hpp"
 
 namespace credence::junction {
 

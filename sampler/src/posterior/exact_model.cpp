@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "credence/atomspace/unfilled_vector.hpp"
+#include "credence/exact/gate_formulas.hpp"
 #include "posterior/tuning.hpp"
 
 namespace credence::posterior {

@@ -10,6 +10,7 @@
 #include "conditional.hpp"
 #include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/instruction_sets.hpp"
+#include "credence/exact/gate_formulas.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "worlds/strength_draws.cpp"
@@ -35,15 +36,37 @@ HWY_INLINE Floats read(const Draws* slots, std::uint32_t input, std::size_t lane
   return hn::MulAdd(load(slots[input / 2], lane), splat(1 - 2 * offset), splat(offset));
 }
 
-/// The rarer gates, one chain at a time.
-HWY_NOINLINE void run_by_chain(const Operation& operation, const Draws* slots, Draws& output) {
+/// The rarer gates need doubles. With the kind a constant, the compiler vectorises the loop.
+template <exact::Gate::Kind Kind>
+void run_in_doubles(const Operation& operation, const Draws* slots, Draws& output) {
+  // By input, and then for yes and no.
+  std::array<std::array<std::array<double, chain_count>, 2>, 3> in;
+  for (std::size_t place = 0; place < in.size(); ++place) {
+    const std::uint32_t input = operation.inputs[place];
+    for (std::size_t chain = 0; chain < chain_count; ++chain) {
+      const double kept = slots[input / 2].lanes[chain];
+      in[place][input % 2][chain] = kept;
+      in[place][1 - input % 2][chain] = 1 - kept;
+    }
+  }
+  std::array<Draws, 2> out;
   for (std::size_t chain = 0; chain < chain_count; ++chain) {
-    const auto input = [&](std::size_t place) {
-      const double kept = slots[operation.inputs[place] / 2].lanes[chain];
-      return operation.inputs[place] % 2 == 0 ? exact::Chance{kept, 1 - kept} : exact::Chance{1 - kept, kept};
-    };
-    const exact::Chance chance = exact::output_of(operation.kind, input(0), input(1), input(2));
-    output.lanes[chain] = static_cast<float>(operation.is_complement ? chance.no : chance.yes);
+    const exact::Chance chance =
+        exact::output_of(Kind, {in[0][0][chain], in[0][1][chain]}, {in[1][0][chain], in[1][1][chain]},
+                         {in[2][0][chain], in[2][1][chain]});
+    out[0].lanes[chain] = static_cast<float>(chance.yes);
+    out[1].lanes[chain] = static_cast<float>(chance.no);
+  }
+  output = out[operation.is_complement ? 1 : 0];
+}
+
+HWY_INLINE void run_decision(const Operation& operation, const Draws* slots, Draws& output) {
+  const auto [condition, then, otherwise] = operation.inputs;
+  const std::uint32_t flip = operation.is_complement ? 1 : 0;
+  for (std::size_t lane = 0; lane < chain_count; lane += width) {
+    const Floats value = hn::MulAdd(read(slots, condition, lane), read(slots, then ^ flip, lane),
+                                    read(slots, condition ^ 1U, lane) * read(slots, otherwise ^ flip, lane));
+    store(hn::IfThenElseZero(hn::Abs(value) > splat(least_product), value), output, lane);
   }
 }
 
@@ -64,19 +87,30 @@ void draw_sources(const DrawnStrengths& sources, std::uint64_t sweep_key, Draws*
 }
 
 void run_gates(std::span<const Operation> operations, Draws* slots, std::size_t first) {
+  using enum exact::Gate::Kind;
   Draws* output = slots + first;
   for (const Operation& operation : operations) {
-    if (operation.kind != exact::Gate::Kind::Decide) {
-      run_by_chain(operation, slots, *output++);
-      continue;
-    }
-    const auto [condition, then, otherwise] = operation.inputs;
-    const std::uint32_t flip = operation.is_complement ? 1 : 0;
-    for (std::size_t lane = 0; lane < chain_count; lane += width) {
-      const Floats value =
-          hn::MulAdd(read(slots, condition, lane), read(slots, then ^ flip, lane),
-                     read(slots, condition ^ 1U, lane) * read(slots, otherwise ^ flip, lane));
-      store(hn::IfThenElseZero(hn::Abs(value) > splat(least_product), value), *output, lane);
+    switch (operation.kind) {
+      case Decide:
+        run_decision(operation, slots, *output);
+        break;
+      case Sum:
+        run_in_doubles<Sum>(operation, slots, *output);
+        break;
+      case Rest:
+        run_in_doubles<Rest>(operation, slots, *output);
+        break;
+      case Share:
+        run_in_doubles<Share>(operation, slots, *output);
+        break;
+      case Ratio:
+        run_in_doubles<Ratio>(operation, slots, *output);
+        break;
+      case Shift:
+        run_in_doubles<Shift>(operation, slots, *output);
+        break;
+      case Strength:
+        break;
     }
     ++output;
   }

@@ -57,9 +57,7 @@ struct Gate {
   bool varies = false;  ///< whether it rests on a strength that does
 };
 
-/// The output of a gate that is not a strength.
-[[nodiscard]] Chance output_of(Gate::Kind kind, Chance a, Chance b, Chance c);
-/// Its derivatives by the outputs of the gates that it reads, given the chances of its inputs.
+/// A gate's derivatives by the outputs of the gates that it reads, given the chances of its inputs.
 [[nodiscard]] std::array<double, 3> slopes_of(const Gate& gate, const std::array<Chance, 3>& inputs,
                                               Chance out);
 
