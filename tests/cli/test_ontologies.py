@@ -213,6 +213,17 @@ def test_a_question_takes_a_label_a_last_part_or_a_prefix(name):
         assert answers(file, f"grows in({name}, :Q3)") == {"P1(Q1, Q3)"}
 
 
+def test_names_follow_each_change():
+    turtle(*NAMED)
+    link = "<http://new.org/Q9> rdfs:subClassOf :Q2 ."
+    write("link.ttl", *PREFIXES, link)
+    write("more.ttl", *PREFIXES, "<http://new.org/Q9> rdfs:label 'elm' .")
+    turns = [".load link.ttl", ".load more.ttl", ".retract more.ttl", ".load more.ttl"]
+    script = ".load graph.ttl\n" + "".join(f"{turn}\nInheritance(elm, tree)\n" for turn in turns)
+    said = [line for line in run("shell", stdin=script).stdout.splitlines() if line.startswith("Inheritance")]
+    assert ["unknown" in line for line in said] == [True, False, True, False]
+
+
 def test_a_label_stays_itself_where_the_base_has_it_so():
     assert answers(turtle(*NAMED), "rdfs:label($x, tree)") == {"label(Q2, tree)"}
     assert answers("graph.ttl", '(Inheritance (Variable "$x") (Concept "tree"))') == set()

@@ -6,26 +6,12 @@
 #include <algorithm>
 #include <span>
 
-#include "credence/atomspace/parallel.hpp"
 #include "credence/atomspace/stated_names.hpp"
-#include "store/content_hash.hpp"
 #include "text/unicode.hpp"
 #include "text/vocabulary.hpp"
 
 namespace credence {
 namespace {
-
-/// Of an IRI, of a prefixed name such as "biolink:treats", or of a path such as "/r/IsA". Empty for other
-/// names.
-std::string_view last_part_of(std::string_view name) {
-  const bool is_id = name.starts_with('/') ||
-                     (name.find(':') != std::string_view::npos && (is_letter(name[0]) || name[0] == '_'));
-  if (!is_id || name.find_first_of(" ^") != std::string_view::npos) return {};
-  const std::size_t mark = name.find_last_of("#/");
-  // A blank node has no name, unless it is <#me> in a file without a base.
-  if (name[0] == '_' && mark == std::string_view::npos) return {};
-  return name.substr((mark != std::string_view::npos ? mark : name.rfind(':')) + 1);
-}
 
 [[noreturn]] void refuse_ambiguous_name(const AtomSpace& space, std::string_view name,
                                         std::span<const AtomId> ids, const std::string& origin) {
@@ -88,7 +74,7 @@ AtomId NameResolver::rewrite(AtomId atom, AtomId holder, const Typed& typed) {
   if (is_bare) name.remove_prefix(1);
   std::vector<AtomId> ids = ids_by_prefix(type, name);
   if (ids.empty())
-    ids = ids_by_text(is_bare ? Type::Concept : type, name.substr(name.starts_with(':') ? 1 : 0));
+    ids = index_.find(is_bare ? Type::Concept : type, name.substr(name.starts_with(':') ? 1 : 0));
   std::ranges::sort(ids);
   ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
   if (ids.size() > 1) refuse_ambiguous_name(space_, name, ids, typed.origin);
@@ -114,19 +100,6 @@ std::vector<AtomId> NameResolver::ids_by_prefix(Type type, std::string_view name
   return ids;
 }
 
-std::vector<AtomId> NameResolver::ids_by_text(Type type, std::string_view text) {
-  refresh_index();
-  std::vector<AtomId> ids;
-  const auto hash = text_hash(text);
-  for (const Entry& entry : std::span(std::ranges::lower_bound(index_, hash, {}, &Entry::hash),
-                                      std::ranges::upper_bound(index_, hash, {}, &Entry::hash))) {
-    // A relation has its label as a Concept.
-    const AtomId id = space_.find_node(type, space_.name(entry.id));
-    if (entry.text == text && is_stated(space_, id)) ids.push_back(id);
-  }
-  return ids;
-}
-
 bool NameResolver::is_mere_literal(AtomId node, AtomId holder) const {
   if (space_.has_evidence(node) || !space_.incoming(node, Side::First, Tier::Stated).empty()) return false;
   const AtomId relation = holder == AtomId::none ? AtomId::none : predicate_of_fact(space_, holder);
@@ -145,21 +118,6 @@ bool NameResolver::is_mere_literal(AtomId node, AtomId holder) const {
   if (!names_something || !space_.has_rows()) return names_something;
   space_.intern_rows();
   return is_mere_literal(node, holder);
-}
-
-void NameResolver::refresh_index() {
-  if (std::exchange(indexed_version_, space_.evidence_version()) == space_.evidence_version()) return;
-  index_.clear();
-  const auto add = [&](AtomId id, std::string_view text) {
-    if (!text.empty()) index_.push_back({text_hash(text), id, text});
-  };
-  for (const Type type : {Type::Concept, Type::Predicate}) {
-    for (const AtomId node : space_.atoms_of_type(type)) {
-      if (is_stated(space_, node)) add(node, last_part_of(space_.name(node)));
-    }
-  }
-  Labels(space_).for_each(add);
-  parallel_sort(index_, [](const Entry& left, const Entry& right) { return left.hash < right.hash; });
 }
 
 std::string to_setting(const Prefixes& prefixes) {

@@ -1,14 +1,12 @@
 // Lets a question name an id by a prefix, by its last part or by its label.
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "credence/io/labels.hpp"
 #include "credence/io/syntax.hpp"
+#include "load/name_index.hpp"
 #include "parsing/parsing.hpp"
 
 namespace credence {
@@ -33,25 +31,16 @@ class NameResolver {
   [[nodiscard]] const Prefixes& prefixes() const { return prefixes_; }
 
  private:
-  struct Entry {
-    std::uint64_t hash;  ///< of a last part or a label
-    AtomId id;
-    std::string_view text;
-  };
-
   /// `holder` is the fact or link that has the atom as a member or an argument.
   AtomId rewrite(AtomId atom, AtomId holder, const Typed& typed);
   [[nodiscard]] std::vector<AtomId> ids_by_prefix(Type type, std::string_view name) const;
-  [[nodiscard]] std::vector<AtomId> ids_by_text(Type type, std::string_view text);
   /// Whether the stated Concept is no more than the label or the last part of something, as far as `holder`
   /// goes.
   [[nodiscard]] bool is_mere_literal(AtomId node, AtomId holder) const;
-  void refresh_index();
 
   AtomSpace& space_;
   Prefixes prefixes_;
-  std::vector<Entry> index_;  ///< sorted by hash; built when a name first needs it
-  std::optional<std::uint64_t> indexed_version_;
+  NameIndex index_{space_};
 };
 
 /// As a stored base keeps them among its settings: each on a line, with a blank before its IRI.

@@ -400,6 +400,11 @@ class AtomSpace::TypeIterator : public AtomIterator<TypeIterator> {
       }
     }
   }
+  /// Each writer lists its own atoms, the newest first. This goes on to the next writer's.
+  void skip_list() {
+    atom_ = AtomId::none;
+    advance();
+  }
 
  private:
   const AtomSpace* space_ = nullptr;

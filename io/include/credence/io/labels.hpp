@@ -3,7 +3,6 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -25,8 +24,8 @@ class Labels {
 
   /// Whether the fact gives a label.
   [[nodiscard]] bool is_label(AtomId fact) const;
-  /// Calls `visit(id, text)` for each label.
-  void for_each(const std::function<void(AtomId, std::string_view)>& visit) const;
+  /// The predicates that give labels here.
+  [[nodiscard]] const std::vector<AtomId>& relations() const { return relations_; }
   /// The ids that have this Concept as a label.
   [[nodiscard]] std::vector<AtomId> ids_of(AtomId literal) const;
 

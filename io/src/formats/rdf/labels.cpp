@@ -35,16 +35,6 @@ bool Labels::is_label(AtomId fact) const {
          space_.has_evidence(fact) && !space_.has_variables(fact) && space_.evidence(fact).strength > 0;
 }
 
-void Labels::for_each(const std::function<void(AtomId, std::string_view)>& visit) const {
-  for (const AtomId relation : relations_) {
-    for (const AtomId fact : space_.incoming(relation, Side::First, Tier::Stated)) {
-      if (!is_label(fact)) continue;
-      const std::span<const AtomId> ends = space_.children(space_.children(fact)[1]);
-      visit(ends[0], split_literal(space_.name(ends[1])).text);
-    }
-  }
-}
-
 std::vector<AtomId> Labels::ids_of(AtomId literal) const { return partners(literal, Side::Later); }
 
 std::vector<AtomId> Labels::partners(AtomId node, Side side) const {
