@@ -219,7 +219,7 @@ def test_names_follow_each_change():
     write("link.ttl", *PREFIXES, link)
     write("more.ttl", *PREFIXES, "<http://new.org/Q9> rdfs:label 'elm' .")
     turns = [".load link.ttl", ".load more.ttl", ".retract more.ttl", ".load more.ttl"]
-    script = ".load graph.ttl\n" + "".join(f"{turn}\nInheritance(elm, tree)\n" for turn in turns)
+    script = ".load graph.ttl\n" + "".join(f"{turn}\n? Inheritance(elm, tree)\n" for turn in turns)
     said = [line for line in run("shell", stdin=script).stdout.splitlines() if line.startswith("Inheritance")]
     assert ["unknown" in line for line in said] == [True, False, True, False]
 
