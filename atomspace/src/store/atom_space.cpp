@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "credence/atomspace/limits.hpp"
+#include "credence/atomspace/prefetch.hpp"
 #include "store/blocks.hpp"
 #include "store/candidate.hpp"
 #include "store/content_hash.hpp"
@@ -242,7 +243,7 @@ void AtomSpace::Inserter::prefetch_link(Type type, std::span<const AtomId> child
     space_->parts_->atoms.prefetch_for_adding(hash);
   });
   for (const AtomId child : children)
-    __builtin_prefetch(space_->incoming_[index_of(tier_)].find(index_of(child)), 1);
+    prefetch_to_write(space_->incoming_[index_of(tier_)].find(index_of(child)));
 }
 
 AtomId AtomSpace::Inserter::intern(const Candidate& candidate) {
@@ -279,15 +280,15 @@ void AtomSpace::Inserter::intern(std::span<const Candidate> candidates, std::spa
     atoms[at] = create(candidate);
     if (candidate.is_node()) continue;
     const Column<layout::Incoming>& lists = space_->incoming_[index_of(candidate.tier)];
-    __builtin_prefetch(lists.find(index_of(atoms[at])), 1);
-    for (const AtomId child : candidate.children()) __builtin_prefetch(lists.find(index_of(child)), 1);
+    prefetch_to_write(lists.find(index_of(atoms[at])));
+    for (const AtomId child : candidate.children()) prefetch_to_write(lists.find(index_of(child)));
   }
   for (const std::size_t at : others) {
     if (!space_->is_node(atoms[at])) continue;
     // Comparing reads a whole vector, even of a short name.
     const std::uint32_t* name = space_->record(atoms[at]).pool;
-    __builtin_prefetch(name);
-    __builtin_prefetch(name + 8);
+    prefetch_to_read(name);
+    prefetch_to_read(name + 8);
   }
   for (const std::size_t at : fresh) {
     if (!candidates[at].is_node()) list_incoming(atoms[at], candidates[at].tier);

@@ -1,6 +1,7 @@
 // Fills an empty intern table with many atoms at once, in plain writes.
 #pragma once
 
+#include "credence/atomspace/prefetch.hpp"
 #include "store/intern_table.hpp"
 
 namespace credence {
@@ -33,7 +34,7 @@ class InternTable::FirstFill {
     for (std::size_t atom = 0, end = atoms_; atom < end; ++atom) {
       if (const std::uint64_t ahead = hash_of(std::min(atom + lookahead, end - 1));
           shard_of(ahead) - first < count)
-        __builtin_prefetch(slot_at(ahead, 0), 1);
+        prefetch_to_write(slot_at(ahead, 0));
       const std::uint64_t hash = hash_of(atom);
       if (shard_of(hash) - first >= count) continue;
       std::size_t step = 0;

@@ -16,6 +16,7 @@
 
 #include "credence/atomspace/ids.hpp"
 #include "credence/atomspace/limits.hpp"
+#include "credence/atomspace/prefetch.hpp"
 #include "store/spin_lock.hpp"
 
 namespace credence {
@@ -114,10 +115,10 @@ class InternTable {
     return atom;
   }
 
-  [[gnu::always_inline]] void prefetch(std::uint64_t hash) const { __builtin_prefetch(home_slot(hash)); }
+  [[gnu::always_inline]] void prefetch(std::uint64_t hash) const { prefetch_to_read(home_slot(hash)); }
   /// For an atom that is probably new.
   [[gnu::always_inline]] void prefetch_for_adding(std::uint64_t hash) const {
-    __builtin_prefetch(home_slot(hash), 1);
+    prefetch_to_write(home_slot(hash));
   }
 
   void reserve(std::size_t atoms);

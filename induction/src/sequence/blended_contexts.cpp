@@ -7,6 +7,7 @@
 
 #include "sequence/families.hpp"
 
+#include "credence/atomspace/prefetch.hpp"
 #include "tuning.hpp"
 
 namespace credence::sequence {
@@ -46,14 +47,14 @@ class ContextIndex {
     return nullptr;
   }
 
-  void prefetch_followers(const State& state) const { __builtin_prefetch(followers_.data() + state.first); }
+  void prefetch_followers(const State& state) const { prefetch_to_read(followers_.data() + state.first); }
 
   /// The count of a symbol after a context, or 0. Symbols that are asked for often move to the front.
   [[nodiscard]] std::uint32_t count_of(std::uint32_t state, std::uint8_t symbol) {
     Follower* follower = find(state, symbol);
     if (follower == nullptr) return 0;
     // The targets are the contexts of the next symbol, which would else be fetched one after another.
-    __builtin_prefetch(&states_[follower->target]);
+    prefetch_to_read(&states_[follower->target]);
     const std::uint32_t count = follower->count;
     if (follower != &followers_[states_[state].first]) std::swap(follower[0], follower[-1]);
     return count;

@@ -9,6 +9,7 @@
 #include "credence/atomspace/flat_map.hpp"
 #include "credence/atomspace/limits.hpp"
 #include "credence/atomspace/parallel.hpp"
+#include "credence/atomspace/prefetch.hpp"
 #include "load/batch_interner.hpp"
 #include "load/repeated_rows.hpp"
 #include "parsing/parsing.hpp"
@@ -287,8 +288,7 @@ bool BatchWriter::add_facts(const Part& part, std::size_t begin, std::size_t end
   for (std::size_t at = begin; at < end;) {
     std::size_t size = 0;
     for (; at < end && size < group_size; ++at) {
-      if (at + lookahead < end)
-        __builtin_prefetch(&space_.record(part.atom_of(claims[at + lookahead])).flags, 1);
+      if (at + lookahead < end) prefetch_to_write(&space_.record(part.atom_of(claims[at + lookahead])).flags);
       const AtomId stated = atoms[part.first_claim + at] = part.atom_of(claims[at]);
       if (!claims[at].is_statement() || is_rule_in(space_, stated)) {
         only_facts = false;

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "credence/atomspace/parallel.hpp"
+#include "credence/atomspace/prefetch.hpp"
 #include "store/parts.hpp"
 
 namespace credence {
@@ -112,7 +113,7 @@ std::vector<AtomId> BatchInterner::BulkLoader::list_narrow_links() {
     layout::Incoming& own = lists.reach(index_of(atom_at(ref)));
     for (std::size_t side = 0; side < members.size(); ++side) {
       if (const std::size_t ahead = items[ref].first + side + lookahead; ahead < all_members.size())
-        __builtin_prefetch(lists.find(index_of(atom_at(index_of(all_members[ahead])))), 1);
+        prefetch_to_write(lists.find(index_of(atom_at(index_of(all_members[ahead])))));
       auto& head = lists.reach(index_of(atom_at(index_of(members[side])))).head[side];
       own.next[side] = head.load(std::memory_order_relaxed);
       head.store(static_cast<std::uint32_t>(atom_at(ref)), std::memory_order_relaxed);

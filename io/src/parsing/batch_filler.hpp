@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "credence/atomspace/prefetch.hpp"
 #include "credence/io/batch.hpp"
 
 namespace credence {
@@ -24,8 +25,8 @@ class Batch::Filler {
 
   [[nodiscard]] std::size_t next_atom() const { return at_.atoms; }
   void prefetch(std::size_t atom) const {
-    __builtin_prefetch(&batch_.items_[atom].hash);
-    __builtin_prefetch(&batch_.items_[atom].type);
+    prefetch_to_read(&batch_.items_[atom].hash);
+    prefetch_to_read(&batch_.items_[atom].type);
   }
 
   void add_node(Type type, std::string_view name);

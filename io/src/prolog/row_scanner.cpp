@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "credence/atomspace/prefetch.hpp"
 #include "prolog/operators.hpp"
 #include "store/content_hash.hpp"
 #include "text/unicode.hpp"
@@ -94,7 +95,7 @@ inline const char* RowScanner::scan_arguments(const char* at, std::size_t arity,
                                              : end_of_number(at);
     if (end == nullptr || *end != (left > 0 ? ',' : ')')) return nullptr;
     const std::uint64_t key = key_of_token(at, end - at, limit_);
-    __builtin_prefetch(&slots_[home_of(key)]);
+    prefetch_to_read(&slots_[home_of(key)]);
     tokens_.push_back({{at, end}, key, run});
     at = end + 1;
   }

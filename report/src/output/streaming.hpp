@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "credence/atomspace/prefetch.hpp"
 #include "credence/report/answer_table.hpp"
 #include "credence/report/output.hpp"
 
@@ -45,7 +46,7 @@ inline void prefetch_after(const AtomSpace& space, const AnswerRow& row, std::sp
   if (rows.data() + rows.size() - &row <= 3 * step) return;
   space.prefetch((&row)[3 * step].atom);
   for (const AtomId child : space.children((&row)[2 * step].atom)) space.prefetch(child);
-  for (const AtomId child : space.children((&row)[step].atom)) __builtin_prefetch(space.name(child).data());
+  for (const AtomId child : space.children((&row)[step].atom)) prefetch_to_read(space.name(child).data());
 }
 
 }  // namespace credence

@@ -6,6 +6,7 @@
 
 #include "credence/atomspace/content_order.hpp"
 #include "credence/atomspace/parallel.hpp"
+#include "credence/atomspace/prefetch.hpp"
 
 namespace credence {
 namespace {
@@ -30,7 +31,7 @@ std::vector<std::size_t> first_among(const CertainRows& rows, std::size_t begin,
       if (is_lost) continue;
       if (number + 2 * ahead < end) {
         space.prefetch(rows.row(number + 2 * ahead)[0]);
-        __builtin_prefetch(space.name(rows.row(number + ahead)[0]).data());
+        prefetch_to_read(space.name(rows.row(number + ahead)[0]).data());
       }
       is_lost = reads_before(space, rows.row(best[0])[0], lead);
       if (is_lost || !comes_first(number, best[0])) continue;

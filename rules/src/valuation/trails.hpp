@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "credence/atomspace/atom_space.hpp"
+#include "credence/atomspace/prefetch.hpp"
 #include "credence/rules/derivation_graph.hpp"
 
 namespace credence {
@@ -26,7 +27,7 @@ class Trails {
   /// without.
   void extend(NodeId id, double extent);
 
-  void prefetch(NodeId node) const { __builtin_prefetch(&trails_[index_of(node)]); }
+  void prefetch(NodeId node) const { prefetch_to_read(&trails_[index_of(node)]); }
 
   /// The facts that the derivations of one conclusion have used so far.
   class Claims {

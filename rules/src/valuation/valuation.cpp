@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "credence/atomspace/parallel.hpp"
+#include "credence/atomspace/prefetch.hpp"
 #include "credence/rules/feasibility.hpp"
 #include "credence/rules/joint_share.hpp"
 #include "credence/rules/rulebook.hpp"
@@ -64,11 +65,11 @@ class Valuation {
     const auto derivation = [&](std::size_t ahead) {
       return graph_.derivations(graph_[nodes[ahead]]).data();
     };
-    __builtin_prefetch(&graph_[nodes[4 * turns]]);
-    __builtin_prefetch(&graph_[nodes[4 * turns]].depth);
+    prefetch_to_read(&graph_[nodes[4 * turns]]);
+    prefetch_to_read(&graph_[nodes[4 * turns]].depth);
     trails_.prefetch(nodes[4 * turns]);
-    __builtin_prefetch(derivation(3 * turns));
-    __builtin_prefetch(derivation(2 * turns)->first_input);
+    prefetch_to_read(derivation(3 * turns));
+    prefetch_to_read(derivation(2 * turns)->first_input);
     graph_.prefetch_premises(*derivation(turns));
     for_each_premise(*derivation(turns), [&](NodeId premise) { trails_.prefetch(premise); });
   }

@@ -15,6 +15,7 @@
 #include "credence/atomspace/error.hpp"
 #include "credence/atomspace/ids.hpp"
 #include "credence/atomspace/layout.hpp"
+#include "credence/atomspace/prefetch.hpp"
 #include "credence/atomspace/truth_value.hpp"
 
 namespace credence {
@@ -187,8 +188,8 @@ class AtomSpace {
   [[nodiscard]] unsigned height(AtomId atom) const { return record(atom).height; }
   /// A quarter of the records lie across two cache lines.
   void prefetch(AtomId atom) const {
-    __builtin_prefetch(&record(atom));
-    __builtin_prefetch(&record(atom).height);
+    prefetch_to_read(&record(atom));
+    prefetch_to_read(&record(atom).height);
   }
 
   /// Every atom's id is below this. Some ids below it are unused: their type is `Type::none`.

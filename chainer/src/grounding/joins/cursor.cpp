@@ -5,6 +5,7 @@
 
 #include "credence/atomspace/hash.hpp"
 #include "credence/atomspace/parallel.hpp"
+#include "credence/atomspace/prefetch.hpp"
 #include "credence/rules/positions.hpp"
 
 namespace credence::grounding {
@@ -173,7 +174,7 @@ void Cursor::scan(const Source& source, Range rows) {
   for (std::uint32_t item = rows.begin; item < rows.end && goes_on(); ++item) {
     if (next_index != nullptr && item + 2 * groups_ahead < rows.end) {
       next_index->prefetch(row_at(item + 2 * groups_ahead)[operation.next_key]);
-      __builtin_prefetch(next_index->find(row_at(item + groups_ahead) + operation.next_key).first);
+      prefetch_to_read(next_index->find(row_at(item + groups_ahead) + operation.next_key).first);
     }
     take_row(operation, row_at(item));
   }

@@ -9,6 +9,7 @@
 
 #include "credence/atomspace/growing_array.hpp"
 #include "credence/atomspace/ids.hpp"
+#include "credence/atomspace/prefetch.hpp"
 
 namespace credence::grounding {
 
@@ -59,7 +60,7 @@ class alignas(64) Shard {
     const Group& group = find(key, is_right...);
     return group.key != vacant ? groups_[&group - groups_.data()] : add(key);
   }
-  void prefetch(Word key) const { __builtin_prefetch(&groups_[home_of(key)]); }
+  void prefetch(Word key) const { prefetch_to_read(&groups_[home_of(key)]); }
 
   [[nodiscard]] Word* entries(const Group& group) const { return entries_.data() + group.first * stride_; }
   /// Gives the group other memory, and returns the group as it was. Its old entries may be read until it is

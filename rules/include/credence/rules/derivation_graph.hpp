@@ -12,6 +12,7 @@
 
 #include "credence/atomspace/column.hpp"
 #include "credence/atomspace/ids.hpp"
+#include "credence/atomspace/prefetch.hpp"
 #include "credence/atomspace/truth_value.hpp"
 #include "credence/atomspace/zeroed_array.hpp"
 #include "credence/rules/rule.hpp"
@@ -163,11 +164,11 @@ class DerivationGraph {
     return node != nullptr ? *node : NodeId::none;
   }
 
-  void prefetch_find(AtomId atom) const { __builtin_prefetch(node_of_atom_.find(index_of(atom))); }
+  void prefetch_find(AtomId atom) const { prefetch_to_read(node_of_atom_.find(index_of(atom))); }
   /// Fetches what is read of a premise.
   void prefetch(NodeId node) const {
-    __builtin_prefetch(&(*this)[node].value);
-    __builtin_prefetch(&(*this)[node].depth);
+    prefetch_to_read(&(*this)[node].value);
+    prefetch_to_read(&(*this)[node].depth);
   }
   void prefetch_premises(const Derivation& derivation) const {
     for_each_premise(derivation, [&](NodeId premise) { prefetch(premise); });
