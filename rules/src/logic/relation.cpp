@@ -106,9 +106,9 @@ void visit_fact_atoms(const AtomSpace& space, const Signature& signature,
   if (signature.form == Form::Node) {
     offer(signature.head);
   } else if (signature.form == Form::Predicate) {
-    std::ranges::all_of(space.incoming(signature.head, Side::First, Tier::Stated), offer);
+    std::ignore = std::ranges::all_of(space.incoming(signature.head, Side::First, Tier::Stated), offer);
   } else if (signature.holds_atoms()) {
-    std::ranges::all_of(space.atoms_of_type(signature.type), offer);
+    std::ignore = std::ranges::all_of(space.atoms_of_type(signature.type), offer);
   }
 }
 

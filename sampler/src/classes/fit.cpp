@@ -56,9 +56,8 @@ class HiddenFactors final : public JointModel {
     const auto key = [&](ClassId id) { return set_->classes()[id].key; };
     std::vector<Draws> rows(draws.size() / chain_count);
     // All links between two classes share their random numbers, since they share one overlap.
-    std::ignore = predict_link(posterior_, pair, surveys_between(*set_, pair),
-                               exceptions_.shift(pair.first, pair.second),
-                               mix_hash(seed_, key(pair.first) + key(pair.second)), rows);
+    draw_link(posterior_, pair, surveys_between(*set_, pair), exceptions_.shift(pair.first, pair.second),
+              mix_hash(seed_, key(pair.first) + key(pair.second)), rows);
     for (std::size_t row = 0; row < rows.size(); ++row)
       std::ranges::copy(rows[row].lanes, draws.subspan(row * chain_count).begin());
   }

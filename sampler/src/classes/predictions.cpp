@@ -153,9 +153,8 @@ class Individual {
 
 }  // namespace
 
-HWY_FLATTEN Sums sum_link(const Posterior& posterior, Pair pair, std::span<const Survey> surveys, float shift,
-                          std::uint64_t key, std::span<Draws> draws) {
-  Sums sums;
+HWY_FLATTEN void sum_link(const Posterior& posterior, Pair pair, std::span<const Survey> surveys, float shift,
+                          std::uint64_t key, std::span<Draws> draws, Sums& sums) {
   std::array<StretchedBeta, tuning::most_kept> betas;
   for (std::size_t draw = 0; draw < posterior.kept; ++draw) {
     for (std::size_t lane = 0; lane < chain_count; lane += width) {
@@ -200,7 +199,6 @@ HWY_FLATTEN Sums sum_link(const Posterior& posterior, Pair pair, std::span<const
     }
   }
   draw_from(std::span(betas).first(posterior.kept), key, draws);
-  return sums;
 }
 
 HWY_FLATTEN void sum_members(const Posterior& posterior, std::span<const Clue> clues,
@@ -226,9 +224,16 @@ namespace credence::classes {
 HWY_EXPORT(sum_link);
 HWY_EXPORT(sum_members);
 
-Sums predict_link(const Posterior& posterior, Pair pair, std::span<const Survey> surveys, float shift,
-                  std::uint64_t key, std::span<Draws> draws) {
-  return HWY_DYNAMIC_DISPATCH(sum_link)(posterior, pair, surveys, shift, key, draws);
+Sums predict_link(const Posterior& posterior, Pair pair, std::span<const Survey> surveys, float shift) {
+  Sums sums;
+  HWY_DYNAMIC_DISPATCH(sum_link)(posterior, pair, surveys, shift, 0, {}, sums);
+  return sums;
+}
+
+void draw_link(const Posterior& posterior, Pair pair, std::span<const Survey> surveys, float shift,
+               std::uint64_t key, std::span<Draws> draws) {
+  Sums sums;
+  HWY_DYNAMIC_DISPATCH(sum_link)(posterior, pair, surveys, shift, key, draws, sums);
 }
 
 void predict_members(const Posterior& posterior, std::span<const Clue> clues,

@@ -17,10 +17,12 @@ struct Sums {
   Draws centre{};     ///< the first mean
 };
 
-/// The strength of `pair`, given the surveys of its two classes and a `shift` of their P(both). If there is
-/// room in `draws`, it gets draws of the strength, one entry for each kept draw and round again.
+/// The strength of `pair`, given the surveys of its two classes and a `shift` of their P(both).
 [[nodiscard]] Sums predict_link(const Posterior& posterior, Pair pair, std::span<const Survey> surveys,
-                                float shift = 0, std::uint64_t key = 0, std::span<Draws> draws = {});
+                                float shift = 0);
+/// Draws of the same, one entry for each kept draw and round again.
+void draw_link(const Posterior& posterior, Pair pair, std::span<const Survey> surveys, float shift,
+               std::uint64_t key, std::span<Draws> draws);
 
 /// The chance that an individual with these clues is in each of the targets, by the factors alone.
 void predict_members(const Posterior& posterior, std::span<const Clue> clues,

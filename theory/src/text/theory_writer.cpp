@@ -117,7 +117,7 @@ std::string counted(const AtomSpace& space, TruthValue value) {
 }
 
 std::string numbers(std::string_view type, std::initializer_list<double> values) {
-  return fmt::format("({} (Number {:.5g}))", type, fmt::join(values, ") (Number "));
+  return fmt::format("({} (Number {:.5g}))", type, fmt::join(std::span(values), ") (Number "));
 }
 
 }  // namespace
