@@ -40,8 +40,7 @@ struct Frame {
 double seconds_to_load(const std::string& path, const TableMeaning& table = {}) {
   return best_seconds(5, [&] {
     AtomSpace space;
-    const ReadOptions options{.table = table};
-    keep(Reader(space).load_file(path, options));
+    keep(Reader(space).load_file(path, {.table = table}));
   });
 }
 
